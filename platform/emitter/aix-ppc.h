@@ -1,0 +1,2 @@
+// AIX on PowerPC, in 32 or 64 bits.
+#include "powerpc-descriptors.h"

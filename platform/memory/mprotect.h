@@ -1,0 +1,12 @@
+// Systems that let any private mapping become executable, with gcc or clang.
+#include "protection.h"
+
+static inline void *memory_map(size_t size)
+{
+    return map_anonymous(size, PROT_READ | PROT_WRITE);
+}
+
+static inline void memory_flush(void *start, size_t size)
+{
+    __builtin___clear_cache((char *)start, (char *)start + size);
+}
