@@ -1,0 +1,37 @@
+// A fault's handler learns the exact address that was touched, and can leave by siglongjmp.
+// NEEDS: boot/signal.c
+// RUN: %cc %s -o %t && %run %t
+#include "Inputs/fault.h"
+
+static volatile char *volatile touched;
+static void *volatile reported;
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    (void)context;
+    reported = info->si_addr;
+    recover();
+}
+
+static void read_it(void)
+{
+    (void)*touched;
+}
+
+static void write_it(void)
+{
+    *touched = 1;
+}
+
+int main(void)
+{
+    handle_faults(on_fault, 0);
+    touched = forbidden_page() + 24;
+    expect_fault(read_it);
+    check_equal((uintptr_t)reported, (uintptr_t)touched, "si_addr of a read");
+    touched += 101;
+    expect_fault(write_it);
+    check_equal((uintptr_t)reported, (uintptr_t)touched, "si_addr of a write");
+    return 0;
+}
