@@ -1,0 +1,120 @@
+"""Every case can fail: each has a twin with a planted porting fault, which the harness must catch.
+
+tests/twins/*.toml holds the twins:
+
+    [[twin]]
+    case = "invoke/toc.c"
+    target = "ppc64"
+    fault = "what is planted, in words"
+    status = "FAIL"       # the default; XPASS for a twin that cures an XFAIL
+    says = 'a regular expression, searched for in the reason and the output'
+    [[twin.edit]]         # one or more
+    file = "platform/emitter/powerpc-descriptors.h"    # from the checkout's root; default: the case
+    replace = 'text that occurs exactly once'
+    with = 'its replacement'
+"""
+
+import re
+import shutil
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+HOOK_KINDS = ("emitter", "context", "stack", "memory")
+TWINS = [
+    twin
+    for path in sorted((ROOT / "tests/twins").glob("*.toml"))
+    for twin in tomllib.loads(path.read_text())["twin"]
+]
+
+
+def edited_file(twin, edit):
+    return Path(edit.get("file", f"cases/{twin['case']}"))
+
+
+def platform_edits(twin):
+    return tuple(
+        (edit["file"], edit["replace"], edit["with"])
+        for edit in twin["edit"]
+        if edited_file(twin, edit).parts[0] == "platform"
+    )
+
+
+def replace_once(path, old, new):
+    text = path.read_text()
+    assert text.count(old) == 1, f"{path} must hold {old!r} exactly once"
+    path.write_text(text.replace(old, new))
+
+
+def copy_target(tree, target, edits):
+    """Platform files are looked for in the target's folder first, so edited ones go there."""
+    folder = tree / "targets" / target
+    shutil.copytree(ROOT / "targets" / target, folder)
+    for kind in HOOK_KINDS:
+        shutil.copytree(ROOT / "platform" / kind, folder / kind, dirs_exist_ok=True)
+    for file, old, new in edits:
+        replace_once(folder / Path(file).relative_to("platform"), old, new)
+
+
+def copy_case(tree, number):
+    """Copies a twin's case and inputs to a family of their own, and returns the case's name."""
+    twin = TWINS[number]
+    source = ROOT / "cases" / twin["case"]
+    folder = tree / "cases" / f"twin-{number}"
+    folder.mkdir(parents=True)
+    if (source.parent / "Inputs").is_dir():
+        shutil.copytree(source.parent / "Inputs", folder / "Inputs")
+    # A planted fault may break the rungs below too, and the twin would then be merely BLOCKED.
+    (folder / source.name).write_text(re.sub(r"(?m)^.*\bNEEDS:.*\n", "", source.read_text()))
+    for edit in twin["edit"]:
+        file = ROOT / edited_file(twin, edit)
+        if not file.is_relative_to(ROOT / "platform"):
+            replace_once(folder / file.relative_to(source.parent), edit["replace"], edit["with"])
+    return f"{folder.name}/{source.name}"
+
+
+@pytest.fixture(scope="module")
+def twin_cells(run_cells, tmp_path_factory):
+    """Each twin's cell by its number. Twins with the same target and platform share a run."""
+    groups = {}
+    for number, twin in enumerate(TWINS):
+        groups.setdefault((twin["target"], platform_edits(twin)), []).append(number)
+    trees = {group: tmp_path_factory.mktemp("twins") for group in groups}
+
+    def run_group(group):
+        target, edits = group
+        tree = trees[group]
+        if edits:
+            copy_target(tree, target, edits)
+        names = {number: copy_case(tree, number) for number in groups[group]}
+        run = run_cells("cases", "-t", target, cwd=tree)
+        return {number: run[name] for number, name in names.items()}
+
+    with ThreadPoolExecutor(2) as pool:
+        return {
+            number: cell for cells in pool.map(run_group, groups) for number, cell in cells.items()
+        }
+
+
+@pytest.mark.parametrize(
+    "number", range(len(TWINS)), ids=[f"{twin['case']}-{twin['target']}" for twin in TWINS]
+)
+def test_twin_gets_its_verdict(twin_cells, number):
+    twin, cell = TWINS[number], twin_cells[number]
+    evidence = f"{cell.get('reason', '')}\n{cell.get('output', '')}"
+    assert cell["status"] == twin.get("status", "FAIL"), f"{twin['fault']}\n{evidence}"
+    if cell["status"] != "XPASS":
+        assert re.search(twin["says"], evidence), f"{twin['fault']}\n{evidence}"
+
+
+def test_every_case_has_a_twin():
+    files = (path.relative_to(ROOT / "cases") for path in (ROOT / "cases").glob("*/**/*.*"))
+    cases = {
+        str(path)
+        for path in files
+        if "Inputs" not in path.parts and path.suffix not in (".h", ".ok", ".md", ".cfg", ".pyc")
+    }
+    assert cases == {twin["case"] for twin in TWINS}
