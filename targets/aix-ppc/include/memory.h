@@ -1,0 +1,6 @@
+#ifndef _H_MEMORY
+#define _H_MEMORY
+
+#include <string.h>
+
+#endif

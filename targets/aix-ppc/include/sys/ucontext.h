@@ -1,0 +1,6 @@
+#ifndef _H_SYS_UCONTEXT
+#define _H_SYS_UCONTEXT
+
+#include <signal.h>
+
+#endif
