@@ -49,7 +49,7 @@ int *_Errno(void);
 #define ETIMEDOUT 78
 #define ELOOP 85
 #define ENAMETOOLONG 86
-#define ENOTEMPTY 87
+#define ENOTEMPTY 17
 #define EDQUOT 88
 #define ENOSYS 109
 #define EILSEQ 116
