@@ -16,6 +16,7 @@ tests/twins/*.toml holds the twins:
 
 import re
 import shutil
+import subprocess
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -118,3 +119,21 @@ def test_every_case_has_a_twin():
         if "Inputs" not in path.parts and path.suffix not in (".h", ".ok", ".md", ".cfg", ".pyc")
     }
     assert cases == {twin["case"] for twin in TWINS}
+
+
+@pytest.mark.parametrize(
+    "case", sorted({twin["case"] for twin in TWINS if twin["case"].endswith(".c")})
+)
+def test_case_requires_the_hooks_that_it_uses(case):
+    """Otherwise a port that lacks one gets a compiler error in place of UNSUPPORTED."""
+    source = ROOT / "cases" / case
+    # ppc64 has every hook, and unoptimised code holds just the inline functions that are called.
+    files = ("ppc64.h", "linux-ppc64.h", "linux.h", "mprotect.h")
+    command = ["powerpc64-linux-gnu-gcc", "-O0", "-S", "-o-", "-Wall", "-Wextra", "-Werror"]
+    command += ["-Iplatform", "-Iplatform/include", source]
+    command += [
+        f'-DBRINGUP_{kind.upper()}_FILE="{kind}/{file}"' for kind, file in zip(HOOK_KINDS, files)
+    ]
+    assembly = subprocess.check_output(command, cwd=ROOT, text=True, timeout=60)
+    used = re.findall(r"\.type\s+((?:emit|context|stack|memory)_\w+), @function", assembly)
+    assert set(re.findall(r"\bhook=(\w+)", source.read_text())) == set(used)

@@ -20,7 +20,7 @@
 //   emit_call(code, from)                    call the C function pointer in `from`
 //   emit_result(code, to)                    to = word that the last call returned
 //   emit_stack_pointer(code, to)             to = stack pointer, with any bias removed
-//   emit_repeat_if_zero(code, from, label)   branch back, by under 128 bytes, to the address `label`
+//   emit_repeat_if_zero(code, from, label)   branch to the address `label`, under 128 bytes back
 //   emit_toc(code, to)                       to = TOC register; descriptor ABIs only
 //
 //   uintptr_t emit_branch_target(uintptr_t address)   what an indirect branch needs to get there
