@@ -39,9 +39,10 @@ is_aix_only() {
     return 1
 }
 
+# A 32-bit CPU, because qemu-ppc lacks the conversions that clang uses on POWER4 and later.
 clang() {
     # shellcheck disable=SC2086
-    clang-14 --target=powerpc-ibm-aix6.1 -mcpu=pwr4 -fintegrated-as -Qunused-arguments \
+    clang-14 --target=powerpc-ibm-aix6.1 -mcpu=604 -fintegrated-as -Qunused-arguments \
         -nostdlibinc -idirafter "$here/include" -fno-color-diagnostics $flags "$@"
 }
 
@@ -66,6 +67,7 @@ compile() {
     case $language$1 in *.s | *.S | assembler*) needs_host "AIX's assembler" ;; esac
     front_end ${language:+-x$language} -c -emit-llvm "$1" -o "$2"
     llvm-dis-14 "$2" -o "$work/ir"
+    if grep -q '^module asm' "$work/ir"; then needs_host "AIX's assembler"; fi
     variable=$(sed -n -E 's/^@([^ ]*) = ([a-z_]+ )*thread_local[ (].*/\1/p' "$work/ir" | head -n 1)
     [ -z "$variable" ] ||
         die "$1: thread-local storage is not supported for this target ('$variable'); use a pthread key"
@@ -73,7 +75,7 @@ compile() {
 
 # generate BITCODE OUTPUT obj|asm
 generate() {
-    llc-14 -O"$level" -mcpu=pwr4 -data-sections=false -filetype="$3" "$1" -o "$2" \
+    llc-14 -O"$level" -mcpu=604 -data-sections=false -filetype="$3" "$1" -o "$2" \
         2>"$work/messages" && return 0
     head -n 5 "$work/messages" >&2
     if grep -q -E 'LLVM ERROR|Stack dump' "$work/messages"; then
@@ -160,7 +162,7 @@ add_input() {
     parts=$parts$work/$serial.bc$newline
 }
 
-# The loader reads this variable. Its alignment also starts the data on a page of its own.
+# The loader reads this variable. Linked first, it also starts the data on a page of its own.
 write_link_record() {
     # shellcheck disable=SC2086
     printf '%s\0' "$exports" $needed '' >"$work/record"
@@ -177,7 +179,8 @@ check_undefined() {
     llvm-nm-14 "$work/linked" >"$work/symbols"
     $shared || grep -q ' [DW] main$' "$work/symbols" || die "undefined symbol: main"
     lacking=''
-    for symbol in $(sed -n 's/^.* U \.\{0,1\}//p' "$work/symbols" | grep -v -x -F -f "$work/known"); do
+    unknown=$(sed -n 's/^.* U \.\{0,1\}//p' "$work/symbols" | grep -v -x -F -f "$work/known" || :)
+    for symbol in $unknown; do
         if is_aix_only "$symbol"; then
             lacking=$symbol
         elif ! $shared; then
@@ -191,14 +194,13 @@ link() {
     for input in $inputs; do add_input "$input"; done
     write_link_record
     # shellcheck disable=SC2086
-    llvm-link-14 --suppress-warnings $parts "$work/record.ll" -o "$work/linked.bc"
+    llvm-link-14 --suppress-warnings "$work/record.ll" $parts -o "$work/linked.bc"
     for archive in $archives; do
         llvm-link-14 --only-needed "$work/linked.bc" "$archive" -o "$work/joined.bc"
         mv "$work/joined.bc" "$work/linked.bc"
     done
     generate "$work/linked.bc" "$work/linked" obj
     check_undefined
-    chmod +x "$work/linked"
     cp -f "$work/linked" "${output:-a.out}"
     [ ! -f "${output:-a.out}" ] || chmod +x "${output:-a.out}"
 }
@@ -228,7 +230,7 @@ while [ $# -gt 0 ]; do
     -rdynamic | -Wl,*-bexpall* | -Wl,*-bexpfull* | -Wl,*-bE:*) exports='export' ;;
     -Wl,* | -static | -s | -pie | -no-pie) ;;
     -m64 | -maix64) needs_host "64-bit programs" ;;
-    -maix32) ;;
+    -maix32 | -mcpu=*) ;;
     -L*) folders=$folders${argument#-L}$newline ;;
     -O0) level=0 flags=$flags$argument$newline ;;
     -O*) level=2 flags=$flags$argument$newline ;;

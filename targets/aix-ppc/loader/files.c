@@ -98,12 +98,18 @@ static void *aix_mmap(void *address, size_t size, int protection, int flags, int
                 offset);
 }
 
+static void clear_cache(char *start, char *end)
+{
+    __builtin___clear_cache(start, end);
+}
+
 static void sync_cache_range(char *start, unsigned size)
 {
     __builtin___clear_cache(start, start + size);
 }
 
 const struct import file_imports[] = {
+    IMPORT("__clear_cache", enter_plain, clear_cache),
     IMPORT("_sync_cache_range", enter_plain, sync_cache_range),
     BRIDGED(open),
     BRIDGED(fcntl),

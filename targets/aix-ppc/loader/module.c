@@ -194,8 +194,16 @@ static struct module *load(const char *path, uintptr_t address)
     return set_up(*link, path, address);
 }
 
+// A library is loaded after the program that uses it, and so is finished after it.
+static void finish_modules(void)
+{
+    for (const struct module *module = modules; module; module = module->next)
+        run_in_order(module, "__sterm", -1);
+}
+
 struct module *module_load_program(const char *path)
 {
+    atexit(finish_modules);
     return load(path, PROGRAM_ADDRESS);
 }
 
