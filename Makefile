@@ -1,0 +1,66 @@
+# make          build/bringup
+# make matrix   install what is missing, then run every case on the default targets
+# make test     install what is missing, then run the linters and the tests
+# make lit      run the cases under real lit (TARGET=arm-hf)
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+TARGET ?= host
+PYTHON ?= /usr/bin/python3
+LIT ?= $(PYTHON) /usr/lib/llvm-14/build/utils/lit/lit.py
+
+WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -Iharness
+LIBS = -ljansson
+
+BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev
+TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
+    python3-psutil libcmocka-dev llvm-14-tools git
+
+SOURCES = $(wildcard harness/*/*.c)
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+
+.PHONY: all matrix setup test lint lit clean build-packages
+.SECONDARY:
+
+all: $(BUILD)/bringup
+
+$(BUILD)/bringup: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lcmocka -o $@
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+build-packages:
+	@scripts/install-packages $(BUILD_PACKAGES)
+
+# A target that cannot be set up says so in its column, and the others still run.
+setup: build-packages
+	@$(MAKE) --no-print-directory -s -j2 all
+	@$(BUILD)/bringup setup >/dev/null || true
+
+matrix: setup
+	@$(BUILD)/bringup run
+
+test: setup
+	@scripts/install-packages $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory -s -j2 $(UNIT_TESTS)
+	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+lint:
+	@scripts/install-packages $(TEST_PACKAGES)
+	$(PYTHON) -m pytest tests/test_lint.py
+
+lit: all
+	$(LIT) -sv --param target=$(TARGET) --param bringup=$(BUILD)/bringup cases
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

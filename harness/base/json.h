@@ -1,0 +1,19 @@
+// The few things that this program does over and over with Jansson.
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include "base/text.h"
+
+#include <jansson.h>
+
+// Any bytes become a valid string; see printable().
+json_t *json_text(const char *text);
+json_t *json_texts(const Strings *list);
+void json_set_text(json_t *object, const char *key, const char *text); // does nothing for NULL
+
+// `fallback` if the key is absent or holds no string. The object owns the result.
+const char *json_get_text(const json_t *object, const char *key, const char *fallback);
+
+char *json_line(Arena *arena, const json_t *value); // on one line, with no LF
+
+#endif

@@ -1,0 +1,282 @@
+#define _DEFAULT_SOURCE // vfork
+#include "base/process.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
+#include "base/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum { DEFAULT_KEEP_LIMIT = 64 << 20, ERROR_TAIL = 1200 };
+
+bool open_pipe(int ends[2], Error *error)
+{
+    if (pipe(ends) != 0)
+        return fail(error, "cannot make a pipe: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    return true;
+}
+
+void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+const char *environment_get(const char *const *environment, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *const *at = environment ? environment : (const char *const *)environ; *at;
+         at++)
+        if (strncmp(*at, name, length) == 0 && (*at)[length] == '=')
+            return *at + length + 1;
+    return NULL;
+}
+
+Strings environment_with(Arena *arena, const char *const *environment, const char *const *settings)
+{
+    Strings result = {.arena = arena};
+    strings_add_all(&result, environment ? environment : (const char *const *)environ);
+    for (; settings && *settings; settings++) {
+        size_t length = strcspn(*settings, "=") + 1, at = 0;
+        while (at < result.count && strncmp(result.items[at], *settings, length) != 0)
+            at++;
+        if (at < result.count)
+            result.items[at] = *settings;
+        else
+            strings_add(&result, *settings);
+    }
+    return result;
+}
+
+static void detach(void)
+{
+    static const int inherited[] = {SIGINT, SIGQUIT, SIGHUP, SIGTERM, SIGPIPE, SIGXFSZ};
+    sigset_t none;
+    struct rlimit core;
+    setsid();
+    for (size_t i = 0; i < COUNT(inherited); i++)
+        signal(inherited[i], SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    getrlimit(RLIMIT_CORE, &core);
+    core.rlim_cur = 0;
+    setrlimit(RLIMIT_CORE, &core);
+}
+
+// Runs in the parent's memory, so it makes system calls only. Returns if it fails.
+static void become(const char *program, const Command *command, const int streams[3])
+{
+    if (!command->attached)
+        detach();
+    rlim_t size = command->file_size_limit;
+    if (size)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){size, size});
+    for (int i = 0; i < 3; i++) {
+        int source = streams[i] < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : streams[i];
+        if (source != i && dup2(source, i) < 0)
+            return;
+    }
+    if (command->folder && chdir(command->folder) != 0)
+        return;
+    execve(program, (char *const *)command->argv,
+           command->environment ? (char *const *)command->environment : environ);
+}
+
+// A failed exec sends its errno back over the pipe; a good one just closes it.
+static pid_t spawn(const char *program, const Command *command, const int streams[3], int report)
+{
+    // NOLINTBEGIN(clang-analyzer-*.vfork,clang-analyzer-unix.Vfork): fork copies page tables
+    pid_t child = vfork();
+    if (child == 0) {
+        become(program, command, streams);
+        (void)!write(report, &errno, sizeof errno);
+        _exit(127);
+    }
+    // NOLINTEND(clang-analyzer-*.vfork,clang-analyzer-unix.Vfork)
+    return child;
+}
+
+pid_t process_start(const Command *command, const int streams[3], Error *error)
+{
+    int report[2];
+    signals_descriptor();
+    if (!open_pipe(report, error))
+        return -1;
+    Arena scratch = {0};
+    const char *name = command->argv[0], *search = environment_get(command->environment, "PATH");
+    const char *program = strchr(name, '/') ? name : path_find_program(&scratch, name, search);
+    pid_t child = program ? spawn(program, command, streams, report[1]) : -1;
+    int cause = program ? errno : ENOENT;
+    close(report[1]);
+    if (child > 0 && read(report[0], &cause, sizeof cause) > 0) {
+        waitpid(child, NULL, 0);
+        child = -1;
+    }
+    close(report[0]);
+    arena_free(&scratch);
+    if (child < 0)
+        error_set(error, "cannot run %s: %s", name, strerror(cause));
+    errno = cause;
+    return child;
+}
+
+// The first and the last bytes of a stream. The tail is a ring.
+typedef struct {
+    Text head;
+    char *tail;
+    size_t half, total;
+} Capture;
+
+static void capture_add(Capture *capture, const char *bytes, size_t size)
+{
+    size_t room = capture->half - capture->head.size, taken = size < room ? size : room;
+    text_add_bytes(&capture->head, bytes, taken);
+    if (taken < size && !capture->tail)
+        capture->tail = arena_alloc(capture->head.arena, capture->half);
+    for (size_t i = taken; i < size; i++)
+        capture->tail[(capture->total + i) % capture->half] = bytes[i];
+    capture->total += size;
+}
+
+static void capture_finish(Capture *capture, Outcome *outcome)
+{
+    size_t from = capture->half;
+    if (capture->total > 2 * capture->half) {
+        from = capture->total - capture->half;
+        text_format(&capture->head, "\n[%zu bytes left out]\n", from - capture->half);
+    }
+    for (; capture->tail && from < capture->total; from++)
+        text_add_char(&capture->head, capture->tail[from % capture->half]);
+    outcome->output = text_string(&capture->head);
+    outcome->output_size = capture->head.size;
+}
+
+// Reads once. False if there was nothing; at the end of the stream it is closed as well.
+static bool capture_read(Capture *capture, int *descriptor)
+{
+    char chunk[65536];
+    ssize_t got = *descriptor < 0 ? 0 : read(*descriptor, chunk, sizeof chunk);
+    if (got > 0)
+        capture_add(capture, chunk, (size_t)got);
+    else if (got == 0)
+        close_descriptor(descriptor);
+    return got > 0;
+}
+
+// Leaves the child unreaped, so that its number still names its group when that is killed.
+static Ending await(pid_t child, const Command *command, int *output, Capture *capture)
+{
+    double deadline = clock_now() + (command->seconds > 0 ? command->seconds : 1e9);
+    for (;;) {
+        struct pollfd watched[] = {
+            {signals_descriptor(), POLLIN, 0}, {*output, POLLIN, 0}, {signals_lifeline(), 0, 0}};
+        siginfo_t state = {0};
+        if (signals_interrupted())
+            return INTERRUPTED;
+        if (waitid(P_PID, (id_t)child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid)
+            return EXITED;
+        if (command->flood_limit && capture->total > command->flood_limit)
+            return FLOODED;
+        if (clock_now() >= deadline)
+            return TIMED_OUT;
+        poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
+        if (watched[0].revents)
+            signals_drain();
+        if (watched[1].revents)
+            capture_read(capture, output);
+        if (watched[2].revents)
+            signals_lifeline_cut();
+    }
+}
+
+static void finish(pid_t child, const Command *command, Outcome *outcome)
+{
+    int status = 0;
+    kill(command->attached ? child : -child, SIGKILL);
+    waitpid(child, &status, 0);
+    if (outcome->ending == EXITED && WIFSIGNALED(status))
+        outcome->ending = SIGNALLED;
+    outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+bool process_run(Arena *arena, const Command *command, Outcome *outcome, Error *error)
+{
+    int ends[2] = {-1, -1}, shared[3] = {0, 1, 2};
+    *outcome = (Outcome){.output = "", .code = 127};
+    if (!command->share_streams && !open_pipe(ends, error))
+        return false;
+    int captured[3] = {-1, ends[1], command->drop_errors ? -1 : ends[1]};
+    double start = clock_now();
+    pid_t child = process_start(command, command->share_streams ? shared : captured, error);
+    close_descriptor(&ends[1]);
+    if (child > 0) {
+        size_t keep = command->keep_limit ? command->keep_limit : DEFAULT_KEEP_LIMIT;
+        Capture capture = {.head.arena = arena, .half = keep / 2};
+        if (ends[0] >= 0)
+            fcntl(ends[0], F_SETFL, O_NONBLOCK);
+        outcome->ending = await(child, command, &ends[0], &capture);
+        finish(child, command, outcome);
+        // Bounded, since a process that has left the group may be writing still.
+        for (int reads = 0; reads < 32 && capture_read(&capture, &ends[0]); reads++)
+            continue;
+        capture_finish(&capture, outcome);
+        outcome->seconds = clock_now() - start;
+    }
+    close_descriptor(&ends[0]);
+    return child > 0;
+}
+
+const char *process_output(Arena *arena, const char *const *argv, double seconds)
+{
+    Command command = {.argv = argv, .seconds = seconds, .drop_errors = true};
+    Outcome outcome;
+    bool started = process_run(arena, &command, &outcome, &(Error){0});
+    return started && outcome_succeeded(&outcome) ? outcome.output : NULL;
+}
+
+bool process_check(Arena *arena, const Command *command, Error *error)
+{
+    Outcome outcome;
+    if (!process_run(arena, command, &outcome, error))
+        return false;
+    if (outcome_succeeded(&outcome))
+        return true;
+    size_t skipped = outcome.output_size > ERROR_TAIL ? outcome.output_size - ERROR_TAIL : 0;
+    const char *tail = printable(arena, outcome.output + skipped, outcome.output_size - skipped);
+    return fail(error, "`%.400s` failed (%s)%s%s", shell_join(arena, command->argv),
+                outcome_describe(arena, &outcome), *tail ? ":\n" : "", trim(copy(arena, tail)));
+}
+
+bool outcome_succeeded(const Outcome *outcome)
+{
+    return outcome->ending == EXITED && outcome->code == 0;
+}
+
+const char *outcome_describe(Arena *arena, const Outcome *outcome)
+{
+    switch (outcome->ending) {
+    case EXITED:
+        return format(arena, "exit status %d", outcome->code);
+    case SIGNALLED:
+        return signal_name(arena, outcome->code);
+    case TIMED_OUT:
+        return "timed out";
+    case FLOODED:
+        return "too much output";
+    default:
+        return "interrupted";
+    }
+}

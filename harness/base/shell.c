@@ -1,0 +1,125 @@
+#include "base/shell.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_plain(char c)
+{
+    return isalnum((unsigned char)c) || (c & 0x80) || (c && strchr("_-+=/.,:@%", c));
+}
+
+static void add_quoted(Text *command, const char *word, char quote)
+{
+    for (; *word; word++) {
+        if (quote == '\'' && *word == '\'')
+            text_add(command, "'\\'");
+        else if (quote == '"' && strchr("\"\\$`", *word))
+            text_add_char(command, '\\');
+        text_add_char(command, *word);
+    }
+}
+
+const char *shell_quote(Arena *arena, const char *word)
+{
+    const char *at = word;
+    while (is_plain(*at))
+        at++;
+    if (*word && !*at)
+        return word;
+    Text text = {.arena = arena};
+    text_add_char(&text, '\'');
+    add_quoted(&text, word, '\'');
+    text_add_char(&text, '\'');
+    return text.bytes;
+}
+
+const char *shell_join(Arena *arena, const char *const *words)
+{
+    Text text = {.arena = arena};
+    for (; words && *words; words++)
+        text_format(&text, "%s%s", text.size ? " " : "", shell_quote(arena, *words));
+    return text_string(&text);
+}
+
+// The quote that is open at the end of `command`, or 0. Quoting starts afresh inside $( ).
+static char open_quote(const char *command)
+{
+    char quotes[64] = {0};
+    size_t depth = 0;
+    for (const char *at = command; *at; at++) {
+        char quote = quotes[depth];
+        if (quote && *at == quote)
+            quotes[depth] = 0;
+        else if (quote == '\'')
+            continue;
+        else if (*at == '\\' && at[1])
+            at++;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quotes[depth] = *at;
+        else if (*at == '(' && (!quote || at[-1] == '$') && depth + 1 < sizeof quotes)
+            quotes[++depth] = 0;
+        else if (*at == ')' && !quote && depth)
+            depth--;
+    }
+    return quotes[depth];
+}
+
+void shell_add_code(Text *command, const char *code)
+{
+    add_quoted(command, code, open_quote(text_string(command)));
+}
+
+void shell_add_word(Text *command, const char *word)
+{
+    char quote = open_quote(text_string(command));
+    add_quoted(command, quote || !*word ? word : shell_quote(command->arena, word), quote);
+}
+
+// Reads one word and returns what follows it, or NULL at anything that only a shell can do.
+static const char *read_word(const char *at, Text *word)
+{
+    char quote = 0;
+    for (; *at && (quote || (*at != ' ' && *at != '\t')); at++) {
+        if (quote && *at == quote)
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+        else if (!quote && *at == '\\' && at[1] && at[1] != '\n')
+            text_add_char(word, *++at);
+        else if (quote == '\'' || (quote ? !strchr("\\$`", *at) : is_plain(*at)))
+            text_add_char(word, *at);
+        else
+            return NULL;
+    }
+    return quote ? NULL : at;
+}
+
+bool shell_split(const char *command, Strings *words)
+{
+    while (*(command += strspn(command, " \t"))) {
+        Text word = {.arena = words->arena};
+        if (!(command = read_word(command, &word)))
+            return false;
+        strings_add(words, text_string(&word));
+    }
+    return true;
+}
+
+static bool needs_shell(const char *first_word)
+{
+    static const char builtins[] = " . : cd command eval exec exit export set source time ulimit ";
+    const char *found = *first_word ? strstr(builtins, first_word) : NULL;
+    if (found && found > builtins && found[-1] == ' ' && found[strlen(first_word)] == ' ')
+        return true;
+    return first_word[strcspn(first_word, "/=")] == '=';
+}
+
+Strings shell_argv(Arena *arena, const char *command)
+{
+    Strings words = {.arena = arena};
+    if (shell_split(command, &words) && words.count && !needs_shell(words.items[0]))
+        return words;
+    words = (Strings){.arena = arena};
+    strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c", command));
+    return words;
+}

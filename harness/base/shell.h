@@ -1,0 +1,20 @@
+// Putting text into shell commands so that it stays text, and taking simple commands apart.
+#ifndef BASE_SHELL_H
+#define BASE_SHELL_H
+
+#include "base/text.h"
+
+const char *shell_quote(Arena *arena, const char *word);
+const char *shell_join(Arena *arena, const char *const *words); // words may be NULL
+
+// Adds `word` to a half-written command, escaped for whatever quotes are open at its end.
+void shell_add_word(Text *command, const char *word);
+// Adds a piece of shell code. Inside quotes it is escaped, for the shell that will get it later.
+void shell_add_code(Text *command, const char *code);
+
+// Splits a command that is only words and quotes. False if it needs a shell.
+bool shell_split(const char *command, Strings *words);
+// The argv that runs `command`: its own words if it is that simple, else bash.
+Strings shell_argv(Arena *arena, const char *command);
+
+#endif

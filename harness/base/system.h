@@ -1,0 +1,18 @@
+// What POSIX does not offer. system.c uses Linux's calls, and falls back where they are missing.
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include "base/arena.h"
+
+// The running program's own file; `argv0` is the fallback. NULL if it cannot be found.
+const char *system_own_path(Arena *arena, const char *argv0);
+
+// From now on, a descendant whose parent dies becomes a child of this process.
+void system_adopt_orphans(void);
+
+// Kills and reaps every child of this process, and so every adopted descendant.
+void system_kill_children(void);
+
+int system_processors(void);
+
+#endif

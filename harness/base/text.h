@@ -1,0 +1,56 @@
+// Growing strings, lists of strings, and small questions about them.
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/arena.h"
+
+// Start one as `Text text = {.arena = arena}`.
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t size, capacity;
+} Text;
+
+void text_add(Text *text, const char *more);
+void text_add_char(Text *text, char more);
+void text_add_bytes(Text *text, const void *bytes, size_t size);
+void text_format(Text *text, const char *pattern, ...) PRINTF_LIKE(2, 3);
+const char *text_string(const Text *text); // never NULL
+
+// Start one as `Strings list = {.arena = arena}`. Once it has an item, `items` ends with NULL and
+// so serves as an argv. The list does not copy its strings.
+typedef struct {
+    Arena *arena;
+    const char **items;
+    size_t count, capacity;
+} Strings;
+
+void strings_add(Strings *list, const char *item);
+void strings_add_once(Strings *list, const char *item);
+void strings_add_all(Strings *list, const char *const *items); // to the NULL; items may be NULL
+bool strings_have(const Strings *list, const char *item);
+void strings_sort(Strings *list);
+const char *strings_join(Arena *arena, const Strings *list, const char *between);
+
+// A NULL-ended array, as in `process_output(arena, WORDS("git", "status"), 10)`.
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Cuts at any of the separators and drops empty pieces. `text` may be NULL.
+Strings split(Arena *arena, const char *text, const char *separators);
+Strings split_words(Arena *arena, const char *text);
+// Cuts the next line off *cursor in place, without its LF or CRLF. NULL after the last.
+char *next_line(char **cursor);
+
+bool equal(const char *a, const char *b); // either may be NULL
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+const char *skip_space(const char *text);
+char *trim(char *text); // in place
+char *first_line(Arena *arena, const char *text);
+bool parse_number(const char *text, double *number); // the whole text, and finite
+
+// Valid UTF-8 with no control character but LF and tab: any other byte becomes \xNN.
+const char *printable(Arena *arena, const char *bytes, size_t size);
+size_t text_width(const char *text); // in characters
+
+#endif
