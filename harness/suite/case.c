@@ -1,0 +1,244 @@
+#include "suite/case.h"
+
+#include "base/file.h"
+#include "suite/expression.h"
+#include "suite/keyword.h"
+
+#include <regex.h>
+#include <string.h>
+
+enum { SIZE_LIMIT = 16 << 20, DIRECTIVE_LIMIT = 10000, VALUE_LIMIT = 1 << 16, RETRY_LIMIT = 100 };
+
+typedef struct {
+    Arena *arena, scratch;
+    Case *subject;
+    Strings lines;
+    int line, column; // of what is being parsed
+    Text pending;     // a value whose last line ended with a backslash
+    DirectiveKind pending_kind;
+    int pending_line;
+    Error error;
+} Reader;
+
+bool directive_is_condition(const Directive *directive)
+{
+    return directive->kind >= DIRECTIVE_REQUIRES && directive->kind <= DIRECTIVE_XFAIL;
+}
+
+static bool add(Reader *reader, DirectiveKind kind, const char *text)
+{
+    Case *subject = reader->subject;
+    *APPEND(reader->arena, subject->directives, subject->directive_count) =
+        (Directive){.kind = kind, .line = reader->pending_line, .text = copy(reader->arena, text)};
+    return subject->directive_count <= DIRECTIVE_LIMIT ||
+           fail(&reader->error, "more than %d directives; split the case", DIRECTIVE_LIMIT);
+}
+
+static bool add_list(Reader *reader, DirectiveKind kind, const char *value)
+{
+    Strings items = split(&reader->scratch, value, kind == DIRECTIVE_NEEDS ? ", \t" : ",");
+    // A needed case may have a space in its name; then it is alone, or set apart by commas.
+    for (size_t i = 0; kind == DIRECTIVE_NEEDS && i < items.count; i++)
+        if (!*path_extension(items.items[i]))
+            items = split(&reader->scratch, value, ","), i = items.count;
+    for (size_t i = 0; i < items.count; i++) {
+        const char *item = trim(copy(&reader->scratch, items.items[i]));
+        if (kind == DIRECTIVE_XFAIL && equal(item, "*"))
+            item = "true";
+        if (*item && kind != DIRECTIVE_NEEDS && !expression_check(item, NULL, &reader->error))
+            return fail(&reader->error, "in %s %s%s", keyword_text(kind), reader->error.text,
+                        equal(item, "*") ? "; write 'true' to mean always" : "");
+        if (*item && !add(reader, kind, item))
+            return false;
+    }
+    return true;
+}
+
+static bool check_regex(const char *pattern, Error *error)
+{
+    regex_t regex;
+    char why[200] = "too long";
+    int problem = strlen(pattern) > 1000 ? -1 : regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB);
+    if (problem > 0)
+        regerror(problem, &regex, why, sizeof why);
+    else if (problem == 0)
+        regfree(&regex);
+    return !problem ||
+           fail(error, "FAILS-WITH: needs a POSIX extended regular expression (%s)", why);
+}
+
+// REASON and FAILS-WITH belong to every item of the last condition line.
+static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
+{
+    Directive *directives = reader->subject->directives;
+    size_t at = reader->subject->directive_count;
+    while (at && !directive_is_condition(&directives[at - 1]))
+        at--;
+    if (kind == DIRECTIVE_FAILS_WITH && (!at || directives[at - 1].kind != DIRECTIVE_XFAIL))
+        return fail(&reader->error, "FAILS-WITH: belongs below an XFAIL: line; move it there");
+    if (!at)
+        return fail(&reader->error, "REASON: belongs below an XFAIL:, UNSUPPORTED: or REQUIRES: "
+                                    "line; move it there");
+    if (kind == DIRECTIVE_FAILS_WITH && directives[at - 1].fails_with)
+        return fail(&reader->error, "this XFAIL: has a FAILS-WITH: already; join the two with '|'");
+    if (kind == DIRECTIVE_FAILS_WITH && !check_regex(value, &reader->error))
+        return false;
+    const char *before = kind == DIRECTIVE_REASON ? directives[at - 1].reason : NULL;
+    value = format(reader->arena, "%s%s%s", before ? before : "", before ? " " : "", value);
+    for (int line = directives[at - 1].line; at && directives[at - 1].line == line; at--)
+        *(kind == DIRECTIVE_REASON ? &directives[at - 1].reason : &directives[at - 1].fails_with) =
+            value;
+    return true;
+}
+
+static bool set_number(Reader *reader, DirectiveKind kind, const char *value)
+{
+    double number;
+    bool is_number = parse_number(value, &number);
+    if (kind == DIRECTIVE_TIMEOUT) {
+        if (!is_number || number < 0.001 || number > 1e6)
+            return fail(&reader->error, "TIMEOUT: needs a number of seconds, not '%s'", value);
+        reader->subject->timeout = (float)number;
+        return true;
+    }
+    if (!is_number || number < 0 || number > RETRY_LIMIT || number != (int)number)
+        return fail(&reader->error, "ALLOW_RETRIES: needs a whole number up to %d, not '%s'",
+                    RETRY_LIMIT, value);
+    reader->subject->retries = (int)number;
+    return true;
+}
+
+static bool apply(Reader *reader, DirectiveKind kind, const char *value)
+{
+    if (!*value)
+        return fail(&reader->error, "%s has nothing after it; fill it in or remove it",
+                    keyword_text(kind));
+    switch (kind) {
+    case DIRECTIVE_RUN:
+        return add(reader, kind, value);
+    case DIRECTIVE_REASON:
+    case DIRECTIVE_FAILS_WITH:
+        return annotate(reader, kind, value);
+    case DIRECTIVE_TIMEOUT:
+    case DIRECTIVE_ALLOW_RETRIES:
+        return set_number(reader, kind, value);
+    default:
+        return add_list(reader, kind, value);
+    }
+}
+
+static bool unfinished(Reader *reader)
+{
+    reader->line = reader->pending_line;
+    return fail(&reader->error, "this %s ends with '\\' and no other continues it; remove the '\\'",
+                keyword_text(reader->pending_kind));
+}
+
+static bool take(Reader *reader, DirectiveKind kind, char *value)
+{
+    if (reader->pending.size && kind != reader->pending_kind)
+        return unfinished(reader);
+    if (!reader->pending.size)
+        reader->pending_line = reader->line;
+    reader->pending_kind = kind;
+    bool continues = kind <= DIRECTIVE_NEEDS && ends_with(value, "\\");
+    text_format(&reader->pending, "%.*s%s", (int)strlen(value) - continues, value,
+                continues ? " " : "");
+    if (reader->pending.size > VALUE_LIMIT)
+        return fail(&reader->error, "longer than %d bytes; move it to a script", VALUE_LIMIT);
+    if (continues)
+        return true;
+    const char *whole = text_string(&reader->pending);
+    reader->pending = (Text){.arena = &reader->scratch};
+    return apply(reader, kind, whole);
+}
+
+// The end of a one-line block comment is no part of the value.
+static char *value_after(Reader *reader, const char *line, const char *keyword, DirectiveKind kind)
+{
+    char *value = trim(copy(&reader->scratch, keyword + strlen(keyword_text(kind))));
+    const char *opening = skip_space(line);
+    if ((starts_with(opening, "/*") && ends_with(value, "*/")) ||
+        (starts_with(opening, "(*") && ends_with(value, "*)")))
+        value[strlen(value) - 2] = '\0';
+    return trim(value);
+}
+
+static const char *script_text(Reader *reader, bool lit_rules)
+{
+    Text script = {.arena = &reader->scratch};
+    DirectiveKind kind;
+    for (size_t i = 0; i < reader->lines.count; i++) {
+        const char *keyword = keyword_find(reader->lines.items[i], lit_rules, &kind);
+        if (keyword && kind == DIRECTIVE_RUN)
+            text_format(&script, "%s\n", keyword + strlen("RUN"));
+    }
+    return text_string(&script);
+}
+
+static bool parse_lines(Reader *reader)
+{
+    bool lit_rules = *script_text(reader, !reader->subject->runtime);
+    const char *script = script_text(reader, lit_rules);
+    for (size_t i = 0; i < reader->lines.count; i++) {
+        DirectiveKind kind;
+        const char *line = reader->lines.items[i], *keyword = keyword_find(line, lit_rules, &kind);
+        const char *miss =
+            keyword ? NULL : keyword_near_miss(&reader->scratch, line, script, &kind);
+        if (!keyword && !miss)
+            continue;
+        reader->line = (int)i + 1;
+        reader->column = (int)((keyword ? keyword : strstr(line, miss)) - line) + 1;
+        if (miss)
+            return fail(&reader->error, "'%s' is not a directive; did you mean '%s'?", miss,
+                        keyword_text(kind));
+        if (kind == DIRECTIVE_END)
+            break;
+        if (!take(reader, kind, value_after(reader, line, keyword, kind)))
+            return false;
+    }
+    return !reader->pending.size || unfinished(reader);
+}
+
+void case_parse(Arena *arena, Case *subject, char *text)
+{
+    Reader reader = {.arena = arena, .subject = subject};
+    reader.lines.arena = reader.pending.arena = &reader.scratch;
+    for (const char *line; (line = next_line(&text));)
+        strings_add(&reader.lines, line);
+    if (!parse_lines(&reader))
+        subject->problem = format(arena, "%s:%d:%d: %s", path_shown(&reader.scratch, subject->path),
+                                  reader.line, reader.column, reader.error.text);
+    arena_free(&reader.scratch);
+}
+
+void case_read(Arena *arena, Case *subject)
+{
+    Arena scratch = {0};
+    Error error;
+    char *text = file_read_text(&scratch, subject->path, SIZE_LIMIT, &error);
+    if (text)
+        case_parse(arena, subject, text);
+    else
+        subject->problem = copy(arena, error.text);
+    arena_free(&scratch);
+}
+
+bool case_has_script(const Case *subject)
+{
+    for (size_t i = 0; i < subject->directive_count; i++)
+        if (subject->directives[i].kind == DIRECTIVE_RUN)
+            return true;
+    return false;
+}
+
+const Directive *case_condition(const Case *subject, DirectiveKind kind, const Strings *features)
+{
+    for (size_t i = 0; i < subject->directive_count; i++) {
+        const Directive *each = &subject->directives[i];
+        if (each->kind == kind &&
+            expression_holds(each->text, features) == (kind != DIRECTIVE_REQUIRES))
+            return each;
+    }
+    return NULL;
+}

@@ -1,0 +1,53 @@
+// One case, and the directives in its text.
+#ifndef SUITE_CASE_H
+#define SUITE_CASE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef enum {
+    DIRECTIVE_RUN,
+    DIRECTIVE_REQUIRES,
+    DIRECTIVE_UNSUPPORTED,
+    DIRECTIVE_XFAIL,
+    DIRECTIVE_NEEDS,
+    DIRECTIVE_ALLOW_RETRIES,
+    DIRECTIVE_TIMEOUT,
+    DIRECTIVE_REASON,
+    DIRECTIVE_FAILS_WITH,
+    DIRECTIVE_END,
+    DIRECTIVE_COUNT
+} DirectiveKind;
+
+// One command, one expression or one needed case: a list is cut up into a directive an item.
+typedef struct {
+    DirectiveKind kind;
+    int line;
+    const char *text;
+    const char *reason, *fails_with; // of a condition; may be NULL
+} Directive;
+
+typedef struct {
+    const char *path;      // absolute; ends with `name`
+    const char *name;      // "invoke/raw-entry.c"
+    const char *runtime;   // picked by the extension
+    const char *problem;   // why the case is malformed, with file and line; else NULL
+    Directive *directives; // RUN, the three conditions and NEEDS, in the file's order
+    size_t directive_count;
+    float timeout; // 0: not given
+    int retries;
+} Case;
+
+// Fills in the directives from the file at subject->path, or else sets subject->problem.
+void case_read(Arena *arena, Case *subject);
+// The same from text, which is cut up in place.
+void case_parse(Arena *arena, Case *subject, char *text);
+
+bool case_has_script(const Case *subject);
+bool directive_is_condition(const Directive *directive);
+
+// The first condition of that kind that takes effect: a REQUIRES that is false, or an UNSUPPORTED
+// or XFAIL that is true. NULL if none does.
+const Directive *case_condition(const Case *subject, DirectiveKind kind, const Strings *features);
+
+#endif

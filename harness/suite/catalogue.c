@@ -1,0 +1,265 @@
+#include "suite/catalogue.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNVISITED, VISITING, VISITED };
+enum { LADDER_LIMIT = 2000 };
+
+typedef struct {
+    const Suite *suite;
+    Arena *arena, scratch;
+    Entry **found;
+    size_t count, sorted_count; // the first ones are sorted by name; the rest were pulled in
+    Entry *trail[LADDER_LIMIT];
+    size_t depth;
+    Catalogue *catalogue;
+} Finder;
+
+// The path below the nearest cases/ ancestor; with none, below `given`.
+static const char *name_of(const char *path, const char *given)
+{
+    const char *name = NULL;
+    for (const char *at = path; (at = strstr(at, "/cases/")); at++)
+        name = at + strlen("/cases/");
+    return name ? name : path_below(path, given) ? path_below(path, given) : path_name(path);
+}
+
+static Entry *add_entry(Finder *finder, const char *path, const char *given, bool selected)
+{
+    const Definition *runtime = suite_runtime_of(finder->suite, path);
+    Entry *entry = arena_alloc(finder->arena, sizeof *entry);
+    entry->subject.path = copy(finder->arena, path);
+    entry->subject.name = name_of(entry->subject.path, given);
+    entry->subject.runtime = runtime ? runtime->name : NULL;
+    entry->selected = selected;
+    *APPEND(&finder->scratch, finder->found, finder->count) = entry;
+    return entry;
+}
+
+static bool is_test_file(const char *path)
+{
+    return equal(path_extension(path), ".test");
+}
+
+// `outranking` are the cases/ folders whose files hide those of the same name here.
+static void add_folder(Finder *finder, const char *folder, const char *given,
+                       const Strings *outranking)
+{
+    Arena scratch = {0};
+    Strings names = folder_list(&scratch, folder);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(&scratch, folder, names.items[i]);
+        bool hidden = *names.items[i] == '.' || equal(names.items[i], "Inputs");
+        for (size_t j = 0; j < outranking->count && !hidden; j++)
+            hidden = is_file(path_join(&scratch, outranking->items[j], name_of(path, given)));
+        if (hidden)
+            continue;
+        if (!is_folder(path)) {
+            if (is_test_file(path) || suite_runtime_of(finder->suite, path))
+                add_entry(finder, path, given, true);
+            continue;
+        }
+        // A link back up would never end, and a run's folder holds copies, not cases.
+        const char *real = path_real(&scratch, path), *here = path_real(&scratch, folder);
+        if (real && here && !equal(real, here) && !path_below(here, real) &&
+            !is_file(path_join(&scratch, path, "journal.jsonl")))
+            add_folder(finder, path, given, outranking);
+    }
+    arena_free(&scratch);
+}
+
+static Strings case_folders(Finder *finder)
+{
+    Strings folders = {.arena = &finder->scratch};
+    for (size_t i = 0; i < finder->suite->roots.count; i++)
+        strings_add(&folders, path_join(&finder->scratch, finder->suite->roots.items[i], "cases"));
+    return folders;
+}
+
+// A file keeps its own name even where it is a link.
+static const char *resolve_file(Arena *arena, const char *path)
+{
+    const char *folder = is_file(path) ? path_real(arena, path_folder(arena, path)) : NULL;
+    return folder ? path_join(arena, folder, path_name(path)) : NULL;
+}
+
+static bool add_path(Finder *finder, const char *path, const Strings *outranking)
+{
+    const char *file = resolve_file(&finder->scratch, path);
+    const char *folder = is_folder(path) ? path_real(&finder->scratch, path) : NULL;
+    if (file)
+        add_entry(finder, file, path_folder(&finder->scratch, file), true);
+    else if (folder)
+        add_folder(finder, folder, folder, outranking);
+    return file || folder;
+}
+
+static bool add_from_roots(Finder *finder, const char *name)
+{
+    Strings folders = case_folders(finder), outranking = {.arena = &finder->scratch};
+    bool any = false;
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *path = path_join(&finder->scratch, folders.items[i], name);
+        any = add_path(finder, path, &outranking) || any;
+        if (is_file(path))
+            break;
+        strings_add(&outranking, folders.items[i]);
+    }
+    return any;
+}
+
+static const char *suggest_case(Finder *finder, const char *name)
+{
+    Arena *arena = &finder->scratch;
+    Strings folders = case_folders(finder), files = {.arena = arena}, names = {.arena = arena};
+    for (size_t i = 0; i < folders.count; i++)
+        folder_walk(folders.items[i], &files);
+    for (size_t i = 0; i < files.count; i++) {
+        strings_add(&names, name_of(files.items[i], "/"));
+        strings_add(&names, path_folder(arena, name_of(files.items[i], "/")));
+    }
+    const char *meant = nearest(name, &names);
+    return meant ? format(arena, "did you mean '%s'?", meant) : "`bringup list` shows the cases";
+}
+
+static bool add_argument(Finder *finder, const char *path, Error *error)
+{
+    const char *name = starts_with(path, "cases/") ? path + strlen("cases/") : path;
+    return add_path(finder, path, &(Strings){0}) ||
+           (*path != '/' && add_from_roots(finder, name)) ||
+           fail(error, "%s: no such file, folder or case; %s", path, suggest_case(finder, name));
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp((*(Entry *const *)a)->subject.name, (*(Entry *const *)b)->subject.name);
+}
+
+static bool sort_and_merge(Finder *finder, Error *error)
+{
+    size_t kept = 0;
+    if (finder->count)
+        qsort(finder->found, finder->count, sizeof(Entry *), compare_entries);
+    for (size_t i = 0; i < finder->count; i++) {
+        const Case *each = &finder->found[i]->subject;
+        const Case *last = kept ? &finder->found[kept - 1]->subject : NULL;
+        if (!last || !equal(last->name, each->name))
+            finder->found[kept++] = finder->found[i];
+        else if (!equal(last->path, each->path))
+            return fail(error,
+                        "%s and %s would both be the case '%s'; give a folder that holds "
+                        "both, or run them one at a time",
+                        last->path, each->path, each->name);
+    }
+    finder->count = finder->sorted_count = kept;
+    return true;
+}
+
+static Entry *find_entry(Finder *finder, const char *name)
+{
+    Entry wanted = {.subject.name = name}, *key = &wanted;
+    Entry **hit =
+        bsearch(&key, finder->found, finder->sorted_count, sizeof(Entry *), compare_entries);
+    for (size_t i = finder->sorted_count; !hit && i < finder->count; i++)
+        if (equal(finder->found[i]->subject.name, name))
+            hit = &finder->found[i];
+    return hit ? *hit : NULL;
+}
+
+// Looks in the case's own tree, then beside it, then in each cases/ folder in reach.
+static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
+{
+    Arena scratch = {0};
+    const char *tree = copy_bytes(&scratch, subject->path, (size_t)(subject->name - subject->path));
+    Strings places = {.arena = &scratch};
+    strings_add_all(&places, WORDS(tree, path_folder(&scratch, subject->path)));
+    for (size_t i = 0; i < finder->suite->roots.count; i++)
+        strings_add(&places, path_join(&scratch, finder->suite->roots.items[i], "cases"));
+    Entry *entry = find_entry(finder, need);
+    for (size_t i = 0; i < places.count && !entry; i++) {
+        const char *path = resolve_file(&scratch, path_join(&scratch, places.items[i], need));
+        if (path && !(entry = find_entry(finder, name_of(path, tree))))
+            entry = add_entry(finder, path, tree, false);
+    }
+    arena_free(&scratch);
+    return entry;
+}
+
+static void set_problem(Finder *finder, Entry *entry, int line, const char *problem)
+{
+    const char *path = path_shown(&finder->scratch, entry->subject.path);
+    if (!entry->subject.problem)
+        entry->subject.problem = format(finder->arena, "%s:%d:1: %s", path, line, problem);
+}
+
+static const char *describe_cycle(Finder *finder, const Entry *start)
+{
+    Text text = {.arena = &finder->scratch};
+    for (size_t i = 0; i < finder->depth; i++)
+        if (text.size || finder->trail[i] == start)
+            text_format(&text, "%s -> ", finder->trail[i]->subject.name);
+    return format(&finder->scratch, "NEEDS: makes a cycle: %s%s; remove one of these links",
+                  text_string(&text), start->subject.name);
+}
+
+static void read_entry(Finder *finder, Entry *entry)
+{
+    case_read(finder->arena, &entry->subject);
+    if (entry->subject.runtime)
+        return;
+    entry->subject.runtime = "c";
+    if (!case_has_script(&entry->subject))
+        set_problem(finder, entry, 1,
+                    "this case has no RUN: line, and no runtime claims its extension; add one");
+}
+
+static void visit(Finder *finder, Entry *entry)
+{
+    entry->visit = VISITING;
+    finder->trail[finder->depth++] = entry;
+    read_entry(finder, entry);
+    for (size_t i = 0; i < entry->subject.directive_count && !entry->subject.problem; i++) {
+        const Directive *need = &entry->subject.directives[i];
+        if (need->kind != DIRECTIVE_NEEDS)
+            continue;
+        Entry *needed = find_needed(finder, &entry->subject, need->text);
+        if (!needed)
+            set_problem(finder, entry, need->line,
+                        format(&finder->scratch, "NEEDS: there is no case '%s'; %s", need->text,
+                               suggest_case(finder, need->text)));
+        else if (needed->visit == VISITING)
+            set_problem(finder, entry, need->line, describe_cycle(finder, needed));
+        else if (finder->depth == LADDER_LIMIT)
+            set_problem(finder, entry, need->line, "NEEDS: the ladder is over 2000 rungs high");
+        else if (needed->visit == UNVISITED)
+            visit(finder, needed);
+        *APPEND(finder->arena, entry->needs, entry->need_count) = needed;
+    }
+    if (entry->subject.problem)
+        entry->need_count = 0;
+    finder->depth--;
+    entry->visit = VISITED;
+    entry->index = finder->catalogue->count;
+    *APPEND(finder->arena, finder->catalogue->entries, finder->catalogue->count) = entry;
+}
+
+bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalogue, Error *error)
+{
+    *catalogue = (Catalogue){0};
+    Finder finder = {.suite = suite, .arena = suite->arena, .catalogue = catalogue};
+    bool good = true;
+    if (!paths->count)
+        add_from_roots(&finder, ".");
+    for (size_t i = 0; i < paths->count && good; i++)
+        good = add_argument(&finder, paths->items[i], error);
+    good = good && sort_and_merge(&finder, error);
+    for (size_t i = 0; good && i < finder.sorted_count; i++)
+        if (finder.found[i]->visit == UNVISITED)
+            visit(&finder, finder.found[i]);
+    arena_free(&finder.scratch);
+    return good;
+}

@@ -1,0 +1,27 @@
+// The cases of a run: those selected, and those that they need.
+#ifndef SUITE_CATALOGUE_H
+#define SUITE_CATALOGUE_H
+
+#include "suite/case.h"
+#include "suite/suite.h"
+
+typedef struct Entry {
+    Case subject;
+    bool selected;        // false if it is here only because another needs it
+    char visit;           // private
+    struct Entry **needs; // never a cycle; empty if the case is malformed
+    size_t need_count;
+    size_t index; // in the catalogue
+} Entry;
+
+typedef struct {
+    Entry **entries; // sorted by name, but a case always follows those that it needs
+    size_t count;
+} Catalogue;
+
+// `paths` are files, folders, or names below a cases/ folder; none means every case in reach.
+// False if one does not exist, or if two files would get one name. A case that is malformed, or
+// whose NEEDS cannot be met, is listed with its problem.
+bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalogue, Error *error);
+
+#endif

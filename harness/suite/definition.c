@@ -1,0 +1,205 @@
+#include "suite/definition.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "suite/expression.h"
+#include "suite/routes.h"
+
+#include <string.h>
+
+enum { LIKE_LIMIT = 16 };
+
+static const char define_prefix[] = "define-";
+
+static bool is_main_section(const IniEntry *entry)
+{
+    return !*entry->section || equal(entry->section, "target") || equal(entry->section, "runtime");
+}
+
+static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
+{
+    Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
+    strings_add(&known, noun_name(noun));
+    if (!strings_have(&known, entry->section))
+        return fail(error, "unknown section '%s'; %s", entry->section,
+                    suggest(arena, entry->section, &known));
+    if (equal(entry->section, "when"))
+        return expression_check(entry->argument, NULL, error);
+    if (equal(entry->section, "variant") && (!*entry->argument || strpbrk(entry->argument, " ,:/")))
+        return fail(error, "a variant needs a name of one word, as in [variant debug]");
+    return true;
+}
+
+static bool check_value(Arena *arena, const Key *key, const char *value, Error *error)
+{
+    double number;
+    bool flag;
+    Route route;
+    Strings routes = route_names(arena);
+    if (key->kind == VALUE_NUMBER && (!parse_number(value, &number) || number <= 0))
+        return fail(error, "'%s' needs a number above zero, not '%s'", key->name, value);
+    if (key->kind == VALUE_FLAG && !parse_flag(value, &flag))
+        return fail(error, "'%s' needs yes or no, not '%s'", key->name, value);
+    if (key->kind == VALUE_ROUTE && !route_parse(value, &route))
+        return fail(error, "unknown route '%s'; %s", value, suggest(arena, value, &routes));
+    if ((key->kind == VALUE_WORD || key->kind == VALUE_LIST) && !equal(key->name, "description") &&
+        (strstr(value, " # ") || strstr(value, " ; ")))
+        return fail(error, "a value runs to the end of its line; put the comment on its own line");
+    return true;
+}
+
+static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
+{
+    if (!entry->key)
+        return check_section(arena, noun, entry, error);
+    if (starts_with(entry->key, define_prefix))
+        return !key_find(entry->key + strlen(define_prefix)) ||
+               fail(error, "'%s' is a key already; choose another name",
+                    entry->key + strlen(define_prefix));
+    const Key *key = key_find(entry->key);
+    if (key && key->nouns & noun)
+        return check_value(arena, key, entry->value, error);
+    Strings known = key_names(arena, noun);
+    if (key && key->nouns)
+        return fail(error, "'%s' belongs in %s.ini", entry->key, noun_name(key->nouns));
+    return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &known));
+}
+
+// The index of the first root from `from` on that has the file; roots->count if none has.
+static size_t find_file(Arena *arena, const Strings *roots, size_t from, const char *relative)
+{
+    while (from < roots->count && !is_file(path_join(arena, roots->items[from], relative)))
+        from++;
+    return from;
+}
+
+static const char *relative_path(Arena *arena, Noun noun, const char *name, const char *stem)
+{
+    return format(arena, "%ss/%s/%s.ini", noun_name(noun), name, stem);
+}
+
+static bool add_file(Arena *arena, const Strings *roots, size_t root, const char *relative,
+                     int depth, Definition *definition, Error *error);
+
+static bool add_base(Arena *arena, const Strings *roots, const Ini *ini, const IniEntry *like,
+                     int depth, Definition *definition, Error *error)
+{
+    Noun noun = definition->noun;
+    const char *relative = relative_path(arena, noun, like->value, noun_name(noun));
+    size_t root = find_file(arena, roots, 0, relative);
+    // A user's file may be like the installed one that it hides.
+    for (size_t i = root; i < roots->count; i++)
+        if (equal(path_join(arena, roots->items[i], relative), ini->path))
+            root = find_file(arena, roots, i + 1, relative);
+    if (root < roots->count && depth < LIKE_LIMIT)
+        return add_file(arena, roots, root, relative, depth + 1, definition, error);
+    return fail(error, "%s:%d:%d: %s '%s'; `bringup list` shows the %ss",
+                path_shown(arena, ini->path), like->line, like->column,
+                root < roots->count ? "'like' goes round in a circle at" : "there is no other",
+                like->value, noun_name(noun));
+}
+
+static bool add_file(Arena *arena, const Strings *roots, size_t root, const char *relative,
+                     int depth, Definition *definition, Error *error)
+{
+    Ini ini;
+    if (!ini_read(arena, path_join(arena, roots->items[root], relative), &ini, error))
+        return false;
+    for (size_t i = 0; i < ini.count; i++) {
+        IniEntry *entry = &ini.entries[i];
+        if (!check_entry(arena, definition->noun, entry, error))
+            return fail(error, "%s:%d:%d: %s", path_shown(arena, ini.path), entry->line,
+                        entry->column, error->text);
+        if (equal(entry->key, "like") &&
+            !add_base(arena, roots, &ini, entry, depth, definition, error))
+            return false;
+        // Being in the default run is not handed down.
+        if (depth && equal(entry->key, "default"))
+            entry->value = "yes";
+    }
+    *APPEND(arena, definition->files, definition->file_count) = ini;
+    return true;
+}
+
+Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const char *name)
+{
+    Error error;
+    const char *own = relative_path(arena, noun, name, noun_name(noun));
+    const char *local = relative_path(arena, noun, name, "local");
+    size_t root = find_file(arena, roots, 0, own), local_root = find_file(arena, roots, 0, local);
+    Definition definition = {noun, name, .path = path_join(arena, roots->items[root], own)};
+    if (!add_file(arena, roots, root, own, 0, &definition, &error) ||
+        (local_root < roots->count &&
+         !add_file(arena, roots, local_root, local, 0, &definition, &error)))
+        definition.problem = copy(arena, error.text);
+    else
+        definition_apply(arena, &definition, NULL, &definition.general);
+    return definition;
+}
+
+static bool section_applies(Arena *arena, const IniEntry *entry, const Strings *features)
+{
+    if (equal(entry->section, "when"))
+        return expression_holds(entry->argument, features);
+    if (equal(entry->section, "variant"))
+        return strings_have(features, format(arena, "variant=%s", entry->argument));
+    return strings_have(features, format(arena, "route=%s", entry->section));
+}
+
+static Setting to_setting(Noun noun, const Ini *ini, const IniEntry *entry)
+{
+    const Key *key = key_find(entry->key);
+    bool adds_to_target = equal(entry->key, "cflags") || equal(entry->key, "libs");
+    bool runtime_adds = adds_to_target || equal(entry->key, "environment");
+    return (Setting){.key = key ? entry->key : entry->key + strlen(define_prefix),
+                     .value = entry->value,
+                     .file = ini->path,
+                     .line = entry->line,
+                     .adds = key && (key->kind == VALUE_LIST || (noun == RUNTIME && runtime_adds))};
+}
+
+void definition_apply(Arena *arena, const Definition *definition, const Strings *features,
+                      Settings *settings)
+{
+    for (size_t file = 0; file < definition->file_count; file++) {
+        const Ini *ini = &definition->files[file];
+        for (int pass = 0; pass < (features ? 2 : 1); pass++)
+            for (size_t i = 0; i < ini->count; i++) {
+                const IniEntry *entry = &ini->entries[i];
+                if (entry->key && is_main_section(entry) == (pass == 0) &&
+                    (pass == 0 || section_applies(arena, entry, features)))
+                    *APPEND(arena, settings->items, settings->count) =
+                        to_setting(definition->noun, ini, entry);
+            }
+    }
+}
+
+bool definition_has_section(const Definition *definition, const char *section)
+{
+    for (size_t file = 0; file < definition->file_count; file++)
+        for (size_t i = 0; i < definition->files[file].count; i++)
+            if (equal(definition->files[file].entries[i].section, section))
+                return true;
+    return false;
+}
+
+Strings definition_variants(Arena *arena, const Definition *definition)
+{
+    Strings names = {.arena = arena};
+    strings_add(&names, settings_get(arena, &definition->general, "default-variant"));
+    for (size_t file = 0; file < definition->file_count; file++)
+        for (size_t i = 0; i < definition->files[file].count; i++)
+            if (equal(definition->files[file].entries[i].section, "variant"))
+                strings_add_once(&names, definition->files[file].entries[i].argument);
+    return names;
+}
+
+void definition_collect(const Definition *definition, const char *key, Strings *words)
+{
+    for (size_t file = 0; file < definition->file_count; file++)
+        for (size_t i = 0; i < definition->files[file].count; i++) {
+            const IniEntry *entry = &definition->files[file].entries[i];
+            if (equal(entry->key, key))
+                strings_add_all(words, split_words(words->arena, entry->value).items);
+        }
+}

@@ -1,0 +1,33 @@
+// A target or a runtime, as its INI files define it.
+#ifndef SUITE_DEFINITION_H
+#define SUITE_DEFINITION_H
+
+#include "base/ini.h"
+#include "suite/keys.h"
+#include "suite/settings.h"
+
+typedef struct {
+    Noun noun;
+    const char *name;
+    const char *path;    // of its target.ini or runtime.ini
+    const char *problem; // why it cannot be used, with file and line; else NULL
+    Ini *files;          // in the order in which they apply: what it is `like`, itself, local.ini
+    size_t file_count;
+    Settings general; // from the main sections alone
+} Definition;
+
+// Reads NAME from the first of the folders `roots` that has it. It may have a problem.
+Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const char *name);
+
+// Adds the main section of each file and then its sections that apply: [ROUTE] if route=ROUTE is
+// in `features`, [variant NAME] likewise, and [when EXPRESSION] if that holds.
+void definition_apply(Arena *arena, const Definition *definition, const Strings *features,
+                      Settings *settings);
+
+bool definition_has_section(const Definition *definition, const char *section);
+Strings definition_variants(Arena *arena, const Definition *definition); // the default first
+
+// Adds every word that `key` is given in any section.
+void definition_collect(const Definition *definition, const char *key, Strings *words);
+
+#endif

@@ -1,0 +1,142 @@
+#include "suite/hooks.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { SIZE_LIMIT = 1 << 20, INCLUDE_LIMIT = 4 };
+
+static const struct {
+    const char *key, *prefix, *macro;
+} kinds[] = {
+    {"emitter", "emit_", "BRINGUP_EMITTER_FILE"},
+    {"context", "context_", "BRINGUP_CONTEXT_FILE"},
+    {"stack", "stack_", "BRINGUP_STACK_FILE"},
+    {"memory", "memory_", "BRINGUP_MEMORY_FILE"},
+};
+
+static const char *platform_folder(Arena *arena, const Settings *settings)
+{
+    return path_join(arena, settings_get(arena, settings, "installed"), "platform");
+}
+
+static const char *locate(Arena *arena, const char *name, const char *beside, const char *platform)
+{
+    const char *path = path_real(arena, path_join(arena, path_folder(arena, beside), name));
+    return path ? path : path_real(arena, path_join(arena, platform, name));
+}
+
+static void blank_comments(char *text)
+{
+    for (char *at = text; *at; at++) {
+        const char *end = starts_with(at, "//") ? "\n" : starts_with(at, "/*") ? "*/" : NULL;
+        if (starts_with(at, "#if 0"))
+            end = "#endif";
+        const char *close = end ? strstr(at + 2, end) : NULL;
+        if (end)
+            memset(at, ' ',
+                   close ? (size_t)(close - at) + (*end == '\n' ? 0 : strlen(end)) : strlen(at));
+    }
+}
+
+// `at` follows a name. A definition is a parameter list and then a brace.
+static bool starts_definition(const char *at)
+{
+    at = skip_space(at);
+    if (*at != '(')
+        return false;
+    for (int depth = 0; *at; at++)
+        if (!(depth += (*at == '(') - (*at == ')')))
+            return *skip_space(at + 1) == '{';
+    return false;
+}
+
+static void scan(const char *path, const char *platform, int depth, Strings *features)
+{
+    Arena *arena = features->arena;
+    char *text = path ? file_read_text(arena, path, SIZE_LIMIT, &(Error){0}) : NULL;
+    if (!text || depth > INCLUDE_LIMIT)
+        return;
+    blank_comments(text);
+    const char *previous = "";
+    for (const char *at = text; *at; at += *at != '\0') {
+        const char *start = at;
+        while (isalnum((unsigned char)*at) || *at == '_')
+            at++;
+        if (at == start)
+            continue;
+        const char *next = skip_space(at);
+        if (starts_with(start, "include") && *next == '"') {
+            const char *name = copy_bytes(arena, next + 1, strcspn(next + 1, "\"\n"));
+            scan(locate(arena, name, path, platform), platform, depth + 1, features);
+        } else if (starts_definition(at) || (starts_with(previous, "define ") && *at == '(')) {
+            strings_add_once(features, format(arena, "hook=%.*s", (int)(at - start), start));
+        }
+        previous = start;
+    }
+}
+
+bool hooks_resolve(Arena *arena, Settings *settings, Strings *features, Error *error)
+{
+    const char *platform = platform_folder(arena, settings);
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        const char *name = settings_get(arena, settings, kinds[i].key);
+        const Setting *setting = settings_find(settings, kinds[i].key);
+        if (!*name)
+            continue;
+        const char *path = locate(arena, name, setting->file, platform);
+        // A computed name, such as the host's, may well have no file yet.
+        if (!path && !strstr(setting->value, "%{"))
+            return fail(error,
+                        "%s:%d: there is no '%s' beside this file or in %s; create it, or "
+                        "remove the key",
+                        path_shown(arena, setting->file), setting->line, name,
+                        path_shown(arena, platform));
+        settings_set(arena, settings, kinds[i].key, path ? path : "");
+        scan(path, platform, 0, features);
+    }
+    return true;
+}
+
+Strings hooks_compiler_flags(Arena *arena, const Settings *settings)
+{
+    Strings flags = {.arena = arena};
+    const char *platform = platform_folder(arena, settings);
+    strings_add(&flags, format(arena, "-I%s/include", platform));
+    strings_add(&flags, format(arena, "-I%s", platform));
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        const char *path = settings_get(arena, settings, kinds[i].key);
+        const char *shipped = path_below(path, platform);
+        if (*path)
+            strings_add(&flags, format(arena, strchr(path, '"') ? "-D%s=<%s>" : "-D%s=\"%s\"",
+                                       kinds[i].macro, shipped ? shipped : path));
+    }
+    return flags;
+}
+
+Strings hooks_folders(Arena *arena, const Settings *settings)
+{
+    Strings folders = {.arena = arena};
+    strings_add(&folders, platform_folder(arena, settings));
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        const char *path = settings_get(arena, settings, kinds[i].key);
+        if (*path && !path_below(path, folders.items[0]))
+            strings_add_once(&folders, path_folder(arena, path));
+    }
+    return folders;
+}
+
+const char *hooks_advice(Arena *arena, const Settings *settings, const char *target_file,
+                         const char *hook)
+{
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        const char *path = settings_get(arena, settings, kinds[i].key);
+        if (starts_with(hook, kinds[i].prefix) && *path)
+            return format(arena, "write %s() in %s", hook, path_shown(arena, path));
+        if (starts_with(hook, kinds[i].prefix))
+            return format(arena, "write %s() in a file, and name it with '%s =' in %s", hook,
+                          kinds[i].key, path_shown(arena, target_file));
+    }
+    return format(arena, "write %s() in one of the target's platform files", hook);
+}

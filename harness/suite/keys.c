@@ -1,0 +1,81 @@
+#include "suite/keys.h"
+
+enum { BOTH = TARGET | RUNTIME };
+
+static const Key keys[] = {
+    {"description", BOTH, VALUE_WORD, ""},
+    {"like", BOTH, VALUE_WORD, ""},
+    {"default", BOTH, VALUE_FLAG, "yes"},
+    {"features", BOTH, VALUE_LIST, ""},
+    {"timeout-scale", BOTH, VALUE_NUMBER, "1"},
+    {"packages", BOTH, VALUE_LIST, ""},
+    {"programs", BOTH, VALUE_LIST, ""},
+    {"unsupported", BOTH, VALUE_WORD, ""},
+    {"cc", BOTH, VALUE_CODE, ""},
+    {"cflags", BOTH, VALUE_CODE, ""},
+    {"libs", BOTH, VALUE_CODE, ""},
+
+    {"triple", TARGET, VALUE_WORD, ""},
+    {"os", TARGET, VALUE_WORD, ""},
+    {"cpu", TARGET, VALUE_WORD, ""},
+    {"route", TARGET, VALUE_ROUTE, ""},
+    {"conda", TARGET, VALUE_LIST, ""},
+    {"debian-arch", TARGET, VALUE_WORD, ""},
+    {"prepare", TARGET, VALUE_CODE, ""},
+    {"shared", TARGET, VALUE_CODE, "-shared -fPIC"},
+    {"so", TARGET, VALUE_WORD, ".so"},
+    {"export", TARGET, VALUE_CODE, "-rdynamic"},
+    {"library-path", TARGET, VALUE_WORD, "LD_LIBRARY_PATH"},
+    {"emitter", TARGET, VALUE_WORD, ""},
+    {"context", TARGET, VALUE_WORD, ""},
+    {"stack", TARGET, VALUE_WORD, ""},
+    {"memory", TARGET, VALUE_WORD, ""},
+    {"sysroot", TARGET, VALUE_WORD, ""},
+    {"emulator", TARGET, VALUE_CODE, ""},
+
+    {"extensions", RUNTIME, VALUE_LIST, ""},
+    {"default-variant", RUNTIME, VALUE_WORD, "default"},
+    {"root", RUNTIME, VALUE_WORD, "/usr"},
+    {"binary", RUNTIME, VALUE_WORD, ""},
+    {"compile", RUNTIME, VALUE_CODE, ""},
+    {"exec", RUNTIME, VALUE_CODE, ""},
+    {"options", RUNTIME, VALUE_CODE, ""},
+    {"environment", RUNTIME, VALUE_CODE, ""},
+    {"version", RUNTIME, VALUE_CODE, ""},
+    {"sysroot-packages", RUNTIME, VALUE_LIST, ""},
+    {"sysroot-architectures", RUNTIME, VALUE_LIST, ""},
+    {"sysroot-suite", RUNTIME, VALUE_WORD, "bookworm"},
+
+    {"target", 0, VALUE_WORD, ""},
+    {"runtime", 0, VALUE_WORD, ""},
+    {"variant", 0, VALUE_WORD, ""},
+    {"host-os", 0, VALUE_WORD, ""},
+    {"host-cpu", 0, VALUE_WORD, ""},
+    {"installed", 0, VALUE_WORD, ""},
+    {"cache", 0, VALUE_WORD, ""},
+    {"prepared", 0, VALUE_WORD, ""},
+    {"bringup", 0, VALUE_WORD, ""},
+    {"path", 0, VALUE_WORD, ""},
+};
+
+const Key *key_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (equal(keys[i].name, name))
+            return &keys[i];
+    return NULL;
+}
+
+Strings key_names(Arena *arena, unsigned nouns)
+{
+    Strings names = {.arena = arena};
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (!nouns || keys[i].nouns & nouns)
+            strings_add(&names, keys[i].name);
+    return names;
+}
+
+const char *noun_name(Noun noun)
+{
+    return noun == TARGET ? "target" : "runtime";
+}

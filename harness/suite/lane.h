@@ -1,0 +1,42 @@
+// A lane is one target, on one route, under one runtime variant: all that its cells share.
+#ifndef SUITE_LANE_H
+#define SUITE_LANE_H
+
+#include "suite/routes.h"
+#include "suite/suite.h"
+
+// What the command line says of how to run code. Every field may be empty.
+typedef struct {
+    const char *route;
+    Strings features;
+    Strings runtime_roots; // NAME=PREFIX
+    const char *cflags;
+} LaneOptions;
+
+typedef struct {
+    const Definition *target, *runtime;
+    const char *label; // "mono", "mono:interp"
+    Route route;
+    Settings settings; // the target's, the runtime's, the command line's
+    Strings features;
+    double timeout_scale;
+    const char *own_sysroot; // where `setup` puts the runtime's foreign packages; or NULL
+    const char *unavailable; // why no cell can run, and what to do; else NULL
+    bool needs_setup;        // `bringup setup` is what to do
+    const char *trouble;     // why getting it ready to run failed; else NULL
+} Lane;
+
+// `runtime` is "NAME" or "NAME:VARIANT". False for bad usage or configuration; a lane that only
+// lacks a tool is made, and is unavailable.
+bool lane_make(const Suite *suite, const Definition *target, const char *runtime,
+               const LaneOptions *options, Lane *lane, Error *error);
+
+const char *lane_get(Arena *arena, const Lane *lane, const char *key);
+
+// The programs that the lane needs on this machine and does not find.
+Strings lane_missing_programs(Arena *arena, const Lane *lane);
+
+// Where `setup` puts the lane's conda packages; NULL if it has none.
+const char *lane_conda_prefix(Arena *arena, const Lane *lane);
+
+#endif

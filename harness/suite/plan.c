@@ -1,0 +1,241 @@
+#include "suite/plan.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "suite/expression.h"
+#include "suite/hooks.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const Suite *suite;
+    const Selection *selection;
+    Catalogue catalogue;
+    Arena scratch;
+    Plan *plan;
+    Lane **lanes;
+    size_t lane_count;
+    size_t **cell_of; // for each lane and catalogue entry, its cell's index plus one
+    Error *error;
+} Planner;
+
+static bool is_default(const Definition *definition)
+{
+    return definition->problem || settings_flag(&definition->general, "default");
+}
+
+// `host` leads, as the column that the others are compared with.
+static Strings chosen_names(Arena *arena, const Strings *asked, const Definitions *all)
+{
+    Strings names = {.arena = arena};
+    bool everything = strings_have(asked, "all");
+    for (int pass = 0; pass < 2 && (everything || !asked->count); pass++)
+        for (size_t i = 0; i < all->count; i++)
+            if (equal(all->items[i].name, "host") == !pass &&
+                (everything || is_default(&all->items[i])))
+                strings_add(&names, all->items[i].name);
+    for (size_t i = 0; i < asked->count; i++)
+        if (!equal(asked->items[i], "all"))
+            strings_add_once(&names, asked->items[i]);
+    return names;
+}
+
+// The index of the lane, made if it is new; SIZE_MAX on an error.
+static size_t find_lane(Planner *planner, const Definition *target, const char *runtime)
+{
+    for (size_t i = 0; i < planner->lane_count; i++)
+        if (planner->lanes[i]->target == target && equal(planner->lanes[i]->label, runtime))
+            return i;
+    Lane *lane = arena_alloc(planner->suite->arena, sizeof *lane);
+    if (!lane_make(planner->suite, target, runtime, &planner->selection->lane, lane,
+                   planner->error))
+        return SIZE_MAX;
+    if (!equal(lane->label, runtime))
+        return find_lane(planner, target, lane->label);
+    size_t count = planner->lane_count;
+    *APPEND(&planner->scratch, planner->cell_of, count) = NULL;
+    *APPEND(planner->suite->arena, planner->lanes, planner->lane_count) = lane;
+    return planner->lane_count - 1;
+}
+
+static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const char *usage)
+{
+    for (size_t i = 0; i < pairs->count; i++) {
+        const char *pair = pairs->items[i], *equals = strchr(pair, '=');
+        if (!equals || !equals[1])
+            return fail(planner->error, "'%s' is not of the form %s", pair, usage);
+        const char *name = copy_bytes(&planner->scratch, pair, (size_t)(equals - pair));
+        if (!suite_find(planner->suite, noun, name, planner->error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_lanes(Planner *planner, const Strings *runtimes)
+{
+    const Suite *suite = planner->suite;
+    const LaneOptions *options = &planner->selection->lane;
+    Strings targets = chosen_names(suite->arena, &planner->selection->targets, &suite->targets);
+    if (!check_pairs(planner, &options->runtime_roots, RUNTIME, "--runtime-root NAME=PREFIX"))
+        return false;
+    for (size_t i = 0; i < targets.count; i++) {
+        const Definition *target = suite_find(suite, TARGET, targets.items[i], planner->error);
+        if (!target)
+            return false;
+        for (size_t j = 0; j < runtimes->count; j++)
+            if (find_lane(planner, target, runtimes->items[j]) == SIZE_MAX)
+                return false;
+    }
+    return true;
+}
+
+// The index of the cell, added after its prerequisites if it is new; SIZE_MAX on an error.
+static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
+{
+    Arena *arena = planner->suite->arena;
+    Plan *plan = planner->plan;
+    const Lane *lane = planner->lanes[lane_index];
+    if (!planner->cell_of[lane_index])
+        planner->cell_of[lane_index] =
+            arena_alloc(&planner->scratch, planner->catalogue.count * sizeof(size_t));
+    size_t *known = &planner->cell_of[lane_index][entry->index];
+    if (*known)
+        return *known - 1;
+    Cell cell = {.subject = &entry->subject, .lane = lane};
+    for (size_t i = 0; i < entry->need_count; i++) {
+        const char *runtime = entry->needs[i]->subject.runtime;
+        size_t other = equal(runtime, lane->runtime->name)
+                           ? lane_index
+                           : find_lane(planner, lane->target, runtime);
+        size_t needed = other == SIZE_MAX ? other : add_cell(planner, entry->needs[i], other);
+        if (needed == SIZE_MAX)
+            return needed;
+        *APPEND(arena, cell.needs, cell.need_count) = needed;
+    }
+    *APPEND(arena, plan->cells, plan->cell_count) = cell;
+    *known = plan->cell_count;
+    return *known - 1;
+}
+
+static bool add_cells(Planner *planner)
+{
+    Plan *plan = planner->plan;
+    size_t chosen = planner->lane_count;
+    for (size_t lane = 0; lane < chosen; lane++)
+        for (size_t i = 0; i < planner->catalogue.count; i++) {
+            const Entry *entry = planner->catalogue.entries[i];
+            if (entry->selected &&
+                equal(entry->subject.runtime, planner->lanes[lane]->runtime->name) &&
+                add_cell(planner, entry, lane) == SIZE_MAX)
+                return false;
+        }
+    for (size_t lane = 0; lane < planner->lane_count; lane++)
+        if (planner->cell_of[lane])
+            *APPEND(planner->suite->arena, plan->lanes, plan->lane_count) = planner->lanes[lane];
+    return plan->cell_count ||
+           fail(planner->error, "no case is selected; `bringup list` shows the cases and runtimes");
+}
+
+// Without -r, a path selects its cases whether or not their runtime is in the default run.
+static Strings runtimes_of_cases(Planner *planner)
+{
+    const Selection *selection = planner->selection;
+    Arena *arena = planner->suite->arena;
+    Strings names = chosen_names(arena, &selection->runtimes, &planner->suite->runtimes);
+    if (selection->runtimes.count)
+        return names;
+    Strings used = {.arena = arena};
+    for (size_t i = 0; i < planner->catalogue.count; i++) {
+        const Entry *entry = planner->catalogue.entries[i];
+        if (entry->selected &&
+            (selection->paths.count || strings_have(&names, entry->subject.runtime)))
+            strings_add_once(&used, entry->subject.runtime);
+    }
+    strings_sort(&used);
+    return used;
+}
+
+static void warn_of_features(Planner *planner, const Case *subject, const Strings *declared)
+{
+    Arena *arena = planner->suite->arena, scratch = {0};
+    for (size_t i = 0; i < subject->directive_count && !subject->problem; i++) {
+        const Directive *condition = &subject->directives[i];
+        Strings names = {.arena = &scratch};
+        if (directive_is_condition(condition))
+            expression_check(condition->text, &names, planner->error);
+        for (size_t j = 0; j < names.count; j++) {
+            const char *name = names.items[j];
+            if (strings_have(declared, name) || starts_with(name, "hook=") || equal(name, "false"))
+                continue;
+            const char *meant = nearest(name, declared);
+            strings_add(&planner->plan->warnings,
+                        format(arena, "%s:%d:1: nothing declares the feature '%s'; %s",
+                               path_shown(&scratch, subject->path), condition->line, name,
+                               meant ? format(&scratch, "did you mean '%s'?", meant)
+                                     : "add it to 'features' in an INI file, or give --feature"));
+        }
+    }
+    arena_free(&scratch);
+}
+
+static bool check_features(Planner *planner)
+{
+    Strings declared = suite_declared_features(planner->suite),
+            *warnings = &planner->plan->warnings;
+    strings_add_all(&declared, planner->selection->lane.features.items);
+    for (size_t i = 0; i < planner->catalogue.count; i++)
+        warn_of_features(planner, &planner->catalogue.entries[i]->subject, &declared);
+    return !planner->selection->strict || !warnings->count ||
+           fail(planner->error, "%s", strings_join(&planner->scratch, warnings, "\n"));
+}
+
+bool plan_make(const Suite *suite, const Selection *selection, Plan *plan, Error *error)
+{
+    *plan = (Plan){.warnings.arena = suite->arena};
+    Planner planner = {.suite = suite, .selection = selection, .plan = plan, .error = error};
+    if (!catalogue_make(suite, &selection->paths, &planner.catalogue, error))
+        return false;
+    Strings runtimes = runtimes_of_cases(&planner);
+    bool good = add_lanes(&planner, &runtimes) && add_cells(&planner) && check_features(&planner);
+    arena_free(&planner.scratch);
+    return good;
+}
+
+bool plan_lanes(const Suite *suite, const Selection *selection, Plan *plan, Error *error)
+{
+    Planner planner = {.suite = suite, .selection = selection, .plan = plan, .error = error};
+    Strings runtimes = chosen_names(suite->arena, &selection->runtimes, &suite->runtimes);
+    bool good = add_lanes(&planner, &runtimes);
+    *plan = (Plan){.lanes = planner.lanes, .lane_count = planner.lane_count};
+    arena_free(&planner.scratch);
+    return good;
+}
+
+static const char *describe_requirement(Arena *arena, const Lane *lane, const Directive *condition)
+{
+    Strings names = {.arena = arena};
+    expression_check(condition->text, &names, &(Error){0});
+    for (size_t i = 0; i < names.count; i++)
+        if (starts_with(names.items[i], "hook=") && !strings_have(&lane->features, names.items[i]))
+            return format(arena, "missing hook: %s%s%s",
+                          hooks_advice(arena, &lane->settings, lane->target->path,
+                                       names.items[i] + strlen("hook=")),
+                          condition->reason ? "; " : "",
+                          condition->reason ? condition->reason : "");
+    return condition->reason ? condition->reason : format(arena, "requires %s", condition->text);
+}
+
+const char *cell_unsupported(Arena *arena, const Cell *cell)
+{
+    const Lane *lane = cell->lane;
+    if (lane->unavailable)
+        return lane->unavailable;
+    const Directive *condition =
+        case_condition(cell->subject, DIRECTIVE_UNSUPPORTED, &lane->features);
+    if (condition)
+        return condition->reason ? condition->reason
+                                 : format(arena, "unsupported where %s", condition->text);
+    condition = case_condition(cell->subject, DIRECTIVE_REQUIRES, &lane->features);
+    return condition ? describe_requirement(arena, lane, condition) : NULL;
+}

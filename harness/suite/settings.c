@@ -1,0 +1,272 @@
+#include "suite/settings.h"
+
+#include "base/file.h"
+#include "base/shell.h"
+#include "base/suggest.h"
+#include "suite/keys.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { DEPTH_LIMIT = 200, EXPANSION_LIMIT = 20000, SIZE_LIMIT = 1 << 20 };
+
+// These get their values when %compile or %exec is called.
+static const char *const late_names[] = {"sources", "output", "program", "arguments", NULL};
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    const Bindings *bindings;
+    Error *error;
+    int depth, expansions;
+} Expander;
+
+void settings_set(Arena *arena, Settings *settings, const char *key, const char *literal)
+{
+    *APPEND(arena, settings->items, settings->count) = (Setting){.key = key, .value = literal};
+}
+
+void settings_add(Arena *arena, Settings *settings, const char *key, const char *literal)
+{
+    settings_set(arena, settings, key, literal);
+    settings->items[settings->count - 1].adds = true;
+}
+
+Settings settings_copy(Arena *arena, const Settings *settings)
+{
+    Settings twin = {0};
+    for (size_t i = 0; i < settings->count; i++)
+        *APPEND(arena, twin.items, twin.count) = settings->items[i];
+    return twin;
+}
+
+static const Setting *find_before(const Settings *settings, const char *key, const Setting *end)
+{
+    for (size_t i = end ? (size_t)(end - settings->items) : settings->count; i--;)
+        if (equal(settings->items[i].key, key))
+            return &settings->items[i];
+    return NULL;
+}
+
+const Setting *settings_find(const Settings *settings, const char *key)
+{
+    return find_before(settings, key, NULL);
+}
+
+static bool is_code(const char *name)
+{
+    const Key *key = key_find(name);
+    return !key || key->kind == VALUE_CODE || key->kind == VALUE_LIST;
+}
+
+static const char *expand(Expander *expander, const char *text, const Setting *owner);
+
+static const char *value_before(Expander *expander, const char *name, const Setting *end)
+{
+    const Setting *setting = find_before(expander->settings, name, end);
+    if (!setting)
+        return key_find(name) ? key_find(name)->fallback : "";
+    if (expander->depth > DEPTH_LIMIT || ++expander->expansions > EXPANSION_LIMIT) {
+        error_set(expander->error, "'%s' is defined in terms of itself; break the circle", name);
+        return NULL;
+    }
+    expander->depth++;
+    const char *earlier = setting->adds ? value_before(expander, name, setting) : "";
+    const char *own = !earlier        ? NULL
+                      : setting->file ? expand(expander, setting->value, setting)
+                                      : setting->value;
+    expander->depth--;
+    return own && *earlier ? format(expander->arena, "%s %s", earlier, own) : own;
+}
+
+static bool unknown_name(Expander *expander, const char *name)
+{
+    Strings known = key_names(expander->arena, 0);
+    for (size_t i = 0; i < expander->settings->count; i++)
+        strings_add_once(&known, expander->settings->items[i].key);
+    strings_add_all(&known, late_names);
+    const char *meant = nearest(name, &known);
+    return fail(expander->error, "unknown substitution '%%{%s}'; %s", name,
+                meant ? format(expander->arena, "did you mean '%%{%s}'?", meant)
+                      : "write '%%' for a plain '%'");
+}
+
+static bool look_up(Expander *expander, const char *name, const Setting *owner, Binding *found)
+{
+    if (owner && equal(name, "dir")) {
+        *found = (Binding){.value = path_folder(expander->arena, owner->file)};
+        return true;
+    }
+    for (const char *const *late = late_names; owner && *late; late++)
+        if (equal(name, *late)) {
+            *found = (Binding){.value = ""};
+            return true;
+        }
+    if (!key_find(name) && !settings_find(expander->settings, name))
+        return unknown_name(expander, name);
+    const Setting *end = owner && equal(name, owner->key) ? owner : NULL;
+    *found = (Binding){.value = value_before(expander, name, end), .is_code = is_code(name)};
+    return found->value != NULL;
+}
+
+// `at` follows a %. Sets the length of the name there, which is 0 if there is none.
+static bool match(Expander *expander, const char *at, const Setting *owner, Binding *found,
+                  size_t *length)
+{
+    *length = 0;
+    for (size_t i = 0; expander->bindings && i < expander->bindings->count; i++) {
+        const Binding *each = &expander->bindings->items[i];
+        if (starts_with(at, each->name) && strlen(each->name) >= *length) {
+            *found = *each;
+            *length = strlen(each->name);
+        }
+    }
+    size_t span = *at == '{' ? strspn(at + 1, "abcdefghijklmnopqrstuvwxyz0123456789-") : 0;
+    if (*length || !span || at[span + 1] != '}')
+        return true;
+    *length = span + 2;
+    return look_up(expander, copy_bytes(expander->arena, at + 1, span), owner, found);
+}
+
+static const char *expand(Expander *expander, const char *text, const Setting *owner)
+{
+    Text result = {.arena = expander->arena};
+    bool in_command = !owner || is_code(owner->key);
+    while (*text && result.size < SIZE_LIMIT) {
+        Binding found;
+        size_t length = 0;
+        if (*text == '%' && !match(expander, text + 1, owner, &found, &length))
+            return NULL;
+        if (!length)
+            text_add_char(&result, *text);
+        else if (!in_command)
+            text_add(&result, found.value);
+        else if (found.is_code)
+            shell_add_code(&result, found.value);
+        else
+            shell_add_word(&result, found.value);
+        text += starts_with(text, "%%") ? 2 : length + 1;
+    }
+    if (*text)
+        error_set(expander->error, "this grows past %d bytes once substituted", SIZE_LIMIT);
+    return *text ? NULL : text_string(&result);
+}
+
+const char *settings_get(Arena *arena, const Settings *settings, const char *key)
+{
+    Error ignored;
+    Expander expander = {.arena = arena, .settings = settings, .error = &ignored};
+    const char *value = value_before(&expander, key, NULL);
+    return value ? value : "";
+}
+
+Strings settings_words(Arena *arena, const Settings *settings, const char *key)
+{
+    return split_words(arena, settings_get(arena, settings, key));
+}
+
+bool parse_flag(const char *text, bool *flag)
+{
+    *flag = strcasecmp(text, "yes") == 0 || strcasecmp(text, "true") == 0;
+    return *flag || strcasecmp(text, "no") == 0 || strcasecmp(text, "false") == 0;
+}
+
+bool settings_flag(const Settings *settings, const char *key)
+{
+    const Setting *setting = settings_find(settings, key);
+    bool flag;
+    return parse_flag(setting ? setting->value : key_find(key)->fallback, &flag) && flag;
+}
+
+bool settings_check(const Settings *settings, Error *error)
+{
+    Arena scratch = {0};
+    const Setting *culprit = NULL;
+    // A bad name also spoils the values that use it, so blame the one that gets least far.
+    int least = EXPANSION_LIMIT * 2;
+    for (size_t i = 0; i < settings->count; i++) {
+        const Setting *each = &settings->items[i];
+        Error problem;
+        Expander expander = {.arena = &scratch, .settings = settings, .error = &problem};
+        if (each->file && !expand(&expander, each->value, each) && expander.expansions < least) {
+            least = expander.expansions;
+            culprit = each;
+            error_set(error, "%s:%d: %s", path_shown(&scratch, each->file), each->line,
+                      problem.text);
+        }
+    }
+    arena_free(&scratch);
+    return !culprit;
+}
+
+const char *substitute(Arena *arena, const char *command, const Settings *settings,
+                       const Bindings *bindings, Error *error)
+{
+    Expander expander = {
+        .arena = arena, .settings = settings, .bindings = bindings, .error = error};
+    return expand(&expander, command, NULL);
+}
+
+void bind_word(Arena *arena, Bindings *bindings, const char *name, const char *word)
+{
+    *APPEND(arena, bindings->items, bindings->count) = (Binding){name, word, false};
+}
+
+void bind_code(Arena *arena, Bindings *bindings, const char *name, const char *code)
+{
+    *APPEND(arena, bindings->items, bindings->count) = (Binding){name, code, true};
+}
+
+// Paths need not be UTF-8, so each byte is stored as the character of that number.
+static json_t *encode(const char *bytes)
+{
+    Arena scratch = {0};
+    Text text = {.arena = &scratch};
+    for (const unsigned char *at = (const unsigned char *)bytes; *at; at++) {
+        if (*at >= 0x80)
+            text_add_char(&text, (char)(0xc0 | *at >> 6));
+        text_add_char(&text, (char)(*at >= 0x80 ? *at & 0xbf : *at));
+    }
+    json_t *value = json_string(text_string(&text));
+    arena_free(&scratch);
+    return value;
+}
+
+static const char *decode(Arena *arena, const json_t *value)
+{
+    char *bytes = copy(arena, json_string_value(value)), *to = bytes;
+    for (const char *at = bytes; at && *at; at++, to++) {
+        bool wide = (*at & 0x80) && at[1];
+        *to = (char)(wide ? (*at & 3) << 6 | (at[1] & 0x3f) : *at);
+        at += wide;
+    }
+    if (to)
+        *to = '\0';
+    return bytes;
+}
+
+json_t *settings_to_json(const Settings *settings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < settings->count; i++) {
+        const Setting *each = &settings->items[i];
+        json_array_append_new(array, json_pack("[oooib]", encode(each->key), encode(each->value),
+                                               each->file ? encode(each->file) : json_null(),
+                                               each->line, each->adds));
+    }
+    return array;
+}
+
+Settings settings_from_json(Arena *arena, const json_t *array)
+{
+    Settings settings = {0};
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const json_t *each = json_array_get(array, i);
+        *APPEND(arena, settings.items, settings.count) = (Setting){
+            decode(arena, json_array_get(each, 0)), decode(arena, json_array_get(each, 1)),
+            decode(arena, json_array_get(each, 2)),
+            (int)json_integer_value(json_array_get(each, 3)),
+            json_is_true(json_array_get(each, 4))};
+    }
+    return settings;
+}

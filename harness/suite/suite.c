@@ -1,0 +1,182 @@
+#include "suite/suite.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "suite/routes.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+const char *canonical_os(Arena *arena, const char *system)
+{
+    char *name = copy(arena, system);
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return name;
+}
+
+const char *canonical_cpu(Arena *arena, const char *installed, const char *machine)
+{
+    Ini names;
+    if (!ini_read(arena, path_join(arena, installed, "platform/cpu-names.ini"), &names,
+                  &(Error){0}))
+        return machine;
+    for (size_t i = 0; i < names.count; i++) {
+        Strings patterns = split_words(arena, names.entries[i].value);
+        for (size_t j = 0; j < patterns.count; j++)
+            if (fnmatch(patterns.items[j], machine, 0) == 0)
+                return names.entries[i].argument;
+    }
+    return machine;
+}
+
+static const char *find_installed(Arena *arena, const char *program)
+{
+    static const char *const places[] = {"../share/bringup", "..", "../.."};
+    for (size_t i = 0; i < COUNT(places); i++) {
+        const char *place =
+            path_real(arena, path_join(arena, path_folder(arena, program), places[i]));
+        if (place && is_file(path_join(arena, place, "runtimes/c/runtime.ini")))
+            return place;
+    }
+    return NULL;
+}
+
+static const char *find_cache(Arena *arena)
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (base && *base == '/')
+        return path_join(arena, base, "bringup");
+    return path_join(arena, home && *home ? home : path_absolute(arena, ""), ".cache/bringup");
+}
+
+static Strings find_roots(Arena *arena, const char *installed)
+{
+    Strings roots = {.arena = arena};
+    for (const char *folder = path_real(arena, "."); folder;
+         folder = equal(folder, "/") ? NULL : path_folder(arena, folder))
+        if (is_folder(path_join(arena, folder, "targets")) ||
+            is_folder(path_join(arena, folder, "runtimes")) ||
+            is_folder(path_join(arena, folder, "cases")))
+            strings_add(&roots, folder);
+    strings_add_once(&roots, installed);
+    return roots;
+}
+
+static Definitions read_all(Arena *arena, const Strings *roots, Noun noun)
+{
+    Strings names = {.arena = arena};
+    for (size_t i = 0; i < roots->count; i++) {
+        const char *folder = format(arena, "%s/%ss", roots->items[i], noun_name(noun));
+        Strings found = folder_list(arena, folder);
+        for (size_t j = 0; j < found.count; j++)
+            if (is_file(format(arena, "%s/%s/%s.ini", folder, found.items[j], noun_name(noun))))
+                strings_add_once(&names, found.items[j]);
+    }
+    strings_sort(&names);
+    Definitions all = {0};
+    for (size_t i = 0; i < names.count; i++)
+        *APPEND(arena, all.items, all.count) = definition_read(arena, roots, noun, names.items[i]);
+    return all;
+}
+
+bool suite_load(Arena *arena, const char *program, Suite *suite, Error *error)
+{
+    *suite = (Suite){.arena = arena, .program = program, .cache = find_cache(arena)};
+    suite->installed = program ? find_installed(arena, program) : NULL;
+    if (!suite->installed)
+        return fail(error, "cannot find bringup's targets/ and runtimes/ beside the program; run "
+                           "it from its build folder, or install it with `make install`");
+    struct utsname machine;
+    uname(&machine);
+    suite->host_os = canonical_os(arena, machine.sysname);
+    suite->host_cpu = canonical_cpu(arena, suite->installed, copy(arena, machine.machine));
+    suite->roots = find_roots(arena, suite->installed);
+    suite->targets = read_all(arena, &suite->roots, TARGET);
+    suite->runtimes = read_all(arena, &suite->roots, RUNTIME);
+    for (size_t i = 0; i < suite->runtimes.count; i++)
+        if (suite->runtimes.items[i].problem)
+            return fail(error, "%s", suite->runtimes.items[i].problem);
+    return true;
+}
+
+const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Error *error)
+{
+    const Definitions *all = noun == TARGET ? &suite->targets : &suite->runtimes;
+    for (size_t i = 0; i < all->count; i++)
+        if (equal(all->items[i].name, name)) {
+            if (all->items[i].problem)
+                error_set(error, "%s", all->items[i].problem);
+            return all->items[i].problem ? NULL : &all->items[i];
+        }
+    Strings names = {.arena = suite->arena};
+    for (size_t i = 0; i < all->count; i++)
+        strings_add(&names, all->items[i].name);
+    error_set(error, "unknown %s '%s'; %s", noun_name(noun), name,
+              suggest(suite->arena, name, &names));
+    return NULL;
+}
+
+// A runtime's own file outranks one that it is `like`, so a copy does not take over the original.
+static int claim(const Definition *runtime, const char *extension)
+{
+    Arena scratch = {0};
+    Strings claimed = settings_words(&scratch, &runtime->general, "extensions");
+    bool claims = strings_have(&claimed, extension) || strings_have(&claimed, extension + 1);
+    arena_free(&scratch);
+    return claims ? 1 + equal(settings_find(&runtime->general, "extensions")->file, runtime->path)
+                  : 0;
+}
+
+const Definition *suite_runtime_of(const Suite *suite, const char *path)
+{
+    const Definition *best = NULL;
+    int strongest = 0;
+    for (size_t i = 0; i < suite->runtimes.count && *path_extension(path); i++) {
+        const Definition *each = &suite->runtimes.items[i];
+        int strength = claim(each, path_extension(path));
+        if (strength == 2 && !path_below(each->path, suite->installed))
+            strength++;
+        if (strength > strongest) {
+            best = each;
+            strongest = strength;
+        }
+    }
+    return best;
+}
+
+static void declare(Strings *features, const char *kind, const Strings *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        strings_add_once(features, format(features->arena, "%s=%s", kind, names->items[i]));
+}
+
+Strings suite_declared_features(const Suite *suite)
+{
+    Arena *arena = suite->arena;
+    Strings features = {.arena = arena}, routes = route_names(arena);
+    Strings systems = {.arena = arena}, cpus = {.arena = arena};
+    strings_add(&systems, suite->host_os);
+    strings_add(&cpus, suite->host_cpu);
+    for (size_t i = 0; i < suite->targets.count; i++) {
+        const Definition *target = &suite->targets.items[i];
+        strings_add(&features, format(arena, "target=%s", target->name));
+        definition_collect(target, "features", &features);
+        definition_collect(target, "os", &systems);
+        definition_collect(target, "cpu", &cpus);
+    }
+    for (size_t i = 0; i < suite->runtimes.count; i++) {
+        const Definition *runtime = &suite->runtimes.items[i];
+        Strings variants = definition_variants(arena, runtime);
+        strings_add(&features, format(arena, "runtime=%s", runtime->name));
+        definition_collect(runtime, "features", &features);
+        declare(&features, "variant", &variants);
+    }
+    declare(&features, "os", &systems);
+    declare(&features, "cpu", &cpus);
+    declare(&features, "route", &routes);
+    return features;
+}
