@@ -1,0 +1,106 @@
+#include "cli/cli.h"
+
+#include "base/shell.h"
+#include "base/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+void cli_add_lane_options(Invocation *invocation)
+{
+    Selection *selection = &invocation->selection;
+    LaneOptions *lane = &selection->lane;
+    const Option table[] = {
+        {"--target", 't', "TARGETS", "targets, with commas between; 'all' for every one",
+         .list = &selection->targets},
+        {"--runtime", 'r', "RUNTIMES", "runtimes, each NAME or NAME:VARIANT",
+         .list = &selection->runtimes},
+        {"--route", 0, "ROUTE", "take this route and no other", .text = &lane->route},
+        {"--runtime-root", 0, "NAME=PREFIX", "test your own build of a runtime",
+         .each = &lane->runtime_roots},
+        {"--feature", 0, "FEATURE", "make a feature true", .list = &lane->features},
+        {"--cflags", 0, "FLAGS", "add flags to the target's C compiler", .text = &lane->cflags},
+        {0},
+    };
+    options_add(&invocation->options, table);
+}
+
+static void add_flags(Text *text, const char *flag, const char *const *values)
+{
+    for (; values && *values; values++)
+        text_format(text, " %s %s", flag, shell_quote(text->arena, *values));
+}
+
+const char *cli_lane_flags(const Invocation *invocation)
+{
+    const LaneOptions *lane = &invocation->selection.lane;
+    Text text = {.arena = invocation->arena};
+    add_flags(&text, "--route", WORDS(lane->route));
+    add_flags(&text, "--runtime-root", lane->runtime_roots.items);
+    add_flags(&text, "--feature", lane->features.items);
+    add_flags(&text, "--cflags", WORDS(lane->cflags));
+    return text_string(&text);
+}
+
+void cli_start(Invocation *invocation, const Option *table)
+{
+    const Subcommand *subcommand = invocation->subcommand;
+    bool help = false;
+    if (table)
+        options_add(&invocation->options, table);
+    options_add(&invocation->options,
+                (Option[]){{"--help", 'h', NULL, "print this", .flag = &help}, {0}});
+    Error *error = &invocation->error;
+    if (!options_parse(&invocation->options, invocation->argv + 2, subcommand->stops_at_operand,
+                       &invocation->selection.paths, error))
+        exit(cli_fail(error, EXIT_USAGE));
+    if (help) {
+        printf("usage: bringup %s [FLAG...] %s\n\n%s.\n\n", subcommand->name, subcommand->operands,
+               subcommand->summary);
+        options_print_help(&invocation->options);
+        exit(0);
+    }
+    const char *program = system_own_path(invocation->arena, invocation->argv[0]);
+    if (!suite_load(invocation->arena, program, &invocation->suite, error))
+        exit(cli_fail(error, EXIT_USAGE));
+}
+
+void cli_operands_are_targets(Invocation *invocation)
+{
+    Selection *selection = &invocation->selection;
+    selection->targets.arena = invocation->arena;
+    for (size_t i = 0; i < selection->paths.count; i++)
+        strings_add_all(&selection->targets,
+                        split_words(invocation->arena, selection->paths.items[i]).items);
+}
+
+int cli_fail(const Error *error, int status)
+{
+    // A message that opens with file and line is left so, for editors to jump to.
+    const char *colon = strchr(error->text, ':');
+    bool located = colon && colon[1] >= '0' && colon[1] <= '9';
+    fflush(stdout);
+    fprintf(stderr, "%s%s\n", located ? "" : "bringup: ", error->text);
+    return status;
+}
+
+void cli_announce(const char *message)
+{
+    fflush(stdout);
+    fprintf(stderr, "bringup: %s\n", message);
+}
+
+Look cli_look(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    struct winsize size = {0};
+    if (!isatty(STDOUT_FILENO) || equal(getenv("TERM"), "dumb"))
+        return (Look){.width = 200};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (Look){.symbols = true,
+                  .colour = !no_colour || !*no_colour,
+                  .width = size.ws_col ? size.ws_col : 80};
+}

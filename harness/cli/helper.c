@@ -1,0 +1,90 @@
+// `bringup helper VERB FOLDER ARGUMENT...`: what %cc, %run, %compile and %exec stand for.
+#include "base/shell.h"
+#include "base/signals.h"
+#include "cli/cli.h"
+#include "route/notes.h"
+#include "run/runtime.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_HELPER_TROUBLE = 125 };
+
+static int trouble(const Site *site, const Error *error)
+{
+    notes_add(site->notes, "trouble", error->text);
+    return cli_fail(error, EXIT_HELPER_TROUBLE);
+}
+
+// Ends as the program did, so that the shell and `not --crash` see a signal as a signal.
+static int pass_on(const Outcome *outcome, const Error *error)
+{
+    if (*error->text)
+        cli_fail(error, 0);
+    if (outcome->ending == SIGNALLED)
+        signals_raise(outcome->code);
+    return outcome->code;
+}
+
+static int help_run(Arena *arena, const Site *site, Strings arguments, Error *error)
+{
+    Launch launch = {.environment.arena = arena};
+    Outcome outcome;
+    if (!take_environment(&arguments, &launch.environment, error))
+        return trouble(site, error);
+    launch.argv = arguments;
+    if (!arguments.count)
+        error_set(error, "%%run needs a program: %%run [-e NAME=VALUE] PROGRAM [ARGUMENT...]");
+    if (!arguments.count || !route_run(arena, site, &launch, &outcome, error))
+        return trouble(site, error);
+    if (outcome.ending == SIGNALLED)
+        notes_add(site->notes, "signal", signal_name(arena, outcome.code));
+    return pass_on(&outcome, error);
+}
+
+static int help_cc(Arena *arena, const Site *site, const Strings *arguments, Error *error)
+{
+    Outcome outcome;
+    return route_compile(arena, site, arguments, &outcome, error) ? pass_on(&outcome, error)
+                                                                  : trouble(site, error);
+}
+
+static int become(Arena *arena, const Site *site, const char *command, Error *error)
+{
+    if (command && !*skip_space(command))
+        return 0;
+    if (command) {
+        Strings argv = shell_argv(arena, command);
+        execvp(argv.items[0], (char *const *)argv.items);
+        error_set(error, "cannot run %s: %s", argv.items[0], strerror(errno));
+    }
+    return trouble(site, error);
+}
+
+int command_helper(Invocation *invocation)
+{
+    Arena *arena = invocation->arena;
+    Error *error = &invocation->error;
+    const char *verb = invocation->argv[2], *folder = verb ? invocation->argv[3] : NULL;
+    Site site;
+    if (!folder) {
+        error_set(error, "`helper` is what %%cc and %%run stand for in a RUN line; use those");
+        return cli_fail(error, EXIT_USAGE);
+    }
+    if (!site_load(arena, folder, &site, error))
+        return trouble(&site, error);
+    Strings arguments = {.arena = arena};
+    strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
+    if (equal(verb, "cc"))
+        return help_cc(arena, &site, &arguments, error);
+    if (equal(verb, "run"))
+        return help_run(arena, &site, arguments, error);
+    if (equal(verb, "compile"))
+        return become(arena, &site, runtime_compile_command(arena, &site, arguments, error), error);
+    if (equal(verb, "exec"))
+        return become(arena, &site, runtime_exec_command(arena, &site, arguments, error), error);
+    error_set(error, "there is no helper '%s'", verb);
+    return trouble(&site, error);
+}

@@ -1,0 +1,74 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+static void list_targets(Invocation *invocation)
+{
+    const Suite *suite = &invocation->suite;
+    for (size_t i = 0; i < suite->targets.count; i++) {
+        const Definition *target = &suite->targets.items[i];
+        Lane lane;
+        Error *error = &invocation->error;
+        if (!suite_find(suite, TARGET, target->name, error) ||
+            !lane_make(suite, target, "c", &(LaneOptions){0}, &lane, error))
+            printf("  %-16s %s\n", target->name, error->text);
+        else
+            printf("  %-16s %-11s %s%s\n", target->name, route_name(lane.route),
+                   settings_get(suite->arena, &target->general, "description"),
+                   lane.needs_setup ? " (not set up)" : "");
+    }
+}
+
+static void list_runtimes(const Suite *suite)
+{
+    Arena *arena = suite->arena;
+    for (size_t i = 0; i < suite->runtimes.count; i++) {
+        const Definition *runtime = &suite->runtimes.items[i];
+        Strings variants = definition_variants(arena, runtime);
+        printf("  %-16s %-11s %s", runtime->name,
+               settings_get(arena, &runtime->general, "extensions"),
+               settings_get(arena, &runtime->general, "description"));
+        if (variants.count > 1)
+            printf(" (variants: %s)", strings_join(arena, &variants, ", "));
+        putchar('\n');
+    }
+}
+
+static bool list_cases(Invocation *invocation, const Strings *paths)
+{
+    Catalogue catalogue;
+    if (!catalogue_make(&invocation->suite, paths, &catalogue, &invocation->error))
+        return false;
+    Strings lines = {.arena = invocation->arena};
+    for (size_t i = 0; i < catalogue.count; i++) {
+        const Case *each = &catalogue.entries[i]->subject;
+        if (catalogue.entries[i]->selected)
+            strings_add(&lines,
+                        format(invocation->arena, "  %-44s %s%s%s\n", each->name, each->runtime,
+                               each->problem ? "  " : "", each->problem ? each->problem : ""));
+    }
+    strings_sort(&lines);
+    fputs(strings_join(invocation->arena, &lines, ""), stdout);
+    return true;
+}
+
+int command_list(Invocation *invocation)
+{
+    cli_start(invocation, NULL);
+    const Strings *operands = &invocation->selection.paths;
+    const char *only = operands->count ? operands->items[0] : NULL;
+    if (!only || equal(only, "targets")) {
+        puts("targets");
+        list_targets(invocation);
+    }
+    if (!only || equal(only, "runtimes")) {
+        puts("runtimes");
+        list_runtimes(&invocation->suite);
+    }
+    if (equal(only, "targets") || equal(only, "runtimes"))
+        return 0;
+    puts("cases");
+    return list_cases(invocation, equal(only, "cases") ? &(Strings){0} : operands)
+               ? 0
+               : cli_fail(&invocation->error, EXIT_USAGE);
+}

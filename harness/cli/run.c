@@ -1,0 +1,133 @@
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
+#include "base/signals.h"
+#include "base/system.h"
+#include "cli/cli.h"
+#include "cli/progress.h"
+#include "run/about.h"
+#include "run/schedule.h"
+#include "run/setup.h"
+
+#include <stdio.h>
+
+enum { JOB_LIMIT = 256 };
+
+typedef struct {
+    const char *output;
+    double jobs, timeout;
+    bool keep;
+} RunFlags;
+
+static void parse(Invocation *invocation, RunFlags *flags)
+{
+    const Option table[] = {
+        {"--jobs", 'j', "N", "cells at a time (default: the number of CPUs)",
+         .number = &flags->jobs, .whole = true},
+        {"--output", 'o', "DIR", "the run's folder (default: a dated one in reports/)",
+         .text = &flags->output},
+        {"--timeout", 0, "S", "seconds a cell, before the target's scale (default: 30)",
+         .number = &flags->timeout},
+        {"--keep", 0, NULL, "keep the files of cells that pass, too", .flag = &flags->keep},
+        {"--strict", 0, NULL, "make a feature that nothing declares an error",
+         .flag = &invocation->selection.strict},
+        {0},
+    };
+    cli_add_lane_options(invocation);
+    cli_start(invocation, table);
+}
+
+// A target that cannot be prepared is the harness's trouble, and must not stop the others.
+static void prepare_lanes(Arena *arena, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
+        Error error;
+        if (!setup_prepare(arena, plan->lanes[i], cli_announce, &error))
+            plan->lanes[i]->trouble = copy(arena, error.text);
+    }
+}
+
+static Schedule make_schedule(const Invocation *invocation, const RunFlags *flags,
+                              const Journal *journal)
+{
+    Arena *arena = invocation->arena;
+    const char *timeout = flags->timeout ? format(arena, " --timeout %g", flags->timeout) : "";
+    double jobs = flags->jobs ? flags->jobs : system_processors();
+    return (Schedule){
+        .jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
+        .cell = {.folder = journal->folder,
+                 .timeout = flags->timeout ? flags->timeout : DEFAULT_TIMEOUT,
+                 .keep = flags->keep,
+                 .program = shell_quote(arena, invocation->argv[0]),
+                 .repeat_flags = format(arena, "%s%s", cli_lane_flags(invocation), timeout)},
+        .observe = progress_observe};
+}
+
+static void print_report(const Results *results, const char *folder, const ProgressLine *progress)
+{
+    Text report = {.arena = results->arena};
+    progress_end(progress);
+    terminal_report(&report, results, folder, &progress->look);
+    if (results->count < progress->planned)
+        text_format(&report, "stopped early: %zu cells did not run\n",
+                    progress->planned - results->count);
+    printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - progress->started,
+           path_shown(results->arena, folder));
+    fflush(stdout);
+}
+
+static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *plan,
+                    Journal *journal)
+{
+    Arena *arena = invocation->arena;
+    Error *error = &invocation->error;
+    ProgressLine progress = {
+        .look = cli_look(), .planned = plan->cell_count, .started = clock_now()};
+    Schedule schedule = make_schedule(invocation, flags, journal);
+    schedule.context = &progress;
+    Strings command_line = {.arena = arena};
+    strings_add_all(&command_line, (const char *const *)invocation->argv);
+    prepare_lanes(arena, plan);
+    Results results = {.arena = arena,
+                       .about = about_run(plan, &command_line,
+                                          path_join(arena, journal->folder, "cells/.versions"))};
+    bool good = journal_begin(journal, results.about, error) &&
+                schedule_run(plan, &schedule, journal, &results, error);
+    system_kill_children();
+    results_sort(&results);
+    good = results_write(&results, journal->folder, good ? error : &(Error){0}) && good;
+    print_report(&results, journal->folder, &progress);
+    int status = good ? results_exit_status(&results) : cli_fail(error, EXIT_TROUBLE);
+    results_free(&results);
+    return status;
+}
+
+// Beside the nearest targets/ or cases/, so that a run from deep in a tree lands with the others.
+static const char *reports_folder(Arena *arena, const Suite *suite)
+{
+    const char *here = path_real(arena, "."), *root = suite->roots.items[0];
+    const char *shared = path_join(arena, root, "reports");
+    return here && path_below(here, root) && is_folder(shared) ? shared : "reports";
+}
+
+int command_run(Invocation *invocation)
+{
+    RunFlags flags = {0};
+    Plan plan;
+    Journal journal;
+    parse(invocation, &flags);
+    if (!plan_make(&invocation->suite, &invocation->selection, &plan, &invocation->error))
+        return cli_fail(&invocation->error, EXIT_USAGE);
+    for (size_t i = 0; i < plan.warnings.count; i++)
+        fprintf(stderr, "warning: %s\n", plan.warnings.items[i]);
+    const char *reports = reports_folder(invocation->arena, &invocation->suite);
+    if (!journal_open(invocation->arena, flags.output, reports, &journal, &invocation->error))
+        return cli_fail(&invocation->error, EXIT_USAGE);
+    signals_catch_interrupts();
+    system_adopt_orphans();
+    int status = run_plan(invocation, &flags, &plan, &journal);
+    journal_close(&journal);
+    if (signals_interrupted())
+        signals_raise(signals_interrupted());
+    return status;
+}

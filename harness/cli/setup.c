@@ -1,0 +1,56 @@
+#include "run/setup.h"
+#include "base/signals.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+// Lanes record what was missing when they were made, so each stage makes them afresh.
+static bool replan(Invocation *invocation, Plan *plan)
+{
+    return plan_lanes(&invocation->suite, &invocation->selection, plan, &invocation->error);
+}
+
+static bool download(Invocation *invocation, const Plan *plan)
+{
+    bool good = true;
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++)
+        if (!setup_download(&invocation->suite, plan->lanes[i], cli_announce, &invocation->error)) {
+            cli_fail(&invocation->error, 0);
+            good = false;
+        }
+    return good;
+}
+
+static bool prepare(Invocation *invocation, const Plan *plan)
+{
+    bool good = true;
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
+        const Lane *lane = plan->lanes[i];
+        bool prepared = setup_prepare(invocation->arena, lane, cli_announce, &invocation->error);
+        if (!prepared || lane->needs_setup || !lane->unavailable)
+            printf("%-12s %-8s %s\n", lane->target->name, lane->label,
+                   !prepared           ? invocation->error.text
+                   : lane->unavailable ? lane->unavailable
+                                       : "ready");
+        good = good && prepared && !lane->needs_setup;
+    }
+    return good;
+}
+
+int command_setup(Invocation *invocation)
+{
+    Plan plan;
+    cli_add_lane_options(invocation);
+    cli_start(invocation, NULL);
+    cli_operands_are_targets(invocation);
+    if (!replan(invocation, &plan))
+        return cli_fail(&invocation->error, EXIT_USAGE);
+    // What could not be installed may be there by other means; the last stage finds out.
+    setup_packages(&invocation->suite, &plan, &invocation->error);
+    signals_catch_interrupts();
+    bool good = replan(invocation, &plan) && download(invocation, &plan);
+    good = replan(invocation, &plan) && prepare(invocation, &plan) && good;
+    if (signals_interrupted())
+        signals_raise(signals_interrupted());
+    return good ? 0 : EXIT_UNEXPECTED;
+}

@@ -1,0 +1,91 @@
+#include "report/matrix.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *status_symbol(Status status)
+{
+    static const char *const symbols[STATUS_COUNT] = {
+        [STATUS_PASS] = "✓",       [STATUS_FLAKYPASS] = "~",   [STATUS_BUILT] = "□",
+        [STATUS_XFAIL] = "×",      [STATUS_UNSUPPORTED] = "–", [STATUS_BLOCKED] = "↑",
+        [STATUS_UNRESOLVED] = "?", [STATUS_XPASS] = "!",       [STATUS_TIMEOUT] = "◷",
+        [STATUS_FAIL] = "✗",
+    };
+    return symbols[status];
+}
+
+const char *tally_words(Arena *arena, const Tally *tally)
+{
+    Text text = {.arena = arena};
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (tally->of[status])
+            text_format(&text, "%s%zu %s", text.size ? ", " : "", tally->of[status],
+                        status_name(status));
+    return text_string(&text);
+}
+
+size_t matrix_column_of(const Matrix *matrix, const Result *result)
+{
+    size_t at = 0;
+    while (at < matrix->column_count && (matrix->columns[at].route != result->route ||
+                                         !equal(matrix->columns[at].target, result->target)))
+        at++;
+    return at;
+}
+
+static void add_column(Arena *arena, Matrix *matrix, const Result *result)
+{
+    if (matrix_column_of(matrix, result) == matrix->column_count)
+        *APPEND(arena, matrix->columns, matrix->column_count) =
+            (Column){copy(arena, result->target), result->route};
+}
+
+static Row *find_row(Arena *arena, Matrix *matrix, const Result *result)
+{
+    Arena scratch = {0};
+    const char *family = result_family(&scratch, result);
+    size_t at = matrix->row_count;
+    while (at && !(equal(matrix->rows[at - 1].family, family) &&
+                   equal(matrix->rows[at - 1].runtime, result->runtime)))
+        at--;
+    if (!at) {
+        *APPEND(arena, matrix->rows, matrix->row_count) =
+            (Row){copy(arena, family), result->runtime,
+                  arena_alloc(arena, matrix->column_count * sizeof(Tally))};
+        at = matrix->row_count;
+    }
+    arena_free(&scratch);
+    return &matrix->rows[at - 1];
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+    const Row *a = first, *b = second;
+    int order = strcmp(a->runtime, b->runtime);
+    order = order ? order : equal(b->family, "boot") - equal(a->family, "boot");
+    return order ? order : strcmp(a->family, b->family);
+}
+
+Matrix matrix_make(Arena *arena, const Results *results)
+{
+    Matrix matrix = {0};
+    const json_t *lanes = json_object_get(results->about, "lanes");
+    for (size_t i = 0; i < json_array_size(lanes); i++) {
+        const json_t *lane = json_array_get(lanes, i);
+        Result heading = {.target = json_get_text(lane, "target", NULL)};
+        if (heading.target && route_parse(json_get_text(lane, "route", ""), &heading.route))
+            add_column(arena, &matrix, &heading);
+    }
+    for (size_t i = 0; i < results->count; i++)
+        add_column(arena, &matrix, &results->cells[i]);
+    for (size_t i = 0; i < results->count; i++) {
+        const Result *result = &results->cells[i];
+        find_row(arena, &matrix, result)
+            ->tallies[matrix_column_of(&matrix, result)]
+            .of[result->status]++;
+        matrix.total.of[result->status]++;
+    }
+    if (matrix.row_count)
+        qsort(matrix.rows, matrix.row_count, sizeof(Row), compare_rows);
+    return matrix;
+}

@@ -1,0 +1,225 @@
+#include "report/terminal.h"
+
+#include "base/file.h"
+#include "report/matrix.h"
+
+#include <string.h>
+
+enum { OUTPUT_HEAD = 12, OUTPUT_TAIL = 12, LINE_LIMIT = 300, FAILURE_LIMIT = 50, GAP = 3 };
+
+static void add_coloured(Text *out, const char *text, Status status, const Look *look)
+{
+    static const char *const colours[STATUS_COUNT] = {
+        [STATUS_PASS] = "32",         [STATUS_FLAKYPASS] = "33",  [STATUS_BUILT] = "34",
+        [STATUS_XFAIL] = "33",        [STATUS_UNSUPPORTED] = "2", [STATUS_BLOCKED] = "35",
+        [STATUS_UNRESOLVED] = "1;35", [STATUS_XPASS] = "1;31",    [STATUS_TIMEOUT] = "1;31",
+        [STATUS_FAIL] = "1;31",
+    };
+    if (look->colour)
+        text_format(out, "\033[%sm%s\033[0m", colours[status], text);
+    else
+        text_add(out, text);
+}
+
+void terminal_heading(Text *out, const Result *result, const Look *look)
+{
+    add_coloured(out, status_name(result->status), result->status, look);
+    text_format(out, "  %s (%s)  %s", result->target, route_name(result->route), result->name);
+    if (strchr(result->runtime, ':'))
+        text_format(out, "  [%s]", result->runtime);
+}
+
+static void add_field(Text *out, const char *label, const char *text)
+{
+    char *cursor = copy(out->arena, text ? text : "");
+    Strings lines = {.arena = out->arena};
+    for (const char *line; (line = next_line(&cursor));)
+        strings_add(&lines, line);
+    size_t skipped =
+        lines.count > OUTPUT_HEAD + OUTPUT_TAIL + 1 ? lines.count - OUTPUT_HEAD - OUTPUT_TAIL : 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (skipped && i == OUTPUT_HEAD) {
+            line = format(out->arena, "[%zu more lines]", skipped);
+            i += skipped - 1;
+        }
+        size_t length = equal(label, "output") ? strnlen(line, LINE_LIMIT) : strlen(line);
+        while ((line[length] & 0xc0) == 0x80)
+            length--;
+        text_format(out, "  %-8s  %.*s%s\n", i ? "" : label, (int)length, line,
+                    line[length] ? "..." : "");
+    }
+}
+
+void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look)
+{
+    json_t *details = result_details(result);
+    const char *log = json_get_text(details, "log", NULL);
+    terminal_heading(out, result, look);
+    text_format(out, "\n  %s\n", result->reason);
+    add_field(out, "step", json_get_text(details, "step", NULL));
+    add_field(out, "output", json_get_text(details, "output", NULL));
+    add_field(out, "log", log ? path_shown(out->arena, path_join(out->arena, folder, log)) : NULL);
+    add_field(out, "repeat", json_get_text(details, "repeat", NULL));
+    json_decref(details);
+}
+
+// Returns the width of what it adds.
+static size_t add_tally(Text *out, const Tally *tally, const Look *look)
+{
+    size_t width = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (!tally->of[status])
+            continue;
+        const char *gap = !width ? "" : look->symbols ? " " : ", ";
+        const char *piece =
+            look->symbols ? format(out->arena, "%s%zu", status_symbol(status), tally->of[status])
+                          : format(out->arena, "%zu %s", tally->of[status], status_name(status));
+        text_add(out, gap);
+        add_coloured(out, piece, status, look);
+        width += strlen(gap) + text_width(piece);
+    }
+    return width;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static size_t column_width(Arena *arena, const Matrix *matrix, size_t column, const Look *look)
+{
+    const Column *heading = &matrix->columns[column];
+    size_t width = larger(text_width(heading->target), strlen(route_name(heading->route)) + 2);
+    for (size_t i = 0; i < matrix->row_count; i++)
+        width = larger(width,
+                       add_tally(&(Text){.arena = arena}, &matrix->rows[i].tallies[column], look));
+    return width + GAP;
+}
+
+static void pad(Text *out, size_t used, size_t width)
+{
+    text_format(out, "%*s", (int)(width - used), "");
+}
+
+static void end_line(Text *out)
+{
+    while (out->size && out->bytes[out->size - 1] == ' ')
+        out->size--;
+    text_add_char(out, '\n');
+}
+
+static const char *row_label(Arena *arena, const Matrix *matrix, size_t row)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < matrix->row_count; i++)
+        width = larger(width, strlen(matrix->rows[i].runtime));
+    const Row *own = &matrix->rows[row];
+    bool repeats = row && equal(own->runtime, own[-1].runtime);
+    return format(arena, "%-*s  %s", (int)width, repeats ? "" : own->runtime, own->family);
+}
+
+static void add_table(Text *out, const Matrix *matrix, size_t first, size_t end, size_t margin,
+                      const size_t *widths, const Look *look)
+{
+    for (int line = 0; line < 2; line++) {
+        pad(out, 0, margin);
+        for (size_t i = first; i < end; i++) {
+            const Column *column = &matrix->columns[i];
+            const char *word =
+                line ? format(out->arena, "(%s)", route_name(column->route)) : column->target;
+            text_format(out, look->colour && !line ? "\033[1m%s\033[0m" : "%s", word);
+            pad(out, text_width(word), widths[i]);
+        }
+        end_line(out);
+    }
+    for (size_t row = 0; row < matrix->row_count; row++) {
+        const char *label = row_label(out->arena, matrix, row);
+        text_add(out, label);
+        pad(out, text_width(label), margin);
+        for (size_t i = first; i < end; i++)
+            pad(out, add_tally(out, &matrix->rows[row].tallies[i], look), widths[i]);
+        end_line(out);
+    }
+    text_add_char(out, '\n');
+}
+
+// Columns that do not fit the terminal go in another table below.
+static void add_tables(Text *out, const Matrix *matrix, const Look *look)
+{
+    size_t margin = 0, *widths = arena_alloc(out->arena, matrix->column_count * sizeof *widths);
+    for (size_t row = 0; row < matrix->row_count; row++)
+        margin = larger(margin, text_width(row_label(out->arena, matrix, row)) + GAP);
+    for (size_t i = 0; i < matrix->column_count; i++)
+        widths[i] = column_width(out->arena, matrix, i, look);
+    for (size_t first = 0, end = 0; first < matrix->column_count; first = end) {
+        size_t used = margin + widths[end++];
+        while (end < matrix->column_count && used + widths[end] - GAP <= look->width)
+            used += widths[end++];
+        add_table(out, matrix, first, end, margin, widths, look);
+    }
+}
+
+static void add_legend(Text *out, const Matrix *matrix, const Look *look)
+{
+    for (Status status = 0; status < STATUS_COUNT && look->symbols; status++)
+        if (matrix->total.of[status]) {
+            add_coloured(out, status_symbol(status), status, look);
+            text_format(out, " %s   ", status_name(status));
+        }
+    if (look->symbols)
+        end_line(out);
+    for (size_t i = 0; i < matrix->column_count; i++) {
+        const Column *column = &matrix->columns[i];
+        if (route_fidelity(column->route) < route_fidelity(ROUTE_QEMU_USER))
+            text_format(out, "%s (%s): %s\n", column->target, route_name(column->route),
+                        route_meaning(column->route));
+    }
+}
+
+static void add_unavailable(Text *out, const Results *results)
+{
+    const json_t *lanes = json_object_get(results->about, "lanes");
+    for (size_t i = 0; i < json_array_size(lanes); i++) {
+        const json_t *lane = json_array_get(lanes, i);
+        if (json_is_true(json_object_get(lane, "needs_setup")))
+            text_format(out, "%s did not run %s: %s\n", json_get_text(lane, "target", ""),
+                        json_get_text(lane, "runtime", ""), json_get_text(lane, "unavailable", ""));
+    }
+}
+
+// A cell that only inherits its status is not news, nor is one bad file once for each target.
+static void add_failures(Text *out, const Results *results, const char *folder, const Look *look)
+{
+    size_t count = 0;
+    const char *last_trouble = NULL;
+    for (size_t i = 0; i < results->count; i++) {
+        const Result *result = &results->cells[i];
+        if (result->status == STATUS_UNRESOLVED) {
+            bool known =
+                equal(result->reason, last_trouble) || strstr(result->json, ", \"rung\": ");
+            last_trouble = known ? last_trouble : result->reason;
+            if (known)
+                continue;
+        } else if (!status_is_unexpected(result->status)) {
+            continue;
+        }
+        if (++count <= FAILURE_LIMIT) {
+            text_add_char(out, '\n');
+            terminal_failure(out, result, folder, look);
+        }
+    }
+    if (count > FAILURE_LIMIT)
+        text_format(out, "\n%zu more are in results.json\n", count - FAILURE_LIMIT);
+}
+
+void terminal_report(Text *out, const Results *results, const char *folder, const Look *look)
+{
+    Matrix matrix = matrix_make(out->arena, results);
+    add_tables(out, &matrix, look);
+    add_legend(out, &matrix, look);
+    add_unavailable(out, results);
+    add_failures(out, results, folder, look);
+    text_format(out, "\n%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",
+                results->count ? ": " : "", tally_words(out->arena, &matrix.total));
+}

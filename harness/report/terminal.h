@@ -1,0 +1,22 @@
+// A run as text, for a terminal or a pipe.
+#ifndef REPORT_TERMINAL_H
+#define REPORT_TERMINAL_H
+
+#include "results/results.h"
+
+typedef struct {
+    bool symbols; // else statuses in words, and nothing but ASCII
+    bool colour;
+    size_t width;
+} Look;
+
+// "FAIL  arm-hf (qemu-user)  invoke/x.c", with no line end.
+void terminal_heading(Text *out, const Result *result, const Look *look);
+
+// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
+void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look);
+
+// The matrix, what its routes are worth, each failure, and the totals.
+void terminal_report(Text *out, const Results *results, const char *folder, const Look *look);
+
+#endif

@@ -1,0 +1,102 @@
+#include "results/journal.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const reports_written[] = {"results.json", "matrix.html", "matrix.md",
+                                              "junit.xml", "results.tap"};
+static const char lock_name[] = ".bringup-lock";
+
+static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
+{
+    const char *date = clock_date(arena, "%Y-%m-%d-%H%M%S"), *name = date;
+    if (!folder_make(reports, error))
+        return NULL;
+    for (int twin = 2; mkdir(path_join(arena, reports, name), 0777) != 0; twin++) {
+        if (errno != EEXIST) {
+            error_set(error, "%s: cannot make a folder there: %s; choose another with -o", reports,
+                      strerror(errno));
+            return NULL;
+        }
+        name = format(arena, "%s-%d", date, twin);
+    }
+    const char *draft = format(arena, "%s/.latest-%s", reports, name);
+    if (symlink(name, draft) == 0 && rename(draft, path_join(arena, reports, "latest")) != 0)
+        unlink(draft);
+    return path_join(arena, reports, name);
+}
+
+// The lock file is the mark that a folder is bringup's.
+static bool check_ours(Arena *arena, const char *folder, Error *error)
+{
+    Strings names = {.arena = arena};
+    for (size_t i = 0; i < COUNT(reports_written); i++)
+        strings_add(&names, reports_written[i]);
+    strings_add_all(&names, WORDS("journal.jsonl", "cells"));
+    const char *first =
+        file_read(arena, path_join(arena, folder, "journal.jsonl"), 1 << 30, NULL, error);
+    if (path_exists(path_join(arena, folder, lock_name)) ||
+        (first && starts_with(first, "{\"format\": ")))
+        return true;
+    for (size_t i = 0; i < names.count; i++)
+        if (path_exists(path_join(arena, folder, names.items[i])))
+            return fail(error,
+                        "%s: bringup did not write this, and would overwrite it; move it, "
+                        "or choose another folder with -o",
+                        path_join(arena, folder, names.items[i]));
+    return true;
+}
+
+bool journal_open(Arena *arena, const char *folder, const char *reports, Journal *journal,
+                  Error *error)
+{
+    *journal = (Journal){.file = -1, .lock = -1};
+    if (!folder)
+        folder = make_dated_folder(arena, reports, error);
+    if (!folder || !folder_make(folder, error) || !check_ours(arena, folder, error))
+        return false;
+    journal->folder = path_real(arena, folder);
+    journal->path = path_join(arena, journal->folder, "journal.jsonl");
+    journal->lock = file_lock(path_join(arena, folder, lock_name), 0, error);
+    if (journal->lock < 0)
+        return fail(error, "%s, or choose another folder with -o", error->text);
+    journal->file = open(journal->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    return journal->file >= 0 ||
+           fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+}
+
+bool journal_begin(Journal *journal, const json_t *about, Error *error)
+{
+    Arena scratch = {0};
+    for (size_t i = 0; i < COUNT(reports_written); i++)
+        unlink(path_join(&scratch, journal->folder, reports_written[i]));
+    const char *line = format(&scratch, "{\"format\": %d, \"run\": %s}", RESULTS_FORMAT,
+                              json_line(&scratch, about));
+    bool good = ftruncate(journal->file, 0) == 0
+                    ? journal_append(journal, line, error)
+                    : fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    arena_free(&scratch);
+    return good;
+}
+
+bool journal_append(Journal *journal, const char *line, Error *error)
+{
+    Arena scratch = {0};
+    bool good = write_all(journal->file, format(&scratch, "%s\n", line), strlen(line) + 1) ||
+                fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    arena_free(&scratch);
+    return good;
+}
+
+void journal_close(Journal *journal)
+{
+    close_descriptor(&journal->file);
+    close_descriptor(&journal->lock);
+}

@@ -1,0 +1,50 @@
+#include "route/notes.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIZE_LIMIT = 16 << 20, REASON_LIMIT = 2000 };
+
+void notes_add(const char *path, const char *kind, const char *text)
+{
+    Arena scratch = {0};
+    char *line = format(&scratch, "%s %s\n", kind, text);
+    for (char *at = line; (at = strchr(at, '\n')) && at[1];)
+        *at = ' ';
+    file_append(path, line);
+    arena_free(&scratch);
+}
+
+static void take(Notes *notes, const char *kind, const char *text)
+{
+    static const char *const overrides[] = {"", "unsupported", "trouble", "built"};
+    for (Override each = 1; each < COUNT(overrides) && !notes->override; each++)
+        if (equal(kind, overrides[each])) {
+            notes->override = each;
+            notes->reason = *text ? text : kind;
+        }
+    if (equal(kind, "step"))
+        *notes = (Notes){notes->override, notes->reason, .step = (int)strtol(text, NULL, 10)};
+    // A writer whose reader has had enough is not what went wrong.
+    else if (equal(kind, "signal") && !equal(text, "SIGPIPE"))
+        notes->signal = text;
+    else if (equal(kind, "pc"))
+        notes->pc = text;
+}
+
+Notes notes_read(Arena *arena, const char *path)
+{
+    Notes notes = {0};
+    char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &(Error){0});
+    for (char *line; cursor && (line = next_line(&cursor));) {
+        if (strlen(line) > REASON_LIMIT)
+            line[REASON_LIMIT] = '\0';
+        char *text = line + strcspn(line, " ");
+        if (*text)
+            *text++ = '\0';
+        take(&notes, line, text);
+    }
+    return notes;
+}

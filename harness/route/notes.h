@@ -1,0 +1,24 @@
+// The side channel of a cell: a file of lines, "KIND TEXT", that its helper commands and its
+// programs append to. It says what an exit status cannot.
+#ifndef ROUTE_NOTES_H
+#define ROUTE_NOTES_H
+
+#include "base/text.h"
+
+// Names the file to the programs that a cell runs.
+#define NOTES_VARIABLE "BRINGUP_NOTES"
+
+typedef enum { OVERRIDE_NONE, OVERRIDE_UNSUPPORTED, OVERRIDE_TROUBLE, OVERRIDE_BUILT } Override;
+
+typedef struct {
+    Override override; // the first of "unsupported", "trouble" and "built"
+    const char *reason;
+    // Of the last "step N" that the script began; NULL where that step noted none.
+    int step;
+    const char *signal, *pc;
+} Notes;
+
+void notes_add(const char *path, const char *kind, const char *text);
+Notes notes_read(Arena *arena, const char *path);
+
+#endif

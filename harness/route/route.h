@@ -1,0 +1,21 @@
+// Building and running a target's programs, whatever the route.
+#ifndef ROUTE_ROUTE_H
+#define ROUTE_ROUTE_H
+
+#include "base/process.h"
+#include "route/site.h"
+
+typedef struct {
+    Strings argv;
+    Strings environment; // NAME=VALUE, on top of what the target gives a program
+} Launch;
+
+// Each uses this process's three streams and current folder, and has no deadline of its own.
+// False means the harness's own trouble, which is no verdict on the program. A program that is
+// not there exits 127, and error->text then says so.
+bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+               Error *error);
+bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
+                   Error *error);
+
+#endif

@@ -1,0 +1,82 @@
+#include "run/about.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
+#include "run/runtime.h"
+
+#include <sys/utsname.h>
+
+// The first line that the command prints, or NULL.
+static const char *version_from(Arena *arena, const Site *site, const char *code)
+{
+    if (!code || !*code)
+        return NULL;
+    Command command = {.argv = shell_argv(arena, code).items,
+                       .environment = site_environment(arena, site).items,
+                       .folder = site->work,
+                       .seconds = 30,
+                       .keep_limit = 4096};
+    Outcome outcome;
+    bool answered =
+        process_run(arena, &command, &outcome, &(Error){0}) && outcome_succeeded(&outcome);
+    return answered && outcome.output_size ? first_line(arena, outcome.output) : NULL;
+}
+
+static json_t *versions_of(Arena *arena, const Lane *lane, const char *scratch_folder)
+{
+    json_t *versions = json_object();
+    Site site = site_make(arena, lane, scratch_folder, "version");
+    Error ignored;
+    if (site_clear(&site, &ignored) && site_save(arena, &site, &ignored)) {
+        const char *compiler = format(arena, "%s --version", site_helper(arena, &site, "cc"));
+        const char *emulator = lane_get(arena, lane, "emulator");
+        const char *runtime =
+            runtime_command(arena, &site, "%{version}", &(Strings){0}, &(Bindings){0}, &ignored);
+        json_set_text(versions, "compiler", version_from(arena, &site, compiler));
+        if (*emulator && lane->route != ROUTE_BUILD_ONLY) {
+            emulator = shell_join(arena, WORDS(shell_argv(arena, emulator).items[0], "--version"));
+            json_set_text(versions, "emulator", version_from(arena, &site, emulator));
+        }
+        json_set_text(versions, "runtime", version_from(arena, &site, runtime));
+    }
+    remove_tree(scratch_folder);
+    return versions;
+}
+
+json_t *about_lane(const Lane *lane, const char *scratch_folder)
+{
+    Arena scratch = {0};
+    json_t *json = json_object();
+    json_set_text(json, "target", lane->target->name);
+    json_set_text(json, "runtime", lane->label);
+    json_set_text(json, "route", route_name(lane->route));
+    json_set_text(json, "unavailable", lane->unavailable);
+    if (lane->needs_setup)
+        json_object_set_new(json, "needs_setup", json_true());
+    if (!lane->unavailable)
+        json_object_set_new(json, "versions", versions_of(&scratch, lane, scratch_folder));
+    arena_free(&scratch);
+    return json;
+}
+
+json_t *about_run(const Plan *plan, const Strings *command_line, const char *scratch_folder)
+{
+    Arena scratch = {0};
+    struct utsname machine;
+    uname(&machine);
+    json_t *json = json_object(), *lanes = json_array();
+    json_set_text(json, "bringup", BRINGUP_VERSION);
+    json_set_text(json, "started", clock_date(&scratch, "%Y-%m-%dT%H:%M:%SZ"));
+    json_object_set_new(json, "command", json_texts(command_line));
+    json_set_text(json, "folder", path_real(&scratch, "."));
+    json_set_text(json, "uname",
+                  format(&scratch, "%s %s %s %s %s", machine.sysname, machine.nodename,
+                         machine.release, machine.version, machine.machine));
+    json_object_set_new(json, "planned", json_integer((json_int_t)plan->cell_count));
+    for (size_t i = 0; i < plan->lane_count; i++)
+        json_array_append_new(lanes, about_lane(plan->lanes[i], scratch_folder));
+    json_object_set_new(json, "lanes", lanes);
+    arena_free(&scratch);
+    return json;
+}

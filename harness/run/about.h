@@ -1,0 +1,15 @@
+// What is needed to repeat a run: the command line, this machine, and the versions of the tools.
+#ifndef RUN_ABOUT_H
+#define RUN_ABOUT_H
+
+#include "suite/plan.h"
+
+#define BRINGUP_VERSION "0.1.0"
+
+// The "run" object of results.json; the caller owns it. `scratch_folder` is made and removed.
+json_t *about_run(const Plan *plan, const Strings *command_line, const char *scratch_folder);
+
+// One element of its "lanes".
+json_t *about_lane(const Lane *lane, const char *scratch_folder);
+
+#endif

@@ -1,0 +1,225 @@
+#include "run/cell.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/shell.h"
+#include "base/system.h"
+#include "route/notes.h"
+#include "run/script.h"
+
+#include <regex.h>
+#include <string.h>
+
+enum {
+    KEPT_OUTPUT = 64 << 10,
+    OUTPUT_LIMIT = 64 << 20,
+    FILE_SIZE_LIMIT = 1 << 30,
+};
+
+bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
+{
+    *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->subject->problem};
+    if (!verdict->reason)
+        *verdict = (Verdict){.status = STATUS_UNSUPPORTED, .reason = cell_unsupported(arena, cell)};
+    if (!verdict->reason)
+        *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->lane->trouble};
+    return verdict->reason != NULL;
+}
+
+const char *cell_folder(Arena *arena, const Cell *cell)
+{
+    // A colon would cut the path in two in LD_LIBRARY_PATH.
+    char *runtime = copy(arena, cell->lane->label), *colon = strchr(runtime, ':');
+    if (colon)
+        *colon = '+';
+    return format(arena, "cells/%s/%s/%s", cell->lane->target->name, runtime, cell->subject->name);
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE) != 0)
+        return false;
+    bool found = regexec(&regex, text, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return found;
+}
+
+static const char *describe_failure(Arena *arena, const Step *step, const Outcome *outcome,
+                                    const Notes *notes)
+{
+    if (outcome->ending == FLOODED)
+        return format(arena, "wrote more than the limit of %d MiB of output", OUTPUT_LIMIT >> 20);
+    if (equal(notes->signal, "SIGXFSZ"))
+        return format(arena, "wrote a file past the limit of %d MiB", FILE_SIZE_LIMIT >> 20);
+    if (notes->signal && notes->pc)
+        return format(arena, "%s at %s", notes->signal, notes->pc);
+    if (notes->signal)
+        return notes->signal;
+    return format(arena, "%s (%s)", step->failure, outcome_describe(arena, outcome));
+}
+
+static void apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
+{
+    const Directive *xfail = case_condition(cell->subject, DIRECTIVE_XFAIL, &cell->lane->features);
+    if (!xfail)
+        return;
+    const char *why =
+        xfail->reason ? xfail->reason : format(arena, "XFAIL at line %d", xfail->line);
+    if (verdict->status == STATUS_PASS) {
+        verdict->status = STATUS_XPASS;
+        verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
+    } else if (xfail->fails_with && !matches(xfail->fails_with, verdict->reason) &&
+               !matches(xfail->fails_with, verdict->output)) {
+        verdict->reason = format(arena, "%s; it was expected to fail with /%s/", verdict->reason,
+                                 xfail->fails_with);
+    } else {
+        verdict->status = STATUS_XFAIL;
+        verdict->reason = format(arena, "%s: %s", verdict->reason, why);
+    }
+}
+
+static Verdict judge(Arena *arena, const Cell *cell, const Script *script, const Outcome *outcome,
+                     const Notes *notes, double timeout)
+{
+    static const Status overriding[] = {[OVERRIDE_UNSUPPORTED] = STATUS_UNSUPPORTED,
+                                        [OVERRIDE_TROUBLE] = STATUS_UNRESOLVED,
+                                        [OVERRIDE_BUILT] = STATUS_BUILT};
+    const Step *step = &script->steps[(size_t)notes->step < script->count ? notes->step : 0];
+    Verdict verdict = {.output = printable(arena, outcome->output, outcome->output_size),
+                       .seconds = outcome->seconds};
+    if (notes->override) {
+        verdict.status = overriding[notes->override];
+        verdict.reason = notes->reason;
+    } else if (outcome->ending == TIMED_OUT) {
+        verdict.status = STATUS_TIMEOUT;
+        verdict.reason = format(arena, "still running after %g s", timeout);
+        verdict.step = step->written;
+    } else {
+        if (!outcome_succeeded(outcome)) {
+            verdict.status = STATUS_FAIL;
+            verdict.reason = describe_failure(arena, step, outcome, notes);
+            verdict.step = step->written;
+        }
+        apply_xfail(arena, cell, &verdict);
+    }
+    if (verdict.status == STATUS_PASS && cell->lane->route == ROUTE_BUILD_ONLY) {
+        verdict.status = STATUS_BUILT;
+        verdict.reason = route_meaning(ROUTE_BUILD_ONLY);
+    }
+    return verdict;
+}
+
+static Verdict unresolved(Arena *arena, const Error *error)
+{
+    return (Verdict){.status = STATUS_UNRESOLVED, .reason = copy(arena, error->text)};
+}
+
+static bool check_filecheck(Arena *arena, const Script *script, const Site *site, Error *error)
+{
+    return !script_mentions(script, "FileCheck") ||
+           path_find_program(arena, "FileCheck", site_get(arena, site, "path")) ||
+           fail(error, "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH");
+}
+
+static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const Script *script,
+                       double timeout)
+{
+    Error error;
+    Outcome outcome;
+    Command command = {.argv = script_argv(arena, script, site).items,
+                       .environment = site_environment(arena, site).items,
+                       .folder = site->work,
+                       .file_size_limit = FILE_SIZE_LIMIT,
+                       .seconds = timeout,
+                       .keep_limit = KEPT_OUTPUT,
+                       .flood_limit = OUTPUT_LIMIT};
+    system_adopt_orphans();
+    if (!site_clear(site, &error) ||
+        (script_mentions(script, " helper ") && !site_save(arena, site, &error)) ||
+        !process_run(arena, &command, &outcome, &error))
+        return unresolved(arena, &error);
+    system_kill_children();
+    Notes notes = notes_read(arena, site->notes);
+    return judge(arena, cell, script, &outcome, &notes, timeout);
+}
+
+static bool write_log(Arena *arena, const Site *site, const Script *script, const Verdict *verdict,
+                      Error *error)
+{
+    Text log = {.arena = arena};
+    for (size_t i = 0; i < script->count; i++)
+        text_format(&log, "$ %s\n", script->steps[i].command);
+    text_format(&log, "%s%s%s%s%s\n", verdict->output,
+                !*verdict->output || ends_with(verdict->output, "\n") ? "" : "\n",
+                status_name(verdict->status), verdict->reason ? ": " : "",
+                verdict->reason ? verdict->reason : "");
+    return file_write(path_join(arena, site->folder, "log"), log.bytes, log.size, error);
+}
+
+Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
+{
+    const Case *subject = cell->subject;
+    const char *folder = path_join(arena, options->folder, cell_folder(arena, cell));
+    Site site = site_make(arena, cell->lane, folder, subject->path);
+    Script script;
+    Error error;
+    if (!script_make(arena, subject, &site, &script, &error) ||
+        !check_filecheck(arena, &script, &site, &error))
+        return unresolved(arena, &error);
+    double timeout =
+        (subject->timeout ? subject->timeout : options->timeout) * cell->lane->timeout_scale;
+    Verdict verdict = attempt(arena, cell, &site, &script, timeout);
+    for (verdict.attempts = 1;
+         verdict.status == STATUS_FAIL && verdict.attempts <= subject->retries;) {
+        Verdict failed = verdict;
+        verdict = attempt(arena, cell, &site, &script, timeout);
+        verdict.attempts = failed.attempts + 1;
+        verdict.seconds += failed.seconds;
+        if (verdict.status == STATUS_PASS) {
+            verdict.status = STATUS_FLAKYPASS;
+            verdict.reason =
+                format(arena, "passed on try %d; before that: %s", verdict.attempts, failed.reason);
+        }
+    }
+    if (verdict.output && !write_log(arena, &site, &script, &verdict, &error))
+        return unresolved(arena, &error);
+    if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))
+        site_remove_work(&site);
+    return verdict;
+}
+
+const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,
+                      const CellOptions *options)
+{
+    const Lane *lane = cell->lane;
+    json_t *json = json_object();
+    json_set_text(json, "case", cell->subject->name);
+    json_set_text(json, "target", lane->target->name);
+    json_set_text(json, "runtime", lane->label);
+    json_set_text(json, "route", route_name(lane->route));
+    json_set_text(json, "status", status_name(verdict->status));
+    json_set_text(json, "reason", verdict->reason);
+    json_object_set_new(json, "seconds", json_real((double)(long)(verdict->seconds * 1000) / 1000));
+    if (verdict->attempts > 1)
+        json_object_set_new(json, "attempts", json_integer(verdict->attempts));
+    json_set_text(json, "rung", verdict->rung);
+    json_set_text(json, "step", verdict->step);
+    const char *path = path_shown(arena, cell->subject->path);
+    json_set_text(json, "source", path);
+    if (verdict->output)
+        json_set_text(json, "log", format(arena, "%s/log", cell_folder(arena, cell)));
+    if (verdict->status != STATUS_PASS) {
+        bool variant = strchr(lane->label, ':');
+        json_set_text(json, "output", verdict->output);
+        json_set_text(json, "repeat",
+                      format(arena, "%s run %s%s -t %s%s%s%s", options->program,
+                             *path == '-' ? "./" : "", shell_quote(arena, path),
+                             shell_quote(arena, lane->target->name), variant ? " -r " : "",
+                             variant ? shell_quote(arena, lane->label) : "",
+                             options->repeat_flags));
+    }
+    const char *line = json_line(arena, json);
+    json_decref(json);
+    return line;
+}

@@ -1,0 +1,40 @@
+// Running one cell, and judging it.
+#ifndef RUN_CELL_H
+#define RUN_CELL_H
+
+#include "results/status.h"
+#include "suite/plan.h"
+
+enum { DEFAULT_TIMEOUT = 30 };
+
+typedef struct {
+    const char *folder; // the run's; absolute
+    double timeout;     // before the lane's scale, for a case with no TIMEOUT of its own
+    bool keep;          // the files of cells that pass, too
+    const char *program, *repeat_flags; // shell words, for the command that repeats a cell
+} CellOptions;
+
+typedef struct {
+    Status status;
+    const char *reason; // NULL for a PASS
+    const char *output; // printable; NULL if nothing ran
+    const char *step;   // the command that failed, as written; or NULL
+    const char *rung;   // the case whose status this cell's follows from; or NULL
+    double seconds;
+    int attempts;
+} Verdict;
+
+// True, with the verdict, if the cell is malformed or unsupported and so need not run.
+bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict);
+
+// Runs an undecided cell. It then kills every child of the calling process, so call it only in a
+// process that has none of its own. The verdict means nothing if signals_interrupted().
+Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options);
+
+const char *cell_folder(Arena *arena, const Cell *cell); // below the run's
+
+// The cell as results.json has it.
+const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,
+                      const CellOptions *options);
+
+#endif

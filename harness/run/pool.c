@@ -1,0 +1,146 @@
+#include "run/pool.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "base/signals.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+Pool pool_make(Arena *arena, size_t size, PoolWork *work, void *context)
+{
+    return (Pool){work, context, arena_alloc(arena, size * sizeof(Worker)), size, 0};
+}
+
+static void serve(const Pool *pool, int orders, int replies)
+{
+    // Out of the terminal's reach, so that only the parent decides when to stop.
+    setsid();
+    signals_catch_interrupts();
+    signals_set_lifeline(orders);
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].process) {
+            close(pool->workers[i].orders);
+            close(pool->workers[i].replies);
+        }
+    for (size_t job; !signals_interrupted() && read(orders, &job, sizeof job) == sizeof job;) {
+        Arena arena = {0};
+        const char *line = format(&arena, "%s\n", pool->work(&arena, job, pool->context));
+        if (!signals_interrupted())
+            write_all(replies, line, strlen(line));
+        arena_free(&arena);
+    }
+    system_kill_children();
+}
+
+static bool hire(Pool *pool, Worker *worker, Error *error)
+{
+    int orders[2] = {-1, -1}, replies[2] = {-1, -1};
+    pid_t process = open_pipe(orders, error) && open_pipe(replies, error) ? fork() : -1;
+    if (process == 0) {
+        close(orders[1]);
+        close(replies[0]);
+        serve(pool, orders[0], replies[1]);
+        _exit(0);
+    }
+    if (process < 0) {
+        error_set(error, "cannot start a worker: %s; try a smaller -j", strerror(errno));
+        close_descriptor(&orders[1]);
+        close_descriptor(&replies[0]);
+    }
+    close_descriptor(&orders[0]);
+    close_descriptor(&replies[1]);
+    *worker = (Worker){process < 0 ? 0 : process, orders[1], replies[0], .busy = false};
+    return process > 0;
+}
+
+bool pool_start(Pool *pool, size_t job, Error *error)
+{
+    Worker *worker = pool->workers;
+    while (worker->busy)
+        worker++;
+    arena_free(&worker->arena);
+    if (!worker->process && !hire(pool, worker, error))
+        return false;
+    worker->reply = (Text){.arena = &worker->arena};
+    worker->job = job;
+    worker->busy = true;
+    pool->busy++;
+    // If the worker has died, pool_wait() will find out.
+    write_all(worker->orders, &job, sizeof job);
+    return true;
+}
+
+static void dismiss(Worker *worker)
+{
+    double deadline = clock_now() + 15;
+    close_descriptor(&worker->orders);
+    close_descriptor(&worker->replies);
+    while (waitpid(worker->process, NULL, WNOHANG) == 0) {
+        if (clock_now() > deadline)
+            kill(worker->process, SIGKILL);
+        clock_sleep(0.0005);
+    }
+    worker->process = 0;
+}
+
+// True once the worker's job is over.
+static bool receive(Worker *worker, const char **reply)
+{
+    char chunk[65536];
+    ssize_t got = read(worker->replies, chunk, sizeof chunk);
+    *reply = NULL;
+    if (got <= 0) {
+        dismiss(worker);
+        return true;
+    }
+    text_add_bytes(&worker->reply, chunk, (size_t)got);
+    if (chunk[got - 1] == '\n')
+        *reply = trim(worker->reply.bytes);
+    return *reply != NULL;
+}
+
+bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
+{
+    Arena scratch = {0};
+    struct pollfd *watched = arena_alloc(&scratch, (pool->size + 1) * sizeof *watched);
+    double deadline = clock_now() + seconds;
+    Worker *done = NULL;
+    while (!done && !signals_interrupted() && clock_now() < deadline) {
+        for (size_t i = 0; i < pool->size; i++)
+            watched[i] =
+                (struct pollfd){pool->workers[i].busy ? pool->workers[i].replies : -1, POLLIN, 0};
+        watched[pool->size] = (struct pollfd){signals_descriptor(), POLLIN, 0};
+        poll(watched, pool->size + 1, clock_milliseconds_until(deadline));
+        if (watched[pool->size].revents)
+            signals_drain();
+        for (size_t i = 0; i < pool->size && !done; i++)
+            if (watched[i].revents && receive(&pool->workers[i], reply))
+                done = &pool->workers[i];
+    }
+    arena_free(&scratch);
+    if (done) {
+        *job = done->job;
+        done->busy = false;
+        pool->busy--;
+    }
+    return done != NULL;
+}
+
+void pool_stop(Pool *pool)
+{
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].process)
+            close_descriptor(&pool->workers[i].orders);
+    for (size_t i = 0; i < pool->size; i++) {
+        if (pool->workers[i].process)
+            dismiss(&pool->workers[i]);
+        arena_free(&pool->workers[i].arena);
+    }
+}

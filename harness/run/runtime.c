@@ -1,0 +1,105 @@
+#include "run/runtime.h"
+
+#include "base/file.h"
+#include "base/shell.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *shift(Strings *arguments)
+{
+    arguments->count--;
+    return *arguments->items++;
+}
+
+bool take_environment(Strings *arguments, Strings *environment, Error *error)
+{
+    while (arguments->count && equal(arguments->items[0], "-e")) {
+        shift(arguments);
+        if (!arguments->count || !strchr(arguments->items[0], '='))
+            return fail(error, "-e needs NAME=VALUE after it");
+        strings_add(environment, shift(arguments));
+    }
+    return true;
+}
+
+const char *runtime_command(Arena *arena, const Site *site, const char *command,
+                            const Strings *environment, Bindings *more, Error *error)
+{
+    Strings settings = {.arena = arena};
+    if (!shell_split(site_get(arena, site, "environment"), &settings)) {
+        error_set(error, "the runtime's 'environment' must be NAME=VALUE words; quote each value");
+        return NULL;
+    }
+    strings_add_all(&settings, environment->items);
+    Text run = {.arena = arena};
+    text_add(&run, site_helper(arena, site, "run"));
+    for (size_t i = 0; i < settings.count; i++)
+        text_format(&run, " -e %s", shell_quote(arena, settings.items[i]));
+    Bindings bindings = site_bindings(arena, site);
+    bind_code(arena, &bindings, "run", run.bytes);
+    for (size_t i = 0; i < more->count; i++)
+        *APPEND(arena, bindings.items, bindings.count) = more->items[i];
+    return substitute(arena, command, &site->settings, &bindings, error);
+}
+
+static bool is_source(Arena *arena, const Site *site, const char *path)
+{
+    Strings extensions = settings_words(arena, &site->settings, "extensions");
+    const char *extension = path_extension(path);
+    return equal(path, site->source) ||
+           (*extension && is_file(path) &&
+            (strings_have(&extensions, extension) || strings_have(&extensions, extension + 1)));
+}
+
+const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments, Error *error)
+{
+    Strings sources = {.arena = arena}, flags = {.arena = arena};
+    const char *output = site->temp;
+    while (arguments.count) {
+        const char *word = shift(&arguments);
+        if (equal(word, "-o") && arguments.count)
+            output = shift(&arguments);
+        else
+            strings_add(is_source(arena, site, word) ? &sources : &flags, word);
+    }
+    if (!sources.count)
+        strings_add(&sources, site->source);
+    Bindings bindings = {0};
+    bind_code(arena, &bindings, "{sources}", shell_join(arena, sources.items));
+    bind_code(arena, &bindings, "{arguments}", shell_join(arena, flags.items));
+    bind_word(arena, &bindings, "{output}", output);
+    return runtime_command(arena, site, "%{compile}", &(Strings){0}, &bindings, error);
+}
+
+static bool is_program(Arena *arena, const Site *site, const char *path)
+{
+    if (equal(path, site->temp) || is_source(arena, site, path))
+        return true;
+    return path_below(path_absolute(arena, path), site->work) && is_file(path) &&
+           access(path, X_OK) == 0 && !strstr(path_name(path), site_get(arena, site, "so"));
+}
+
+const char *runtime_exec_command(Arena *arena, const Site *site, Strings arguments, Error *error)
+{
+    Strings environment = {.arena = arena}, options = {.arena = arena};
+    if (!take_environment(&arguments, &environment, error))
+        return NULL;
+    while (arguments.count && *arguments.items[0] == '-' && !equal(arguments.items[0], "--"))
+        strings_add(&options, shift(&arguments));
+    bool compiled = *site_get(arena, site, "compile");
+    const char *program = site->temp;
+    if (arguments.count && is_program(arena, site, arguments.items[0]))
+        program = shift(&arguments);
+    if (equal(program, compiled ? site->source : site->temp))
+        program = compiled ? site->temp : site->source;
+    if (arguments.count && equal(arguments.items[0], "--"))
+        shift(&arguments);
+    Bindings bindings = {0};
+    bind_code(
+        arena, &bindings, "{options}",
+        format(arena, "%s %s", site_get(arena, site, "options"), shell_join(arena, options.items)));
+    bind_code(arena, &bindings, "{arguments}", shell_join(arena, arguments.items));
+    bind_word(arena, &bindings, "{program}", program);
+    return runtime_command(arena, site, "%{exec}", &environment, &bindings, error);
+}

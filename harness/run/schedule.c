@@ -1,0 +1,142 @@
+#include "run/schedule.h"
+
+#include "base/signals.h"
+#include "run/pool.h"
+
+typedef struct {
+    size_t waiting; // prerequisites that have not ended
+    size_t *dependents, dependent_count;
+    Status status;
+    const char *reason;
+    size_t rung; // the cell that its status follows from; its own index if it ran
+} Progress;
+
+typedef struct {
+    Arena arena;
+    const Plan *plan;
+    const Schedule *schedule;
+    Journal *journal;
+    Results *results;
+    Progress *cells;
+    size_t *ready, first_ready, ready_end; // a queue that every cell passes through once
+    Error *error;
+} Scheduler;
+
+static const char *work(Arena *arena, size_t index, void *context)
+{
+    const Scheduler *scheduler = context;
+    const Cell *cell = &scheduler->plan->cells[index];
+    Verdict verdict = cell_run(arena, cell, &scheduler->schedule->cell);
+    return cell_json(arena, cell, &verdict, &scheduler->schedule->cell);
+}
+
+static bool record(Scheduler *scheduler, size_t index, const char *json)
+{
+    if (!journal_append(scheduler->journal, json, scheduler->error))
+        return false;
+    const Result *result = results_add(scheduler->results, json, scheduler->error);
+    if (!result)
+        return false;
+    Progress *cell = &scheduler->cells[index];
+    cell->status = result->status;
+    cell->reason = result->reason;
+    for (size_t i = 0; i < cell->dependent_count; i++)
+        if (!--scheduler->cells[cell->dependents[i]].waiting)
+            scheduler->ready[scheduler->ready_end++] = cell->dependents[i];
+    scheduler->schedule->observe(result, scheduler->schedule->context);
+    return true;
+}
+
+// A failure below outranks trouble, and trouble outranks a missing feature.
+static int weight(Status status)
+{
+    return status_blocks(status)         ? 3
+           : status == STATUS_UNRESOLVED ? 2
+                                         : status == STATUS_UNSUPPORTED;
+}
+
+static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *verdict)
+{
+    const Cell *cell = &scheduler->plan->cells[index];
+    const Progress *worst = NULL;
+    for (size_t i = 0; i < cell->need_count; i++) {
+        const Progress *need = &scheduler->cells[cell->needs[i]];
+        if (weight(need->status) > (worst ? weight(worst->status) : 0))
+            worst = need;
+    }
+    if (!worst)
+        return false;
+    const Progress *rung = &scheduler->cells[worst->rung];
+    scheduler->cells[index].rung = worst->rung;
+    *verdict = (Verdict){.status = status_blocks(worst->status) ? STATUS_BLOCKED : worst->status,
+                         .rung = scheduler->plan->cells[worst->rung].subject->name};
+    verdict->reason = format(arena, "needs %s, which is %s: %s", verdict->rung,
+                             status_name(rung->status), rung->reason);
+    return true;
+}
+
+static bool start(Scheduler *scheduler, Pool *pool, size_t index)
+{
+    Arena scratch = {0};
+    const Cell *cell = &scheduler->plan->cells[index];
+    Verdict verdict;
+    bool good =
+        cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)
+            ? record(scheduler, index,
+                     cell_json(&scratch, cell, &verdict, &scheduler->schedule->cell))
+            : pool_start(pool, index, scheduler->error);
+    arena_free(&scratch);
+    return good;
+}
+
+static bool collect(Scheduler *scheduler, Pool *pool)
+{
+    size_t index;
+    const char *reply;
+    if (!pool_wait(pool, 1, &index, &reply)) {
+        scheduler->schedule->observe(NULL, scheduler->schedule->context);
+        return true;
+    }
+    Verdict lost = {.status = STATUS_UNRESOLVED,
+                    .reason = "the process that ran this cell was killed"};
+    if (!reply)
+        reply = cell_json(&scheduler->arena, &scheduler->plan->cells[index], &lost,
+                          &scheduler->schedule->cell);
+    return record(scheduler, index, reply);
+}
+
+static void link_cells(Scheduler *scheduler)
+{
+    const Plan *plan = scheduler->plan;
+    scheduler->cells = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(Progress));
+    scheduler->ready = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(size_t));
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        const Cell *cell = &plan->cells[i];
+        scheduler->cells[i] = (Progress){.waiting = cell->need_count, .rung = i};
+        for (size_t j = 0; j < cell->need_count; j++) {
+            Progress *need = &scheduler->cells[cell->needs[j]];
+            *APPEND(&scheduler->arena, need->dependents, need->dependent_count) = i;
+        }
+        if (!cell->need_count)
+            scheduler->ready[scheduler->ready_end++] = i;
+    }
+}
+
+bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, Results *results,
+                  Error *error)
+{
+    Scheduler scheduler = {
+        .plan = plan, .schedule = schedule, .journal = journal, .results = results, .error = error};
+    link_cells(&scheduler);
+    Pool pool = pool_make(&scheduler.arena, schedule->jobs, work, &scheduler);
+    bool good = true;
+    while (good && !signals_interrupted() &&
+           (pool.busy || scheduler.first_ready < scheduler.ready_end))
+        if (pool.busy < pool.size && scheduler.first_ready < scheduler.ready_end)
+            good = start(&scheduler, &pool, scheduler.ready[scheduler.first_ready++]);
+        else
+            good = collect(&scheduler, &pool);
+    pool_stop(&pool);
+    arena_free(&scheduler.arena);
+    return good;
+}

@@ -1,0 +1,21 @@
+// Runs the cells of a plan in parallel, each after those that it needs.
+#ifndef RUN_SCHEDULE_H
+#define RUN_SCHEDULE_H
+
+#include "results/journal.h"
+#include "run/cell.h"
+
+typedef struct {
+    size_t jobs;
+    CellOptions cell;
+    // Called with each result once it is in the journal, and with NULL every second or so.
+    void (*observe)(const Result *result, void *context);
+    void *context;
+} Schedule;
+
+// Adds each cell to the journal and to `results` as it ends. After an interrupt it returns true,
+// with the cells that had ended. False if the journal cannot be written or no worker starts.
+bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, Results *results,
+                  Error *error);
+
+#endif

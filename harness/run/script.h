@@ -1,0 +1,27 @@
+// The commands of a cell: its RUN lines, or its runtime's default way.
+#ifndef RUN_SCRIPT_H
+#define RUN_SCRIPT_H
+
+#include "route/site.h"
+#include "suite/case.h"
+
+typedef struct {
+    const char *written; // as in the case
+    const char *command; // with substitutions made
+    const char *failure; // how a reason for its failure starts: "RUN at line 3"
+} Step;
+
+typedef struct {
+    Step *steps;
+    size_t count;
+} Script;
+
+// False, with file and line, for an unknown substitution.
+bool script_make(Arena *arena, const Case *subject, const Site *site, Script *script, Error *error);
+
+// Runs the steps in one bash until one fails, and notes each as it begins.
+Strings script_argv(Arena *arena, const Script *script, const Site *site);
+
+bool script_mentions(const Script *script, const char *text);
+
+#endif

@@ -1,0 +1,115 @@
+#include "run/setup.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/shell.h"
+
+#include <unistd.h>
+
+enum { PATIENCE = 1800 };
+
+static const char *script(const Suite *suite, const char *name)
+{
+    return format(suite->arena, "%s/scripts/%s", suite->installed, name);
+}
+
+bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
+{
+    Arena *arena = suite->arena;
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools"));
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        const Lane *lane = plan->lanes[i];
+        Strings packages = settings_words(arena, &lane->settings, "packages");
+        if (lane->own_sysroot)
+            strings_add(&packages, "mmdebstrap");
+        for (size_t j = 0; j < packages.count && (!lane->unavailable || lane->needs_setup); j++)
+            strings_add_once(&argv, packages.items[j]);
+    }
+    Command command = {
+        .argv = argv.items, .attached = true, .share_streams = true, .seconds = PATIENCE};
+    Outcome outcome;
+    return process_run(arena, &command, &outcome, error) &&
+           (outcome_succeeded(&outcome) || fail(error, "some packages are not installed"));
+}
+
+// Runs `command` to fill `folder`, unless the mark beside it says that this was done.
+static bool fill_once(Arena *arena, const char *folder, const Command *command, const char *message,
+                      Announce *announce, Error *error)
+{
+    const char *mark = format(arena, "%s.done", folder);
+    if (is_file(mark) && is_folder(folder))
+        return true;
+    if (!folder_make(path_folder(arena, folder), error))
+        return false;
+    int lock = file_lock(format(arena, "%s.lock", folder), PATIENCE, error);
+    bool good = lock >= 0;
+    if (good && !(is_file(mark) && is_folder(folder))) {
+        announce(message);
+        remove_tree(mark);
+        remove_tree(folder);
+        good = (!command->folder || folder_make(folder, error)) &&
+               process_check(arena, command, error) && file_write(mark, "", 0, error);
+        if (!good)
+            remove_tree(folder);
+    }
+    close_descriptor(&lock);
+    return good;
+}
+
+static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *prefix = lane_conda_prefix(arena, lane), *packages = lane_get(arena, lane, "conda");
+    if (!prefix || (!is_folder(prefix) && !lane_missing_programs(arena, lane).count))
+        return true;
+    const char *manager = path_find_program(arena, "micromamba", NULL);
+    manager = manager ? manager : path_find_program(arena, "conda", NULL);
+    if (!manager) {
+        announce(format(arena,
+                        "%s needs %s: put it on PATH, or install micromamba or conda and "
+                        "run `bringup setup %s`",
+                        lane->target->name, packages, lane->target->name));
+        return true;
+    }
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(manager, "create", "--yes", "--quiet", "--prefix", prefix,
+                                 "--override-channels", "--channel", "conda-forge"));
+    strings_add_all(&argv, split_words(arena, packages).items);
+    return fill_once(arena, prefix, &(Command){.argv = argv.items, .seconds = PATIENCE},
+                     format(arena, "getting %s from conda-forge", packages), announce, error);
+}
+
+static bool make_sysroot(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+{
+    Arena *arena = suite->arena;
+    const char *architecture = lane_get(arena, lane, "debian-arch");
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(script(suite, "make-sysroot"), lane->own_sysroot, architecture,
+                                 lane_get(arena, lane, "sysroot-suite")));
+    strings_add_all(&argv, settings_words(arena, &lane->settings, "sysroot-packages").items);
+    return fill_once(
+        arena, lane->own_sysroot, &(Command){.argv = argv.items, .seconds = PATIENCE},
+        format(arena, "making an %s sysroot with %s", architecture, lane->runtime->name), announce,
+        error);
+}
+
+bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+{
+    return get_conda_packages(suite->arena, lane, announce, error) &&
+           (!lane->own_sysroot || make_sysroot(suite, lane, announce, error));
+}
+
+bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folder = lane_get(arena, lane, "prepared");
+    if (!*folder || lane->unavailable)
+        return true;
+    const char *path = format(arena, "PATH=%s", lane_get(arena, lane, "path"));
+    Command command = {.argv = shell_argv(arena, lane_get(arena, lane, "prepare")).items,
+                       .environment = WORDS(path, format(arena, "HOME=%s", folder), "LANG=C"),
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    return fill_once(arena, folder, &command, format(arena, "preparing %s", lane->target->name),
+                     announce, error) ||
+           fail(error, "cannot prepare %s: %s", lane->target->name, error->text);
+}

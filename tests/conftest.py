@@ -1,0 +1,34 @@
+import pytest
+
+import support
+
+
+@pytest.fixture(scope="session")
+def bringup():
+    return support.bringup
+
+
+@pytest.fixture(scope="session")
+def run_cells(tmp_path_factory):
+    """`bringup run ARGUMENTS` into a folder of its own."""
+    def run(*arguments, **options):
+        folder = tmp_path_factory.mktemp("run")
+        return support.Run(support.bringup("run", "-o", folder, *arguments, **options), folder)
+    return run
+
+
+@pytest.fixture
+def run_tree(tmp_path, run_cells):
+    """Writes {name: text} as the user's own cases/, and runs just those."""
+    def run(cases, *arguments, target="host", **options):
+        support.write_tree(tmp_path / "cases", cases)
+        return run_cells("cases", "-t", target, *arguments, cwd=tmp_path, **options)
+    return run
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        def count(*kinds):
+            return sum(len(reporter.stats.get(kind, [])) for kind in kinds)
+        print(f"{count('passed')} passed, {count('failed', 'error', 'skipped')} failed")

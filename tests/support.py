@@ -1,0 +1,65 @@
+"""What the end-to-end tests share."""
+
+import json
+import os
+import pathlib
+import subprocess
+import time
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("BRINGUP_BUILD", "build")
+PROGRAM = BUILD / "bringup"
+
+
+def bringup(*arguments, cwd=ROOT, timeout=600, **options):
+    """Runs the real program to its end."""
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    return subprocess.run([PROGRAM, *map(str, arguments)], cwd=cwd, timeout=timeout,
+                          capture_output=True, encoding="utf-8", errors="replace", **options)
+
+
+class Run:
+    """A finished `bringup run`, and the results that it stored."""
+
+    def __init__(self, process, folder):
+        self.returncode, self.folder = process.returncode, folder
+        self.stdout, self.stderr = process.stdout, process.stderr
+        stored = folder / "results.json"
+        assert stored.exists(), process.stdout + process.stderr
+        self.results = json.loads(stored.read_text())
+        self.cells = self.results["cells"]
+
+    def __getitem__(self, key):
+        """The one cell with this case, or case and target, or case, target and runtime."""
+        key = (key,) if isinstance(key, str) else key
+        found = [cell for cell in self.cells
+                 if (cell["case"], cell["target"], cell["runtime"])[:len(key)] == key]
+        assert len(found) == 1, f"{len(found)} cells match {key}:\n{self.stdout}"
+        return found[0]
+
+    def statuses(self):
+        return {cell["case"]: cell["status"] for cell in self.cells}
+
+
+def write_tree(folder, files):
+    """Writes {relative path: text or bytes} below the folder."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.01)
+
+
+def is_alive(pid):
+    try:
+        return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
