@@ -65,8 +65,15 @@ front_end() {
 # compile SOURCE BITCODE
 compile() {
     case $language$1 in *.s | *.S | assembler*) needs_host "AIX's assembler" ;; esac
-    front_end ${language:+-x$language} -c -emit-llvm "$1" -o "$2"
-    llvm-dis-14 "$2" -o "$work/ir"
+    source=$1
+    if [ "$source" = - ]; then
+        source=$work/stdin.c
+        cat >"$source"
+    fi
+    # The optimiser may remove a thread-local variable, so look before it has run.
+    clang ${language:+-x$language} -S -emit-llvm -Xclang -disable-llvm-passes "$source" \
+        -o "$work/ir" 2>/dev/null || :
+    front_end ${language:+-x$language} -c -emit-llvm "$source" -o "$2"
     if grep -q '^module asm' "$work/ir"; then needs_host "AIX's assembler"; fi
     variable=$(sed -n -E 's/^@([^ ]*) = ([a-z_]+ )*thread_local[ (].*/\1/p' "$work/ir" | head -n 1)
     [ -z "$variable" ] ||

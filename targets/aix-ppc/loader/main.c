@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, EXIT_CANNOT_LOAD = 126 };
+enum { EXIT_USAGE = 2, EXIT_CANNOT_LOAD = 255 };
 
 static void map_page_zero(void)
 {
