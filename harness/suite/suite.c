@@ -56,7 +56,8 @@ static const char *find_cache(Arena *arena)
 static Strings find_roots(Arena *arena, const char *installed)
 {
     Strings roots = {.arena = arena};
-    for (const char *folder = path_real(arena, "."); folder;
+    // What lies above bringup's own checkout has nothing to do with it.
+    for (const char *folder = path_real(arena, "."); folder && !equal(folder, installed);
          folder = equal(folder, "/") ? NULL : path_folder(arena, folder))
         if (is_folder(path_join(arena, folder, "targets")) ||
             is_folder(path_join(arena, folder, "runtimes")) ||
