@@ -1,0 +1,86 @@
+"""The linters, and the rules about the harness's layers."""
+
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import BUILD, ROOT
+
+# Each folder of harness/ may include itself and these.
+LAYERS = {
+    "base": "",
+    "suite": "base",
+    "route": "base suite",
+    "results": "base suite",
+    "report": "base results",
+    "run": "base suite route results",
+    "cli": "base suite route results report run",
+}
+
+
+def tracked(*patterns):
+    """Fixtures are wrong on purpose, and so exempt."""
+    names = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard", "-z", *patterns],
+                                    cwd=ROOT, text=True).split("\0")
+    return [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
+
+
+def complaints(*command):
+    process = subprocess.run(command, cwd=ROOT, text=True, timeout=900, stdout=subprocess.PIPE,
+                             stderr=subprocess.STDOUT)
+    return process.stdout or "failed" if process.returncode else ""
+
+
+def tidy_flags(name):
+    if name.startswith(("harness/", "tests/")):
+        return ["-std=c11", "-D_XOPEN_SOURCE=700", "-Iharness", "-I."]
+    if name.startswith("targets/aix-ppc/"):
+        return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE"]
+    # ppc64 has every hook.
+    files = {"EMITTER": "ppc64", "CONTEXT": "linux-ppc64", "STACK": "linux", "MEMORY": "mprotect"}
+    return ["--target=powerpc64-linux-gnu", "-Iplatform", "-Iplatform/include",
+            *(f'-DBRINGUP_{kind}_FILE="{kind.lower()}/{file}.h"' for kind, file in files.items())]
+
+
+def test_clang_format():
+    assert not complaints("clang-format-14", "--dry-run", "--Werror", *tracked("*.c", "*.h"))
+
+
+def test_clang_tidy():
+    def check(name):
+        return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name))
+    with ThreadPoolExecutor(2) as pool:
+        found = "".join(pool.map(check, tracked("*.c")))
+    if found:
+        pytest.fail(found, pytrace=False)
+
+
+def test_shellcheck():
+    scripts = [name for name in tracked()
+               if re.match(rb"#!.*\b(ba)?sh\b", (ROOT / name).read_bytes()[:80])]
+    assert not complaints("shellcheck", "-x", *scripts)
+
+
+def test_flake8():
+    assert not complaints("/usr/bin/flake8", *tracked("*.py"))
+
+
+@pytest.mark.parametrize("name", [name for name in tracked("*.py") if not name.startswith("tests/")])
+def test_mypy(name):
+    # lit ships no type information.
+    assert not complaints("/usr/bin/mypy", "--strict", "--ignore-missing-imports",
+                          "--allow-subclassing-any", f"--cache-dir={BUILD}/mypy", name)
+
+
+def test_includes_point_one_way():
+    for name in tracked("harness/*.[ch]"):
+        layer = name.split("/")[1]
+        for included in re.findall(r'#include "([^"/]*)/', (ROOT / name).read_text()):
+            assert included in [layer, *LAYERS[layer].split()], f"{name} includes {included}/"
+
+
+def test_only_the_cli_prints_or_exits():
+    for name in tracked("harness/*.c", ":!harness/cli", ":!harness/agent"):
+        code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", (ROOT / name).read_text())
+        assert not re.search(r"\b(printf|puts|putchar|perror|exit)\(|\bstd(out|err)\b", code), name

@@ -1,0 +1,60 @@
+"""What a person sees."""
+
+import os
+import pty
+import subprocess
+
+from support import PROGRAM, write_tree
+
+CASES = {"one/good.test": "RUN: true", "two/bad.test": "RUN: printf 'oops\\033[2J\\377'; false"}
+
+
+def on_a_terminal(folder, **variables):
+    ours, theirs = pty.openpty()
+    environment = {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"], **variables}
+    subprocess.run([PROGRAM, "run", "cases", "-t", "host"], cwd=folder, stdout=theirs,
+                   env=environment, timeout=60)
+    os.close(theirs)
+    screen = b""
+    with open(ours, "rb", buffering=0) as terminal:
+        while b"results are in" not in screen:
+            screen += terminal.read(65536)
+    return screen.decode()
+
+
+def test_terminal(tmp_path):
+    write_tree(tmp_path / "cases", CASES)
+    screen = on_a_terminal(tmp_path)
+    assert "/2 cells" in screen and "(native)" in screen
+    assert "\033[32m✓1" in screen and "\033[1;31m✗1" in screen
+    plain = on_a_terminal(tmp_path, NO_COLOR="1")
+    assert "✗1" in plain and "\033" not in plain.replace("\033[K", "")
+    assert (tmp_path / "reports/latest/results.json").exists()
+
+
+def test_pipe_and_repeat_command(run_tree, tmp_path):
+    run = run_tree(CASES)
+    assert run.stdout.isascii() and "\033" not in run.stdout
+    assert "PASS  host (native)  one/good.test\n" in run.stdout
+    assert "output    oops\\x1b[2J\\xff" in run.stdout
+    again = subprocess.run(run["two/bad.test"]["repeat"], shell=True, cwd=tmp_path, text=True,
+                           capture_output=True, timeout=60)
+    assert again.returncode == 1 and "1 cell: 1 FAIL" in again.stdout
+
+
+def test_a_missing_tool_is_named_and_the_others_run(run_tree, bringup, tmp_path):
+    write_tree(tmp_path, {"targets/mine/target.ini": "like = arm-hf\ncc = no-such-gcc\n"})
+    run = run_tree({"a.test": "RUN: true"}, target="mine,host")
+    assert [cell["status"] for cell in run.cells] == ["PASS", "UNSUPPORTED"]
+    assert "mine did not run c: not installed: no-such-gcc; run `bringup setup mine" in run.stdout
+    doctor = bringup("doctor", "mine", "-r", "c", cwd=tmp_path)
+    assert doctor.returncode == 1 and "no-such-gcc" in doctor.stdout
+
+
+def test_doctor_list_help_and_version(bringup):
+    doctor = bringup("doctor", "arm-hf")
+    assert doctor.returncode == 0 and "boot/hello.cs PASS" in doctor.stdout
+    listing = bringup("list").stdout
+    assert all(word in listing for word in ("aix-ppc", "stand-in", "mono", "invoke/raw-entry.c"))
+    assert "doctor" in bringup("--help").stdout and "--timeout" in bringup("run", "-h").stdout
+    assert bringup("--version").stdout.startswith("bringup 0.")
