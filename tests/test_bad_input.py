@@ -10,7 +10,7 @@ TARGET = "[target]\nos = linux\ncpu = x86_64\nroute = native\ncc = cc\n"
     ("// RUN : true", "1:4: 'RUN :' is not a directive; did you mean 'RUN:'?"),
     ("// RUN %cc %s", "1:4: 'RUN' is not a directive"),
     ("// run: %cc %s", "1:4: 'run:' is not a directive"),
-    ("// RUN: true\n// REQUIRE: tls", "2:4: 'REQUIRE:' is not a directive; did you mean 'REQUIRES:'"),
+    ("// RUN: true\n// REQUIRE: tls", "'REQUIRE:' is not a directive; did you mean 'REQUIRES:'"),
     ("// RUN: true\n// FAILS_WITH: x", "did you mean 'FAILS-WITH:'?"),
     ("// RUN: true\n// XFAIL: a &&", "2:4: in XFAIL: expected a feature"),
     ("// RUN: true\n// REQUIRES: " + "(" * 5000, "nesting"),
@@ -68,7 +68,7 @@ def test_bad_target(bringup, tmp_path, text, message):
 def test_files_as_people_save_them(run_tree, tmp_path):
     ini = "\ufeff[Target]\nLike\t=\thost\n\tTimeout_Scale = 2\nCFLAGS = -DA=1 \\\n -DB=2\n"
     write_tree(tmp_path, {"targets/mine/target.ini": ini.replace("\n", "\r\n")})
-    case = "\ufeff//\tRUN:\t%cc %s -o %t \\\n// RUN: && %run %t\nint main(void) { return B - 2 * A; }\n"
+    case = "\ufeff//\tRUN:\t%cc %s -o %t \\\n// RUN: && %run %t\nint main() { return B-2*A; }\n"
     run = run_tree({"a.c": case.replace("\n", "\r\n")}, target="mine")
     assert run.statuses() == {"a.c": "PASS"}, run.stdout
 

@@ -21,8 +21,8 @@ LAYERS = {
 
 def tracked(*patterns):
     """Fixtures are wrong on purpose, and so exempt."""
-    names = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard", "-z", *patterns],
-                                    cwd=ROOT, text=True).split("\0")
+    command = ["git", "ls-files", "-co", "--exclude-standard", "-z", *patterns]
+    names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
     return [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
 
 
@@ -32,11 +32,11 @@ def complaints(*command):
     return process.stdout or "failed" if process.returncode else ""
 
 
-def tidy_flags(name):
+def tidy_flags(name, prepared):
     if name.startswith(("harness/", "tests/")):
         return ["-std=c11", "-D_XOPEN_SOURCE=700", "-Iharness", "-I."]
     if name.startswith("targets/aix-ppc/"):
-        return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE"]
+        return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE", f"-I{prepared}"]
     # ppc64 has every hook.
     files = {"EMITTER": "ppc64", "CONTEXT": "linux-ppc64", "STACK": "linux", "MEMORY": "mprotect"}
     return ["--target=powerpc64-linux-gnu", "-Iplatform", "-Iplatform/include",
@@ -47,9 +47,12 @@ def test_clang_format():
     assert not complaints("clang-format-14", "--dry-run", "--Werror", *tracked("*.c", "*.h"))
 
 
-def test_clang_tidy():
+def test_clang_tidy(tmp_path):
+    # The stand-in's loader includes a header that this generates.
+    subprocess.run([ROOT / "targets/aix-ppc/prepare.sh"], cwd=tmp_path, check=True, timeout=300)
+
     def check(name):
-        return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name))
+        return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name, tmp_path))
     with ThreadPoolExecutor(2) as pool:
         found = "".join(pool.map(check, tracked("*.c")))
     if found:
@@ -66,7 +69,7 @@ def test_flake8():
     assert not complaints("/usr/bin/flake8", *tracked("*.py"))
 
 
-@pytest.mark.parametrize("name", [name for name in tracked("*.py") if not name.startswith("tests/")])
+@pytest.mark.parametrize("name", tracked("*.py", ":!tests"))
 def test_mypy(name):
     # lit ships no type information.
     assert not complaints("/usr/bin/mypy", "--strict", "--ignore-missing-imports",

@@ -41,8 +41,9 @@ def test_each_column_says_what_ran(matrix):
 @pytest.mark.parametrize("family", ["invoke", "gc", "signal", "profiler"])
 def test_every_family_really_runs(matrix, family):
     def passes(target, runtime):
-        return sum(cell["case"].startswith(family) for cell in matrix.cells
-                   if (cell["target"], cell["runtime"], cell["status"]) == (target, runtime, "PASS"))
+        return sum(cell["case"].startswith(family) and cell["status"] == "PASS"
+                   for cell in matrix.cells
+                   if (cell["target"], cell["runtime"]) == (target, runtime))
     assert all(passes(target, "c") >= 6 for target in ("host", "arm-hf", "ppc64", "aix-ppc"))
     assert passes("host", "mono") and passes("arm-hf", "mono")
 

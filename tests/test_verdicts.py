@@ -106,7 +106,7 @@ def test_users_tree_comes_first(run_cells, tmp_path):
 def test_any_path_is_safe(tmp_path):
     folder = tmp_path / "it's a \"café\" $HOME `id` %s"
     write_tree(folder, {"a b.c": "// RUN: %cc %s -o %t && %run %t\n"
-                                 "// RUN: test -f \"%s\" && test -f '%s' && test -d \"$(echo %S)\"\n"
+                                 "// RUN: test -f \"%s\" -a -f '%s' -a -d \"$(echo %S)\"\n"
                                  "// RUN: %compile && %exec\nint main(void) { return 0; }\n"})
     process = bringup("run", folder, "-t", "host,arm-hf,aix-ppc", "-o", folder / "out put")
     assert [cell["status"] for cell in Run(process, folder / "out put").cells] == ["PASS"] * 3

@@ -133,7 +133,7 @@ static const char *expand(Expander *expander, const char *text, const Setting *o
     Text result = {.arena = expander->arena};
     bool in_command = !owner || is_code(owner->key);
     while (*text && result.size < SIZE_LIMIT) {
-        Binding found;
+        Binding found = {0};
         size_t length = 0;
         if (*text == '%' && !match(expander, text + 1, owner, &found, &length))
             return NULL;
