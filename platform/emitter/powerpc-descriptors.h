@@ -39,3 +39,8 @@ static inline uintptr_t emit_entry_of(any_function function)
     const uintptr_t *volatile descriptor = (const uintptr_t *)(uintptr_t)function;
     return descriptor[0];
 }
+
+static inline uintptr_t emit_branch_target(uintptr_t address)
+{
+    return address;
+}

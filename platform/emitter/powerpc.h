@@ -108,8 +108,3 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     ppc_immediate(code, 11, PPC_WORD == 8, PPC_SAVED + from, 0); // cmpdi or cmpwi
     ppc_immediate(code, 16, 12, 2, label - code_here(code));     // beq
 }
-
-static inline uintptr_t emit_branch_target(uintptr_t address)
-{
-    return address;
-}
