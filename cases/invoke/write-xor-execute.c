@@ -1,6 +1,6 @@
 // Finished code cannot be written, until its page is made writable again for a patch.
 // NEEDS: invoke/generated-code.c
-// NEEDS: signal/fault-address.c
+// NEEDS: signal/fault-page.c
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_prologue
 // REQUIRES: hook=memory_flush, hook=memory_make_executable, hook=memory_make_writable
 // REQUIRES: hook=memory_map

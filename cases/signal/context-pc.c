@@ -1,5 +1,5 @@
 // The PC in a signal context is the address of the very instruction that faulted.
-// NEEDS: signal/fault-address.c
+// NEEDS: signal/fault-page.c
 // NEEDS: invoke/generated-code.c
 // REQUIRES: hook=context_pc, hook=emit_callable, hook=emit_constant, hook=emit_epilogue
 // REQUIRES: hook=emit_load, hook=emit_prologue, hook=memory_flush, hook=memory_make_executable

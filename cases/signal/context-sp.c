@@ -1,5 +1,5 @@
 // The SP in a signal context is the stack pointer that the faulting code had.
-// NEEDS: signal/fault-address.c
+// NEEDS: signal/fault-page.c
 // NEEDS: invoke/generated-code.c
 // REQUIRES: hook=context_sp, hook=emit_callable, hook=emit_constant, hook=emit_epilogue
 // REQUIRES: hook=emit_load, hook=emit_prologue, hook=emit_register_count, hook=emit_stack_pointer

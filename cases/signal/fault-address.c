@@ -1,5 +1,8 @@
-// A fault's handler learns the exact address that was touched, and can leave by siglongjmp.
-// NEEDS: boot/signal.c
+// A fault's handler learns the exact address that was touched.
+// NEEDS: signal/fault-page.c
+// XFAIL: cpu=s390x
+// REASON: the CPU reports only the page of a fault, so si_addr has its low 12 bits clear
+// FAILS-WITH: failed: si_addr of a read: got 0x[0-9a-f]+000,
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/fault.h"
 

@@ -3,8 +3,8 @@
 // XFAIL: os=netbsd
 // REASON: NetBSD has withdrawn struct sigcontext; use SA_SIGINFO and _UC_MACHINE_PC
 // FAILS-WITH: (incomplete|undefined) .*struct sigcontext
-// XFAIL: os=linux
-// REASON: Linux passes no struct sigcontext as a third argument; use SA_SIGINFO and ucontext_t
+// XFAIL: os=linux && !cpu={{mips.*}} && !cpu=sparc64
+// REASON: Linux passes no struct sigcontext as a third argument here; use SA_SIGINFO and ucontext_t
 // FAILS-WITH: failed: the sigcontext holds the PC|SIGSEGV|SIGBUS
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_load
 // REQUIRES: hook=emit_prologue, hook=memory_flush, hook=memory_make_executable, hook=memory_map

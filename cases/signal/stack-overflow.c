@@ -1,5 +1,5 @@
 // A thread that overflows its stack is caught on the alternate stack, and carries on.
-// NEEDS: signal/fault-address.c
+// NEEDS: signal/fault-page.c
 // NEEDS: boot/threads.c
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/fault.h"
