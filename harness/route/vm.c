@@ -1,0 +1,243 @@
+#include "route/vm.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "base/shell.h"
+#include "base/signals.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CONSOLE_TAIL = 800 };
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    const char *target, *machine, *console;
+    Strings options; // for qemu, after the target's own
+} Guest;
+
+static const char *get(const Guest *guest, const char *key)
+{
+    return settings_get(guest->arena, guest->settings, key);
+}
+
+// In one of qemu's comma-separated options, a comma is written twice.
+static const char *escape_commas(Arena *arena, const char *value)
+{
+    Text text = {.arena = arena};
+    for (; *value; value++) {
+        text_add_char(&text, *value);
+        if (*value == ',')
+            text_add_char(&text, ',');
+    }
+    return text_string(&text);
+}
+
+// With -no-reboot, a kernel that restarts after a panic ends qemu.
+static void add_common_options(Guest *guest)
+{
+    const char *console = format(guest->arena, "file,id=console,append=on,path=%s",
+                                 escape_commas(guest->arena, guest->console));
+    strings_add_all(&guest->options,
+                    WORDS("-accel", get(guest, "accelerator"), "-nodefaults", "-display", "none",
+                          "-no-reboot", "-chardev", console, "-serial", "chardev:console"));
+}
+
+static Strings qemu_argv(const Guest *guest)
+{
+    const char *options = shell_join(guest->arena, guest->options.items);
+    return shell_argv(guest->arena, format(guest->arena, "%s %s", guest->machine, options));
+}
+
+// The guest's init puts a shell on a virtio serial port, and that port is qemu's own stdio.
+static bool boot_built_guest(Guest *guest, Strings *argv, Error *error)
+{
+    Arena *arena = guest->arena;
+    if (!*get(guest, "guest-packages"))
+        return fail(error,
+                    "%s has no guest that can be built; give it a disk image with --image %s=FILE "
+                    "(docs/vm.md says how to make one)",
+                    guest->target, guest->target);
+    const char *kernel = path_join(arena, get(guest, "guest"), "kernel");
+    const char *initrd = path_join(arena, get(guest, "guest"), "initrd");
+    if (!is_file(kernel) || !is_file(initrd))
+        return fail(error, "the guest is not built; run `bringup setup %s --route vm`",
+                    guest->target);
+    const char *line = format(arena, "quiet panic=-1 oops=panic cryptomgr.notests %s",
+                              get(guest, "kernel-options"));
+    strings_add_all(&guest->options, WORDS("-kernel", kernel, "-initrd", initrd, "-append", line));
+    strings_add_all(&guest->options,
+                    WORDS("-chardev", "stdio,id=shell,signal=off", "-device", "virtio-serial-pci",
+                          "-device", "virtserialport,chardev=shell"));
+    *argv = qemu_argv(guest);
+    return true;
+}
+
+// A relative path starts at the file that holds it. NULL if the image cannot be read.
+static const char *find_image(const Guest *guest, Error *error)
+{
+    Arena *arena = guest->arena;
+    const Setting *setting = settings_find(guest->settings, "image");
+    const char *image = get(guest, "image"), *where = "";
+    if (setting->file) {
+        image = path_join(arena, path_folder(arena, setting->file), image);
+        where = format(arena, "%s:%d: ", path_shown(arena, setting->file), setting->line);
+    }
+    if (access(image, R_OK) == 0 && !is_folder(image))
+        return path_absolute(arena, image);
+    const char *cause = strerror(is_folder(image) ? EISDIR : errno);
+    error_set(error, "%scannot read the disk image %s: %s; docs/vm.md says how to make one", where,
+              image, cause);
+    return NULL;
+}
+
+static struct sockaddr_in loopback(int port)
+{
+    return (struct sockaddr_in){.sin_family = AF_INET,
+                                .sin_port = htons((uint16_t)port),
+                                .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+}
+
+static bool find_free_port(int *port, Error *error)
+{
+    struct sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    bool found = probe >= 0 && bind(probe, (struct sockaddr *)&address, size) == 0 &&
+                 getsockname(probe, (struct sockaddr *)&address, &size) == 0;
+    if (!found)
+        error_set(error, "cannot get a port on 127.0.0.1: %s", strerror(errno));
+    close_descriptor(&probe);
+    *port = ntohs(address.sin_port);
+    return found;
+}
+
+// The disk and the network are virtio devices, unless the machine attaches them to its own.
+static void add_image_options(Guest *guest, const char *image, int port)
+{
+    Arena *arena = guest->arena;
+    const char *disk =
+        format(arena, "if=none,id=disk,snapshot=on,file=%s", escape_commas(arena, image));
+    const char *net = format(arena, "user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", port);
+    strings_add_all(&guest->options, WORDS("-drive", disk, "-netdev", net));
+    if (!strstr(guest->machine, "drive=disk"))
+        strings_add_all(&guest->options, WORDS("-device", "virtio-blk-pci,drive=disk"));
+    if (!strstr(guest->machine, "netdev=net"))
+        strings_add_all(&guest->options, WORDS("-device", "virtio-net-pci,netdev=net,romfile="));
+}
+
+// qemu's own complaints go to the console log too.
+static pid_t start_qemu(const Guest *guest, Error *error)
+{
+    int log = open(guest->console, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (log < 0) {
+        error_set(error, "cannot write %s: %s", guest->console, strerror(errno));
+        return -1;
+    }
+    Command command = {.argv = qemu_argv(guest).items, .attached = true};
+    pid_t qemu = process_start(&command, (int[]){-1, log, log}, error);
+    close(log);
+    return qemu;
+}
+
+// qemu accepts a connection whether or not the guest listens, so only a greeting counts.
+static bool is_greeted(int port, double deadline)
+{
+    struct sockaddr_in address = loopback(port);
+    struct pollfd watched[] = {{socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0},
+                               {signals_lifeline(), 0, 0}};
+    char first;
+    fcntl(watched[0].fd, F_SETFL, O_NONBLOCK);
+    bool greeted = (connect(watched[0].fd, (struct sockaddr *)&address, sizeof address) == 0 ||
+                    errno == EINPROGRESS) &&
+                   poll(watched, COUNT(watched), clock_milliseconds_until(deadline)) > 0 &&
+                   read(watched[0].fd, &first, 1) == 1;
+    if (watched[1].revents)
+        signals_lifeline_cut();
+    close_descriptor(&watched[0].fd);
+    return greeted;
+}
+
+static const char *console_tail(const Guest *guest)
+{
+    size_t size = 0;
+    const char *text = file_read(guest->arena, guest->console, 64 << 20, &size, &(Error){0});
+    if (!text || !size)
+        return "; its console is empty";
+    Text tail = {.arena = guest->arena};
+    for (size_t i = size > CONSOLE_TAIL ? size - CONSOLE_TAIL : 0; i < size; i++)
+        if (text[i] != '\r')
+            text_add_char(&tail, text[i]);
+    const char *shown = printable(guest->arena, text_string(&tail), tail.size);
+    return format(guest->arena, "; its console ends:\n%s", trim(copy(guest->arena, shown)));
+}
+
+static bool await_ssh(const Guest *guest, pid_t qemu, int port, double deadline, Error *error)
+{
+    for (double start = clock_now(); !signals_interrupted(); clock_sleep(0.1)) {
+        double now = clock_now();
+        if (waitpid(qemu, NULL, WNOHANG) != 0)
+            return fail(error, "qemu ended before the guest's ssh answered%s", console_tail(guest));
+        if (now >= deadline)
+            return fail(error, "the guest's ssh did not answer in %.0f s (connect-timeout)%s",
+                        now - start, console_tail(guest));
+        // A guest that is slow to boot is slow to greet as well.
+        double patience = now + 1 + (now - start) / 10;
+        if (is_greeted(port, patience < deadline ? patience : deadline))
+            return true;
+    }
+    return fail(error, "interrupted while the guest was booting");
+}
+
+// The port changes with each boot, so the user's config and known hosts see a name that does not.
+static Strings ssh_argv(const Guest *guest, int port)
+{
+    Arena *arena = guest->arena;
+    const char *name = format(arena, "bringup-%s", guest->target);
+    Strings argv = {.arena = arena};
+    strings_add(&argv, "ssh");
+    if (*get(guest, "ssh-config"))
+        strings_add_all(&argv, WORDS("-F", get(guest, "ssh-config")));
+    strings_add_all(&argv, WORDS("-T", "-o", "BatchMode=yes", "-o", "HostName=127.0.0.1", "-o",
+                                 "ProxyCommand=none", "-o", "ControlPath=none", "-o",
+                                 format(arena, "HostKeyAlias=%s", name)));
+    strings_add_all(
+        &argv, WORDS("-p", format(arena, "%d", port), "-l", get(guest, "image-user"), name, "sh"));
+    return argv;
+}
+
+static bool boot_image(Guest *guest, double deadline, Strings *argv, Error *error)
+{
+    const char *image = find_image(guest, error);
+    int port;
+    if (!image || !find_free_port(&port, error))
+        return false;
+    add_image_options(guest, image, port);
+    pid_t qemu = start_qemu(guest, error);
+    *argv = ssh_argv(guest, port);
+    return qemu > 0 && await_ssh(guest, qemu, port, deadline, error);
+}
+
+bool vm_boot(Arena *arena, const Settings *settings, const char *folder, const char *console,
+             double deadline, Strings *argv, Error *error)
+{
+    (void)folder;
+    Guest guest = {
+        .arena = arena, .settings = settings, .console = console, .options.arena = arena};
+    guest.target = get(&guest, "target");
+    guest.machine = get(&guest, "machine");
+    if (!*guest.machine)
+        return fail(error, "%s has no qemu-system command; set `machine` in its [vm] section",
+                    guest.target);
+    add_common_options(&guest);
+    return *get(&guest, "image") ? boot_image(&guest, deadline, argv, error)
+                                 : boot_built_guest(&guest, argv, error);
+}
