@@ -38,6 +38,9 @@ static inline void on_suspend(int number, siginfo_t *info, void *context)
     self->register_count = context_registers(context, self->registers);
     self->resumed = 0;
     sigfillset(&all_but_resume);
+    // An early resume would be lost. sa_mask should see to this, but where it does not the result
+    // is a rare hang here, and a steady failure in signal/handler-mask.c.
+    pthread_sigmask(SIG_BLOCK, &all_but_resume, NULL);
     sigdelset(&all_but_resume, RESUME_SIGNAL);
     sem_post(&acknowledged);
     while (!self->resumed)

@@ -1,0 +1,44 @@
+"""The targets that are installed on demand."""
+
+import pytest
+
+ON_DEMAND = ["arm64", "linux-x86", "mipsel", "musl", "ppc", "ppc64le", "riscv64", "s390x",
+             "sparc64"]
+
+
+def expected_failures(run, target):
+    return {cell["case"] for cell in run.cells
+            if cell["target"] == target and cell["status"] == "XFAIL"}
+
+
+def set_up(bringup, *targets):
+    process = bringup("setup", *targets, "-r", "c", timeout=1800)
+    assert process.returncode == 0, process.stdout + process.stderr
+
+
+def test_three_of_them_climb_the_ladder(bringup, run_cells):
+    targets = ["musl", "ppc", "s390x"]
+    set_up(bringup, *targets)
+    run = run_cells("cases/gc/register-roots.c", "cases/gc/stack-bounds-main.c",
+                    "cases/invoke/wrapper.c", "cases/signal/fault-address.c",
+                    "cases/memory/dual-mapping.c", "cases/memory/page-size.c",
+                    "-t", ",".join(targets))
+    assert run.returncode == 0, run.stdout
+    assert all(run["gc/register-roots.c", target]["status"] == "PASS" for target in targets)
+    assert expected_failures(run, "musl") == {"gc/stack-bounds-main.c"}
+    assert expected_failures(run, "s390x") == {"signal/fault-address.c", "memory/dual-mapping.c"}
+    assert "the emulator's fault" in run["memory/dual-mapping.c", "ppc"]["reason"]
+    assert run["memory/page-size.c", "ppc"]["status"] == "UNSUPPORTED"
+    assert run["memory/page-size.c", "musl"]["status"] == "PASS"
+
+
+@pytest.mark.full
+def test_every_target_runs_the_whole_ladder(bringup, run_cells):
+    set_up(bringup, "all")
+    run = run_cells("-t", "all", "-r", "c", timeout=1800)
+    assert run.returncode == 0, run.stdout
+    for target in ON_DEMAND:
+        cells = [cell for cell in run.cells if cell["target"] == target]
+        assert sum(cell["status"] == "PASS" for cell in cells) >= 35, target
+        assert not [cell for cell in cells
+                    if cell["status"] == "BLOCKED" or "missing hook" in cell.get("reason", "")]
