@@ -46,6 +46,7 @@ int command_run(Invocation *invocation);
 int command_list(Invocation *invocation);
 int command_setup(Invocation *invocation);
 int command_doctor(Invocation *invocation);
+int command_new(Invocation *invocation);
 int command_helper(Invocation *invocation);
 int command_lit_cell(Invocation *invocation);
 

@@ -1,17 +1,26 @@
 #include "base/file.h"
+#include "base/shell.h"
 #include "base/signals.h"
 #include "cli/cli.h"
 #include "run/about.h"
 #include "run/cell.h"
 #include "run/setup.h"
+#include "suite/hooks.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     Invocation *invocation;
     Arena *arena;
     const char *folder;
 } Doctor;
+
+// A section of templates/doctor/steps.ini.
+typedef struct {
+    const char *name;
+    Settings keys;
+} Step;
 
 static bool say(bool good, const char *step, const char *text)
 {
@@ -37,44 +46,196 @@ static void say_versions(const Doctor *doctor, const Lane *lane)
     json_decref(about);
 }
 
-// The bottom rung is the runtime's first case in boot/ that needs no other of that runtime.
-static bool try_first_case(const Doctor *doctor, const Lane *lane)
+static const char *target_file(const Doctor *doctor, const Lane *lane)
 {
-    Arena *arena = doctor->arena;
-    Selection selection = doctor->invocation->selection;
-    selection.paths = split_words(arena, "cases/boot");
-    selection.targets = split_words(arena, lane->target->name);
-    selection.runtimes = split_words(arena, lane->label);
-    Plan plan;
-    if (!plan_make(&doctor->invocation->suite, &selection, &plan, &doctor->invocation->error))
-        return true;
-    const Cell *cell = plan.cells;
-    while (cell->lane->runtime != lane->runtime)
-        cell++;
-    Verdict verdict;
-    if (!cell_decided(arena, cell, &verdict))
-        verdict = cell_run(arena, cell,
-                           &(CellOptions){.folder = doctor->folder, .timeout = DEFAULT_TIMEOUT});
-    bool good = verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT;
-    return say(good, lane->label,
-               format(arena, "%s %s%s%s\n%s", cell->subject->name, status_name(verdict.status),
-                      verdict.reason ? ": " : "", verdict.reason ? verdict.reason : "",
-                      !good && verdict.output ? verdict.output : ""));
+    return path_shown(doctor->arena, lane->target->path);
 }
 
-static bool examine(const Doctor *doctor, const Lane *lane)
+static const char *doctor_file(const Doctor *doctor, const char *name)
+{
+    return format(doctor->arena, "%s/templates/doctor/%s", doctor->invocation->suite.installed,
+                  name);
+}
+
+static Verdict try_case(const Doctor *doctor, const Lane *lane, const Case *subject)
+{
+    Cell cell = {.subject = subject, .lane = lane};
+    CellOptions options = {.folder = doctor->folder, .timeout = DEFAULT_TIMEOUT};
+    Verdict verdict;
+    return cell_decided(doctor->arena, &cell, &verdict) ? verdict
+                                                        : cell_run(doctor->arena, &cell, &options);
+}
+
+static bool is_good(const Verdict *verdict)
+{
+    return verdict->status == STATUS_PASS || verdict->status == STATUS_BUILT;
+}
+
+static const char *step_get(const Step *step, const char *key)
+{
+    const Setting *setting = settings_find(&step->keys, key);
+    return setting ? setting->value : NULL;
+}
+
+static Verdict try_command(const Doctor *doctor, const Lane *lane, const Step *step,
+                           const char *key)
+{
+    Text script = {.arena = doctor->arena};
+    text_format(&script, "// RUN: %s\n", step_get(step, key));
+    if (step_get(step, "timeout"))
+        text_format(&script, "// TIMEOUT: %s\n", step_get(step, "timeout"));
+    Case subject = {.path = doctor_file(doctor, "probe.c"), .name = "probe.c", .runtime = "c"};
+    case_parse(doctor->arena, &subject, script.bytes);
+    return try_case(doctor, lane, &subject);
+}
+
+static bool take_step(const Doctor *doctor, const Lane *lane, const Step *step)
+{
+    Strings routes = split_words(doctor->arena, step_get(step, "routes"));
+    if (routes.count && !strings_have(&routes, route_name(lane->route)))
+        return true;
+    Verdict verdict = try_command(doctor, lane, step, "run");
+    if (signals_interrupted())
+        return false;
+    if (is_good(&verdict))
+        return say(true, step->name, step_get(step, "good"));
+    // Trouble of the harness's own, such as a lost link, says nothing about the target's keys.
+    if (verdict.status == STATUS_UNRESOLVED || verdict.status == STATUS_UNSUPPORTED)
+        return say(false, step->name, verdict.reason);
+    const char *advice = step_get(step, "fix");
+    if (step_get(step, "if") && try_command(doctor, lane, step, "if").status == STATUS_PASS)
+        advice = step_get(step, "then");
+    const char *evidence = verdict.output && *verdict.output ? verdict.output : verdict.reason;
+    return say(false, step->name,
+               format(doctor->arena, "%s\nin %s\n%s", advice, target_file(doctor, lane), evidence));
+}
+
+static bool take_steps(const Doctor *doctor, const Lane *lane)
+{
+    Arena *arena = doctor->arena;
+    Ini ini;
+    if (!ini_read(arena, doctor_file(doctor, "steps.ini"), &ini, &doctor->invocation->error))
+        return say(false, "doctor", doctor->invocation->error.text);
+    for (size_t i = 0; i < ini.count;) {
+        Step step = {.name = ini.entries[i++].argument};
+        for (; i < ini.count && ini.entries[i].key; i++)
+            settings_set(arena, &step.keys, ini.entries[i].key, ini.entries[i].value);
+        if (!take_step(doctor, lane, &step))
+            return false;
+    }
+    return true;
+}
+
+static bool plan_cases(const Doctor *doctor, const Lane *lane, Plan *plan)
+{
+    Selection selection = doctor->invocation->selection;
+    selection.paths = (Strings){.arena = doctor->arena};
+    selection.targets = split_words(doctor->arena, lane->target->name);
+    selection.runtimes = split_words(doctor->arena, lane->label);
+    return plan_make(&doctor->invocation->suite, &selection, plan, &doctor->invocation->error);
+}
+
+// The bottom rung is the runtime's first case in boot/; a plan has each case after its needs.
+static bool try_first_case(const Doctor *doctor, const Lane *lane, const Plan *plan)
+{
+    for (const Cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++) {
+        if (cell->lane->runtime != lane->runtime || !starts_with(cell->subject->name, "boot/"))
+            continue;
+        Verdict verdict = try_case(doctor, lane, cell->subject);
+        bool good = is_good(&verdict);
+        return say(good, lane->label,
+                   format(doctor->arena, "%s %s%s%s\n%s", cell->subject->name,
+                          status_name(verdict.status), verdict.reason ? ": " : "",
+                          verdict.reason ? verdict.reason : "",
+                          !good && verdict.output ? verdict.output : ""));
+    }
+    return true;
+}
+
+// Adds the hooks that the case lacks, unless it could not run here even with them.
+static void add_missing_hooks(const Lane *lane, const Case *subject, Strings *missing)
+{
+    Strings features = {.arena = missing->arena};
+    strings_add_all(&features, lane->features.items);
+    const Directive *unmet;
+    while ((unmet = case_condition(subject, DIRECTIVE_REQUIRES, &features))) {
+        if (!starts_with(unmet->text, "hook=") || strings_have(&features, unmet->text))
+            return;
+        strings_add(&features, unmet->text);
+    }
+    for (size_t i = lane->features.count; i < features.count; i++)
+        strings_add_once(missing, features.items[i] + strlen("hook="));
+}
+
+static void list_missing_hooks(const Doctor *doctor, const Lane *lane, const Plan *plan)
+{
+    Strings missing = {.arena = doctor->arena};
+    for (size_t i = 0; i < plan->cell_count; i++)
+        add_missing_hooks(lane, plan->cells[i].subject, &missing);
+    if (!missing.count)
+        say(true, "hooks", "none is missing");
+    else
+        printf("  %-4s %-12s %zu missing; the cases that need them are UNSUPPORTED\n", "-", "hooks",
+               missing.count);
+    for (size_t i = 0; i < missing.count; i++)
+        printf("%-19s %s\n", "",
+               hooks_advice(doctor->arena, &lane->settings, lane->target->path, missing.items[i]));
+}
+
+static bool check_tool(const Doctor *doctor, const Lane *lane, const char *step, const char *key)
+{
+    Arena *arena = doctor->arena;
+    Strings missing = lane_missing_programs(arena, lane);
+    const char *command = lane_get(arena, lane, key);
+    const char *program = *command ? shell_argv(arena, command).items[0] : "";
+    return !strings_have(&missing, program) ||
+           say(false, step,
+               format(arena, "%s is not installed: run `bringup setup %s`, or correct `%s`\nin %s",
+                      program, lane->target->name, key, target_file(doctor, lane)));
+}
+
+static bool check_sysroot(const Doctor *doctor, const Lane *lane)
+{
+    const char *sysroot = lane_get(doctor->arena, lane, "sysroot");
+    return lane->route != ROUTE_QEMU_USER || !*sysroot || is_folder(sysroot) ||
+           say(false, "sysroot",
+               format(doctor->arena,
+                      "there is no %s: run `bringup setup %s`, or correct `sysroot`\nin %s",
+                      sysroot, lane->target->name, target_file(doctor, lane)));
+}
+
+// True if none of the target's own tools is what keeps the lane from running.
+static bool check_tools(const Doctor *doctor, const Lane *lane)
+{
+    bool good = check_tool(doctor, lane, "compiler", "cc");
+    good = check_tool(doctor, lane, "emulator", "emulator") && good;
+    return check_sysroot(doctor, lane) && good;
+}
+
+static bool examine(const Doctor *doctor, Lane *lane)
 {
     Error *error = &doctor->invocation->error;
+    bool is_c = equal(lane->label, "c");
     if (lane->unavailable && !lane->needs_setup) {
         printf("  %-4s %-12s %s\n", "-", lane->label, lane->unavailable);
         return true;
     }
     if (lane->unavailable)
-        return say(false, lane->label, lane->unavailable);
+        return (!is_c || check_tools(doctor, lane)) && say(false, lane->label, lane->unavailable);
     if (!setup_prepare(doctor->arena, lane, cli_announce, error))
         return say(false, "prepare", error->text);
     say_versions(doctor, lane);
-    return try_first_case(doctor, lane);
+    if (is_c && !take_steps(doctor, lane))
+        return false;
+    Plan plan;
+    if (!plan_cases(doctor, lane, &plan)) {
+        printf("  %-4s %-12s %s\n", "-", lane->label, error->text);
+        return true;
+    }
+    bool good = try_first_case(doctor, lane, &plan);
+    if (is_c)
+        list_missing_hooks(doctor, lane, &plan);
+    return good;
 }
 
 int command_doctor(Invocation *invocation)
@@ -93,7 +254,7 @@ int command_doctor(Invocation *invocation)
     signals_catch_interrupts();
     bool good = true;
     for (size_t i = 0; i < plan.lane_count && !signals_interrupted(); i++) {
-        const Lane *lane = plan.lanes[i];
+        Lane *lane = plan.lanes[i];
         const char *filecheck =
             path_find_program(arena, "FileCheck", lane_get(arena, lane, "path"));
         if (!i && !filecheck)
