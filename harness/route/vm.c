@@ -71,8 +71,9 @@ static bool boot_built_guest(Guest *guest, Strings *argv, Error *error)
     if (!is_file(kernel) || !is_file(initrd))
         return fail(error, "the guest is not built; run `bringup setup %s --route vm`",
                     guest->target);
-    const char *line = format(arena, "quiet panic=-1 oops=panic cryptomgr.notests %s",
-                              get(guest, "kernel-options"));
+    const char *line =
+        format(arena, "quiet panic=-1 oops=panic mitigations=off cryptomgr.notests %s",
+               get(guest, "kernel-options"));
     strings_add_all(&guest->options, WORDS("-kernel", kernel, "-initrd", initrd, "-append", line));
     strings_add_all(&guest->options,
                     WORDS("-chardev", "stdio,id=shell,signal=off", "-device", "virtio-serial-pci",
