@@ -15,9 +15,9 @@ LIBS = -ljansson
 
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
-    python3-psutil libcmocka-dev llvm-14-tools git
+    python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox
 
-SOURCES = $(wildcard harness/*/*.c)
+SOURCES = $(filter-out harness/agent/%,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))

@@ -10,6 +10,7 @@ from support import BUILD, ROOT
 # Each folder of harness/ may include itself and these.
 LAYERS = {
     "base": "",
+    "agent": "",
     "suite": "base",
     "route": "base suite",
     "results": "base suite",

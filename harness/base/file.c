@@ -50,6 +50,13 @@ char *path_absolute(Arena *arena, const char *path)
     return path_join(arena, getcwd(here, sizeof here) ? here : ".", path);
 }
 
+char *path_read_link(Arena *arena, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t size = readlink(path, target, sizeof target);
+    return size < 0 ? NULL : copy_bytes(arena, target, (size_t)size);
+}
+
 const char *path_below(const char *path, const char *folder)
 {
     size_t length = strlen(folder) - ends_with(folder, "/");
@@ -175,6 +182,19 @@ bool file_append(const char *path, const char *text)
     return write_file(path, O_APPEND, text, strlen(text));
 }
 
+bool file_move(const char *from, const char *to, Error *error)
+{
+    if (rename(from, to) == 0)
+        return true;
+    Arena scratch = {0};
+    size_t size;
+    const char *bytes = file_read(&scratch, from, INT_MAX, &size, error);
+    bool good = bytes && file_write(to, bytes, size, error);
+    arena_free(&scratch);
+    unlink(from);
+    return good;
+}
+
 bool whole_file_open(Arena *arena, WholeFile *file, const char *path, Error *error)
 {
     file->path = path;
@@ -212,7 +232,8 @@ bool folder_make(const char *path, Error *error)
 char *folder_make_temporary(Arena *arena, Error *error)
 {
     const char *base = getenv("TMPDIR");
-    char *path = path_join(arena, base && *base ? base : "/tmp", "bringup.XXXXXX");
+    char *path = path_join(arena, base && *base == '/' && strlen(base) < 60 ? base : "/tmp",
+                           "bringup.XXXXXX");
     if (mkdtemp(path))
         return path_real(arena, path);
     error_set(error, "%s: cannot make this folder: %s; set TMPDIR", path, strerror(errno));
@@ -273,7 +294,7 @@ int file_lock(const char *path, double seconds, Error *error)
     }
     double deadline = clock_now() + seconds;
     while (fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0) {
-        if (clock_now() >= deadline || !clock_sleep(0.05)) {
+        if (clock_now() >= deadline || !clock_sleep(0.002)) {
             close(file);
             error_set(error, "%s: another bringup is using it; wait for that one to end", path);
             return -1;

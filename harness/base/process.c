@@ -133,6 +133,16 @@ pid_t process_start(const Command *command, const int streams[3], Error *error)
     return child;
 }
 
+void process_reap(pid_t child, double seconds)
+{
+    double deadline = clock_now() + seconds;
+    while (waitpid(child, NULL, WNOHANG) == 0) {
+        if (clock_now() > deadline)
+            kill(child, SIGKILL);
+        clock_sleep(0.0005);
+    }
+}
+
 // The first and the last bytes of a stream. The tail is a ring.
 typedef struct {
     Text head;

@@ -38,6 +38,9 @@ typedef struct {
 // could not be executed.
 pid_t process_start(const Command *command, const int streams[3], Error *error);
 
+// Waits for a child that has been told to go, and kills it if it has not after `seconds`.
+void process_reap(pid_t child, double seconds);
+
 // False only if the program could not be started. Unless it is attached, its process group is
 // dead on return; a straggler that holds the output pipe open does not delay that.
 bool process_run(Arena *arena, const Command *command, Outcome *outcome, Error *error);

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/shell.h"
+#include "base/signals.h"
 #include "base/system.h"
 
 #include <stdio.h>
@@ -19,6 +20,12 @@ void cli_add_lane_options(Invocation *invocation)
         {"--runtime", 'r', "RUNTIMES", "runtimes, each NAME or NAME:VARIANT",
          .list = &selection->runtimes},
         {"--route", 0, "ROUTE", "take this route and no other", .text = &lane->route},
+        {"--host", 0, "TARGET=DEST", "run a target on this ssh host", .each = &lane->hosts},
+        {"--shell", 0, "TARGET=COMMAND", "or through the shell that this command gives",
+         .each = &lane->shells},
+        {"--image", 0, "TARGET=FILE", "or in a guest booted from this disk image",
+         .each = &lane->images},
+        {"--ssh-config", 0, "FILE", "ssh's configuration file", .text = &lane->ssh_config},
         {"--runtime-root", 0, "NAME=PREFIX", "test your own build of a runtime",
          .each = &lane->runtime_roots},
         {"--feature", 0, "FEATURE", "make a feature true", .list = &lane->features},
@@ -39,6 +46,10 @@ const char *cli_lane_flags(const Invocation *invocation)
     const LaneOptions *lane = &invocation->selection.lane;
     Text text = {.arena = invocation->arena};
     add_flags(&text, "--route", WORDS(lane->route));
+    add_flags(&text, "--host", lane->hosts.items);
+    add_flags(&text, "--shell", lane->shells.items);
+    add_flags(&text, "--image", lane->images.items);
+    add_flags(&text, "--ssh-config", WORDS(lane->ssh_config));
     add_flags(&text, "--runtime-root", lane->runtime_roots.items);
     add_flags(&text, "--feature", lane->features.items);
     add_flags(&text, "--cflags", WORDS(lane->cflags));
@@ -85,6 +96,15 @@ int cli_fail(const Error *error, int status)
     fflush(stdout);
     fprintf(stderr, "%s%s\n", located ? "" : "bringup: ", error->text);
     return status;
+}
+
+int cli_end_as(const Outcome *outcome, const Error *error)
+{
+    if (*error->text && outcome->code == 127)
+        cli_fail(error, 0);
+    if (outcome->ending == SIGNALLED)
+        signals_raise(outcome->code);
+    return outcome->code;
 }
 
 void cli_announce(const char *message)

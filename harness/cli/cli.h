@@ -2,6 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "base/process.h"
 #include "cli/options.h"
 #include "report/terminal.h"
 #include "suite/plan.h"
@@ -37,6 +38,9 @@ void cli_operands_are_targets(Invocation *invocation);
 
 // The flags given that change how a cell runs, as shell words with a space in front.
 const char *cli_lane_flags(const Invocation *invocation);
+
+// Ends as a program did, so that a shell and `not --crash` see a signal as a signal.
+int cli_end_as(const Outcome *outcome, const Error *error);
 
 int cli_fail(const Error *error, int status); // prints it, and returns the status
 void cli_announce(const char *message);       // on standard error

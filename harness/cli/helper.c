@@ -18,16 +18,6 @@ static int trouble(const Site *site, const Error *error)
     return cli_fail(error, EXIT_HELPER_TROUBLE);
 }
 
-// Ends as the program did, so that the shell and `not --crash` see a signal as a signal.
-static int pass_on(const Outcome *outcome, const Error *error)
-{
-    if (*error->text)
-        cli_fail(error, 0);
-    if (outcome->ending == SIGNALLED)
-        signals_raise(outcome->code);
-    return outcome->code;
-}
-
 static int help_run(Arena *arena, const Site *site, Strings arguments, Error *error)
 {
     Launch launch = {.environment.arena = arena};
@@ -41,13 +31,13 @@ static int help_run(Arena *arena, const Site *site, Strings arguments, Error *er
         return trouble(site, error);
     if (outcome.ending == SIGNALLED)
         notes_add(site->notes, "signal", signal_name(arena, outcome.code));
-    return pass_on(&outcome, error);
+    return cli_end_as(&outcome, error);
 }
 
 static int help_cc(Arena *arena, const Site *site, const Strings *arguments, Error *error)
 {
     Outcome outcome;
-    return route_compile(arena, site, arguments, &outcome, error) ? pass_on(&outcome, error)
+    return route_compile(arena, site, arguments, &outcome, error) ? cli_end_as(&outcome, error)
                                                                   : trouble(site, error);
 }
 

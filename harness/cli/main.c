@@ -1,5 +1,6 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "cli/exec.h"
 #include "run/about.h"
 
 #include <fcntl.h>
@@ -8,6 +9,8 @@
 // Those with no summary are for bringup's own use.
 static const Subcommand subcommands[] = {
     {"run", "[PATH...]", "Run cases on targets, and print the matrix", .main = command_run},
+    {"exec", "-- PROGRAM [ARG...]", "Run a program on a target", .main = command_exec,
+     .stops_at_operand = true},
     {"list", "[targets|runtimes|cases]", "List the targets, runtimes and cases",
      .main = command_list},
     {"setup", "[TARGET...]", "Install what targets and their runtimes need", .main = command_setup},

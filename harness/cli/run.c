@@ -6,8 +6,8 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "run/about.h"
+#include "run/ready.h"
 #include "run/schedule.h"
-#include "run/setup.h"
 
 #include <stdio.h>
 
@@ -35,16 +35,6 @@ static void parse(Invocation *invocation, RunFlags *flags)
     };
     cli_add_lane_options(invocation);
     cli_start(invocation, table);
-}
-
-// A target that cannot be prepared is the harness's trouble, and must not stop the others.
-static void prepare_lanes(Arena *arena, const Plan *plan)
-{
-    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
-        Error error;
-        if (!setup_prepare(arena, plan->lanes[i], cli_announce, &error))
-            plan->lanes[i]->trouble = copy(arena, error.text);
-    }
 }
 
 static Schedule make_schedule(const Invocation *invocation, const RunFlags *flags,
@@ -87,12 +77,14 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
     schedule.context = &progress;
     Strings command_line = {.arena = arena};
     strings_add_all(&command_line, (const char *const *)invocation->argv);
-    prepare_lanes(arena, plan);
+    Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
+                                      journal->folder, cli_announce);
     Results results = {.arena = arena,
                        .about = about_run(plan, &command_line,
                                           path_join(arena, journal->folder, "cells/.versions"))};
     bool good = journal_begin(journal, results.about, error) &&
                 schedule_run(plan, &schedule, journal, &results, error);
+    lanes_release(&readiness);
     system_kill_children();
     results_sort(&results);
     good = results_write(&results, journal->folder, good ? error : &(Error){0}) && good;

@@ -7,13 +7,14 @@
 #include <errno.h>
 #include <string.h>
 
-static bool run_here(Arena *arena, const Site *site, const Strings *argv, const Strings *settings,
-                     Outcome *outcome, Error *error)
+static bool run_here(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+                     Error *error)
 {
     const char *notes = format(arena, NOTES_VARIABLE "=%s", site->notes);
     Strings environment = environment_with(arena, NULL, WORDS(notes));
-    environment = environment_with(arena, environment.items, settings->items);
-    Command command = {.argv = argv->items,
+    environment = environment_with(arena, environment.items, launch->environment.items);
+    Command command = {.argv = launch->argv.items,
+                       .seconds = launch->seconds,
                        .environment = environment.items,
                        .attached = true,
                        .share_streams = true};
@@ -22,8 +23,7 @@ static bool run_here(Arena *arena, const Site *site, const Strings *argv, const 
 
 bool local_shell(Arena *arena, const Site *site, const char *code, Outcome *outcome, Error *error)
 {
-    Strings argv = shell_argv(arena, code);
-    return run_here(arena, site, &argv, &(Strings){0}, outcome, error);
+    return run_here(arena, site, &(Launch){.argv = shell_argv(arena, code)}, outcome, error);
 }
 
 // The dynamic linker's variables are meant for the guest, and would act on qemu itself.
@@ -43,12 +43,8 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
 bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
 {
     const char *program = launch->argv.items[0];
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, launch->argv.items);
-    if (!strchr(program, '/') && is_file(program))
-        argv.items[0] = path_join(arena, ".", program);
     if (site->route == ROUTE_NATIVE)
-        return run_here(arena, site, &argv, &launch->environment, outcome, error) ||
+        return run_here(arena, site, launch, outcome, error) ||
                (errno != EAGAIN && errno != ENOMEM && errno != EMFILE);
     if (!is_file(program)) {
         *outcome = (Outcome){.code = 127};
@@ -56,7 +52,8 @@ bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *ou
         return true;
     }
     const char *emulator = site_get(arena, site, "emulator");
-    argv = shell_argv(arena, format(arena, "%s %s", emulator, shell_join(arena, argv.items)));
-    Strings settings = guest_environment(arena, &launch->environment);
-    return run_here(arena, site, &argv, &settings, outcome, error);
+    const char *code = format(arena, "%s %s", emulator, shell_join(arena, launch->argv.items));
+    Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
+                       launch->seconds};
+    return run_here(arena, site, &emulated, outcome, error);
 }

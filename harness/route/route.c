@@ -1,14 +1,24 @@
 #include "route/route.h"
 
+#include "base/file.h"
 #include "base/shell.h"
 #include "route/local.h"
 #include "route/notes.h"
+#include "route/remote.h"
 #include "suite/hooks.h"
+
+#include <string.h>
 
 bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
 {
+    Launch exact = {{.arena = arena}, launch->environment, launch->seconds};
+    strings_add_all(&exact.argv, launch->argv.items);
+    if (!strchr(exact.argv.items[0], '/') && is_file(exact.argv.items[0]))
+        exact.argv.items[0] = path_join(arena, ".", exact.argv.items[0]);
+    if (route_is_remote(site->route))
+        return remote_run(arena, site, &exact, outcome, error);
     if (site->route != ROUTE_BUILD_ONLY)
-        return local_run(arena, site, launch, outcome, error);
+        return local_run(arena, site, &exact, outcome, error);
     notes_add(site->notes, "built", route_meaning(site->route));
     *outcome = (Outcome){.code = 1};
     return true;
@@ -27,10 +37,22 @@ static bool links(const Strings *arguments)
 bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
                    Error *error)
 {
-    Strings hooks = hooks_compiler_flags(arena, &site->settings);
-    const char *code = format(arena, "%s %s %s %s %s", site_get(arena, site, "cc"),
-                              site_get(arena, site, "cflags"), shell_join(arena, arguments->items),
-                              shell_join(arena, hooks.items),
-                              links(arguments) ? site_get(arena, site, "libs") : "");
-    return local_shell(arena, site, code, outcome, error);
+    Strings all = {.arena = arena};
+    strings_add_all(&all, arguments->items);
+    strings_add_all(&all, hooks_compiler_flags(arena, &site->settings).items);
+    const char *before =
+        format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags"));
+    const char *after = links(arguments) ? site_get(arena, site, "libs") : "";
+    const char *code = format(arena, "%s %s %s", before, shell_join(arena, all.items), after);
+    if (!route_is_remote(site->route) || !settings_flag(&site->settings, "cc-on-host"))
+        return local_shell(arena, site, code, outcome, error);
+    // Paths are rewritten word by word, so the arguments stay out of any shell code.
+    Launch launch = {.argv.arena = arena};
+    if (!shell_split(code, &launch.argv) || strchr(launch.argv.items[0], '=')) {
+        launch.argv.count = 0;
+        strings_add_all(&launch.argv,
+                        WORDS("sh", "-c", format(arena, "%s \"$@\" %s", before, after), "sh"));
+        strings_add_all(&launch.argv, all.items);
+    }
+    return remote_run(arena, site, &launch, outcome, error);
 }

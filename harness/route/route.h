@@ -8,9 +8,10 @@
 typedef struct {
     Strings argv;
     Strings environment; // NAME=VALUE, on top of what the target gives a program
+    double seconds;      // 0: the caller's own deadline covers it
 } Launch;
 
-// Each uses this process's three streams and current folder, and has no deadline of its own.
+// Each uses this process's three streams and current folder.
 // False means the harness's own trouble, which is no verdict on the program. A program that is
 // not there exits 127, and error->text then says so.
 bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,

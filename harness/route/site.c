@@ -15,6 +15,7 @@ static void place(Arena *arena, Site *site, const char *folder, const char *sour
     site->work = path_join(arena, folder, "work");
     site->notes = path_join(arena, folder, "notes");
     site->file = path_join(arena, folder, "site.json");
+    site->mirror = path_join(arena, folder, "mirror");
     site->source = source;
     site->temp = format(arena, "%s/%s.tmp", site->work, path_name(source));
 }
@@ -31,6 +32,12 @@ void site_remove_work(const Site *site)
     remove_tree(site->work);
     remove_tree(site->notes);
     remove_tree(site->file);
+    if (route_is_remote(site->route)) {
+        Arena scratch = {0};
+        remove_tree(site->mirror);
+        remove_tree(format(&scratch, "%s.lock", site->mirror));
+        arena_free(&scratch);
+    }
 }
 
 bool site_clear(const Site *site, Error *error)

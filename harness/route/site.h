@@ -8,11 +8,12 @@
 typedef struct {
     Settings settings; // the lane's
     Route route;
-    const char *folder; // holds the three below, and the log
+    const char *folder; // holds the four below, and the log
     const char *work;   // %T, and the current folder of the script
     const char *notes;
     const char *file;
-    const char *source; // %s
+    const char *mirror; // the record of what a remote host has of the work folder
+    const char *source; // %s; "" for a program that is no case
     const char *temp;   // %t
 } Site;
 

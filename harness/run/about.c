@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/shell.h"
 #include "run/runtime.h"
+#include "suite/tools.h"
 
 #include <sys/utsname.h>
 
@@ -30,11 +31,11 @@ static json_t *versions_of(Arena *arena, const Lane *lane, const char *scratch_f
     Error ignored;
     if (site_clear(&site, &ignored) && site_save(arena, &site, &ignored)) {
         const char *compiler = format(arena, "%s --version", site_helper(arena, &site, "cc"));
-        const char *emulator = lane_get(arena, lane, "emulator");
+        const char *emulator = lane_emulator(arena, lane);
         const char *runtime =
             runtime_command(arena, &site, "%{version}", &(Strings){0}, &(Bindings){0}, &ignored);
         json_set_text(versions, "compiler", version_from(arena, &site, compiler));
-        if (*emulator && lane->route != ROUTE_BUILD_ONLY) {
+        if (*emulator) {
             emulator = shell_join(arena, WORDS(shell_argv(arena, emulator).items[0], "--version"));
             json_set_text(versions, "emulator", version_from(arena, &site, emulator));
         }
@@ -51,10 +52,11 @@ json_t *about_lane(const Lane *lane, const char *scratch_folder)
     json_set_text(json, "target", lane->target->name);
     json_set_text(json, "runtime", lane->label);
     json_set_text(json, "route", route_name(lane->route));
-    json_set_text(json, "unavailable", lane->unavailable);
+    json_set_text(json, "uname", lane->host_uname);
+    json_set_text(json, "unavailable", lane->unavailable ? lane->unavailable : lane->trouble);
     if (lane->needs_setup)
         json_object_set_new(json, "needs_setup", json_true());
-    if (!lane->unavailable)
+    if (!lane->unavailable && !lane->trouble)
         json_object_set_new(json, "versions", versions_of(&scratch, lane, scratch_folder));
     arena_free(&scratch);
     return json;

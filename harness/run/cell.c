@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "base/system.h"
 #include "route/notes.h"
+#include "route/remote.h"
 #include "run/script.h"
 
 #include <regex.h>
@@ -14,6 +15,7 @@ enum {
     KEPT_OUTPUT = 64 << 10,
     OUTPUT_LIMIT = 64 << 20,
     FILE_SIZE_LIMIT = 1 << 30,
+    LINK_TRIES = 3,
 };
 
 bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
@@ -122,8 +124,8 @@ static bool check_filecheck(Arena *arena, const Script *script, const Site *site
            fail(error, "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH");
 }
 
-static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const Script *script,
-                       double timeout)
+static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, const Script *script,
+                          double timeout)
 {
     Error error;
     Outcome outcome;
@@ -142,6 +144,40 @@ static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const S
     system_kill_children();
     Notes notes = notes_read(arena, site->notes);
     return judge(arena, cell, script, &outcome, &notes, timeout);
+}
+
+// A guest runs one cell at a time, so if it dies, that is the cell's doing.
+static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Loss loss,
+                            Verdict verdict)
+{
+    verdict.status = loss == LOSS_SILENT ? STATUS_TIMEOUT : STATUS_FAIL;
+    verdict.reason = loss == LOSS_SILENT ? "the guest hung" : "the guest panicked or shut down";
+    verdict.output = format(arena, "%s[console]\n%s", verdict.output ? verdict.output : "",
+                            remote_console(arena, hold));
+    if (verdict.status == STATUS_FAIL)
+        apply_xfail(arena, cell, &verdict);
+    return verdict;
+}
+
+// Whatever the script made of a lost link, it is no verdict: the cell is tried on a new one.
+static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const Script *script,
+                       double timeout)
+{
+    if (!route_is_remote(site->route) || !script_mentions(script, " helper "))
+        return run_script(arena, cell, site, script, timeout);
+    Error error;
+    for (int tries = 1;; tries++) {
+        Hold hold;
+        bool held = remote_hold(arena, site, &hold, &error);
+        Verdict verdict = held ? run_script(arena, cell, site, script, timeout) : (Verdict){0};
+        Loss loss = held ? remote_release(arena, site, &hold, &error) : hold.channel->loss;
+        if (held && !loss)
+            return verdict;
+        if (held && loss != LOSS_REFUSED && site->route == ROUTE_VM)
+            return charge_guest(arena, cell, &hold, loss, verdict);
+        if (loss <= LOSS_REFUSED || tries == LINK_TRIES)
+            return unresolved(arena, &error);
+    }
 }
 
 static bool write_log(Arena *arena, const Site *site, const Script *script, const Verdict *verdict,
@@ -189,15 +225,9 @@ Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
     return verdict;
 }
 
-const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,
-                      const CellOptions *options)
+json_t *verdict_to_json(const Verdict *verdict)
 {
-    const Lane *lane = cell->lane;
     json_t *json = json_object();
-    json_set_text(json, "case", cell->subject->name);
-    json_set_text(json, "target", lane->target->name);
-    json_set_text(json, "runtime", lane->label);
-    json_set_text(json, "route", route_name(lane->route));
     json_set_text(json, "status", status_name(verdict->status));
     json_set_text(json, "reason", verdict->reason);
     json_object_set_new(json, "seconds", json_real((double)(long)(verdict->seconds * 1000) / 1000));
@@ -205,20 +235,36 @@ const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,
         json_object_set_new(json, "attempts", json_integer(verdict->attempts));
     json_set_text(json, "rung", verdict->rung);
     json_set_text(json, "step", verdict->step);
+    json_set_text(json, "output", verdict->output);
+    return json;
+}
+
+static const char *repeat_command(Arena *arena, const Cell *cell, const CellOptions *options)
+{
     const char *path = path_shown(arena, cell->subject->path);
-    json_set_text(json, "source", path);
+    bool variant = strchr(cell->lane->label, ':');
+    return format(arena, "%s run %s%s -t %s%s%s%s", options->program, *path == '-' ? "./" : "",
+                  shell_quote(arena, path), shell_quote(arena, cell->lane->target->name),
+                  variant ? " -r " : "", variant ? shell_quote(arena, cell->lane->label) : "",
+                  options->repeat_flags);
+}
+
+const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,
+                      const CellOptions *options)
+{
+    json_t *json = json_object();
+    json_set_text(json, "case", cell->subject->name);
+    json_set_text(json, "target", cell->lane->target->name);
+    json_set_text(json, "runtime", cell->lane->label);
+    json_set_text(json, "route", route_name(cell->lane->route));
+    json_object_update_new(json, verdict_to_json(verdict));
+    json_set_text(json, "source", path_shown(arena, cell->subject->path));
     if (verdict->output)
         json_set_text(json, "log", format(arena, "%s/log", cell_folder(arena, cell)));
-    if (verdict->status != STATUS_PASS) {
-        bool variant = strchr(lane->label, ':');
-        json_set_text(json, "output", verdict->output);
-        json_set_text(json, "repeat",
-                      format(arena, "%s run %s%s -t %s%s%s%s", options->program,
-                             *path == '-' ? "./" : "", shell_quote(arena, path),
-                             shell_quote(arena, lane->target->name), variant ? " -r " : "",
-                             variant ? shell_quote(arena, lane->label) : "",
-                             options->repeat_flags));
-    }
+    if (verdict->status == STATUS_PASS)
+        json_object_del(json, "output");
+    else
+        json_set_text(json, "repeat", repeat_command(arena, cell, options));
     const char *line = json_line(arena, json);
     json_decref(json);
     return line;

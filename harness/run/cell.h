@@ -31,7 +31,12 @@ bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict);
 // process that has none of its own. The verdict means nothing if signals_interrupted().
 Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options);
 
+// The same from any process: it runs the cell in another, and cell_decided() is asked first.
+Verdict cell_run_apart(Arena *arena, const Cell *cell, const CellOptions *options);
+
 const char *cell_folder(Arena *arena, const Cell *cell); // below the run's
+
+json_t *verdict_to_json(const Verdict *verdict); // the caller owns it
 
 // The cell as results.json has it.
 const char *cell_json(Arena *arena, const Cell *cell, const Verdict *verdict,

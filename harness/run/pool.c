@@ -8,9 +8,7 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 Pool pool_make(Arena *arena, size_t size, PoolWork *work, void *context)
@@ -79,14 +77,9 @@ bool pool_start(Pool *pool, size_t job, Error *error)
 
 static void dismiss(Worker *worker)
 {
-    double deadline = clock_now() + 15;
     close_descriptor(&worker->orders);
     close_descriptor(&worker->replies);
-    while (waitpid(worker->process, NULL, WNOHANG) == 0) {
-        if (clock_now() > deadline)
-            kill(worker->process, SIGKILL);
-        clock_sleep(0.0005);
-    }
+    process_reap(worker->process, 15);
     worker->process = 0;
 }
 

@@ -3,13 +3,24 @@
 #include "base/signals.h"
 #include "run/pool.h"
 
+#include <stdint.h>
+#include <stdlib.h>
+
 typedef struct {
     size_t waiting; // prerequisites that have not ended
     size_t *dependents, dependent_count;
     Status status;
     const char *reason;
-    size_t rung; // the cell that its status follows from; its own index if it ran
+    size_t rung;        // the cell that its status follows from; its own index if it ran
+    size_t next_parked; // its index plus one, or 0
 } Progress;
+
+// Keeps a target to its `jobs`. Cells that must wait for room are parked in a list.
+typedef struct {
+    const Definition *target;
+    size_t limit, running;
+    size_t first_parked, last_parked; // each an index plus one, or 0
+} Gate;
 
 typedef struct {
     Arena arena;
@@ -19,6 +30,8 @@ typedef struct {
     Results *results;
     Progress *cells;
     size_t *ready, first_ready, ready_end; // a queue that every cell passes through once
+    Gate *gates;
+    size_t gate_count;
     Error *error;
 } Scheduler;
 
@@ -75,6 +88,43 @@ static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *v
     return true;
 }
 
+static Gate *gate_of(Scheduler *scheduler, size_t index)
+{
+    const Lane *lane = scheduler->plan->cells[index].lane;
+    for (size_t i = 0; i < scheduler->gate_count; i++)
+        if (scheduler->gates[i].target == lane->target)
+            return &scheduler->gates[i];
+    double limit =
+        lane->route == ROUTE_VM ? 1 : strtod(lane_get(&scheduler->arena, lane, "jobs"), NULL);
+    Gate *gate = APPEND(&scheduler->arena, scheduler->gates, scheduler->gate_count);
+    *gate = (Gate){.target = lane->target,
+                   .limit = limit >= 1 && limit < 1e6 ? (size_t)limit : SIZE_MAX};
+    return gate;
+}
+
+static bool enter(Scheduler *scheduler, Pool *pool, size_t index)
+{
+    Gate *gate = gate_of(scheduler, index);
+    if (gate->running < gate->limit) {
+        gate->running++;
+        return pool_start(pool, index, scheduler->error);
+    }
+    *(gate->first_parked ? &scheduler->cells[gate->last_parked - 1].next_parked
+                         : &gate->first_parked) = index + 1;
+    gate->last_parked = index + 1;
+    return true;
+}
+
+static bool leave(Scheduler *scheduler, Pool *pool, size_t index)
+{
+    Gate *gate = gate_of(scheduler, index);
+    size_t parked = gate->first_parked;
+    gate->running--;
+    if (parked)
+        gate->first_parked = scheduler->cells[parked - 1].next_parked;
+    return !parked || enter(scheduler, pool, parked - 1);
+}
+
 static bool start(Scheduler *scheduler, Pool *pool, size_t index)
 {
     Arena scratch = {0};
@@ -84,7 +134,7 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
         cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)
             ? record(scheduler, index,
                      cell_json(&scratch, cell, &verdict, &scheduler->schedule->cell))
-            : pool_start(pool, index, scheduler->error);
+            : enter(scheduler, pool, index);
     arena_free(&scratch);
     return good;
 }
@@ -102,7 +152,7 @@ static bool collect(Scheduler *scheduler, Pool *pool)
     if (!reply)
         reply = cell_json(&scheduler->arena, &scheduler->plan->cells[index], &lost,
                           &scheduler->schedule->cell);
-    return record(scheduler, index, reply);
+    return record(scheduler, index, reply) && leave(scheduler, pool, index);
 }
 
 static void link_cells(Scheduler *scheduler)

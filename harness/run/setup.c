@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "suite/tools.h"
 
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
         Strings packages = settings_words(arena, &lane->settings, "packages");
-        if (lane->own_sysroot)
+        if (lane->own_sysroot || *lane_get(arena, lane, "guest"))
             strings_add(&packages, "mmdebstrap");
         for (size_t j = 0; j < packages.count && (!lane->unavailable || lane->needs_setup); j++)
             strings_add_once(&argv, packages.items[j]);
@@ -79,24 +80,33 @@ static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announc
                      format(arena, "getting %s from conda-forge", packages), announce, error);
 }
 
-static bool make_sysroot(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+// `kind` is "sysroot" or "guest": each has a script, and a key that lists its packages.
+static bool unpack_debian(const Suite *suite, const Lane *lane, const char *kind,
+                          const char *folder, const char *release, Announce *announce, Error *error)
 {
     Arena *arena = suite->arena;
     const char *architecture = lane_get(arena, lane, "debian-arch");
+    Strings packages = settings_words(arena, &lane->settings, format(arena, "%s-packages", kind));
     Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(script(suite, "make-sysroot"), lane->own_sysroot, architecture,
-                                 lane_get(arena, lane, "sysroot-suite")));
-    strings_add_all(&argv, settings_words(arena, &lane->settings, "sysroot-packages").items);
+    if (!folder || !*folder || !packages.count)
+        return true;
+    strings_add_all(
+        &argv, WORDS(script(suite, format(arena, "make-%s", kind)), folder, architecture, release));
+    strings_add_all(&argv, packages.items);
     return fill_once(
-        arena, lane->own_sysroot, &(Command){.argv = argv.items, .seconds = PATIENCE},
-        format(arena, "making an %s sysroot with %s", architecture, lane->runtime->name), announce,
-        error);
+        arena, folder, &(Command){.argv = argv.items, .seconds = PATIENCE},
+        format(arena, "making a %s for %s with %s", kind, architecture, packages.items[0]),
+        announce, error);
 }
 
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
-    return get_conda_packages(suite->arena, lane, announce, error) &&
-           (!lane->own_sysroot || make_sysroot(suite, lane, announce, error));
+    Arena *arena = suite->arena;
+    return get_conda_packages(arena, lane, announce, error) &&
+           unpack_debian(suite, lane, "sysroot", lane->own_sysroot,
+                         lane_get(arena, lane, "sysroot-suite"), announce, error) &&
+           unpack_debian(suite, lane, "guest", lane_get(arena, lane, "guest"),
+                         key_find("sysroot-suite")->fallback, announce, error);
 }
 
 bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error)

@@ -35,6 +35,7 @@ static const Key keys[] = {
     {"host", TARGET, VALUE_WORD, ""},
     {"shell", TARGET, VALUE_CODE, ""},
     {"host-cpus", TARGET, VALUE_LIST, ""},
+    {"host-folder", TARGET, VALUE_WORD, ""},
     {"cc-on-host", TARGET, VALUE_FLAG, "no"},
     {"agent-cc", TARGET, VALUE_CODE, ""},
     {"connect-timeout", TARGET, VALUE_NUMBER, "60"},

@@ -9,7 +9,9 @@
 typedef struct {
     const char *route;
     Strings features;
-    Strings runtime_roots; // NAME=PREFIX
+    Strings runtime_roots;         // NAME=PREFIX, or NAME=host:PREFIX
+    Strings hosts, shells, images; // each TARGET=VALUE
+    const char *ssh_config;
     const char *cflags;
 } LaneOptions;
 
@@ -24,6 +26,7 @@ typedef struct {
     const char *unavailable; // why no cell can run, and what to do; else NULL
     bool needs_setup;        // `bringup setup` is what to do
     const char *trouble;     // why getting it ready to run failed; else NULL
+    const char *host_uname;  // of a remote host, once it has been reached
 } Lane;
 
 // `runtime` is "NAME" or "NAME:VARIANT". False for bad usage or configuration; a lane that only
@@ -33,10 +36,11 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
 
 const char *lane_get(Arena *arena, const Lane *lane, const char *key);
 
-// The programs that the lane needs on this machine and does not find.
-Strings lane_missing_programs(Arena *arena, const Lane *lane);
+// Whether the target can take the route at all, set up or not. It has ssh once it has a host.
+bool target_has_route(Arena *arena, const Definition *target, const LaneOptions *options,
+                      Route route);
 
-// Where `setup` puts the lane's conda packages; NULL if it has none.
-const char *lane_conda_prefix(Arena *arena, const Lane *lane);
+// VALUE from the last NAME=VALUE of `pairs`, or NULL.
+const char *paired_with(const Strings *pairs, const char *name);
 
 #endif

@@ -59,7 +59,8 @@ static size_t find_lane(Planner *planner, const Definition *target, const char *
     return planner->lane_count - 1;
 }
 
-static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const char *usage)
+static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const char *usage,
+                        Strings *named)
 {
     for (size_t i = 0; i < pairs->count; i++) {
         const char *pair = pairs->items[i], *equals = strchr(pair, '=');
@@ -68,6 +69,8 @@ static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const
         const char *name = copy_bytes(&planner->scratch, pair, (size_t)(equals - pair));
         if (!suite_find(planner->suite, noun, name, planner->error))
             return false;
+        if (named)
+            strings_add_once(named, name);
     }
     return true;
 }
@@ -77,8 +80,16 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
     const Suite *suite = planner->suite;
     const LaneOptions *options = &planner->selection->lane;
     Strings targets = chosen_names(suite->arena, &planner->selection->targets, &suite->targets);
-    if (!check_pairs(planner, &options->runtime_roots, RUNTIME, "--runtime-root NAME=PREFIX"))
+    if (!check_pairs(planner, &options->runtime_roots, RUNTIME, "--runtime-root NAME=PREFIX", NULL))
         return false;
+    // Without -t, a target that is given a host is wanted, even if it is not a default one.
+    Strings *wanted = planner->selection->targets.count ? NULL : &targets;
+    if (!check_pairs(planner, &options->hosts, TARGET, "--host TARGET=DEST", wanted) ||
+        !check_pairs(planner, &options->shells, TARGET, "--shell TARGET=COMMAND", wanted) ||
+        !check_pairs(planner, &options->images, TARGET, "--image TARGET=FILE", wanted))
+        return false;
+    if (options->ssh_config && !path_exists(options->ssh_config))
+        return fail(planner->error, "--ssh-config %s: there is no such file", options->ssh_config);
     for (size_t i = 0; i < targets.count; i++) {
         const Definition *target = suite_find(suite, TARGET, targets.items[i], planner->error);
         if (!target)

@@ -78,8 +78,9 @@ static void run_in_order(const struct module *module, const char *prefix, int di
             if (!symbol.external || !symbol.defined || symbol.name == symbol.short_name ||
                 strncmp(symbol.name, prefix, strlen(prefix)) != 0)
                 continue;
-            if ((!previous || direction * strcmp(symbol.name, previous) > 0) &&
-                (!chosen || direction * strcmp(symbol.name, chosen) < 0))
+            int after_previous = previous ? strcmp(symbol.name, previous) : direction;
+            int after_chosen = chosen ? strcmp(symbol.name, chosen) : -direction;
+            if (direction * after_previous > 0 && direction * after_chosen < 0)
                 chosen = symbol.name;
         }
         if (!chosen)

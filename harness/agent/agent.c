@@ -1,0 +1,684 @@
+/* The program that runs on a remote target: one file of C89 and POSIX, so that any host builds it.
+ *
+ * usage: agent FOLDER PATIENCE
+ *
+ * It speaks frames on its standard input and output; harness/route/frame.h lists them. Each channel
+ * gets a process of its own, a session, and this one only passes frames along. When its input ends,
+ * or has been silent for PATIENCE seconds, it ends every session and removes FOLDER. */
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 600
+#endif
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <utime.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+enum { HEADER = 8, PAYLOAD = 32768, WINDOW = 8, MOST_SESSIONS = 1024, PATH_SIZE = 4096 };
+
+extern char **environ;
+
+struct frame {
+    int type;
+    unsigned channel;
+    size_t size;
+    char data[PAYLOAD + 1];
+};
+
+static volatile sig_atomic_t stopping;
+static int wake[2] = {-1, -1};
+
+/* ---- Frames ---- */
+
+static int move_all(int file, char *bytes, size_t size, int writing)
+{
+    while (size && !stopping) {
+        ssize_t moved = writing ? write(file, bytes, size) : read(file, bytes, size);
+        if (moved == 0 || (moved < 0 && errno != EINTR))
+            return 0;
+        bytes += moved > 0 ? moved : 0;
+        size -= moved > 0 ? (size_t)moved : 0;
+    }
+    return !size;
+}
+
+static int receive(int file, struct frame *frame)
+{
+    unsigned char head[HEADER];
+    if (!move_all(file, (char *)head, HEADER, 0) || head[4] || head[5])
+        return 0;
+    frame->type = head[0];
+    frame->channel = (unsigned)head[2] << 8 | head[3];
+    frame->size = (size_t)head[6] << 8 | head[7];
+    if (frame->size > PAYLOAD)
+        return 0;
+    frame->data[frame->size] = '\0';
+    return move_all(file, frame->data, frame->size, 0);
+}
+
+static int transmit(int file, int type, unsigned channel, const char *data, size_t size)
+{
+    static unsigned char bytes[HEADER + PAYLOAD];
+    bytes[0] = (unsigned char)type;
+    bytes[2] = (unsigned char)(channel >> 8);
+    bytes[3] = (unsigned char)channel;
+    bytes[6] = (unsigned char)(size >> 8);
+    bytes[7] = (unsigned char)size;
+    memcpy(bytes + HEADER, data, size);
+    return move_all(file, (char *)bytes, HEADER + size, 1);
+}
+
+/* A session's own input and output are 0 and 1. */
+static void reply(int type, const char *text)
+{
+    transmit(1, type, 0, text, strlen(text));
+}
+
+static void give_up(const char *what, const char *path)
+{
+    static char text[PATH_SIZE];
+    sprintf(text, "trouble cannot %s %.3000s: %.200s", what, path, strerror(errno));
+    reply('x', text);
+    stopping = 1;
+}
+
+static char *duplicate(const char *text)
+{
+    char *twin = malloc(strlen(text) + 1);
+    if (!twin)
+        _exit(1);
+    return memcpy(twin, text, strlen(text) + 1);
+}
+
+/* ---- Files ---- */
+
+typedef void visitor(const char *path, const struct stat *status);
+
+/* Visits what is below `path`, a folder after its contents. */
+static void walk(const char *path, visitor *visit)
+{
+    DIR *folder = opendir(path);
+    struct dirent *entry;
+    struct stat status;
+    char child[PATH_SIZE];
+    while (folder && (entry = readdir(folder)) != NULL) {
+        size_t length = strlen(path), name_size = strlen(entry->d_name) + 1;
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
+            length + 1 + name_size > sizeof child)
+            continue;
+        memcpy(child, path, length);
+        child[length] = '/';
+        memcpy(child + length + 1, entry->d_name, name_size);
+        if (lstat(child, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && (status.st_mode & 0700) != 0700)
+            chmod(child, 0700);
+        if (S_ISDIR(status.st_mode))
+            walk(child, visit);
+        visit(child, &status);
+    }
+    if (folder)
+        closedir(folder);
+}
+
+static void remove_one(const char *path, const struct stat *status)
+{
+    (void)(S_ISDIR(status->st_mode) ? rmdir(path) : unlink(path));
+}
+
+static void remove_tree(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return;
+    if (S_ISDIR(status.st_mode))
+        walk(path, remove_one);
+    remove_one(path, &status);
+}
+
+static void make_parents(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (!slash || slash == path)
+        return;
+    *slash = '\0';
+    if (mkdir(path, 0777) != 0 && errno == ENOENT) {
+        make_parents(path);
+        mkdir(path, 0777);
+    }
+    *slash = '/';
+}
+
+/* "KIND MODE SUM PATH". SUM is FNV-1a, of a file's bytes or of a link's target. */
+static const char *describe(const char *path, const struct stat *status)
+{
+    static char text[PATH_SIZE + 64], chunk[PAYLOAD];
+    unsigned long sum = 2166136261UL;
+    int file = S_ISREG(status->st_mode) ? open(path, O_RDONLY) : -1;
+    ssize_t i,
+        got = file < 0 ? readlink(path, chunk, sizeof chunk) : read(file, chunk, sizeof chunk);
+    for (; got > 0; got = read(file, chunk, sizeof chunk))
+        for (i = 0; i < got; i++)
+            sum = ((sum ^ (unsigned char)chunk[i]) * 16777619UL) & 0xffffffffUL;
+    if (file >= 0)
+        close(file);
+    sprintf(text, "%c %03o %08lx %s",
+            S_ISDIR(status->st_mode) ? 'd'
+            : file >= 0              ? 'f'
+                                     : 'l',
+            (unsigned)status->st_mode & 0777, sum, path);
+    return text;
+}
+
+enum { PATH_IN_DESCRIPTION = 15 };
+
+static void list_one(const char *path, const struct stat *status)
+{
+    reply('l', describe(path, status));
+}
+
+/* A file takes its name only once it is whole, since another session may be running it. */
+static void store_file(struct frame *frame)
+{
+    static char draft[PAYLOAD + 32];
+    char *name, *path;
+    mode_t mode = (mode_t)strtol(frame->data, &name, 8);
+    struct utimbuf times;
+    int file, good;
+    times.actime = times.modtime = (time_t)strtol(name, &name, 10);
+    path = duplicate(name + 1);
+    make_parents(path);
+    sprintf(draft, "%.*s/.part%ld", (int)(strrchr(path, '/') - path), path, (long)getpid());
+    file = open(draft, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    good = file >= 0;
+    while (good && receive(0, frame) && frame->type == 'D')
+        good = move_all(file, frame->data, frame->size, 1);
+    good = good && close(file) == 0 && frame->type == 'C' && chmod(draft, mode) == 0;
+    if (!good || utime(draft, &times) != 0 || rename(draft, path) != 0) {
+        give_up("write", path);
+        unlink(draft);
+    }
+    free(path);
+}
+
+static void store_link(struct frame *frame)
+{
+    char *path = frame->data + strlen(frame->data) + 1;
+    make_parents(path);
+    unlink(path);
+    if (symlink(frame->data, path) != 0 && errno != EEXIST)
+        give_up("make the link", path);
+}
+
+/* ---- What a program changed ---- */
+
+static struct known {
+    struct known *next;
+    char *description;
+    int still_there;
+} * known;
+
+static void remember(const char *path, const struct stat *status)
+{
+    struct known *entry = calloc(1, sizeof *entry);
+    if (!entry)
+        _exit(1);
+    entry->description = duplicate(describe(path, status));
+    entry->next = known;
+    known = entry;
+}
+
+static void send_if_changed(const char *path, const struct stat *status)
+{
+    static char data[PAYLOAD];
+    const char *now = describe(path, status);
+    struct known *entry = known;
+    ssize_t got;
+    int file;
+    while (entry && strcmp(entry->description + PATH_IN_DESCRIPTION, path) != 0)
+        entry = entry->next;
+    if (entry)
+        entry->still_there = 1;
+    if (entry && !strcmp(entry->description, now))
+        return;
+    if (S_ISDIR(status->st_mode)) {
+        reply('M', path);
+    } else if (S_ISLNK(status->st_mode) && (got = readlink(path, data, PATH_SIZE)) > 0) {
+        sprintf(data + got, "%c%s", 0, path);
+        transmit(1, 'S', 0, data, (size_t)got + 1 + strlen(path));
+    } else if (S_ISREG(status->st_mode) && (file = open(path, O_RDONLY)) >= 0) {
+        sprintf(data, "%o 0 %s", (unsigned)status->st_mode & 0777, path);
+        reply('F', data);
+        while ((got = read(file, data, sizeof data)) > 0 && transmit(1, 'D', 0, data, (size_t)got))
+            continue;
+        reply('C', "");
+        close(file);
+    }
+}
+
+static void send_changes(const char *folder)
+{
+    struct known *entry;
+    walk(folder, send_if_changed);
+    for (entry = known; entry; entry = entry->next)
+        if (!entry->still_there)
+            reply('U', entry->description + PATH_IN_DESCRIPTION);
+}
+
+/* ---- Running a program ---- */
+
+struct job {
+    char *arguments[4096], *variables[1024];
+    size_t argument_count, variable_count;
+    char *folder, *watched;
+    pid_t child;
+    int streams[3];
+    int unacknowledged;
+    struct frame input;
+    size_t input_written;
+};
+
+static void on_signal(int number)
+{
+    int saved = errno;
+    if (number != SIGCHLD && number != SIGPIPE)
+        stopping = 1;
+    if (write(wake[1], "", 1) < 0)
+        errno = saved;
+    errno = saved;
+}
+
+static void open_pipe(int ends[2])
+{
+    if (pipe(ends) != 0)
+        _exit(1);
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+}
+
+static void close_stream(int *file)
+{
+    if (*file >= 0)
+        close(*file);
+    *file = -1;
+}
+
+/* Signals have other numbers on other systems, so they travel by name. */
+static void report_ending(int status)
+{
+    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,  SIGBUS,
+                                  SIGFPE,  SIGKILL, SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,  SIGALRM,
+                                  SIGTERM, SIGXCPU, SIGXFSZ, SIGPROF, SIGSYS,  SIGVTALRM};
+    static const char *const names[] = {"HUP",  "INT",  "QUIT", "ILL",  "TRAP", "ABRT",  "BUS",
+                                        "FPE",  "KILL", "USR1", "SEGV", "USR2", "PIPE",  "ALRM",
+                                        "TERM", "XCPU", "XFSZ", "PROF", "SYS",  "VTALRM"};
+    char text[64];
+    size_t i;
+    if (WIFSIGNALED(status))
+        sprintf(text, "signal signal %d", WTERMSIG(status));
+    else
+        sprintf(text, "exit %d", WEXITSTATUS(status));
+    for (i = 0; WIFSIGNALED(status) && i < sizeof numbers / sizeof *numbers; i++)
+        if (numbers[i] == WTERMSIG(status))
+            sprintf(text, "signal SIG%s", names[i]);
+    reply('x', text);
+}
+
+static void become_program(struct job *job, int pipes[3][2])
+{
+    struct rlimit limit;
+    sigset_t none;
+    int i;
+    setsid();
+    for (i = 0; i < 3; i++)
+        dup2(pipes[i][i != 0], i);
+    for (i = 1; i < 32; i++)
+        signal(i, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    getrlimit(RLIMIT_CORE, &limit);
+    limit.rlim_cur = 0;
+    setrlimit(RLIMIT_CORE, &limit);
+    limit.rlim_cur = limit.rlim_max = 1UL << 30;
+    setrlimit(RLIMIT_FSIZE, &limit);
+    environ = job->variables;
+    if (chdir(job->folder) == 0)
+        execvp(job->arguments[0], job->arguments);
+    fprintf(stderr, "cannot run %s: %s\n", job->arguments[0], strerror(errno));
+    _exit(127);
+}
+
+static void start_program(struct job *job)
+{
+    int pipes[3][2], i;
+    for (i = 0; i < 3; i++)
+        open_pipe(pipes[i]);
+    job->child = fork();
+    if (job->child == 0)
+        become_program(job, pipes);
+    if (job->child < 0)
+        give_up("start", job->arguments[0]);
+    for (i = 0; i < 3; i++) {
+        close(pipes[i][i != 0]);
+        job->streams[i] = pipes[i][i == 0];
+        fcntl(job->streams[i], F_SETFL, O_NONBLOCK);
+    }
+}
+
+/* Linux hands a session its orphans, so that even one that called setsid() can be found. */
+static void kill_orphans(void)
+{
+    DIR *processes = opendir("/proc");
+    struct dirent *entry;
+    char text[512], *name_end;
+    while (processes && (entry = readdir(processes)) != NULL) {
+        long process = strtol(entry->d_name, NULL, 10);
+        FILE *file;
+        sprintf(text, "/proc/%ld/stat", process);
+        if (process <= 0 || (file = fopen(text, "r")) == NULL)
+            continue;
+        if (fgets(text, sizeof text, file) && (name_end = strrchr(text, ')')) != NULL &&
+            strtol(name_end + 3, NULL, 10) == (long)getpid())
+            kill((pid_t)process, SIGKILL);
+        fclose(file);
+    }
+    if (processes)
+        closedir(processes);
+}
+
+static void kill_all(pid_t leader, int reaped)
+{
+    int tries = 0;
+    pid_t ended;
+    if (!reaped)
+        kill(leader, SIGKILL);
+    kill(-leader, SIGKILL);
+    while ((ended = waitpid(-1, NULL, WNOHANG)) >= 0 && tries < 2000)
+        if (!ended) {
+            kill_orphans();
+            poll(NULL, 0, 2);
+            tries++;
+        }
+}
+
+/* False if there was nothing to pass on. */
+static int pass_output(struct job *job, int stream)
+{
+    static char data[PAYLOAD];
+    ssize_t got = job->streams[stream] < 0 ? 0 : read(job->streams[stream], data, sizeof data);
+    if (got == 0)
+        close_stream(&job->streams[stream]);
+    if (got > 0 && transmit(1, '0' + stream, 0, data, (size_t)got))
+        job->unacknowledged++;
+    return got > 0;
+}
+
+static void pass_input(struct job *job)
+{
+    ssize_t wrote = write(job->streams[0], job->input.data + job->input_written,
+                          job->input.size - job->input_written);
+    if (wrote < 0 && errno == EPIPE)
+        close_stream(&job->streams[0]);
+    if (wrote > 0 && (job->input_written += (size_t)wrote) == job->input.size)
+        reply('K', "");
+}
+
+static void take_order(struct job *job)
+{
+    static struct frame frame;
+    if (!receive(0, &frame)) {
+        stopping = 1;
+    } else if (frame.type == 'K') {
+        job->unacknowledged--;
+    } else if (frame.type == 'I' && !frame.size) {
+        close_stream(&job->streams[0]);
+    } else if (frame.type == 'I') {
+        job->input = frame;
+        job->input_written = 0;
+    }
+}
+
+/* True if the program ended by itself. */
+static int attend(struct job *job, long seconds, int *status)
+{
+    time_t start = time(NULL);
+    struct pollfd watched[5];
+    char drained[64];
+    int i;
+    while (!stopping && (!seconds || time(NULL) - start <= seconds)) {
+        if (waitpid(job->child, status, WNOHANG) == job->child)
+            return 1;
+        for (i = 0; i < 5; i++) {
+            int open = i ? job->unacknowledged < WINDOW : job->input_written < job->input.size;
+            watched[i].fd = i == 3 ? 0 : i == 4 ? wake[0] : open ? job->streams[i] : -1;
+            watched[i].events = i ? POLLIN : POLLOUT;
+            watched[i].revents = 0;
+        }
+        poll(watched, 5, 250);
+        if (watched[0].revents)
+            pass_input(job);
+        for (i = 1; i < 3; i++)
+            if (watched[i].revents)
+                pass_output(job, i);
+        if (watched[3].revents)
+            take_order(job);
+        if (watched[4].revents && read(wake[0], drained, sizeof drained) < 0)
+            continue;
+    }
+    return 0;
+}
+
+static void run_job(struct job *job, long seconds)
+{
+    int status = 0, ended, stream, reads;
+#ifdef PR_SET_CHILD_SUBREAPER
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+    if (job->watched)
+        walk(job->watched, remember);
+    start_program(job);
+    if (job->child < 0)
+        return;
+    ended = attend(job, seconds, &status);
+    kill_all(job->child, ended);
+    for (stream = 1; stream < 3; stream++)
+        for (reads = 0; reads < 64 && pass_output(job, stream); reads++)
+            continue;
+    if (ended)
+        report_ending(status);
+    else
+        reply('x', "timeout");
+    if (job->watched && !stopping)
+        send_changes(job->watched);
+    reply('x', "done");
+}
+
+static void obey(struct job *job, struct frame *frame)
+{
+    if (frame->type == 'F') {
+        store_file(frame);
+    } else if (frame->type == 'S') {
+        store_link(frame);
+    } else if (frame->type == 'M') {
+        make_parents(frame->data);
+        mkdir(frame->data, 0777);
+    } else if (frame->type == 'U') {
+        remove_tree(frame->data);
+    } else if (frame->type == 'L') {
+        walk(frame->data, list_one);
+    } else if (frame->type == 'T' && access(frame->data, F_OK) == 0) {
+        reply('l', frame->data);
+    } else if (frame->type == 'Y') {
+        reply('x', "done");
+    } else if (frame->type == 'A' && job->argument_count < 4095) {
+        job->arguments[job->argument_count++] = duplicate(frame->data);
+    } else if (frame->type == 'V' && job->variable_count < 1023) {
+        job->variables[job->variable_count++] = duplicate(frame->data);
+    } else if (frame->type == 'A' || frame->type == 'V') {
+        errno = E2BIG;
+        give_up("pass", frame->data);
+    } else if (frame->type == 'P' || frame->type == 'W') {
+        *(frame->type == 'P' ? &job->folder : &job->watched) = duplicate(frame->data);
+    } else if (frame->type == 'R' && job->argument_count && job->folder) {
+        run_job(job, strtol(frame->data, NULL, 10));
+    }
+}
+
+/* ---- Sessions ---- */
+
+static struct session {
+    unsigned channel;
+    int orders, replies;
+} sessions[MOST_SESSIONS];
+static int session_count;
+
+static void serve_session(int orders[2], int replies[2])
+{
+    static struct job job;
+    static struct frame frame;
+    int i;
+    for (i = 0; i < session_count; i++) {
+        close(sessions[i].orders);
+        close(sessions[i].replies);
+    }
+    dup2(orders[0], 0);
+    dup2(replies[1], 1);
+    for (i = 0; i < 2; i++) {
+        close(orders[i]);
+        close(replies[i]);
+    }
+    open_pipe(wake);
+    fcntl(wake[1], F_SETFL, O_NONBLOCK);
+    while (receive(0, &frame))
+        obey(&job, &frame);
+    _exit(0);
+}
+
+static struct session *find_session(unsigned channel, int create)
+{
+    int orders[2], replies[2], i;
+    pid_t child;
+    for (i = 0; i < session_count; i++)
+        if (sessions[i].channel == channel)
+            return &sessions[i];
+    if (!create || session_count == MOST_SESSIONS)
+        return NULL;
+    open_pipe(orders);
+    open_pipe(replies);
+    if ((child = fork()) == 0)
+        serve_session(orders, replies);
+    close(orders[0]);
+    close(replies[1]);
+    sessions[session_count].channel = channel;
+    sessions[session_count].orders = orders[1];
+    sessions[session_count].replies = replies[0];
+    return &sessions[session_count++];
+}
+
+static void end_session(struct session *session)
+{
+    close(session->orders);
+    close(session->replies);
+    *session = sessions[--session_count];
+}
+
+static void pass_order(struct frame *frame)
+{
+    struct session *session = find_session(frame->channel, frame->type == 'O');
+    if (session && frame->type == 'Q')
+        end_session(session);
+    else if (session)
+        transmit(session->orders, frame->type, 0, frame->data, frame->size);
+    else if (frame->type == 'O')
+        transmit(1, 'Q', frame->channel, "", 0);
+}
+
+static int pass_reply(struct session *session, struct frame *frame)
+{
+    unsigned channel = session->channel;
+    if (receive(session->replies, frame))
+        return transmit(1, frame->type, channel, frame->data, frame->size);
+    end_session(session);
+    return transmit(1, 'Q', channel, "", 0);
+}
+
+static void relay(unsigned patience)
+{
+    static struct pollfd watched[MOST_SESSIONS + 1];
+    static struct frame frame;
+    time_t last_beat = 0;
+    int i, linked = 1;
+    alarm(patience);
+    while (linked && !stopping) {
+        int count = session_count;
+        for (i = 0; i <= count; i++) {
+            watched[i].fd = i < count ? sessions[i].replies : 0;
+            watched[i].events = POLLIN;
+            watched[i].revents = 0;
+        }
+        poll(watched, (nfds_t)count + 1, 500);
+        for (i = count; i-- && linked;)
+            if (watched[i].revents)
+                linked = pass_reply(&sessions[i], &frame);
+        if (linked && watched[count].revents && (linked = receive(0, &frame)) != 0) {
+            alarm(patience);
+            pass_order(&frame);
+        }
+        if (linked && time(NULL) != last_beat)
+            linked = transmit(1, 'H', 0, "", 0);
+        last_beat = time(NULL);
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+    }
+}
+
+static void catch_signals(void)
+{
+    static const int caught[] = {SIGCHLD, SIGPIPE, SIGHUP, SIGINT, SIGTERM, SIGALRM};
+    struct sigaction action;
+    size_t i;
+    memset(&action, 0, sizeof action);
+    action.sa_handler = on_signal;
+    sigemptyset(&action.sa_mask);
+    for (i = 0; i < sizeof caught / sizeof *caught; i++) {
+        sigaction(caught[i], &action, NULL);
+        sigaddset(&action.sa_mask, caught[i]);
+    }
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    struct utsname machine;
+    const char *home = getenv("HOME"), *path = getenv("PATH");
+    int tries;
+    if (argc != 3 || uname(&machine) < 0)
+        return 2;
+    catch_signals();
+    printf("\nbringup-agent\n%s\n%s\n%s %s %s %s %s\n%s\n%s\n%s\nbringup-ready\n", machine.sysname,
+           machine.machine, machine.sysname, machine.nodename, machine.release, machine.version,
+           machine.machine, argv[1], home && *home ? home : argv[1],
+           path && *path ? path : "/bin:/usr/bin");
+    fflush(stdout);
+    relay((unsigned)strtol(argv[2], NULL, 10));
+    while (session_count)
+        end_session(sessions);
+    for (tries = 0; tries < 2000 && waitpid(-1, NULL, WNOHANG) >= 0; tries++)
+        poll(NULL, 0, 5);
+    remove_tree(argv[1]);
+    return 0;
+}

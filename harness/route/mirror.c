@@ -1,0 +1,258 @@
+#include "route/mirror.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/process.h"
+#include "route/upload.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { RECORD_LIMIT = 256 << 20, PULL_LIMIT = 1 << 30, PULLED_FILE_LIMIT = 100000 };
+
+// What the host has of the work folder. It is on disk, under a lock, because each call is a
+// process of its own, and the calls in a pipeline run at once.
+typedef struct {
+    Arena *arena;
+    const Site *site;
+    const Paths *paths;
+    Channel *channel;
+    json_t *stamps; // by path
+    int lock;
+    size_t pulled_bytes;
+    Error *error;
+} Record;
+
+static const char *stamp_of(Arena *arena, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return "";
+    if (S_ISDIR(status.st_mode))
+        return "folder";
+    return format(arena, "%jx %jx %jx.%lx", (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
+                  (uintmax_t)status.st_ctime, status.st_ctim.tv_nsec);
+}
+
+static bool is_as_recorded(const Record *record, const char *path)
+{
+    return equal(stamp_of(record->arena, path), json_get_text(record->stamps, path, ""));
+}
+
+static void record_stamp(Record *record, const char *path)
+{
+    json_object_set_new_nocheck(record->stamps, path, json_string(stamp_of(record->arena, path)));
+}
+
+static bool record_open(Record *record)
+{
+    record->stamps = json_object();
+    record->lock =
+        file_lock(format(record->arena, "%s.lock", record->site->mirror), 3600, record->error);
+    size_t size = 0;
+    const char *at =
+        file_read(record->arena, record->site->mirror, RECORD_LIMIT, &size, &(Error){0});
+    for (const char *end = at ? at + size : NULL; at && at < end;) {
+        const char *stamp = at + strlen(at) + 1;
+        json_object_set_new_nocheck(record->stamps, at, json_string(stamp < end ? stamp : ""));
+        at = stamp < end ? stamp + strlen(stamp) + 1 : end;
+    }
+    return record->lock >= 0;
+}
+
+static bool record_close(Record *record, bool good)
+{
+    Text text = {.arena = record->arena};
+    const char *path;
+    json_t *stamp;
+    json_object_foreach(record->stamps, path, stamp)
+        text_format(&text, "%s%c%s%c", path, 0, json_string_value(stamp), 0);
+    good = good && file_write(record->site->mirror, text.bytes, text.size, record->error);
+    json_decref(record->stamps);
+    close_descriptor(&record->lock);
+    return good;
+}
+
+static const char *mark_path(Arena *arena, const Site *site, const char *what)
+{
+    return format(arena, "%s/" CHANNEL_SENT_FOLDER "/%016" PRIx64, site_get(arena, site, "link"),
+                  hash_text(0, what));
+}
+
+bool mirror_was_sent(Arena *arena, const Site *site, const char *what)
+{
+    return path_exists(mark_path(arena, site, what));
+}
+
+void mirror_mark_sent(Arena *arena, const Site *site, const char *what)
+{
+    file_append(mark_path(arena, site, what), "");
+}
+
+static void push_work_entry(Record *record, const char *path, bool with_contents)
+{
+    const char *target = with_contents ? path_read_link(record->arena, path) : NULL;
+    const char *there = paths_there(record->paths, path);
+    if (!is_as_recorded(record, path)) {
+        if (json_object_get(record->stamps, path) &&
+            (target || is_folder(path) || equal(json_get_text(record->stamps, path, ""), "folder")))
+            channel_send_text(record->channel, FRAME_REMOVE, there);
+        record_stamp(record, path);
+        if (target && (*target != '/' || path_below(target, record->site->work)))
+            upload_link(record->channel,
+                        *target == '/' ? paths_there(record->paths, target) : target, there);
+        else
+            upload_entry(record->channel, path, there);
+    }
+    Strings names = with_contents && !target ? folder_list(record->arena, path) : (Strings){0};
+    for (size_t i = 0; i < names.count; i++)
+        push_work_entry(record, path_join(record->arena, path, names.items[i]), true);
+}
+
+static void push_removals(Record *record)
+{
+    const char *path;
+    json_t *stamp;
+    void *next;
+    json_object_foreach_safe(record->stamps, next, path, stamp) if (!path_exists(path))
+    {
+        channel_send_text(record->channel, FRAME_REMOVE, paths_there(record->paths, path));
+        json_object_del(record->stamps, path);
+    }
+}
+
+bool mirror_push(Channel *channel, const Site *site, Paths *paths, Error *error)
+{
+    Arena *arena = paths->arena;
+    Record record = {arena, site, paths, channel, .error = error};
+    Strings marks = {.arena = arena};
+    if (!record_open(&record) || !paths_close_over(paths, error))
+        return record_close(&record, false);
+    push_removals(&record);
+    push_work_entry(&record, site->work, *site->source);
+    for (size_t i = 0; i < paths->named.count; i++) {
+        const char *path = paths->named.items[i];
+        const char *mark = format(arena, "%s %s", stamp_of(arena, path), path);
+        if (path_below(path, site->work)) {
+            push_work_entry(&record, path, false);
+        } else if (!mirror_was_sent(arena, site, mark)) {
+            upload_entry(channel, path, paths_there(paths, path));
+            strings_add(&marks, mark);
+        }
+    }
+    // Another call may rely on these files as soon as they are recorded.
+    bool good = channel_sync(channel, NULL, error);
+    for (size_t i = 0; i < marks.count && good; i++)
+        mirror_mark_sent(arena, site, marks.items[i]);
+    return record_close(&record, good);
+}
+
+// The path here for the host's `there`, with its folders made. NULL if it, or a link on the way
+// to it, would lead out of the work folder.
+static const char *safe_path(Record *record, const char *there)
+{
+    const char *path = record->site->work,
+               *below = path_below(there, paths_there(record->paths, path));
+    Strings names = split(record->arena, below, "/");
+    for (size_t i = 0; i < names.count; i++) {
+        if (equal(names.items[i], "..") || equal(names.items[i], ".") ||
+            (i && path_read_link(record->arena, path)))
+            return NULL;
+        if (i && mkdir(path, 0777) == 0)
+            record_stamp(record, path);
+        path = path_join(record->arena, path, names.items[i]);
+    }
+    return names.count ? path : NULL;
+}
+
+static bool receive_data(Record *record, int file)
+{
+    const Frame *frame = &record->channel->frame;
+    while (channel_receive(record->channel, -1, record->error)) {
+        if (frame->type != FRAME_DATA)
+            return true;
+        if ((record->pulled_bytes += frame->size) > PULL_LIMIT)
+            return fail(record->error, "the host sent back more than %d MiB of files",
+                        PULL_LIMIT >> 20);
+        if (!write_all(file, frame->data, frame->size))
+            return fail(record->error, "cannot store a file from the host: %s", strerror(errno));
+    }
+    return false;
+}
+
+// Replaced only if it differs, since the script may hold it open, as in `%run a > out`.
+static bool pull_file(Record *record, const char *path, mode_t mode)
+{
+    const char *draft = format(record->arena, "%s.part", record->site->mirror);
+    int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    bool good = file >= 0 ? receive_data(record, file)
+                          : fail(record->error, "%s: %s", draft, strerror(errno));
+    close_descriptor(&file);
+    if (good && is_as_recorded(record, path)) {
+        if (path_read_link(record->arena, path) || hash_file(0, path) != hash_file(0, draft)) {
+            remove_tree(path);
+            good = file_move(draft, path, record->error);
+        }
+        chmod(path, (mode & 0777) | 0600);
+        record_stamp(record, path);
+    }
+    unlink(draft);
+    return good;
+}
+
+// A link that points out of the folder would let a later RUN line write through it.
+static void pull_link(Record *record, const char *path, const char *target)
+{
+    const char *work = paths_there(record->paths, record->site->work);
+    if (path_below(target, work))
+        target += strlen(record->paths->mirror);
+    else if (*target == '/')
+        return;
+    if (strstr(target, "..") || !is_as_recorded(record, path))
+        return;
+    unlink(path);
+    if (symlink(target, path) == 0)
+        record_stamp(record, path);
+}
+
+static bool pull_one(Record *record)
+{
+    const Frame *frame = &record->channel->frame;
+    const char *there = frame->data;
+    if (frame->type == FRAME_FILE)
+        there += strcspn(there, "/");
+    if (frame->type == FRAME_SYMLINK && strlen(there) < frame->size)
+        there += strlen(there) + 1;
+    const char *path = safe_path(record, there);
+    if (!path)
+        return fail(record->error, "the host sent a file from outside the cell's folder");
+    if (frame->type == FRAME_FILE)
+        return pull_file(record, path, (mode_t)strtol(frame->data, NULL, 8));
+    if (frame->type == FRAME_SYMLINK)
+        pull_link(record, path, frame->data);
+    else if (frame->type == FRAME_FOLDER && mkdir(path, 0777) == 0)
+        record_stamp(record, path);
+    else if (frame->type == FRAME_REMOVE && is_as_recorded(record, path))
+        remove(path);
+    return true;
+}
+
+bool mirror_pull(Channel *channel, const Site *site, const Paths *paths, Error *error)
+{
+    if (!channel_receive(channel, -1, error))
+        return false;
+    if (channel->frame.type == FRAME_ENDING)
+        return true;
+    Record record = {paths->arena, site, paths, channel, .error = error};
+    bool good = record_open(&record);
+    for (int count = 0; good && channel->frame.type != FRAME_ENDING; count++)
+        good =
+            (count < PULLED_FILE_LIMIT || fail(error, "the host sent back over %d files", count)) &&
+            pull_one(&record) && channel_receive(channel, -1, error);
+    return record_close(&record, good);
+}

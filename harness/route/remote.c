@@ -1,0 +1,239 @@
+#include "route/remote.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/signals.h"
+#include "route/link.h"
+#include "route/mirror.h"
+#include "route/notes.h"
+#include "route/upload.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+extern char **environ;
+
+// The input goes in pieces that fit any system's pipe, so that the agent never blocks on one.
+enum { INPUT_PIECE = 4000, SHIPPING_PATIENCE = 3600, CONSOLE_LIMIT = 16 << 10 };
+
+static double number(Arena *arena, const Site *site, const char *key)
+{
+    return strtod(site_get(arena, site, key), NULL);
+}
+
+static bool ship_runtime(Arena *arena, const Site *site, Channel *channel, Error *error)
+{
+    Paths paths = paths_make(arena, site, channel);
+    if (!*paths.shipped || mirror_was_sent(arena, site, paths.shipped))
+        return true;
+    channel->deadline = clock_now() + SHIPPING_PATIENCE;
+    int lock = file_lock(path_join(arena, site_get(arena, site, "link"), "shipping"),
+                         SHIPPING_PATIENCE, error);
+    bool good = lock >= 0 && (mirror_was_sent(arena, site, paths.shipped) ||
+                              upload_tree(channel, paths.shipped, paths.shipped_there, error));
+    if (good)
+        mirror_mark_sent(arena, site, paths.shipped);
+    close_descriptor(&lock);
+    return good;
+}
+
+bool remote_hold(Arena *arena, const Site *site, Hold *hold, Error *error)
+{
+    // The relay has deadlines of its own, and tries more than once.
+    double patience = number(arena, site, "connect-timeout") * 4 + 60;
+    *hold = (Hold){.channel = channel_open(arena, site_get(arena, site, "link"), patience, error)};
+    if (!channel_is_open(hold->channel) || !ship_runtime(arena, site, hold->channel, error)) {
+        channel_close(hold->channel);
+        return false;
+    }
+    struct stat console;
+    hold->console_start = stat(hold->channel->console, &console) == 0 ? (size_t)console.st_size : 0;
+    return true;
+}
+
+bool remote_exists(Arena *arena, const Site *site, const Hold *hold, const char *path)
+{
+    Paths paths = paths_make(arena, site, hold->channel);
+    Strings entries = {.arena = arena};
+    bool shipped = *paths.shipped && path_below(path, paths.shipped);
+    channel_send_text(hold->channel, FRAME_EXISTS, shipped ? paths_there(&paths, path) : path);
+    // A loss is for the cells to find.
+    return !channel_sync(hold->channel, &entries, &(Error){0}) || entries.count;
+}
+
+Loss remote_release(Arena *arena, const Site *site, Hold *hold, Error *error)
+{
+    Channel *channel = hold->channel;
+    Paths paths = paths_make(arena, site, channel);
+    channel->deadline = clock_now() + number(arena, site, "link-timeout") * 2 + 60;
+    channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, site->folder));
+    bool good = channel_sync(channel, NULL, error);
+    channel_close(channel);
+    return good ? LOSS_NONE : channel->loss ? channel->loss : LOSS_REFUSED;
+}
+
+const char *remote_console(Arena *arena, const Hold *hold)
+{
+    size_t size;
+    const char *text = file_read(arena, hold->channel->console, 1 << 30, &size, &(Error){0});
+    if (!text || size < hold->console_start)
+        return "";
+    size_t start =
+        size - hold->console_start > CONSOLE_LIMIT ? size - CONSOLE_LIMIT : hold->console_start;
+    return printable(arena, text + start, size - start);
+}
+
+// A cell's environment is scrubbed, so whatever else is in it was put there by the case.
+static Strings environment_there(Arena *arena, const Site *site, const Launch *launch,
+                                 const char *notes)
+{
+    static const char *const own[] = {"PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_="};
+    Strings all = site_environment(arena, site), result = {.arena = arena};
+    all = environment_with(arena, all.items, *site->source ? (const char *const *)environ : NULL);
+    for (size_t i = 0; i < all.count; i++) {
+        size_t at = 0;
+        while (at < COUNT(own) && !starts_with(all.items[i], own[at]))
+            at++;
+        if (at == COUNT(own))
+            strings_add(&result, all.items[i]);
+    }
+    strings_add(&result, format(arena, NOTES_VARIABLE "=%s", notes));
+    return environment_with(arena, result.items, launch->environment.items);
+}
+
+static bool start(Channel *channel, const Site *site, const Launch *launch, Paths *paths,
+                  const char *notes, Error *error)
+{
+    Arena *arena = paths->arena;
+    Strings variables = environment_there(arena, site, launch, notes), argv = {.arena = arena};
+    for (size_t i = 0; i < launch->argv.count; i++)
+        strings_add(&argv, paths_rewrite(paths, launch->argv.items[i]));
+    for (size_t i = 0; i < variables.count; i++)
+        variables.items[i] = paths_rewrite(paths, variables.items[i]);
+    variables =
+        environment_with(arena, WORDS(format(arena, "PATH=%s", channel->path)), variables.items);
+    const char *inputs = path_join(arena, path_folder(arena, site->source), "Inputs");
+    if (*site->source && is_folder(inputs))
+        strings_add_once(&paths->named, inputs);
+    const char *here =
+        paths_there(paths, path_real(arena, ".") ? path_real(arena, ".") : site->work);
+    channel_send_text(channel, FRAME_FOLDER, here);
+    if (!mirror_push(channel, site, paths, error))
+        return false;
+    for (size_t i = 0; i < argv.count + variables.count; i++) {
+        const char *word = i < argv.count ? argv.items[i] : variables.items[i - argv.count];
+        if (strlen(word) > FRAME_PAYLOAD)
+            return fail(error, "an argument of over %d bytes cannot go to a host; put it in a file",
+                        FRAME_PAYLOAD);
+        channel_send_text(channel, i < argv.count ? FRAME_ARGUMENT : FRAME_VARIABLE, word);
+    }
+    channel_send_text(channel, FRAME_CURRENT_FOLDER, here);
+    channel_send_text(channel, FRAME_WATCH, paths_there(paths, site->work));
+    channel_send_text(channel, FRAME_RUN,
+                      format(arena, "%.0f", launch->seconds ? launch->seconds + 0.5 : 0));
+    return true;
+}
+
+static bool read_ending(const char *text, Outcome *outcome, Error *error)
+{
+    *outcome = (Outcome){.ending = TIMED_OUT, .output = ""};
+    if (starts_with(text, "exit ")) {
+        outcome->ending = EXITED;
+        outcome->code = (int)(strtol(text + strlen("exit "), NULL, 10) & 0xff);
+    } else if (starts_with(text, "signal ")) {
+        outcome->ending = SIGNALLED;
+        outcome->code = signal_number(text + strlen("signal "));
+        // A number that only the host has a name for might stop this process, or do nothing.
+        if (!starts_with(text, "signal SIG") &&
+            (outcome->code < SIGRTMIN || outcome->code > SIGRTMAX))
+            outcome->code = 0;
+        outcome->code = outcome->code ? outcome->code : SIGRTMIN;
+    }
+    return outcome->ending != TIMED_OUT || equal(text, "timeout") ||
+           fail(error, "the host's answer makes no sense");
+}
+
+static void pass_output(const Paths *paths, Text *pending, int descriptor, bool last)
+{
+    Arena scratch = {0};
+    Text restored = paths_restore(paths, &scratch, pending, last);
+    write_all(descriptor, restored.bytes, restored.size);
+    arena_free(&scratch);
+}
+
+static bool attend(Channel *channel, const Paths *paths, Outcome *outcome, Error *error)
+{
+    Text pending[2] = {{.arena = paths->arena}, {.arena = paths->arena}};
+    const Frame *frame = &channel->frame;
+    bool may_send = true, input_open = true;
+    while (channel_receive(channel, may_send && input_open ? STDIN_FILENO : -1, error)) {
+        if (!frame->type) {
+            char piece[INPUT_PIECE];
+            ssize_t got = read(STDIN_FILENO, piece, sizeof piece);
+            input_open = got > 0;
+            may_send = false;
+            channel_send(channel, FRAME_INPUT, piece, input_open ? (size_t)got : 0);
+        } else if (frame->type == FRAME_ACKNOWLEDGE) {
+            may_send = true;
+        } else if (frame->type == FRAME_OUTPUT || frame->type == FRAME_ERRORS) {
+            int stream = frame->type == FRAME_ERRORS;
+            text_add_bytes(&pending[stream], frame->data, frame->size);
+            pass_output(paths, &pending[stream], STDOUT_FILENO + stream, false);
+            channel_send_text(channel, FRAME_ACKNOWLEDGE, "");
+        } else {
+            pass_output(paths, &pending[0], STDOUT_FILENO, true);
+            pass_output(paths, &pending[1], STDERR_FILENO, true);
+            return read_ending(frame->type == FRAME_ENDING ? frame->data : "", outcome, error);
+        }
+    }
+    return false;
+}
+
+// The program's notes come back as a file of its folder.
+static void collect_notes(Arena *arena, const Site *site, const char *path)
+{
+    Notes notes = notes_read(arena, path);
+    if (notes.override == OVERRIDE_UNSUPPORTED)
+        notes_add(site->notes, "unsupported", notes.reason);
+    if (notes.pc)
+        notes_add(site->notes, "pc", notes.pc);
+    unlink(path);
+}
+
+static bool call(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+                 Error *error)
+{
+    Hold hold;
+    if (!remote_hold(arena, site, &hold, error))
+        return false;
+    Channel *channel = hold.channel;
+    channel->deadline = clock_now() + (launch->seconds ? launch->seconds + SHIPPING_PATIENCE : 1e9);
+    Paths paths = paths_make(arena, site, channel);
+    const char *notes = format(arena, "%s/.bringup-notes-%ld", site->work, (long)getpid());
+    bool good = start(channel, site, launch, &paths, notes, error) &&
+                attend(channel, &paths, outcome, error) &&
+                mirror_pull(channel, site, &paths, error);
+    channel_close(channel);
+    collect_notes(arena, site, notes);
+    return good;
+}
+
+bool remote_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+                Error *error)
+{
+    if (*site_get(arena, site, "link"))
+        return call(arena, site, launch, outcome, error);
+    Site linked = *site;
+    Link link;
+    if (!link_open(arena, &site->settings, NULL, &link, error))
+        return false;
+    linked.settings = settings_copy(arena, &site->settings);
+    linked.mirror = path_join(arena, link.folder, "mirror");
+    settings_set(arena, &linked.settings, "link", link.folder);
+    bool good = call(arena, &linked, launch, outcome, error);
+    link_close(&link);
+    return good;
+}

@@ -1,0 +1,167 @@
+#include "suite/tools.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/shell.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Cached things are named for what they are made from, so a stale one is never picked up.
+static const char *cache_path(Arena *arena, const Lane *lane, const char *name, uint64_t hash)
+{
+    return format(arena, "%s/%s-%016" PRIx64, lane_get(arena, lane, "cache"), name, hash);
+}
+
+static void name_prepared_folder(Arena *arena, Lane *lane)
+{
+    const Setting *prepare = settings_find(&lane->settings, "prepare");
+    if (!prepare || !*prepare->value)
+        return;
+    const char *folder = path_folder(arena, prepare->file);
+    uint64_t hash = hash_folder(hash_text(0, prepare->value), folder);
+    const char *name = format(arena, "prepared/%s", path_name(folder));
+    settings_set(arena, &lane->settings, "prepared", cache_path(arena, lane, name, hash));
+}
+
+void tools_name_folders(Arena *arena, Lane *lane)
+{
+    name_prepared_folder(arena, lane);
+    const char *packages = lane_get(arena, lane, "guest-packages");
+    if (lane->route != ROUTE_VM || !*packages || *lane_get(arena, lane, "image"))
+        return;
+    const char *script = path_join(arena, lane_get(arena, lane, "installed"), "scripts/make-guest");
+    const char *name = format(arena, "guests/%s", lane_get(arena, lane, "debian-arch"));
+    settings_set(arena, &lane->settings, "guest",
+                 cache_path(arena, lane, name, hash_file(hash_text(0, packages), script)));
+}
+
+static void use_sysroot(Arena *arena, Lane *lane)
+{
+    const char *architecture = lane_get(arena, lane, "debian-arch"), *name = lane->runtime->name;
+    const char *packages = lane_get(arena, lane, "sysroot-packages");
+    Strings offered = settings_words(arena, &lane->settings, "sysroot-architectures");
+    if (!*packages || !*architecture || (offered.count && !strings_have(&offered, architecture))) {
+        lane->unavailable = format(arena,
+                                   "Debian has no %s for %s; give your own build with "
+                                   "--runtime-root %s=PREFIX",
+                                   name, lane->target->name, name);
+        return;
+    }
+    uint64_t hash = hash_text(hash_text(0, packages), lane_get(arena, lane, "sysroot-suite"));
+    lane->own_sysroot =
+        cache_path(arena, lane, format(arena, "sysroots/%s-%s", name, architecture), hash);
+    settings_set(arena, &lane->settings, "sysroot", lane->own_sysroot);
+    settings_set(arena, &lane->settings, "root", path_join(arena, lane->own_sysroot, "usr"));
+}
+
+bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error)
+{
+    const char *name = lane->runtime->name, *target = lane->target->name;
+    bool has_binary = *lane_get(arena, lane, "binary"),
+         on_host = given && starts_with(given, "host:");
+    if (given && !on_host && !is_folder(given))
+        return fail(error, "--runtime-root %s=%s: there is no such folder", name, given);
+    if (on_host && !route_is_remote(lane->route))
+        return fail(error, "--runtime-root %s=%s: %s has no host; leave it out with -t", name,
+                    given, target);
+    if (given)
+        settings_set(arena, &lane->settings, "root",
+                     on_host ? given + strlen("host:") : path_real(arena, given));
+    if (has_binary && (lane->route == ROUTE_STAND_IN || lane->route == ROUTE_BUILD_ONLY))
+        lane->unavailable =
+            format(arena, "%s needs a real host, not the %s route; give --host %s=DEST", name,
+                   route_name(lane->route), target);
+    else if (has_binary && !given &&
+             (lane->route == ROUTE_QEMU_USER || *lane_get(arena, lane, "guest")))
+        use_sysroot(arena, lane);
+    if (lane->own_sysroot || (given && !on_host))
+        settings_set(arena, &lane->settings, "shipped",
+                     given ? path_real(arena, given) : lane->own_sysroot);
+    const char *binary = lane_get(arena, lane, "binary");
+    if (given && !on_host && has_binary && !lane->unavailable && !is_file(binary))
+        return fail(error,
+                    "--runtime-root %s=%s: there is no %s; give the folder that it was installed "
+                    "or built in",
+                    name, given, binary);
+    return true;
+}
+
+const char *lane_conda_prefix(Arena *arena, const Lane *lane)
+{
+    const char *packages = lane_get(arena, lane, "conda");
+    return *packages ? cache_path(arena, lane, "conda/packages", hash_text(0, packages)) : NULL;
+}
+
+// Debian keeps FileCheck, `not` and `count` off PATH, in a folder for each version of LLVM.
+static void set_search_path(Arena *arena, Lane *lane)
+{
+    Text path = {.arena = arena};
+    Strings own = split(arena, getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin", ":");
+    for (size_t i = 0; i < own.count; i++)
+        text_format(&path, "%s%s", i ? ":" : "", path_absolute(arena, own.items[i]));
+    if (lane_conda_prefix(arena, lane))
+        text_format(&path, ":%s/bin", lane_conda_prefix(arena, lane));
+    for (int version = 14; version < 40; version++)
+        if (is_file(format(arena, "/usr/lib/llvm-%d/bin/FileCheck", version))) {
+            text_format(&path, ":/usr/lib/llvm-%d/bin", version);
+            break;
+        }
+    settings_set(arena, &lane->settings, "path", text_string(&path));
+}
+
+const char *lane_emulator(Arena *arena, const Lane *lane)
+{
+    if (lane->route == ROUTE_QEMU_USER || lane->route == ROUTE_STAND_IN)
+        return lane_get(arena, lane, "emulator");
+    return lane->route == ROUTE_VM ? lane_get(arena, lane, "machine") : "";
+}
+
+Strings lane_missing_programs(Arena *arena, const Lane *lane)
+{
+    Strings needed = settings_words(arena, &lane->settings, "programs");
+    Strings missing = {.arena = arena};
+    bool cc_on_host = route_is_remote(lane->route) && settings_flag(&lane->settings, "cc-on-host");
+    const char *commands[] = {cc_on_host ? "" : lane_get(arena, lane, "cc"),
+                              lane_emulator(arena, lane)};
+    const char *prepared = lane_get(arena, lane, "prepared");
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        const char *program = *commands[i] ? shell_argv(arena, commands[i]).items[0] : NULL;
+        if (program && !(*prepared && path_below(program, prepared)))
+            strings_add(&needed, program);
+    }
+    for (size_t i = 0; i < needed.count; i++)
+        if (!path_find_program(arena, needed.items[i], lane_get(arena, lane, "path")))
+            strings_add_once(&missing, needed.items[i]);
+    return missing;
+}
+
+static bool is_unmade(Arena *arena, const char *folder)
+{
+    return folder && *folder && !(is_folder(folder) && is_file(format(arena, "%s.done", folder)));
+}
+
+void tools_check(Arena *arena, Lane *lane)
+{
+    set_search_path(arena, lane);
+    if (lane->unavailable)
+        return;
+    Strings missing = lane_missing_programs(arena, lane);
+    const char *binary = lane_get(arena, lane, "binary"),
+               *sysroot = lane_get(arena, lane, "sysroot");
+    if (is_unmade(arena, lane_get(arena, lane, "guest")))
+        strings_add(&missing, "a guest to boot");
+    if (is_unmade(arena, lane->own_sysroot))
+        strings_add(&missing, format(arena, "a sysroot with %s", lane->runtime->name));
+    else if (*binary && !route_is_remote(lane->route) && !is_file(binary))
+        strings_add(&missing, binary);
+    else if (*sysroot && lane->route == ROUTE_QEMU_USER && !is_folder(sysroot))
+        strings_add(&missing, sysroot);
+    if (!missing.count)
+        return;
+    lane->needs_setup = true;
+    lane->unavailable = format(arena, "not installed: %s; run `bringup setup %s -r %s%s`",
+                               strings_join(arena, &missing, ", "), lane->target->name, lane->label,
+                               lane->route == ROUTE_VM ? " --route vm" : "");
+}

@@ -1,0 +1,22 @@
+// Where a lane's tools and runtime are, in the cache or elsewhere, and which are missing.
+#ifndef SUITE_TOOLS_H
+#define SUITE_TOOLS_H
+
+#include "suite/lane.h"
+
+// The steps of lane_make(), in order. A runtime with a `binary` needs a copy of itself that is
+// built for the target: the one `given` with --runtime-root, or else Debian's, or the host's.
+void tools_name_folders(Arena *arena, Lane *lane);
+bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error);
+void tools_check(Arena *arena, Lane *lane);
+
+// The programs that the lane needs on this machine and does not find.
+Strings lane_missing_programs(Arena *arena, const Lane *lane);
+
+// The qemu command that the lane's route uses; "" if it uses none.
+const char *lane_emulator(Arena *arena, const Lane *lane);
+
+// Where `setup` puts the lane's conda packages; NULL if it has none.
+const char *lane_conda_prefix(Arena *arena, const Lane *lane);
+
+#endif
