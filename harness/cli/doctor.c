@@ -6,6 +6,7 @@
 #include "run/cell.h"
 #include "run/setup.h"
 #include "suite/hooks.h"
+#include "suite/tools.h"
 
 #include <stdio.h>
 #include <string.h>
