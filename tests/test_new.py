@@ -86,6 +86,16 @@ def test_doctor_names_the_broken_step(here, setting, step, advice):
     assert advice in report and "targets/mine/target.ini" in report
 
 
+@pytest.mark.parametrize("settings, status, says", [
+    ("[ssh]\nshell = sh", 0, r"ok +connect +Linux(.|\n)*exit-status.c PASS"),
+    ("[ssh]\nshell = false", 1, r"mine \(ssh\)\n(.|\n)*FIX +connect"),
+    ("os = netbsd\n[ssh]\nshell = sh", 1, r"mine \(ssh\)\n +FIX +connect .*netbsd"),
+])
+def test_doctor_reaches_a_host(here, settings, status, says):
+    write_tree(here.tree, {"targets/mine/target.ini": f"like = host\n{settings}\n"})
+    assert re.search(says, here("doctor", "mine", "-r", "c", "--route", "ssh", status=status))
+
+
 def test_a_new_runtime_runs_its_first_case(here):
     here("new", "runtime", "python3", "--extension", "py3")
     assert "boot/hello-python3.py3 PASS" in here("doctor", "host", "-r", "python3")

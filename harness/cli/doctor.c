@@ -4,7 +4,7 @@
 #include "cli/cli.h"
 #include "run/about.h"
 #include "run/cell.h"
-#include "run/setup.h"
+#include "run/ready.h"
 #include "suite/hooks.h"
 #include "suite/tools.h"
 
@@ -62,9 +62,7 @@ static Verdict try_case(const Doctor *doctor, const Lane *lane, const Case *subj
 {
     Cell cell = {.subject = subject, .lane = lane};
     CellOptions options = {.folder = doctor->folder, .timeout = DEFAULT_TIMEOUT};
-    Verdict verdict;
-    return cell_decided(doctor->arena, &cell, &verdict) ? verdict
-                                                        : cell_run(doctor->arena, &cell, &options);
+    return cell_run_apart(doctor->arena, &cell, &options);
 }
 
 static bool is_good(const Verdict *verdict)
@@ -102,7 +100,7 @@ static bool take_step(const Doctor *doctor, const Lane *lane, const Step *step)
         return say(true, step->name, step_get(step, "good"));
     // Trouble of the harness's own, such as a lost link, says nothing about the target's keys.
     if (verdict.status == STATUS_UNRESOLVED || verdict.status == STATUS_UNSUPPORTED)
-        return say(false, step->name, verdict.reason);
+        return say(false, route_is_remote(lane->route) ? "connect" : step->name, verdict.reason);
     const char *advice = step_get(step, "fix");
     if (step_get(step, "if") && try_command(doctor, lane, step, "if").status == STATUS_PASS)
         advice = step_get(step, "then");
@@ -213,7 +211,7 @@ static bool check_tools(const Doctor *doctor, const Lane *lane)
     return check_sysroot(doctor, lane) && good;
 }
 
-static bool examine(const Doctor *doctor, Lane *lane)
+static bool examine(const Doctor *doctor, const Lane *lane)
 {
     Error *error = &doctor->invocation->error;
     bool is_c = equal(lane->label, "c");
@@ -223,8 +221,10 @@ static bool examine(const Doctor *doctor, Lane *lane)
     }
     if (lane->unavailable)
         return (!is_c || check_tools(doctor, lane)) && say(false, lane->label, lane->unavailable);
-    if (!setup_prepare(doctor->arena, lane, cli_announce, error))
-        return say(false, "prepare", error->text);
+    if (lane->trouble)
+        return say(false, route_is_remote(lane->route) ? "connect" : "prepare", lane->trouble);
+    if (is_c && lane->host_uname)
+        say(true, "connect", lane->host_uname);
     say_versions(doctor, lane);
     if (is_c && !take_steps(doctor, lane))
         return false;
@@ -237,6 +237,15 @@ static bool examine(const Doctor *doctor, Lane *lane)
     if (is_c)
         list_missing_hooks(doctor, lane, &plan);
     return good;
+}
+
+// A route's meaning says that something ran, so it is left out where nothing can.
+static void print_heading(const Lane *lane)
+{
+    bool runs =
+        !lane->unavailable && !lane->trouble && (!route_is_remote(lane->route) || lane->host_uname);
+    printf("%s (%s)%s%s\n", lane->target->name, route_name(lane->route), runs ? ": " : "",
+           runs ? route_meaning(lane->route) : "");
 }
 
 int command_doctor(Invocation *invocation)
@@ -253,18 +262,22 @@ int command_doctor(Invocation *invocation)
     if (!doctor.folder)
         return cli_fail(&invocation->error, EXIT_TROUBLE);
     signals_catch_interrupts();
+    Readiness readiness =
+        lanes_ready(&invocation->suite, &selection->lane, &plan, NULL, cli_announce);
     bool good = true;
     for (size_t i = 0; i < plan.lane_count && !signals_interrupted(); i++) {
-        Lane *lane = plan.lanes[i];
+        const Lane *lane = plan.lanes[i];
         const char *filecheck =
             path_find_program(arena, "FileCheck", lane_get(arena, lane, "path"));
         if (!i && !filecheck)
             good = say(false, "FileCheck", "not installed; run `bringup setup`");
         if (!i || lane->target != plan.lanes[i - 1]->target)
-            printf("%s (%s): %s\n", lane->target->name, route_name(lane->route),
-                   route_meaning(lane->route));
+            print_heading(lane);
         good = examine(&doctor, lane) && good;
     }
+    lanes_release(&readiness);
     remove_tree(doctor.folder);
+    if (signals_interrupted())
+        signals_raise(signals_interrupted());
     return good ? 0 : EXIT_UNEXPECTED;
 }
