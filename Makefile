@@ -22,7 +22,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all matrix setup test lint lit clean build-packages
+.PHONY: all matrix setup test test-full bench lint lit clean build-packages
 .SECONDARY:
 
 all: $(BUILD)/bringup
@@ -52,6 +52,14 @@ test: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -s -j2 $(UNIT_TESTS)
 	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+test-full: setup
+	@scripts/install-packages $(TEST_PACKAGES)
+	$(PYTHON) -m pytest -m full $(PYTEST_FLAGS)
+
+bench: setup
+	@scripts/install-packages $(TEST_PACKAGES)
+	$(PYTHON) tests/bench.py $(BENCH)
 
 lint:
 	@scripts/install-packages $(TEST_PACKAGES)

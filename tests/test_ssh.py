@@ -38,7 +38,7 @@ def test_files_streams_and_endings(run_tree, box):
                         "RUN: %run cat <in | %run sh -c 'cat; echo err >&2' >out 2>err\n"
                         "RUN: cmp in out && test $(cat err) = err",
         "files.test": "RUN: mkdir d && echo 1 >d/a && echo 2 >gone && ln -s d/a link\n"
-                      "RUN: %run sh -c 'cat link %S/Inputs/x >d/b; echo 9 >d/a; rm gone; ln -s d l'\n"
+                      "RUN: %run sh -c 'cat link %S/Inputs/x >d/b; echo 9 >d/a;rm gone;ln -s d l'\n"
                       "RUN: test \"$(cat l/a d/b | xargs)\" = '9 1 3' -a ! -e gone\n"
                       "RUN: rm d/b && echo 8 >d/a && %run sh -c 'test ! -e d/b && grep 8 d/a'",
         "Inputs/x": "3\n",
