@@ -176,33 +176,47 @@ static void add_upload(Text *script, const unsigned char *bytes, size_t size)
     text_add(script, "chmod 700 agent\n");
 }
 
-static bool add_agent(Transport *transport, Error *error)
+// The path of a cross-built agent, kept in the cache; NULL if it does not build.
+static const char *build_agent(Transport *transport, const char *compiler, const char *source,
+                               Error *error)
 {
     Arena *arena = &transport->arena;
-    const char *source = path_join(arena, get(transport, "installed"), "harness/agent/agent.c");
-    const char *compiler = get(transport, "agent-cc"), *built = own_file(transport, "agent");
-    if (!*compiler)
-        compiler = format(arena, "%s %s", get(transport, "cc"), get(transport, "cflags"));
-    if (settings_flag(transport->settings, "cc-on-host")) {
-        const char *text = file_read_text(arena, source, AGENT_LIMIT, error);
-        if (text)
-            text_format(&transport->sending,
-                        "cat >agent.c <<'bringup-end'\n%sbringup-end\n"
-                        "%s agent.c -o agent >&2 </dev/null || exit 1\n",
-                        text, compiler);
-        return text != NULL;
-    }
+    const char *folder = path_join(arena, get(transport, "cache"), "agents");
+    const char *kept =
+        format(arena, "%s/%016" PRIx64, folder, hash_file(hash_text(0, compiler), source));
+    if (is_file(kept))
+        return kept;
+    const char *draft = format(arena, "%s.%ld", kept, (long)getpid());
     const char *code =
-        format(arena, "%s %s", compiler, shell_join(arena, WORDS("-s", source, "-o", built)));
+        format(arena, "%s %s", compiler, shell_join(arena, WORDS("-s", source, "-o", draft)));
     const char *path = format(arena, "PATH=%s", get(transport, "path"));
     Command command = {.argv = shell_argv(arena, code).items,
                        .environment = environment_with(arena, NULL, WORDS(path)).items,
                        .seconds = 300};
+    return folder_make(folder, error) && process_check(arena, &command, error) &&
+                   file_move(draft, kept, error)
+               ? kept
+               : NULL;
+}
+
+static bool add_agent(Transport *transport, Error *error)
+{
+    Arena *arena = &transport->arena;
+    const char *path = path_join(arena, get(transport, "installed"), "harness/agent/agent.c");
+    const char *compiler = get(transport, "agent-cc");
+    bool on_host = settings_flag(transport->settings, "cc-on-host");
+    if (!*compiler)
+        compiler = format(arena, "%s %s", get(transport, "cc"), get(transport, "cflags"));
+    if (!on_host)
+        path = build_agent(transport, compiler, path, error);
     size_t size;
-    const char *bytes = is_file(built) || process_check(arena, &command, error)
-                            ? file_read(arena, built, AGENT_LIMIT, &size, error)
-                            : NULL;
-    if (bytes)
+    const char *bytes = path ? file_read(arena, path, AGENT_LIMIT, &size, error) : NULL;
+    if (bytes && on_host)
+        text_format(&transport->sending,
+                    "cat >agent.c <<'bringup-end'\n%sbringup-end\n"
+                    "%s agent.c -o agent >&2 </dev/null || exit 1\n",
+                    bytes, compiler);
+    else if (bytes)
         add_upload(&transport->sending, (const unsigned char *)bytes, size);
     return bytes != NULL;
 }
