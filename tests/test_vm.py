@@ -1,0 +1,214 @@
+"""The vm route: guests built from Debian's kernels, and disk images reached over ssh."""
+
+import hashlib
+import os
+import shlex
+import subprocess
+
+import psutil
+import pytest
+from support import ROOT, bringup, write_tree
+
+RUN = "// REQUIRES: route=vm\n// RUN: %cc %s -o %t && %run %t"
+
+# Does STATEMENT, but only in a guest.
+HARM = RUN + """
+#include <fcntl.h>
+#include <string.h>
+#include <sys/reboot.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+int main(void)
+{
+    struct utsname name;
+    if (uname(&name) != 0 || strcmp(name.nodename, "bringup-guest") != 0)
+        return 1;
+    STATEMENT;
+    return 0;
+}
+"""
+PANIC = HARM.replace("STATEMENT", 'write(open("/proc/sysrq-trigger", O_WRONLY), "c", 1)')
+HANG = HARM.replace("STATEMENT", "reboot(RB_HALT_SYSTEM)")
+HARMLESS = HARM.replace("STATEMENT", "")
+
+# The first stage of the disk image's boot, and the second.
+MOUNT_DISK = """#!/bin/sh
+/bin/busybox --install -s /bin
+mount -t devtmpfs devtmpfs /dev
+for module in /modules/*.ko; do insmod "$module"; done
+mount -t ext4 /dev/vda /root
+mount --move /dev /root/dev
+exec switch_root /root /serve
+"""
+SERVE = """#!/bin/sh
+export PATH=/usr/sbin:/usr/bin:/bin:/usr/lib/dropbear
+/bin/busybox --install -s /bin
+mount -t proc proc /proc
+hostname bringup-guest
+chown -R 0:0 /root
+chmod -R go-w /root
+ip address add 10.0.2.15/24 dev eth0
+ip link set eth0 up
+dropbearconvert openssh dropbear /host-key /host-key.dropbear
+exec dropbear -F -E -s -r /host-key.dropbear
+"""
+
+# Writes to the disk, and fails if an earlier boot's write is there.
+WRITE = RUN + """
+#include <fcntl.h>
+#include <unistd.h>
+int main(void)
+{
+    int file = open("/written", O_WRONLY | O_CREAT | O_EXCL, 0666);
+    return file < 0 || write(file, "x", 1) != 1 || fsync(file) != 0;
+}
+"""
+
+
+def set_up(target):
+    process = bringup("setup", target, "--route", "vm", "-r", "c", timeout=1800)
+    assert process.returncode == 0, process.stdout + process.stderr
+
+
+def log_of(run, case):
+    folder, = run.folder.glob(f"cells/*/c/{case}")
+    return (folder / "log").read_text(errors="replace")
+
+
+def qemus_using(path):
+    return [process for process in psutil.process_iter(["name", "cmdline"])
+            if process.info["name"].startswith("qemu-system")
+            and str(path) in " ".join(process.info["cmdline"] or [])]
+
+
+@pytest.fixture(scope="module")
+def arm_guest():
+    set_up("arm-hf")
+
+
+def test_a_real_kernel_judges_what_qemu_user_cannot(arm_guest, run_cells):
+    cases = ["boot/signal.c", "memory/dual-mapping.c", "memory/stack-limit.c"]
+    run = run_cells(*(f"cases/{case}" for case in cases), "-t", "arm-hf", "--route", "vm")
+    assert {(run[case]["status"], run[case]["route"]) for case in cases} == {("PASS", "vm")}
+
+
+def test_a_panic_and_a_hang_are_charged_to_their_cases(arm_guest, run_tree, tmp_path):
+    write_tree(tmp_path, {
+        "targets/mine/target.ini": "[target]\nlike = arm-hf\n[vm]\nlink-timeout = 8\n"})
+    cases = {"a.c": HARMLESS, "b-panic.c": PANIC, "c-hang.c": HANG, "d.c": HARMLESS}
+    run = run_tree(cases, "--route", "vm", target="mine")
+    assert run.statuses() == {
+        "a.c": "PASS", "b-panic.c": "FAIL", "c-hang.c": "TIMEOUT", "d.c": "PASS"}, run.stdout
+    assert "Kernel panic" in log_of(run, "b-panic.c")
+    assert "System halted" in log_of(run, "c-hang.c")
+    assert "Kernel panic" not in log_of(run, "c-hang.c")
+
+
+def make_disk(folder, guest):
+    root = folder / "root"
+    root.mkdir()
+    with open(guest / "initrd", "rb") as initrd:
+        subprocess.run(["cpio", "--quiet", "-i"], stdin=initrd, cwd=root, check=True, timeout=60)
+    write_tree(root, {"serve": SERVE, "host-key": (folder / "host").read_bytes(),
+                      "root/.ssh/authorized_keys": (folder / "user.pub").read_bytes()})
+    (root / "serve").chmod(0o755)
+    disk = folder / "my disk,é.img"
+    subprocess.run(["/sbin/mke2fs", "-q", "-t", "ext4", "-d", root, disk, "64M"],
+                   check=True, timeout=60)
+
+
+def add_first_stage(folder, guest):
+    write_tree(folder, {"init": MOUNT_DISK})
+    (folder / "init").chmod(0o755)
+    with open(guest / "initrd", "ab") as initrd:
+        subprocess.run(["cpio", "--quiet", "-o", "-H", "newc"], input=b"init\n", stdout=initrd,
+                       cwd=folder, check=True, timeout=60)
+
+
+@pytest.fixture(scope="module")
+def image(arm_guest, tmp_path_factory):
+    """A folder with a Linux disk image that runs dropbear, its kernel, and the keys for it."""
+    folder = tmp_path_factory.mktemp("image")
+    guest = folder / "guest"
+    subprocess.run([ROOT / "scripts/make-guest", guest, "armhf", "bookworm", "linux-image-armmp",
+                    "dropbear-bin"], check=True, timeout=900,
+                   env={**os.environ, "MODULES": "virtio_blk virtio_net crc32c_generic ext4"})
+    for key in "host", "user":
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key],
+                       check=True, timeout=60)
+    make_disk(folder, guest)
+    add_first_stage(folder, guest)
+    return folder
+
+
+@pytest.fixture
+def run_image(image, run_tree, tmp_path):
+    """Runs cases on the image, believing that the host's key is the one in the file `known`."""
+    def run(cases, known):
+        boot = shlex.join(["-kernel", f"{image}/guest/kernel", "-initrd", f"{image}/guest/initrd",
+                           "-append", "console=ttyAMA0 quiet panic=-1"])
+        write_tree(tmp_path, {
+            "targets/mine/target.ini":
+                f"[target]\nlike = arm-hf\n[vm]\nmachine = %{{machine}} {boot}\n",
+            "targets/mine/local.ini": f"[vm]\nimage = {image}/my disk,é.img\n",
+            "known_hosts": "bringup-mine " + (image / known).read_text(),
+            "ssh_config": f"Host bringup-mine\nIdentityFile {image}/user\nIdentityAgent none\n"
+                          f"UserKnownHostsFile {tmp_path}/known_hosts\n"})
+        return run_tree(cases, "--route", "vm", "--ssh-config", tmp_path / "ssh_config",
+                        target="mine")
+    return run
+
+
+def test_an_image_is_used_over_ssh_and_never_changed(image, run_image):
+    def digest():
+        return hashlib.sha256((image / "my disk,é.img").read_bytes()).digest()
+    before = digest()
+    run = run_image({"a.c": WRITE, "b-panic.c": PANIC, "c.c": WRITE}, known="host.pub")
+    assert run.statuses() == {"a.c": "PASS", "b-panic.c": "FAIL", "c.c": "PASS"}, run.stdout
+    assert "Kernel panic" in log_of(run, "b-panic.c")
+    assert digest() == before
+    assert not qemus_using(image)
+
+
+def test_an_image_with_another_host_key_is_refused(image, run_image):
+    run = run_image({"a.c": HARMLESS}, known="user.pub")
+    assert run["a.c"]["status"] == "UNRESOLVED"
+    assert "Host key verification failed" in run["a.c"]["reason"]
+    assert not qemus_using(image)
+
+
+def refusal(tmp_path, *arguments):
+    write_tree(tmp_path, {"cases/a.c": HARMLESS})
+    process = bringup("run", "cases", "--route", "vm", "-o", "out", *arguments, cwd=tmp_path)
+    assert "1 PASS" not in process.stdout and "FAIL" not in process.stdout
+    return process.stdout + process.stderr
+
+
+@pytest.mark.parametrize("target", ["aix-ppc", "netbsd-x86"])
+def test_a_target_with_no_guest_asks_for_an_image(tmp_path, target):
+    assert f"--image {target}=FILE" in refusal(tmp_path, "-t", target)
+
+
+def test_a_missing_image_is_named(tmp_path):
+    said = refusal(tmp_path, "-t", "netbsd-x86", "--image", "netbsd-x86=absent.img")
+    assert "absent.img: No such file" in said
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target", ["aix-ppc", "netbsd-x86"])
+def test_qemu_accepts_the_machine_of(tmp_path, target):
+    """The disk is blank: this shows that the command line is valid, and boots no OS."""
+    write_tree(tmp_path, {
+        "blank.img": bytes(1 << 20),
+        "targets/mine/target.ini":
+            f"[target]\nlike = {target}\n[vm]\nconnect-timeout = 5\nimage = ../../blank.img\n"})
+    assert "did not answer" in refusal(tmp_path, "-t", "mine")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target", ["arm-hf", "arm64", "ppc64le", "linux-x86"])
+def test_the_c_ladder_on_a_real_kernel(run_cells, target):
+    set_up(target)
+    run = run_cells("-t", target, "-r", "c", "--route", "vm", timeout=1800)
+    assert run.returncode == 0, run.stdout
+    assert run["memory/dual-mapping.c"]["status"] == "PASS"
