@@ -2,10 +2,12 @@
 
 #include "base/file.h"
 #include "base/shell.h"
+#include "route/leaks.h"
 #include "route/notes.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool run_here(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
                      Error *error)
@@ -40,6 +42,29 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
+static bool run_watching_for_leaks(Arena *arena, const Site *site, Launch *launch, Outcome *outcome,
+                                   Error *error)
+{
+    const char *trace = format(arena, "%s/calls.%ld", site->folder, (long)getpid());
+    // qemu takes a % in the name of its log for a pattern.
+    if (strchr(trace, '%'))
+        trace = format(arena, "/tmp/bringup-calls.%ld", (long)getpid());
+    strings_add_all(&launch->environment,
+                    WORDS("QEMU_STRACE=1", format(arena, "QEMU_LOG_FILENAME=%s", trace)));
+    Strings allowed = settings_words(arena, &site->settings, "sysroot-allows");
+    strings_add_all(&allowed, WORDS(site->work, site_get(arena, site, "cache")));
+    if (*site->source)
+        strings_add(&allowed, path_folder(arena, site->source));
+    bool ran = run_here(arena, site, launch, outcome, error);
+    const char *leak = leak_in_trace(arena, trace, site_get(arena, site, "own-sysroot"), &allowed);
+    unlink(trace);
+    return ran &&
+           (!leak || fail(error,
+                          "the program used this machine's %s, not the target's; add its package "
+                          "to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'",
+                          leak));
+}
+
 bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
 {
     const char *program = launch->argv.items[0];
@@ -55,5 +80,7 @@ bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *ou
     const char *code = format(arena, "%s %s", emulator, shell_join(arena, launch->argv.items));
     Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
                        launch->seconds};
-    return run_here(arena, site, &emulated, outcome, error);
+    return *site_get(arena, site, "own-sysroot")
+               ? run_watching_for_leaks(arena, site, &emulated, outcome, error)
+               : run_here(arena, site, &emulated, outcome, error);
 }

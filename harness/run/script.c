@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/shell.h"
+#include "run/expected.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,37 +12,18 @@ static void add_step(Arena *arena, Script *script, const char *written, const ch
     *APPEND(arena, script->steps, script->count) = (Step){.written = written, .failure = failure};
 }
 
-// The suffix of the expected-output file beside a plain program, and its path; NULL if none.
-static const char *find_expected(Arena *arena, const char *source, const char **suffix)
-{
-    static const char *const suffixes[] = {".ok", ".expected", ".reference_output"};
-    const char *stem = copy_bytes(arena, source, strlen(source) - strlen(path_extension(source)));
-    for (size_t i = 0; i < COUNT(suffixes) * 2; i++) {
-        *suffix = suffixes[i / 2];
-        const char *path = format(arena, "%s%s", i % 2 ? stem : source, *suffix);
-        if (is_file(path))
-            return path;
-    }
-    return NULL;
-}
-
 static void add_default_steps(Arena *arena, const Site *site, Script *script, Bindings *bindings)
 {
-    const char *suffix, *expected = find_expected(arena, site->source, &suffix);
+    Expected expected = expected_find(arena, site);
     add_step(arena, script, "%compile", "the build failed");
-    if (!expected) {
-        add_step(arena, script, "%exec", "the program failed");
+    add_step(arena, script, expected.path ? expected.command : "%exec", "the program failed");
+    if (!expected.path)
         return;
-    }
-    bind_word(arena, bindings, "{expected}", expected);
+    bind_word(arena, bindings, "{expected}", expected.path);
     add_step(arena, script,
-             equal(suffix, ".reference_output")
-                 ? "%exec > %t.out 2>&1; echo \"exit $?\" >> %t.out"
-                 : "%exec > %t.out 2>&1 || { status=$?; cat %t.out; exit $status; }",
-             "the program failed");
-    add_step(arena, script,
-             "diff -au --strip-trailing-cr --label expected --label actual %{expected} %t.out",
-             format(arena, "the output differs from %s", path_name(expected)));
+             "sed '1s/^\xef\xbb\xbf//' %{expected} | "
+             "diff -au --strip-trailing-cr --label expected --label actual - %t.out",
+             format(arena, "the output differs from %s", path_name(expected.path)));
 }
 
 // lit's %(line), %(line+N) and %(line-N).
@@ -79,10 +61,13 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
     if (script->count)
         return true;
     add_default_steps(arena, site, script, &bindings);
-    for (size_t i = 0; i < script->count; i++)
-        if (!(script->steps[i].command =
-                  substitute(arena, script->steps[i].written, &site->settings, &bindings, error)))
+    for (Step *step = script->steps; step < script->steps + script->count; step++) {
+        step->command = substitute(arena, step->written, &site->settings, &bindings, error);
+        // The user did not write these, and the reason says all that they would.
+        step->written = NULL;
+        if (!step->command)
             return false;
+    }
     return true;
 }
 

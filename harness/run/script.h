@@ -6,7 +6,7 @@
 #include "suite/case.h"
 
 typedef struct {
-    const char *written; // as in the case
+    const char *written; // as in the case; NULL for a default step
     const char *command; // with substitutions made
     const char *failure; // how a reason for its failure starts: "RUN at line 3"
 } Step;

@@ -99,10 +99,24 @@ static bool unpack_debian(const Suite *suite, const Lane *lane, const char *kind
         announce, error);
 }
 
+static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folder = lane_get(arena, lane, "downloaded");
+    if (!*folder || (lane->unavailable && !lane->needs_setup))
+        return true;
+    Command command = {.argv = shell_argv(arena, lane_get(arena, lane, "download")).items,
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    return fill_once(arena, folder, &command,
+                     format(arena, "getting %s for %s", lane->runtime->name, lane->target->name),
+                     announce, error);
+}
+
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
     Arena *arena = suite->arena;
     return get_conda_packages(arena, lane, announce, error) &&
+           run_download(arena, lane, announce, error) &&
            unpack_debian(suite, lane, "sysroot", lane->own_sysroot,
                          lane_get(arena, lane, "sysroot-suite"), announce, error) &&
            unpack_debian(suite, lane, "guest", lane_get(arena, lane, "guest"),

@@ -65,6 +65,17 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
     return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &known));
 }
 
+// Some people quote every value. In a command, quotes around a path are the shell's, and stay.
+static void unquote(Arena *arena, IniEntry *entry)
+{
+    const char *value = entry->value;
+    if (!value || *value != '"' || strchr(value + 1, '"') != value + strlen(value) - 1)
+        return;
+    const Key *key = key_find(entry->key);
+    if (key && (key->kind != VALUE_CODE || value[1] != '/'))
+        entry->value = copy_bytes(arena, value + 1, strlen(value) - 2);
+}
+
 // The index of the first root from `from` on that has the file; roots->count if none has.
 static size_t find_file(Arena *arena, const Strings *roots, size_t from, const char *relative)
 {
@@ -107,6 +118,7 @@ static bool add_file(Arena *arena, const Strings *roots, size_t root, const char
         return false;
     for (size_t i = 0; i < ini.count; i++) {
         IniEntry *entry = &ini.entries[i];
+        unquote(arena, entry);
         if (!check_entry(arena, definition->noun, entry, error))
             return fail(error, "%s:%d:%d: %s", path_shown(arena, ini.path), entry->line,
                         entry->column, error->text);

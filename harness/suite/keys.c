@@ -52,6 +52,7 @@ static const Key keys[] = {
     {"default-variant", RUNTIME, VALUE_WORD, "default"},
     {"root", RUNTIME, VALUE_WORD, "/usr"},
     {"binary", RUNTIME, VALUE_WORD, ""},
+    {"build-binary", RUNTIME, VALUE_WORD, ""},
     {"compile", RUNTIME, VALUE_CODE, ""},
     {"exec", RUNTIME, VALUE_CODE, ""},
     {"options", RUNTIME, VALUE_CODE, ""},
@@ -59,6 +60,8 @@ static const Key keys[] = {
     {"version", RUNTIME, VALUE_CODE, ""},
     {"sysroot-packages", RUNTIME, VALUE_LIST, ""},
     {"sysroot-architectures", RUNTIME, VALUE_LIST, ""},
+    {"sysroot-allows", RUNTIME, VALUE_LIST, ""},
+    {"download", RUNTIME, VALUE_CODE, ""},
     {"sysroot-suite", RUNTIME, VALUE_WORD, "bookworm"},
 
     {"target", 0, VALUE_WORD, ""},
@@ -70,9 +73,11 @@ static const Key keys[] = {
     {"cache", 0, VALUE_WORD, ""},
     {"prepared", 0, VALUE_WORD, ""},
     {"guest", 0, VALUE_WORD, ""},
+    {"downloaded", 0, VALUE_WORD, ""},
     {"ssh-config", 0, VALUE_WORD, ""},
     {"link", 0, VALUE_WORD, ""},
     {"shipped", 0, VALUE_WORD, ""},
+    {"own-sysroot", 0, VALUE_WORD, ""},
     {"bringup", 0, VALUE_WORD, ""},
     {"path", 0, VALUE_WORD, ""},
 };

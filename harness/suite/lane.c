@@ -166,7 +166,14 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
         !choose_variant(suite, runtime, lane, error))
         return false;
     const char *root = paired_with(&options->runtime_roots, lane->runtime->name);
+    if (root)
+        strings_add(&lane->features, "own-build");
+    bool build_tree = root && tools_is_build_tree(arena, lane, root);
+    if (build_tree)
+        strings_add(&lane->features, "build-tree");
     definition_apply(arena, lane->runtime, &lane->features, &lane->settings);
+    if (build_tree)
+        settings_use(arena, &lane->settings, "binary", "build-binary");
     if (options->cflags)
         settings_add(arena, &lane->settings, "cflags", options->cflags);
     if (!settings_check(&lane->settings, error) || !tools_choose_root(arena, root, lane, error))
@@ -175,6 +182,7 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     lane->timeout_scale *= strtod(lane_get(arena, lane, "timeout-scale"), NULL);
     if (*lane_get(arena, lane, "unsupported"))
         lane->unavailable = lane_get(arena, lane, "unsupported");
+    tools_name_download(arena, lane);
     tools_check(arena, lane);
     return true;
 }

@@ -32,6 +32,13 @@ void settings_add(Arena *arena, Settings *settings, const char *key, const char 
     settings->items[settings->count - 1].adds = true;
 }
 
+void settings_use(Arena *arena, Settings *settings, const char *key, const char *other)
+{
+    Setting setting = *settings_find(settings, other);
+    setting.key = key;
+    *APPEND(arena, settings->items, settings->count) = setting;
+}
+
 Settings settings_copy(Arena *arena, const Settings *settings)
 {
     Settings twin = {0};

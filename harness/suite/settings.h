@@ -31,6 +31,8 @@ typedef struct {
 
 void settings_set(Arena *arena, Settings *settings, const char *key, const char *literal);
 void settings_add(Arena *arena, Settings *settings, const char *key, const char *literal);
+// Gives `key` the value of `other`, which must be set.
+void settings_use(Arena *arena, Settings *settings, const char *key, const char *other);
 Settings settings_copy(Arena *arena, const Settings *settings);
 const Setting *settings_find(const Settings *settings, const char *key); // the last; or NULL
 

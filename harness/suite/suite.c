@@ -18,12 +18,26 @@ const char *canonical_os(Arena *arena, const char *system)
     return name;
 }
 
-const char *canonical_cpu(Arena *arena, const char *installed, const char *machine)
+static Ini read_cpu_names(Arena *arena, const char *installed)
 {
     Ini names;
-    if (!ini_read(arena, path_join(arena, installed, "platform/cpu-names.ini"), &names,
-                  &(Error){0}))
-        return machine;
+    const char *path = path_join(arena, installed, "platform/cpu-names.ini");
+    return ini_read(arena, path, &names, &(Error){0}) ? names : (Ini){0};
+}
+
+Strings cpu_spellings(Arena *arena, const char *installed, const char *cpu)
+{
+    Ini names = read_cpu_names(arena, installed);
+    Strings spellings = split_words(arena, cpu);
+    for (size_t i = 0; i < names.count; i++)
+        if (equal(names.entries[i].argument, cpu))
+            strings_add_all(&spellings, split_words(arena, names.entries[i].value).items);
+    return spellings;
+}
+
+const char *canonical_cpu(Arena *arena, const char *installed, const char *machine)
+{
+    Ini names = read_cpu_names(arena, installed);
     for (size_t i = 0; i < names.count; i++) {
         Strings patterns = split_words(arena, names.entries[i].value);
         for (size_t j = 0; j < patterns.count; j++)
@@ -160,6 +174,7 @@ Strings suite_declared_features(const Suite *suite)
     Arena *arena = suite->arena;
     Strings features = {.arena = arena}, routes = route_names(arena);
     Strings systems = {.arena = arena}, cpus = {.arena = arena};
+    strings_add_all(&features, WORDS("own-build", "build-tree"));
     strings_add(&systems, suite->host_os);
     strings_add(&cpus, suite->host_cpu);
     for (size_t i = 0; i < suite->targets.count; i++) {

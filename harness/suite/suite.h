@@ -36,5 +36,6 @@ Strings suite_declared_features(const Suite *suite);
 // The name that `uname -s` or `uname -m` goes by in `os` and `cpu`.
 const char *canonical_os(Arena *arena, const char *system);
 const char *canonical_cpu(Arena *arena, const char *installed, const char *machine);
+Strings cpu_spellings(Arena *arena, const char *installed, const char *cpu); // the reverse
 
 #endif

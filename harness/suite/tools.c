@@ -14,6 +14,15 @@ static const char *cache_path(Arena *arena, const Lane *lane, const char *name, 
     return format(arena, "%s/%s-%016" PRIx64, lane_get(arena, lane, "cache"), name, hash);
 }
 
+// `kind` is "sysroot" or "guest": each has a script, and a key that lists its packages.
+static uint64_t hash_recipe(Arena *arena, const Lane *lane, const char *kind)
+{
+    const char *script =
+        format(arena, "%s/scripts/make-%s", lane_get(arena, lane, "installed"), kind);
+    return hash_file(hash_text(0, lane_get(arena, lane, format(arena, "%s-packages", kind))),
+                     script);
+}
+
 static void name_prepared_folder(Arena *arena, Lane *lane)
 {
     const Setting *prepare = settings_find(&lane->settings, "prepare");
@@ -31,10 +40,9 @@ void tools_name_folders(Arena *arena, Lane *lane)
     const char *packages = lane_get(arena, lane, "guest-packages");
     if (lane->route != ROUTE_VM || !*packages || *lane_get(arena, lane, "image"))
         return;
-    const char *script = path_join(arena, lane_get(arena, lane, "installed"), "scripts/make-guest");
     const char *name = format(arena, "guests/%s", lane_get(arena, lane, "debian-arch"));
     settings_set(arena, &lane->settings, "guest",
-                 cache_path(arena, lane, name, hash_file(hash_text(0, packages), script)));
+                 cache_path(arena, lane, name, hash_recipe(arena, lane, "guest")));
 }
 
 static void use_sysroot(Arena *arena, Lane *lane)
@@ -49,10 +57,12 @@ static void use_sysroot(Arena *arena, Lane *lane)
                                    name, lane->target->name, name);
         return;
     }
-    uint64_t hash = hash_text(hash_text(0, packages), lane_get(arena, lane, "sysroot-suite"));
+    uint64_t hash =
+        hash_text(hash_recipe(arena, lane, "sysroot"), lane_get(arena, lane, "sysroot-suite"));
     lane->own_sysroot =
         cache_path(arena, lane, format(arena, "sysroots/%s-%s", name, architecture), hash);
     settings_set(arena, &lane->settings, "sysroot", lane->own_sysroot);
+    settings_set(arena, &lane->settings, "own-sysroot", lane->own_sysroot);
     settings_set(arena, &lane->settings, "root", path_join(arena, lane->own_sysroot, "usr"));
 }
 
@@ -86,6 +96,25 @@ bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error
                     "or built in",
                     name, given, binary);
     return true;
+}
+
+void tools_name_download(Arena *arena, Lane *lane)
+{
+    const Setting *download = settings_find(&lane->settings, "download");
+    if (!download || !*download->value)
+        return;
+    uint64_t hash = hash_text(0, lane_get(arena, lane, "download"));
+    const char *name = format(arena, "downloads/%s", lane->runtime->name);
+    settings_set(arena, &lane->settings, "downloaded", cache_path(arena, lane, name, hash));
+}
+
+bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given)
+{
+    Settings settings = settings_copy(arena, &lane->settings);
+    definition_apply(arena, lane->runtime, &lane->features, &settings);
+    settings_set(arena, &settings, "root", given);
+    return !is_file(settings_get(arena, &settings, "binary")) &&
+           is_file(settings_get(arena, &settings, "build-binary"));
 }
 
 const char *lane_conda_prefix(Arena *arena, const Lane *lane)
@@ -152,6 +181,8 @@ void tools_check(Arena *arena, Lane *lane)
                *sysroot = lane_get(arena, lane, "sysroot");
     if (is_unmade(arena, lane_get(arena, lane, "guest")))
         strings_add(&missing, "a guest to boot");
+    if (is_unmade(arena, lane_get(arena, lane, "downloaded")))
+        strings_add(&missing, lane->runtime->name);
     if (is_unmade(arena, lane->own_sysroot))
         strings_add(&missing, format(arena, "a sysroot with %s", lane->runtime->name));
     else if (*binary && !route_is_remote(lane->route) && !is_file(binary))

@@ -8,7 +8,11 @@
 // built for the target: the one `given` with --runtime-root, or else Debian's, or the host's.
 void tools_name_folders(Arena *arena, Lane *lane);
 bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error);
+void tools_name_download(Arena *arena, Lane *lane);
 void tools_check(Arena *arena, Lane *lane);
+
+// Whether `given` is where the runtime was built, and not where it was installed.
+bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given);
 
 // The programs that the lane needs on this machine and does not find.
 Strings lane_missing_programs(Arena *arena, const Lane *lane);

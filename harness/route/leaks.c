@@ -1,0 +1,56 @@
+#include "route/leaks.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_installed_software(const char *path)
+{
+    static const char *const identity[] = {"/etc/passwd",    "/etc/group",     "/etc/nsswitch.conf",
+                                           "/etc/hosts",     "/etc/host.conf", "/etc/resolv.conf",
+                                           "/etc/localtime", "/etc/gai.conf",  "/etc/shadow"};
+    static const char *const folders[] = {"/usr",  "/lib", "/etc",    "/bin",
+                                          "/sbin", "/opt", "/var/lib"};
+    for (size_t i = 0; i < COUNT(identity); i++)
+        if (equal(path, identity[i]))
+            return false;
+    for (size_t i = 0; i < COUNT(folders); i++)
+        if (path_below(path, folders[i]))
+            return true;
+    return false;
+}
+
+static bool leaks(const char *path, bool executed, const char *sysroot, const Strings *allowed)
+{
+    if (!is_installed_software(path) || path_below(path, sysroot) || !is_file(path))
+        return false;
+    for (size_t i = 0; i < allowed->count; i++)
+        if (path_below(path, allowed->items[i]))
+            return false;
+    Arena scratch = {0};
+    bool shadowed = is_file(format(&scratch, "%s%s", sysroot, path));
+    arena_free(&scratch);
+    return executed || !shadowed;
+}
+
+const char *leak_in_trace(Arena *arena, const char *trace, const char *sysroot,
+                          const Strings *allowed)
+{
+    static const char *const calls[] = {"execve(\"", "open(\"", "openat(AT_FDCWD,\""};
+    FILE *log = fopen(trace, "r");
+    char *line = NULL;
+    const char *leak = NULL;
+    // Threads write their calls into each other's lines, so a line may hold several.
+    for (size_t room = 0; log && !leak && getline(&line, &room, log) > 0;)
+        for (size_t i = 0; i < COUNT(calls); i++)
+            for (const char *at = line; !leak && (at = strstr(at, calls[i]));) {
+                at += strlen(calls[i]);
+                const char *path = copy_bytes(arena, at, strcspn(at, "\""));
+                leak = leaks(path, i == 0, sysroot, allowed) ? path : NULL;
+            }
+    free(line);
+    if (log)
+        fclose(log);
+    return leak;
+}
