@@ -11,11 +11,12 @@ LIT ?= $(PYTHON) /usr/lib/llvm-14/build/utils/lit/lit.py
 
 WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -Iharness
-LIBS = -ljansson
+LIBS = -ljansson -lelf
 
-BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev
+BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
-    python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox
+    python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox \
+    gdb-multiarch gdbserver systemtap-sdt-dev libtool-bin lld-14
 
 SOURCES = $(filter-out harness/agent/%,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)

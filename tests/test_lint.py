@@ -15,8 +15,12 @@ LAYERS = {
     "route": "base suite",
     "results": "base suite",
     "report": "base results",
-    "run": "base suite route results",
-    "cli": "base suite route results report run",
+    "probes": "base route debug",
+    "debug": "base suite route",
+    "explain": "base suite route",
+    "run": "base suite route explain results",
+    "facts": "base suite run",
+    "cli": "base suite route explain results report run facts debug probes",
 }
 
 
@@ -34,6 +38,8 @@ def complaints(*command):
 
 
 def tidy_flags(name, prepared):
+    if name.startswith("cases/probes/"):
+        return [f"-I{prepared}"]
     if name.startswith(("harness/", "tests/")):
         return ["-std=c11", "-D_XOPEN_SOURCE=700", "-Iharness", "-I."]
     if name.startswith("targets/aix-ppc/"):
@@ -51,6 +57,9 @@ def test_clang_format():
 def test_clang_tidy(tmp_path):
     # The stand-in's loader includes a header that this generates.
     subprocess.run([ROOT / "targets/aix-ppc/prepare.sh"], cwd=tmp_path, check=True, timeout=300)
+
+    subprocess.run(["dtrace", "-h", "-s", ROOT / "cases/probes/Inputs/vm.d", "-o", "probes.h"],
+                   cwd=tmp_path, check=True, timeout=60)
 
     def check(name):
         return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name, tmp_path))

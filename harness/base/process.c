@@ -133,6 +133,12 @@ pid_t process_start(const Command *command, const int streams[3], Error *error)
     return child;
 }
 
+bool process_has_ended(pid_t child)
+{
+    siginfo_t state = {0};
+    return waitid(P_PID, (id_t)child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid;
+}
+
 void process_reap(pid_t child, double seconds)
 {
     double deadline = clock_now() + seconds;
@@ -193,10 +199,9 @@ static Ending await(pid_t child, const Command *command, int *output, Capture *c
     for (;;) {
         struct pollfd watched[] = {
             {signals_descriptor(), POLLIN, 0}, {*output, POLLIN, 0}, {signals_lifeline(), 0, 0}};
-        siginfo_t state = {0};
         if (signals_interrupted())
             return INTERRUPTED;
-        if (waitid(P_PID, (id_t)child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid)
+        if (process_has_ended(child))
             return EXITED;
         if (command->flood_limit && capture->total > command->flood_limit)
             return FLOODED;

@@ -38,6 +38,8 @@ typedef struct {
 // could not be executed.
 pid_t process_start(const Command *command, const int streams[3], Error *error);
 
+bool process_has_ended(pid_t child); // without reaping it
+
 // Waits for a child that has been told to go, and kills it if it has not after `seconds`.
 void process_reap(pid_t child, double seconds);
 

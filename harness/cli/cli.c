@@ -113,6 +113,13 @@ void cli_announce(const char *message)
     fprintf(stderr, "bringup: %s\n", message);
 }
 
+void cli_print_json(json_t *json)
+{
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(json);
+}
+
 Look cli_look(void)
 {
     const char *no_colour = getenv("NO_COLOR");

@@ -44,9 +44,13 @@ int cli_end_as(const Outcome *outcome, const Error *error);
 
 int cli_fail(const Error *error, int status); // prints it, and returns the status
 void cli_announce(const char *message);       // on standard error
+void cli_print_json(json_t *json);            // and releases it
 Look cli_look(void);                          // of standard output
 
 int command_run(Invocation *invocation);
+int command_exec(Invocation *invocation);
+int command_facts(Invocation *invocation);
+int command_probes(Invocation *invocation);
 int command_list(Invocation *invocation);
 int command_setup(Invocation *invocation);
 int command_doctor(Invocation *invocation);

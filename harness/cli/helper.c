@@ -18,9 +18,9 @@ static int trouble(const Site *site, const Error *error)
     return cli_fail(error, EXIT_HELPER_TROUBLE);
 }
 
-static int help_run(Arena *arena, const Site *site, Strings arguments, Error *error)
+static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw, Error *error)
 {
-    Launch launch = {.environment.arena = arena};
+    Launch launch = {.environment.arena = arena, .raw = raw};
     Outcome outcome;
     if (!take_environment(&arguments, &launch.environment, error))
         return trouble(site, error);
@@ -69,8 +69,8 @@ int command_helper(Invocation *invocation)
     strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
     if (equal(verb, "cc"))
         return help_cc(arena, &site, &arguments, error);
-    if (equal(verb, "run"))
-        return help_run(arena, &site, arguments, error);
+    if (equal(verb, "run") || equal(verb, "pipe"))
+        return help_run(arena, &site, arguments, equal(verb, "pipe"), error);
     if (equal(verb, "compile"))
         return become(arena, &site, runtime_compile_command(arena, &site, arguments, error), error);
     if (equal(verb, "exec"))

@@ -1,6 +1,5 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
-#include "cli/exec.h"
 #include "run/about.h"
 
 #include <fcntl.h>
@@ -11,6 +10,10 @@ static const Subcommand subcommands[] = {
     {"run", "[PATH...]", "Run cases on targets, and print the matrix", .main = command_run},
     {"exec", "-- PROGRAM [ARG...]", "Run a program on a target", .main = command_exec,
      .stops_at_operand = true},
+    {"facts", "-t TARGETS", "Find out a target's facts by running programs on it",
+     .main = command_facts},
+    {"probes", "BINARY [OBJECT...] [--fire -- ARG...]",
+     "List a binary's USDT probes, find the lost ones, and see them fire", .main = command_probes},
     {"list", "[targets|runtimes|cases]", "List the targets, runtimes and cases",
      .main = command_list},
     {"setup", "[TARGET...]", "Install what targets and their runtimes need", .main = command_setup},

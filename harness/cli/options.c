@@ -54,8 +54,7 @@ static bool store(Arena *arena, const Option *option, const char *value, Error *
     return true;
 }
 
-bool options_parse(const Options *options, char **words, bool stop_early, Strings *operands,
-                   Error *error)
+bool options_parse(Options *options, char **words, bool stop_early, Strings *operands, Error *error)
 {
     while (*words && !(stop_early && operands->count)) {
         const char *word = *words++, *value;
@@ -75,7 +74,8 @@ bool options_parse(const Options *options, char **words, bool stop_early, String
         else if (!store(options->arena, option, value || !*words ? value : *words++, error))
             return false;
     }
-    strings_add_all(operands, (const char *const *)words);
+    for (; *words; options->after_dashes++)
+        strings_add(operands, *words++);
     return true;
 }
 

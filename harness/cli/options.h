@@ -23,13 +23,14 @@ typedef struct {
     Arena *arena;
     Option *items;
     size_t count;
+    size_t after_dashes; // once parsed: how many of the operands followed "--"
 } Options;
 
 void options_add(Options *options, const Option *table);
 
 // Words that are not flags go to `operands`, as does all that follows "--". With `stop_early`,
 // so does all that follows the first of them.
-bool options_parse(const Options *options, char **words, bool stop_early, Strings *operands,
+bool options_parse(Options *options, char **words, bool stop_early, Strings *operands,
                    Error *error);
 
 void options_print_help(const Options *options);

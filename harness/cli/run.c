@@ -1,3 +1,4 @@
+#include "run/run.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"
@@ -5,9 +6,6 @@
 #include "base/system.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
-#include "run/about.h"
-#include "run/ready.h"
-#include "run/schedule.h"
 
 #include <stdio.h>
 
@@ -37,16 +35,14 @@ static void parse(Invocation *invocation, RunFlags *flags)
     cli_start(invocation, table);
 }
 
-static Schedule make_schedule(const Invocation *invocation, const RunFlags *flags,
-                              const Journal *journal)
+static Schedule make_schedule(const Invocation *invocation, const RunFlags *flags)
 {
     Arena *arena = invocation->arena;
     const char *timeout = flags->timeout ? format(arena, " --timeout %g", flags->timeout) : "";
     double jobs = flags->jobs ? flags->jobs : system_processors();
     return (Schedule){
         .jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
-        .cell = {.folder = journal->folder,
-                 .timeout = flags->timeout ? flags->timeout : DEFAULT_TIMEOUT,
+        .cell = {.timeout = flags->timeout ? flags->timeout : DEFAULT_TIMEOUT,
                  .keep = flags->keep,
                  .program = shell_quote(arena, invocation->argv[0]),
                  .repeat_flags = format(arena, "%s%s", cli_lane_flags(invocation), timeout)},
@@ -69,27 +65,20 @@ static void print_report(const Results *results, const char *folder, const Progr
 static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *plan,
                     Journal *journal)
 {
-    Arena *arena = invocation->arena;
-    Error *error = &invocation->error;
     ProgressLine progress = {
         .look = cli_look(), .planned = plan->cell_count, .started = clock_now()};
-    Schedule schedule = make_schedule(invocation, flags, journal);
-    schedule.context = &progress;
-    Strings command_line = {.arena = arena};
-    strings_add_all(&command_line, (const char *const *)invocation->argv);
-    Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
-                                      journal->folder, cli_announce);
-    Results results = {.arena = arena,
-                       .about = about_run(plan, &command_line,
-                                          path_join(arena, journal->folder, "cells/.versions"))};
-    bool good = journal_begin(journal, results.about, error) &&
-                schedule_run(plan, &schedule, journal, &results, error);
-    lanes_release(&readiness);
-    system_kill_children();
-    results_sort(&results);
-    good = results_write(&results, journal->folder, good ? error : &(Error){0}) && good;
+    Run run = {&invocation->suite,
+               &invocation->selection,
+               plan,
+               make_schedule(invocation, flags),
+               .command_line.arena = invocation->arena,
+               .announce = cli_announce};
+    run.schedule.context = &progress;
+    strings_add_all(&run.command_line, (const char *const *)invocation->argv);
+    Results results;
+    bool good = run_all(&run, journal, &results, &invocation->error);
     print_report(&results, journal->folder, &progress);
-    int status = good ? results_exit_status(&results) : cli_fail(error, EXIT_TROUBLE);
+    int status = good ? results_exit_status(&results) : cli_fail(&invocation->error, EXIT_TROUBLE);
     results_free(&results);
     return status;
 }
@@ -116,7 +105,6 @@ int command_run(Invocation *invocation)
     if (!journal_open(invocation->arena, flags.output, reports, &journal, &invocation->error))
         return cli_fail(&invocation->error, EXIT_USAGE);
     signals_catch_interrupts();
-    system_adopt_orphans();
     int status = run_plan(invocation, &flags, &plan, &journal);
     journal_close(&journal);
     if (signals_interrupted())

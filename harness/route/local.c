@@ -9,23 +9,22 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool run_here(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
-                     Error *error)
+static Command command_for(Arena *arena, const Site *site, const Launch *launch)
 {
     const char *notes = format(arena, NOTES_VARIABLE "=%s", site->notes);
     Strings environment = environment_with(arena, NULL, WORDS(notes));
-    environment = environment_with(arena, environment.items, launch->environment.items);
-    Command command = {.argv = launch->argv.items,
-                       .seconds = launch->seconds,
-                       .environment = environment.items,
-                       .attached = true,
-                       .share_streams = true};
-    return process_run(arena, &command, outcome, error);
+    return (Command){
+        .argv = launch->argv.items,
+        .environment = environment_with(arena, environment.items, launch->environment.items).items,
+        .seconds = launch->seconds,
+        .attached = true,
+        .share_streams = true};
 }
 
 bool local_shell(Arena *arena, const Site *site, const char *code, Outcome *outcome, Error *error)
 {
-    return run_here(arena, site, &(Launch){.argv = shell_argv(arena, code)}, outcome, error);
+    Command command = command_for(arena, site, &(Launch){.argv = shell_argv(arena, code)});
+    return process_run(arena, &command, outcome, error);
 }
 
 // The dynamic linker's variables are meant for the guest, and would act on qemu itself.
@@ -42,20 +41,38 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
-static bool run_watching_for_leaks(Arena *arena, const Site *site, Launch *launch, Outcome *outcome,
-                                   Error *error)
+Command local_command(Arena *arena, const Site *site, const Launch *launch)
+{
+    if (site->route == ROUTE_NATIVE)
+        return command_for(arena, site, launch);
+    const char *code = format(arena, "%s %s", site_get(arena, site, "emulator"),
+                              shell_join(arena, launch->argv.items));
+    Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
+                       .seconds = launch->seconds};
+    return command_for(arena, site, &emulated);
+}
+
+const char *local_trace_calls(Arena *arena, const Site *site, Command *command)
 {
     const char *trace = format(arena, "%s/calls.%ld", site->folder, (long)getpid());
     // qemu takes a % in the name of its log for a pattern.
     if (strchr(trace, '%'))
         trace = format(arena, "/tmp/bringup-calls.%ld", (long)getpid());
-    strings_add_all(&launch->environment,
-                    WORDS("QEMU_STRACE=1", format(arena, "QEMU_LOG_FILENAME=%s", trace)));
+    const char *log = format(arena, "QEMU_LOG_FILENAME=%s", trace);
+    command->environment =
+        environment_with(arena, command->environment, WORDS("QEMU_STRACE=1", log)).items;
+    return trace;
+}
+
+static bool run_watching_for_leaks(Arena *arena, const Site *site, Command *command,
+                                   Outcome *outcome, Error *error)
+{
+    const char *trace = local_trace_calls(arena, site, command);
     Strings allowed = settings_words(arena, &site->settings, "sysroot-allows");
     strings_add_all(&allowed, WORDS(site->work, site_get(arena, site, "cache")));
     if (*site->source)
         strings_add(&allowed, path_folder(arena, site->source));
-    bool ran = run_here(arena, site, launch, outcome, error);
+    bool ran = process_run(arena, command, outcome, error);
     const char *leak = leak_in_trace(arena, trace, site_get(arena, site, "own-sysroot"), &allowed);
     unlink(trace);
     return ran &&
@@ -67,20 +84,16 @@ static bool run_watching_for_leaks(Arena *arena, const Site *site, Launch *launc
 
 bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
 {
-    const char *program = launch->argv.items[0];
+    Command command = local_command(arena, site, launch);
     if (site->route == ROUTE_NATIVE)
-        return run_here(arena, site, launch, outcome, error) ||
+        return process_run(arena, &command, outcome, error) ||
                (errno != EAGAIN && errno != ENOMEM && errno != EMFILE);
-    if (!is_file(program)) {
+    if (!is_file(launch->argv.items[0])) {
         *outcome = (Outcome){.code = 127};
-        error_set(error, "cannot run %s: No such file or directory", program);
+        error_set(error, "cannot run %s: No such file or directory", launch->argv.items[0]);
         return true;
     }
-    const char *emulator = site_get(arena, site, "emulator");
-    const char *code = format(arena, "%s %s", emulator, shell_join(arena, launch->argv.items));
-    Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
-                       launch->seconds};
-    return *site_get(arena, site, "own-sysroot")
-               ? run_watching_for_leaks(arena, site, &emulated, outcome, error)
-               : run_here(arena, site, &emulated, outcome, error);
+    if (*site_get(arena, site, "own-sysroot"))
+        return run_watching_for_leaks(arena, site, &command, outcome, error);
+    return process_run(arena, &command, outcome, error);
 }

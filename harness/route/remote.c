@@ -90,7 +90,7 @@ const char *remote_console(Arena *arena, const Hold *hold)
 static Strings environment_there(Arena *arena, const Site *site, const Launch *launch,
                                  const char *notes)
 {
-    static const char *const own[] = {"PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_="};
+    static const char *const own[] = {"PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_"};
     Strings all = site_environment(arena, site), result = {.arena = arena};
     all = environment_with(arena, all.items, *site->source ? (const char *const *)environ : NULL);
     for (size_t i = 0; i < all.count; i++) {
@@ -159,14 +159,17 @@ static bool read_ending(const char *text, Outcome *outcome, Error *error)
 static void pass_output(const Paths *paths, Text *pending, int descriptor, bool last)
 {
     Arena scratch = {0};
-    Text restored = paths_restore(paths, &scratch, pending, last);
+    Text restored = paths ? paths_restore(paths, &scratch, pending, last) : *pending;
     write_all(descriptor, restored.bytes, restored.size);
+    if (!paths)
+        pending->size = 0;
     arena_free(&scratch);
 }
 
+// With no `paths`, the output goes through as it is.
 static bool attend(Channel *channel, const Paths *paths, Outcome *outcome, Error *error)
 {
-    Text pending[2] = {{.arena = paths->arena}, {.arena = paths->arena}};
+    Text pending[2] = {{.arena = channel->arena}, {.arena = channel->arena}};
     const Frame *frame = &channel->frame;
     bool may_send = true, input_open = true;
     while (channel_receive(channel, may_send && input_open ? STDIN_FILENO : -1, error)) {
@@ -214,7 +217,7 @@ static bool call(Arena *arena, const Site *site, const Launch *launch, Outcome *
     Paths paths = paths_make(arena, site, channel);
     const char *notes = format(arena, "%s/.bringup-notes-%ld", site->work, (long)getpid());
     bool good = start(channel, site, launch, &paths, notes, error) &&
-                attend(channel, &paths, outcome, error) &&
+                attend(channel, launch->raw ? NULL : &paths, outcome, error) &&
                 mirror_pull(channel, site, &paths, error);
     channel_close(channel);
     collect_notes(arena, site, notes);

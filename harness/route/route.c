@@ -11,7 +11,7 @@
 
 bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
 {
-    Launch exact = {{.arena = arena}, launch->environment, launch->seconds};
+    Launch exact = {{.arena = arena}, launch->environment, launch->seconds, launch->raw};
     strings_add_all(&exact.argv, launch->argv.items);
     if (!strchr(exact.argv.items[0], '/') && is_file(exact.argv.items[0]))
         exact.argv.items[0] = path_join(arena, ".", exact.argv.items[0]);

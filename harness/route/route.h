@@ -9,6 +9,7 @@ typedef struct {
     Strings argv;
     Strings environment; // NAME=VALUE, on top of what the target gives a program
     double seconds;      // 0: the caller's own deadline covers it
+    bool raw;            // its output is a protocol, in which a host's paths must stay as they are
 } Launch;
 
 // Each uses this process's three streams and current folder.

@@ -2,12 +2,13 @@
 
 #include "base/file.h"
 #include "base/shell.h"
+#include "route/notes.h"
 
 #include <string.h>
 
 enum { SIZE_LIMIT = 16 << 20 };
 
-static const char source_key[] = "case-source";
+static const char source_key[] = "case-source", work_key[] = "case-work";
 
 static void place(Arena *arena, Site *site, const char *folder, const char *source)
 {
@@ -51,6 +52,7 @@ bool site_save(Arena *arena, const Site *site, Error *error)
 {
     Settings settings = settings_copy(arena, &site->settings);
     settings_set(arena, &settings, source_key, site->source);
+    settings_set(arena, &settings, work_key, site->work);
     json_t *json = settings_to_json(&settings);
     const char *text = json_line(arena, json);
     json_decref(json);
@@ -67,6 +69,7 @@ bool site_load(Arena *arena, const char *folder, Site *site, Error *error)
     site->settings = settings_from_json(arena, json);
     json_decref(json);
     place(arena, site, folder, site_get(arena, site, source_key));
+    site->work = site_get(arena, site, work_key);
     return route_parse(site_get(arena, site, "route"), &site->route) ||
            fail(error, "%s: this file is damaged; run the case again", site->file);
 }
@@ -102,9 +105,10 @@ Bindings site_bindings(Arena *arena, const Site *site)
 Strings site_environment(Arena *arena, const Site *site)
 {
     Strings environment = {.arena = arena};
-    strings_add_all(&environment,
-                    WORDS(format(arena, "PATH=%s", site_get(arena, site, "path")),
-                          format(arena, "HOME=%s", site->work),
-                          format(arena, "TMPDIR=%s", site->work), "LANG=C", "TZ=UTC"));
+    strings_add_all(&environment, WORDS(format(arena, "PATH=%s", site_get(arena, site, "path")),
+                                        format(arena, "HOME=%s", site->work),
+                                        format(arena, "TMPDIR=%s", site->work), "LANG=C", "TZ=UTC",
+                                        format(arena, NOTES_VARIABLE "=%s", site->notes),
+                                        format(arena, SITE_VARIABLE "=%s", site->folder)));
     return environment;
 }

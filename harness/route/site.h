@@ -5,6 +5,9 @@
 
 #include "suite/lane.h"
 
+// Names the cell's folder to its script, so that a bringup command in it uses the cell's target.
+#define SITE_VARIABLE "BRINGUP_CELL"
+
 typedef struct {
     Settings settings; // the lane's
     Route route;

@@ -124,6 +124,12 @@ static bool check_filecheck(Arena *arena, const Script *script, const Site *site
            fail(error, "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH");
 }
 
+// However its path has been quoted, its name is there.
+static bool calls_bringup(Arena *arena, const Script *script, const Site *site)
+{
+    return script_mentions(script, path_name(site_get(arena, site, "bringup")));
+}
+
 static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, const Script *script,
                           double timeout)
 {
@@ -138,7 +144,7 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, cons
                        .flood_limit = OUTPUT_LIMIT};
     system_adopt_orphans();
     if (!site_clear(site, &error) ||
-        (script_mentions(script, " helper ") && !site_save(arena, site, &error)) ||
+        (calls_bringup(arena, script, site) && !site_save(arena, site, &error)) ||
         !process_run(arena, &command, &outcome, &error))
         return unresolved(arena, &error);
     system_kill_children();
@@ -163,7 +169,7 @@ static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Lo
 static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const Script *script,
                        double timeout)
 {
-    if (!route_is_remote(site->route) || !script_mentions(script, " helper "))
+    if (!route_is_remote(site->route) || !calls_bringup(arena, script, site))
         return run_script(arena, cell, site, script, timeout);
     Error error;
     for (int tries = 1;; tries++) {

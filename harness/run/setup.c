@@ -18,7 +18,8 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
 {
     Arena *arena = suite->arena;
     Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools"));
+    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools", "llvm-14",
+                                 "gdb-multiarch", "systemtap-sdt-dev", "libtool-bin"));
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
         Strings packages = settings_words(arena, &lane->settings, "packages");

@@ -30,6 +30,7 @@ static const Key keys[] = {
     {"context", TARGET, VALUE_WORD, ""},
     {"stack", TARGET, VALUE_WORD, ""},
     {"memory", TARGET, VALUE_WORD, ""},
+    {"registers", TARGET, VALUE_WORD, ""},
     {"sysroot", TARGET, VALUE_WORD, ""},
     {"emulator", TARGET, VALUE_CODE, ""},
     {"host", TARGET, VALUE_WORD, ""},

@@ -1,0 +1,4 @@
+provider vm {
+    probe op__entry(char *name, int operand);
+    probe line(char *file, int line);
+};

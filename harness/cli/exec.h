@@ -1,8 +1,0 @@
-#ifndef CLI_EXEC_H
-#define CLI_EXEC_H
-
-#include "cli/cli.h"
-
-int command_exec(Invocation *invocation);
-
-#endif

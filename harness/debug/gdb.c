@@ -1,0 +1,132 @@
+#include "debug/gdb.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
+#include "route/local.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { STUB_PATIENCE = 20 };
+
+const char *gdb_quote(Arena *arena, const char *path)
+{
+    Text text = {.arena = arena};
+    for (; *path; path++)
+        text_format(&text, "%s%c", strchr(" \t'\"\\", *path) ? "\\" : "", *path);
+    return text_string(&text);
+}
+
+static bool start_stub(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
+                       Error *error)
+{
+    const char *socket = path_join(arena, gdb->folder, "stub");
+    Command command = local_command(arena, site, launch);
+    command.environment =
+        environment_with(arena, command.environment, WORDS(format(arena, "QEMU_GDB=%s", socket)))
+            .items;
+    // Ctrl-C is for gdb, which passes it on in its own way.
+    command.attached = false;
+    gdb->stub = process_start(
+        &command, (int[]){isatty(STDIN_FILENO) ? -1 : STDIN_FILENO, output, STDERR_FILENO}, error);
+    double deadline = clock_now() + STUB_PATIENCE;
+    for (; gdb->stub > 0 && !path_exists(socket); clock_sleep(0.002))
+        if (clock_now() > deadline || process_has_ended(gdb->stub))
+            return fail(error, "the emulator did not start %s", launch->argv.items[0]);
+    if (*site_get(arena, site, "sysroot"))
+        text_format(&gdb->script, "set sysroot %s\nset debug-file-directory %s/usr/lib/debug\n",
+                    site_get(arena, site, "sysroot"), site_get(arena, site, "sysroot"));
+    // qemu opens a path outside the sysroot as it is, and gdb would look only inside.
+    Strings folders =
+        split(arena,
+              environment_get(launch->environment.count ? launch->environment.items : WORDS("="),
+                              "LD_LIBRARY_PATH"),
+              ":");
+    strings_add_all(&folders, WORDS(".", path_folder(arena, launch->argv.items[0])));
+    text_format(&gdb->script, "set solib-search-path %s\ntarget remote %s\n",
+                strings_join(arena, &folders, ":"), socket);
+    return gdb->stub > 0;
+}
+
+static void start_remotely(Arena *arena, const Site *site, const Launch *launch, Gdb *gdb)
+{
+    text_format(&gdb->script, "set remotetimeout 120\ntarget remote | %s",
+                site_helper(arena, site, "pipe"));
+    for (size_t i = 0; i < launch->environment.count; i++)
+        text_format(&gdb->script, " -e %s", shell_quote(arena, launch->environment.items[i]));
+    text_format(&gdb->script, " gdbserver --no-startup-with-shell - %s\n",
+                shell_join(arena, launch->argv.items));
+}
+
+static void start_natively(Arena *arena, const Launch *launch, Gdb *gdb)
+{
+    for (size_t i = 0; i < launch->environment.count; i++)
+        text_format(&gdb->script, "set environment %s\n", launch->environment.items[i]);
+    text_format(&gdb->script, "starti %s\n", shell_join(arena, launch->argv.items + 1));
+}
+
+bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
+                 Error *error)
+{
+    *gdb = (Gdb){.script.arena = arena, .program = path_find_program(arena, "gdb-multiarch", NULL)};
+    if (!gdb->program && site->route == ROUTE_NATIVE)
+        gdb->program = path_find_program(arena, "gdb", NULL);
+    if (!gdb->program)
+        return fail(error, "this needs gdb-multiarch; install it");
+    if (site->route == ROUTE_BUILD_ONLY)
+        return fail(error, "the build-only route runs nothing; give --host %s=DEST",
+                    site_get(arena, site, "target"));
+    if (strchr(strings_join(arena, &launch->argv, ""), '\n') ||
+        strchr(strings_join(arena, &launch->environment, ""), '\n'))
+        return fail(error,
+                    "gdb cannot pass on an argument that holds a line break; put it in a file");
+    if (!(gdb->folder = folder_make_temporary(arena, error)))
+        return false;
+    text_add(&gdb->script,
+             "set pagination off\nset confirm off\nset width 0\nset breakpoint pending on\n"
+             "set debuginfod enabled off\nset auto-load python-scripts off\n"
+             "set print thread-events off\nset print inferior-events off\n");
+    // On the stand-in the program that gdb sees is the loader, the emulator's last word.
+    Strings emulator = shell_argv(arena, site_get(arena, site, "emulator"));
+    const char *program =
+        site->route == ROUTE_STAND_IN ? emulator.items[emulator.count - 1] : launch->argv.items[0];
+    if (is_file(program) && (!route_is_remote(site->route) || !starts_with(program, "/usr/")))
+        text_format(&gdb->script, "file %s\n", gdb_quote(arena, program));
+    if (route_is_remote(site->route))
+        start_remotely(arena, site, launch, gdb);
+    else if (site->route == ROUTE_NATIVE)
+        start_natively(arena, launch, gdb);
+    else
+        return start_stub(arena, site, launch, output, gdb, error);
+    return true;
+}
+
+bool gdb_run(Arena *arena, const Gdb *gdb, double seconds, bool capture, Outcome *outcome,
+             Error *error)
+{
+    const char *path = path_join(arena, gdb->folder, "commands");
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(gdb->program, "-q", "-x", path));
+    if (seconds)
+        strings_add_all(&argv, WORDS("-nx", "-batch"));
+    // gdb starts programs with the user's shell, and the arguments are quoted for this one.
+    Command command = {.argv = argv.items,
+                       .environment = environment_with(arena, NULL, WORDS("SHELL=/bin/sh")).items,
+                       .seconds = seconds,
+                       .attached = true,
+                       .share_streams = !capture};
+    return file_write(path, gdb->script.bytes, gdb->script.size, error) &&
+           process_run(arena, &command, outcome, error);
+}
+
+void gdb_finish(Gdb *gdb)
+{
+    if (gdb->stub > 0) {
+        kill(-gdb->stub, SIGKILL);
+        process_reap(gdb->stub, 0);
+    }
+    if (gdb->folder)
+        remove_tree(gdb->folder);
+}

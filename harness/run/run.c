@@ -1,0 +1,23 @@
+#include "run/run.h"
+
+#include "base/file.h"
+#include "base/system.h"
+#include "run/about.h"
+
+bool run_all(Run *run, Journal *journal, Results *results, Error *error)
+{
+    Arena *arena = run->suite->arena;
+    system_adopt_orphans();
+    run->schedule.cell.folder = journal->folder;
+    Readiness readiness =
+        lanes_ready(run->suite, &run->selection->lane, run->plan, journal->folder, run->announce);
+    const char *scratch = path_join(arena, journal->folder, "cells/.versions");
+    *results =
+        (Results){.arena = arena, .about = about_run(run->plan, &run->command_line, scratch)};
+    bool good = journal_begin(journal, results->about, error) &&
+                schedule_run(run->plan, &run->schedule, journal, results, error);
+    lanes_release(&readiness);
+    system_kill_children();
+    results_sort(results);
+    return results_write(results, journal->folder, good ? error : &(Error){0}) && good;
+}

@@ -1,0 +1,21 @@
+// A whole run: from a plan to a folder of results.
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
+
+#include "run/ready.h"
+#include "run/schedule.h"
+
+typedef struct {
+    const Suite *suite;
+    const Selection *selection;
+    const Plan *plan;
+    Schedule schedule; // its cell.folder is set from the journal
+    Strings command_line;
+    Announce *announce;
+} Run;
+
+// Readies the lanes, runs the cells, and writes results.json, also after an interrupt or an
+// error. Call signals_catch_interrupts() first, and results_free() afterwards.
+bool run_all(Run *run, Journal *journal, Results *results, Error *error);
+
+#endif
