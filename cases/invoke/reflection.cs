@@ -1,6 +1,6 @@
 // Reflection calls through a runtime-invoke wrapper: this, arguments, result and exception.
 // NEEDS: boot/hello.cs
-// RUN: %compile && %exec | FileCheck %s
+// RUN: %compile -noconfig && %exec | FileCheck %s
 // CHECK: sum 4294967339
 // CHECK-NEXT: caught from inside
 using System;

@@ -1,8 +1,9 @@
 // `mono --profile=log` loads its module and writes output.mlpd. Mono exits 0 and says nothing when
 // the module does not load, so only the file can tell.
 // NEEDS: boot/hello.cs
-// RUN: %compile
-// RUN: %exec --profile=log:alloc
+// RUN: %cc %shared %S/Inputs/mono-loopback.c -o loopback%so
+// RUN: %compile -noconfig
+// RUN: %exec -e LD_PRELOAD=./loopback%so --profile=log:alloc
 // RUN: ls output.mlpd
 // RUN: mprof-report --reports=alloc output.mlpd | FileCheck %s
 // CHECK: Allocation summary

@@ -1,7 +1,7 @@
 // A load through null faults, and Mono turns the signal into a NullReferenceException in the
 // method that faulted, which takes the right PC from the signal context.
 // NEEDS: boot/hello.cs
-// RUN: %compile && %exec | FileCheck %s
+// RUN: %compile -noconfig && %exec | FileCheck %s
 // CHECK: caught in Read
 // CHECK-NEXT: caught in Read
 using System;

@@ -1,0 +1,150 @@
+"""Mono beyond the default matrix: the interpreter, the other targets, and a porter's own build."""
+
+import re
+import shutil
+import subprocess
+
+import mono_build
+import pytest
+from support import ROOT
+
+CASES = {str(path.relative_to(ROOT / "cases")) for path in (ROOT / "cases").glob("*/*.cs")}
+# Says where the class libraries and libmono-native came from.
+FILES = """// RUN: %compile && %exec | FileCheck %s
+// CHECK: corlib {{.*}}MINE
+// CHECK: exists True
+// CHECK: native {{.*}}MINE
+using System;
+using System.IO;
+class Program {
+    static void Main() {
+        Console.WriteLine("corlib " + typeof(object).Assembly.Location);
+        Console.WriteLine("exists " + Directory.Exists("."));
+        foreach (string line in File.ReadAllLines("/proc/self/maps"))
+            if (line.Contains("libmono-native"))
+                Console.WriteLine("native " + line);
+    }
+}
+"""
+LAYOUTS = {
+    "prefix": {"bin/mono-sgen": "/usr/bin/mono-sgen",
+               "etc/mono/config": "/etc/mono/config",
+               "lib/mono/4.5/mscorlib.dll": "/usr/lib/mono/4.5/mscorlib.dll",
+               "lib/libmono-native.so": "/usr/lib/libmono-native.so"},
+    "build-tree": {mono_build.BINARY: "/usr/bin/mono-sgen",
+                   f"{mono_build.CLASS_LIBRARIES}/mscorlib.dll": "/usr/lib/mono/4.5/mscorlib.dll",
+                   "mono/native/.libs/libmono-native.so": "/usr/lib/libmono-native.so"},
+}
+
+
+def lay_out(root, layout):
+    for name, source in LAYOUTS[layout].items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, root / name)
+    return root
+
+
+def set_up(bringup, *arguments):
+    done = bringup("setup", *arguments, "-r", "mono")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def assert_whole_ladder_ran(run):
+    """Every case passed or failed as marked: none was skipped or blocked."""
+    statuses = {case: status for case, status in run.statuses().items() if case in CASES}
+    assert run.returncode == 0, run.stdout
+    assert set(statuses) == CASES and set(statuses.values()) <= {"PASS", "XFAIL"}, run.stdout
+
+
+def test_interp_really_interprets(run_tree):
+    case = "// RUN: %compile && %exec -v | FileCheck %s\n// CHECK: Program:Main () emitted\n"
+    run = run_tree({"main.cs": case + "class Program { static void Main() { } }\n",
+                    "plain.cs": "class Program { static void Main() { } }\n"},
+                   "-r", "mono", "-r", "mono:interp")
+    assert run["main.cs", "host", "mono"]["status"] == "PASS"
+    assert run["main.cs", "host", "mono:interp"]["status"] == "FAIL"
+    assert run["plain.cs", "host", "mono:interp"]["status"] == "PASS"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("route", [[], ["--shell", "host=sh"]], ids=["native", "ssh"])
+def test_own_build_uses_its_own_files(run_tree, tmp_path, monkeypatch, layout, route):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(mono_build.CACHE))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    root = lay_out(tmp_path / "my mono", layout)
+    run = run_tree({"files.cs": FILES.replace("MINE", "/my mono/")},
+                   "--runtime-root", f"mono={root}", *route)
+    assert run.statuses() == {"files.cs": "PASS"}, run.stdout
+
+
+def test_log_profiler_listens_on_loopback(run_tree):
+    shim = ROOT / "cases/profiler/Inputs/mono-loopback.c"
+    run = run_tree({"loopback.c.in": shim.read_text(), "port.cs": r"""
+// RUN: %cc %shared -x c %S/loopback.c.in -o loopback%so && %compile
+// RUN: %exec -e LD_PRELOAD=./loopback%so --profile=log | FileCheck %s
+// CHECK: listens on 127.0.0.1
+using System;
+using System.Runtime.InteropServices;
+class Program {
+    [DllImport("libc")] static extern int getsockname(int socket, byte[] address, ref int size);
+    static void Main() {
+        var address = new byte[16];
+        for (int socket = 3, size = 16; socket < 64; socket++, size = 16)
+            if (getsockname(socket, address, ref size) == 0)
+                Console.WriteLine("listens on " +
+                                  string.Join(".", new ArraySegment<byte>(address, 4, 4)));
+    }
+}
+"""})
+    assert run.statuses() == {"port.cs": "PASS"}, run.stdout
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target, runtime", [
+    ("arm64", "mono"), ("ppc64le", "mono"),
+    ("host", "mono:interp"), ("arm-hf", "mono:interp"), ("arm64", "mono:interp")])
+def test_debians_mono(bringup, run_cells, target, runtime):
+    set_up(bringup, target)
+    assert_whole_ladder_ran(run_cells("-t", target, "-r", runtime, timeout=1800))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target, status",
+                         [("s390x", "XFAIL"), ("mipsel", "XFAIL"), ("linux-x86", "UNSUPPORTED")])
+def test_first_rung_names_the_emulator(bringup, run_cells, target, status):
+    set_up(bringup, target)
+    run = run_cells("-t", target, "-r", "mono")
+    assert run.returncode == 0 and run["boot/hello.cs"]["status"] == status, run.stdout
+    assert "qemu" in str(run["boot/hello.cs"])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target", ["arm-hf", "linux-x86"])
+def test_debians_mono_in_a_guest(bringup, run_cells, target):
+    set_up(bringup, target, "--route", "vm")
+    assert_whole_ladder_ran(run_cells("-t", target, "--route", "vm", "-r", "mono", timeout=1800))
+
+
+def run_on_ppc64(run_cells, tree, *cases):
+    return run_cells(*cases, "-t", "ppc64", "-r", "mono", "--runtime-root", f"mono={tree}",
+                     timeout=1800)
+
+
+@pytest.mark.full
+def test_sgen_works_on_pthread_keys(run_cells):
+    tree = mono_build.pthread_tree()
+    elf = subprocess.check_output(["readelf", "-lSsW", tree / mono_build.BINARY], text=True)
+    assert ".opd" in elf and "pthread_getspecific" in elf
+    assert not re.search(r"\bTLS\b|\.tbss|\.tdata|__tls_get_addr", elf)
+    run = run_on_ppc64(run_cells, tree)
+    assert_whole_ladder_ran(run)
+    for case in ("sgen-threads", "suspend-preemptive", "thread-static", "write-barrier"):
+        assert run[f"gc/{case}.cs"]["status"] == "PASS"
+
+
+@pytest.mark.full
+def test_missing_descriptor_stops_the_first_rung(run_cells):
+    run = run_on_ppc64(run_cells, mono_build.descriptor_bug_tree())
+    statuses = run.statuses()
+    assert statuses["boot/hello.cs"] == "FAIL"
+    assert {statuses[case] for case in CASES - {"boot/hello.cs"}} == {"BLOCKED"}
