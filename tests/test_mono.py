@@ -1,5 +1,6 @@
 """Mono beyond the default matrix: the interpreter, the other targets, and a porter's own build."""
 
+import pathlib
 import re
 import shutil
 import subprocess
@@ -27,20 +28,21 @@ class Program {
 }
 """
 LAYOUTS = {
-    "prefix": {"bin/mono-sgen": "/usr/bin/mono-sgen",
-               "etc/mono/config": "/etc/mono/config",
-               "lib/mono/4.5/mscorlib.dll": "/usr/lib/mono/4.5/mscorlib.dll",
-               "lib/libmono-native.so": "/usr/lib/libmono-native.so"},
-    "build-tree": {mono_build.BINARY: "/usr/bin/mono-sgen",
-                   f"{mono_build.CLASS_LIBRARIES}/mscorlib.dll": "/usr/lib/mono/4.5/mscorlib.dll",
-                   "mono/native/.libs/libmono-native.so": "/usr/lib/libmono-native.so"},
+    "prefix": {"bin/mono-sgen": "usr/bin/mono-sgen",
+               "etc/mono/config": "etc/mono/config",
+               "lib/mono/4.5/mscorlib.dll": "usr/lib/mono/4.5/mscorlib.dll",
+               "lib/libmono-native.so": "usr/lib/libmono-native.so"},
+    "build-tree": {mono_build.BINARY: "usr/bin/mono-sgen",
+                   f"{mono_build.CLASS_LIBRARIES}/mscorlib.dll": "usr/lib/mono/4.5/mscorlib.dll",
+                   "mono/native/.libs/libmono-native.so": "usr/lib/libmono-native.so"},
 }
 
 
-def lay_out(root, layout):
+def lay_out(root, layout, system=pathlib.Path("/")):
+    """Arranges the files of an installed Mono as a porter's own build has them."""
     for name, source in LAYOUTS[layout].items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, root / name)
+        shutil.copy(system / source, root / name)
     return root
 
 
@@ -123,6 +125,24 @@ def test_first_rung_names_the_emulator(bringup, run_cells, target, status):
 def test_debians_mono_in_a_guest(bringup, run_cells, target):
     set_up(bringup, target, "--route", "vm")
     assert_whole_ladder_ran(run_cells("-t", target, "--route", "vm", "-r", "mono", timeout=1800))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("layout, libraries", [("prefix", "lib"),
+                                               ("build-tree", "mono/native/.libs")])
+@pytest.mark.parametrize("route", ["qemu-user", "vm"])
+def test_own_cross_build_uses_its_own_files(bringup, run_tree, tmp_path, layout, libraries, route):
+    set_up(bringup, "arm-hf", "--route", route)
+    system = next(mono_build.CACHE.glob("bringup/sysroots/mono-armhf-*.done")).with_suffix("")
+    root = lay_out(tmp_path / "mine", layout, system)
+    # Debian's binaries need more libraries than a cross compiler or a guest has.
+    for pattern in ("z", "gcc_s", "gssapi_krb5", "krb5*", "k5crypto", "com_err", "keyutils"):
+        for library in system.glob(f"**/arm-linux-gnueabihf/lib{pattern}.so.?"):
+            shutil.copy(library, root / libraries)
+    # A guest's copy has a name of bringup's choosing, and a guest has no other Mono.
+    run = run_tree({"files.cs": FILES.replace("MINE", "/mine/" if route == "qemu-user" else "/")},
+                   "--runtime-root", f"mono={root}", "--route", route, target="arm-hf")
+    assert run.statuses() == {"files.cs": "PASS"}, run.stdout
 
 
 def run_on_ppc64(run_cells, tree, *cases):
