@@ -1,0 +1,20 @@
+// Integer division by zero raises SIGFPE, so a runtime may leave out its test of the divisor.
+// NEEDS: boot/signal.c
+// XFAIL: cpu={{aarch64|ppc|ppc64|ppc64le|riscv64}}
+// REASON: the divide instruction never traps, so generated code must test for zero itself
+// FAILS-WITH: failed: division by zero raises SIGFPE
+// XFAIL: route=qemu-user && cpu={{mipsel|sparc64}}
+// REASON: the emulator's fault: the CPU traps, but qemu does not turn that into SIGFPE as Linux does
+// FAILS-WITH: SIGTRAP|Unhandled trap: 0x28
+// RUN: %cc %s -o %t && %run %t
+#include "Inputs/divide.h"
+
+int main(void)
+{
+    dividend = 42;
+    divisor = 7;
+    check(!division_traps() && quotient == 6, "an ordinary division gives its quotient");
+    divisor = 0;
+    check(division_traps(), "division by zero raises SIGFPE");
+    return 0;
+}
