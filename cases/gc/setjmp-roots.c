@@ -18,7 +18,7 @@
 enum { ROOT = 0x5eed100 };
 static union {
     jmp_buf buffer;
-    uintptr_t words[sizeof(jmp_buf) / sizeof(uintptr_t)];
+    uintptr_t words[sizeof(jmp_buf) / (sizeof(uintptr_t))];
 } saved;
 
 // Generated code makes the call, because C might first move the root to its own frame.
@@ -29,7 +29,7 @@ static int finds_root_in(int holder)
     jit_begin(&code);
     // The others are cleared, since C may have left a copy of the root in one.
     for (int i = 0; i < emit_register_count(); i++)
-        emit_constant(&code, i, i == holder ? ROOT + holder : 0);
+        emit_constant(&code, i, i == holder ? (uintptr_t)ROOT + holder : 0);
     emit_constant(&code, spare, (uintptr_t)&saved);
     emit_pass(&code, 0, spare);
     emit_constant(&code, spare, (uintptr_t)_setjmp);
