@@ -1,0 +1,7 @@
+-- LuaJIT starts, prints and returns an exit status.
+-- NEEDS: boot/output.c
+-- RUN: %exec 0 | FileCheck %s
+-- RUN: %exec 42; test $? = 42
+-- CHECK: hello from LuaJIT
+print("hello from " .. jit.version)
+os.exit(tonumber(arg[1]))
