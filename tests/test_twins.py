@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, bringup
 
 HOOK_KINDS = ("emitter", "context", "stack", "memory")
 TWINS = [
@@ -30,6 +30,10 @@ TWINS = [
     for path in sorted((ROOT / "tests/twins").glob("*.toml"))
     for twin in tomllib.loads(path.read_text())["twin"]
 ]
+
+
+def needs_sid(twin):
+    return twin["case"].endswith(".sml")
 
 
 def edited_file(twin, edit):
@@ -77,11 +81,11 @@ def copy_case(tree, number):
     return f"{folder.name}/{source.name}"
 
 
-@pytest.fixture(scope="module")
-def twin_cells(run_cells, tmp_path_factory):
+def run_twins(numbers, run_cells, tmp_path_factory, *flags):
     """Each twin's cell by its number. Twins with the same target and platform share a run."""
     groups = {}
-    for number, twin in enumerate(TWINS):
+    for number in numbers:
+        twin = TWINS[number]
         groups.setdefault((twin["target"], platform_edits(twin)), []).append(number)
     trees = {group: tmp_path_factory.mktemp("twins") for group in groups}
 
@@ -91,7 +95,7 @@ def twin_cells(run_cells, tmp_path_factory):
         if edits:
             copy_target(tree, target, edits)
         names = {number: copy_case(tree, number) for number in groups[group]}
-        run = run_cells("cases", "-t", target, cwd=tree)
+        run = run_cells("cases", "-t", target, *flags, cwd=tree)
         return {number: run[name] for number, name in names.items()}
 
     with ThreadPoolExecutor(2) as pool:
@@ -100,11 +104,28 @@ def twin_cells(run_cells, tmp_path_factory):
         }
 
 
-@pytest.mark.parametrize(
-    "number", range(len(TWINS)), ids=[f"{twin['case']}-{twin['target']}" for twin in TWINS]
-)
-def test_twin_gets_its_verdict(twin_cells, number):
-    twin, cell = TWINS[number], twin_cells[number]
+@pytest.fixture(scope="module")
+def twin_cells(run_cells, tmp_path_factory):
+    numbers = [number for number, twin in enumerate(TWINS) if not needs_sid(twin)]
+    return run_twins(numbers, run_cells, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def mlton_twin_cells(run_cells, tmp_path_factory):
+    numbers = [number for number, twin in enumerate(TWINS) if needs_sid(twin)]
+    setup = bringup("setup", *{TWINS[number]["target"] for number in numbers}, "-r", "mlton")
+    assert setup.returncode == 0, setup.stdout + setup.stderr
+    return run_twins(numbers, run_cells, tmp_path_factory, "-r", "mlton")
+
+
+@pytest.mark.parametrize("number", [
+    pytest.param(number, id=f"{twin['case']}-{twin['target']}",
+                 marks=[pytest.mark.full] if needs_sid(twin) else [])
+    for number, twin in enumerate(TWINS)
+])
+def test_twin_gets_its_verdict(request, number):
+    twin = TWINS[number]
+    cell = request.getfixturevalue("mlton_twin_cells" if needs_sid(twin) else "twin_cells")[number]
     evidence = f"{cell.get('reason', '')}\n{cell.get('output', '')}"
     assert cell["status"] == twin.get("status", "FAIL"), f"{twin['fault']}\n{evidence}"
     if cell["status"] != "XPASS":
@@ -112,11 +133,11 @@ def test_twin_gets_its_verdict(twin_cells, number):
 
 
 def test_every_case_has_a_twin():
+    definitions = "".join(path.read_text() for path in ROOT.glob("runtimes/*/runtime.ini"))
+    extensions = " ".join([".test", *re.findall(r"(?m)^extensions = (.*)", definitions)]).split()
     files = (path.relative_to(ROOT / "cases") for path in (ROOT / "cases").glob("*/**/*.*"))
     cases = {
-        str(path)
-        for path in files
-        if "Inputs" not in path.parts and path.suffix not in (".h", ".ok", ".md", ".cfg", ".pyc")
+        str(path) for path in files if "Inputs" not in path.parts and path.suffix in extensions
     }
     assert cases == {twin["case"] for twin in TWINS}
 
