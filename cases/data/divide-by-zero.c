@@ -4,7 +4,7 @@
 // REASON: the divide instruction never traps, so generated code must test for zero itself
 // FAILS-WITH: failed: division by zero raises SIGFPE
 // XFAIL: route=qemu-user && cpu={{mipsel|sparc64}}
-// REASON: the emulator's fault: the CPU traps, but qemu does not turn that into SIGFPE as Linux does
+// REASON: the emulator's fault: the CPU traps, but qemu, unlike Linux, sends no SIGFPE
 // FAILS-WITH: SIGTRAP|Unhandled trap: 0x28
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/divide.h"

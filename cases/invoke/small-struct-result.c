@@ -1,4 +1,4 @@
-// A structure that wraps one word is returned as that word is, so a binding may ignore the wrapping.
+// A structure that wraps one word is returned as that word is, so a binding may ignore the wrapper.
 // NEEDS: boot/output.c
 // XFAIL: cpu={{ppc|ppc64|s390x|mipsel}} || (cpu=i386 && os=linux)
 // REASON: even a one-word structure is returned through a hidden pointer

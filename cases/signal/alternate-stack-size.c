@@ -6,7 +6,7 @@
 #include <bringup/signals.h>
 
 static char alternate[256 * 1024];
-static volatile uintptr_t deepest;
+static volatile size_t used;
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
@@ -14,7 +14,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     (void)info;
     (void)context;
     frame[0] = (char)number;
-    deepest = (uintptr_t)frame;
+    used = (uintptr_t)alternate + sizeof alternate - (uintptr_t)frame;
 }
 
 // The need is measured on a roomy stack, because overrunning a small one may go unnoticed.
@@ -25,7 +25,6 @@ int main(void)
     handle_signal(SIGUSR1, on_signal, SA_ONSTACK);
     check_call(raise(SIGUSR1) == 0, "raise");
 
-    size_t used = (uintptr_t)alternate + sizeof alternate - deepest;
     check(used <= sizeof alternate, "the handler runs on the alternate stack");
     stack.ss_size = SIGSTKSZ;
     printf("%lu bytes are used, of %lu\n", (unsigned long)used, (unsigned long)stack.ss_size);

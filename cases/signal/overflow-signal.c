@@ -27,6 +27,7 @@ static NOINLINE void descend(void)
     if (!arrived)
         descend();
     (void)frame[0];
+    last_frame = 0;
 }
 
 static void *overflow(void *unused)
