@@ -1,9 +1,9 @@
 (* Under `-profile time`, the SIGPROF handler charges each tick to the function that was running.
  * No two runs print the same numbers, so tak gets four fifths of the CPU time and fib the rest, and
- * mlprof must show about those shares.
+ * mlprof must show about those shares. Overflow checks are off, as they would take a share too.
  * NEEDS: boot/hello.sml
  * NEEDS: boot/signal.c
- * RUN: %compile -profile time
+ * RUN: %compile -profile time -const 'MLton.detectOverflow false'
  * RUN: %exec
  * RUN: %{mlprof} mlmon.out %run %t | FileCheck %s
  * CHECK: seconds of CPU time
