@@ -3,6 +3,6 @@
 // NEEDS: boot/hello.cs
 // XFAIL: {{cpu=ppc.*}} && variant=jit
 // REASON: Mono's PowerPC back end emits nothing for a safepoint, so a loop never polls
-// FAILS-WITH: suspend took [0-9]+ ms
+// FAILS-WITH: suspend took [0-9]+ ms|SIGALRM
 // RUN: %compile -noconfig %S/Inputs/mono-suspend.cs
 // RUN: %exec -e MONO_SLEEP_ABORT_LIMIT=10000 -e MONO_THREADS_SUSPEND=coop

@@ -1,9 +1,12 @@
 // Collects while one thread spins in managed code and another blocks in the kernel. Each holds an
 // object that nothing else refers to.
 using System;
+using System.Runtime.InteropServices;
 using System.Threading;
 
 class Program {
+    [DllImport("libc")] static extern uint alarm(uint seconds);
+
     static readonly object gate = new object();
     static volatile bool stop;
     static int holding, lost;
@@ -28,8 +31,11 @@ class Program {
             spinner.Start();
             while (Volatile.Read(ref holding) < 2)
                 Thread.Sleep(1);
+            // Mono may hang while it reports a thread that would not stop.
+            alarm(20);
             for (int i = 0; i < 4; i++)
                 GC.Collect(i % 2);
+            alarm(0);
             stop = true;
         }
         spinner.Join();
