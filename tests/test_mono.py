@@ -153,9 +153,11 @@ def run_on_ppc64(run_cells, tree, *cases):
 @pytest.mark.full
 def test_sgen_works_on_pthread_keys(run_cells):
     tree = mono_build.pthread_tree()
-    elf = subprocess.check_output(["readelf", "-lSsW", tree / mono_build.BINARY], text=True)
-    assert ".opd" in elf and "pthread_getspecific" in elf
-    assert not re.search(r"\bTLS\b|\.tbss|\.tdata|__tls_get_addr", elf)
+    ours, debians = (subprocess.check_output(["readelf", "-lSsW", binary], text=True)
+                     for binary in (tree / mono_build.BINARY, "/usr/bin/mono-sgen"))
+    tls = re.compile(r" TLS |\.tbss|\.tdata|__tls_get_addr")
+    assert ".opd" in ours and "pthread_getspecific" in ours
+    assert tls.search(debians) and not tls.search(ours)
     run = run_on_ppc64(run_cells, tree)
     assert_whole_ladder_ran(run)
     for case in ("sgen-threads", "suspend-preemptive", "thread-static", "write-barrier"):
