@@ -18,7 +18,7 @@ TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pyt
     python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver systemtap-sdt-dev libtool-bin lld-14
 
-SOURCES = $(filter-out harness/agent/%,$(wildcard harness/*/*.c))
+SOURCES = $(filter-out harness/agent/agent.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))

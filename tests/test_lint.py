@@ -17,7 +17,7 @@ LAYERS = {
     "report": "base results",
     "probes": "base route debug",
     "debug": "base suite route",
-    "explain": "base suite route",
+    "explain": "base suite route agent",
     "run": "base suite route explain results",
     "facts": "base suite run",
     "cli": "base suite route explain results report run facts debug probes",

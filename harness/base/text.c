@@ -169,6 +169,15 @@ char *first_line(Arena *arena, const char *text)
     return trim(copy_bytes(arena, text, strcspn(text, "\n")));
 }
 
+size_t hex_decode(const char *digits, unsigned char *bytes, size_t room)
+{
+    size_t size = 0;
+    for (; size < room && isxdigit((unsigned char)digits[0]) && isxdigit((unsigned char)digits[1]);
+         digits += 2)
+        bytes[size++] = (unsigned char)strtoul((char[]){digits[0], digits[1], '\0'}, NULL, 16);
+    return size;
+}
+
 bool parse_number(const char *text, double *number)
 {
     char *end;

@@ -47,6 +47,7 @@ bool ends_with(const char *text, const char *suffix);
 const char *skip_space(const char *text);
 char *trim(char *text); // in place
 char *first_line(Arena *arena, const char *text);
+size_t hex_decode(const char *digits, unsigned char *bytes, size_t room); // returns how many bytes
 bool parse_number(const char *text, double *number); // the whole text, and finite
 
 // Valid UTF-8 with no control character but LF and tab: any other byte becomes \xNN.

@@ -49,6 +49,8 @@ Look cli_look(void);                          // of standard output
 
 int command_run(Invocation *invocation);
 int command_exec(Invocation *invocation);
+int command_explain(Invocation *invocation);
+int command_debug(Invocation *invocation);
 int command_facts(Invocation *invocation);
 int command_probes(Invocation *invocation);
 int command_list(Invocation *invocation);

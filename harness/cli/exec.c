@@ -1,15 +1,34 @@
 #include "cli/single.h"
+#include "explain/explain.h"
+#include "explain/watch.h"
 #include "route/notes.h"
-#include "route/route.h"
+
+#include <stdio.h>
 
 // As env(1) and timeout(1) have them, apart from any status that a program is likely to give.
 enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT = 125 };
 
-static bool run_program(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
-                        Error *error)
+static bool run_and_explain(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+                            Error *error)
+{
+    Evidence evidence;
+    if (!watch_run(arena, site, launch, outcome, &evidence, error))
+        return false;
+    json_t *findings = explain(&evidence, true);
+    Text text = {.arena = arena};
+    terminal_findings(&text, findings);
+    fprintf(stderr, "bringup: %s\n%s",
+            json_get_text(json_object_get(findings, "evidence"), "headline", evidence.ending),
+            text_string(&text));
+    json_decref(findings);
+    return true;
+}
+
+static bool run_program(Arena *arena, const Site *site, const Launch *launch, bool watched,
+                        Outcome *outcome, Error *error)
 {
     *error = (Error){0};
-    if (!route_run(arena, site, launch, outcome, error))
+    if (!(watched ? run_and_explain : route_run)(arena, site, launch, outcome, error))
         return false;
     Notes notes = notes_read(arena, site->notes);
     return !notes.override || fail(error, "%s", notes.reason);
@@ -18,7 +37,9 @@ static bool run_program(Arena *arena, const Site *site, const Launch *launch, Ou
 int command_exec(Invocation *invocation)
 {
     Launch launch = {0};
+    bool watched = false;
     const Option table[] = {
+        {"--explain", 0, NULL, "watch it, and say why it failed", .flag = &watched},
         {"--env", 'e', "NAME=VALUE", "set a variable for the program", .each = &launch.environment},
         {"--timeout", 0, "S", "kill it after this long, and exit 124", .number = &launch.seconds},
         {0},
@@ -34,7 +55,7 @@ int command_exec(Invocation *invocation)
     Single single = {0};
     Outcome outcome;
     bool ran = single_open(invocation, launch.argv.items[0], &single) &&
-               run_program(invocation->arena, &single.site, &launch, &outcome, error);
+               run_program(invocation->arena, &single.site, &launch, watched, &outcome, error);
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

@@ -3,6 +3,7 @@
 #include "base/signals.h"
 #include "cli/cli.h"
 #include "route/notes.h"
+#include "run/inquest.h"
 #include "run/runtime.h"
 
 #include <errno.h>
@@ -27,7 +28,10 @@ static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw,
     launch.argv = arguments;
     if (!arguments.count)
         error_set(error, "%%run needs a program: %%run [-e NAME=VALUE] PROGRAM [ARGUMENT...]");
-    if (!arguments.count || !route_run(arena, site, &launch, &outcome, error))
+    notes_add(site->notes, "run", "");
+    if (!arguments.count ||
+        !(!raw && inquest_wants(arena, site) ? inquest_run(arena, site, launch, &outcome, error)
+                                             : route_run(arena, site, &launch, &outcome, error)))
         return trouble(site, error);
     if (outcome.ending == SIGNALLED)
         notes_add(site->notes, "signal", signal_name(arena, outcome.code));
@@ -37,8 +41,11 @@ static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw,
 static int help_cc(Arena *arena, const Site *site, const Strings *arguments, Error *error)
 {
     Outcome outcome;
-    return route_compile(arena, site, arguments, &outcome, error) ? cli_end_as(&outcome, error)
-                                                                  : trouble(site, error);
+    if (!route_compile(arena, site, arguments, &outcome, error))
+        return trouble(site, error);
+    if (!outcome_succeeded(&outcome))
+        notes_add(site->notes, "build-failed", "");
+    return cli_end_as(&outcome, error);
 }
 
 static int become(Arena *arena, const Site *site, const char *command, Error *error)

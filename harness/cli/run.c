@@ -14,7 +14,7 @@ enum { JOB_LIMIT = 256 };
 typedef struct {
     const char *output;
     double jobs, timeout;
-    bool keep;
+    bool keep, no_evidence;
 } RunFlags;
 
 static void parse(Invocation *invocation, RunFlags *flags)
@@ -27,6 +27,8 @@ static void parse(Invocation *invocation, RunFlags *flags)
         {"--timeout", 0, "S", "seconds a cell, before the target's scale (default: 30)",
          .number = &flags->timeout},
         {"--keep", 0, NULL, "keep the files of cells that pass, too", .flag = &flags->keep},
+        {"--no-explain", 0, NULL, "do not run failed cells again for evidence",
+         .flag = &flags->no_evidence},
         {"--strict", 0, NULL, "make a feature that nothing declares an error",
          .flag = &invocation->selection.strict},
         {0},
@@ -44,6 +46,7 @@ static Schedule make_schedule(const Invocation *invocation, const RunFlags *flag
         .jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
         .cell = {.timeout = flags->timeout ? flags->timeout : DEFAULT_TIMEOUT,
                  .keep = flags->keep,
+                 .no_evidence = flags->no_evidence,
                  .program = shell_quote(arena, invocation->argv[0]),
                  .repeat_flags = format(arena, "%s%s", cli_lane_flags(invocation), timeout)},
         .observe = progress_observe};

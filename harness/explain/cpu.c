@@ -1,5 +1,6 @@
 #include "explain/cpu.h"
 
+#include "agent/witness.h"
 #include "base/elf.h"
 #include "base/file.h"
 #include "suite/lane.h"
@@ -52,6 +53,15 @@ Strings cpu_registers(Arena *arena, const Cpu *cpu, const char *key)
             strings_add(&names, word);
     }
     return names;
+}
+
+int cpu_register_index(Arena *arena, const Cpu *cpu, const char *key)
+{
+    Strings names = cpu_registers(arena, cpu, "core");
+    for (size_t i = 0; i < names.count && names.count <= MOST_REGISTERS; i++)
+        if (equal(names.items[i], cpu_get(cpu, key)))
+            return (int)i;
+    return -1;
 }
 
 static bool is_for(const Suite *suite, const Definition *target, const ElfFile *file)

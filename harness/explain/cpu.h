@@ -5,7 +5,7 @@
 #include "suite/suite.h"
 
 typedef struct {
-    Ini ini; // docs/hooks.md lists the keys
+    Ini ini; // docs/evidence.md lists the keys
     size_t word;
     bool big_endian;
 } Cpu;
@@ -17,6 +17,9 @@ const char *cpu_get(const Cpu *cpu, const char *key); // "" if it is not set
 long cpu_number(const Cpu *cpu, const char *key);
 // A list of registers, with r0-3 spelt out as r0 r1 r2 r3.
 Strings cpu_registers(Arena *arena, const Cpu *cpu, const char *key);
+
+// Where the register that the key "pc" or "sp" names is in the `core` list; -1 if it is not.
+int cpu_register_index(Arena *arena, const Cpu *cpu, const char *key);
 
 // The target whose CPU an ELF file is for, `host` before any other; NULL if there is none.
 const char *target_for_file(const Suite *suite, const char *path);

@@ -73,9 +73,10 @@ static bool run_programs(const Suite *suite, const Selection *selection, Plan *p
             plan->lanes[i]->unavailable = route_meaning(ROUTE_BUILD_ONLY);
         else if (plan->lanes[i]->unavailable)
             return fail(error, "%s: %s", plan->lanes[i]->target->name, plan->lanes[i]->unavailable);
-    Schedule schedule = {(size_t)system_processors(),
-                         {.timeout = PATIENCE, .program = "", .repeat_flags = ""},
-                         .observe = ignore};
+    Schedule schedule = {
+        (size_t)system_processors(),
+        {.timeout = PATIENCE, .no_evidence = true, .program = "", .repeat_flags = ""},
+        .observe = ignore};
     Run run = {suite, selection, plan, schedule, .announce = announce};
     Journal journal;
     bool good = journal_open(suite->arena, folder, NULL, &journal, error) &&

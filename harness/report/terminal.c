@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-enum { OUTPUT_HEAD = 12, OUTPUT_TAIL = 12, LINE_LIMIT = 300, FAILURE_LIMIT = 50, GAP = 3 };
+enum {
+    OUTPUT_HEAD = 12,
+    OUTPUT_TAIL = 12,
+    LINE_LIMIT = 300,
+    FAILURE_LIMIT = 50,
+    GAP = 3,
+    REGISTERS_WIDTH = 64
+};
 
 static void add_coloured(Text *out, const char *text, Status status, const Look *look)
 {
@@ -51,12 +58,63 @@ static void add_field(Text *out, const char *label, const char *text)
     }
 }
 
+static void add_list(Text *out, const char *label, const json_t *lines, const char *between)
+{
+    Strings all = {.arena = out->arena};
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        if (json_is_string(json_array_get(lines, i)))
+            strings_add(&all, json_string_value(json_array_get(lines, i)));
+    add_field(out, label, strings_join(out->arena, &all, between));
+}
+
+static void add_registers(Text *out, json_t *registers)
+{
+    Text all = {.arena = out->arena};
+    const char *name;
+    json_t *value;
+    size_t line_start = 0;
+    json_object_foreach(registers, name, value)
+    {
+        bool full = all.size - line_start > REGISTERS_WIDTH;
+        text_add(&all, full ? "\n" : all.size ? " " : "");
+        line_start = full ? all.size : line_start;
+        text_format(&all, "%s=%s", name, json_is_string(value) ? json_string_value(value) : "?");
+    }
+    add_field(out, "regs", text_string(&all));
+}
+
+// Where a cause is named, the code and the registers are in the results for whoever doubts it.
+void terminal_findings(Text *out, const json_t *findings)
+{
+    const json_t *cause = json_object_get(findings, "cause"),
+                 *seen = json_object_get(findings, "evidence");
+    if (cause) {
+        add_field(out, "cause",
+                  format(out->arena, "%s [%s]", json_get_text(cause, "summary", ""),
+                         json_get_text(cause, "id", "")));
+        add_list(out, "evidence", json_object_get(cause, "evidence"), "\n");
+        add_field(out, "fix", json_get_text(cause, "fix", NULL));
+    } else {
+        add_list(out, "code", json_object_get(seen, "code"), "\n");
+        add_list(out, "call", json_object_get(seen, "call"), "\n");
+        add_registers(out, json_object_get(seen, "registers"));
+        add_list(out, "missing", json_object_get(seen, "not_found"), ", ");
+    }
+    add_list(out, "stack", json_object_get(seen, "backtrace"), "\n");
+    add_list(out, "note", json_object_get(seen, "remarks"), "\n");
+}
+
 void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look)
 {
     json_t *details = result_details(result);
     const char *log = json_get_text(details, "log", NULL);
     terminal_heading(out, result, look);
-    text_format(out, "\n  %s\n", result->reason);
+    const char *headline = json_get_text(json_object_get(details, "evidence"), "headline", NULL);
+    if (!headline || !starts_with(headline, result->reason))
+        text_format(out, "\n  %s", result->reason);
+    text_format(out, "%s%s\n", headline ? "\n  " : "", headline ? headline : "");
+    terminal_findings(out, details);
+    add_field(out, "confirm", json_get_text(json_object_get(details, "confirm"), "summary", NULL));
     add_field(out, "step", json_get_text(details, "step", NULL));
     add_field(out, "output", json_get_text(details, "output", NULL));
     add_field(out, "log", log ? path_shown(out->arena, path_join(out->arena, folder, log)) : NULL);

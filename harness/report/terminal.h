@@ -13,6 +13,9 @@ typedef struct {
 // "FAIL  arm-hf (qemu-user)  invoke/x.c", with no line end.
 void terminal_heading(Text *out, const Result *result, const Look *look);
 
+// The `cause` and the `evidence` in a cell, or in what explain() gives, as indented lines.
+void terminal_findings(Text *out, const json_t *findings);
+
 // The heading, the reason, the output and the command that repeats it. `folder` is the run's.
 void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look);
 

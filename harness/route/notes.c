@@ -26,7 +26,12 @@ static void take(Notes *notes, const char *kind, const char *text)
             notes->reason = *text ? text : kind;
         }
     if (equal(kind, "step"))
-        *notes = (Notes){notes->override, notes->reason, .step = (int)strtol(text, NULL, 10)};
+        *notes = (Notes){notes->override, notes->reason, .step = (int)strtol(text, NULL, 10),
+                         .last_run = notes->last_run};
+    else if (equal(kind, "run"))
+        notes->last_run = notes->step;
+    else if (equal(kind, "build-failed"))
+        notes->build_failed = true;
     // A writer whose reader has had enough is not what went wrong.
     else if (equal(kind, "signal") && !equal(text, "SIGPIPE"))
         notes->signal = text;
@@ -36,7 +41,7 @@ static void take(Notes *notes, const char *kind, const char *text)
 
 Notes notes_read(Arena *arena, const char *path)
 {
-    Notes notes = {0};
+    Notes notes = {.last_run = -1};
     char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &(Error){0});
     for (char *line; cursor && (line = next_line(&cursor));) {
         if (strlen(line) > REASON_LIMIT)

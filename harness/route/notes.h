@@ -16,6 +16,8 @@ typedef struct {
     // Of the last "step N" that the script began; NULL where that step noted none.
     int step;
     const char *signal, *pc;
+    bool build_failed;
+    int last_run; // the last step that ran a program, or -1
 } Notes;
 
 void notes_add(const char *path, const char *kind, const char *text);

@@ -9,12 +9,18 @@
 
 #include <string.h>
 
-bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
+Launch launch_exactly(Arena *arena, const Launch *launch)
 {
     Launch exact = {{.arena = arena}, launch->environment, launch->seconds, launch->raw};
     strings_add_all(&exact.argv, launch->argv.items);
     if (!strchr(exact.argv.items[0], '/') && is_file(exact.argv.items[0]))
         exact.argv.items[0] = path_join(arena, ".", exact.argv.items[0]);
+    return exact;
+}
+
+bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
+{
+    Launch exact = launch_exactly(arena, launch);
     if (route_is_remote(site->route))
         return remote_run(arena, site, &exact, outcome, error);
     if (site->route != ROUTE_BUILD_ONLY)

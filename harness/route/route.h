@@ -12,6 +12,9 @@ typedef struct {
     bool raw;            // its output is a protocol, in which a host's paths must stay as they are
 } Launch;
 
+// A program's bare name means the file of that name in the current folder, if there is one.
+Launch launch_exactly(Arena *arena, const Launch *launch);
+
 // Each uses this process's three streams and current folder.
 // False means the harness's own trouble, which is no verdict on the program. A program that is
 // not there exits 127, and error->text then says so.

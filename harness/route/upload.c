@@ -86,7 +86,8 @@ static void upload_changes(Channel *channel, const char *local, const char *remo
         // An absolute link would lead nowhere on the host.
         if (target && *target == '/' && is_file(from))
             target = NULL;
-        if (stays_behind(names.items[i]))
+        // Reading a device or a pipe might never end.
+        if (stays_behind(names.items[i]) || (!target && !is_file(from) && !is_folder(from)))
             continue;
         bool folder = !target && is_folder(from);
         const char *here = folder ? "d" : describe(&scratch, from, target);

@@ -3,20 +3,16 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "base/signals.h"
 #include "base/system.h"
 #include "route/notes.h"
 #include "route/remote.h"
-#include "run/script.h"
+#include "run/inquest.h"
 
 #include <regex.h>
 #include <string.h>
 
-enum {
-    KEPT_OUTPUT = 64 << 10,
-    OUTPUT_LIMIT = 64 << 20,
-    FILE_SIZE_LIMIT = 1 << 30,
-    LINK_TRIES = 3,
-};
+enum { LINK_TRIES = 3 };
 
 bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
 {
@@ -89,7 +85,8 @@ static Verdict judge(Arena *arena, const Cell *cell, const Script *script, const
                                         [OVERRIDE_BUILT] = STATUS_BUILT};
     const Step *step = &script->steps[(size_t)notes->step < script->count ? notes->step : 0];
     Verdict verdict = {.output = printable(arena, outcome->output, outcome->output_size),
-                       .seconds = outcome->seconds};
+                       .seconds = outcome->seconds,
+                       .beyond_evidence = outcome->ending == FLOODED};
     if (notes->override) {
         verdict.status = overriding[notes->override];
         verdict.reason = notes->reason;
@@ -135,13 +132,7 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, cons
 {
     Error error;
     Outcome outcome;
-    Command command = {.argv = script_argv(arena, script, site).items,
-                       .environment = site_environment(arena, site).items,
-                       .folder = site->work,
-                       .file_size_limit = FILE_SIZE_LIMIT,
-                       .seconds = timeout,
-                       .keep_limit = KEPT_OUTPUT,
-                       .flood_limit = OUTPUT_LIMIT};
+    Command command = script_command(arena, script, site, timeout);
     system_adopt_orphans();
     if (!site_clear(site, &error) ||
         (calls_bringup(arena, script, site) && !site_save(arena, site, &error)) ||
@@ -156,6 +147,7 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, cons
 static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Loss loss,
                             Verdict verdict)
 {
+    verdict.beyond_evidence = true;
     verdict.status = loss == LOSS_SILENT ? STATUS_TIMEOUT : STATUS_FAIL;
     verdict.reason = loss == LOSS_SILENT ? "the guest hung" : "the guest panicked or shut down";
     verdict.output = format(arena, "%s[console]\n%s", verdict.output ? verdict.output : "",
@@ -184,6 +176,36 @@ static Verdict attempt(Arena *arena, const Cell *cell, const Site *site, const S
         if (loss <= LOSS_REFUSED || tries == LINK_TRIES)
             return unresolved(arena, &error);
     }
+}
+
+// An expected failure is worth a look only if it crashed, and then a brief one.
+static void find_out_why(Arena *arena, const Site *site, const Script *script, double timeout,
+                         Verdict *verdict)
+{
+    Failure failure = {script,
+                       notes_read(arena, site->notes),
+                       verdict->output,
+                       verdict->status == STATUS_TIMEOUT,
+                       verdict->status != STATUS_XFAIL,
+                       timeout};
+    bool wanted =
+        verdict->status == STATUS_FAIL || failure.hung ||
+        (verdict->status == STATUS_XFAIL && (failure.notes.signal || failure.notes.build_failed));
+    bool remote = route_is_remote(site->route);
+    Hold hold;
+    if (!wanted || verdict->beyond_evidence || signals_interrupted() ||
+        (remote && !remote_hold(arena, site, &hold, &(Error){0})))
+        return;
+    verdict->findings = inquest_hold(arena, site, &failure);
+    if (remote)
+        remote_release(arena, site, &hold, &(Error){0});
+    json_t *findings = json_loads(verdict->findings ? verdict->findings : "", 0, NULL);
+    const json_t *evidence = json_object_get(findings, "evidence");
+    const char *pc = json_get_text(evidence, "pc", NULL), *signal = failure.notes.signal;
+    if (pc && signal && !failure.notes.pc && equal(signal, json_get_text(evidence, "signal", "")) &&
+        starts_with(verdict->reason, signal))
+        verdict->reason = format(arena, "%s at %s%s", signal, pc, verdict->reason + strlen(signal));
+    json_decref(findings);
 }
 
 static bool write_log(Arena *arena, const Site *site, const Script *script, const Verdict *verdict,
@@ -224,6 +246,8 @@ Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
                 format(arena, "passed on try %d; before that: %s", verdict.attempts, failed.reason);
         }
     }
+    if (!options->no_evidence)
+        find_out_why(arena, &site, &script, timeout, &verdict);
     if (verdict.output && !write_log(arena, &site, &script, &verdict, &error))
         return unresolved(arena, &error);
     if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))
@@ -242,6 +266,8 @@ json_t *verdict_to_json(const Verdict *verdict)
     json_set_text(json, "rung", verdict->rung);
     json_set_text(json, "step", verdict->step);
     json_set_text(json, "output", verdict->output);
+    if (verdict->findings)
+        json_object_update_new(json, json_loads(verdict->findings, 0, NULL));
     return json;
 }
 

@@ -11,15 +11,18 @@ typedef struct {
     const char *folder; // the run's; absolute
     double timeout;     // before the lane's scale, for a case with no TIMEOUT of its own
     bool keep;          // the files of cells that pass, too
+    bool no_evidence;   // do not run a failed cell again to explain it
     const char *program, *repeat_flags; // shell words, for the command that repeats a cell
 } CellOptions;
 
 typedef struct {
     Status status;
-    const char *reason; // NULL for a PASS
-    const char *output; // printable; NULL if nothing ran
-    const char *step;   // the command that failed, as written; or NULL
-    const char *rung;   // the case whose status this cell's follows from; or NULL
+    const char *reason;   // NULL for a PASS
+    const char *output;   // printable; NULL if nothing ran
+    const char *step;     // the command that failed, as written; or NULL
+    const char *rung;     // the case whose status this cell's follows from; or NULL
+    const char *findings; // JSON text of an object with `cause` and `evidence`; or NULL
+    bool beyond_evidence; // running it again would do harm, or show nothing
     double seconds;
     int attempts;
 } Verdict;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { KEPT_OUTPUT = 64 << 10 };
+
 static void add_step(Arena *arena, Script *script, const char *written, const char *failure)
 {
     *APPEND(arena, script->steps, script->count) = (Step){.written = written, .failure = failure};
@@ -71,7 +73,7 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
     return true;
 }
 
-Strings script_argv(Arena *arena, const Script *script, const Site *site)
+static Strings script_argv(Arena *arena, const Script *script, const Site *site)
 {
     // With these trapped, bash reports a child's death in two words, and not with its whole
     // command line. The steps' programs still start with the default actions.
@@ -85,6 +87,17 @@ Strings script_argv(Arena *arena, const Script *script, const Site *site)
     Strings argv = {.arena = arena};
     strings_add_all(&argv, WORDS("bash", "-o", "pipefail", "-c", code.bytes));
     return argv;
+}
+
+Command script_command(Arena *arena, const Script *script, const Site *site, double timeout)
+{
+    return (Command){.argv = script_argv(arena, script, site).items,
+                     .environment = site_environment(arena, site).items,
+                     .folder = site->work,
+                     .file_size_limit = FILE_SIZE_LIMIT,
+                     .seconds = timeout,
+                     .keep_limit = KEPT_OUTPUT,
+                     .flood_limit = OUTPUT_LIMIT};
 }
 
 bool script_mentions(const Script *script, const char *text)

@@ -2,6 +2,7 @@
 #ifndef RUN_SCRIPT_H
 #define RUN_SCRIPT_H
 
+#include "base/process.h"
 #include "route/site.h"
 #include "suite/case.h"
 
@@ -19,8 +20,10 @@ typedef struct {
 // False, with file and line, for an unknown substitution.
 bool script_make(Arena *arena, const Case *subject, const Site *site, Script *script, Error *error);
 
-// Runs the steps in one bash until one fails, and notes each as it begins.
-Strings script_argv(Arena *arena, const Script *script, const Site *site);
+enum { OUTPUT_LIMIT = 64 << 20, FILE_SIZE_LIMIT = 1 << 30 };
+
+// Runs the steps in one bash, under the cell's limits, until one fails. Each is noted as it begins.
+Command script_command(Arena *arena, const Script *script, const Site *site, double timeout);
 
 bool script_mentions(const Script *script, const char *text);
 

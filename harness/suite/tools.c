@@ -17,10 +17,13 @@ static const char *cache_path(Arena *arena, const Lane *lane, const char *name, 
 // `kind` is "sysroot" or "guest": each has a script, and a key that lists its packages.
 static uint64_t hash_recipe(Arena *arena, const Lane *lane, const char *kind)
 {
-    const char *script =
-        format(arena, "%s/scripts/make-%s", lane_get(arena, lane, "installed"), kind);
-    return hash_file(hash_text(0, lane_get(arena, lane, format(arena, "%s-packages", kind))),
-                     script);
+    Strings scripts = split_words(
+        arena, equal(kind, "guest") ? "make-guest guest-init unpack-kernel" : "make-sysroot");
+    uint64_t hash = hash_text(0, lane_get(arena, lane, format(arena, "%s-packages", kind)));
+    for (size_t i = 0; i < scripts.count; i++)
+        hash = hash_file(hash, format(arena, "%s/scripts/%s", lane_get(arena, lane, "installed"),
+                                      scripts.items[i]));
+    return hash;
 }
 
 static void name_prepared_folder(Arena *arena, Lane *lane)

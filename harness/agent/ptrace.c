@@ -1,0 +1,276 @@
+// Runs a program under the witness, on a target with Linux's ptrace, and ends as it does.
+//
+// usage: ptrace RECORD CALLS PC-INDEX SP-INDEX SECONDS PROGRAM [ARGUMENT...]
+//
+// CALLS gets the opens, the failed mappings and the faults, spelt as strace spells them.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "witness.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { GET_CALL = 0x420e, CALL_ENTRY = 1, CALL_EXIT = 2, EXIT_HUNG = 124, PATH_SIZE = 1024 };
+
+// The kernel's ptrace_syscall_info, which not every libc declares.
+typedef struct {
+    uint8_t stage;
+    uint32_t architecture;
+    uint64_t pc, sp;
+    int64_t number_or_result;
+    uint64_t arguments[7];
+} Call;
+
+static Subject subject;
+static FILE *calls;
+static volatile sig_atomic_t overdue;
+static struct {
+    long thread;
+    Call call;
+} entered[1024];
+
+static bool get_registers(void *unused, long thread, RegisterSet *set)
+{
+    unsigned long words[MOST_REGISTERS];
+    struct iovec room = {words, sizeof words};
+    (void)unused;
+    if (ptrace(PTRACE_GETREGSET, (pid_t)thread, (void *)NT_PRSTATUS, &room) != 0)
+        return false;
+    *set = (RegisterSet){.count = (int)(room.iov_len / sizeof *words)};
+    for (int i = 0; i < set->count; i++)
+        set->values[i] = words[i];
+    return true;
+}
+
+static int open_own(const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/%s", subject.process, name);
+    return open(path, O_RDONLY);
+}
+
+static bool read_memory(void *unused, uint64_t address, unsigned char *bytes, size_t size)
+{
+    (void)unused;
+    int memory = open_own("mem");
+    bool whole = pread(memory, bytes, size, (off_t)address) == (ssize_t)size;
+    close(memory);
+    return whole;
+}
+
+static void write_map(void *unused, FILE *to)
+{
+    char chunk[4096];
+    (void)unused;
+    int maps = open_own("maps");
+    for (ssize_t got; (got = read(maps, chunk, sizeof chunk)) > 0;)
+        fwrite(chunk, 1, (size_t)got, to);
+    close(maps);
+}
+
+// The harness may be on another machine, where it cannot see what a missing library's folder holds.
+static void log_neighbours(char *path)
+{
+    static char listed[64][PATH_SIZE];
+    static int count;
+    char *slash = strrchr(path, '/');
+    if (!slash || !strstr(slash, ".so") || count == 64)
+        return;
+    *slash = '\0';
+    for (int i = 0; i < count; i++)
+        if (strcmp(listed[i], path) == 0)
+            return;
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    memcpy(listed[count++], path, PATH_SIZE);
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (strstr(entry->d_name, ".so"))
+            fprintf(calls, "exists \"%s/%s\"\n", path, entry->d_name);
+    closedir(folder);
+}
+
+static void log_result(int64_t result)
+{
+    const char *name = result == -ENOENT   ? "ENOENT"
+                       : result == -EINVAL ? "EINVAL"
+                       : result == -EACCES ? "EACCES"
+                                           : "EOTHER";
+    if (result < 0)
+        fprintf(calls, ") = -1 %s\n", name);
+    else
+        fprintf(calls, ") = %lld\n", (long long)result);
+}
+
+static void log_open(uint64_t address, int64_t result)
+{
+    char path[PATH_SIZE] = "";
+    int memory = open_own("mem");
+    if (pread(memory, path, sizeof path - 1, (off_t)address) > 0) {
+        fprintf(calls, "open(\"%s\"", path);
+        log_result(result);
+    }
+    close(memory);
+    if (result < 0)
+        log_neighbours(path);
+}
+
+static void log_call(const Call *call, int64_t result)
+{
+    const uint64_t *a = call->arguments;
+    long number = (long)call->number_or_result;
+    if (number == SYS_openat)
+        log_open(a[1], result);
+#ifdef SYS_open
+    if (number == SYS_open)
+        log_open(a[0], result);
+#endif
+    const char *name = number == SYS_mprotect ? "mprotect" : number == SYS_munmap ? "munmap" : NULL;
+#ifdef SYS_mmap2
+    name = number == SYS_mmap2 ? "mmap2" : name;
+#else
+    name = number == SYS_mmap ? "mmap" : name;
+#endif
+    if (!name || result >= 0 || result < -4095)
+        return;
+    fprintf(calls, "%s(", name);
+    for (int i = 0; i < (name[1] == 'm' ? 6 : name[1] == 'p' ? 3 : 2); i++)
+        fprintf(calls, "%s0x%llx", i ? ", " : "", (unsigned long long)a[i]);
+    log_result(result);
+}
+
+static void on_call(long thread)
+{
+    Call call = {0};
+    size_t slot = (size_t)thread % (sizeof entered / sizeof *entered);
+    ptrace(GET_CALL, (pid_t)thread, (void *)sizeof call, &call);
+    if (call.stage == CALL_ENTRY && call.number_or_result == SYS_exit_group)
+        witness_exit(&subject);
+    if (call.stage == CALL_ENTRY) {
+        entered[slot].thread = thread;
+        entered[slot].call = call;
+    } else if (call.stage == CALL_EXIT && entered[slot].thread == thread) {
+        log_call(&entered[slot].call, call.number_or_result);
+    }
+}
+
+static void on_signal(long thread, int number)
+{
+    const char *name = number == SIGSEGV   ? "SIGSEGV"
+                       : number == SIGBUS  ? "SIGBUS"
+                       : number == SIGILL  ? "SIGILL"
+                       : number == SIGFPE  ? "SIGFPE"
+                       : number == SIGTRAP ? "SIGTRAP"
+                       : number == SIGABRT ? "SIGABRT"
+                       : number == SIGSYS  ? "SIGSYS"
+                                           : NULL;
+    siginfo_t about;
+    if (!name || ptrace(PTRACE_GETSIGINFO, (pid_t)thread, NULL, &about) != 0)
+        return;
+    fprintf(calls, "--- %s {si_code=%d", name, about.si_code);
+    if (about.si_code > 0)
+        fprintf(calls, ", si_addr=0x%lx", (unsigned long)about.si_addr);
+    fputs("} ---\n", calls);
+    witness_signal(&subject, thread, name);
+}
+
+static void on_alarm(int number)
+{
+    overdue = number;
+}
+
+static int end_hung(void)
+{
+    long threads[MOST_THREADS];
+    setitimer(ITIMER_REAL, &(struct itimerval){{2, 0}, {2, 0}}, NULL);
+    witness_note_masks(&subject);
+    for (int i = 0, count = witness_threads(&subject, threads); i < count; i++)
+        if (ptrace(PTRACE_INTERRUPT, (pid_t)threads[i], NULL, NULL) == 0)
+            waitpid((pid_t)threads[i], NULL, __WALL);
+    witness_hang(&subject);
+    kill((pid_t)subject.process, SIGKILL);
+    return EXIT_HUNG;
+}
+
+static int follow(void)
+{
+    int status;
+    while (!overdue) {
+        pid_t thread = waitpid(-1, &status, __WALL);
+        if (thread < 0 && errno != EINTR)
+            return 1;
+        if (thread == subject.process && WIFEXITED(status))
+            return WEXITSTATUS(status);
+        if (thread == subject.process && WIFSIGNALED(status)) {
+            fflush(calls);
+            signal(WTERMSIG(status), SIG_DFL);
+            raise(WTERMSIG(status));
+        }
+        if (thread < 0 || !WIFSTOPPED(status))
+            continue;
+        long deliver = status >> 16 || WSTOPSIG(status) & 0x80 ? 0 : WSTOPSIG(status);
+        if (WSTOPSIG(status) & 0x80)
+            on_call(thread);
+        else if (deliver)
+            on_signal(thread, (int)deliver);
+        ptrace(PTRACE_SYSCALL, thread, NULL, (void *)deliver);
+    }
+    return end_hung();
+}
+
+// The variables that steer the dynamic linker come with a prefix, so as not to steer this program.
+static void become_program(char **words, int gate[2])
+{
+    static const char prefix[] = "WITNESSED_";
+    char byte;
+    for (char **each = environ; *each; each++)
+        if (strncmp(*each, prefix, sizeof prefix - 1) == 0)
+            *each += sizeof prefix - 1;
+    close(gate[1]);
+    if (read(gate[0], &byte, 1) == 0)
+        execvp(words[0], words);
+    fprintf(stderr, "cannot run %s: %s\n", words[0], strerror(errno));
+    _exit(127);
+}
+
+int main(int count, char **words)
+{
+    int gate[2], probe = 1;
+    if (count < 7 || pipe2(gate, O_CLOEXEC) != 0 || !(calls = fopen(words[2], "we")))
+        return 2;
+    subject = (Subject){.registers = get_registers,
+                        .read = read_memory,
+                        .write_map = write_map,
+                        .word = sizeof(long),
+                        .pc = (int)strtol(words[3], NULL, 10),
+                        .sp = (int)strtol(words[4], NULL, 10),
+                        .big_endian = !*(char *)&probe,
+                        .record = fopen(words[1], "we")};
+    if (!subject.record || (subject.process = fork()) < 0)
+        return 2;
+    if (!subject.process)
+        become_program(words + 6, gate);
+    fprintf(calls, "pagesize %ld\n", sysconf(_SC_PAGESIZE));
+    long options =
+        PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    ptrace(PTRACE_SEIZE, (pid_t)subject.process, NULL, (void *)options);
+    close(gate[1]);
+    // It ticks on, in case the first alarm comes between two waits.
+    long micro = (long)(strtod(words[5], NULL) * 1e3) % 1000 * 1000;
+    struct itimerval timer = {{0, 200000}, {(time_t)strtod(words[5], NULL), micro}};
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+    setitimer(ITIMER_REAL, &timer, NULL);
+    return follow();
+}

@@ -1,0 +1,7 @@
+#include "cli/cli.h"
+
+int command_explain(Invocation *invocation)
+{
+    cli_start(invocation, NULL);
+    return EXIT_USAGE;
+}

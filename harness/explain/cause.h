@@ -1,0 +1,15 @@
+// From evidence to a cause. docs/causes.md describes each.
+#ifndef EXPLAIN_CAUSE_H
+#define EXPLAIN_CAUSE_H
+
+#include "explain/evidence.h"
+
+typedef struct {
+    const char *id, *summary, *fix;
+    Strings evidence; // sentences: what was seen that shows it
+} Cause;
+
+// False if no rule holds: a wrong cause is worse than none. The threads must have their frames.
+bool cause_find(Evidence *evidence, Cause *cause);
+
+#endif

@@ -1,0 +1,186 @@
+#include "explain/explain.h"
+
+#include "base/file.h"
+#include "base/signals.h"
+#include "explain/cause.h"
+#include "explain/code.h"
+#include "explain/symbols.h"
+#include "explain/unwind.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { CODE_SHOWN = 5, LOOKUPS_SHOWN = 40, REGIONS_SHOWN = 300, SIGNAL_COUNT = 64 };
+
+static const char *headline(Evidence *evidence)
+{
+    Text text = {.arena = evidence->arena};
+    const Thread *thread = evidence->threads;
+    if (evidence->hung_after)
+        return format(text.arena, "run again, it had %zu thread%s after %.2g s",
+                      evidence->thread_count, evidence->thread_count == 1 ? "" : "s",
+                      evidence->hung_after);
+    if (!evidence->signal)
+        return NULL;
+    text_add(&text, evidence->signal);
+    size_t frames = thread ? thread->frame_count : 0;
+    if (frames)
+        text_format(&text, " at 0x%" PRIx64, thread->frames->pc);
+    if (frames && (thread->frames->function || thread->frames->module))
+        text_format(&text, " in %s", frame_name(text.arena, thread->frames));
+    if (evidence->has_address && (!frames || evidence->address != thread->frames->pc))
+        text_format(&text, ", address 0x%" PRIx64, evidence->address);
+    if (frames > 1)
+        text_format(&text, ", called from %s", frame_name(text.arena, &thread->frames[1]));
+    if (evidence->ending && !equal(evidence->ending, evidence->signal))
+        text_format(&text, "; its handler ended the program (%s)", evidence->ending);
+    return text.bytes;
+}
+
+static void add_code(Strings *lines, Code code, size_t first, size_t end, uint64_t marked)
+{
+    for (size_t i = first; i < code.count && i < end; i++)
+        strings_add(lines, format(lines->arena, "%s 0x%" PRIx64 "  %-20s  %s",
+                                  code.items[i].address == marked ? "=>" : "  ",
+                                  code.items[i].address, code.items[i].bytes, code.items[i].text));
+}
+
+static Strings code_at_fault(Evidence *evidence)
+{
+    Strings lines = {.arena = evidence->arena};
+    uint64_t pc;
+    unsigned char bytes[4];
+    if (!evidence->signal || !evidence_register(evidence, NULL, "pc", &pc))
+        return lines;
+    Code code = disassemble(evidence, pc, 32, evidence_flag(evidence, "thumb-flag"));
+    add_code(&lines, code, 0, CODE_SHOWN, pc);
+    if (!code.count && evidence_read(evidence, pc, bytes, sizeof bytes))
+        strings_add(&lines, format(lines.arena, "=> 0x%" PRIx64 "  %02x %02x %02x %02x", pc,
+                                   bytes[0], bytes[1], bytes[2], bytes[3]));
+    return lines;
+}
+
+static Strings code_at_call(Evidence *evidence)
+{
+    Strings lines = {.arena = evidence->arena};
+    if (!evidence->signal || !evidence->thread_count || evidence->threads->frame_count < 2)
+        return lines;
+    uint64_t back = evidence->threads->frames[1].pc;
+    // A frame's PC has lost the bit that says Thumb.
+    Code code = *cpu_get(&evidence->cpu, "thumb-flag") ? call_site(evidence, back | 1) : (Code){0};
+    code = code.count ? code : call_site(evidence, back);
+    if (code.count)
+        add_code(&lines, code, code.count > CODE_SHOWN ? code.count - CODE_SHOWN : 0, code.count,
+                 code.items[code.count - 1].address);
+    return lines;
+}
+
+static const char *signal_names(Arena *arena, uint64_t mask)
+{
+    Strings names = {.arena = arena};
+    for (int number = 1; number <= SIGNAL_COUNT; number++)
+        if (mask >> (number - 1) & 1)
+            strings_add(&names, signal_name(arena, number));
+    return !mask ? "none" : names.count > 50 ? "nearly all" : strings_join(arena, &names, " ");
+}
+
+static Strings backtrace(const Evidence *evidence)
+{
+    Arena *arena = evidence->arena;
+    Strings lines = {.arena = arena};
+    for (size_t at = 0; at < evidence->thread_count; at++) {
+        const Thread *thread = &evidence->threads[at];
+        if (thread->has_masks)
+            strings_add(&lines, format(arena, "thread %ld; signals blocked: %s; pending: %s",
+                                       thread->id, signal_names(arena, thread->blocked),
+                                       signal_names(arena, thread->pending)));
+        else if (evidence->thread_count > 1)
+            strings_add(&lines, format(arena, "thread %ld", thread->id));
+        for (size_t i = 0; i < thread->frame_count; i++) {
+            const StackFrame *frame = &thread->frames[i];
+            strings_add(&lines,
+                        format(arena, "#%zu 0x%" PRIx64 " %s%s%s", i, frame->pc,
+                               frame->function || frame->module ? frame_name(arena, frame) : "??",
+                               frame->source ? " " : "", frame->source ? frame->source : ""));
+            if (equal(frame->function, "main"))
+                break;
+        }
+    }
+    return lines;
+}
+
+static json_t *registers(const Evidence *evidence)
+{
+    json_t *json = json_object();
+    const Thread *thread = evidence->signal ? evidence->threads : NULL;
+    for (size_t i = 0; thread && i < thread->register_count; i++)
+        json_set_text(json, thread->registers[i].name,
+                      format(evidence->arena, "0x%" PRIx64, thread->registers[i].value));
+    return json;
+}
+
+static Strings memory_map(const Evidence *evidence)
+{
+    Strings lines = {.arena = evidence->arena};
+    for (size_t i = 0; i < evidence->region_count && i < REGIONS_SHOWN && evidence->thread_count;
+         i++) {
+        const Region *region = &evidence->map[i];
+        strings_add(&lines, trim(format(lines.arena, "0x%" PRIx64 "-0x%" PRIx64 " %c%c%c %s",
+                                        region->start, region->end, region->readable ? 'r' : '-',
+                                        region->writable ? 'w' : '-',
+                                        region->executable ? 'x' : '-', region->path)));
+    }
+    return lines;
+}
+
+// A search that ended in finding the library is not a failure.
+static Strings libraries_not_found(const Evidence *evidence)
+{
+    Strings names = {.arena = evidence->arena}, found = names;
+    for (size_t i = 0; i < evidence->lookup_count; i++)
+        if (!evidence->lookups[i].failed)
+            strings_add(&found, path_name(evidence->lookups[i].path));
+    for (size_t i = 0; i < evidence->lookup_count && names.count < LOOKUPS_SHOWN; i++) {
+        const char *name = path_name(evidence->lookups[i].path);
+        if (strstr(name, ".so") && !starts_with(name, "ld.so.") && !strings_have(&found, name))
+            strings_add_once(&names, name);
+    }
+    return names;
+}
+
+static void set_lines(json_t *object, const char *key, Strings lines)
+{
+    if (lines.count)
+        json_object_set_new(object, key, json_texts(&lines));
+}
+
+json_t *explain(Evidence *evidence, bool thorough)
+{
+    json_t *json = json_object(), *seen = json_object();
+    Cause cause;
+    uint64_t pc;
+    unwind(evidence, thorough);
+    if (cause_find(evidence, &cause))
+        json_object_set_new(json, "cause",
+                            json_pack("{sosososo}", "id", json_text(cause.id), "summary",
+                                      json_text(cause.summary), "evidence",
+                                      json_texts(&cause.evidence), "fix", json_text(cause.fix)));
+    json_set_text(seen, "headline", headline(evidence));
+    json_set_text(seen, "signal", evidence->signal);
+    if (evidence->signal && evidence_register(evidence, NULL, "pc", &pc)) {
+        json_set_text(seen, "pc", format(evidence->arena, "0x%" PRIx64, pc));
+        json_object_set_new(seen, "registers", registers(evidence));
+    }
+    if (evidence->signal && evidence->has_address)
+        json_set_text(seen, "address", format(evidence->arena, "0x%" PRIx64, evidence->address));
+    set_lines(seen, "code", code_at_fault(evidence));
+    set_lines(seen, "call", code_at_call(evidence));
+    set_lines(seen, "backtrace", backtrace(evidence));
+    set_lines(seen, "map", memory_map(evidence));
+    set_lines(seen, "not_found", libraries_not_found(evidence));
+    set_lines(seen, "remarks", evidence->remarks);
+    if (json_object_size(seen))
+        json_object_set(json, "evidence", seen);
+    json_decref(seen);
+    return json;
+}
