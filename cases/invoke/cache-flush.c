@@ -1,6 +1,6 @@
 // After code is rewritten in place and flushed, the new instructions run and not the cached ones.
 // NEEDS: invoke/generated-code.c
-// UNSUPPORTED: route=qemu-user || route=stand-in
+// UNSUPPORTED: route=qemu-user || route=stand-in || route=vm
 // REASON: qemu notices writes to code by itself, so a missing instruction-cache flush would pass
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_prologue
 // REQUIRES: hook=memory_flush, hook=memory_make_executable, hook=memory_make_writable

@@ -3,6 +3,7 @@
 #include "base/signals.h"
 #include "cli/cli.h"
 #include "route/notes.h"
+#include "run/cache.h"
 #include "run/inquest.h"
 #include "run/runtime.h"
 
@@ -41,7 +42,7 @@ static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw,
 static int help_cc(Arena *arena, const Site *site, const Strings *arguments, Error *error)
 {
     Outcome outcome;
-    if (!route_compile(arena, site, arguments, &outcome, error))
+    if (!cache_compile(arena, site, arguments, &outcome, error))
         return trouble(site, error);
     if (!outcome_succeeded(&outcome))
         notes_add(site->notes, "build-failed", "");
@@ -58,6 +59,17 @@ static int become(Arena *arena, const Site *site, const char *command, Error *er
         error_set(error, "cannot run %s: %s", argv.items[0], strerror(errno));
     }
     return trouble(site, error);
+}
+
+static int help_compile(Arena *arena, const Site *site, Strings arguments, Error *error)
+{
+    const char *output, *command = runtime_compile_command(arena, site, arguments, &output, error);
+    Outcome outcome;
+    if (!command || !cache_is_portable(arena, site))
+        return become(arena, site, command, error);
+    return cache_portable_build(arena, site, command, output, &outcome, error)
+               ? cli_end_as(&outcome, error)
+               : trouble(site, error);
 }
 
 int command_helper(Invocation *invocation)
@@ -79,7 +91,7 @@ int command_helper(Invocation *invocation)
     if (equal(verb, "run") || equal(verb, "pipe"))
         return help_run(arena, &site, arguments, equal(verb, "pipe"), error);
     if (equal(verb, "compile"))
-        return become(arena, &site, runtime_compile_command(arena, &site, arguments, error), error);
+        return help_compile(arena, &site, arguments, error);
     if (equal(verb, "exec"))
         return become(arena, &site, runtime_exec_command(arena, &site, arguments, error), error);
     error_set(error, "there is no helper '%s'", verb);

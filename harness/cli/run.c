@@ -13,8 +13,8 @@ enum { JOB_LIMIT = 256 };
 
 typedef struct {
     const char *output;
-    double jobs, timeout;
-    bool keep, no_evidence;
+    double jobs, timeout, cache_size;
+    bool keep, no_evidence, no_cache, confirm;
 } RunFlags;
 
 static void parse(Invocation *invocation, RunFlags *flags)
@@ -29,6 +29,11 @@ static void parse(Invocation *invocation, RunFlags *flags)
         {"--keep", 0, NULL, "keep the files of cells that pass, too", .flag = &flags->keep},
         {"--no-explain", 0, NULL, "do not run failed cells again for evidence",
          .flag = &flags->no_evidence},
+        {"--confirm", 0, NULL, "repeat failed cells on the next more faithful route",
+         .flag = &flags->confirm},
+        {"--no-cache", 0, NULL, "build everything afresh", .flag = &flags->no_cache},
+        {"--cache-size", 0, "MIB", "the most that the build cache keeps (default: 1024)",
+         .number = &flags->cache_size},
         {"--strict", 0, NULL, "make a feature that nothing declares an error",
          .flag = &invocation->selection.strict},
         {0},
@@ -75,7 +80,9 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
                plan,
                make_schedule(invocation, flags),
                .command_line.arena = invocation->arena,
-               .announce = cli_announce};
+               .announce = cli_announce,
+               .cache_size = flags->no_cache ? 0 : flags->cache_size,
+               .confirm = flags->confirm};
     run.schedule.context = &progress;
     strings_add_all(&run.command_line, (const char *const *)invocation->argv);
     Results results;
@@ -96,7 +103,7 @@ static const char *reports_folder(Arena *arena, const Suite *suite)
 
 int command_run(Invocation *invocation)
 {
-    RunFlags flags = {0};
+    RunFlags flags = {.cache_size = 1024};
     Plan plan;
     Journal journal;
     parse(invocation, &flags);

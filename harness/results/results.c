@@ -56,6 +56,15 @@ void results_sort(Results *results)
         qsort(results->cells, results->count, sizeof *results->cells, compare_results);
 }
 
+Result *results_find(const Results *results, const char *name, const char *target,
+                     const char *runtime)
+{
+    Result wanted = {.name = name, .target = target, .runtime = runtime};
+    return results->count
+               ? bsearch(&wanted, results->cells, results->count, sizeof wanted, compare_results)
+               : NULL;
+}
+
 json_t *result_details(const Result *result)
 {
     return json_loads(result->json, 0, NULL);

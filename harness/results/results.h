@@ -32,6 +32,10 @@ const Result *results_add(Results *results, const char *json, Error *error);
 void results_free(Results *results);
 void results_sort(Results *results); // by case, target and runtime
 
+// The results must be sorted. NULL if there is no such cell.
+Result *results_find(const Results *results, const char *name, const char *target,
+                     const char *runtime);
+
 json_t *result_details(const Result *result);                  // the caller owns it
 const char *result_family(Arena *arena, const Result *result); // the case's first folder, or "."
 int results_exit_status(const Results *results);

@@ -40,25 +40,47 @@ static bool links(const Strings *arguments)
     return true;
 }
 
+// The target's compiler with its flags, the arguments, and the libraries.
+typedef struct {
+    const char *before;
+    Strings arguments;
+    const char *after, *whole;
+} Compile;
+
+static Compile make_compile(Arena *arena, const Site *site, const Strings *arguments)
+{
+    Compile compile = {
+        format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags")),
+        {.arena = arena},
+        .after = links(arguments) ? site_get(arena, site, "libs") : ""};
+    strings_add_all(&compile.arguments, arguments->items);
+    strings_add_all(&compile.arguments, hooks_compiler_flags(arena, &site->settings).items);
+    compile.whole = format(arena, "%s %s %s", compile.before,
+                           shell_join(arena, compile.arguments.items), compile.after);
+    return compile;
+}
+
+const char *route_local_compile_command(Arena *arena, const Site *site, const Strings *arguments)
+{
+    bool on_host = route_is_remote(site->route) && settings_flag(&site->settings, "cc-on-host");
+    return on_host ? NULL : make_compile(arena, site, arguments).whole;
+}
+
 bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
                    Error *error)
 {
-    Strings all = {.arena = arena};
-    strings_add_all(&all, arguments->items);
-    strings_add_all(&all, hooks_compiler_flags(arena, &site->settings).items);
-    const char *before =
-        format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags"));
-    const char *after = links(arguments) ? site_get(arena, site, "libs") : "";
-    const char *code = format(arena, "%s %s %s", before, shell_join(arena, all.items), after);
-    if (!route_is_remote(site->route) || !settings_flag(&site->settings, "cc-on-host"))
+    const char *code = route_local_compile_command(arena, site, arguments);
+    if (code)
         return local_shell(arena, site, code, outcome, error);
     // Paths are rewritten word by word, so the arguments stay out of any shell code.
+    Compile compile = make_compile(arena, site, arguments);
     Launch launch = {.argv.arena = arena};
-    if (!shell_split(code, &launch.argv) || strchr(launch.argv.items[0], '=')) {
+    if (!shell_split(compile.whole, &launch.argv) || strchr(launch.argv.items[0], '=')) {
         launch.argv.count = 0;
-        strings_add_all(&launch.argv,
-                        WORDS("sh", "-c", format(arena, "%s \"$@\" %s", before, after), "sh"));
-        strings_add_all(&launch.argv, all.items);
+        strings_add_all(
+            &launch.argv,
+            WORDS("sh", "-c", format(arena, "%s \"$@\" %s", compile.before, compile.after), "sh"));
+        strings_add_all(&launch.argv, compile.arguments.items);
     }
     return remote_run(arena, site, &launch, outcome, error);
 }

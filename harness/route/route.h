@@ -23,4 +23,7 @@ bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *ou
 bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
                    Error *error);
 
+// The shell command that route_compile() would run; NULL if it compiles on a remote host.
+const char *route_local_compile_command(Arena *arena, const Site *site, const Strings *arguments);
+
 #endif

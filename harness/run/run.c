@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "run/about.h"
+#include "run/cache.h"
+#include "run/confirm.h"
 
 bool run_all(Run *run, Journal *journal, Results *results, Error *error)
 {
@@ -14,10 +16,15 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     const char *scratch = path_join(arena, journal->folder, "cells/.versions");
     *results =
         (Results){.arena = arena, .about = about_run(run->plan, &run->command_line, scratch)};
+    for (size_t i = 0; i < run->plan->lane_count && run->cache_size; i++)
+        cache_enable(arena, run->plan->lanes[i], journal->folder);
     bool good = journal_begin(journal, results->about, error) &&
                 schedule_run(run->plan, &run->schedule, journal, results, error);
     lanes_release(&readiness);
     system_kill_children();
     results_sort(results);
+    good = good && (!run->confirm || confirm_failures(run, journal, results, error));
+    if (run->cache_size)
+        cache_finish(arena, run->suite->cache, journal->folder, run->cache_size);
     return results_write(results, journal->folder, good ? error : &(Error){0}) && good;
 }

@@ -12,6 +12,8 @@ typedef struct {
     Schedule schedule; // its cell.folder is set from the journal
     Strings command_line;
     Announce *announce;
+    double cache_size; // of the build cache, in MiB; 0: do not use it
+    bool confirm;
 } Run;
 
 // Readies the lanes, runs the cells, and writes results.json, also after an interrupt or an

@@ -52,14 +52,15 @@ static bool is_source(Arena *arena, const Site *site, const char *path)
             (strings_have(&extensions, extension) || strings_have(&extensions, extension + 1)));
 }
 
-const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments, Error *error)
+const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments,
+                                    const char **output, Error *error)
 {
     Strings sources = {.arena = arena}, flags = {.arena = arena};
-    const char *output = site->temp;
+    *output = site->temp;
     while (arguments.count) {
         const char *word = shift(&arguments);
         if (equal(word, "-o") && arguments.count)
-            output = shift(&arguments);
+            *output = shift(&arguments);
         else
             strings_add(is_source(arena, site, word) ? &sources : &flags, word);
     }
@@ -68,7 +69,7 @@ const char *runtime_compile_command(Arena *arena, const Site *site, Strings argu
     Bindings bindings = {0};
     bind_code(arena, &bindings, "{sources}", shell_join(arena, sources.items));
     bind_code(arena, &bindings, "{arguments}", shell_join(arena, flags.items));
-    bind_word(arena, &bindings, "{output}", output);
+    bind_word(arena, &bindings, "{output}", *output);
     return runtime_command(arena, site, "%{compile}", &(Strings){0}, &bindings, error);
 }
 

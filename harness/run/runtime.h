@@ -10,7 +10,7 @@ bool take_environment(Strings *arguments, Strings *environment, Error *error);
 // %compile [SOURCE...] [-o OUTPUT] [FLAG...]: by default, %s into %t. Returns a shell command,
 // which is empty for a runtime that runs its source as it is.
 const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments,
-                                    Error *error);
+                                    const char **output, Error *error);
 
 // %exec [-e NAME=VALUE]... [RUNTIME-OPTION...] [PROGRAM] [--] [ARGUMENT...]
 const char *runtime_exec_command(Arena *arena, const Site *site, Strings arguments, Error *error);

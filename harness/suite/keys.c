@@ -24,6 +24,8 @@ static const Key keys[] = {
     {"prepare", TARGET, VALUE_CODE, ""},
     {"shared", TARGET, VALUE_CODE, "-shared -fPIC"},
     {"so", TARGET, VALUE_WORD, ".so"},
+    {"self-contained", TARGET, VALUE_FLAG, "no"},
+    {"portable-build", RUNTIME, VALUE_FLAG, "no"},
     {"export", TARGET, VALUE_CODE, "-rdynamic"},
     {"library-path", TARGET, VALUE_WORD, "LD_LIBRARY_PATH"},
     {"emitter", TARGET, VALUE_WORD, ""},

@@ -1,0 +1,322 @@
+#include "run/cache.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/shell.h"
+#include "route/local.h"
+#include "run/store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum { TEXT_LIMIT = 16 << 20, PATIENCE = 600 };
+
+static const char scratch_key[] = "build-scratch";
+
+typedef struct {
+    const char *output;
+    Strings sources, named; // `named`: every file that the arguments name
+    bool links;
+    Store store;
+} Build;
+
+static const char *scratch_folder(Arena *arena, const char *run_folder)
+{
+    return path_join(arena, run_folder, "cells/.builds");
+}
+
+void cache_enable(Arena *arena, Lane *lane, const char *run_folder)
+{
+    remove_tree(scratch_folder(arena, run_folder));
+    if (folder_make(scratch_folder(arena, run_folder), &(Error){0}))
+        settings_set(arena, &lane->settings, scratch_key, scratch_folder(arena, run_folder));
+}
+
+void cache_finish(Arena *arena, const char *cache, const char *run_folder, double megabytes)
+{
+    remove_tree(scratch_folder(arena, run_folder));
+    store_trim(path_join(arena, cache, "builds"), megabytes * (1 << 20));
+}
+
+static uint64_t hash_program(Arena *arena, uint64_t hash, const char *name)
+{
+    const char *path = *name ? path_find_program(arena, name, NULL) : NULL;
+    return path && path_real(arena, path) ? store_hash_input(hash, path_real(arena, path)) : hash;
+}
+
+// The variables that differ from cell to cell change no product.
+static Store make_store(Arena *arena, const Site *site)
+{
+    static const char *const own[] = {
+        "HOME=", "TMPDIR=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_"};
+    Store store = {arena, path_join(arena, site_get(arena, site, "cache"), "builds"),
+                   .search.arena = arena};
+    for (char **variable = environ; *variable; variable++) {
+        size_t at = 0;
+        while (at < COUNT(own) && !starts_with(*variable, own[at]))
+            at++;
+        store.key += at == COUNT(own) ? hash_text(0, *variable) : 0;
+    }
+    Strings programs = settings_words(arena, &site->settings, "programs");
+    for (size_t i = 0; i < programs.count; i++)
+        store.key = hash_program(arena, store.key, programs.items[i]);
+    return store;
+}
+
+static const char *answer(Arena *arena, const char *compiler, const char *question)
+{
+    const char *output = process_output(
+        arena, shell_argv(arena, format(arena, "%s %s", compiler, question)).items, PATIENCE);
+    return output ? output : "";
+}
+
+// "HASH y" or "HASH n": the driver, the programs that it runs, and whether its linker can list
+// what it reads. Asking takes a moment, so the first cell of a run leaves the answer for the rest.
+static const char *compiler_identity(Arena *arena, const Site *site)
+{
+    static const char *const parts[] = {"cc1", "as", "ld", "clang"};
+    const char *compiler =
+        format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags"));
+    const char *path =
+        format(arena, "%s/%016" PRIx64, site_get(arena, site, scratch_key), hash_text(0, compiler));
+    const char *known = file_read(arena, path, TEXT_LIMIT, NULL, &(Error){0});
+    if (known)
+        return known;
+    uint64_t hash = 0;
+    Strings words = shell_argv(arena, site_get(arena, site, "cc"));
+    for (size_t i = 0; i < words.count; i++)
+        hash = hash_program(arena,
+                            is_file(words.items[i]) ? store_hash_input(hash, words.items[i]) : hash,
+                            words.items[i]);
+    bool asks = !settings_flag(&site->settings, "self-contained"), lists = false;
+    for (size_t i = 0; i < COUNT(parts) && asks; i++) {
+        const char *part = first_line(
+            arena, answer(arena, compiler, format(arena, "-print-prog-name=%s", parts[i])));
+        hash = hash_program(arena, hash, part);
+        lists = lists ||
+                (equal(parts[i], "ld") &&
+                 strstr(answer(arena, shell_quote(arena, part), "--help"), "--dependency-file"));
+    }
+    known = format(arena, "%016" PRIx64 " %c",
+                   hash_text(hash, answer(arena, compiler, "--version")), lists ? 'y' : 'n');
+    WholeFile file;
+    if (whole_file_open(arena, &file, path, &(Error){0})) {
+        fputs(known, file.stream);
+        whole_file_commit(&file, &(Error){0});
+    }
+    return known;
+}
+
+// These write other files, or read ones that the compiler does not list.
+static bool is_beyond_the_cache(const char *word)
+{
+    static const char *const starts[] = {"-M",
+                                         "-E",
+                                         "-B",
+                                         "-X",
+                                         "-v",
+                                         "-#",
+                                         "@",
+                                         "-Wp,",
+                                         "-Wa,",
+                                         "-save-temps",
+                                         "--coverage",
+                                         "-ftest-coverage",
+                                         "-fprofile",
+                                         "-fauto-profile",
+                                         "-fdump",
+                                         "-fplugin",
+                                         "-fpass-plugin",
+                                         "-fstack-usage",
+                                         "-fopt-info",
+                                         "-fsave",
+                                         "-ftime",
+                                         "-flto",
+                                         "-gsplit-dwarf",
+                                         "-specs",
+                                         "--specs",
+                                         "-mllvm",
+                                         "-march=native",
+                                         "-fsyntax-only",
+                                         "-x"};
+    for (size_t i = 0; i < COUNT(starts); i++)
+        if (starts_with(word, starts[i]))
+            return true;
+    return equal(word, "-") || strchr(word, '\n') ||
+           (starts_with(word, "-Wl,") && strstr(word, "Map"));
+}
+
+static bool is_repeatable(Arena *arena, const char *source)
+{
+    const char *text = file_read(arena, source, TEXT_LIMIT, NULL, &(Error){0});
+    return text && !strstr(text, ".incbin") && !strstr(text, ".include") &&
+           !strstr(text, "__TIME") && !strstr(text, "__DATE__") && !strstr(text, "__has_include");
+}
+
+static void add_library_candidates(Arena *arena, const Strings *words, Build *build)
+{
+    for (size_t i = 0; i < words->count; i++)
+        for (size_t j = 0; starts_with(words->items[i], "-l") && j < build->store.search.count * 2;
+             j++)
+            strings_add(&build->named,
+                        format(arena, "%s/lib%s.%s", build->store.search.items[j / 2],
+                               words->items[i][2] ? words->items[i] + 2 : words->items[i + 1],
+                               j % 2 ? "a" : "so"));
+}
+
+// False if this is not a build to keep.
+static bool read_words(Arena *arena, const Strings *words, Build *build)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *next = i + 1 < words->count ? words->items[i + 1] : "";
+        if (is_beyond_the_cache(word) || (equal(word, "-l") && !*next))
+            return false;
+        if (equal(word, "-o")) {
+            // Its folder differs from run to run, and is not recorded in it.
+            build->output = words->items[++i];
+            word = path_name(next);
+        } else if (starts_with(word, "-I") || starts_with(word, "-L") || equal(word, "-isystem") ||
+                   equal(word, "-iquote")) {
+            strings_add(&build->store.search, word[1] != 'i' && word[2] ? word + 2 : next);
+        } else if (*word != '-' && is_file(word)) {
+            strings_add(&build->named, word);
+            if (!strstr(" .o .a .so .h", *path_extension(word) ? path_extension(word) : ".o"))
+                strings_add(&build->sources, word);
+        }
+        build->store.key = hash_text(build->store.key, word);
+    }
+    build->links = !strings_have(words, "-c") && !strings_have(words, "-S");
+    add_library_candidates(arena, words, build);
+    if (build->sources.count)
+        strings_add(&build->store.search, path_folder(arena, build->sources.items[0]));
+    for (size_t i = 0; i < build->named.count; i++)
+        build->store.key = store_hash_input(build->store.key, build->named.items[i]);
+    return build->output && !starts_with(build->output, "/dev/") && build->sources.count <= 1 &&
+           (!build->sources.count || (ends_with(build->sources.items[0], ".c") &&
+                                      is_repeatable(arena, build->sources.items[0])));
+}
+
+// A compiler's list is a rule for make, with its spaces escaped.
+static bool add_headers(Arena *arena, const char *list, Strings *inputs)
+{
+    const char *text = file_read(arena, list, TEXT_LIMIT, NULL, &(Error){0});
+    const char *at = text ? strstr(text, ": ") : NULL;
+    unlink(list);
+    if (!at)
+        return false;
+    Text word = {.arena = arena};
+    for (at += strlen(": "); *at; at++) {
+        bool escaped = (*at == '\\' && at[1] && strchr(" #\n", at[1])) || starts_with(at, "$$");
+        at += escaped;
+        if (*at != '\n' && (escaped || *at != ' ')) {
+            text_add_char(&word, *at);
+        } else if (word.size) {
+            strings_add(inputs, word.bytes);
+            word = (Text){.arena = arena};
+        }
+    }
+    return true;
+}
+
+// A linker's has each name on a line of its own, as "NAME:". The compiler's own objects are gone.
+static bool add_libraries(Arena *arena, const char *list, Strings *inputs)
+{
+    char *cursor = file_read(arena, list, TEXT_LIMIT, NULL, &(Error){0});
+    unlink(list);
+    for (char *line; cursor && (line = next_line(&cursor));)
+        if (ends_with(line, ":")) {
+            line[strlen(line) - 1] = '\0';
+            if (is_file(line))
+                strings_add_once(inputs, line);
+        }
+    return cursor != NULL;
+}
+
+// True if it succeeded and said nothing. What it did say is passed on if it succeeded.
+static bool run_quietly(Arena *arena, const char *code, Outcome *outcome)
+{
+    Command command = {.argv = shell_argv(arena, code).items, .attached = true};
+    if (!process_run(arena, &command, outcome, &(Error){0}) || !outcome_succeeded(outcome))
+        return false;
+    write_all(STDERR_FILENO, outcome->output, outcome->output_size);
+    return !outcome->output_size;
+}
+
+static void compile_and_keep(Arena *arena, const char *code, const char *stem, const Build *build,
+                             bool lists, Outcome *outcome)
+{
+    const char *headers = format(arena, "%s.headers", stem),
+               *libraries = format(arena, "%s.libraries", stem);
+    if (build->sources.count)
+        code =
+            format(arena, "%s -MD %s", code, shell_quote(arena, format(arena, "-MF%s", headers)));
+    if (lists)
+        code = format(arena, "%s -Xlinker %s", code,
+                      shell_quote(arena, format(arena, "--dependency-file=%s", libraries)));
+    double started = store_now();
+    Strings inputs = {.arena = arena};
+    if (run_quietly(arena, code, outcome) &&
+        (!build->sources.count || add_headers(arena, headers, &inputs)) &&
+        (!lists || add_libraries(arena, libraries, &inputs)))
+        store_keep(&build->store, &inputs, build->output, started);
+}
+
+static const char *private_stem(Arena *arena, const Site *site)
+{
+    return format(arena, "%s/%ld", site_get(arena, site, scratch_key), (long)getpid());
+}
+
+bool cache_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
+                   Error *error)
+{
+    const char *code = route_local_compile_command(arena, site, arguments);
+    Strings words = {.arena = arena};
+    Build build = {.sources.arena = arena, .named.arena = arena, .store = make_store(arena, site)};
+    if (!code || !is_folder(site_get(arena, site, scratch_key)) || !shell_split(code, &words) ||
+        !read_words(arena, &words, &build))
+        return route_compile(arena, site, arguments, outcome, error);
+    const char *identity = compiler_identity(arena, site);
+    bool lists = build.links && ends_with(identity, "y");
+    build.store.key = hash_text(build.store.key, identity);
+    *outcome = (Outcome){0};
+    if (build.links && !lists && !settings_flag(&site->settings, "self-contained"))
+        return route_compile(arena, site, arguments, outcome, error);
+    if (!store_fetch(&build.store, build.output))
+        compile_and_keep(arena, code, private_stem(arena, site), &build, lists, outcome);
+    // A failure is reported as the user's own command gives it, without the cache's flags.
+    return outcome_succeeded(outcome) || route_compile(arena, site, arguments, outcome, error);
+}
+
+bool cache_is_portable(Arena *arena, const Site *site)
+{
+    return settings_flag(&site->settings, "portable-build") &&
+           is_folder(site_get(arena, site, scratch_key));
+}
+
+bool cache_portable_build(Arena *arena, const Site *site, const char *command, const char *output,
+                          Outcome *outcome, Error *error)
+{
+    Store store = make_store(arena, site);
+    Strings words = {.arena = arena};
+    if (!shell_split(command, &words))
+        return local_shell(arena, site, command, outcome, error);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *value = *word == '-' ? strpbrk(word, ":=") : NULL;
+        store.key = hash_text(store.key, ends_with(word, output) ? path_name(output) : word);
+        if (!ends_with(word, output) && is_file(value ? value + 1 : word))
+            store.key = store_hash_input(store.key, value ? value + 1 : word);
+    }
+    // Cells on other targets that want the same build wait for this one.
+    int lock = file_lock(
+        format(arena, "%s/%016" PRIx64 ".lock", site_get(arena, site, scratch_key), store.key),
+        PATIENCE, &(Error){0});
+    *outcome = (Outcome){0};
+    if (!store_fetch(&store, output) && run_quietly(arena, command, outcome))
+        store_keep(&store, &(Strings){0}, output, 0);
+    close_descriptor(&lock);
+    return outcome_succeeded(outcome) || local_shell(arena, site, command, outcome, error);
+}

@@ -1,0 +1,99 @@
+"""What is gathered from a failed cell, on each route. test_causes.py tests what is made of it."""
+
+import pytest
+from support import bringup, write_tree
+
+PROLOGUE = """#include <dlfcn.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+static sigjmp_buf back;
+static int faults;
+__attribute__((noinline)) void first(void) { *(volatile int *)16 = 1; }
+__attribute__((noinline)) void second(void) { *(volatile int *)32 = 1; }
+static void on_fault(int number) { if (!faults++) siglongjmp(back, 1); GIVE_UP; }
+static void survive_one(void) {
+    struct sigaction action = {.sa_handler = on_fault};
+    sigaction(SIGSEGV, &action, 0);
+    if (!sigsetjmp(back, 1)) first();
+}
+"""
+
+
+def program(main, give_up="abort()"):
+    return PROLOGUE.replace("GIVE_UP", give_up) + f"int main(void) {{ {main}; return 0; }}\n"
+
+
+CASES = {
+    "plain.c": program("second()"),
+    "aborts.c": program("survive_one(); second()"),
+    "exits.c": program("survive_one(); second()", "_exit(3)"),
+    "recovered.c": program('survive_one(); dlopen("libnowhere.so", RTLD_NOW); return 1'),
+    "hangs.c": "// TIMEOUT: 1\n" + program(
+        "sigset_t set; sigemptyset(&set); sigaddset(&set, SIGUSR1); "
+        "pthread_sigmask(SIG_BLOCK, &set, 0); pthread_kill(pthread_self(), SIGUSR1); "
+        "for (volatile int spin = 1; spin;) continue"),
+}
+LANES = {"native": ["-t", "host"], "qemu-user": ["-t", "arm-hf"], "stand-in": ["-t", "aix-ppc"],
+         "ssh": ["-t", "host", "--shell", "host=sh"]}
+
+
+@pytest.fixture(scope="module", params=LANES)
+def run(request, run_cells, tmp_path_factory):
+    folder = write_tree(tmp_path_factory.mktemp("evidence"), CASES)
+    return run_cells(".", *LANES[request.param], "--cflags=-w", cwd=folder)
+
+
+@pytest.mark.parametrize("case", ["plain.c", "aborts.c", "exits.c"])
+def test_the_fault_that_was_not_survived(run, case):
+    seen = run[case]["evidence"]
+    assert (seen["signal"], seen["address"]) == ("SIGSEGV", "0x20")
+    assert " second" in seen["backtrace"][0] and " main+" in seen["backtrace"][1]
+    assert seen["pc"] in seen["registers"].values() and seen["code"][0].startswith("=>")
+    assert seen["call"] and any("r-x" in line for line in seen["map"])
+
+
+def test_a_survived_fault_is_not_blamed(run):
+    seen = run["recovered.c"].get("evidence", {})
+    assert "signal" not in seen and "cause" not in run["recovered.c"]
+    assert run.cells[0]["route"] == "stand-in" or seen["not_found"] == ["libnowhere.so"]
+
+
+def test_a_hang(run):
+    masks, top, *_ = run["hangs.c"]["evidence"]["backtrace"]
+    assert masks.endswith("signals blocked: SIGUSR1; pending: SIGUSR1") and " main+" in top
+
+
+def test_nothing_is_left_behind(run):
+    assert not [path for path in run.folder.rglob("*")
+                if "core" in path.name or "witness" in path.name or path.name == "first-work"]
+
+
+def test_a_rerun_changes_no_verdict_and_a_pass_needs_none(run_tree, tmp_path):
+    run = run_tree({"once.test": f"RUN: %run sh -c 'test -e {tmp_path}/x || ! touch {tmp_path}/x'",
+                    "good.test": f"RUN: %run sh -c 'echo >>{tmp_path}/count'"})
+    assert run.statuses() == {"once.test": "FAIL", "good.test": "PASS"}
+    assert "did not fail in the same way" in run.stdout
+    assert (tmp_path / "count").read_text() == "\n"
+
+
+def test_exec_explain():
+    process = bringup("exec", "-t", "host", "--explain", "--", "sh", "-c", "cat; kill -BUS $$",
+                      input="text")
+    assert (process.returncode, process.stdout) == (-7, "text") and "SIGBUS at 0x" in process.stderr
+
+
+def test_confirm(run_tree, tmp_path):
+    """The "emulator" here fails one program that the "host" passes."""
+    write_tree(tmp_path, {"targets/mine/target.ini":
+                          "like = host\nroute = qemu-user\nemulator = env EMULATED=1\n"})
+    cases = {"theirs.c": '#include <stdlib.h>\nint main(void) { return !!getenv("EMULATED"); }',
+             "ours.c": "int main(void) { return 1; }"}
+    flags = ["--confirm", "--no-explain", "--route", "qemu-user"]
+    run = run_tree(cases, *flags, "--shell", "mine=sh", target="mine")
+    assert [(cell["status"], cell["confirm"]["agrees"]) for cell in run.cells] == [
+        ("FAIL", True), ("FAIL", False)]
+    assert "ssh disagrees: it passes there, so suspect qemu-user" in run.stdout
+    assert "no more faithful route" in run_tree(cases, *flags, target="mine").stdout
