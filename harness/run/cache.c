@@ -169,7 +169,7 @@ static void add_library_candidates(Arena *arena, const Strings *words, Build *bu
 }
 
 // False if this is not a build to keep.
-static bool read_words(Arena *arena, const Strings *words, Build *build)
+static bool read_words(Arena *arena, const Strings *words, size_t compiler_words, Build *build)
 {
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i], *next = i + 1 < words->count ? words->items[i + 1] : "";
@@ -182,7 +182,7 @@ static bool read_words(Arena *arena, const Strings *words, Build *build)
         } else if (starts_with(word, "-I") || starts_with(word, "-L") || equal(word, "-isystem") ||
                    equal(word, "-iquote")) {
             strings_add(&build->store.search, word[1] != 'i' && word[2] ? word + 2 : next);
-        } else if (*word != '-' && is_file(word)) {
+        } else if (*word != '-' && i >= compiler_words && is_file(word)) {
             strings_add(&build->named, word);
             if (!strstr(" .o .a .so .h", *path_extension(word) ? path_extension(word) : ".o"))
                 strings_add(&build->sources, word);
@@ -277,7 +277,7 @@ bool cache_compile(Arena *arena, const Site *site, const Strings *arguments, Out
     Strings words = {.arena = arena};
     Build build = {.sources.arena = arena, .named.arena = arena, .store = make_store(arena, site)};
     if (!code || !is_folder(site_get(arena, site, scratch_key)) || !shell_split(code, &words) ||
-        !read_words(arena, &words, &build))
+        !read_words(arena, &words, shell_argv(arena, site_get(arena, site, "cc")).count, &build))
         return route_compile(arena, site, arguments, outcome, error);
     const char *identity = compiler_identity(arena, site);
     bool lists = build.links && ends_with(identity, "y");
