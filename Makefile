@@ -69,6 +69,30 @@ lint:
 lit: all
 	$(LIT) -sv --param target=$(TARGET) --param bringup=$(BUILD)/bringup cases
 
+# Each target starts from its seeds in tests/fuzz/fixtures/. What it finds lands in build/fuzz/.
+FUZZ_SECONDS ?= 10
+FUZZ_PACKAGES = clang-14 libclang-rt-14-dev
+FUZZ_FLAGS = -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+
+.PHONY: fuzz
+fuzz: build-packages
+	@scripts/install-packages $(FUZZ_PACKAGES)
+	@$(MAKE) --no-print-directory -s -j2 BUILD=$(BUILD)/fuzz CC=clang-14 CPPFLAGS=-I. \
+	    CFLAGS='$(FUZZ_FLAGS)' WARNINGS= $(FUZZERS:%=$(BUILD)/fuzz/%.fuzzer)
+	@status=0; for name in $(FUZZERS); do \
+	    stem=$(BUILD)/fuzz/$$name; mkdir -p $$stem.corpus; \
+	    $$stem.fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$$stem. \
+	        $$stem.corpus tests/fuzz/fixtures/$$name 2>$$stem.log \
+	        && echo "$$name: $$(tail -n 1 $$stem.log)" || { tail -n 40 $$stem.log; status=1; }; \
+	done; exit $$status
+
+$(BUILD)/fuzzed.a: $(LIBRARY_OBJECTS) $(BUILD)/targets/aix-ppc/loader/xcoff.o
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/fuzzed.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
 clean:
 	rm -rf $(BUILD)
 

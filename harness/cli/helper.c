@@ -2,6 +2,8 @@
 #include "base/shell.h"
 #include "base/signals.h"
 #include "cli/cli.h"
+#include "debug/capture.h"
+#include "debug/stand_in.h"
 #include "route/notes.h"
 #include "run/cache.h"
 #include "run/inquest.h"
@@ -29,6 +31,10 @@ static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw,
     launch.argv = arguments;
     if (!arguments.count)
         error_set(error, "%%run needs a program: %%run [-e NAME=VALUE] PROGRAM [ARGUMENT...]");
+    if (arguments.count && !raw && capture_wanted(arena, site)) {
+        capture_save(arena, site, &launch, error);
+        return trouble(site, error);
+    }
     notes_add(site->notes, "run", "");
     if (!arguments.count ||
         !(!raw && inquest_wants(arena, site) ? inquest_run(arena, site, launch, &outcome, error)
@@ -94,6 +100,10 @@ int command_helper(Invocation *invocation)
         return help_compile(arena, &site, arguments, error);
     if (equal(verb, "exec"))
         return become(arena, &site, runtime_exec_command(arena, &site, arguments, error), error);
+    if (equal(verb, "symbols") && arguments.count == 1)
+        return stand_in_describe_module(arena, &site, arguments.items[0], error)
+                   ? 0
+                   : trouble(&site, error);
     error_set(error, "there is no helper '%s'", verb);
     return trouble(&site, error);
 }

@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "route/local.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,18 +20,41 @@ const char *gdb_quote(Arena *arena, const char *path)
     return text_string(&text);
 }
 
-static bool start_stub(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
-                       Error *error)
+// `wanted` has all of this process's variables, and those that the route has put in.
+static Strings in_surroundings(Arena *arena, const char *const *wanted, const Launch *launch,
+                               const Surroundings *surroundings)
+{
+    Strings own = environment_with(arena, NULL, NULL), added = {.arena = arena};
+    for (; *wanted; wanted++)
+        if (!surroundings || !strings_have(&own, *wanted) ||
+            strings_have(&launch->environment, *wanted))
+            strings_add(&added, *wanted);
+    return environment_with(arena, surroundings ? surroundings->environment.items : NULL,
+                            added.items);
+}
+
+static int open_input(const Surroundings *surroundings)
+{
+    if (surroundings)
+        return open(surroundings->input, O_RDONLY | O_CLOEXEC);
+    return isatty(STDIN_FILENO) ? -1 : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+}
+
+static bool start_stub(Arena *arena, const Site *site, const Launch *launch,
+                       const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     const char *socket = path_join(arena, gdb->folder, "stub");
     Command command = local_command(arena, site, launch);
+    Strings environment = in_surroundings(arena, command.environment, launch, surroundings);
     command.environment =
-        environment_with(arena, command.environment, WORDS(format(arena, "QEMU_GDB=%s", socket)))
+        environment_with(arena, environment.items, WORDS(format(arena, "QEMU_GDB=%s", socket)))
             .items;
     // Ctrl-C is for gdb, which passes it on in its own way.
     command.attached = false;
-    gdb->stub = process_start(
-        &command, (int[]){isatty(STDIN_FILENO) ? -1 : STDIN_FILENO, output, STDERR_FILENO}, error);
+    int input = open_input(surroundings);
+    gdb->stub = process_start(&command,
+                              (int[]){input, output, surroundings ? output : STDERR_FILENO}, error);
+    close_descriptor(&input);
     double deadline = clock_now() + STUB_PATIENCE;
     for (; gdb->stub > 0 && !path_exists(socket); clock_sleep(0.002))
         if (clock_now() > deadline || process_has_ended(gdb->stub))
@@ -60,15 +84,29 @@ static void start_remotely(Arena *arena, const Site *site, const Launch *launch,
                 shell_join(arena, launch->argv.items));
 }
 
-static void start_natively(Arena *arena, const Launch *launch, Gdb *gdb)
+static void start_natively(Arena *arena, const Launch *launch, const Surroundings *surroundings,
+                           Gdb *gdb)
 {
+    if (surroundings)
+        text_add(&gdb->script, "unset environment\n");
+    for (size_t i = 0; surroundings && i < surroundings->environment.count; i++)
+        if (!strchr(surroundings->environment.items[i], '\n'))
+            text_format(&gdb->script, "set environment %s\n", surroundings->environment.items[i]);
     for (size_t i = 0; i < launch->environment.count; i++)
         text_format(&gdb->script, "set environment %s\n", launch->environment.items[i]);
-    text_format(&gdb->script, "starti %s\n", shell_join(arena, launch->argv.items + 1));
+    text_format(&gdb->script, "starti %s%s%s\n", shell_join(arena, launch->argv.items + 1),
+                surroundings ? " < " : "",
+                surroundings ? shell_quote(arena, surroundings->input) : "");
 }
 
 bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
                  Error *error)
+{
+    return gdb_prepare_in(arena, site, launch, NULL, output, gdb, error);
+}
+
+bool gdb_prepare_in(Arena *arena, const Site *site, const Launch *launch,
+                    const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     *gdb = (Gdb){.script.arena = arena, .program = path_find_program(arena, "gdb-multiarch", NULL)};
     if (!gdb->program && site->route == ROUTE_NATIVE)
@@ -97,9 +135,9 @@ bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int outpu
     if (route_is_remote(site->route))
         start_remotely(arena, site, launch, gdb);
     else if (site->route == ROUTE_NATIVE)
-        start_natively(arena, launch, gdb);
+        start_natively(arena, launch, surroundings, gdb);
     else
-        return start_stub(arena, site, launch, output, gdb, error);
+        return start_stub(arena, site, launch, surroundings, output, gdb, error);
     return true;
 }
 

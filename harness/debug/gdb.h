@@ -17,6 +17,16 @@ typedef struct {
 bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
                  Error *error);
 
+// What a program gets in place of this process's own, on the routes that stay on this machine.
+typedef struct {
+    Strings environment; // all of it, but for the launch's
+    const char *input;   // a file
+} Surroundings;
+
+// Under qemu, the program's errors go to `output` too.
+bool gdb_prepare_in(Arena *arena, const Site *site, const Launch *launch,
+                    const Surroundings *surroundings, int output, Gdb *gdb, Error *error);
+
 // Runs the script. `seconds` 0 leaves the user at gdb's prompt afterwards. With `capture`, gdb's
 // output is the outcome's; otherwise it goes to this process's streams.
 bool gdb_run(Arena *arena, const Gdb *gdb, double seconds, bool capture, Outcome *outcome,

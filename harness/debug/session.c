@@ -1,0 +1,179 @@
+#include "debug/session.h"
+
+#include "base/file.h"
+#include "debug/stand_in.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <regex.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_PARTS = 9, LISTING_LIMIT = 64 << 20, TAIL = 800 };
+enum { EXIT_NOT_REACHED = 3 }; // gdb's own errors give 1
+
+// gdb's language has no other way to carry on after an error.
+#define TRY "thread apply 1 -q -s "
+#define ALIVE "$_isvoid($_exitcode) && $_isvoid($_exitsignal)"
+
+static bool match_method(Arena *arena, const char *pattern, Session *session, Error *error)
+{
+    regex_t regex;
+    regmatch_t groups[MOST_PARTS + 1];
+    if (regcomp(&regex, pattern, REG_EXTENDED) != 0)
+        return fail(error, "the runtime's 'debug-method' is not a regular expression");
+    bool is_method = regexec(&regex, session->name, COUNT(groups), groups, 0) == 0;
+    regfree(&regex);
+    for (size_t i = 0; is_method && i < COUNT(groups); i++)
+        strings_add(&session->parts, groups[i].rm_so < 0
+                                         ? ""
+                                         : copy_bytes(arena, session->name + groups[i].rm_so,
+                                                      (size_t)(groups[i].rm_eo - groups[i].rm_so)));
+    return true;
+}
+
+bool session_configure(Arena *arena, Site *site, Session *session, Error *error)
+{
+    const char *pattern = site_get(arena, site, "debug-method");
+    session->parts = (Strings){.arena = arena};
+    session->listing = "";
+    if (!*session->name || strpbrk(session->name, "\"'\\\n\r"))
+        return fail(error, "--break needs the name of a function or a method");
+    if (*pattern && !match_method(arena, pattern, session, error))
+        return false;
+    if (!session->parts.count)
+        return true;
+    settings_set(arena, &site->settings, "options",
+                 format(arena, "%s %s", site_get(arena, site, "options"),
+                        site_get(arena, site, "debug-options")));
+    return is_file(site_get(arena, site, "debug-script")) ||
+           fail(error, "the runtime's 'debug-script' must name a file of gdb commands");
+}
+
+// The first breakpoint is on the very first instruction. The second is past the prologue, for a
+// function in a library that is yet to load, or one that is entered by a second entry point.
+static void run_to_function(Text *script, const char *name)
+{
+    text_format(script,
+                "set $before = $_isvoid($bpnum) ? 0 : $bpnum\n" TRY "tbreak *'%s' if $reached = 1\n"
+                "tbreak -qualified -function '%s' if $reached = 1\ncontinue\n"
+                "if $reached\neval \"delete %%d-%%d\", $before + 1, $bpnum\nend\n",
+                name, name);
+}
+
+static void run_to_method(Arena *arena, const Site *site, const Session *session, Text *script)
+{
+    for (size_t i = 0; i < session->parts.count; i++)
+        text_format(script, "set $part%zu = \"%s\"\n", i, session->parts.items[i]);
+    text_format(script, "source %s\n", site_get(arena, site, "debug-script"));
+}
+
+static void add_listing(Text *script, const char *path)
+{
+    text_format(script,
+                "if $reached\nset logging file %s\nset logging redirect on\n"
+                "set logging enabled on\ninfo registers\nif $_isvoid($start)\ndisassemble /r\n"
+                "else\ndisassemble /r $start,+$size\nend\nset logging enabled off\nend\n"
+                "if " ALIVE "\nkill\nend\n",
+                path);
+}
+
+static void add_commands(Arena *arena, const Site *site, const Session *session, Text *script)
+{
+    Strings signals = settings_words(arena, &site->settings, "debug-signals");
+    text_add(script, "set $reached = 0\n");
+    if (session->batch)
+        text_add(script, "handle all nostop noprint pass\n");
+    else if (signals.count)
+        text_format(script, "handle %s nostop noprint pass\n", strings_join(arena, &signals, " "));
+    if (session->parts.count) {
+        run_to_method(arena, site, session, script);
+    } else if (site->route == ROUTE_STAND_IN) {
+        stand_in_watch_modules(arena, site, session->name, script);
+        text_add(script, "continue\n");
+    } else {
+        run_to_function(script, session->name);
+    }
+    if (!session->batch)
+        text_format(script,
+                    "if !$reached\nif " ALIVE "\necho The program has stopped short of %s.\\n\n"
+                    "else\nquit %d\nend\nend\n",
+                    session->name, EXIT_NOT_REACHED);
+    else
+        text_format(script, "if !$reached && !(" ALIVE ")\nquit %d\nend\n", EXIT_NOT_REACHED);
+}
+
+static void ignore(int number)
+{
+    (void)number;
+}
+
+static const char *tail_of(Arena *arena, const char *bytes, size_t size)
+{
+    size_t skipped = size > TAIL ? size - TAIL : 0;
+    return trim(copy(arena, printable(arena, bytes + skipped, size - skipped)));
+}
+
+static bool judge(Arena *arena, const Session *session, const Outcome *outcome, Error *error)
+{
+    const char *tail = tail_of(arena, outcome->output, outcome->output_size);
+    if (outcome->ending == TIMED_OUT)
+        return fail(error, "%s was not reached in %g s; --timeout allows longer", session->name,
+                    session->seconds);
+    if (outcome->ending == EXITED && outcome->code == EXIT_NOT_REACHED)
+        return fail(error,
+                    "%s was never reached: the program ended first. Check the spelling, and that "
+                    "it is called%s and not inlined%s%s",
+                    session->name, session->parts.count ? ", compiled" : "",
+                    *tail ? ". gdb said:\n" : "", tail);
+    return (outcome_succeeded(outcome) && (!session->batch || *session->listing)) ||
+           fail(error, "gdb could not take the program to %s (%s)%s%s", session->name,
+                outcome_describe(arena, outcome), *tail ? ":\n" : "", tail);
+}
+
+static bool converse(Arena *arena, const Site *site, Gdb *gdb, Session *session, Error *error)
+{
+    const char *path = path_join(arena, gdb->folder, "listing");
+    struct sigaction before;
+    Outcome outcome;
+    add_commands(arena, site, session, &gdb->script);
+    if (session->batch)
+        add_listing(&gdb->script, path);
+    // At the prompt, Ctrl-C is gdb's alone.
+    sigaction(SIGINT, session->batch ? NULL : &(struct sigaction){.sa_handler = ignore}, &before);
+    bool ran =
+        gdb_run(arena, gdb, session->batch ? session->seconds : 0, session->batch, &outcome, error);
+    sigaction(SIGINT, &before, NULL);
+    const char *listing = file_read(arena, path, LISTING_LIMIT, NULL, &(Error){0});
+    if (listing)
+        session->listing = format(arena, "Stopped in %s\n%s", session->name, listing);
+    return ran && judge(arena, session, &outcome, error);
+}
+
+bool session_run(Arena *arena, const Site *site, const Captured *captured, Session *session,
+                 Error *error)
+{
+    const char *program = captured->launch.argv.items[0];
+    Gdb gdb;
+    if (chdir(captured->folder) != 0)
+        return fail(error, "cannot enter %s: %s", captured->folder, strerror(errno));
+    Launch launch = captured->launch;
+    if (site->route == ROUTE_NATIVE && !strchr(program, '/') &&
+        path_find_program(arena, program, NULL))
+        launch.argv.items[0] = path_find_program(arena, program, NULL);
+    if (!route_is_remote(site->route) && !is_file(launch.argv.items[0]))
+        return fail(error, "cannot run %s: there is no such file", program);
+    const char *log = path_join(arena, site->folder, "output");
+    int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    bool good = gdb_prepare_in(arena, site, &launch, &captured->surroundings,
+                               session->batch ? output : STDOUT_FILENO, &gdb, error) &&
+                converse(arena, site, &gdb, session, error);
+    gdb_finish(&gdb);
+    close_descriptor(&output);
+    size_t size;
+    const char *printed = good ? NULL : file_read(arena, log, LISTING_LIMIT, &size, &(Error){0});
+    if (printed && size)
+        error_set(error, "%s\nThe program said:\n%s", error->text, tail_of(arena, printed, size));
+    return good;
+}

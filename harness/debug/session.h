@@ -1,0 +1,23 @@
+// Running a program under gdb to the entry of a function, or of a method that its runtime compiles.
+#ifndef DEBUG_SESSION_H
+#define DEBUG_SESSION_H
+
+#include "debug/capture.h"
+
+typedef struct {
+    const char *name;
+    bool batch;     // list the registers and the code, in place of leaving the user at the prompt
+    double seconds; // for a batch
+
+    Strings parts;       // for a method: the groups of the runtime's `debug-method`
+    const char *listing; // a batch's; else ""
+} Session;
+
+// Finds what kind of name it is, and for a method adds `debug-options` to the site's `options`.
+bool session_configure(Arena *arena, Site *site, Session *session, Error *error);
+
+// False if the name is never reached. Changes the current folder to the program's.
+bool session_run(Arena *arena, const Site *site, const Captured *captured, Session *session,
+                 Error *error);
+
+#endif

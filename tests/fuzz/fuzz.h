@@ -1,0 +1,17 @@
+// What the libFuzzer targets share. They run in the repository's top folder.
+#ifndef FUZZ_H
+#define FUZZ_H
+
+#include "explain/evidence.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline Evidence evidence_for(Arena *arena, const char *cpu)
+{
+    Settings *settings = arena_alloc(arena, sizeof *settings);
+    settings_set(arena, settings, "installed", ".");
+    settings_set(arena, settings, "cpu", cpu);
+    return evidence_make(arena, settings, ROUTE_NATIVE);
+}
+
+#endif
