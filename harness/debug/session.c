@@ -10,43 +10,53 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_PARTS = 9, LISTING_LIMIT = 64 << 20, TAIL = 800 };
+enum { LISTING_LIMIT = 64 << 20, TAIL = 800 };
 enum { EXIT_NOT_REACHED = 3 }; // gdb's own errors give 1
 
 // gdb's language has no other way to carry on after an error.
 #define TRY "thread apply 1 -q -s "
 #define ALIVE "$_isvoid($_exitcode) && $_isvoid($_exitsignal)"
 
+static const char *group_text(Arena *arena, const char *text, regmatch_t group)
+{
+    return group.rm_so < 0
+               ? ""
+               : copy_bytes(arena, text + group.rm_so, (size_t)(group.rm_eo - group.rm_so));
+}
+
 static bool match_method(Arena *arena, const char *pattern, Session *session, Error *error)
 {
     regex_t regex;
-    regmatch_t groups[MOST_PARTS + 1];
+    regmatch_t groups[3];
     if (regcomp(&regex, pattern, REG_EXTENDED) != 0)
         return fail(error, "the runtime's 'debug-method' is not a regular expression");
-    bool is_method = regexec(&regex, session->name, COUNT(groups), groups, 0) == 0;
+    if (regexec(&regex, session->name, COUNT(groups), groups, 0) == 0) {
+        session->scope = group_text(arena, session->name, groups[1]);
+        session->member = group_text(arena, session->name, groups[2]);
+    }
     regfree(&regex);
-    for (size_t i = 0; is_method && i < COUNT(groups); i++)
-        strings_add(&session->parts, groups[i].rm_so < 0
-                                         ? ""
-                                         : copy_bytes(arena, session->name + groups[i].rm_so,
-                                                      (size_t)(groups[i].rm_eo - groups[i].rm_so)));
     return true;
+}
+
+static void extend(Arena *arena, Site *site, const char *key, const char *more)
+{
+    settings_set(arena, &site->settings, key,
+                 format(arena, "%s %s", site_get(arena, site, key), site_get(arena, site, more)));
 }
 
 bool session_configure(Arena *arena, Site *site, Session *session, Error *error)
 {
     const char *pattern = site_get(arena, site, "debug-method");
-    session->parts = (Strings){.arena = arena};
     session->listing = "";
     if (!*session->name || strpbrk(session->name, "\"'\\\n\r"))
         return fail(error, "--break needs the name of a function or a method");
     if (*pattern && !match_method(arena, pattern, session, error))
         return false;
-    if (!session->parts.count)
+    if (!session->member)
         return true;
-    settings_set(arena, &site->settings, "options",
-                 format(arena, "%s %s", site_get(arena, site, "options"),
-                        site_get(arena, site, "debug-options")));
+    settings_set(arena, &site->settings, "debug-scope", session->scope);
+    extend(arena, site, "options", "debug-options");
+    extend(arena, site, "environment", "debug-environment");
     return is_file(site_get(arena, site, "debug-script")) ||
            fail(error, "the runtime's 'debug-script' must name a file of gdb commands");
 }
@@ -64,8 +74,8 @@ static void run_to_function(Text *script, const char *name)
 
 static void run_to_method(Arena *arena, const Site *site, const Session *session, Text *script)
 {
-    for (size_t i = 0; i < session->parts.count; i++)
-        text_format(script, "set $part%zu = \"%s\"\n", i, session->parts.items[i]);
+    text_format(script, "set $scope = \"%s\"\nset $member = \"%s\"\n", session->scope,
+                session->member);
     text_format(script, "source %s\n", site_get(arena, site, "debug-script"));
 }
 
@@ -87,7 +97,7 @@ static void add_commands(Arena *arena, const Site *site, const Session *session,
         text_add(script, "handle all nostop noprint pass\n");
     else if (signals.count)
         text_format(script, "handle %s nostop noprint pass\n", strings_join(arena, &signals, " "));
-    if (session->parts.count) {
+    if (session->member) {
         run_to_method(arena, site, session, script);
     } else if (site->route == ROUTE_STAND_IN) {
         stand_in_watch_modules(arena, site, session->name, script);
@@ -125,7 +135,7 @@ static bool judge(Arena *arena, const Session *session, const Outcome *outcome, 
         return fail(error,
                     "%s was never reached: the program ended first. Check the spelling, and that "
                     "it is called%s and not inlined%s%s",
-                    session->name, session->parts.count ? ", compiled" : "",
+                    session->name, session->member ? ", compiled" : "",
                     *tail ? ". gdb said:\n" : "", tail);
     return (outcome_succeeded(outcome) && (!session->batch || *session->listing)) ||
            fail(error, "gdb could not take the program to %s (%s)%s%s", session->name,

@@ -9,11 +9,11 @@ typedef struct {
     bool batch;     // list the registers and the code, in place of leaving the user at the prompt
     double seconds; // for a batch
 
-    Strings parts;       // for a method: the groups of the runtime's `debug-method`
-    const char *listing; // a batch's; else ""
+    const char *scope, *member; // for a method: the two groups of the runtime's `debug-method`
+    const char *listing;        // a batch's; else ""
 } Session;
 
-// Finds what kind of name it is, and for a method adds `debug-options` to the site's `options`.
+// Finds what kind of name it is, and for a method adds to the site's options and environment.
 bool session_configure(Arena *arena, Site *site, Session *session, Error *error);
 
 // False if the name is never reached. Changes the current folder to the program's.

@@ -1,61 +1,65 @@
-# Runs Mono to the entry of the method that `bringup debug --break` names: namespace $part2,
-# class $part4, method $part5. It calls nothing in the program, and needs no debugging symbols.
+# Runs Mono to the entry of the method $member, for `bringup debug --break`. It calls nothing in
+# the program, needs no debugging symbols, and leaves the generated code as it is.
 #
-# Under --debug the JIT hands each finished method to
+# A stop for every method would take many seconds under qemu, so Mono does the sifting. It compares
+# each method that it compiles with MONO_VERBOSE_METHOD, which has the wanted class and a method
+# name that nothing has, "-". Only the methods of that class get as far as
+#     mono_method_desc_match(MonoMethodDesc *, MonoMethod *)
+# Once one has the wanted name, its code comes, under --debug, with the call of
 #     mono_debug_add_method(MonoMethod *, MonoDebugMethodJitInfo *, MonoDomain *)
 
 set language c
 set $word = sizeof(void *)
-# Where the names are in Mono 6's MonoMethod and MonoClass.
-set $method_class = 8
-set $method_name = 8 + 2 * $word
-set $class_name = $word == 8 ? 72 : 44
 
+# Takes "*" or "-qualified" to place the breakpoints, and the first two arguments of a C function.
 define mono-watch-jit
-  break $arg0 if ($method = (char *)$arg1, $jit = (char *)$arg2, \
-    $_streq(*(char **)($method + $method_name), $part5))
+  # A MonoMethodDesc's third word is its name. A MonoMethod's follows 8 bytes and two words.
+  break $arg0 mono_method_desc_match if ($method = (char *)$arg2, \
+    $_streq(((char **)$arg1)[2], "-") && $_streq(*(char **)($method + 8 + 2 * $word), $member))
   commands
     silent
-    mono-consider
+    delete $sifter
+    enable $catcher
     continue
   end
-end
-
-define mono-consider
-  set $names = (char **)(*(char **)($method + $method_class) + $class_name)
-  if $_streq($names[0], $part4) && ($_strlen($part2) == 0 || $_strlen($part3) || $_streq($names[1], $part2))
+  set $sifter = $bpnum
+  break $arg0 mono_debug_add_method if ($jit = (char *)$arg2, (char *)$arg1 == $method)
+  commands
+    silent
+    delete $catcher
     set $start = *(char **)$jit
     set $size = *(unsigned int *)($jit + $word)
-    delete $watcher
-    # Mono emits ARM code, and gdb would take it for Thumb as Mono itself is.
+    # Mono emits ARM code, which gdb would take for Thumb as Mono itself is.
     thread apply 1 -q -s set arm fallback-mode arm
     tbreak *$start if $reached = 1
+    continue
   end
+  set $catcher = $bpnum
+  disable $catcher
 end
 
-# The first two arguments of a C function, on whichever CPU this is.
+# Each CPU is known by a register. Where a function has two entry points, gdb picks the place.
 if !$_isvoid($rdi)
-  mono-watch-jit *mono_debug_add_method $rdi $rsi
+  mono-watch-jit * $rdi $rsi
 end
 if $_isvoid($rdi) && !$_isvoid($eip)
-  mono-watch-jit *mono_debug_add_method ((char**)$esp)[1] ((char**)$esp)[2]
+  mono-watch-jit * ((char**)$esp)[1] ((char**)$esp)[2]
 end
 if !$_isvoid($cpsr) && $word == 4
-  mono-watch-jit *mono_debug_add_method $r0 $r1
+  mono-watch-jit * $r0 $r1
 end
 if !$_isvoid($cpsr) && $word == 8
-  mono-watch-jit *mono_debug_add_method $x0 $x1
+  mono-watch-jit * $x0 $x1
 end
 if !$_isvoid($ctr)
-  mono-watch-jit mono_debug_add_method $r3 $r4
+  mono-watch-jit -qualified $r3 $r4
 end
 if !$_isvoid($pswa)
-  mono-watch-jit *mono_debug_add_method $r2 $r3
+  mono-watch-jit * $r2 $r3
 end
 if !$_isvoid($ra)
-  mono-watch-jit mono_debug_add_method $a0 $a1
+  mono-watch-jit -qualified $a0 $a1
 end
-set $watcher = $bpnum
 
 continue
 if $reached
