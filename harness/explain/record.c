@@ -136,7 +136,29 @@ static void read_signal(Evidence *evidence, const char *line)
     evidence->address = address ? strtoull(address + strlen("si_addr="), NULL, 16) : 0;
 }
 
-static bool read_call(Evidence *evidence, const char *line)
+// The latest shared mappings that can be run and that can be written, and their descriptors.
+typedef struct {
+    uint64_t address[2];
+    const char *descriptor[2];
+} Views;
+
+static void read_view(Evidence *evidence, Views *views, const Strings *arguments,
+                      const char *result)
+{
+    if (arguments->count < 5 || !strstr(arguments->items[3], "MAP_SHARED"))
+        return;
+    bool runs = strstr(arguments->items[2], "PROT_EXEC");
+    if (!runs && !strstr(arguments->items[2], "PROT_WRITE"))
+        return;
+    views->address[runs] = strtoull(result, NULL, 16);
+    views->descriptor[runs] = arguments->items[4];
+    if (equal(views->descriptor[0], views->descriptor[1]) && !equal(views->descriptor[0], "-1")) {
+        evidence->data_view = views->address[0];
+        evidence->code_view = views->address[1];
+    }
+}
+
+static bool read_call(Evidence *evidence, const char *line, Views *views)
 {
     Arena *arena = evidence->arena;
     const char *open = strchr(line, '('), *start = open, *result = NULL;
@@ -149,13 +171,19 @@ static bool read_call(Evidence *evidence, const char *line)
     const char *name = copy_bytes(arena, start, (size_t)(open - start)), *quote = strchr(open, '"');
     bool failed = starts_with(result, "-1 ");
     bool maps = starts_with(name, "mmap") || equal(name, "mprotect") || equal(name, "munmap");
+    bool signals =
+        ends_with(name, "kill") || ends_with(name, "sigqueueinfo") || equal(name, "rt_sigaction");
+    Strings arguments = {0};
+    if (maps || signals)
+        arguments = split(arena, copy_bytes(arena, open + 1, strcspn(open + 1, ")")), ", ");
     if (starts_with(name, "open") && quote && evidence->lookup_count < ITEM_LIMIT)
         *APPEND(arena, evidence->lookups, evidence->lookup_count) =
             (Lookup){copy_bytes(arena, quote + 1, strcspn(quote + 1, "\"")), failed};
-    else if (maps && failed && evidence->failed_call_count < ITEM_LIMIT)
-        *APPEND(arena, evidence->failed_calls, evidence->failed_call_count) = (FailedCall){
-            name, split_words(arena, copy_bytes(arena, open + 1, strcspn(open + 1, ")"))),
-            error_in(arena, result)};
+    else if ((maps || signals) && failed && evidence->failed_call_count < ITEM_LIMIT)
+        *APPEND(arena, evidence->failed_calls, evidence->failed_call_count) =
+            (FailedCall){name, arguments, error_in(arena, result)};
+    else if (maps && !failed)
+        read_view(evidence, views, &arguments, result);
     return true;
 }
 
@@ -164,6 +192,7 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
     const char *mark = format(evidence->arena, "--- %s ", evidence->signal ? evidence->signal : "");
     size_t count = 0;
     long seen = 0;
+    Views views = {0};
     for (const char *line; (line = next_line(&text));) {
         const char *delivery = strstr(line, mark);
         if (delivery && (ordinal < 0 || seen++ == ordinal))
@@ -174,7 +203,7 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
         else if (starts_with(line, "pagesize "))
             evidence->page_size = strtoull(line + strlen("pagesize "), NULL, 10);
         else
-            count += read_call(evidence, line);
+            count += read_call(evidence, line, &views);
     }
     return count;
 }

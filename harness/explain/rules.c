@@ -1,0 +1,173 @@
+#include "explain/rules.h"
+
+#include "base/file.h"
+#include "explain/symbols.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <string.h>
+
+enum { QUOTE_LIMIT = 600 };
+
+static bool search(const char *text, const char *pattern, regmatch_t found[2])
+{
+    regex_t compiled;
+    if (!text || !*pattern || regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
+        return false;
+    bool matches = regexec(&compiled, text, 2, found, 0) == 0;
+    regfree(&compiled);
+    return matches;
+}
+
+const char *line_matching(Scene *scene, const char *text, const char *pattern)
+{
+    regmatch_t found[2];
+    if (!search(text, pattern, found))
+        return NULL;
+    const char *match = text + found->rm_so, *start = match;
+    while (start > text && start[-1] != '\n' && match - start < QUOTE_LIMIT / 2)
+        start--;
+    size_t size = strcspn(start, "\r\n");
+    return skip_space(printable(scene->arena, start, size < QUOTE_LIMIT ? size : QUOTE_LIMIT));
+}
+
+const char *capture(Scene *scene, const char *text, const char *pattern)
+{
+    regmatch_t found[2];
+    if (!search(text, pattern, found) || found[1].rm_so < 0)
+        return NULL;
+    return copy_bytes(scene->arena, text + found[1].rm_so,
+                      (size_t)(found[1].rm_eo - found[1].rm_so));
+}
+
+// Indented lines are a stack trace. A closing line with no figure in it, such as "giving up",
+// reports no result of its own, so the line before it counts too.
+static const char *last_words(Scene *scene)
+{
+    Strings lines = split(scene->arena, scene->evidence->output, "\r\n");
+    const char *words = NULL;
+    for (size_t i = lines.count; i--;) {
+        const char *line = lines.items[i];
+        if (isspace((unsigned char)*line) || starts_with(line, "qemu: uncaught"))
+            continue;
+        if (line_matching(scene, line,
+                          "\\b(optional|continuing|ignor(ed|ing)|skipp(ed|ing)|falling back|"
+                          "(going|carrying) on)\\b|^(warning|note)\\b"))
+            break;
+        if (words)
+            return format(scene->arena, "%s\n%s", line, words);
+        words = line;
+        if (strpbrk(line, "0123456789") ||
+            line_matching(scene, line, "wrong|mismatch|expected|incorrect"))
+            break;
+    }
+    return words ? words : "";
+}
+
+static bool was_faulted(const Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    // A pasted backtrace may not name its signal.
+    if (!evidence->signal)
+        return scene->has_pc && !evidence->hung_after && !evidence->ending;
+    bool sent = evidence->has_code && evidence->code <= 0;
+    return !sent && strstr("SIGSEGV SIGBUS SIGILL SIGFPE SIGTRAP", evidence->signal);
+}
+
+static bool is_astray(const Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const StackFrame *top = evidence->threads->frames;
+    if (evidence->region_count && evidence_region(evidence, scene->pc))
+        return !is_executable(scene, scene->pc);
+    if (top && (top->function || top->module))
+        return false;
+    return evidence->region_count || !evidence->has_address || !evidence->address ||
+           evidence->address / 4 == scene->pc / 4 || scene->pc < NULL_PAGE;
+}
+
+Scene scene_make(Evidence *evidence, Cause *cause)
+{
+    Scene scene = {evidence, evidence->arena, &evidence->cpu, .cause = cause};
+    scene.has_pc = evidence_register(evidence, NULL, "pc", &scene.pc);
+    scene.has_sp = evidence_register(evidence, NULL, "sp", &scene.sp);
+    if (!scene.has_pc && evidence->thread_count && evidence->threads->frame_count) {
+        scene.has_pc = true;
+        scene.pc = evidence->threads->frames->pc;
+    }
+    scene.faulted = was_faulted(&scene);
+    scene.bad_access = scene.faulted && (!evidence->signal || signal_is(&scene, "SIGSEGV") ||
+                                         signal_is(&scene, "SIGBUS"));
+    scene.astray = scene.faulted && scene.has_pc && is_astray(&scene);
+    scene.last_words = last_words(&scene);
+    if (evidence->argv.count)
+        scene.program = evidence_local_path(evidence, evidence->argv.items[0]);
+    // For a remote route the arguments still name this machine's files.
+    if (evidence->argv.count && !scene.program && is_file(evidence->argv.items[0]))
+        scene.program = evidence->argv.items[0];
+    return scene;
+}
+
+void observe(Scene *scene, const char *pattern, ...)
+{
+    va_list values;
+    va_start(values, pattern);
+    strings_add(&scene->cause->evidence, format_list(scene->arena, pattern, values));
+    va_end(values);
+}
+
+void observe_caller(Scene *scene)
+{
+    const Thread *thread = scene->evidence->threads;
+    if (scene->evidence->thread_count && thread->frame_count > 1)
+        observe(scene, "the call is in %s%s", frame_name(scene->arena, &thread->frames[1]),
+                thread->frames[1].source ? format(scene->arena, " (%s)", thread->frames[1].source)
+                                         : "");
+}
+
+bool blame(Scene *scene, const char *id, const char *summary, const char *fix, ...)
+{
+    va_list values;
+    va_start(values, fix);
+    scene->cause->id = id;
+    scene->cause->summary = summary;
+    scene->cause->fix = format_list(scene->arena, fix, values);
+    va_end(values);
+    return true;
+}
+
+bool signal_is(const Scene *scene, const char *name)
+{
+    return scene->faulted && equal(scene->evidence->signal, name);
+}
+
+bool is_executable(const Scene *scene, uint64_t address)
+{
+    const Region *region = evidence_region(scene->evidence, address);
+    return region && region->executable;
+}
+
+bool is_generated_code(const Scene *scene, uint64_t address)
+{
+    const Region *region = evidence_region(scene->evidence, address);
+    return region && region->executable &&
+           (!region->local || (region->writable && !region->is_xcoff));
+}
+
+const char *fault_place(Scene *scene)
+{
+    const Thread *thread = scene->evidence->threads;
+    if (!scene->evidence->thread_count || !thread->frame_count)
+        return "the program";
+    const char *name = frame_name(scene->arena, thread->frames), *source = thread->frames->source;
+    return source ? format(scene->arena, "%s (%s)", name, source) : name;
+}
+
+bool gave_up_with(Scene *scene, const char *pattern)
+{
+    const Evidence *evidence = scene->evidence;
+    if (scene->faulted || evidence->hung_after)
+        return false;
+    return (!evidence->signal && !*skip_space(evidence->output)) ||
+           line_matching(scene, scene->last_words, pattern);
+}

@@ -1,0 +1,103 @@
+// What the rules share. A rule returns true, through blame(), only if the evidence shows its cause.
+// Any part of the evidence may be missing. cause.c has the order in which they are tried.
+#ifndef EXPLAIN_RULES_H
+#define EXPLAIN_RULES_H
+
+#include "explain/cause.h"
+#include "explain/code.h"
+
+#include <inttypes.h>
+
+#define HEX "0x%" PRIx64
+
+enum { NULL_PAGE = 4096 };
+
+// A file with a library's name that the program tried to open.
+typedef struct {
+    const char *name;
+    Strings folders;           // where it was looked for
+    const char *path, *local;  // the one that opened and suits the target; or NULL
+    const char *misfit, *flaw; // one that opened and does not, and what it is instead; or NULL
+} Library;
+
+// The evidence, and what several rules ask of it.
+typedef struct {
+    Evidence *evidence;
+    Arena *arena;
+    const Cpu *cpu;
+    Cause *cause;
+
+    bool faulted;    // the CPU stopped it, as opposed to an abort, a kill, a hang or an exit
+    bool bad_access; // with SIGSEGV or SIGBUS
+    bool astray;     // the PC is not in code
+    bool has_pc, has_sp;
+    uint64_t pc, sp;
+    const char *last_words; // the end of the output, if that is a complaint and no mere warning
+    const char *program;    // its file on this machine, or NULL
+    Library *libraries;     // the latest first; see find_libraries()
+    size_t library_count;
+
+    // Private.
+    const char *instruction;
+    Code call;
+    bool sought_call;
+} Scene;
+
+// rules.c
+Scene scene_make(Evidence *evidence, Cause *cause);
+void observe(Scene *scene, const char *pattern, ...) PRINTF_LIKE(2, 3); // a sentence of evidence
+void observe_caller(Scene *scene);
+bool blame(Scene *scene, const char *id, const char *summary, const char *fix, ...)
+    PRINTF_LIKE(4, 5);
+bool signal_is(const Scene *scene, const char *name);
+bool is_executable(const Scene *scene, uint64_t address);
+bool is_generated_code(const Scene *scene, uint64_t address); // executable, and from no program
+const char *fault_place(Scene *scene);                        // "main+0x4c"
+
+// The first line that has a match for an extended regular expression, or NULL. capture() gives the
+// match's first group instead. `text` may be NULL, and an empty pattern matches nothing.
+const char *line_matching(Scene *scene, const char *text, const char *pattern);
+const char *capture(Scene *scene, const char *text, const char *pattern);
+
+// Whether it ended without a fault, and either said nothing or complained in such words.
+bool gave_up_with(Scene *scene, const char *pattern);
+
+// rules_instructions.c; these run the disassembler, so try cheaper tests first.
+const char *fault_instruction(Scene *scene); // "" if it is unknown or is no instruction
+Code last_call(Scene *scene);                // as call_site(), for the return address at the fault
+const char *instruction_for(Scene *scene, uint32_t word); // NULL if it is none
+bool is_first_instruction(const Scene *scene, uint32_t word, uint32_t unknown_bits);
+// The address that the faulting instruction names as a register and a constant.
+bool operand_address(Scene *scene, const char **base, uint64_t *address);
+bool data_address(Scene *scene, uint64_t *address); // of the load or store that faulted
+
+// rules_loader.c
+void find_libraries(Scene *scene);
+const char *library_flaw(Scene *scene, const char *local); // "a 64-bit file"; NULL if it suits
+bool file_needs(const char *local, const char *name);
+// The argument or variable that asks for the library, as "--profile=log" does; or NULL.
+const char *library_request(Scene *scene, const char *name);
+// Whether the failure can be put down to this library. If so, it observes why.
+bool library_matters(Scene *scene, const char *name);
+
+typedef bool Rule(Scene *scene);
+
+Rule code_called_as_descriptor, descriptor_run_as_code, toc_not_restored; // rules_descriptors.c
+Rule thumb_state;                                                         // rules_thumb.c
+// rules_branches.c
+Rule memory_not_executable, branch_out_of_range, missing_landing_pad, illegal_instruction;
+// rules_memory.c
+Rule stack_misaligned, stack_overflow, unaligned_access, null_call, null_access, page_size_assumed;
+// rules_data.c
+Rule swapped_instruction, swapped_pointer, swapped_result, float_abi_at_build, float_abi_at_run;
+// rules_threads.c
+Rule tls_unsupported, static_tls_exhausted, suspend_signal_blocked, signal_context_layout;
+// rules_libraries.c
+Rule library_link_missing, library_wrong_abi, library_dependency_missing, library_misspelt;
+// rules_symbols.c
+Rule symbol_version_missing, probe_lost, symbol_not_found, symbol_withheld;
+// rules_emulator.c
+Rule emulator_died, emulator_handler_stack, emulator_unaligned, emulator_signals,
+    emulator_stale_code;
+
+#endif

@@ -1,0 +1,175 @@
+// Control that arrives where it cannot go on.
+#include "explain/rules.h"
+
+#include "explain/symbols.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PIPELINE = 8, STUB_SIZE = 96, STUBS_READ = 3, PLACES_TRIED = 12 };
+
+// Zeros and text decode as instructions on some CPUs, but nobody meant to run them.
+static bool holds_code(Scene *scene)
+{
+    unsigned char bytes[8];
+    size_t letters = 0;
+    if (!evidence_read(scene->evidence, scene->pc, bytes, sizeof bytes))
+        return !scene->evidence->chunk_count;
+    while (letters < sizeof bytes && isprint(bytes[letters]))
+        letters++;
+    return letters < sizeof bytes && (bytes[0] || bytes[1] || bytes[2] || bytes[3]) &&
+           *fault_instruction(scene);
+}
+
+bool memory_not_executable(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const Region *region = evidence_region(evidence, scene->pc);
+    if (!scene->astray || !region || !region->readable || !holds_code(scene))
+        return false;
+    observe(scene, "the PC, " HEX ", is in " HEX "-" HEX "%s%s, which is mapped r%c-", scene->pc,
+            region->start, region->end, *region->path ? " " : "", region->path,
+            region->writable ? 'w' : '-');
+    if (*fault_instruction(scene))
+        observe(scene, "the code there begins `%s`", fault_instruction(scene));
+    for (size_t i = evidence->failed_call_count; i--;) {
+        const FailedCall *call = &evidence->failed_calls[i];
+        if (equal(call->name, "mprotect")) {
+            observe(scene, "mprotect(%s) had failed with %s",
+                    strings_join(scene->arena, &call->arguments, ", "), call->error);
+            break;
+        }
+    }
+    observe_caller(scene);
+    return blame(scene, "memory-not-executable", "code was run from memory that is not executable",
+                 "once the code is written, mprotect its whole pages with PROT_READ | PROT_EXEC, "
+                 "check the result, and flush the instruction cache");
+}
+
+static bool lands_on_pc(Scene *scene, const Instruction *branch, uint64_t span)
+{
+    const char *offset = capture(scene, branch->text, "[ #+.](-?[0-9][0-9a-fx]*)$");
+    if (!offset || !line_matching(scene, branch->text, cpu_get(scene->cpu, "direct-branch")))
+        return false;
+    // The offset counts from the branch on some CPUs, and from a little past it on others.
+    uint64_t distance = scene->pc - branch->address;
+    return (distance - strtoull(offset, NULL, 0)) % span <= PIPELINE && distance + span / 2 <= span;
+}
+
+// What the branch would have reached had its offset kept its high bits.
+static bool find_intended(Scene *scene, uint64_t span, StackFrame *intended)
+{
+    const Evidence *evidence = scene->evidence;
+    for (size_t i = 0, tried = 0; i < evidence->region_count && tried < PLACES_TRIED; i++) {
+        const Region *region = &evidence->map[i];
+        *intended = (StackFrame){.pc = region->start + (scene->pc - region->start) % span};
+        if (!region->executable || intended->pc >= region->end || intended->pc == scene->pc)
+            continue;
+        tried++;
+        symbolise(scene->evidence, intended, 1, true);
+        if (is_generated_code(scene, intended->pc) || (intended->function && !intended->offset))
+            return true;
+    }
+    return false;
+}
+
+static bool has_short_branch(Scene *scene, Code code)
+{
+    Strings reaches = split_words(scene->arena, cpu_get(scene->cpu, "branch-reach"));
+    StackFrame intended;
+    for (size_t i = 0; i < code.count; i++)
+        for (size_t j = 0; j < reaches.count; j++) {
+            const Instruction *branch = &code.items[i];
+            uint64_t reach = strtoull(reaches.items[j], NULL, 0);
+            if (!reach || !lands_on_pc(scene, branch, 2 * reach) ||
+                !find_intended(scene, 2 * reach, &intended))
+                continue;
+            uint64_t distance = intended.pc > branch->address ? intended.pc - branch->address
+                                                              : branch->address - intended.pc;
+            observe(scene, "`%s` at " HEX " went to " HEX ", where there is no code", branch->text,
+                    branch->address, scene->pc);
+            observe(scene,
+                    "%s has the same low bits; it is %" PRIu64 " MiB away, and the branch "
+                    "reaches %" PRIu64 " MiB",
+                    frame_name(scene->arena, &intended), distance >> 20, reach >> 20);
+            return true;
+        }
+    return false;
+}
+
+// A jump leaves no return address, but a register often still points at the stub that made it.
+static bool stub_has_short_branch(Scene *scene)
+{
+    const Thread *thread = scene->evidence->threads;
+    uint64_t thumb_bit = *cpu_get(scene->cpu, "thumb-flag") != '\0';
+    for (size_t i = 0, read = 0; i < thread->register_count && read < STUBS_READ; i++) {
+        uint64_t value = thread->registers[i].value;
+        if (value == scene->pc || !is_generated_code(scene, value))
+            continue;
+        read++;
+        if (has_short_branch(scene, disassemble(scene->evidence, value & ~thumb_bit, STUB_SIZE,
+                                                value & thumb_bit)))
+            return true;
+    }
+    return false;
+}
+
+bool branch_out_of_range(Scene *scene)
+{
+    uint64_t word = 1;
+    evidence_word(scene->evidence, scene->pc, &word);
+    return scene->faulted && scene->has_pc && (scene->astray || !word) &&
+           (has_short_branch(scene, last_call(scene)) || stub_has_short_branch(scene)) &&
+           blame(scene, "branch-out-of-range", "a branch's offset was cut short to fit its field",
+                 "check the distance when emitting a branch; beyond its reach, load the address "
+                 "into a register and branch through that");
+}
+
+static bool is_trap(Scene *scene)
+{
+    return line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "trap"));
+}
+
+bool missing_landing_pad(Scene *scene)
+{
+    if (!signal_is(scene, "SIGILL") || !evidence_flag(scene->evidence, "branch-type") ||
+        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "always-legal")))
+        return false;
+    observe(scene, "an indirect branch has just arrived at %s", fault_place(scene));
+    observe(scene, "the instruction there is `%s`, which is legal but does not accept that branch",
+            fault_instruction(scene));
+    observe_caller(scene);
+    return blame(
+        scene, "missing-landing-pad", "an indirect branch into guarded code found no landing pad",
+        "begin every target of an indirect branch with %s", cpu_get(scene->cpu, "landing-pad"));
+}
+
+bool illegal_instruction(Scene *scene)
+{
+    const char *id = "illegal-instruction";
+    unsigned char bytes[4];
+    if (!signal_is(scene, "SIGILL") || !scene->has_pc ||
+        (scene->astray && scene->evidence->region_count))
+        return false;
+    const char *text = fault_instruction(scene);
+    if (*text)
+        observe(scene, "the CPU refused `%s` at %s", text, fault_place(scene));
+    else if (evidence_read(scene->evidence, scene->pc, bytes, sizeof bytes))
+        observe(scene, "the bytes at %s, %02x %02x %02x %02x, are no instruction",
+                fault_place(scene), bytes[0], bytes[1], bytes[2], bytes[3]);
+    else
+        observe(scene, "SIGILL came at %s", fault_place(scene));
+    observe_caller(scene);
+    if (is_trap(scene))
+        return blame(scene, id, "the program ran an instruction that is undefined on purpose",
+                     "find what led there: it marks __builtin_trap(), a path that the compiler "
+                     "took to be impossible, or code that was never written");
+    if (*text)
+        return blame(scene, id, "this CPU does not have that instruction, or does not allow it",
+                     "test for the feature before using it, or build for an older CPU (-march, "
+                     "-mcpu); under qemu, check the emulator's -cpu");
+    return blame(scene, id, "the CPU met bytes that it cannot run",
+                 "check the encoding that was emitted there, that the code ends in a return, and "
+                 "that the instruction cache was flushed");
+}

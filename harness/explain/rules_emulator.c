@@ -1,0 +1,106 @@
+// Faults that are qemu-user's own. Those of one CPU are listed in its file, as `emulator-faults`.
+#include "explain/rules.h"
+
+#include <string.h>
+
+enum { STACK_SEARCHED = 16384 };
+
+static bool is_emulated(const Scene *scene)
+{
+    return scene->evidence->route == ROUTE_QEMU_USER || scene->evidence->route == ROUTE_STAND_IN;
+}
+
+static bool is_prone_to(const Scene *scene, const char *fault)
+{
+    Strings faults = split_words(scene->arena, cpu_get(scene->cpu, "emulator-faults"));
+    return is_emulated(scene) && strings_have(&faults, fault);
+}
+
+static bool blame_emulator(Scene *scene, const char *summary, const char *way_round)
+{
+    return blame(scene, "emulator-artefact", summary,
+                 "check it on a real kernel with `bringup run --confirm`; under qemu, %s",
+                 way_round);
+}
+
+bool emulator_died(Scene *scene)
+{
+    const char *line = line_matching(
+        scene, is_emulated(scene) ? scene->evidence->output : NULL,
+        "^qemu[-a-z0-9_]*: (fatal|.*Assertion|QEMU internal SIG|unhandled CPU exception)|"
+        "ERROR:[./]*(accel|tcg|target|linux-user)/.*(assertion failed|should not be reached)");
+    if (!line || !scene->evidence->signal)
+        return false;
+    observe(scene, "qemu printed \"%s\"", line);
+    return blame_emulator(scene, "qemu itself crashed", "try a newer version");
+}
+
+// Where on the stack a signal handler's return address is; 0 if no handler is running.
+static uint64_t handler_return_slot(Scene *scene)
+{
+    unsigned char wanted[16], found[sizeof wanted];
+    size_t size = hex_decode(cpu_get(scene->cpu, "signal-return"), wanted, sizeof wanted);
+    uint64_t word;
+    for (uint64_t slot = scene->sp;
+         size && slot - scene->sp < STACK_SEARCHED && evidence_word(scene->evidence, slot, &word);
+         slot += scene->cpu->word)
+        if (is_executable(scene, word) && evidence_read(scene->evidence, word, found, size) &&
+            memcmp(found, wanted, size) == 0)
+            return slot;
+    return 0;
+}
+
+bool emulator_handler_stack(Scene *scene)
+{
+    if (!is_prone_to(scene, "handler-stack") || !stack_misaligned(scene))
+        return false;
+    uint64_t slot = handler_return_slot(scene);
+    if (!slot || slot % 16)
+        return false;
+    observe(scene,
+            "a signal handler was entered with %s = " HEX ", 8 bytes from where Linux puts it",
+            cpu_get(scene->cpu, "sp"), slot);
+    return blame_emulator(scene, "qemu enters signal handlers with a misaligned stack",
+                          "give the handler __attribute__((force_align_arg_pointer))");
+}
+
+bool emulator_unaligned(Scene *scene)
+{
+    if (!is_prone_to(scene, "unaligned") || !unaligned_access(scene) ||
+        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "kernel-completes")))
+        return false;
+    return blame_emulator(scene, "Linux completes this misaligned access, and qemu does not",
+                          "align the object, which is also far faster on hardware");
+}
+
+bool emulator_signals(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    for (size_t i = 0; is_emulated(scene) && i < evidence->failed_call_count; i++) {
+        const FailedCall *call = &evidence->failed_calls[i];
+        size_t at = equal(call->name, "rt_sigaction") ? 0 : strstr(call->name, "tg") ? 2 : 1;
+        const char *number = at < call->arguments.count ? call->arguments.items[at] : "";
+        if (*call->name == 'm' || !equal(call->error, "EINVAL") ||
+            !(equal(number, "63") || equal(number, "64")) ||
+            !(evidence->hung_after ||
+              gave_up_with(scene, "invalid argument|EINVAL|errno|sig|kill|raise")))
+            continue;
+        observe(scene, "%s failed with EINVAL for signal %s, which Linux accepts", call->name,
+                number);
+        return blame_emulator(scene, "qemu cannot deliver the two highest real-time signals",
+                              "use a signal no higher than SIGRTMAX - 2");
+    }
+    return false;
+}
+
+bool emulator_stale_code(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    if (!is_emulated(scene) || scene->faulted || !evidence->code_view || !evidence->data_view)
+        return false;
+    observe(scene, "one file is mapped shared twice: executable at " HEX " and writable at " HEX,
+            evidence->code_view, evidence->data_view);
+    observe(scene, "once code there has run, qemu keeps its translation whatever is written");
+    return blame_emulator(scene, "qemu misses code that is rewritten through a second mapping",
+                          "write through the executable mapping, or map it afresh after a write");
+}

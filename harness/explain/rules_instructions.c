@@ -1,0 +1,79 @@
+// What the rules ask about single instructions.
+#include "explain/rules.h"
+
+#include "explain/unwind.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *fault_instruction(Scene *scene)
+{
+    if (!scene->instruction) {
+        bool thumb = evidence_flag(scene->evidence, "thumb-flag");
+        Code code = scene->has_pc ? disassemble(scene->evidence, scene->pc, 16, thumb) : (Code){0};
+        scene->instruction = code.count ? code.items->text : "";
+    }
+    return scene->instruction;
+}
+
+Code last_call(Scene *scene)
+{
+    uint64_t back;
+    if (!scene->sought_call && evidence_return_address(scene->evidence, &back))
+        scene->call = call_site(scene->evidence, back);
+    scene->sought_call = true;
+    return scene->call;
+}
+
+const char *instruction_for(Scene *scene, uint32_t word)
+{
+    unsigned char bytes[sizeof word];
+    for (size_t i = 0; i < sizeof word; i++)
+        bytes[scene->cpu->big_endian ? sizeof word - 1 - i : i] = (unsigned char)(word >> 8 * i);
+    Code code = disassemble_bytes(scene->evidence, bytes, sizeof bytes, 0, false);
+    return code.count ? code.items->text : NULL;
+}
+
+// Each entry is BITS or BITS/MASK.
+bool is_first_instruction(const Scene *scene, uint32_t word, uint32_t unknown_bits)
+{
+    Strings entries = split_words(scene->arena, cpu_get(scene->cpu, "first-instructions"));
+    for (size_t i = 0; i < entries.count; i++) {
+        char *end;
+        unsigned long bits = strtoul(entries.items[i], &end, 16);
+        unsigned long mask = *end == '/' ? strtoul(end + 1, NULL, 16) : UINT32_MAX;
+        if (!((word ^ bits) & mask & ~unknown_bits))
+            return true;
+    }
+    return false;
+}
+
+// The two spellings are "8(%rax)" and "[x0, #8]".
+bool operand_address(Scene *scene, const char **base, uint64_t *address)
+{
+    const char *text = fault_instruction(scene);
+    const char *offset = capture(scene, text, " (-?[0-9a-fx]*)\\([%$]?[a-z0-9]+\\)");
+    *base = offset ? capture(scene, text, "\\([%$]?([a-z0-9]+)\\)")
+                   : capture(scene, text, "\\[%?([a-z0-9]+)((, #|\\+)-?[0-9][0-9a-fx]*)?]");
+    if (!offset)
+        offset = capture(scene, text, "[#+](-?[0-9][0-9a-fx]*)]");
+    // A string instruction has two such operands, and either may be at fault.
+    if (!*base || strchr(text, '(') != strrchr(text, '(') ||
+        !evidence_register(scene->evidence, NULL, *base, address))
+        return false;
+    *address += offset ? (uint64_t)strtoll(offset, NULL, 0) : 0;
+    if (scene->cpu->word == 4)
+        *address &= UINT32_MAX;
+    return true;
+}
+
+bool data_address(Scene *scene, uint64_t *address)
+{
+    const char *base;
+    if (!scene->bad_access || scene->astray)
+        return false;
+    *address = scene->evidence->address;
+    // Some faults come with address 0 for want of a better one.
+    return (scene->evidence->has_address && *address) || operand_address(scene, &base, address) ||
+           scene->evidence->has_address;
+}

@@ -1,0 +1,174 @@
+// Libraries that are found, and symbols that are not.
+#include "explain/rules.h"
+
+#include "base/elf.h"
+#include "base/file.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+static ElfSymbols symbols_of(Scene *scene, const char *local)
+{
+    ElfFile file;
+    if (!local)
+        return (ElfSymbols){0};
+    ElfSymbols symbols =
+        elf_open(local, &file, &(Error){0}) ? elf_symbols(scene->arena, &file) : (ElfSymbols){0};
+    elf_close(&file);
+    return symbols;
+}
+
+static bool exports(const ElfSymbols *symbols, const char *name)
+{
+    for (size_t i = 0; i < symbols->count; i++)
+        if (symbols->items[i].exported && equal(symbols->items[i].name, name))
+            return true;
+    return false;
+}
+
+static bool withholds(const ElfSymbols *symbols, const char *name)
+{
+    const ElfSymbol *symbol = elf_find_symbol(symbols, name);
+    return symbol && symbol->defined && !exports(symbols, name);
+}
+
+// GNU ld gives each version that a library defines an empty symbol of that name.
+static void observe_versions(Scene *scene, const char *path)
+{
+    ElfSymbols symbols =
+        symbols_of(scene, path ? evidence_local_path(scene->evidence, path) : NULL);
+    Strings versions = {.arena = scene->arena};
+    for (size_t i = 0; i < symbols.count; i++)
+        if (symbols.items[i].exported && !symbols.items[i].value && !symbols.items[i].size)
+            strings_add_once(&versions, symbols.items[i].name);
+    strings_sort(&versions);
+    if (versions.count)
+        observe(scene, "%s has %s", path_name(path), strings_join(scene->arena, &versions, ", "));
+}
+
+bool symbol_version_missing(Scene *scene)
+{
+    const char *words = scene->faulted ? NULL : scene->last_words;
+    const char *version = capture(scene, words, "version [`']([^']+)' not found");
+    if (!version)
+        version = capture(scene, words, "symbol:? [^ ]+ version ([^ ]+)");
+    if (!version)
+        return false;
+    observe(scene, "it printed \"%s\"", line_matching(scene, words, "version "));
+    observe_versions(scene, capture(scene, words, "([^ :][^:]*): version [`']"));
+    return blame(scene, "symbol-version-missing",
+                 "it was linked against a newer library than the one that it runs with",
+                 "install a library that defines %s, or link again against the target's own",
+                 version);
+}
+
+bool probe_lost(Scene *scene)
+{
+    const char *built = scene->evidence->build_output;
+    const char *name = capture(scene, built ? built : scene->last_words,
+                               "undefined [a-z ]+:? [`']?([a-z0-9]+_[a-z0-9_]+_semaphore)\\b");
+    // Any variable may have such a name. A probe's is also in a note.
+    bool in_note = built && line_matching(scene, built, "stapsdt");
+    for (size_t i = 0; name && i < scene->library_count && !in_note; i++) {
+        ElfSymbols symbols = symbols_of(scene, scene->libraries[i].local);
+        in_note = elf_find_symbol(&symbols, name) && elf_find_symbol(&symbols, "_.stapsdt.base");
+    }
+    if (!name || !in_note)
+        return false;
+    observe(scene, "%s, the semaphore of a USDT probe, is undefined", name);
+    return blame(scene, "probe-lost", "the object that `dtrace -G` makes was left out of the link",
+                 "add it to the link of the file that has the probes; `bringup probes FILE "
+                 "--provider FILE.d` checks the result");
+}
+
+static bool blame_export(Scene *scene, const char *local, const char *name)
+{
+    const char *flags = settings_get(scene->arena, scene->evidence->settings, "export");
+    observe(scene, "%s defines %s, and does not export it", path_name(local), name);
+    if (local == scene->program)
+        return blame(scene, "symbol-not-exported", "the program does not export a symbol",
+                     "link %s with %s, and give %s default visibility", path_name(local),
+                     *flags ? flags : "-rdynamic", name);
+    return blame(
+        scene, "symbol-not-exported", "the library does not export a symbol",
+        "make %s non-static, with __attribute__((visibility(\"default\"))), and list it in "
+        "any version script",
+        name);
+}
+
+static const char *missing_symbol(Scene *scene)
+{
+    static const char *const patterns[] = {
+        "undefined symbol:? \"?([a-z0-9_.$]+)", "symbol not found: ([a-z0-9_.$]+)",
+        "([a-z0-9_.$]+): symbol not found", "EntryPointNotFoundException: ([a-z0-9_.$]+)"};
+    const char *name = NULL;
+    for (size_t i = 0; i < COUNT(patterns) && !name && !scene->faulted; i++)
+        name = capture(scene, scene->last_words, patterns[i]);
+    return name;
+}
+
+static const char *advice_on(Scene *scene, const char *name, const Strings *exported)
+{
+    Arena *arena = scene->arena;
+    const char *mangled = format(arena, "_Z%zu%s", strlen(name), name), *near;
+    for (size_t i = 0; i < exported->count; i++)
+        if (starts_with(exported->items[i], mangled))
+            return format(arena, "declare it extern \"C\": it is exported as %s",
+                          exported->items[i]);
+    if (strings_have(exported, name))
+        return "link against the library that has it, or open that one with RTLD_GLOBAL";
+    if ((near = nearest(name, exported)))
+        return format(arena, "check the name: %s is exported", near);
+    return format(arena,
+                  "define and export %s, or link against the library that has it; a program "
+                  "exports its own with %s",
+                  name, settings_get(arena, scene->evidence->settings, "export"));
+}
+
+bool symbol_not_found(Scene *scene)
+{
+    const char *name = missing_symbol(scene);
+    Strings exported = {.arena = scene->arena};
+    if (!name)
+        return false;
+    observe(scene, "it printed \"%s\"",
+            line_matching(scene, scene->last_words, "symbol|EntryPoint"));
+    for (size_t i = 0; i <= scene->library_count; i++) {
+        const char *local = i < scene->library_count ? scene->libraries[i].local : scene->program;
+        ElfSymbols symbols = symbols_of(scene, local);
+        if (withholds(&symbols, name))
+            return blame_export(scene, local, name);
+        for (size_t j = 0; j < symbols.count; j++)
+            if (symbols.items[j].exported)
+                strings_add(&exported, symbols.items[j].name);
+    }
+    return blame(scene, "symbol-not-exported", "nothing in reach exports a symbol that is needed",
+                 "%s", advice_on(scene, name, &exported));
+}
+
+// The same for a program that keeps dlerror() to itself: a module that it was told to load hides
+// its entry point, or imports what the program hides.
+bool symbol_withheld(Scene *scene)
+{
+    for (size_t i = 0; i < scene->library_count && scene->program; i++) {
+        const Library *library = &scene->libraries[i];
+        if (!library->local || (i && !library_request(scene, library->name)) ||
+            file_needs(scene->program, library->name))
+            continue;
+        ElfSymbols symbols = symbols_of(scene, library->local),
+                   own = symbols_of(scene, scene->program);
+        const char *tail = capture(scene, library->name, "[-_]([a-z0-9]+)\\.so");
+        const char *entry = tail ? format(scene->arena, "_init_%s", tail) : NULL;
+        for (size_t j = 0; j < symbols.count; j++) {
+            const ElfSymbol *symbol = &symbols.items[j];
+            bool imported = !symbol->defined && *symbol->name && *symbol->name != '_' &&
+                            withholds(&own, symbol->name);
+            bool hidden = entry && symbol->function && ends_with(symbol->name, entry) &&
+                          withholds(&symbols, symbol->name);
+            if ((imported || hidden) && library_matters(scene, library->name))
+                return blame_export(scene, imported ? scene->program : library->local,
+                                    symbol->name);
+        }
+    }
+    return false;
+}
