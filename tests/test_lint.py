@@ -20,7 +20,8 @@ LAYERS = {
     "explain": "base suite route agent",
     "run": "base suite route explain results",
     "facts": "base suite run",
-    "cli": "base suite route explain results report run facts debug probes",
+    "abi": "base results run",
+    "cli": "base suite route explain results report run abi facts debug probes",
 }
 
 

@@ -571,7 +571,6 @@ static void serve_session(int orders[2], int replies[2])
 static struct session *find_session(unsigned channel, int create)
 {
     int orders[2], replies[2], i;
-    pid_t child;
     for (i = 0; i < session_count; i++)
         if (sessions[i].channel == channel)
             return &sessions[i];
@@ -579,7 +578,7 @@ static struct session *find_session(unsigned channel, int create)
         return NULL;
     open_pipe(orders);
     open_pipe(replies);
-    if ((child = fork()) == 0)
+    if (fork() == 0)
         serve_session(orders, replies);
     close(orders[0]);
     close(replies[1]);

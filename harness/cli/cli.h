@@ -51,6 +51,7 @@ int command_run(Invocation *invocation);
 int command_exec(Invocation *invocation);
 int command_explain(Invocation *invocation);
 int command_debug(Invocation *invocation);
+int command_abi(Invocation *invocation);
 int command_facts(Invocation *invocation);
 int command_probes(Invocation *invocation);
 int command_list(Invocation *invocation);

@@ -92,7 +92,9 @@ int command_helper(Invocation *invocation)
         return trouble(&site, error);
     Strings arguments = {.arena = arena};
     strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
-    if (equal(verb, "cc"))
+    if (equal(verb, "target_cc"))
+        settings_use(arena, &site.settings, "cc", "target-cc");
+    if (equal(verb, "cc") || equal(verb, "target_cc"))
         return help_cc(arena, &site, &arguments, error);
     if (equal(verb, "run") || equal(verb, "pipe"))
         return help_run(arena, &site, arguments, equal(verb, "pipe"), error);

@@ -14,6 +14,8 @@ static const Subcommand subcommands[] = {
      .main = command_explain},
     {"debug", "CASE -t TARGET", "Stop in gdb at a function or a JIT-compiled method",
      .main = command_debug},
+    {"abi", "-t TARGET -r RUNTIME", "Find calling-convention bugs, and shrink them",
+     .main = command_abi},
     {"facts", "-t TARGETS", "Find out a target's facts by running programs on it",
      .main = command_facts},
     {"probes", "BINARY [OBJECT...] [--fire -- ARG...]",

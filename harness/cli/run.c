@@ -1,15 +1,11 @@
 #include "run/run.h"
 #include "base/clock.h"
-#include "base/file.h"
-#include "base/shell.h"
 #include "base/signals.h"
 #include "base/system.h"
-#include "cli/cli.h"
+#include "cli/outputs.h"
 #include "cli/progress.h"
 
 #include <stdio.h>
-
-enum { JOB_LIMIT = 256 };
 
 typedef struct {
     const char *output;
@@ -42,63 +38,33 @@ static void parse(Invocation *invocation, RunFlags *flags)
     cli_start(invocation, table);
 }
 
-static Schedule make_schedule(const Invocation *invocation, const RunFlags *flags)
-{
-    Arena *arena = invocation->arena;
-    const char *timeout = flags->timeout ? format(arena, " --timeout %g", flags->timeout) : "";
-    double jobs = flags->jobs ? flags->jobs : system_processors();
-    return (Schedule){
-        .jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
-        .cell = {.timeout = flags->timeout ? flags->timeout : DEFAULT_TIMEOUT,
-                 .keep = flags->keep,
-                 .no_evidence = flags->no_evidence,
-                 .program = shell_quote(arena, invocation->argv[0]),
-                 .repeat_flags = format(arena, "%s%s", cli_lane_flags(invocation), timeout)},
-        .observe = progress_observe};
-}
-
-static void print_report(const Results *results, const char *folder, const ProgressLine *progress)
-{
-    Text report = {.arena = results->arena};
-    progress_end(progress);
-    terminal_report(&report, results, folder, &progress->look);
-    if (results->count < progress->planned)
-        text_format(&report, "stopped early: %zu cells did not run\n",
-                    progress->planned - results->count);
-    printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - progress->started,
-           path_shown(results->arena, folder));
-    fflush(stdout);
-}
-
 static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *plan,
                     Journal *journal)
 {
     ProgressLine progress = {
         .look = cli_look(), .planned = plan->cell_count, .started = clock_now()};
+    double jobs = flags->jobs ? flags->jobs : system_processors();
+    Schedule schedule = {.jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
+                         .cell = cli_cell_options(invocation, journal->folder, flags->timeout),
+                         .observe = progress_observe,
+                         .context = &progress};
+    schedule.cell.keep = flags->keep;
+    schedule.cell.no_evidence = flags->no_evidence;
     Run run = {&invocation->suite,
                &invocation->selection,
                plan,
-               make_schedule(invocation, flags),
-               .command_line.arena = invocation->arena,
-               .announce = cli_announce,
+               schedule,
+               cli_command_line(invocation),
+               cli_announce,
                .cache_size = flags->no_cache ? 0 : flags->cache_size,
                .confirm = flags->confirm};
-    run.schedule.context = &progress;
-    strings_add_all(&run.command_line, (const char *const *)invocation->argv);
     Results results;
     bool good = run_all(&run, journal, &results, &invocation->error);
-    print_report(&results, journal->folder, &progress);
-    int status = good ? results_exit_status(&results) : cli_fail(&invocation->error, EXIT_TROUBLE);
+    progress_end(&progress);
+    int status =
+        outputs_finish(&results, journal->folder, progress.started, good, &invocation->error);
     results_free(&results);
     return status;
-}
-
-// Beside the nearest targets/ or cases/, so that a run from deep in a tree lands with the others.
-static const char *reports_folder(Arena *arena, const Suite *suite)
-{
-    const char *here = path_real(arena, "."), *root = suite->roots.items[0];
-    const char *shared = path_join(arena, root, "reports");
-    return here && path_below(here, root) && is_folder(shared) ? shared : "reports";
 }
 
 int command_run(Invocation *invocation)
@@ -111,8 +77,7 @@ int command_run(Invocation *invocation)
         return cli_fail(&invocation->error, EXIT_USAGE);
     for (size_t i = 0; i < plan.warnings.count; i++)
         fprintf(stderr, "warning: %s\n", plan.warnings.items[i]);
-    const char *reports = reports_folder(invocation->arena, &invocation->suite);
-    if (!journal_open(invocation->arena, flags.output, reports, &journal, &invocation->error))
+    if (!outputs_open(invocation, flags.output, &journal))
         return cli_fail(&invocation->error, EXIT_USAGE);
     signals_catch_interrupts();
     int status = run_plan(invocation, &flags, &plan, &journal);

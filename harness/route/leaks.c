@@ -15,7 +15,7 @@ static bool is_installed_software(const char *path)
     for (size_t i = 0; i < COUNT(identity); i++)
         if (equal(path, identity[i]))
             return false;
-    for (size_t i = 0; i < COUNT(folders); i++)
+    for (size_t i = 0; i < COUNT(folders) && !path_below(path, "/usr/share/zoneinfo"); i++)
         if (path_below(path, folders[i]))
             return true;
     return false;

@@ -86,7 +86,7 @@ const char *site_helper(Arena *arena, const Site *site, const char *verb)
 
 Bindings site_bindings(Arena *arena, const Site *site)
 {
-    static const char *const verbs[] = {"cc", "run", "compile", "exec"};
+    static const char *const verbs[] = {"cc", "target_cc", "run", "compile", "exec"};
     Bindings bindings = {0};
     for (size_t i = 0; i < COUNT(verbs); i++)
         bind_code(arena, &bindings, verbs[i], site_helper(arena, site, verbs[i]));

@@ -195,7 +195,8 @@ static bool read_words(Arena *arena, const Strings *words, size_t compiler_words
         strings_add(&build->store.search, path_folder(arena, build->sources.items[0]));
     for (size_t i = 0; i < build->named.count; i++)
         build->store.key = store_hash_input(build->store.key, build->named.items[i]);
-    return build->output && !starts_with(build->output, "/dev/") && build->sources.count <= 1 &&
+    return build->output && !equal(build->output, "-") && !starts_with(build->output, "/dev/") &&
+           build->sources.count <= 1 &&
            (!build->sources.count || (ends_with(build->sources.items[0], ".c") &&
                                       is_repeatable(arena, build->sources.items[0])));
 }

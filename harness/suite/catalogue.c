@@ -53,7 +53,8 @@ static void add_folder(Finder *finder, const char *folder, const char *given,
     Strings names = folder_list(&scratch, folder);
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(&scratch, folder, names.items[i]);
-        bool hidden = *names.items[i] == '.' || equal(names.items[i], "Inputs");
+        bool hidden = *names.items[i] == '.' || equal(names.items[i], "Inputs") ||
+                      equal(names.items[i], "lit.cfg.py");
         for (size_t j = 0; j < outranking->count && !hidden; j++)
             hidden = is_file(path_join(&scratch, outranking->items[j], name_of(path, given)));
         if (hidden)

@@ -133,6 +133,7 @@ static bool apply_target(const Suite *suite, const LaneOptions *options, Lane *l
     add_declared_features(arena, lane);
     lane->timeout_scale = strtod(lane_get(arena, lane, "timeout-scale"), NULL);
     settings_set(arena, settings, "timeout-scale", "1");
+    settings_set(arena, settings, "target-cc", lane_get(arena, lane, "cc"));
     return hooks_resolve(arena, settings, &lane->features, error);
 }
 

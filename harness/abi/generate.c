@@ -1,0 +1,107 @@
+#include "abi/signature.h"
+
+#include <string.h>
+
+// splitmix64: the C library's generators differ from one machine to the next.
+static size_t below(uint64_t *state, size_t limit)
+{
+    uint64_t z = *state += 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return (size_t)((z ^ z >> 31) % limit);
+}
+
+static const char *repeated(Arena *arena, const char *type, int count)
+{
+    Text text = {.arena = arena};
+    while (count--)
+        text_format(&text, " %s", type);
+    return text_string(&text);
+}
+
+// ABIs have 3 to 8 integer registers for arguments, and 2 to 16 for floating point. Each shape is
+// put first, and then where it just fits a bank or just does not, with something after it.
+static void add_systematic(Strings *all)
+{
+    static const char *const structs[] = {"{b}",        "{3B}",    "{hb}", "{ii}", "{iii}", "{l}",
+                                          "{ll}",       "{lll}",   "{f}",  "{ff}", "{fff}", "{d}",
+                                          "{dd}",       "{dddd}",  "{4f}", "{if}", "{id}",  "{fd}",
+                                          "{{ff}{ff}}", "{b{hd}}", "{5d}"};
+    static const char *const in_integers[] = {"b", "l", "{ii}", "{ll}", "{id}"};
+    static const char *const in_floats[] = {"f", "{ff}", "{dd}", "{dddd}"};
+    static const int integer_counts[] = {1, 3, 4, 5, 7, 8}, float_counts[] = {1, 3, 6, 7, 12, 13};
+    Arena *arena = all->arena;
+    for (const char *scalar = SCALARS; *scalar; scalar++)
+        strings_add(
+            all, format(arena, "%c%s", *scalar, repeated(arena, format(arena, "%c", *scalar), 18)));
+    for (size_t i = 0; i < COUNT(structs); i++) {
+        strings_add(all, format(arena, "%s %s", structs[i], structs[i]));
+        strings_add(all, format(arena, "v f %s i f", structs[i]));
+    }
+    for (size_t i = 0; i < COUNT(integer_counts); i++) {
+        for (size_t j = 0; j < COUNT(in_integers); j++)
+            strings_add(all, format(arena, "v%s %s i", repeated(arena, "i", integer_counts[i]),
+                                    in_integers[j]));
+        for (size_t j = 0; j < COUNT(in_floats); j++)
+            strings_add(all, format(arena, "v%s %s f", repeated(arena, "d", float_counts[i]),
+                                    in_floats[j]));
+    }
+    strings_add(all, "d i . d i l");
+    strings_add(all, format(arena, "i p .%s", repeated(arena, "d l", 9)));
+}
+
+static void add_type(Text *text, uint64_t *state, int depth)
+{
+    static const char *const alphabets[] = {SCALARS, SCALARS, "f", "d", "fd", "bBhH"};
+    const char *alphabet = alphabets[below(state, COUNT(alphabets))];
+    text_add_char(text, '{');
+    for (size_t members = 1 + below(state, depth ? 2 : 4); members--;) {
+        size_t kind = below(state, 8);
+        if (kind == 0 && depth < 2) {
+            add_type(text, state, depth + 1);
+            continue;
+        }
+        if (kind == 1)
+            text_add_char(text, (char)('2' + below(state, 3)));
+        text_add_char(text, alphabet[below(state, strlen(alphabet))]);
+    }
+    text_add_char(text, '}');
+}
+
+static void add_any(Text *text, uint64_t *state, const char *scalars, bool structs)
+{
+    if (structs && below(state, 3) == 0)
+        add_type(text, state, 0);
+    else
+        text_add_char(text, scalars[below(state, strlen(scalars))]);
+}
+
+static const char *random_signature(Arena *arena, uint64_t *state)
+{
+    static const char *const mixes[] = {SCALARS, SCALARS, "fdi", "ilpbh"};
+    Text text = {.arena = arena};
+    const char *scalars = mixes[below(state, COUNT(mixes))];
+    bool variadic = below(state, 10) == 0, structs = below(state, 4) != 0;
+    add_any(&text, state, SCALARS "vv", structs);
+    for (size_t count = below(state, below(state, 4) ? 7 : 15); count--;) {
+        text_add_char(&text, ' ');
+        add_any(&text, state, scalars, structs);
+    }
+    if (variadic)
+        text_add(&text, " i .");
+    for (size_t count = variadic ? 1 + below(state, 10) : 0; count--;) {
+        text_add_char(&text, ' ');
+        add_any(&text, state, "ildpIL", false);
+    }
+    return text.bytes;
+}
+
+Strings signatures_generate(Arena *arena, uint64_t seed, size_t count)
+{
+    Strings all = {.arena = arena};
+    add_systematic(&all);
+    while (all.count < count)
+        strings_add(&all, random_signature(arena, &seed));
+    all.count = count;
+    return all;
+}

@@ -1,0 +1,102 @@
+#include "abi/signature.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+Signature signature_parse(Arena *arena, const char *text)
+{
+    Strings words = split_words(arena, text);
+    Signature signature = {words.items[0], .parameters.arena = arena};
+    for (size_t i = 1; i < words.count; i++) {
+        signature.variadic = signature.variadic || equal(words.items[i], ".");
+        if (!equal(words.items[i], "."))
+            strings_add(&signature.parameters, words.items[i]);
+        signature.fixed += !signature.variadic;
+    }
+    return signature;
+}
+
+const char *direction_name(Direction direction)
+{
+    return (const char *[]){"call", "callback", "invoke"}[direction];
+}
+
+Strings type_members(Arena *arena, const char *type)
+{
+    Strings members = {.arena = arena};
+    for (const char *at = type + 1, *start = at; *type == '{' && *at != '}'; start = at) {
+        at += isdigit((unsigned char)*at) != 0;
+        int depth = 0;
+        do
+            depth += (*at == '{') - (*at == '}');
+        while (at++, depth);
+        strings_add(&members, copy_bytes(arena, start, (size_t)(at - start)));
+    }
+    return members;
+}
+
+// Signed values are negative and unsigned ones have their top bit set, so that a wrong extension
+// shows. Both halves of a 64-bit value matter.
+static const char *value_for(Arena *arena, char scalar, size_t number)
+{
+    int64_t n = (int64_t)number;
+    switch (scalar) {
+    case 'b':
+        return format(arena, "%" PRId64, -(n % 120 + 2));
+    case 'B':
+        return format(arena, "%" PRId64, n % 120 + 130);
+    case 'h':
+        return format(arena, "%" PRId64, -(n + 1000));
+    case 'H':
+        return format(arena, "%" PRId64, n + 40000);
+    case 'i':
+        return format(arena, "%" PRId64, -(n + 100000000));
+    case 'I':
+        return format(arena, "%" PRId64, n + 3000000000);
+    case 'l':
+        return format(arena, "%" PRId64, -(n * 10000000001 + 5000000000000000));
+    case 'L':
+        return format(arena, "%" PRIu64, (uint64_t)n * 10000000001 + 10000000000000000000U);
+    case 'p':
+        return format(arena, "%" PRId64, n * 16 + 0x100000);
+    case 'f':
+        return format(arena, "%" PRId64 ".5", n);
+    default:
+        return format(arena, "%" PRId64 ".1", n + 5000);
+    }
+}
+
+static void add_leaves(Arena *arena, const char *type, const char *path, size_t salt,
+                       Leaves *leaves)
+{
+    Strings members = type_members(arena, type);
+    for (size_t i = 0; i < members.count; i++)
+        add_leaves(arena, members.items[i], format(arena, "%s.m%zu", path, i), salt, leaves);
+    for (int i = 0; isdigit((unsigned char)*type) && i < *type - '0'; i++)
+        add_leaves(arena, type + 1, format(arena, "%s[%d]", path, i), salt, leaves);
+    if (strchr(SCALARS, *type)) {
+        Leaf leaf = {path, *type, value_for(arena, *type, leaves->count + 1 + salt % 17 * 37)};
+        *APPEND(arena, leaves->items, leaves->count) = leaf;
+    }
+}
+
+Leaves signature_leaves(Arena *arena, const Signature *signature, size_t salt)
+{
+    Leaves leaves = {0};
+    for (size_t i = 0; i < signature->parameters.count; i++)
+        add_leaves(arena, signature->parameters.items[i], format(arena, "a%zu", i), salt, &leaves);
+    add_leaves(arena, signature->result, "result", salt, &leaves);
+    return leaves;
+}
+
+bool leaf_is_result(const Leaf *leaf)
+{
+    return *leaf->path == 'r';
+}
+
+bool leaf_has_value(const Leaf *leaf, const char *printed)
+{
+    return equal(leaf->value, printed);
+}

@@ -1,0 +1,57 @@
+// Function signatures, in a spelling that is easy to generate, compare and cut down.
+//
+// A signature is its result and then its parameters, with spaces between: "d f {dddd}". A scalar
+// is one letter, and "v" is no result. A struct is its members in braces; in one, a digit before a
+// scalar makes it an array. A "." among the parameters starts the variadic ones.
+#ifndef ABI_SIGNATURE_H
+#define ABI_SIGNATURE_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+// From the simplest on: int32, int64, double, float, pointer, int8, int16, then the unsigned.
+#define SCALARS "ildfpbhBHIL"
+
+typedef enum { RUNTIME_CALLS_C, C_CALLS_BACK, RUNTIME_INVOKES, DIRECTION_COUNT } Direction;
+
+typedef struct {
+    const char *result;
+    Strings parameters;
+    size_t fixed; // how many of them are not variadic
+    bool variadic;
+} Signature;
+
+Signature signature_parse(Arena *arena, const char *text);
+const char *direction_name(Direction direction); // "call", "callback", "invoke"
+
+// A struct's members, each with its digit if it is an array.
+Strings type_members(Arena *arena, const char *type);
+
+// One scalar inside an argument or a result, and the value that it is given.
+typedef struct {
+    const char *path; // "a1.m0[2]", "result"
+    char scalar;
+    const char *value; // in decimal
+} Leaf;
+
+typedef struct {
+    Leaf *items;
+    size_t count;
+} Leaves;
+
+// Those of the arguments, then those of the result. No two have the same value, and `salt` keeps
+// a register that an earlier call left behind from looking right.
+Leaves signature_leaves(Arena *arena, const Signature *signature, size_t salt);
+bool leaf_is_result(const Leaf *leaf);
+bool leaf_has_value(const Leaf *leaf, const char *printed);
+
+// The first `count` signatures for a seed: a pass over the register boundaries, then random ones.
+// They are the same on every machine.
+Strings signatures_generate(Arena *arena, uint64_t seed, size_t count);
+
+// Every signature that is one step simpler, the simplest first.
+Strings signature_simplifications(Arena *arena, const char *text);
+size_t signature_weight(const char *text); // each step lowers it
+
+#endif

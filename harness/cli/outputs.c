@@ -1,0 +1,53 @@
+#include "cli/outputs.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
+
+#include <stdio.h>
+
+// Beside the nearest targets/ or cases/, so that a run from deep in a tree lands with the others.
+static const char *reports_folder(Arena *arena, const Suite *suite)
+{
+    const char *here = path_real(arena, "."), *root = suite->roots.items[0];
+    const char *shared = path_join(arena, root, "reports");
+    return here && path_below(here, root) && is_folder(shared) ? shared : "reports";
+}
+
+bool outputs_open(Invocation *invocation, const char *folder, Journal *journal)
+{
+    const char *reports = reports_folder(invocation->arena, &invocation->suite);
+    return journal_open(invocation->arena, folder, reports, journal, &invocation->error);
+}
+
+int outputs_finish(const Results *results, const char *folder, double started, bool good,
+                   Error *error)
+{
+    Text report = {.arena = results->arena};
+    Look look = cli_look();
+    size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
+    terminal_report(&report, results, folder, &look);
+    if (results->count < planned)
+        text_format(&report, "stopped early: %zu cells did not run\n", planned - results->count);
+    printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - started,
+           path_shown(results->arena, folder));
+    fflush(stdout);
+    return good ? results_exit_status(results) : cli_fail(error, EXIT_TROUBLE);
+}
+
+CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout)
+{
+    Arena *arena = invocation->arena;
+    return (CellOptions){.folder = folder,
+                         .timeout = timeout ? timeout : DEFAULT_TIMEOUT,
+                         .program = shell_quote(arena, invocation->argv[0]),
+                         .repeat_flags = format(arena, timeout ? "%s --timeout %g" : "%s",
+                                                cli_lane_flags(invocation), timeout)};
+}
+
+Strings cli_command_line(const Invocation *invocation)
+{
+    Strings words = {.arena = invocation->arena};
+    strings_add_all(&words, (const char *const *)invocation->argv);
+    return words;
+}
