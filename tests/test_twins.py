@@ -142,9 +142,17 @@ def test_every_case_has_a_twin():
     assert cases == {twin["case"] for twin in TWINS}
 
 
-@pytest.mark.parametrize(
-    "case", sorted({twin["case"] for twin in TWINS if twin["case"].endswith(".c")})
-)
+def can_use_hooks(path):
+    """Whether a C file includes a <bringup/...> header, itself or through a file beside it."""
+    text = path.read_text()
+    beside = (path.parent / name for name in re.findall(r'#include "(.*)"', text))
+    return "#include <bringup/" in text or any(can_use_hooks(p) for p in beside if p.exists())
+
+
+@pytest.mark.parametrize("case", sorted({
+    twin["case"] for twin in TWINS
+    if twin["case"].endswith(".c") and can_use_hooks(ROOT / "cases" / twin["case"])
+}))
 def test_case_requires_the_hooks_that_it_uses(case):
     """Otherwise a port that lacks one gets a compiler error in place of UNSUPPORTED."""
     source = ROOT / "cases" / case
