@@ -123,7 +123,7 @@ static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error 
     fputs(printable(arena, outcome.output, outcome.output_size), stderr);
     if (notes.override)
         return fail(error, "%s: %s", shown, notes.reason);
-    if (outcome_succeeded(&outcome))
+    if (outcome_succeeded(&outcome) || !script.count)
         return fail(error, "%s has no %%run or %%exec, so there is no program to debug", shown);
     return fail(error, "%s: %s (%s) before any program ran", shown,
                 script.steps[(size_t)notes.step < script.count ? notes.step : 0].failure,

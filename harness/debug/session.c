@@ -65,11 +65,12 @@ bool session_configure(Arena *arena, Site *site, Session *session, Error *error)
 // function in a library that is yet to load, or one that is entered by a second entry point.
 static void run_to_function(Text *script, const char *name)
 {
+    // In quotes, a name of one letter would be a character.
     text_format(script,
-                "set $before = $_isvoid($bpnum) ? 0 : $bpnum\n" TRY "tbreak *'%s' if $reached = 1\n"
+                "set $before = $_isvoid($bpnum) ? 0 : $bpnum\n" TRY "tbreak *%s if $reached = 1\n"
                 "tbreak -qualified -function '%s' if $reached = 1\ncontinue\n"
                 "if $reached\neval \"delete %%d-%%d\", $before + 1, $bpnum\nend\n",
-                name, name);
+                name[1] ? format(script->arena, "'%s'", name) : name, name);
 }
 
 static void run_to_method(Arena *arena, const Site *site, const Session *session, Text *script)

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAME_LIMIT = 1000, THREAD_LIMIT = 256, WRAP_LIMIT = 12, CHUNK_LIMIT = 20000 };
+enum { FRAME_LIMIT = 1000, THREAD_LIMIT = 256, CHUNK_LIMIT = 20000 };
+// How many lines a frame, and the sentence that names the signal, may be wrapped over.
+enum { FRAME_LINES = 12, SIGNAL_LINES = 4 };
 
 typedef struct {
     Thread thread;
@@ -41,7 +43,7 @@ static bool frame_is_whole(const char *text)
 static const char *join_frame(Arena *arena, const Strings *lines, size_t *index)
 {
     const char *text = lines->items[*index];
-    for (int joined = 0; joined < WRAP_LIMIT && *index + 1 < lines->count; joined++) {
+    for (int joined = 0; joined < FRAME_LINES && *index + 1 < lines->count; joined++) {
         const char *next = lines->items[*index + 1];
         bool is_place = starts_with(next, "at ") || starts_with(next, "from ") ||
                         equal(next, "at") || equal(next, "from");
@@ -116,13 +118,18 @@ static void read_dump(Session *session, const char *line)
 }
 
 // A program that was interrupted, or that stopped at a breakpoint, has not faulted.
-static void read_signal(Session *session, const char *line, const char *next)
+static void read_signal(Session *session, const Strings *lines, size_t index)
 {
     Evidence *evidence = session->evidence;
-    const char *rest = text_after(line, "received signal");
-    rest = rest ? rest : text_after(line, "terminated with signal");
-    const char *name =
-        rest ? signal_spelt(evidence->arena, format(evidence->arena, "%s %s", rest, next)) : NULL;
+    const char *line = lines->items[index], *rest = NULL;
+    if (strstr(line, "received") || strstr(line, "terminated")) {
+        Strings wrapped = {evidence->arena, lines->items + index, lines->count - index, 0};
+        wrapped.count = wrapped.count < SIGNAL_LINES ? wrapped.count : SIGNAL_LINES;
+        const char *sentence = strings_join(evidence->arena, &wrapped, " ");
+        rest = text_after(sentence, "received signal");
+        rest = rest ? rest : text_after(sentence, "terminated with signal");
+    }
+    const char *name = rest ? signal_spelt(evidence->arena, rest) : NULL;
     if (name && starts_with(line, "Thread "))
         session->stopped = strtol(line + strlen("Thread "), NULL, 10);
     if (name)
@@ -140,7 +147,7 @@ static void read_line(Session *session, const Strings *lines, size_t *index)
     Arena *arena = session->evidence->arena;
     const char *line = lines->items[*index];
     StackFrame frame;
-    read_signal(session, line, *index + 1 < lines->count ? lines->items[*index + 1] : "");
+    read_signal(session, lines, *index);
     if (starts_frame(line)) {
         read_frame(session, join_frame(arena, lines, index));
     } else if (starts_with(line, "Thread ") && strchr(line, '(') && !strstr(line, " received ") &&
