@@ -67,8 +67,8 @@ static void run_to_function(Text *script, const char *name)
 {
     // In quotes, a name of one letter would be a character.
     text_format(script,
-                "set $before = $_isvoid($bpnum) ? 0 : $bpnum\n" TRY "tbreak *%s if $reached = 1\n"
-                "tbreak -qualified -function '%s' if $reached = 1\ncontinue\n"
+                "set $before = $_isvoid($bpnum) ? 0 : $bpnum\n" TRY "break *%s if $reached = 1\n"
+                "break -qualified -function '%s' if $reached = 1\ncontinue\n"
                 "if $reached\neval \"delete %%d-%%d\", $before + 1, $bpnum\nend\n",
                 name[1] ? format(script->arena, "'%s'", name) : name, name);
 }
@@ -115,9 +115,13 @@ static void add_commands(Arena *arena, const Site *site, const Session *session,
         text_format(script, "if !$reached && !(" ALIVE ")\nquit %d\nend\n", EXIT_NOT_REACHED);
 }
 
-static void ignore(int number)
+static volatile sig_atomic_t stub_to_interrupt;
+
+// qemu-user's stub does not listen to gdb while the program runs, but it does stop for a signal.
+static void interrupt_stub(int number)
 {
-    (void)number;
+    if (stub_to_interrupt > 0)
+        kill(stub_to_interrupt, number);
 }
 
 static const char *tail_of(Arena *arena, const char *bytes, size_t size)
@@ -151,8 +155,10 @@ static bool converse(Arena *arena, const Site *site, Gdb *gdb, Session *session,
     add_commands(arena, site, session, &gdb->script);
     if (session->batch)
         add_listing(&gdb->script, path);
-    // At the prompt, Ctrl-C is gdb's alone.
-    sigaction(SIGINT, session->batch ? NULL : &(struct sigaction){.sa_handler = ignore}, &before);
+    // Ctrl-C stops the program, and does not end the session.
+    stub_to_interrupt = gdb->stub;
+    sigaction(SIGINT, session->batch ? NULL : &(struct sigaction){.sa_handler = interrupt_stub},
+              &before);
     bool ran =
         gdb_run(arena, gdb, session->batch ? session->seconds : 0, session->batch, &outcome, error);
     sigaction(SIGINT, &before, NULL);
