@@ -146,7 +146,8 @@ int main(void) { puts("spinning"); fflush(stdout); for (;;) turns++; }
     def converse(*keys, until):
         tmux("send-keys", *keys)
         wait_until(lambda: until in tmux("capture-pane", "-p", "-J"))
-    command = f"{shlex.quote(str(PROGRAM))} debug spin.c -t arm-hf; echo ended $?; read line"
+    program = shlex.quote(str(PROGRAM))
+    command = f"trap : INT; {program} debug spin.c -t arm-hf; echo ended $?; read line"
     tmux("new-session", "-d", "-x", "150", "-y", "100", "sh", "-c", command)
     try:
         converse("", until="(gdb)")
