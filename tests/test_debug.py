@@ -131,7 +131,8 @@ int main(int argc, char **argv) { return scale(argc - 1) + !argv; }
     assert "line 5" in run["wrong.c"]["reason"]
 
 
-def test_the_prompt_has_the_terminal_whatever_the_script_redirects(tmp_path):
+@pytest.mark.parametrize("target", ["arm-hf", "host --shell host=sh"])
+def test_the_prompt_has_the_terminal_whatever_the_script_redirects(tmp_path, target):
     write_tree(tmp_path, {"spin.c": """// RUN: %cc %s -o %t
 // RUN: %run %t < /dev/null 2>&1 | cat > %t.out
 #include <stdio.h>
@@ -147,7 +148,7 @@ int main(void) { puts("spinning"); fflush(stdout); for (;;) turns++; }
         tmux("send-keys", *keys)
         wait_until(lambda: until in tmux("capture-pane", "-p", "-J"))
     program = shlex.quote(str(PROGRAM))
-    command = f"trap : INT; {program} debug spin.c -t arm-hf; echo ended $?; read line"
+    command = f"trap : INT; {program} debug spin.c -t {target}; echo ended $?; read line"
     tmux("new-session", "-d", "-x", "150", "-y", "100", "sh", "-c", command)
     try:
         converse("", until="(gdb)")

@@ -1,12 +1,12 @@
 #include "debug/session.h"
 
 #include "base/file.h"
+#include "debug/prompt.h"
 #include "debug/stand_in.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <regex.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -115,15 +115,6 @@ static void add_commands(Arena *arena, const Site *site, const Session *session,
         text_format(script, "if !$reached && !(" ALIVE ")\nquit %d\nend\n", EXIT_NOT_REACHED);
 }
 
-static volatile sig_atomic_t stub_to_interrupt;
-
-// qemu-user's stub does not listen to gdb while the program runs, but it does stop for a signal.
-static void interrupt_stub(int number)
-{
-    if (stub_to_interrupt > 0)
-        kill(stub_to_interrupt, number);
-}
-
 static const char *tail_of(Arena *arena, const char *bytes, size_t size)
 {
     size_t skipped = size > TAIL ? size - TAIL : 0;
@@ -150,18 +141,12 @@ static bool judge(Arena *arena, const Session *session, const Outcome *outcome, 
 static bool converse(Arena *arena, const Site *site, Gdb *gdb, Session *session, Error *error)
 {
     const char *path = path_join(arena, gdb->folder, "listing");
-    struct sigaction before;
     Outcome outcome;
     add_commands(arena, site, session, &gdb->script);
     if (session->batch)
         add_listing(&gdb->script, path);
-    // Ctrl-C stops the program, and does not end the session.
-    stub_to_interrupt = gdb->stub;
-    sigaction(SIGINT, session->batch ? NULL : &(struct sigaction){.sa_handler = interrupt_stub},
-              &before);
-    bool ran =
-        gdb_run(arena, gdb, session->batch ? session->seconds : 0, session->batch, &outcome, error);
-    sigaction(SIGINT, &before, NULL);
+    bool ran = session->batch ? gdb_run(arena, gdb, session->seconds, true, &outcome, error)
+                              : prompt_run(arena, site, gdb, &outcome, error);
     const char *listing = file_read(arena, path, LISTING_LIMIT, NULL, &(Error){0});
     if (listing)
         session->listing = format(arena, "Stopped in %s\n%s", session->name, listing);
