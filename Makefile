@@ -87,6 +87,8 @@ fuzz: build-packages
 	        && echo "$$name: $$(tail -n 1 $$stem.log)" || { tail -n 40 $$stem.log; status=1; }; \
 	done; exit $$status
 
+-include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/targets/aix-ppc/loader/*.d)
+
 $(BUILD)/fuzzed.a: $(LIBRARY_OBJECTS) $(BUILD)/targets/aix-ppc/loader/xcoff.o
 	rm -f $@ && $(AR) qcs $@ $^
 
