@@ -25,22 +25,32 @@ static bool blame_order(Scene *scene, const char *summary)
                  scene->cpu->big_endian ? "big" : "little");
 }
 
-bool swapped_instruction(Scene *scene)
+static bool is_swapped_at(Scene *scene, uint64_t address)
 {
     unsigned char bytes[4];
-    if (!scene->faulted || !is_generated_code(scene, scene->pc) ||
-        !evidence_read(scene->evidence, scene->pc, bytes, sizeof bytes))
+    if (!is_generated_code(scene, address) ||
+        !evidence_read(scene->evidence, address, bytes, sizeof bytes))
         return false;
     uint32_t word = (uint32_t)decode_word(bytes, sizeof bytes, scene->cpu->big_endian);
     uint32_t meant = (uint32_t)swapped(word, sizeof word);
-    const char *text =
-        is_first_instruction(scene, meant, 0) && !is_first_instruction(scene, word, 0)
-            ? instruction_for(scene, meant)
-            : NULL;
-    if (!text)
+    if (!is_first_instruction(scene, meant, 0) || is_first_instruction(scene, word, 0))
         return false;
-    observe(scene, "the word at " HEX " is 0x%08x; with its bytes reversed it is `%s`", scene->pc,
-            word, text);
+    const char *text = instruction_for(scene, meant);
+    if (text)
+        observe(scene, "the word at " HEX " is 0x%08x; with its bytes reversed it is `%s`", address,
+                word, text);
+    return text != NULL;
+}
+
+// A reversed word is often some other instruction, so the fault may come a little later.
+bool swapped_instruction(Scene *scene)
+{
+    enum { LOOK_BACK = 32 };
+    bool found = false;
+    for (uint64_t back = LOOK_BACK + 4; scene->faulted && back && !found; back -= 4)
+        found = is_swapped_at(scene, scene->pc + 4 - back);
+    if (!found)
+        return false;
     observe_caller(scene);
     return blame_order(scene, "instructions were written in the wrong byte order");
 }

@@ -88,7 +88,9 @@ static bool stopped_in_wrong_state(Scene *scene)
 
 bool thumb_state(Scene *scene)
 {
-    return scene->faulted && *cpu_get(scene->cpu, "thumb-flag") &&
+    // Read as Thumb, most ARM instructions are branches, and often make a loop.
+    bool spins = scene->evidence->hung_after && scene->evidence->thread_count == 1;
+    return (scene->faulted || spins) && *cpu_get(scene->cpu, "thumb-flag") &&
            (called_in_wrong_state(scene) || stopped_in_wrong_state(scene)) &&
            blame(scene, "thumb-state", "code ran in the wrong one of the ARM and Thumb states",
                  "keep bit 0 of a code pointer set for Thumb code and clear for ARM code, and "
