@@ -56,6 +56,7 @@ shape("arm", "compiled", "arm-hf", "thumb-state", "answer.* is Thumb code")
 shape("arm", "generated", "arm-hf", "thumb-state", "in invoke")
 shape("arm", "generated-framed", "arm-hf", "thumb-state")
 shape("arm", "arm-as-thumb", "arm-hf", "thumb-state", "is ARM code")
+shape("arm", "arm-traps", "arm-hf", "thumb-state", "is ARM code")
 shape("arm", "undefined", "arm-hf", "illegal-instruction", "udf")
 shape("arm", "data", "arm-hf", "memory-not-executable", "movs r0")
 shape("arm", "far", "arm-hf", "branch-out-of-range")
@@ -189,7 +190,7 @@ def profile(bringup, tmp_path):
     folder = tmp_path / "lib"
     folder.mkdir()
     shutil.copy(system / "usr/lib/libmono-profiler-log.so.0", folder / "libmono-profiler-own.so.0")
-    write_tree(tmp_path, {"hello.cs": 'class P { static void Main() { System.Console.Write(1); } }'})
+    write_tree(tmp_path, {"hello.cs": "class P { static void Main() {System.Console.Write(1);} }"})
     subprocess.run(["mcs", "hello.cs"], cwd=tmp_path, check=True, timeout=120)
 
     def run(*options):

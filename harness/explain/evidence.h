@@ -86,7 +86,7 @@ typedef struct {
     size_t lookup_count;
     FailedCall *failed_calls;
     size_t failed_call_count;
-    uint64_t code_view, data_view; // an executable and a writable shared mapping of one file; or 0
+    bool code_aliased;    // one file has both an executable and a writable shared mapping
     Strings remote_files; // libraries that a remote host has in the folders of failed look-ups
     uint64_t page_size;   // 0 if unknown
     Strings remarks;      // on what could not be had, and why

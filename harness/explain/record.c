@@ -136,29 +136,27 @@ static void read_signal(Evidence *evidence, const char *line)
     evidence->address = address ? strtoull(address + strlen("si_addr="), NULL, 16) : 0;
 }
 
-// The latest shared mappings that can be run and that can be written, and their descriptors.
+// The descriptors of the latest shared mappings that can be run and that can be written.
 typedef struct {
-    uint64_t address[2];
-    const char *descriptor[2];
+    const char *code, *data;
 } Views;
 
-static void read_view(Evidence *evidence, Views *views, const Strings *arguments,
-                      const char *result)
+// qemu puts the result of an mmap that works on a later line.
+static void read_view(Evidence *evidence, const char *line, Views *views)
 {
-    if (arguments->count < 5 || !strstr(arguments->items[3], "MAP_SHARED"))
+    if (!strstr(line, "MAP_SHARED") || strstr(line, "MAP_ANON") || strstr(line, " = -1 "))
         return;
-    bool runs = strstr(arguments->items[2], "PROT_EXEC");
-    if (!runs && !strstr(arguments->items[2], "PROT_WRITE"))
+    Strings arguments = split(evidence->arena, line, ",");
+    if (arguments.count < 5)
         return;
-    views->address[runs] = strtoull(result, NULL, 16);
-    views->descriptor[runs] = arguments->items[4];
-    if (equal(views->descriptor[0], views->descriptor[1]) && !equal(views->descriptor[0], "-1")) {
-        evidence->data_view = views->address[0];
-        evidence->code_view = views->address[1];
-    }
+    if (strstr(arguments.items[2], "PROT_EXEC"))
+        views->code = arguments.items[4];
+    else if (strstr(arguments.items[2], "PROT_WRITE"))
+        views->data = arguments.items[4];
+    evidence->code_aliased |= views->code && equal(views->code, views->data);
 }
 
-static bool read_call(Evidence *evidence, const char *line, Views *views)
+static bool read_call(Evidence *evidence, const char *line)
 {
     Arena *arena = evidence->arena;
     const char *open = strchr(line, '('), *start = open, *result = NULL;
@@ -176,14 +174,15 @@ static bool read_call(Evidence *evidence, const char *line, Views *views)
     Strings arguments = {0};
     if (maps || signals)
         arguments = split(arena, copy_bytes(arena, open + 1, strcspn(open + 1, ")")), ", ");
-    if (starts_with(name, "open") && quote && evidence->lookup_count < ITEM_LIMIT)
+    // The stand-in's loader looks before it opens.
+    bool missed = failed && evidence->route == ROUTE_STAND_IN &&
+                  (strstr(name, "stat") || strstr(name, "access"));
+    if ((starts_with(name, "open") || missed) && quote && evidence->lookup_count < ITEM_LIMIT)
         *APPEND(arena, evidence->lookups, evidence->lookup_count) =
             (Lookup){copy_bytes(arena, quote + 1, strcspn(quote + 1, "\"")), failed};
     else if ((maps || signals) && failed && evidence->failed_call_count < ITEM_LIMIT)
         *APPEND(arena, evidence->failed_calls, evidence->failed_call_count) =
             (FailedCall){name, arguments, error_in(arena, result)};
-    else if (maps && !failed)
-        read_view(evidence, views, &arguments, result);
     return true;
 }
 
@@ -194,6 +193,7 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
     long seen = 0;
     Views views = {0};
     for (const char *line; (line = next_line(&text));) {
+        read_view(evidence, line, &views);
         const char *delivery = strstr(line, mark);
         if (delivery && (ordinal < 0 || seen++ == ordinal))
             read_signal(evidence, delivery);
@@ -203,7 +203,7 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
         else if (starts_with(line, "pagesize "))
             evidence->page_size = strtoull(line + strlen("pagesize "), NULL, 10);
         else
-            count += read_call(evidence, line, &views);
+            count += read_call(evidence, line);
     }
     return count;
 }

@@ -134,7 +134,9 @@ static const char *use_of_toc(Scene *scene)
     Strings operands = split(scene->arena, text, " ,()"), sources = {.arena = scene->arena};
     for (size_t i = 2; i < operands.count; i++)
         strings_add(&sources, operands.items[i]);
-    Code code = disassemble_before(scene->evidence, scene->pc, LOOK_BACK, false);
+    const StackFrame *top = scene->evidence->threads->frames;
+    size_t reach = top && top->function && top->offset < LOOK_BACK ? top->offset : LOOK_BACK;
+    Code code = disassemble_before(scene->evidence, scene->pc, reach, false);
     while (!strings_have(&sources, toc) && code.count) {
         text = code.items[--code.count].text;
         operands = split(scene->arena, text, " ,()");

@@ -95,11 +95,9 @@ bool emulator_signals(Scene *scene)
 
 bool emulator_stale_code(Scene *scene)
 {
-    const Evidence *evidence = scene->evidence;
-    if (!is_emulated(scene) || scene->faulted || !evidence->code_view || !evidence->data_view)
+    if (!is_emulated(scene) || scene->faulted || !scene->evidence->code_aliased)
         return false;
-    observe(scene, "one file is mapped shared twice: executable at " HEX " and writable at " HEX,
-            evidence->code_view, evidence->data_view);
+    observe(scene, "one file is mapped shared twice, once executable and once writable");
     observe(scene, "once code there has run, qemu keeps its translation whatever is written");
     return blame_emulator(scene, "qemu misses code that is rewritten through a second mapping",
                           "write through the executable mapping, or map it afresh after a write");

@@ -77,6 +77,19 @@ static const char *ask(Stub *stub, const char *pattern, ...)
     return receive(stub, clock_now() + ANSWER_PATIENCE) ? stub->answer : "";
 }
 
+// For a CPU that it has no description of, qemu 7.2 gives only the block of all the registers.
+static size_t read_register(Stub *stub, size_t number, unsigned char bytes[sizeof(uint64_t)])
+{
+    if (*ask(stub, "p%zx", number))
+        return hex_decode(stub->answer, bytes, sizeof(uint64_t));
+    Strings gap = split_words(stub->arena, cpu_get(stub->cpu, "gdb-block-place"));
+    if (gap.count == 2 && number == strtoul(gap.items[0], NULL, 10))
+        number = strtoul(gap.items[1], NULL, 10);
+    size_t start = 2 * number * stub->cpu->word;
+    const char *block = ask(stub, "g");
+    return strlen(block) > start ? hex_decode(block + start, bytes, stub->cpu->word) : 0;
+}
+
 // A name in the `gdb` list of the CPU ends in @NUMBER if it is out of order.
 static bool get_registers(void *context, long thread, RegisterSet *set)
 {
@@ -91,8 +104,7 @@ static bool get_registers(void *context, long thread, RegisterSet *set)
         for (size_t slot = 0; slot < stub->core_names.count && !equal(name, "-"); slot++) {
             if (!equal(stub->core_names.items[slot], name))
                 continue;
-            size_t size = hex_decode(ask(stub, "p%lx", number ? strtoul(number + 1, NULL, 10) : i),
-                                     bytes, sizeof bytes);
+            size_t size = read_register(stub, number ? strtoul(number + 1, NULL, 10) : i, bytes);
             set->values[slot] = decode_word(bytes, size, stub->cpu->big_endian);
             set->unknown ^= (uint64_t)(size >= 4) << slot;
         }
