@@ -57,6 +57,7 @@ shape("arm", "generated", "arm-hf", "thumb-state", "in invoke")
 shape("arm", "generated-framed", "arm-hf", "thumb-state")
 shape("arm", "arm-as-thumb", "arm-hf", "thumb-state", "is ARM code")
 shape("arm", "arm-traps", "arm-hf", "thumb-state", "is ARM code")
+shape("arm", "odd-resume", "arm-hf", "emulator-artefact", "qemu printed")
 shape("arm", "undefined", "arm-hf", "illegal-instruction", "udf")
 shape("arm", "data", "arm-hf", "memory-not-executable", "movs r0")
 shape("arm", "far", "arm-hf", "branch-out-of-range")
@@ -213,7 +214,7 @@ def test_monos_silent_profiler(profile, tmp_path):
 def test_descriptor_bug_planted_in_mono(run_cells):
     run = run_cells("-t", "ppc64", "-r", "mono", "--runtime-root",
                     f"mono={mono_build.descriptor_bug_tree()}", timeout=1800)
-    statuses = run.statuses()
+    statuses = {cell["case"]: cell["status"] for cell in run.cells if cell["runtime"] != "c"}
     assert statuses.pop("boot/hello.cs") == "FAIL"
     assert set(statuses.values()) == {"BLOCKED"}
     cause = run["boot/hello.cs"]["cause"]
