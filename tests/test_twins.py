@@ -5,6 +5,7 @@ tests/twins/*.toml holds the twins:
     [[twin]]
     case = "invoke/toc.c"
     target = "ppc64"
+    runtime = "c:libffi"  # only for a variant that is not the default
     fault = "what is planted, in words"
     status = "FAIL"       # the default; XPASS for a twin that cures an XFAIL
     says = 'a regular expression, searched for in the reason and the output'
@@ -86,16 +87,18 @@ def run_twins(numbers, run_cells, tmp_path_factory, *flags):
     groups = {}
     for number in numbers:
         twin = TWINS[number]
-        groups.setdefault((twin["target"], platform_edits(twin)), []).append(number)
+        group = (twin["target"], twin.get("runtime"), platform_edits(twin))
+        groups.setdefault(group, []).append(number)
     trees = {group: tmp_path_factory.mktemp("twins") for group in groups}
 
     def run_group(group):
-        target, edits = group
+        target, runtime, edits = group
         tree = trees[group]
         if edits:
             copy_target(tree, target, edits)
         names = {number: copy_case(tree, number) for number in groups[group]}
-        run = run_cells("cases", "-t", target, *flags, cwd=tree)
+        variant = ("-r", runtime) if runtime else ()
+        run = run_cells("cases", "-t", target, *variant, *flags, cwd=tree)
         return {number: run[name] for number, name in names.items()}
 
     with ThreadPoolExecutor(2) as pool:

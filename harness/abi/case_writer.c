@@ -94,15 +94,16 @@ const char *write_batch(Arena *arena, const Language *language, const Check *che
                         const char *native_flags)
 {
     Program program = make_program(arena, checks, count, true);
-    const char *script =
-        format(arena,
-               "RUN: for ((next = 0; next < %zu; next = last + 1)); do \\\n"
-               "RUN:   %%exec -e %%{library-path}=. -- $next > part 2>&1; printf '\\nstatus "
-               "%%%%d\\n' $? >> part; \\\n"
-               "RUN:   cat part >> seen; last=$(grep -a '^begin [0-9]*$' part | tail -n 1 | cut -c "
-               "7-); \\\n"
-               "RUN:   test \"${last:--1}\" -ge $next || { cat part; exit 1; }; done",
-               count);
+    // Emulated runtimes now and then die as they start, so a process with no check is tried again.
+    const char *script = format(
+        arena,
+        "RUN: for ((next = 0, idle = 0; next < %zu; )); do \\\n"
+        "RUN:   %%exec -e %%{library-path}=. -- $next > part 2>&1; \\\n"
+        "RUN:   printf '\\nstatus %%%%d\\n' $? >> part; cat part >> seen; \\\n"
+        "RUN:   last=$(grep -a '^begin [0-9]*$' part | tail -n 1 | cut -c 7-); \\\n"
+        "RUN:   if test \"${last:--1}\" -ge $next; then next=$((last + 1)) idle=0; \\\n"
+        "RUN:   elif test $((++idle)) = 3; then cat part; exit 1; fi; done",
+        count);
     return assemble(language, &program, "A batch of `bringup abi`.", script, native_flags);
 }
 
@@ -114,7 +115,7 @@ const char *write_reproducer(Arena *arena, const Language *language, Check check
     Text script = {.arena = arena};
     text_format(&script, "RUN: %%exec%s%s\n",
                 language->links_statically ? "" : " -e %{library-path}=.",
-                leaves->count ? " | FileCheck --match-full-lines %s" : "");
+                leaves->count ? " | tee seen | FileCheck --match-full-lines %s" : "");
     for (size_t i = 0; i < leaves->count; i++)
         text_format(&script, "CHECK: %s = %s\n", leaves->items[i].path, leaves->items[i].value);
     return assemble(language, &program, story, script.bytes, native_flags);

@@ -46,7 +46,8 @@ const Language *language_find(const char *name); // NULL if there is none
 const char *write_batch(Arena *arena, const Language *language, const Check *checks, size_t count,
                         const char *native_flags);
 
-// A case that fails if this one check does. `story` is its opening comment.
+// A case that fails if this one check does, and leaves the values in `seen`. `story` is its opening
+// comment.
 const char *write_reproducer(Arena *arena, const Language *language, Check check, const char *story,
                              const char *native_flags);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MOST_CALLBACK_PARAMETERS = 16 };
+
 static const char *literal(Arena *arena, const Leaf *leaf)
 {
     if (leaf->scalar == 'p')
@@ -100,14 +102,15 @@ static void write_program(Program *program)
                         "\"error \") .. why:gsub(\"^.*:%d+: \", \"\")) io.flush() end\nend\n");
 }
 
-// LuaJIT's callbacks take no structs by value, and are never variadic.
+// LuaJIT's callbacks take no structs by value, are never variadic, and have few parameters.
 static bool can_check(const Signature *signature, Direction direction)
 {
     bool has_structs = *signature->result == '{';
     for (size_t i = 0; i < signature->parameters.count; i++)
         has_structs = has_structs || *signature->parameters.items[i] == '{';
     return direction == RUNTIME_CALLS_C ||
-           (direction == C_CALLS_BACK && !has_structs && !signature->variadic);
+           (direction == C_CALLS_BACK && !has_structs && !signature->variadic &&
+            signature->parameters.count <= MOST_CALLBACK_PARAMETERS);
 }
 
 const Language language_lua = {"lua", ".lua", "--", false, can_check, write_program};

@@ -28,7 +28,6 @@ typedef struct {
     size_t jobs;
 
     json_t *known; // private; start it as an empty object, and release it at the end
-
 } Oracle;
 
 // Runs those of the checks that it has no finding for. False if that could not be done.

@@ -4,9 +4,12 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/signals.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum { SEEN_LIMIT = 1 << 20 };
 
 typedef struct {
     const Sweep *sweep;
@@ -53,6 +56,30 @@ static bool record(State *state, const char *name, const Verdict *verdict, const
     return good;
 }
 
+static const char *describe(Arena *arena, Check check, const char *detail)
+{
+    return format(arena, "%s, %s: %s", c_prototype(arena, check.text), tellings[check.direction],
+                  detail);
+}
+
+// A batch has other values than the reproducer, so none of its own may be quoted for that.
+static const char *detail_alone(State *state, Check check, const Cell *cell, const Verdict *verdict)
+{
+    Arena *arena = state->oracle.arena;
+    Error unused;
+    Strings lines = {.arena = arena};
+    char *seen = file_read_text(
+        arena, format(arena, "%s/%s/work/seen", state->journal->folder, cell_folder(arena, cell)),
+        SEEN_LIMIT, &unused);
+    for (const char *line; seen && (line = next_line(&seen));)
+        strings_add(&lines, line);
+    Finding alone = finding_from(arena, check, 0, &lines, 0), in_batch;
+    oracle_knows(&state->oracle, check, &in_batch);
+    return alone.answer == CHECK_WRONG      ? alone.detail
+           : in_batch.answer == CHECK_WRONG ? verdict->reason
+                                            : in_batch.detail;
+}
+
 // Writes the case and runs it. In a batch, a check may have suffered from the one before it.
 static Verdict reproduce(State *state, Check check, json_t *details)
 {
@@ -81,6 +108,7 @@ static Verdict reproduce(State *state, Check check, json_t *details)
         json_object_set(details, "repeat", json_object_get(as_run, "repeat"));
         json_object_set(details, "log", json_object_get(as_run, "log"));
         json_decref(as_run);
+        verdict.reason = describe(arena, check, detail_alone(state, check, &cell, &verdict));
     } else {
         remove_tree(subject->path);
     }
@@ -102,16 +130,28 @@ static Verdict confirm(State *state, size_t index, Check *check, json_t *details
     if (alone.status == STATUS_PASS && !alike(*check, state->checks[index]))
         alone = reproduce(state, *check = state->checks[index], details);
     oracle_knows(&state->oracle, *check, &finding);
-    const char *reason = format(arena, "%s, %s: %s", c_prototype(arena, check->text),
-                                tellings[check->direction], finding.detail);
     if (alone.status == STATUS_PASS)
-        return (Verdict){
-            STATUS_UNRESOLVED,
-            .reason = format(arena, "%s; but alone it passes, so it rests on what ran before it",
-                             reason)};
-    return (Verdict){alone.status,
-                     .reason = status_is_unexpected(alone.status) ? reason : alone.reason,
-                     .seconds = alone.seconds};
+        return (Verdict){STATUS_UNRESOLVED,
+                         .reason = format(arena,
+                                          "%s; but alone it passes, so it rests on what ran before "
+                                          "it, or on its values",
+                                          describe(arena, *check, finding.detail))};
+    return (Verdict){alone.status, .reason = alone.reason, .seconds = alone.seconds};
+}
+
+static bool record_as_found(State *state, size_t index)
+{
+    Check check = state->checks[index];
+    Finding finding;
+    oracle_knows(&state->oracle, check, &finding);
+    Verdict verdict = {finding.answer == CHECK_HOLDS     ? STATUS_PASS
+                       : finding.answer == CHECK_REFUSED ? STATUS_UNSUPPORTED
+                       : finding.answer == CHECK_HUNG    ? STATUS_TIMEOUT
+                                                         : STATUS_FAIL,
+                       .reason = finding.detail};
+    if (finding.answer > CHECK_REFUSED)
+        verdict.reason = describe(state->oracle.arena, check, finding.detail);
+    return record(state, state->names[index], &verdict, check.text, NULL);
 }
 
 static bool record_failure(State *state, size_t index)
@@ -132,25 +172,26 @@ static bool record_failure(State *state, size_t index)
     json_t *details = json_pack("{sI}", "count", (json_int_t)count);
     json_set_text(details, "original", c_prototype(state->oracle.arena, state->checks[index].text));
     Verdict verdict = confirm(state, index, &check, details);
+    if (signals_interrupted()) {
+        json_decref(details);
+        return record_as_found(state, index);
+    }
     if (count > 1)
         verdict.reason = format(state->oracle.arena, "%s (%zu signatures shrink to this)",
                                 verdict.reason, count);
     return record(state, state->names[index], &verdict, check.text, details);
 }
 
-static bool record_all(State *state)
+// Either the checks that failed, or the others. One that never ran gets no cell.
+static bool record_checks(State *state, bool failed)
 {
     bool good = true;
     for (size_t i = 0; i < state->count && good; i++) {
         Finding finding;
-        oracle_knows(&state->oracle, state->checks[i], &finding);
-        Status status = finding.answer == CHECK_HOLDS     ? STATUS_PASS
-                        : finding.answer == CHECK_REFUSED ? STATUS_UNSUPPORTED
-                                                          : STATUS_FAIL;
-        good = state->shrunk[i].text
-                   ? record_failure(state, i)
-                   : record(state, state->names[i], &(Verdict){status, .reason = finding.detail},
-                            state->checks[i].text, NULL);
+        if (oracle_knows(&state->oracle, state->checks[i], &finding) &&
+            (finding.answer > CHECK_REFUSED) == failed)
+            good = state->shrunk[i].text && !signals_interrupted() ? record_failure(state, i)
+                                                                   : record_as_found(state, i);
     }
     return good;
 }
@@ -195,9 +236,28 @@ static bool shrink_failures(State *state, double seconds)
     if (!state->sweep->shrink)
         return true;
     bool good = shrink_all(&state->oracle, failures, count, state->sweep->announce, state->error);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && good; i++)
         state->shrunk[places[i]] = failures[i];
     return good;
+}
+
+static bool record_trouble(State *state)
+{
+    Verdict verdict = {STATUS_UNRESOLVED, .reason = copy(state->oracle.arena, state->error->text)};
+    return record(state, "abi/sweep", &verdict, NULL, NULL);
+}
+
+// Shrinking is the long part, so what is settled goes to the journal first; and whatever stops the
+// sweep, the failures found so far are kept.
+static bool sweep_checks(State *state)
+{
+    double start = clock_now();
+    plan_checks(state);
+    bool ran = folder_make(state->oracle.folder, state->error) &&
+               oracle_run(&state->oracle, state->checks, state->count, state->error);
+    return (ran || record_trouble(state)) && record_checks(state, false) &&
+           (!ran || shrink_failures(state, clock_now() - start) || record_trouble(state)) &&
+           record_checks(state, true);
 }
 
 bool sweep_lane(const Sweep *sweep, const Lane *lane, Journal *journal, Results *results,
@@ -211,16 +271,10 @@ bool sweep_lane(const Sweep *sweep, const Lane *lane, Journal *journal, Results 
                    journal,
                    results,
                    .error = error};
-    double start = clock_now();
     Verdict obstacle = {lane->unavailable ? STATUS_UNSUPPORTED : STATUS_UNRESOLVED,
                         .reason = lane->unavailable ? lane->unavailable : lane->trouble};
-    plan_checks(&state);
-    if (!obstacle.reason && !(folder_make(state.oracle.folder, error) &&
-                              oracle_run(&state.oracle, state.checks, state.count, error) &&
-                              shrink_failures(&state, clock_now() - start)))
-        obstacle.reason = copy(arena, error->text);
     bool good =
-        obstacle.reason ? record(&state, "abi/sweep", &obstacle, NULL, NULL) : record_all(&state);
+        obstacle.reason ? record(&state, "abi/sweep", &obstacle, NULL, NULL) : sweep_checks(&state);
     json_decref(state.oracle.known);
     remove_tree(state.oracle.folder);
     return good;
