@@ -28,7 +28,10 @@ static const char *headline(Evidence *evidence)
         text_format(&text, " at 0x%" PRIx64, thread->frames->pc);
     if (frames && (thread->frames->function || thread->frames->module))
         text_format(&text, " in %s", frame_name(text.arena, thread->frames));
-    if (evidence->has_address && (!frames || evidence->address != thread->frames->pc))
+    // Where the PC itself is unmapped, the address adds nothing, and qemu-ppc's is wrong.
+    if (evidence->has_address &&
+        (!frames || (evidence->address != thread->frames->pc &&
+                     (!evidence->region_count || evidence_region(evidence, thread->frames->pc)))))
         text_format(&text, ", address 0x%" PRIx64, evidence->address);
     if (frames > 1)
         text_format(&text, ", called from %s", frame_name(text.arena, &thread->frames[1]));

@@ -25,6 +25,7 @@ typedef struct {
     json_t *about; // the "run" object: the command line, versions and so on
     Result *cells;
     size_t count;
+    const char *folder; // the run's, to which each cell's `log` is relative
 } Results;
 
 // Adds a cell from its JSON text. NULL if that is not a whole, valid cell.

@@ -14,8 +14,9 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     Readiness readiness =
         lanes_ready(run->suite, &run->selection->lane, run->plan, journal->folder, run->announce);
     const char *scratch = path_join(arena, journal->folder, "cells/.versions");
-    *results =
-        (Results){.arena = arena, .about = about_run(run->plan, &run->command_line, scratch)};
+    *results = (Results){.arena = arena,
+                         .folder = journal->folder,
+                         .about = about_run(run->plan, &run->command_line, scratch)};
     for (size_t i = 0; i < run->plan->lane_count && run->cache_size; i++)
         cache_enable(arena, run->plan->lanes[i], journal->folder);
     bool good = journal_begin(journal, results->about, error) &&

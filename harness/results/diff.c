@@ -1,0 +1,137 @@
+#include "results/diff.h"
+
+#include "base/file.h"
+
+const char *change_name(ChangeKind kind)
+{
+    return (const char *[]){"regressed", "lost", "fixed", "added"}[kind];
+}
+
+bool diff_is_bad(const Diff *diff)
+{
+    return diff->of[CHANGE_REGRESSED] || diff->of[CHANGE_LOST];
+}
+
+static bool ran(const Result *cell)
+{
+    return cell->status != STATUS_UNSUPPORTED && cell->status != STATUS_BLOCKED &&
+           cell->status != STATUS_UNRESOLVED;
+}
+
+static bool is_red(const Result *cell)
+{
+    return cell->status == STATUS_FAIL || cell->status == STATUS_TIMEOUT;
+}
+
+static bool passed(const Result *cell)
+{
+    return ran(cell) && !status_blocks(cell->status);
+}
+
+static const char *detail(Arena *arena, const Result *cell, const char *key, const char *inner)
+{
+    json_t *details = result_details(cell);
+    const char *text = copy(arena, inner ? json_get_text(json_object_get(details, key), inner, NULL)
+                                         : json_get_text(details, key, NULL));
+    json_decref(details);
+    return text;
+}
+
+// CHANGE_COUNT if nothing changed that matters.
+static ChangeKind classify(Arena *arena, Change *change, bool same_target)
+{
+    const Result *old = change->before, *new = change->after;
+    change->words = format(arena, "%s -> %s", old ? status_name(old->status) : "absent",
+                           new ? status_name(new->status) : "gone");
+    if (!old || !new)
+        return !old ? CHANGE_ADDED : ran(old) ? CHANGE_LOST : CHANGE_COUNT;
+    if (old->route != new->route)
+        change->words =
+            format(arena, "%s on %s -> %s on %s", status_name(old->status), route_name(old->route),
+                   status_name(new->status), route_name(new->route));
+    if (ran(old) &&
+        (!ran(new) || (same_target && route_fidelity(new->route) < route_fidelity(old->route))))
+        return CHANGE_LOST;
+    if (ran(old) && !is_red(old) && is_red(new))
+        return CHANGE_REGRESSED;
+    if (status_blocks(old->status) && passed(new))
+        return CHANGE_FIXED;
+    if (!ran(old) && ran(new))
+        return CHANGE_ADDED;
+    const char *was = is_red(old) && is_red(new) ? detail(arena, old, "cause", "id") : NULL;
+    const char *now = was ? detail(arena, new, "cause", "id") : NULL;
+    if (!now || equal(was, now))
+        return CHANGE_COUNT;
+    change->words = format(arena, "%s (%s) -> %s (%s)", status_name(old->status), was,
+                           status_name(new->status), now);
+    return CHANGE_REGRESSED;
+}
+
+static const json_t *lane_of(const Results *results, const char *target, const char *runtime)
+{
+    const json_t *lanes = json_object_get(results->about, "lanes");
+    for (size_t i = 0; i < json_array_size(lanes); i++)
+        if (equal(json_get_text(json_array_get(lanes, i), "target", NULL), target) &&
+            (!runtime || equal(json_get_text(json_array_get(lanes, i), "runtime", NULL), runtime)))
+            return json_array_get(lanes, i);
+    return NULL;
+}
+
+static void compare_versions(const Results *before, const Results *after, DiffScope scope,
+                             Strings *lines)
+{
+    const json_t *lanes = json_object_get(after->about, "lanes");
+    for (size_t i = 0; i < json_array_size(lanes); i++) {
+        const json_t *lane = json_array_get(lanes, i);
+        const char *target = json_get_text(lane, "target", ""), *tool;
+        const json_t *old = lane_of(before, scope.before_target ? scope.before_target : target,
+                                    json_get_text(lane, "runtime", ""));
+        json_t *version;
+        json_object_foreach(json_object_get(lane, "versions"), tool, version)
+        {
+            const char *was = json_get_text(json_object_get(old, "versions"), tool, NULL);
+            if (was && json_is_string(version) && !equal(was, json_string_value(version)) &&
+                (!scope.after_target || equal(target, scope.after_target)))
+                strings_add_once(lines, format(lines->arena, "%s %s: %s -> %s", target, tool, was,
+                                               json_string_value(version)));
+        }
+    }
+}
+
+static bool was_left_out(Arena *arena, const Results *before, const Results *after,
+                         const Result *old)
+{
+    const char *source = detail(arena, old, "source", NULL);
+    return !lane_of(after, old->target, NULL) ||
+           (source &&
+            is_file(path_join(arena, json_get_text(before->about, "folder", "."), source)));
+}
+
+Diff results_diff(Arena *arena, const Results *before, const Results *after, DiffScope scope)
+{
+    Change *all = NULL;
+    size_t count = 0;
+    Diff diff = {.versions.arena = arena};
+    for (size_t i = 0; i < before->count + after->count; i++) {
+        bool is_old = i < before->count;
+        const Result *own = is_old ? &before->cells[i] : &after->cells[i - before->count];
+        const char *mine = is_old ? scope.before_target : scope.after_target,
+                   *theirs = is_old ? scope.after_target : scope.before_target;
+        const Result *other = results_find(is_old ? after : before, own->name,
+                                           theirs ? theirs : own->target, own->runtime);
+        if ((mine && !equal(own->target, mine)) || (!is_old && other) ||
+            (is_old && !other && scope.partial && was_left_out(arena, before, after, own)))
+            continue;
+        Change change = {.before = is_old ? own : NULL, .after = is_old ? other : own};
+        if ((change.kind = classify(arena, &change, !mine)) != CHANGE_COUNT)
+            *APPEND(arena, all, count) = change;
+    }
+    for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
+        for (size_t i = 0; i < count; i++)
+            if (all[i].kind == kind) {
+                *APPEND(arena, diff.changes, diff.count) = all[i];
+                diff.of[kind]++;
+            }
+    compare_versions(before, after, scope, &diff.versions);
+    return diff;
+}
