@@ -90,20 +90,26 @@ static const char *assemble(const Language *language, Program *program, const ch
     return program->out.bytes;
 }
 
+// This replaces any library path that the runtime sets for itself, so only those that must get it.
+static const char *library_option(const Language *language)
+{
+    return language->needs_library_path ? " -e %{library-path}=." : "";
+}
+
 const char *write_batch(Arena *arena, const Language *language, const Check *checks, size_t count,
                         const char *native_flags)
 {
     Program program = make_program(arena, checks, count, true);
     // Emulated runtimes now and then die as they start, so a process with no check is tried again.
-    const char *script = format(
-        arena,
-        "RUN: for ((next = 0, idle = 0; next < %zu; )); do \\\n"
-        "RUN:   %%exec -e %%{library-path}=. -- $next > part 2>&1; \\\n"
-        "RUN:   printf '\\nstatus %%%%d\\n' $? >> part; cat part >> seen; \\\n"
-        "RUN:   last=$(grep -a '^begin [0-9]*$' part | tail -n 1 | cut -c 7-); \\\n"
-        "RUN:   if test \"${last:--1}\" -ge $next; then next=$((last + 1)) idle=0; \\\n"
-        "RUN:   elif test $((++idle)) = 3; then cat part; exit 1; fi; done",
-        count);
+    const char *script =
+        format(arena,
+               "RUN: for ((next = 0, idle = 0; next < %zu; )); do \\\n"
+               "RUN:   %%exec%s -- $next > part 2>&1; \\\n"
+               "RUN:   printf '\\nstatus %%%%d\\n' $? >> part; cat part >> seen; \\\n"
+               "RUN:   last=$(grep -a '^begin [0-9]*$' part | tail -n 1 | cut -c 7-); \\\n"
+               "RUN:   if test \"${last:--1}\" -ge $next; then next=$((last + 1)) idle=0; \\\n"
+               "RUN:   elif test $((++idle)) = 3; then cat part; exit 1; fi; done",
+               count, library_option(language));
     return assemble(language, &program, "A batch of `bringup abi`.", script, native_flags);
 }
 
@@ -113,8 +119,7 @@ const char *write_reproducer(Arena *arena, const Language *language, Check check
     Program program = make_program(arena, &check, 1, false);
     const Leaves *leaves = &program.items->leaves;
     Text script = {.arena = arena};
-    text_format(&script, "RUN: %%exec%s%s\n",
-                language->links_statically ? "" : " -e %{library-path}=.",
+    text_format(&script, "RUN: %%exec%s%s\n", library_option(language),
                 leaves->count ? " | tee seen | FileCheck --match-full-lines %s" : "");
     for (size_t i = 0; i < leaves->count; i++)
         text_format(&script, "CHECK: %s = %s\n", leaves->items[i].path, leaves->items[i].value);

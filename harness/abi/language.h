@@ -35,6 +35,7 @@ typedef struct {
     bool links_statically; // with C's side as native.o, and not loaded from libnative
     bool (*can_check)(const Signature *signature, Direction direction);
     void (*write)(Program *program);
+    bool needs_library_path; // it does not look for libnative beside the program
 } Language;
 
 extern const Language language_c, language_libffi, language_csharp, language_lua;

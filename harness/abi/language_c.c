@@ -222,4 +222,4 @@ static bool can_check(const Signature *signature, Direction direction)
     return direction != RUNTIME_INVOKES;
 }
 
-const Language language_c = {"c", ".c", "//", true, can_check, write_program};
+const Language language_c = {"c", ".c", "//", true, can_check, write_program, false};

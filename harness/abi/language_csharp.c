@@ -172,4 +172,4 @@ static bool can_check(const Signature *signature, Direction direction)
     return !signature->variadic;
 }
 
-const Language language_csharp = {"csharp", ".cs", "//", false, can_check, write_program};
+const Language language_csharp = {"csharp", ".cs", "//", false, can_check, write_program, false};

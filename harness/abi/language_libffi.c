@@ -110,4 +110,4 @@ static bool can_check(const Signature *signature, Direction direction)
     return direction == RUNTIME_CALLS_C || (direction == C_CALLS_BACK && !signature->variadic);
 }
 
-const Language language_libffi = {"libffi", ".c", "//", true, can_check, write_program};
+const Language language_libffi = {"libffi", ".c", "//", true, can_check, write_program, false};

@@ -113,4 +113,4 @@ static bool can_check(const Signature *signature, Direction direction)
             signature->parameters.count <= MOST_CALLBACK_PARAMETERS);
 }
 
-const Language language_lua = {"lua", ".lua", "--", false, can_check, write_program};
+const Language language_lua = {"lua", ".lua", "--", false, can_check, write_program, true};

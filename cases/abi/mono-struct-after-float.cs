@@ -1,0 +1,63 @@
+// Every value arrives intact when the runtime calls C:
+//   void f(float a0, struct { double m0; } a1)
+// NEEDS: invoke/pinvoke-scalars.cs
+// REQUIRES: cpu=arm
+// XFAIL: *
+// REASON: Mono does not align a struct of doubles to a double register
+// FAILS-WITH: CHECK. a1.m0 =
+// RUN: sed -n 's,^//|,,p' %s > native.c
+// RUN: %target_cc native.c %shared -o libnative%so
+// RUN: %compile
+// RUN: %exec | FileCheck --match-full-lines %s
+// CHECK: a0 = 1.5
+// CHECK: a1.m0 = 5002.1
+//
+// C's side:
+//| #include <stdarg.h>
+//| #include <stdint.h>
+//| #include <stdio.h>
+//| #include <stdlib.h>
+//| #define SHOW(format, path, value) (printf("%s = " format "\n", path, value), fflush(stdout))
+//| #define SIGNED(x) SHOW("%lld", #x, (long long)(x))
+//| #define UNSIGNED(x) SHOW("%llu", #x, (unsigned long long)(x))
+//| #define POINTER(x) SHOW("%llu", #x, (unsigned long long)(uintptr_t)(x))
+//| #define REAL(x) show_real(#x, x)
+//| static inline void show_real(const char *path, double x)
+//| {
+//|     char text[400];
+//|     sprintf(text, "%.1f", x);
+//|     if (atof(text) != x)
+//|         sprintf(text, "%.17g", x);
+//|     SHOW("%s", path, text);
+//| }
+//| #ifndef CONVENTION
+//| #define CONVENTION
+//| #endif
+//| typedef struct { double m0; } S0;
+//| CONVENTION void f0(float a0, S0 a1)
+//| {
+//|     REAL(a0);
+//|     REAL(a1.m0);
+//| }
+using System;
+using System.Globalization;
+using System.Runtime.InteropServices;
+
+unsafe struct S0 { public double m0; }
+
+unsafe class Program {
+    static void Show(string path, long x) { Console.WriteLine(path + " = " + x); }
+    static void Show(string path, ulong x) { Console.WriteLine(path + " = " + x); }
+    static void Show(string path, double x) {
+        Console.WriteLine(path + " = " + x.ToString("R", CultureInfo.InvariantCulture));
+    }
+
+    [DllImport("native")] static extern void f0(float a0, S0 a1);
+    static void Main() {
+        var a0 = new float();
+        var a1 = new S0();
+        a0 = 1.5f;
+        a1.m0 = 5002.1;
+        f0(a0, a1);
+    }
+}
