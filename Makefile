@@ -16,10 +16,11 @@ LIBS = -ljansson -lelf
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
     python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox \
-    gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14
+    gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
+    chromium chromium-driver python3-selenium
 
 SOURCES = $(filter-out harness/agent/agent.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
-OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
@@ -37,6 +38,16 @@ $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(LIBRARY_OBJECTS)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# matrix.html's own files, as an array of bytes for each kind. The scripts run in this order.
+PAGE = $(addprefix harness/report/page/,page.html page.css data.js detail.js overview.js table.js start.js)
+embed = echo 'const unsigned char page_$(1)[] = {'; \
+    od -An -v -tu1 $(filter %.$(1),$(PAGE)) | sed 's/[0-9][0-9]*/&,/g'; echo '0};';
+
+$(BUILD)/page.o: $(PAGE)
+	@mkdir -p $(@D)
+	@{ $(foreach kind,html css js,$(call embed,$(kind))) } >$(@:.o=.c)
+	$(CC) $(CFLAGS) -c $(@:.o=.c) -o $@
 
 build-packages:
 	@scripts/install-packages $(BUILD_PACKAGES)

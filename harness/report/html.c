@@ -1,0 +1,230 @@
+// matrix.html: the files in page/, around the results as JSON. page/data.js unpacks that.
+#include "base/file.h"
+#include "report/formats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_LIMIT = 16 << 10, LIST_LIMIT = 200, SOURCE_LIMIT = 32 << 10 };
+
+// Takes the value over. With no < in it, nothing can end the script element.
+static void put_json(FILE *out, const char *before, json_t *value)
+{
+    char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    fputs(before, out);
+    for (const char *at = text ? text : "null"; *at; at++)
+        if (*at == '<')
+            fputs("\\u003c", out);
+        else
+            putc(*at, out);
+    free(text);
+    json_decref(value);
+}
+
+static json_t *pack_run(const Sheet *sheet)
+{
+    static const char *const keys[] = {"bringup", "started", "command", "revision", "lanes"};
+    json_t *run = json_pack("{sI}", "missing", (json_int_t)sheet->missing);
+    for (size_t i = 0; i < COUNT(keys); i++)
+        json_object_set(run, keys[i], json_object_get(sheet->shown->about, keys[i]));
+    return run;
+}
+
+static json_t *pack_statuses(void)
+{
+    json_t *list = json_array();
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        json_array_append_new(list, json_pack("{ss ss}", "name", status_name(status), "symbol",
+                                              status_symbol(status)));
+    return list;
+}
+
+static json_t *pack_columns(const Sheet *sheet)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < sheet->matrix.column_count; i++) {
+        const Column *column = &sheet->matrix.columns[i];
+        const Rung *rung = &sheet->rungs[i];
+        json_array_append_new(
+            list,
+            json_pack("{so ss ss sI sI}", "target", json_string(column->target), "route",
+                      route_name(column->route), "meaning", route_meaning(column->route), "rung",
+                      (json_int_t)(rung->cell ? rung->cell - sheet->shown->cells : -1), "blocked",
+                      (json_int_t)rung->blocked));
+    }
+    return list;
+}
+
+// When it started, and how many cells passed in each of the shown run's columns: null with none.
+static json_t *pack_history(const Sheet *sheet, const Results *run)
+{
+    json_t *passes = json_array();
+    for (size_t i = 0; i < sheet->matrix.column_count; i++)
+        json_array_append_new(passes, json_null());
+    for (size_t i = 0; i < run->count; i++) {
+        size_t column = matrix_column_of(&sheet->matrix, &run->cells[i]);
+        if (json_is_null(json_array_get(passes, column)))
+            json_array_set_new(passes, column, json_integer(0));
+        json_t *count = json_array_get(passes, column);
+        if (count && run->cells[i].status == STATUS_PASS)
+            json_integer_set(count, json_integer_value(count) + 1);
+    }
+    return json_pack("{ss so}", "started", json_get_text(run->about, "started", ""), "passes",
+                     passes);
+}
+
+// A letter a run: a for the first status, a capital if the route was another, a dot for no cell.
+static void put_statuses(FILE *out, const Report *report, const Result *cell)
+{
+    for (size_t i = 0; i + 1 < report->run_count; i++) {
+        const Result *old = results_find(&report->runs[i], cell->name, cell->target, cell->runtime);
+        putc(old ? (old->route == cell->route ? 'a' : 'A') + (int)old->status : '.', out);
+    }
+    putc('a' + (int)cell->status, out);
+}
+
+// A text the first time that it is seen, and after that its number.
+static void put_shared(FILE *out, const char *before, json_t *seen, const char *text)
+{
+    const json_t *number = json_object_get(seen, text);
+    if (number) {
+        fprintf(out, "%s%lld", before, (long long)json_integer_value(number));
+        return;
+    }
+    json_object_set_new(seen, text, json_integer((json_int_t)json_object_size(seen)));
+    put_json(out, before, json_string(text));
+}
+
+static void put_cells(FILE *out, const Sheet *sheet)
+{
+    json_t *seen = json_object();
+    fputs(",\n\"cells\":[", out);
+    for (size_t i = 0; i < sheet->shown->count; i++) {
+        const Result *cell = &sheet->shown->cells[i];
+        Arena scratch = {0};
+        put_shared(out, i ? ",\n[" : "[", seen, cell->name);
+        put_shared(out, ",", seen, cell->runtime);
+        put_shared(out, ",", seen, *cell->reason ? clipped(&scratch, cell->reason, 600) : "");
+        fprintf(out, ",%zu,%.3g,\"", matrix_column_of(&sheet->matrix, cell),
+                cell->seconds > 0 && cell->seconds < 1e9 ? cell->seconds : 0);
+        put_statuses(out, sheet->report, cell);
+        fputs("\"]", out);
+        arena_free(&scratch);
+    }
+    putc(']', out);
+    json_decref(seen);
+}
+
+static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
+{
+    put_json(out, ",\n\"versions\":", json_texts(&diff->versions));
+    fputs(",\n\"changes\":[", out);
+    for (size_t i = 0; i < diff->count; i++) {
+        const Change *change = &diff->changes[i];
+        const Result *cell = change->after ? change->after : change->before;
+        const Result *shown = results_find(sheet->shown, cell->name, cell->target, cell->runtime);
+        json_t *where = shown ? json_integer(shown - sheet->shown->cells)
+                              : json_pack("[ssss]", cell->name, cell->runtime, cell->target,
+                                          route_name(cell->route));
+        put_json(out, i ? ",\n" : "",
+                 json_pack("[sso]", change_name(change->kind), change->words, where));
+    }
+    putc(']', out);
+}
+
+// A copy in which no text and no list is long.
+static json_t *bounded(Arena *arena, json_t *value)
+{
+    if (json_is_string(value))
+        return json_string(clipped(arena, json_string_value(value), TEXT_LIMIT));
+    json_t *result = json_is_array(value) ? json_array() : json_copy(value), *member;
+    const char *key;
+    for (size_t i = 0; i < json_array_size(value) && i < LIST_LIMIT; i++)
+        json_array_append_new(result, bounded(arena, json_array_get(value, i)));
+    json_object_foreach(value, key, member)
+        json_object_set_new(result, key, bounded(arena, member));
+    return result;
+}
+
+// NULL unless it is a regular file that can be read.
+static json_t *read_source(Arena *arena, const Results *results, const char *source)
+{
+    const char *path = path_join(arena, json_get_text(results->about, "folder", "."), source);
+    FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    char *bytes = arena_alloc(arena, SOURCE_LIMIT);
+    size_t size = fread(bytes, 1, SOURCE_LIMIT, file);
+    bool more = getc(file) != EOF;
+    fclose(file);
+    return json_string(format(arena, "%s%s", printable(arena, bytes, size),
+                              more ? "\n[… the rest left out]" : ""));
+}
+
+// The first cell of each source carries its text.
+static json_t *pack_details(const Results *results, const Result *cell, json_t *sources)
+{
+    static const char *const known[] = {"case",   "target", "runtime", "route",
+                                        "status", "reason", "seconds", "text"};
+    Arena scratch = {0};
+    json_t *whole = result_details(cell), *details = bounded(&scratch, whole);
+    for (size_t i = 0; i < COUNT(known); i++)
+        json_object_del(details, known[i]);
+    const char *source = json_get_text(details, "source", NULL);
+    if (source && cell->status != STATUS_PASS && !json_object_get(sources, source)) {
+        json_object_set_new(sources, source, json_true());
+        json_object_set_new(details, "text", read_source(&scratch, results, source));
+    }
+    json_decref(whole);
+    arena_free(&scratch);
+    return details;
+}
+
+static bool has_details(const Result *cell)
+{
+    return cell->status != STATUS_PASS || strstr(cell->json, "\"runs\"") ||
+           strstr(cell->json, "\"confirm\"");
+}
+
+// The worst cells come first, so that they are the ones to fit.
+static void put_details(FILE *out, const Results *results)
+{
+    static const Status worst_first[STATUS_COUNT] = {
+        STATUS_FAIL,  STATUS_TIMEOUT, STATUS_XPASS, STATUS_FLAKYPASS,   STATUS_UNRESOLVED,
+        STATUS_XFAIL, STATUS_BLOCKED, STATUS_BUILT, STATUS_UNSUPPORTED, STATUS_PASS};
+    json_t *sources = json_object();
+    long end = ftell(out) + STORY_BUDGET / 2;
+    size_t count = 0;
+    fputs(",\n\"details\":{", out);
+    for (size_t rank = 0; rank < STATUS_COUNT; rank++)
+        for (size_t i = 0; i < results->count; i++) {
+            const Result *cell = &results->cells[i];
+            if (cell->status != worst_first[rank] || !has_details(cell) || ftell(out) > end)
+                continue;
+            fprintf(out, "%s\"%zu\"", count++ ? ",\n" : "", i);
+            put_json(out, ":", pack_details(results, cell, sources));
+        }
+    putc('}', out);
+    json_decref(sources);
+}
+
+void html_write(FILE *out, const Sheet *sheet)
+{
+    const Report *report = sheet->report;
+    fprintf(out,
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<style>\n%s</style>\n%s"
+            "<script type=\"application/json\" id=\"data\">\n",
+            (const char *)page_css, (const char *)page_html);
+    put_json(out, "{\"run\":", pack_run(sheet));
+    put_json(out, ",\n\"statuses\":", pack_statuses());
+    put_json(out, ",\n\"columns\":", pack_columns(sheet));
+    json_t *history = json_array();
+    for (size_t i = 0; i < report->run_count; i++)
+        json_array_append_new(history, pack_history(sheet, &report->runs[i]));
+    put_json(out, ",\n\"history\":", history);
+    put_cells(out, sheet);
+    if (report->changes)
+        put_changes(out, sheet, report->changes);
+    put_details(out, sheet->shown);
+    fprintf(out, "}\n</script>\n<script>\n%s</script>\n</html>\n", (const char *)page_js);
+}

@@ -1,0 +1,133 @@
+// matrix.md, in GitHub's Markdown.
+#include "report/formats.h"
+
+#include <string.h>
+
+// GitHub drops a job summary of more than 1 MiB. No one entry is as large as the margin.
+enum { SIZE_LIMIT = 850 << 10, CHANGE_LIMIT = 100, FAILURE_LIMIT = 50 };
+
+static bool has_room(FILE *out)
+{
+    return ftell(out) < SIZE_LIMIT;
+}
+
+// Character references, unlike backslashes, mean the same in a table, in HTML and in prose.
+static const char *plain(Arena *arena, const char *words)
+{
+    Text text = {.arena = arena};
+    for (const char *at = clipped(arena, words, 500); *at; at++)
+        if (strchr("\\`*_[]<>&|~#$@", *at))
+            text_format(&text, "&#%d;", *at);
+        else
+            text_add_bytes(&text, *at == '\n' ? " " : at, 1);
+    return text_string(&text);
+}
+
+static const char *cell_title(Arena *arena, const Result *cell)
+{
+    return plain(arena, format(arena, "%s (%s) %s %s", cell->target, route_name(cell->route),
+                               cell->runtime, cell->name));
+}
+
+static void put_changes(FILE *out, Arena *arena, const Diff *diff)
+{
+    fprintf(out, "\n## Changes since the baseline\n\n%s",
+            diff->count ? "| change | cell | status |\n| --- | --- | --- |\n" : "None.\n");
+    size_t shown = 0;
+    for (; shown < diff->count && shown < CHANGE_LIMIT && has_room(out); shown++) {
+        const Change *change = &diff->changes[shown];
+        fprintf(out, "| %s | %s | %s |\n", change_name(change->kind),
+                cell_title(arena, change->after ? change->after : change->before),
+                plain(arena, change->words));
+    }
+    if (shown < diff->count)
+        fprintf(out, "\n%zu more changes are in matrix.html.\n", diff->count - shown);
+    for (size_t i = 0; i < diff->versions.count && has_room(out); i++)
+        fprintf(out, "%s- version of %s\n", i ? "" : "\n", plain(arena, diff->versions.items[i]));
+}
+
+static void put_targets(FILE *out, const Sheet *sheet)
+{
+    Arena *arena = sheet->arena;
+    fputs("\n## Targets\n\n| target | route | cells | first broken rung |\n"
+          "| --- | --- | --- | --- |\n",
+          out);
+    for (size_t i = 0; i < sheet->matrix.column_count && has_room(out); i++) {
+        const Column *column = &sheet->matrix.columns[i];
+        const Result *rung = sheet->rungs[i].cell;
+        Tally tally = sheet_column_tally(sheet, i);
+        fprintf(out, "| %s | %s: %s | %s | %s |\n", plain(arena, column->target),
+                route_name(column->route), route_meaning(column->route), tally_words(arena, &tally),
+                rung ? plain(arena, rung->name) : "");
+    }
+}
+
+static void put_matrix(FILE *out, Arena *arena, const Matrix *matrix)
+{
+    fputs("\n## Matrix\n\n| family | runtime |", out);
+    for (size_t i = 0; i < matrix->column_count && has_room(out); i++)
+        fprintf(out, " %s (%s) |", plain(arena, matrix->columns[i].target),
+                route_name(matrix->columns[i].route));
+    fputs("\n| --- | --- |", out);
+    for (size_t i = 0; i < matrix->column_count && has_room(out); i++)
+        fputs(" --- |", out);
+    for (size_t at = 0; at < matrix->row_count && has_room(out); at++) {
+        const Row *row = &matrix->rows[at];
+        fprintf(out, "\n| %s | %s |", plain(arena, row->family), plain(arena, row->runtime));
+        for (size_t i = 0; i < matrix->column_count && has_room(out); i++) {
+            const size_t *of = row->tallies[i].of;
+            const char *bold =
+                of[STATUS_FAIL] || of[STATUS_TIMEOUT] || of[STATUS_XPASS] ? "**" : "";
+            fprintf(out, " %s%s%s |", bold, tally_words(arena, &row->tallies[i]), bold);
+        }
+    }
+    putc('\n', out);
+}
+
+static void put_failure(FILE *out, Arena *arena, const Result *cell)
+{
+    json_t *details = result_details(cell);
+    fprintf(out, "<details><summary><b>%s</b>: %s</summary>\n\n<pre>", cell_title(arena, cell),
+            plain(arena, cell_verdict(arena, cell, details)));
+    put_markup(out, cell_story(arena, details));
+    fputs("</pre>\n\n</details>\n", out);
+    json_decref(details);
+}
+
+static void put_failures(FILE *out, Arena *arena, const Results *results)
+{
+    static const Status worst_first[] = {STATUS_FAIL, STATUS_TIMEOUT, STATUS_XPASS,
+                                         STATUS_UNRESOLVED, STATUS_FLAKYPASS};
+    size_t count = 0, shown = 0;
+    for (size_t rank = 0; rank < COUNT(worst_first); rank++)
+        for (size_t i = 0; i < results->count; i++) {
+            if (results->cells[i].status != worst_first[rank])
+                continue;
+            if (!count++)
+                fputs("\n## Failures\n\n", out);
+            if (shown < FAILURE_LIMIT && has_room(out)) {
+                put_failure(out, arena, &results->cells[i]);
+                shown++;
+            }
+        }
+    if (shown < count)
+        fprintf(out, "\n%zu more failures are in matrix.html.\n", count - shown);
+}
+
+void markdown_write(FILE *out, const Sheet *sheet)
+{
+    Arena *arena = sheet->arena;
+    const Results *shown = sheet->shown;
+    fprintf(out, "# bringup: %s\n\nStarted %s.\n",
+            shown->count ? tally_words(arena, &sheet->matrix.total) : "no cells",
+            plain(arena, json_get_text(shown->about, "started", "at an unknown time")));
+    if (sheet->missing)
+        fprintf(out, "\n**The run is incomplete: %zu cells have no result.**\n", sheet->missing);
+    if (sheet->report->changes)
+        put_changes(out, arena, sheet->report->changes);
+    put_targets(out, sheet);
+    put_matrix(out, arena, &sheet->matrix);
+    put_failures(out, arena, shown);
+    if (!has_room(out))
+        fputs("\nCut short to fit a job summary; matrix.html has the rest.\n", out);
+}
