@@ -20,8 +20,9 @@ LAYERS = {
     "explain": "base suite route agent",
     "run": "base suite route explain results",
     "facts": "base suite run",
+    "bisect": "base run",
     "abi": "base results run",
-    "cli": "base suite route explain results report run abi facts debug probes",
+    "cli": "base suite route explain results report run abi bisect facts debug probes",
 }
 
 

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { SIZE_LIMIT = 1 << 20, ENTRY_LIMIT = 5000 };
+enum { SIZE_LIMIT = 4 << 20, ENTRY_LIMIT = 20000 };
 
 static char *normalise(char *name)
 {

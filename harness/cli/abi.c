@@ -42,10 +42,10 @@ static int sweep_lanes(Invocation *invocation, const Sweep *sweep, const Plan *p
     Strings command_line = cli_command_line(invocation);
     Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
                                       journal->folder, cli_announce);
-    Results results = {arena,
+    Results results = {arena, .folder = journal->folder,
                        .about = about_run(plan, &command_line,
                                           path_join(arena, journal->folder, "cells/.versions"))};
-    bool good = journal_begin(journal, results.about, error);
+    bool good = journal_begin(journal, results.about, NULL, error);
     for (size_t i = 0; i < plan->lane_count && good && !signals_interrupted(); i++)
         good = sweep_lane(sweep, plan->lanes[i], journal, &results, error);
     lanes_release(&readiness);
@@ -53,7 +53,7 @@ static int sweep_lanes(Invocation *invocation, const Sweep *sweep, const Plan *p
     json_object_set_new(results.about, "planned", json_integer((json_int_t)results.count));
     results_sort(&results);
     good = good && results_write(&results, journal->folder, error);
-    int status = outputs_finish(&results, journal->folder, started, good, error);
+    int status = outputs_finish(&results, NULL, started, good, error);
     results_free(&results);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"
+#include "report/changes.h"
 
 #include <stdio.h>
 
@@ -20,19 +21,35 @@ bool outputs_open(Invocation *invocation, const char *folder, Journal *journal)
     return journal_open(invocation->arena, folder, reports, journal, &invocation->error);
 }
 
-int outputs_finish(const Results *results, const char *folder, double started, bool good,
+const char *outputs_latest(const Invocation *invocation)
+{
+    return path_join(invocation->arena, reports_folder(invocation->arena, &invocation->suite),
+                     "latest");
+}
+
+int outputs_finish(const Results *results, const Baseline *baseline, double started, bool good,
                    Error *error)
 {
-    Text report = {.arena = results->arena};
+    Arena *arena = results->arena;
+    Text report = {.arena = arena};
     Look look = cli_look();
+    Diff changes = baseline ? results_diff(arena, baseline->results, results,
+                                           (DiffScope){.partial = baseline->partial})
+                            : (Diff){0};
     size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
-    terminal_report(&report, results, folder, &look);
+    terminal_report(&report, results, results->folder, &look);
     if (results->count < planned)
         text_format(&report, "stopped early: %zu cells did not run\n", planned - results->count);
+    if (baseline) {
+        text_format(&report, "\nSince %s:\n", baseline->results->folder);
+        changes_text(&report, &changes, baseline->results, results);
+    }
     printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - started,
-           path_shown(results->arena, folder));
+           path_shown(arena, results->folder));
     fflush(stdout);
-    return good ? results_exit_status(results) : cli_fail(error, EXIT_TROUBLE);
+    if (!good)
+        return cli_fail(error, EXIT_TROUBLE);
+    return baseline ? diff_is_bad(&changes) : results_exit_status(results);
 }
 
 CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout)

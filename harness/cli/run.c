@@ -1,16 +1,22 @@
 #include "run/run.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/signals.h"
 #include "base/system.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
+#include "results/read.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+
+enum { SHARD_LIMIT = 100000 };
 
 typedef struct {
-    const char *output;
-    double jobs, timeout, cache_size;
-    bool keep, no_evidence, no_cache, confirm;
+    const char *output, *shard, *baseline_folder, *revision;
+    double jobs, timeout, cache_size, repeat;
+    bool keep, no_evidence, no_cache, confirm, resume, rerun_failed;
+    Results baseline, earlier;
 } RunFlags;
 
 static void parse(Invocation *invocation, RunFlags *flags)
@@ -22,6 +28,16 @@ static void parse(Invocation *invocation, RunFlags *flags)
          .text = &flags->output},
         {"--timeout", 0, "S", "seconds a cell, before the target's scale (default: 30)",
          .number = &flags->timeout},
+        {"--shard", 0, "K/N", "run the Kth of N parts", .text = &flags->shard},
+        {"--baseline", 0, "DIR", "fail only on what regressed or was lost since that run",
+         .text = &flags->baseline_folder},
+        {"--revision", 0, "REV", "record the commit that is being tested",
+         .text = &flags->revision},
+        {"--resume", 0, NULL, "finish the run in -o DIR, or the latest", .flag = &flags->resume},
+        {"--rerun-failed", 0, NULL, "the same, and run its failed and blocked cells again",
+         .flag = &flags->rerun_failed},
+        {"--repeat", 0, "N", "run each cell N times, and give its failure rate",
+         .number = &flags->repeat, .whole = true},
         {"--keep", 0, NULL, "keep the files of cells that pass, too", .flag = &flags->keep},
         {"--no-explain", 0, NULL, "do not run failed cells again for evidence",
          .flag = &flags->no_evidence},
@@ -30,7 +46,7 @@ static void parse(Invocation *invocation, RunFlags *flags)
         {"--no-cache", 0, NULL, "build everything afresh", .flag = &flags->no_cache},
         {"--cache-size", 0, "MIB", "the most that the build cache keeps (default: 1024)",
          .number = &flags->cache_size},
-        {"--strict", 0, NULL, "make a feature that nothing declares an error",
+        {"--strict", 0, NULL, "fail on an undeclared feature, or a target that cannot run",
          .flag = &invocation->selection.strict},
         {0},
     };
@@ -38,33 +54,128 @@ static void parse(Invocation *invocation, RunFlags *flags)
     cli_start(invocation, table);
 }
 
+// Where this command selects nothing, it takes the earlier run's, with its own flags on top.
+static bool take_up_earlier(Invocation *invocation, RunFlags *flags)
+{
+    Arena *arena = invocation->arena;
+    Selection *selection = &invocation->selection;
+    const char *folder = flags->output ? flags->output : outputs_latest(invocation);
+    const char *journal = path_join(arena, folder, "journal.jsonl");
+    // A run that was killed before it began has nothing to keep.
+    if (flags->resume && flags->output && !is_file(journal))
+        return true;
+    if (!results_read(arena, is_file(journal) ? journal : folder, &flags->earlier,
+                      &invocation->error))
+        return false;
+    const json_t *command = json_object_get(flags->earlier.about, "command");
+    Strings words = {.arena = arena};
+    for (size_t i = 2; i < json_array_size(command) && json_is_string(json_array_get(command, i));
+         i++)
+        strings_add(&words, json_string_value(json_array_get(command, i)));
+    bool selects = selection->paths.count || selection->targets.count || selection->runtimes.count,
+         rerun = flags->rerun_failed;
+    bool good = selects || !words.count ||
+                (options_parse(&invocation->options, (char **)words.items, false, &selection->paths,
+                               &invocation->error) &&
+                 options_parse(&invocation->options, invocation->argv + 2, false, &selection->paths,
+                               &invocation->error));
+    flags->output = folder;
+    flags->rerun_failed = rerun;
+    return good;
+}
+
+static bool parse_shard(const char *text, Selection *selection, Error *error)
+{
+    char *end;
+    selection->shard = strtoul(text, &end, 10);
+    selection->shard_count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    return (!*end && selection->shard && selection->shard <= selection->shard_count &&
+            selection->shard_count <= SHARD_LIMIT) ||
+           fail(error, "--shard needs K/N with K from 1 to N, such as 2/4, not '%s'", text);
+}
+
+static bool is_settled(const Result *cell, bool rerun_failed)
+{
+    return cell->status != STATUS_UNRESOLVED &&
+           !(rerun_failed &&
+             (status_is_unexpected(cell->status) || cell->status == STATUS_BLOCKED));
+}
+
+static bool prepare(Invocation *invocation, RunFlags *flags, Plan *plan)
+{
+    Error *error = &invocation->error;
+    Results *earlier = &flags->earlier;
+    if (((flags->resume || flags->rerun_failed) && !take_up_earlier(invocation, flags)) ||
+        (flags->shard && !parse_shard(flags->shard, &invocation->selection, error)) ||
+        (flags->baseline_folder &&
+         !results_read(invocation->arena, flags->baseline_folder, &flags->baseline, error)) ||
+        !plan_make(&invocation->suite, &invocation->selection, plan, error))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < earlier->count; i++)
+        if (is_settled(&earlier->cells[i], flags->rerun_failed))
+            earlier->cells[kept++] = earlier->cells[i];
+    earlier->count = kept;
+    return !earlier->about ||
+           (equal(json_get_text(earlier->about, "selection", ""), plan->fingerprint) &&
+            equal(json_get_text(earlier->about, "shard", NULL), plan->shard)) ||
+           fail(error,
+                "%s holds a run of other cells; give the same paths, targets and flags, or none",
+                flags->output);
+}
+
+static bool every_target_ran(const Plan *plan)
+{
+    bool good = true;
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        size_t first = 0, at = 0;
+        while (plan->lanes[first]->target != plan->lanes[i]->target)
+            first++;
+        while (at < plan->lane_count && (plan->lanes[at]->target != plan->lanes[i]->target ||
+                                         plan->lanes[at]->unavailable || plan->lanes[at]->trouble))
+            at++;
+        if (first == i && at == plan->lane_count) {
+            fprintf(stderr, "bringup: --strict: %s could not run at all\n",
+                    plan->lanes[i]->target->name);
+            good = false;
+        }
+    }
+    return good;
+}
+
 static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *plan,
                     Journal *journal)
 {
+    const Selection *selection = &invocation->selection;
     ProgressLine progress = {
         .look = cli_look(), .planned = plan->cell_count, .started = clock_now()};
     double jobs = flags->jobs ? flags->jobs : system_processors();
     Schedule schedule = {.jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
                          .cell = cli_cell_options(invocation, journal->folder, flags->timeout),
                          .observe = progress_observe,
-                         .context = &progress};
+                         .context = &progress,
+                         .earlier = &flags->earlier};
     schedule.cell.keep = flags->keep;
     schedule.cell.no_evidence = flags->no_evidence;
+    schedule.cell.repeat = (size_t)flags->repeat;
     Run run = {&invocation->suite,
-               &invocation->selection,
+               selection,
                plan,
                schedule,
                cli_command_line(invocation),
                cli_announce,
                .cache_size = flags->no_cache ? 0 : flags->cache_size,
-               .confirm = flags->confirm};
+               .confirm = flags->confirm,
+               .revision = flags->revision};
     Results results;
     bool good = run_all(&run, journal, &results, &invocation->error);
     progress_end(&progress);
-    int status =
-        outputs_finish(&results, journal->folder, progress.started, good, &invocation->error);
+    Baseline baseline = {&flags->baseline, selection->paths.count || selection->targets.count ||
+                                               selection->runtimes.count || flags->shard};
+    int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL,
+                                progress.started, good, &invocation->error);
     results_free(&results);
-    return status;
+    return selection->strict && !every_target_ran(plan) && !status ? EXIT_UNEXPECTED : status;
 }
 
 int command_run(Invocation *invocation)
@@ -72,16 +183,19 @@ int command_run(Invocation *invocation)
     RunFlags flags = {.cache_size = 1024};
     Plan plan;
     Journal journal;
+    int status;
     parse(invocation, &flags);
-    if (!plan_make(&invocation->suite, &invocation->selection, &plan, &invocation->error))
-        return cli_fail(&invocation->error, EXIT_USAGE);
-    for (size_t i = 0; i < plan.warnings.count; i++)
-        fprintf(stderr, "warning: %s\n", plan.warnings.items[i]);
-    if (!outputs_open(invocation, flags.output, &journal))
-        return cli_fail(&invocation->error, EXIT_USAGE);
-    signals_catch_interrupts();
-    int status = run_plan(invocation, &flags, &plan, &journal);
-    journal_close(&journal);
+    if (prepare(invocation, &flags, &plan) && outputs_open(invocation, flags.output, &journal)) {
+        for (size_t i = 0; i < plan.warnings.count; i++)
+            fprintf(stderr, "warning: %s\n", plan.warnings.items[i]);
+        signals_catch_interrupts();
+        status = run_plan(invocation, &flags, &plan, &journal);
+        journal_close(&journal);
+    } else {
+        status = cli_fail(&invocation->error, EXIT_USAGE);
+    }
+    results_free(&flags.baseline);
+    results_free(&flags.earlier);
     if (signals_interrupted())
         signals_raise(signals_interrupted());
     return status;

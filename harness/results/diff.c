@@ -67,16 +67,6 @@ static ChangeKind classify(Arena *arena, Change *change, bool same_target)
     return CHANGE_REGRESSED;
 }
 
-static const json_t *lane_of(const Results *results, const char *target, const char *runtime)
-{
-    const json_t *lanes = json_object_get(results->about, "lanes");
-    for (size_t i = 0; i < json_array_size(lanes); i++)
-        if (equal(json_get_text(json_array_get(lanes, i), "target", NULL), target) &&
-            (!runtime || equal(json_get_text(json_array_get(lanes, i), "runtime", NULL), runtime)))
-            return json_array_get(lanes, i);
-    return NULL;
-}
-
 static void compare_versions(const Results *before, const Results *after, DiffScope scope,
                              Strings *lines)
 {
@@ -84,8 +74,8 @@ static void compare_versions(const Results *before, const Results *after, DiffSc
     for (size_t i = 0; i < json_array_size(lanes); i++) {
         const json_t *lane = json_array_get(lanes, i);
         const char *target = json_get_text(lane, "target", ""), *tool;
-        const json_t *old = lane_of(before, scope.before_target ? scope.before_target : target,
-                                    json_get_text(lane, "runtime", ""));
+        const json_t *old = results_lane(before, scope.before_target ? scope.before_target : target,
+                                         json_get_text(lane, "runtime", ""));
         json_t *version;
         json_object_foreach(json_object_get(lane, "versions"), tool, version)
         {
@@ -102,7 +92,7 @@ static bool was_left_out(Arena *arena, const Results *before, const Results *aft
                          const Result *old)
 {
     const char *source = detail(arena, old, "source", NULL);
-    return !lane_of(after, old->target, NULL) ||
+    return !results_lane(after, old->target, NULL) ||
            (source &&
             is_file(path_join(arena, json_get_text(before->about, "folder", "."), source)));
 }

@@ -65,25 +65,29 @@ bool journal_open(Arena *arena, const char *folder, const char *reports, Journal
     journal->folder = path_real(arena, folder);
     journal->path = path_join(arena, journal->folder, "journal.jsonl");
     journal->lock = file_lock(path_join(arena, folder, lock_name), 0, error);
-    if (journal->lock < 0)
-        return fail(error, "%s, or choose another folder with -o", error->text);
-    journal->file = open(journal->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    return journal->file >= 0 ||
-           fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    return journal->lock >= 0 || fail(error, "%s, or choose another folder with -o", error->text);
 }
 
-bool journal_begin(Journal *journal, const json_t *about, Error *error)
+// The old journal stays until the new one is whole, so a kill here loses nothing.
+bool journal_begin(Journal *journal, const json_t *about, const Results *earlier, Error *error)
 {
     Arena scratch = {0};
-    for (size_t i = 0; i < COUNT(reports_written); i++)
-        unlink(path_join(&scratch, journal->folder, reports_written[i]));
-    const char *line = format(&scratch, "{\"format\": %d, \"run\": %s}", RESULTS_FORMAT,
-                              json_line(&scratch, about));
-    bool good = ftruncate(journal->file, 0) == 0
-                    ? journal_append(journal, line, error)
-                    : fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    WholeFile file;
+    bool good = whole_file_open(&scratch, &file, journal->path, error);
+    if (good) {
+        fprintf(file.stream, "{\"format\": %d, \"run\": %s}\n", RESULTS_FORMAT,
+                json_line(&scratch, about));
+        for (size_t i = 0; earlier && i < earlier->count; i++)
+            fprintf(file.stream, "%s\n", earlier->cells[i].json);
+        for (size_t i = 0; i < COUNT(reports_written); i++)
+            unlink(path_join(&scratch, journal->folder, reports_written[i]));
+        good = whole_file_commit(&file, error);
+    }
     arena_free(&scratch);
-    return good;
+    if (good)
+        journal->file = open(journal->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return good && (journal->file >= 0 ||
+                    fail(error, "%s: cannot write it: %s", journal->path, strerror(errno)));
 }
 
 bool journal_append(Journal *journal, const char *line, Error *error)

@@ -16,8 +16,8 @@ typedef struct {
 bool journal_open(Arena *arena, const char *folder, const char *reports, Journal *journal,
                   Error *error);
 
-// Drops what an earlier run left, and writes the first line.
-bool journal_begin(Journal *journal, const json_t *about, Error *error);
+// Replaces what an earlier run left by the first line, and by the cells of `earlier` (may be NULL).
+bool journal_begin(Journal *journal, const json_t *about, const Results *earlier, Error *error);
 bool journal_append(Journal *journal, const char *line, Error *error);
 void journal_close(Journal *journal);
 

@@ -65,6 +65,26 @@ Result *results_find(const Results *results, const char *name, const char *targe
                : NULL;
 }
 
+const json_t *results_lane(const Results *results, const char *target, const char *runtime)
+{
+    const json_t *lanes = json_object_get(results->about, "lanes");
+    for (size_t i = 0; i < json_array_size(lanes); i++)
+        if (equal(json_get_text(json_array_get(lanes, i), "target", NULL), target) &&
+            (!runtime || equal(json_get_text(json_array_get(lanes, i), "runtime", NULL), runtime)))
+            return json_array_get(lanes, i);
+    return NULL;
+}
+
+const char *cause_label(Arena *arena, const json_t *details, Status status, const char *reason)
+{
+    const char *id = json_get_text(json_object_get(details, "cause"), "id", NULL);
+    if (id)
+        return copy(arena, id);
+    if (starts_with(reason, "SIG"))
+        return copy_bytes(arena, reason, strcspn(reason, " :;"));
+    return status == STATUS_TIMEOUT ? "timeout" : "none";
+}
+
 json_t *result_details(const Result *result)
 {
     return json_loads(result->json, 0, NULL);

@@ -37,6 +37,12 @@ void results_sort(Results *results); // by case, target and runtime
 Result *results_find(const Results *results, const char *name, const char *target,
                      const char *runtime);
 
+// An element of the run's "lanes", or NULL. A NULL runtime stands for any.
+const json_t *results_lane(const Results *results, const char *target, const char *runtime);
+
+// One word for how a cell failed: its cause's id, or else its signal, "timeout" or "none".
+const char *cause_label(Arena *arena, const json_t *details, Status status, const char *reason);
+
 json_t *result_details(const Result *result);                  // the caller owns it
 const char *result_family(Arena *arena, const Result *result); // the case's first folder, or "."
 int results_exit_status(const Results *results);

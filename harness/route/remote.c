@@ -27,15 +27,17 @@ static double number(Arena *arena, const Site *site, const char *key)
 static bool ship_runtime(Arena *arena, const Site *site, Channel *channel, Error *error)
 {
     Paths paths = paths_make(arena, site, channel);
-    if (!*paths.shipped || mirror_was_sent(arena, site, paths.shipped))
+    const char *mark =
+        format(arena, "%s %s", paths.shipped, site_get(arena, site, "shipped-version"));
+    if (!*paths.shipped || mirror_was_sent(arena, site, mark))
         return true;
     channel->deadline = clock_now() + SHIPPING_PATIENCE;
     int lock = file_lock(path_join(arena, site_get(arena, site, "link"), "shipping"),
                          SHIPPING_PATIENCE, error);
-    bool good = lock >= 0 && (mirror_was_sent(arena, site, paths.shipped) ||
+    bool good = lock >= 0 && (mirror_was_sent(arena, site, mark) ||
                               upload_tree(channel, paths.shipped, paths.shipped_there, error));
     if (good)
-        mirror_mark_sent(arena, site, paths.shipped);
+        mirror_mark_sent(arena, site, mark);
     close_descriptor(&lock);
     return good;
 }

@@ -52,7 +52,8 @@ static Compile make_compile(Arena *arena, const Site *site, const Strings *argum
     Compile compile = {
         format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags")),
         {.arena = arena},
-        .after = links(arguments) ? site_get(arena, site, "libs") : ""};
+        .after = format(arena, "%s %s", site_get(arena, site, "last-cflags"),
+                        links(arguments) ? site_get(arena, site, "libs") : "")};
     strings_add_all(&compile.arguments, arguments->items);
     strings_add_all(&compile.arguments, hooks_compiler_flags(arena, &site->settings).items);
     compile.whole = format(arena, "%s %s %s", compile.before,

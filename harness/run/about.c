@@ -53,6 +53,13 @@ json_t *about_lane(const Lane *lane, const char *scratch_folder)
     json_set_text(json, "runtime", lane->label);
     json_set_text(json, "route", route_name(lane->route));
     json_set_text(json, "uname", lane->host_uname);
+    if (strings_have(&lane->features, "own-build")) {
+        const char *root = lane_get(&scratch, lane, "root");
+        const char *head =
+            process_output(&scratch, WORDS("git", "-C", root, "rev-parse", "HEAD"), 30);
+        json_set_text(json, "root", root);
+        json_set_text(json, "revision", head ? first_line(&scratch, head) : NULL);
+    }
     json_set_text(json, "unavailable", lane->unavailable ? lane->unavailable : lane->trouble);
     if (lane->needs_setup)
         json_object_set_new(json, "needs_setup", json_true());
@@ -75,6 +82,9 @@ json_t *about_run(const Plan *plan, const Strings *command_line, const char *scr
     json_set_text(json, "uname",
                   format(&scratch, "%s %s %s %s %s", machine.sysname, machine.nodename,
                          machine.release, machine.version, machine.machine));
+    json_set_text(json, "selection", plan->fingerprint);
+    json_set_text(json, "targets", plan->targets);
+    json_set_text(json, "shard", plan->shard);
     json_object_set_new(json, "planned", json_integer((json_int_t)plan->cell_count));
     for (size_t i = 0; i < plan->lane_count; i++)
         json_array_append_new(lanes, about_lane(plan->lanes[i], scratch_folder));

@@ -26,6 +26,7 @@ static Verdict verdict_from(Arena *arena, const char *line)
                        .step = copy(arena, json_get_text(json, "step", NULL)),
                        .seconds = json_number_value(json_object_get(json, "seconds")),
                        .attempts = (int)json_integer_value(json_object_get(json, "attempts"))};
+    verdict.build_failed = json_is_true(json_object_get(json, "build_failed"));
     verdict.findings = copy(arena, line);
     status_parse(json_get_text(json, "status", "UNRESOLVED"), &verdict.status);
     json_decref(json);

@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "base/signals.h"
 #include "base/system.h"
+#include "results/results.h"
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/inquest.h"
@@ -98,6 +99,7 @@ static Verdict judge(Arena *arena, const Cell *cell, const Script *script, const
         if (!outcome_succeeded(outcome)) {
             verdict.status = STATUS_FAIL;
             verdict.reason = describe_failure(arena, step, outcome, notes);
+            verdict.build_failed = notes->build_failed;
             verdict.step = step->written;
         }
         apply_xfail(arena, cell, &verdict);
@@ -221,23 +223,14 @@ static bool write_log(Arena *arena, const Site *site, const Script *script, cons
     return file_write(path_join(arena, site->folder, "log"), log.bytes, log.size, error);
 }
 
-Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
+static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Site *site,
+                                    const Script *script, double timeout)
 {
-    const Case *subject = cell->subject;
-    const char *folder = path_join(arena, options->folder, cell_folder(arena, cell));
-    Site site = site_make(arena, cell->lane, folder, subject->path);
-    Script script;
-    Error error;
-    if (!script_make(arena, subject, &site, &script, &error) ||
-        !check_filecheck(arena, &script, &site, &error))
-        return unresolved(arena, &error);
-    double timeout =
-        (subject->timeout ? subject->timeout : options->timeout) * cell->lane->timeout_scale;
-    Verdict verdict = attempt(arena, cell, &site, &script, timeout);
+    Verdict verdict = attempt(arena, cell, site, script, timeout);
     for (verdict.attempts = 1;
-         verdict.status == STATUS_FAIL && verdict.attempts <= subject->retries;) {
+         verdict.status == STATUS_FAIL && verdict.attempts <= cell->subject->retries;) {
         Verdict failed = verdict;
-        verdict = attempt(arena, cell, &site, &script, timeout);
+        verdict = attempt(arena, cell, site, script, timeout);
         verdict.attempts = failed.attempts + 1;
         verdict.seconds += failed.seconds;
         if (verdict.status == STATUS_PASS) {
@@ -246,8 +239,72 @@ Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
                 format(arena, "passed on try %d; before that: %s", verdict.attempts, failed.reason);
         }
     }
-    if (!options->no_evidence)
-        find_out_why(arena, &site, &script, timeout, &verdict);
+    return verdict;
+}
+
+// The worst run is the verdict, and is explained while its files are there.
+static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Site *site,
+                                  const Script *script, const CellOptions *options)
+{
+    double timeout = (cell->subject->timeout ? cell->subject->timeout : options->timeout) *
+                     cell->lane->timeout_scale,
+           seconds = 0;
+    Verdict worst = {0};
+    size_t runs = 0, failures = 0;
+    do {
+        Verdict verdict = attempt_with_retries(arena, cell, site, script, timeout);
+        failures += status_blocks(verdict.status);
+        seconds += verdict.seconds;
+        if (runs++ && verdict.status <= worst.status)
+            continue;
+        worst = verdict;
+        if (!options->no_evidence)
+            find_out_why(arena, site, script, timeout, &worst);
+    } while (runs < options->repeat && !signals_interrupted());
+    worst.seconds = seconds;
+    worst.runs = runs;
+    worst.failures = failures;
+    if (runs > 1 && failures)
+        worst.reason = format(arena, "%s; it failed %zu of %zu runs (%.0f%%)", worst.reason,
+                              failures, runs, 100 * (double)failures / (double)runs);
+    return worst;
+}
+
+static void apply_known(Arena *arena, const Cell *cell, const CellOptions *options,
+                        Verdict *verdict)
+{
+    const Lane *lane = cell->lane;
+    const KnownFailure *known =
+        known_find(&lane->known, cell->subject->name, lane->label, route_name(lane->route));
+    if (known && verdict->status == STATUS_PASS) {
+        verdict->status = STATUS_XPASS;
+        verdict->reason = "passed, but is a known failure; `bringup known` takes it off the list";
+    }
+    if (!known || (verdict->status != STATUS_FAIL && verdict->status != STATUS_TIMEOUT))
+        return;
+    json_t *findings = json_loads(verdict->findings ? verdict->findings : "", 0, NULL);
+    const char *cause = cause_label(arena, findings, verdict->status, verdict->reason);
+    json_decref(findings);
+    verdict->known = !known->cause || options->no_evidence || equal(known->cause, cause);
+    verdict->status = verdict->known ? STATUS_XFAIL : verdict->status;
+    verdict->reason =
+        verdict->known
+            ? format(arena, "%s: known: %s", verdict->reason, known->reason)
+            : format(arena, "%s; it is a known failure, but its cause was %s and is now %s",
+                     verdict->reason, known->cause, cause);
+}
+
+Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
+{
+    const char *folder = path_join(arena, options->folder, cell_folder(arena, cell));
+    Site site = site_make(arena, cell->lane, folder, cell->subject->path);
+    Script script;
+    Error error;
+    if (!script_make(arena, cell->subject, &site, &script, &error) ||
+        !check_filecheck(arena, &script, &site, &error))
+        return unresolved(arena, &error);
+    Verdict verdict = attempt_repeatedly(arena, cell, &site, &script, options);
+    apply_known(arena, cell, options, &verdict);
     if (verdict.output && !write_log(arena, &site, &script, &verdict, &error))
         return unresolved(arena, &error);
     if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))
@@ -263,6 +320,13 @@ json_t *verdict_to_json(const Verdict *verdict)
     json_object_set_new(json, "seconds", json_real((double)(long)(verdict->seconds * 1000) / 1000));
     if (verdict->attempts > 1)
         json_object_set_new(json, "attempts", json_integer(verdict->attempts));
+    if (verdict->build_failed)
+        json_object_set_new(json, "build_failed", json_true());
+    if (verdict->known)
+        json_object_set_new(json, "known", json_true());
+    if (verdict->runs > 1)
+        json_object_update_new(json, json_pack("{sIsI}", "runs", (json_int_t)verdict->runs,
+                                               "failures", (json_int_t)verdict->failures));
     json_set_text(json, "rung", verdict->rung);
     json_set_text(json, "step", verdict->step);
     json_set_text(json, "output", verdict->output);

@@ -13,6 +13,7 @@ typedef struct {
     bool keep;          // the files of cells that pass, too
     bool no_evidence;   // do not run a failed cell again to explain it
     const char *program, *repeat_flags; // shell words, for the command that repeats a cell
+    size_t repeat;                      // how many times to run each; 0 is once
 } CellOptions;
 
 typedef struct {
@@ -22,9 +23,12 @@ typedef struct {
     const char *step;     // the command that failed, as written; or NULL
     const char *rung;     // the case whose status this cell's follows from; or NULL
     const char *findings; // JSON text of an object with `cause` and `evidence`; or NULL
+    bool build_failed;    // it was a %cc that failed
     bool beyond_evidence; // running it again would do harm, or show nothing
     double seconds;
     int attempts;
+    size_t runs, failures;
+    bool known; // an XFAIL by the target's known-failures.ini
 } Verdict;
 
 // True, with the verdict, if the cell is malformed or unsupported and so need not run.

@@ -25,7 +25,7 @@ static bool open_link(const Suite *suite, LaneOptions options, Lane *lane, const
 {
     Lane *plain = arena_alloc(suite->arena, sizeof *plain);
     Link link;
-    options.cflags = NULL;
+    options.cflags = options.cc = NULL;
     if (!lane_make(suite, lane->target, "c", &options, plain, error) ||
         !link_open(suite->arena, &plain->settings, console_path(suite->arena, lane, folder), &link,
                    error))

@@ -17,9 +17,17 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     *results = (Results){.arena = arena,
                          .folder = journal->folder,
                          .about = about_run(run->plan, &run->command_line, scratch)};
+    json_set_text(results->about, "revision", run->revision);
+    // A run that is taken up again is still the same run, with the same command.
+    if (run->schedule.earlier && run->schedule.earlier->about) {
+        json_object_set(results->about, "command",
+                        json_object_get(run->schedule.earlier->about, "command"));
+        json_object_set(results->about, "started",
+                        json_object_get(run->schedule.earlier->about, "started"));
+    }
     for (size_t i = 0; i < run->plan->lane_count && run->cache_size; i++)
         cache_enable(arena, run->plan->lanes[i], journal->folder);
-    bool good = journal_begin(journal, results->about, error) &&
+    bool good = journal_begin(journal, results->about, run->schedule.earlier, error) &&
                 schedule_run(run->plan, &run->schedule, journal, results, error);
     lanes_release(&readiness);
     system_kill_children();

@@ -14,6 +14,7 @@ typedef struct {
     Announce *announce;
     double cache_size; // of the build cache, in MiB; 0: do not use it
     bool confirm;
+    const char *revision; // or NULL
 } Run;
 
 // Readies the lanes, runs the cells, and writes results.json, also after an interrupt or an

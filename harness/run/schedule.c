@@ -43,10 +43,8 @@ static const char *work(Arena *arena, size_t index, void *context)
     return cell_json(arena, cell, &verdict, &scheduler->schedule->cell);
 }
 
-static bool record(Scheduler *scheduler, size_t index, const char *json)
+static bool take(Scheduler *scheduler, size_t index, const char *json)
 {
-    if (!journal_append(scheduler->journal, json, scheduler->error))
-        return false;
     const Result *result = results_add(scheduler->results, json, scheduler->error);
     if (!result)
         return false;
@@ -58,6 +56,12 @@ static bool record(Scheduler *scheduler, size_t index, const char *json)
             scheduler->ready[scheduler->ready_end++] = cell->dependents[i];
     scheduler->schedule->observe(result, scheduler->schedule->context);
     return true;
+}
+
+static bool record(Scheduler *scheduler, size_t index, const char *json)
+{
+    return journal_append(scheduler->journal, json, scheduler->error) &&
+           take(scheduler, index, json);
 }
 
 // A failure below outranks trouble, and trouble outranks a missing feature.
@@ -129,6 +133,12 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
 {
     Arena scratch = {0};
     const Cell *cell = &scheduler->plan->cells[index];
+    const Results *earlier = scheduler->schedule->earlier;
+    const Result *done = earlier ? results_find(earlier, cell->subject->name,
+                                                cell->lane->target->name, cell->lane->label)
+                                 : NULL;
+    if (done)
+        return take(scheduler, index, done->json);
     Verdict verdict;
     bool good =
         cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)

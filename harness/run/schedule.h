@@ -11,6 +11,7 @@ typedef struct {
     // Called with each result once it is in the journal, and with NULL every second or so.
     void (*observe)(const Result *result, void *context);
     void *context;
+    const Results *earlier; // sorted cells that stand, and are in the journal already; or NULL
 } Schedule;
 
 // Adds each cell to the journal and to `results` as it ends. After an interrupt it returns true,

@@ -48,6 +48,8 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
 {
     *script = (Script){0};
     Bindings bindings = site_bindings(arena, site);
+    if (*site_get(arena, site, "worktree"))
+        bind_word(arena, &bindings, "{root}", site_get(arena, site, "worktree"));
     for (size_t i = 0; i < subject->directive_count; i++) {
         const Directive *line = &subject->directives[i];
         if (line->kind != DIRECTIVE_RUN)

@@ -158,6 +158,23 @@ static bool choose_variant(const Suite *suite, const char *spelling, Lane *lane,
     return true;
 }
 
+// A runtime that has a root of its own keeps it, and only the case's RUN lines see the work tree.
+static void use_worktree(Arena *arena, const LaneOptions *options, Lane *lane)
+{
+    settings_set(arena, &lane->settings, "worktree", options->worktree);
+    if (!*lane_get(arena, lane, "binary"))
+        settings_set(arena, &lane->settings, "root", options->worktree);
+}
+
+static void use_compiler(Arena *arena, const LaneOptions *options, Lane *lane)
+{
+    Bindings root = {0};
+    if (options->worktree)
+        bind_word(arena, &root, "{root}", options->worktree);
+    const char *command = substitute(arena, options->cc, &lane->settings, &root, &(Error){0});
+    settings_set(arena, &lane->settings, "cc", command ? command : options->cc);
+}
+
 bool lane_make(const Suite *suite, const Definition *target, const char *runtime,
                const LaneOptions *options, Lane *lane, Error *error)
 {
@@ -175,6 +192,10 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     definition_apply(arena, lane->runtime, &lane->features, &lane->settings);
     if (build_tree)
         settings_use(arena, &lane->settings, "binary", "build-binary");
+    if (options->worktree)
+        use_worktree(arena, options, lane);
+    if (options->cc)
+        use_compiler(arena, options, lane);
     if (options->cflags)
         settings_add(arena, &lane->settings, "cflags", options->cflags);
     if (!settings_check(&lane->settings, error) || !tools_choose_root(arena, root, lane, error))
@@ -185,5 +206,5 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
         lane->unavailable = lane_get(arena, lane, "unsupported");
     tools_name_download(arena, lane);
     tools_check(arena, lane);
-    return true;
+    return known_read(arena, &suite->roots, target->name, &lane->known, error);
 }

@@ -2,6 +2,7 @@
 #ifndef SUITE_LANE_H
 #define SUITE_LANE_H
 
+#include "suite/known.h"
 #include "suite/routes.h"
 #include "suite/suite.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     Strings hosts, shells, images; // each TARGET=VALUE
     const char *ssh_config;
     const char *cflags;
+    const char *cc;       // in place of the target's; it may use %{root}
+    const char *worktree; // what %{root} is to a case under `bisect`
 } LaneOptions;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     Settings settings; // the target's, the runtime's, the command line's
     Strings features;
     double timeout_scale;
+    KnownFailures known;
     const char *own_sysroot; // where `setup` puts the runtime's foreign packages; or NULL
     const char *unavailable; // why no cell can run, and what to do; else NULL
     bool needs_setup;        // `bringup setup` is what to do

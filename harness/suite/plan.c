@@ -1,11 +1,12 @@
 #include "suite/plan.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 #include "suite/hooks.h"
 
-#include <stdint.h>
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     Lane **lanes;
     size_t lane_count;
     size_t **cell_of; // for each lane and catalogue entry, its cell's index plus one
+    uint64_t fingerprint;
+    Strings targets; // that have a selected cell, in any shard
     Error *error;
 } Planner;
 
@@ -129,22 +132,41 @@ static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
     return *known - 1;
 }
 
+// Also counts the cell into the fingerprint of the whole selection.
+static bool is_in_shard(Planner *planner, const Entry *entry, const Lane *lane)
+{
+    const Selection *selection = planner->selection;
+    uint64_t hash =
+        hash_text(hash_text(hash_text(0, entry->subject.name), lane->target->name), lane->label);
+    planner->fingerprint += hash_text(hash, route_name(lane->route));
+    strings_add_once(&planner->targets, lane->target->name);
+    return !selection->shard_count || hash % selection->shard_count == selection->shard - 1;
+}
+
 static bool add_cells(Planner *planner)
 {
     Plan *plan = planner->plan;
     size_t chosen = planner->lane_count;
+    planner->targets.arena = &planner->scratch;
     for (size_t lane = 0; lane < chosen; lane++)
         for (size_t i = 0; i < planner->catalogue.count; i++) {
             const Entry *entry = planner->catalogue.entries[i];
             if (entry->selected &&
                 equal(entry->subject.runtime, planner->lanes[lane]->runtime->name) &&
+                is_in_shard(planner, entry, planner->lanes[lane]) &&
                 add_cell(planner, entry, lane) == SIZE_MAX)
                 return false;
         }
     for (size_t lane = 0; lane < planner->lane_count; lane++)
         if (planner->cell_of[lane])
             *APPEND(planner->suite->arena, plan->lanes, plan->lane_count) = planner->lanes[lane];
-    return plan->cell_count ||
+    Arena *arena = planner->suite->arena;
+    plan->fingerprint = format(arena, "%016" PRIx64, planner->fingerprint);
+    plan->targets = strings_join(arena, &planner->targets, " ");
+    if (planner->selection->shard_count)
+        plan->shard =
+            format(arena, "%zu/%zu", planner->selection->shard, planner->selection->shard_count);
+    return planner->targets.count ||
            fail(planner->error, "no case is selected; `bringup list` shows the cases and runtimes");
 }
 

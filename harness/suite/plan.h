@@ -10,7 +10,8 @@ typedef struct {
     Strings targets;  // none: the default ones; "all" stands for every one
     Strings runtimes; // NAME or NAME:VARIANT; none: the default ones
     LaneOptions lane;
-    bool strict; // a feature that nothing declares is an error
+    size_t shard, shard_count; // from 1; both 0 for the whole
+    bool strict;               // a feature that nothing declares is an error
 } Selection;
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
     Cell *cells;
     size_t cell_count;
     Strings warnings;
+    // Of the whole selection, before it was cut to a shard. They are NULL from plan_lanes().
+    const char *fingerprint, *targets;
+    const char *shard; // "2/4"; or NULL
 } Plan;
 
 // False for bad usage or configuration, and if no case is selected.

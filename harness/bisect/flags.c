@@ -1,0 +1,160 @@
+#include "base/shell.h"
+#include "bisect/bisect.h"
+
+#include <string.h>
+
+typedef struct {
+    Bisection *bisection;
+    Strings names, removals; // side by side: a flag, and what takes it away
+    const char *base;
+} Flags;
+
+static Observation observe_flags(Bisection *bisection, const char *flags)
+{
+    Lane lane;
+    Error error;
+    if (!trial_lane(bisection, &lane, &error))
+        return (Observation){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
+    trial_add_flags(bisection, &lane, flags);
+    return trial_observe(bisection, &lane, false);
+}
+
+// A key says which flags are taken away, or else is "good".
+static Observation observe(void *context, const char *key, bool afresh)
+{
+    const Flags *flags = context;
+    Text text = {.arena = flags->bisection->arena};
+    (void)afresh;
+    if (equal(key, "good"))
+        return observe_flags(flags->bisection, flags->bisection->good);
+    text_add(&text, flags->base);
+    for (size_t i = 0; i < flags->removals.count; i++)
+        if (key[i] == '1')
+            text_format(&text, " %s", flags->removals.items[i]);
+    return observe_flags(flags->bisection, text_string(&text));
+}
+
+static const char *label(void *context, const char *key)
+{
+    const Flags *flags = context;
+    Arena *arena = flags->bisection->arena;
+    const char *base = equal(key, "good") ? flags->bisection->good : flags->base;
+    base = *base ? base : "the default";
+    return strchr(key, '1')
+               ? subset_label(arena, &flags->names, key, format(arena, "%s without", base))
+               : base;
+}
+
+// gcc prints "  -fname  [enabled]" or "  -fname=[a|b]  a". Returns the flag that gives that state.
+static const char *flag_in(Arena *arena, const char *line)
+{
+    Strings words = split(arena, line, " \t");
+    if (words.count != 2 || !starts_with(words.items[0], "-f"))
+        return NULL;
+    const char *name = words.items[0], *state = words.items[1], *equals = strchr(name, '=');
+    if (equals)
+        return *state == '[' ? NULL
+                             : format(arena, "%.*s%s", (int)(equals + 1 - name), name, state);
+    if (equal(state, "[disabled]"))
+        return starts_with(name, "-fno-") ? NULL : format(arena, "-fno-%s", name + strlen("-f"));
+    return equal(state, "[enabled]") ? name : NULL;
+}
+
+static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
+{
+    Bisection *bisection = flags->bisection;
+    Arena *arena = bisection->arena;
+    Case query = {.path = format(arena, "%s/flags.test", bisection->folder), .name = "flags.test"};
+    case_parse(arena, &query,
+               format(arena,
+                      "RUN: %%cc -c %s -Q --help=optimizers > good && %%cc -c %s -Q "
+                      "--help=optimizers > bad\n",
+                      bisection->good, bisection->bad));
+    Verdict verdict = trial_run(bisection, lane, &query);
+    char *good = trial_file(bisection, lane, &query, "good"),
+         *bad = trial_file(bisection, lane, &query, "bad");
+    if (verdict.status != STATUS_PASS || !good || !bad)
+        return fail(error,
+                    "cannot list the compiler's optimisation flags (%s); this needs gcc, and "
+                    "`bisect passes` is for clang\n%.500s",
+                    verdict.reason, verdict.output ? verdict.output : "");
+    Strings suspects = settings_words(arena, &lane->settings, "bisect-suspects"),
+            off = split(arena, good, "\n"), on = split(arena, bad, "\n");
+    // Where several flags each cure it, one that says what the program may do tells the most.
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < on.count && i < off.count; i++) {
+            const char *name = flag_in(arena, on.items[i]), *removal = flag_in(arena, off.items[i]);
+            if (name && removal && !equal(name, removal) &&
+                strings_have(&suspects, name) == !pass) {
+                strings_add(&flags->names, name);
+                strings_add(&flags->removals, removal);
+            }
+        }
+    return true;
+}
+
+static void list_runtime_flags(Flags *flags, const Lane *lane)
+{
+    Arena *arena = flags->bisection->arena;
+    flags->names = settings_words(arena, &lane->settings, "bisect-flags");
+    for (size_t i = 0; i < flags->names.count; i++) {
+        Bindings name = {0};
+        bind_word(arena, &name, "{arguments}", flags->names.items[i]);
+        strings_add(&flags->removals,
+                    substitute(arena, "%{bisect-flag-off}", &lane->settings, &name, &(Error){0}));
+    }
+}
+
+static bool search(Flags *flags, const Lane *lane, bool is_c)
+{
+    Bisection *bisection = flags->bisection;
+    Arena *arena = bisection->arena;
+    Judge *judge = &bisection->judge;
+    size_t count = flags->names.count;
+    const char *none = memset(arena_alloc(arena, count + 1), '0', count),
+               *all = memset(arena_alloc(arena, count + 1), '1', count);
+    trial_start(bisection, observe, label, flags);
+    if (!judge_ends(judge, "good", none))
+        return false;
+    Side without_any = count ? judge_verify(judge, all) : SIDE_AFTER;
+    // From here on the change that is looked for is the removal, which goes the other way.
+    judge->fixed = !judge->fixed;
+    if (without_any == SIDE_STOP ||
+        (without_any == SIDE_BEFORE && !trial_solve_subset(bisection, &flags->names)))
+        return false;
+    if (without_any != SIDE_BEFORE)
+        text_format(&bisection->notes,
+                    "No flag does it: with all %zu that differ taken away, it %s.\n", count,
+                    without_any == SIDE_SKIP ? "fails in another way" : "is as before");
+    Strings suspects = settings_words(arena, &lane->settings, "bisect-suspects");
+    for (size_t i = 0; i < bisection->culprits.count; i++)
+        if (strings_have(&suspects, bisection->culprits.items[i]))
+            text_format(&bisection->notes,
+                        "The program itself looks at fault: %s only lets the compiler rely on a "
+                        "rule of C.\n",
+                        bisection->culprits.items[i]);
+    if (is_c)
+        trial_sanitise(bisection, judge->fixed ? bisection->bad : bisection->good);
+    return true;
+}
+
+bool bisect_flags(Bisection *bisection)
+{
+    Arena *arena = bisection->arena;
+    Lane lane;
+    if (!trial_lane(bisection, &lane, &bisection->judge.error))
+        return false;
+    bool is_c = !*lane_get(arena, &lane, "bisect-flags");
+    if (is_c && *lane_get(arena, &lane, "binary"))
+        return fail(
+            &bisection->judge.error,
+            "%s declares no flags; give its runtime.ini 'bisect-flags' and 'bisect-flag-off'",
+            lane.label);
+    bisection->good = bisection->good ? bisection->good : lane_get(arena, &lane, "bisect-good");
+    bisection->bad = bisection->bad ? bisection->bad : lane_get(arena, &lane, "bisect-bad");
+    Flags flags = {bisection, {.arena = arena}, {.arena = arena}, bisection->bad};
+    if (!is_c)
+        list_runtime_flags(&flags, &lane);
+    return (!is_c || list_gcc_flags(&flags, &lane, &bisection->judge.error)) &&
+           search(&flags, &lane, is_c);
+}

@@ -1,0 +1,104 @@
+#include "base/file.h"
+#include "base/shell.h"
+#include "bisect/bisect.h"
+
+#include <regex.h>
+#include <string.h>
+
+typedef struct {
+    Bisection *bisection;
+    const char *optimisation;
+    Strings names;
+} Methods;
+
+// Puts shell code around the runtime's `exec`.
+static void wrap_exec(Arena *arena, Lane *lane, const char *command)
+{
+    *APPEND(arena, lane->settings.items, lane->settings.count) =
+        (Setting){"exec", command, .file = lane->runtime->path};
+}
+
+// The list goes in the cell's folder, which a remote host is sent.
+static Observation observe(void *context, const char *key, bool afresh)
+{
+    const Methods *methods = context;
+    Bisection *bisection = methods->bisection;
+    Arena *arena = bisection->arena;
+    Text list = {.arena = arena};
+    const char *path = path_join(arena, bisection->folder, "methods");
+    Lane lane;
+    Error error;
+    Bindings bindings = {0};
+    (void)afresh;
+    for (size_t i = 0; i < methods->names.count; i++)
+        text_format(&list, key[i] == '1' ? "%s\n" : "", methods->names.items[i]);
+    if (!file_write(path, list.bytes, list.size, &error) || !trial_lane(bisection, &lane, &error))
+        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
+    bind_word(arena, &bindings, "{arguments}", methods->optimisation);
+    bind_word(arena, &bindings, "{sources}", "bisect-methods");
+    trial_add_flags(bisection, &lane,
+                    substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
+    settings_set(arena, &lane.settings, "method-list", shell_quote(arena, path));
+    wrap_exec(arena, &lane, "cp %{method-list} bisect-methods && %{exec}");
+    return trial_observe(bisection, &lane, false);
+}
+
+static const char *label(void *context, const char *key)
+{
+    const Methods *methods = context;
+    Arena *arena = methods->bisection->arena;
+    return subset_label(arena, &methods->names, key, format(arena, "%s in", methods->optimisation));
+}
+
+// An optimisation can keep a method from being compiled at all, so it is off for the listing.
+static bool list_methods(Methods *methods, Lane *lane, Error *error)
+{
+    Bisection *bisection = methods->bisection;
+    Arena *arena = bisection->arena;
+    Bindings name = {0};
+    bind_word(arena, &name, "{arguments}", methods->optimisation);
+    trial_add_flags(
+        bisection, lane,
+        substitute(arena, "%{bisect-flag-off} %{bisect-list}", &lane->settings, &name, error));
+    wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
+    Verdict verdict = trial_run(bisection, lane, &bisection->subject);
+    char *cursor = trial_file(bisection, lane, &bisection->subject, "compiled");
+    regex_t pattern;
+    regmatch_t parts[2];
+    if (regcomp(&pattern, lane_get(arena, lane, "bisect-listed"), REG_EXTENDED) != 0)
+        return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
+                    lane->runtime->path);
+    for (const char *line; cursor && (line = next_line(&cursor));)
+        if (regexec(&pattern, line, COUNT(parts), parts, 0) == 0 && parts[1].rm_so >= 0)
+            strings_add_once(&methods->names,
+                             copy_bytes(arena, line + parts[1].rm_so,
+                                        (size_t)(parts[1].rm_eo - parts[1].rm_so)));
+    regfree(&pattern);
+    return methods->names.count ||
+           fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
+                verdict.reason ? verdict.reason : "it passed");
+}
+
+bool bisect_methods(Bisection *bisection)
+{
+    Arena *arena = bisection->arena;
+    Error *error = &bisection->judge.error;
+    Lane lane;
+    if (!trial_lane(bisection, &lane, error))
+        return false;
+    if (!*lane_get(arena, &lane, "bisect-only"))
+        return fail(error,
+                    "%s cannot optimise single methods; its runtime.ini has no 'bisect-only'",
+                    lane.label);
+    Strings known = settings_words(arena, &lane.settings, "bisect-flags");
+    const char *given = bisection->bad ? bisection->bad : "";
+    Methods methods = {
+        bisection, strchr(given, '=') ? strchr(given, '=') + 1 : given, {.arena = arena}};
+    if (!strings_have(&known, methods.optimisation))
+        return fail(error, "give --bad one optimisation, which `bisect flags` finds; there are: %s",
+                    strings_join(arena, &known, ", "));
+    if (!list_methods(&methods, &lane, error))
+        return false;
+    trial_start(bisection, observe, label, &methods);
+    return trial_solve_subset(bisection, &methods.names);
+}

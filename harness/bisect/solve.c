@@ -1,0 +1,83 @@
+#include "bisect/solve.h"
+
+#include <string.h>
+
+bool solve_failed(Judge *judge)
+{
+    return fail(&judge->error, "cannot tell: the answer did not hold when it was checked, so the "
+                               "case does not always do the same");
+}
+
+static Side ask_point(void *context, size_t point, size_t left)
+{
+    Judge *judge = context;
+    return judge_side(judge, format(judge->arena, "%zu", point), left);
+}
+
+bool solve_ordered(Judge *judge, size_t count, Boundary *boundary)
+{
+    if (!judge_ends(judge, "0", format(judge->arena, "%zu", count)))
+        return false;
+    for (int round = 0; round < SEARCH_ROUNDS; round++) {
+        if (!search_ordered(judge->arena, count, ask_point, judge, boundary))
+            return false;
+        Side before = judge_verify(judge, format(judge->arena, "%zu", boundary->before));
+        Side after = before == SIDE_BEFORE
+                         ? judge_verify(judge, format(judge->arena, "%zu", boundary->after))
+                         : before;
+        if (after == SIDE_STOP || (before == SIDE_BEFORE && after == SIDE_AFTER))
+            return after != SIDE_STOP;
+    }
+    return solve_failed(judge);
+}
+
+typedef struct {
+    Judge *judge;
+    size_t count;
+} Items;
+
+static char *key_of(const Items *items, const bool *chosen)
+{
+    char *key = arena_alloc(items->judge->arena, items->count + 1);
+    for (size_t i = 0; i < items->count; i++)
+        key[i] = chosen[i] ? '1' : '0';
+    return key;
+}
+
+static Side ask_subset(void *context, const bool *chosen, size_t left)
+{
+    return judge_side(((Items *)context)->judge, key_of(context, chosen), left);
+}
+
+// SIDE_AFTER if the subset is after, and is no longer so without any one of its items.
+static Side verify_subset(const Items *items, bool *chosen, bool *exact)
+{
+    Side side = judge_verify(items->judge, key_of(items, chosen));
+    *exact = true;
+    for (size_t i = 0; i < items->count && side == SIDE_AFTER; i++) {
+        if (!chosen[i])
+            continue;
+        chosen[i] = false;
+        Side without = judge_verify(items->judge, key_of(items, chosen));
+        chosen[i] = true;
+        *exact = *exact && without != SIDE_SKIP;
+        side = without == SIDE_STOP ? SIDE_STOP : without == SIDE_AFTER ? SIDE_BEFORE : side;
+    }
+    return side;
+}
+
+bool solve_subset(Judge *judge, size_t count, bool *chosen, bool *exact)
+{
+    Items items = {judge, count};
+    const char *none = key_of(&items, memset(chosen, false, count));
+    if (!judge_ends(judge, none, key_of(&items, memset(chosen, true, count))))
+        return false;
+    for (int round = 0; round < SEARCH_ROUNDS; round++) {
+        Side side = search_subset(judge->arena, count, ask_subset, &items, chosen)
+                        ? verify_subset(&items, chosen, exact)
+                        : SIDE_STOP;
+        if (side == SIDE_STOP || side == SIDE_AFTER)
+            return side == SIDE_AFTER;
+    }
+    return solve_failed(judge);
+}

@@ -1,0 +1,163 @@
+#include "base/file.h"
+#include "base/shell.h"
+#include "base/signals.h"
+#include "bisect/bisect.h"
+
+#include <string.h>
+
+enum { FILE_LIMIT = 256 << 20, MOST_NAMED = 3 };
+
+bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
+{
+    if (!lane_make(bisection->suite, bisection->target, bisection->runtime, &bisection->options,
+                   lane, error))
+        return false;
+    if (lane->route == ROUTE_BUILD_ONLY)
+        return fail(error, "the build-only route runs nothing; give --host %s=DEST",
+                    lane->target->name);
+    if (!lane->unavailable && !bisection->is_ready) {
+        bisection->first = *lane;
+        bisection->first.settings = settings_copy(bisection->arena, &lane->settings);
+        Plan plan = {(Lane *[]){&bisection->first}, .lane_count = 1};
+        bisection->readiness = lanes_ready(bisection->suite, &bisection->options, &plan,
+                                           bisection->folder, bisection->announce);
+        bisection->is_ready = true;
+    }
+    if (lane->unavailable || bisection->first.unavailable)
+        return fail(error, "%s",
+                    lane->unavailable ? lane->unavailable : bisection->first.unavailable);
+    lane->known.count = 0;
+    lane->trouble = bisection->first.trouble;
+    lane_share_link(bisection->arena, &bisection->first, lane);
+    return true;
+}
+
+void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags)
+{
+    bool is_compiled_c = !*lane_get(bisection->arena, lane, "bisect-flags");
+    settings_add(bisection->arena, &lane->settings, is_compiled_c ? "last-cflags" : "options",
+                 flags);
+}
+
+// The script is copied, since a host that compiles is sent no file from this machine's /usr.
+bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *mode, Error *error)
+{
+    Arena *arena = bisection->arena;
+    const char *script = path_join(arena, bisection->folder, "split-cc");
+    size_t size;
+    const char *text =
+        file_read(arena, path_join(arena, bisection->suite->installed, "scripts/split-cc"),
+                  FILE_LIMIT, &size, error);
+    settings_set(arena, &lane->settings, "cc",
+                 format(arena, "sh %s %s %s", shell_quote(arena, script), shell_join(arena, mode),
+                        lane_get(arena, lane, "cc")));
+    return text && file_write(script, text, size, error);
+}
+
+Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject)
+{
+    CellOptions options = {bisection->folder, bisection->timeout, .keep = true,
+                           .no_evidence = !bisection->judge.states};
+    return cell_run_apart(bisection->arena, &(Cell){.subject = subject, .lane = lane}, &options);
+}
+
+// A reason less what differs between two runs of one failure: the PC, and an XFAIL's own words.
+static const char *failure_text(Arena *arena, const char *reason, bool by_exit_status)
+{
+    size_t length = strcspn(reason, starts_with(reason, "SIG") ? " :;"
+                                    : by_exit_status           ? ":;"
+                                                               : "(:;");
+    return trim(copy_bytes(arena, reason, length));
+}
+
+Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status)
+{
+    Arena *arena = bisection->arena;
+    Verdict verdict = trial_run(bisection, lane, &bisection->subject);
+    if (signals_interrupted() || verdict.status == STATUS_UNRESOLVED)
+        return (Observation){RUN_TROUBLE,
+                             .text = signals_interrupted() ? "interrupted" : verdict.reason};
+    if (verdict.status == STATUS_UNSUPPORTED)
+        return (Observation){RUN_UNTESTABLE, .text = verdict.reason};
+    if (!status_blocks(verdict.status))
+        return (Observation){.kind = RUN_PASSED};
+    json_t *findings = json_loads(verdict.findings, 0, NULL);
+    Observation seen = {RUN_FAILED, failure_text(arena, verdict.reason, by_exit_status),
+                        copy(arena, json_get_text(json_object_get(findings, "cause"), "id", NULL))};
+    json_decref(findings);
+    if (verdict.build_failed)
+        seen.text = BUILD_FAILED;
+    return seen;
+}
+
+char *trial_file(Bisection *bisection, const Lane *lane, const Case *subject, const char *name)
+{
+    Arena *arena = bisection->arena;
+    const char *folder = cell_folder(arena, &(Cell){.subject = subject, .lane = lane});
+    return file_read_text(arena, format(arena, "%s/%s/work/%s", bisection->folder, folder, name),
+                          FILE_LIMIT, &(Error){0});
+}
+
+void trial_sanitise(Bisection *bisection, const char *flags)
+{
+    Arena *arena = bisection->arena;
+    Lane lane;
+    if (!trial_lane(bisection, &lane, &(Error){0}))
+        return;
+    trial_add_flags(bisection, &lane, format(arena, "%s -fsanitize=undefined", flags));
+    Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
+    const char *captured =
+        trial_file(bisection, &lane, &bisection->subject,
+                   format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
+    const char *output =
+        format(arena, "\n%s\n%s", verdict.output ? verdict.output : "", captured ? captured : "");
+    const char *report = strstr(output, ": runtime error: ");
+    while (report && report[-1] != '\n')
+        report--;
+    if (report)
+        text_format(&bisection->notes, "The program itself looks at fault. UBSan says: %s\n",
+                    first_line(arena, report));
+    else if (verdict.build_failed || !verdict.output || strstr(output, "libubsan"))
+        text_add(&bisection->notes,
+                 "UBSan was not tried: the case does not build or start with it on this target.\n");
+    else
+        text_add(&bisection->notes, "UBSan finds nothing wrong with the program; it cannot see "
+                                    "aliasing or uninitialised values.\n");
+}
+
+void trial_start(Bisection *bisection, Observe *observe, const char *(*label)(void *, const char *),
+                 void *context)
+{
+    Judge *judge = &bisection->judge;
+    *judge = (Judge){bisection->arena, observe,      bisection->announce, label,
+                     context,          judge->fixed, .log = judge->log};
+    judge_start(judge);
+}
+
+bool trial_solve_subset(Bisection *bisection, const Strings *items)
+{
+    bool *chosen = arena_alloc(bisection->arena, items->count + 1);
+    if (!solve_subset(&bisection->judge, items->count, chosen, &bisection->exact))
+        return false;
+    for (size_t i = 0; i < items->count; i++)
+        if (chosen[i])
+            strings_add(&bisection->culprits, items->items[i]);
+    return true;
+}
+
+const char *subset_label(Arena *arena, const Strings *items, const char *key, const char *verb)
+{
+    Strings named = {.arena = arena};
+    for (size_t i = 0; i < items->count; i++)
+        if (key[i] == '1')
+            strings_add(&named, items->items[i]);
+    if (named.count && named.count <= MOST_NAMED)
+        return format(arena, "%s %s", verb, strings_join(arena, &named, ", "));
+    return format(arena, "%s %zu of %zu", verb, named.count, items->count);
+}
+
+void bisection_end(Bisection *bisection)
+{
+    lanes_release(&bisection->readiness);
+    judge_end(&bisection->judge);
+}

@@ -1,0 +1,152 @@
+#include "results/merge.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOG_LIMIT = 16 << 20 };
+
+static const char *about(const Results *run, const char *key)
+{
+    return json_get_text(run->about, key, "");
+}
+
+// A whole run is shard 1 of 1.
+static long shard_number(const Results *run, bool total)
+{
+    const char *shard = about(run, "shard"), *slash = strchr(shard, '/');
+    return slash ? strtol(total ? slash + 1 : shard, NULL, 10) : 1;
+}
+
+static bool share_a_target(const Results *a, const Results *b)
+{
+    Arena scratch = {0};
+    Strings ours = split_words(&scratch, about(a, "targets")),
+            theirs = split_words(&scratch, about(b, "targets"));
+    bool shared = false;
+    for (size_t i = 0; i < ours.count; i++)
+        shared = shared || strings_have(&theirs, ours.items[i]);
+    arena_free(&scratch);
+    return shared;
+}
+
+static bool check_pair(const Results *a, const Results *b, Error *error)
+{
+    bool same_cells = *about(a, "selection") && equal(about(a, "selection"), about(b, "selection"));
+    const char *difference = NULL;
+    if (!equal(about(a, "revision"), about(b, "revision")))
+        difference = "are of different revisions";
+    else if (same_cells && shard_number(a, true) != shard_number(b, true))
+        difference = "were split into different numbers of shards";
+    else if (!same_cells && *about(a, "shard") && *about(b, "shard") && share_a_target(a, b))
+        difference = "were cut from different cases, targets, runtimes or routes";
+    if (difference)
+        return fail(error,
+                    "mismatched shards: %s (%s) and %s (%s) %s; run them with one command line",
+                    a->folder, about(a, "shard"), b->folder, about(b, "shard"), difference);
+    return !same_cells || shard_number(a, false) != shard_number(b, false) ||
+           fail(error, "shard %ld/%ld is doubled: %s and %s; leave one out", shard_number(a, false),
+                shard_number(a, true), a->folder, b->folder);
+}
+
+static bool check_complete(const Results *runs, size_t count, const Results *run, Error *error)
+{
+    json_int_t planned = json_integer_value(json_object_get(run->about, "planned"));
+    if ((json_int_t)run->count < planned)
+        return fail(
+            error,
+            "%s is unfinished, with %zu of %lld cells; finish it with `bringup run --resume -o %s`",
+            run->folder, run->count, (long long)planned, run->folder);
+    Text missing = {.arena = run->arena};
+    for (long wanted = 1; wanted <= shard_number(run, true) && missing.size < 200; wanted++) {
+        size_t at = 0;
+        while (at < count && (shard_number(&runs[at], false) != wanted ||
+                              !equal(about(&runs[at], "selection"), about(run, "selection"))))
+            at++;
+        if (at == count)
+            text_format(&missing, "%s%ld/%ld", missing.size ? ", " : "", wanted,
+                        shard_number(run, true));
+    }
+    return !missing.size || fail(error, "missing shard %s of the run on %s; give its folder too",
+                                 missing.bytes, about(run, "targets"));
+}
+
+bool shards_check(const Results *runs, size_t count, Error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i + 1; j < count; j++)
+            if (!check_pair(&runs[i], &runs[j], error))
+                return false;
+    for (size_t i = 0; i < count; i++)
+        if (!check_complete(runs, count, &runs[i], error))
+            return false;
+    return true;
+}
+
+static void copy_log(const Result *cell, const char *from, const char *to)
+{
+    Arena scratch = {0};
+    json_t *details = result_details(cell);
+    const char *log = json_get_text(details, "log", "");
+    size_t size;
+    Error ignored;
+    // The path comes from another machine's file.
+    const char *text =
+        starts_with(log, "cells/") && !strstr(log, "/../")
+            ? file_read(&scratch, path_join(&scratch, from, log), LOG_LIMIT, &size, &ignored)
+            : NULL;
+    if (text && folder_make(path_folder(&scratch, path_join(&scratch, to, log)), &ignored))
+        file_write(path_join(&scratch, to, log), text, size, &ignored);
+    json_decref(details);
+    arena_free(&scratch);
+}
+
+static bool is_outranked(const Results *runs, size_t count, size_t own, const Result *cell)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Result *twin = results_find(&runs[i], cell->name, cell->target, cell->runtime);
+        if (twin && (twin->status > cell->status || (twin->status == cell->status && i < own)))
+            return true;
+    }
+    return false;
+}
+
+static void add_lanes(json_t *lanes, const json_t *more)
+{
+    for (size_t i = 0; i < json_array_size(more); i++) {
+        json_t *lane = json_array_get(more, i);
+        size_t at = 0;
+        while (at < json_array_size(lanes) &&
+               !(json_equal(json_object_get(json_array_get(lanes, at), "target"),
+                            json_object_get(lane, "target")) &&
+                 json_equal(json_object_get(json_array_get(lanes, at), "runtime"),
+                            json_object_get(lane, "runtime"))))
+            at++;
+        if (at == json_array_size(lanes))
+            json_array_append(lanes, lane);
+    }
+}
+
+void results_merge(const Results *runs, size_t count, Results *merged)
+{
+    json_t *lanes = json_array(), *parts = json_array();
+    for (size_t i = 0; i < count; i++) {
+        add_lanes(lanes, json_object_get(runs[i].about, "lanes"));
+        json_t *part = json_copy(runs[i].about);
+        json_object_del(part, "lanes");
+        json_array_append_new(parts, part);
+        for (size_t j = 0; j < runs[i].count; j++)
+            if (!is_outranked(runs, count, i, &runs[i].cells[j])) {
+                *APPEND(merged->arena, merged->cells, merged->count) = runs[i].cells[j];
+                copy_log(&runs[i].cells[j], runs[i].folder, merged->folder);
+            }
+    }
+    merged->about = json_copy(runs->about);
+    json_object_del(merged->about, "shard");
+    json_object_del(merged->about, "selection");
+    json_object_del(merged->about, "targets");
+    json_object_update_new(merged->about, json_pack("{sososI}", "lanes", lanes, "merged", parts,
+                                                    "planned", (json_int_t)merged->count));
+    results_sort(merged);
+}

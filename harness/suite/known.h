@@ -1,0 +1,34 @@
+// A port in progress keeps the failures that it knows of in targets/NAME/known-failures.ini:
+//
+//   [case invoke/toc.c]
+//   runtime = c
+//   route = ssh
+//   cause = toc-not-restored
+//   reason = the trampolines do not save r2 yet
+#ifndef SUITE_KNOWN_H
+#define SUITE_KNOWN_H
+
+#include "base/ini.h"
+#include "base/text.h"
+
+typedef struct {
+    const char *name, *runtime, *route; // a NULL runtime or route stands for any
+    const char *cause;                  // an id, a signal or "none"; NULL stands for any
+    const char *reason;
+    int line, cause_line;
+} KnownFailure;
+
+typedef struct {
+    const char *path; // NULL if there is no file
+    KnownFailure *items;
+    size_t count;
+} KnownFailures;
+
+// From the first of `roots` that has the file.
+bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFailures *known,
+                Error *error);
+
+const KnownFailure *known_find(const KnownFailures *known, const char *name, const char *runtime,
+                               const char *route);
+
+#endif
