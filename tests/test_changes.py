@@ -125,7 +125,7 @@ def test_shards(tmp_path):
     cases = {"base.test": PASS, **{f"{i}.test": PASS + "NEEDS: base.test" for i in range(20)}}
     shards = [night(tmp_path, f"s{k}", cases, "--shard", f"{k}/3") for k in (1, 2, 3)]
     assert sum(len(shard.cells) for shard in shards) == 20 + 3
-    assert [len(shard.cells) for shard in shards] == PINNED
+    assert [len(shard.cells) for shard in shards] == [9, 3, 11]
     merged = Run(bringup("merge", "s1", "s2", "s3", "-o", "all", cwd=tmp_path), tmp_path / "all")
     assert len(merged.cells) == 21 and merged.returncode == 0
     assert all((merged.folder / cell["log"]).exists() for cell in merged.cells)

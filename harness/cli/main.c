@@ -1,5 +1,6 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "cli/report.h"
 #include "run/about.h"
 
 #include <fcntl.h>
@@ -21,6 +22,8 @@ static const Subcommand subcommands[] = {
     {"diff", "OLD NEW", "List what regressed, was lost, fixed or added between two runs",
      .main = command_diff},
     {"merge", "DIR... -o DIR", "Join the shards of a run", .main = command_merge},
+    {"report", "DIR...", "Write the reports again, with the history of several runs",
+     .main = command_report},
     {"known", "[DIR]", "Bring each target's known failures up to date with a run",
      .main = command_known},
     {"facts", "-t TARGETS", "Find out a target's facts by running programs on it",

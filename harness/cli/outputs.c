@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/shell.h"
 #include "report/changes.h"
+#include "report/files.h"
 
 #include <stdio.h>
 
@@ -37,6 +38,8 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
                                            (DiffScope){.partial = baseline->partial})
                             : (Diff){0};
     size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
+    good = good && report_write_files(&(Report){results, 1, baseline ? &changes : NULL},
+                                      results->folder, error);
     terminal_report(&report, results, results->folder, &look);
     if (results->count < planned)
         text_format(&report, "stopped early: %zu cells did not run\n", planned - results->count);
