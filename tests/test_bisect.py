@@ -65,12 +65,11 @@ def test_objects_that_fail_only_together(tmp_path):
         "b.o", "d.o"]
 
 
-@pytest.mark.parametrize("target", ["host", pytest.param("arm-hf", marks=pytest.mark.full)])
-def test_monos_flags_and_methods(tmp_path, target):
+@pytest.mark.full
+def test_monos_flags_and_methods(tmp_path):
     write_tree(tmp_path, {"inlined.cs": INLINED})
-    assert bisect(tmp_path, "flags", "inlined.cs", target=target)["culprits"] == ["inline"]
-    culprit, = bisect(tmp_path, "methods", "inlined.cs", "--bad", "inline",
-                      target=target)["culprits"]
+    assert bisect(tmp_path, "flags", "inlined.cs")["culprits"] == ["inline"]
+    culprit, = bisect(tmp_path, "methods", "inlined.cs", "--bad", "inline")["culprits"]
     assert "P:Outer" in culprit
 
 

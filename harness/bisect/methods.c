@@ -64,15 +64,20 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     Verdict verdict = trial_run(bisection, lane, &bisection->subject);
     char *cursor = trial_file(bisection, lane, &bisection->subject, "compiled");
     regex_t pattern;
-    regmatch_t parts[2];
+    regmatch_t parts[4];
     if (regcomp(&pattern, lane_get(arena, lane, "bisect-listed"), REG_EXTENDED) != 0)
         return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
                     lane->runtime->path);
-    for (const char *line; cursor && (line = next_line(&cursor));)
-        if (regexec(&pattern, line, COUNT(parts), parts, 0) == 0 && parts[1].rm_so >= 0)
-            strings_add_once(&methods->names,
-                             copy_bytes(arena, line + parts[1].rm_so,
-                                        (size_t)(parts[1].rm_eo - parts[1].rm_so)));
+    for (const char *line; cursor && (line = next_line(&cursor));) {
+        Text method = {.arena = arena};
+        bool matches = regexec(&pattern, line, COUNT(parts), parts, 0) == 0;
+        for (size_t i = 1; matches && i < COUNT(parts); i++)
+            if (parts[i].rm_so >= 0)
+                text_add_bytes(&method, line + parts[i].rm_so,
+                               (size_t)(parts[i].rm_eo - parts[i].rm_so));
+        if (method.size)
+            strings_add_once(&methods->names, method.bytes);
+    }
     regfree(&pattern);
     return methods->names.count ||
            fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
