@@ -46,8 +46,8 @@ static int write_report(Invocation *invocation, Report report, const Results *ba
     Arena *arena = invocation->arena;
     const Results *newest = &report.runs[report.run_count - 1];
     Diff changes;
-    if (baseline) {
-        changes = results_diff(arena, baseline, newest, (DiffScope){0});
+    if (baseline || report.run_count > 1) {
+        changes = results_diff(arena, baseline ? baseline : newest - 1, newest, (DiffScope){0});
         report.changes = &changes;
     }
     folder = folder ? folder : newest->folder;
@@ -78,7 +78,7 @@ int command_report(Invocation *invocation)
     size_t count = 0;
     bool opened = read_runs(arena, paths, runs, &count, error) &&
                   (!baseline_path || results_read(arena, baseline_path, &given, error));
-    const Results *baseline = baseline_path ? &given : count > 1 ? &runs[count - 2] : NULL;
+    const Results *baseline = baseline_path ? &given : NULL;
     int status = opened ? write_report(invocation, (Report){runs, count, NULL}, baseline, folder)
                         : cli_fail(error, EXIT_USAGE);
     for (size_t i = 0; i < count; i++)

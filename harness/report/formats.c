@@ -83,9 +83,6 @@ const char *cell_verdict(Arena *arena, const Result *cell, const json_t *details
         text_format(&text, " (failed %lld of %lld runs)",
                     (long long)json_integer_value(json_object_get(details, "failures")),
                     (long long)runs);
-    const char *known = json_get_text(details, "known", "");
-    if (*known && !strstr(cell->reason, known))
-        text_format(&text, " (known: %s)", clipped(arena, known, 200));
     return text_string(&text);
 }
 

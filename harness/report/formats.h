@@ -27,7 +27,7 @@ typedef struct {
 Sheet sheet_make(Arena *arena, const Report *report);
 Tally sheet_column_tally(const Sheet *sheet, size_t column);
 
-// Why the cell has its status, with its failure rate and what the known-failures file says.
+// Why the cell has its status, with its failure rate if it was repeated.
 const char *cell_verdict(Arena *arena, const Result *cell, const json_t *details);
 // The cause, evidence, fix, repeat command and output as plain lines, of a bounded size.
 const char *cell_story(Arena *arena, const json_t *details);

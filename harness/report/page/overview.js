@@ -23,7 +23,8 @@ function changeLine([kind, words, where]) {
   return make("li", {}, make("b", {class: kind}, kind),
     cell ? make("a", {href: linkTo(cell)}, name) : name, ` ${target} (${route}) `,
     make("small", {}, `${runtime} · ${words.replaceAll("->", "→")}`,
-      since && since !== runs.at(-1) && ` · since ${dateOf(since)}`));
+      since && since !== runs.at(-1) && ` · since ${dateOf(since)}`),
+    kind === "regressed" && cell && make("p", {}, cell.details?.cause?.summary ?? cell.reason));
 }
 
 function showChanges() {

@@ -1,5 +1,5 @@
 // The matrix. Rows are added a batch at a time, as the reader nears the end.
-const CELLS_A_BATCH = 1500, RUNS_IN_A_STRIP = 10;
+const CELLS_A_BATCH = 750, RUNS_IN_A_STRIP = 10;
 const table = byId("matrix"), body = table.tBodies[0];
 let view = {columns: [], rows: [], drawn: 0};
 
@@ -22,7 +22,8 @@ function rungNote(column) {
   const cell = cells[column.rung];
   if (cell) return [make("a", {href: linkTo(cell)}, `${cell.status.symbol} ${cell.name}`),
     make("small", {}, cell.status.name, column.blocked && `, blocks ${plural(column.blocked, "cell")}`)];
-  const ran = cells.some(each => each.column === column && /PASS|FAIL/.test(each.status.name));
+  const ran = column.route !== "build-only" &&
+    cells.some(each => each.column === column && /PASS|FAIL/.test(each.status.name));
   return make("span", {class: "quiet"}, ran ? "none" : "nothing ran");
 }
 
