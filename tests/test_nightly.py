@@ -172,6 +172,7 @@ def test_buildbot_survives_a_lost_worker_then_reports_a_regression(farm):
     assert "plain-3.test" in verdict and "regressed" in verdict.lower()
     assert "broken.test" not in verdict
     assert ("plain-3.test", "mine", "FAIL") in farm.statuses()
+    assert "regressed" in (farm.public / "latest/matrix.md").read_text().lower()
 
 
 @pytest.mark.full

@@ -94,6 +94,7 @@ jobs:
             done
           done
           build/bringup merge "$@" -o night || case $? in 1 | 3) ;; *) exit 1 ;; esac
+          if [ -d last ]; then build/bringup report last night || true; fi
           cat night/matrix.md >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         with:
