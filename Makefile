@@ -106,6 +106,8 @@ $(BUILD)/fuzzed.a: $(LIBRARY_OBJECTS) $(BUILD)/targets/aix-ppc/loader/xcoff.o
 $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/fuzzed.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
+include packaging/packaging.mk
+
 clean:
 	rm -rf $(BUILD)
 

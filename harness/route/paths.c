@@ -15,6 +15,7 @@ Paths paths_make(Arena *arena, const Site *site, const Channel *channel)
     Paths paths = {.arena = arena,
                    .mirror = path_join(arena, channel->folder, "m"),
                    .shipped = site_get(arena, site, "shipped"),
+                   .installed = site_get(arena, site, "installed"),
                    .folders = hooks_folders(arena, &site->settings),
                    .named.arena = arena};
     // A host keeps the runtime between runs, so that the next sends only what has changed.
@@ -45,13 +46,14 @@ const char *paths_there(const Paths *paths, const char *local)
     return format(paths->arena, "%s%s", paths->mirror, local);
 }
 
-static bool is_systems(const char *path)
+// bringup's own files may well be installed in /usr, and are not the host's.
+static bool is_systems(const Paths *paths, const char *path)
 {
     static const char *const folders[] = {"/bin", "/sbin", "/lib",  "/lib64", "/usr",
                                           "/etc", "/dev",  "/proc", "/sys",   "/run"};
     for (size_t i = 0; i < COUNT(folders); i++)
         if (path_below(path, folders[i]))
-            return true;
+            return !path_below(path, paths->installed);
     return false;
 }
 
@@ -78,7 +80,7 @@ static bool may_start_path(const char *text, const char *at)
 const char *paths_rewrite(Paths *paths, const char *text)
 {
     const char *whole = path_absolute(paths->arena, text);
-    if (!starts_in(text, paths->shipped) && is_file(text) && !is_systems(whole)) {
+    if (!starts_in(text, paths->shipped) && is_file(text) && !is_systems(paths, whole)) {
         strings_add_once(&paths->named, whole);
         return *text == '/' ? paths_there(paths, text) : text;
     }
@@ -141,7 +143,7 @@ static void name_included(Paths *paths, const char *path)
             name ? path_real(paths->arena,
                              path_join(paths->arena, path_folder(paths->arena, path), name))
                  : NULL;
-        if (header && !is_systems(header))
+        if (header && !is_systems(paths, header))
             strings_add_once(&paths->named, header);
     }
 }

@@ -10,6 +10,7 @@ typedef struct {
     Arena *arena;
     const char *mirror;                  // on the host, the root of all that is mirrored
     const char *shipped, *shipped_there; // the runtime's tree, here and there; "" if none
+    const char *installed;               // bringup's own data
     Strings folders;                     // a path in one of these is this machine's
     Strings named;                       // the files and folders here that rewritten text named
 } Paths;
