@@ -71,7 +71,7 @@ def test_known_failures(tmp_path):
     run = night(tmp_path, "run", {"a.c": CRASH, "b.test": FAIL, "c.test": FAIL})
     assert run.returncode == 0 and "known: not yet" in run["b.test"]["reason"]
 
-    run = night(tmp_path, "run", {"a.c": "int main() { return 1; }", "b.test": PASS, "c.test": FAIL})
+    run = night(tmp_path, "run", {"a.c": "int main() {return 1;}", "b.test": PASS, "c.test": FAIL})
     assert run.statuses() == {"a.c": "FAIL", "b.test": "XPASS", "c.test": "XFAIL"}
     assert "its cause was null-dereference and is now none" in run["a.c"]["reason"]
     assert "0 added, 1 with a new cause, 1 removed" in bringup("known", "run", cwd=tmp_path).stdout
