@@ -214,7 +214,9 @@ def test_monos_silent_profiler(profile, tmp_path):
 def test_descriptor_bug_planted_in_mono(run_cells):
     run = run_cells("-t", "ppc64", "-r", "mono", "--runtime-root",
                     f"mono={mono_build.descriptor_bug_tree()}", timeout=1800)
-    statuses = {cell["case"]: cell["status"] for cell in run.cells if cell["runtime"] != "c"}
+    # The reproducers in abi/ are each for another CPU.
+    statuses = {cell["case"]: cell["status"] for cell in run.cells
+                if cell["runtime"] != "c" and not cell["case"].startswith("abi/")}
     assert statuses.pop("boot/hello.cs") == "FAIL"
     assert set(statuses.values()) == {"BLOCKED"}
     cause = run["boot/hello.cs"]["cause"]

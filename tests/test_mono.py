@@ -9,7 +9,9 @@ import mono_build
 import pytest
 from support import ROOT
 
-CASES = {str(path.relative_to(ROOT / "cases")) for path in (ROOT / "cases").glob("*/*.cs")}
+# The reproducers in abi/ are no part of the ladder: each is for one CPU or variant.
+CASES = {str(path.relative_to(ROOT / "cases")) for path in (ROOT / "cases").glob("*/*.cs")
+         if path.parent.name != "abi"}
 # Says where the class libraries and libmono-native came from.
 FILES = """// RUN: %compile && %exec | FileCheck %s
 // CHECK: corlib {{.*}}MINE

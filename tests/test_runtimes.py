@@ -30,8 +30,10 @@ def set_up(runtimes, *targets):
 
 
 def not_passed(run, runtime):
-    cells = [cell for cell in run.cells if cell["runtime"] == runtime]
-    assert cells
+    """Of the ladder. The reproducers in abi/ are each for one CPU, and only have to be expected."""
+    cells = [cell for cell in run.cells
+             if cell["runtime"] == runtime and not cell["case"].startswith("abi/")]
+    assert cells and run.returncode == 0, run.stdout
     return {cell["case"]: cell["status"] for cell in cells if cell["status"] != "PASS"}
 
 

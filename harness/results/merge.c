@@ -50,14 +50,14 @@ static bool check_pair(const Results *a, const Results *b, Error *error)
                 shard_number(a, true), a->folder, b->folder);
 }
 
-static bool check_complete(const Results *runs, size_t count, const Results *run, Error *error)
+static void check_complete(const Results *runs, size_t count, const Results *run, Strings *problems)
 {
     json_int_t planned = json_integer_value(json_object_get(run->about, "planned"));
     if ((json_int_t)run->count < planned)
-        return fail(
-            error,
-            "%s is unfinished, with %zu of %lld cells; finish it with `bringup run --resume -o %s`",
-            run->folder, run->count, (long long)planned, run->folder);
+        strings_add(problems, format(run->arena,
+                                     "%s is unfinished, with %zu of %lld cells; finish it with "
+                                     "`bringup run --resume -o %s`",
+                                     run->folder, run->count, (long long)planned, run->folder));
     Text missing = {.arena = run->arena};
     for (long wanted = 1; wanted <= shard_number(run, true) && missing.size < 200; wanted++) {
         size_t at = 0;
@@ -68,8 +68,10 @@ static bool check_complete(const Results *runs, size_t count, const Results *run
             text_format(&missing, "%s%ld/%ld", missing.size ? ", " : "", wanted,
                         shard_number(run, true));
     }
-    return !missing.size || fail(error, "missing shard %s of the run on %s; give its folder too",
-                                 missing.bytes, about(run, "targets"));
+    if (missing.size)
+        strings_add_once(problems, format(run->arena,
+                                          "missing shard %s of the run on %s; give its folder too",
+                                          missing.bytes, about(run, "targets")));
 }
 
 bool shards_check(const Results *runs, size_t count, Error *error)
@@ -78,10 +80,10 @@ bool shards_check(const Results *runs, size_t count, Error *error)
         for (size_t j = i + 1; j < count; j++)
             if (!check_pair(&runs[i], &runs[j], error))
                 return false;
+    Strings problems = {.arena = runs->arena};
     for (size_t i = 0; i < count; i++)
-        if (!check_complete(runs, count, &runs[i], error))
-            return false;
-    return true;
+        check_complete(runs, count, &runs[i], &problems);
+    return !problems.count || fail(error, "%s", strings_join(runs->arena, &problems, "\n"));
 }
 
 static void copy_log(const Result *cell, const char *from, const char *to)

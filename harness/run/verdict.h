@@ -1,0 +1,18 @@
+// From what a script did, and what was expected of it, to a status and a reason.
+#ifndef RUN_VERDICT_H
+#define RUN_VERDICT_H
+
+#include "route/notes.h"
+#include "run/cell.h"
+#include "run/script.h"
+
+// The notes and a timeout override the script's exit status, and the case's XFAIL.
+Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
+                          const Outcome *outcome, const Notes *notes, double timeout);
+
+// A PASS or a FAIL, in the light of the case's XFAIL lines; and of the target's known failures.
+void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict);
+void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *options,
+                         Verdict *verdict);
+
+#endif
