@@ -1,5 +1,7 @@
 // An interpreter's loop fires a probe for each op and each new line, with the right arguments.
 // NEEDS: probes/semaphore.c
+// UNSUPPORTED: cpu=mipsel, cpu=riscv64, cpu=sparc64
+// REASON: gdb 13 sees a probe fire on this CPU, and cannot read its arguments
 // RUN: %S/Inputs/provider.sh %S/Inputs/vm.d %cc
 // RUN: ./cc %s probes.o -o %t
 // RUN: %{bringup} probes %t --provider probes.d --fire | FileCheck %s

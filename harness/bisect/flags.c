@@ -111,8 +111,11 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
     Arena *arena = bisection->arena;
     Judge *judge = &bisection->judge;
     size_t count = flags->names.count;
-    const char *none = memset(arena_alloc(arena, count + 1), '0', count),
-               *all = memset(arena_alloc(arena, count + 1), '1', count);
+    char *none = arena_alloc(arena, count + 1), *all = arena_alloc(arena, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        none[i] = '0';
+        all[i] = '1';
+    }
     trial_start(bisection, observe, label, flags);
     if (!judge_ends(judge, "good", none))
         return false;

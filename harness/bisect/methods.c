@@ -31,7 +31,8 @@ static Observation observe(void *context, const char *key, bool afresh)
     Bindings bindings = {0};
     (void)afresh;
     for (size_t i = 0; i < methods->names.count; i++)
-        text_format(&list, key[i] == '1' ? "%s\n" : "", methods->names.items[i]);
+        if (key[i] == '1')
+            text_format(&list, "%s\n", methods->names.items[i]);
     if (!file_write(path, list.bytes, list.size, &error) || !trial_lane(bisection, &lane, &error))
         return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
     bind_word(arena, &bindings, "{arguments}", methods->optimisation);

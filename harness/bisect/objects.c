@@ -50,7 +50,8 @@ static bool lane_for(const Objects *objects, const char *key, Lane *lane, Error 
                           error) &&
                trial_lane(bisection, lane, error);
     for (size_t i = 0; i < objects->sources.count; i++)
-        text_format(&chosen, key[i] == '1' ? ":%s:" : "", objects->sources.items[i]);
+        if (key[i] == '1')
+            text_format(&chosen, ":%s:", objects->sources.items[i]);
     return trial_lane(bisection, lane, error) &&
            trial_split_compiles(
                bisection, lane,

@@ -17,7 +17,7 @@ static const char *bisect_command(Arena *arena, const Diff *diff, const Results 
                                   const Results *after)
 {
     const Change *change = diff->changes;
-    if (!diff->of[CHANGE_REGRESSED])
+    if (!diff->of[CHANGE_REGRESSED] || !change || !change->before || !change->after)
         return NULL;
     const char *good = revision_of(before, change->before),
                *bad = revision_of(after, change->after);
