@@ -3,6 +3,8 @@
 // NEEDS: signal/fault-page.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel decides what may be executable
+// UNSUPPORTED: route=vm && cpu=i386
+// REASON: under qemu-system 7.2, a 32-bit x86 guest runs any page, though its kernel has NX on
 // REQUIRES: hook=emit_callable, hook=emit_epilogue, hook=emit_prologue, hook=memory_flush
 // REQUIRES: hook=memory_map
 // RUN: %cc %s -o %t && %run %t

@@ -60,10 +60,12 @@ Finding finding_from(Arena *arena, Check check, size_t salt, const Strings *line
             return (Finding){CHECK_WRONG, describe_wrong(arena, &leaves, leaf, lines)};
         missing = missing || received ? missing : leaf;
     }
-    for (size_t i = 0; lines->items && i < lines->count; i++)
-        if (starts_with(lines->items[i], "unsupported ") || starts_with(lines->items[i], "error "))
-            return (Finding){*lines->items[i] == 'u' ? CHECK_REFUSED : CHECK_THREW,
-                             strchr(lines->items[i], ' ') + 1};
+    for (size_t i = 0; i < lines->count; i++) {
+        bool refused = starts_with(lines->items[i], "unsupported ");
+        if (refused || starts_with(lines->items[i], "error "))
+            return (Finding){refused ? CHECK_REFUSED : CHECK_THREW,
+                             lines->items[i] + strlen(refused ? "unsupported " : "error ")};
+    }
     const char *when = missing ? format(arena, " before %s was received", missing->path) : "";
     if (status == SIGNALLED_STATUS + SIGALRM)
         return (Finding){CHECK_HUNG, format(arena, "it hung%s", when)};
