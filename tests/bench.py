@@ -11,15 +11,16 @@ from sshd import Sshd
 from support import PROGRAM, write_tree
 
 
-def seconds(command, cwd):
+def seconds(command, cwd, status=0):
     start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL, timeout=3600)
+    ended = subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, timeout=3600)
+    assert ended.returncode == status, command
     return time.perf_counter() - start
 
 
-def medians(cwd, *commands, rounds=5):
+def medians(cwd, *commands, rounds=5, status=0):
     """The commands take turns, so that a change in the machine's load falls on them all."""
-    times = [[seconds(command, cwd) for command in commands] for _ in range(rounds)]
+    times = [[seconds(command, cwd, status) for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times)]
 
 
@@ -35,6 +36,14 @@ def bench_ssh(folder):
         here, there = medians(folder, run, run + box.flags)
     print(f"{count} cases, one at a time: {here:.2f} s here, {there:.2f} s over loopback ssh: "
           f"{(there - here) / count * 1000:.1f} ms more a case, connecting included")
+
+
+def bench_explain(folder):
+    write_tree(folder, {"crash.c": "int main(void) { return *(volatile int *)8; }\n"})
+    for target in "host", "arm-hf":
+        run = [PROGRAM, "run", "crash.c", "-t", target, "-o", "out"]
+        bare, explained = medians(folder, run + ["--no-explain"], run, status=1)
+        print(f"a crash on {target}: {bare:.2f} s bare, {explained:.2f} s explained")
 
 
 if __name__ == "__main__":
