@@ -1,5 +1,7 @@
 """`make bench [BENCH=NAME...]`: measures bringup against its references, in one run."""
 
+import json
+import os
 import pathlib
 import statistics
 import subprocess
@@ -10,18 +12,106 @@ import time
 from sshd import Sshd
 from support import PROGRAM, write_tree
 
+LIT = [sys.executable, "/usr/lib/llvm-14/build/utils/lit/lit.py", "-q", "-j2"]
+# lit at its fastest: its internal shell, with the compiler and qemu called directly.
+LIT_CONFIG = """import lit.formats
+config.name = "bench"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".test", ".c"]
+config.test_exec_root = {output!r}
+config.environment["PATH"] = "/usr/lib/llvm-14/bin:" + config.environment["PATH"]
+config.substitutions += [("%cc", {cc!r}), ("%run", {run!r})]
+"""
+ARM_CC = "arm-linux-gnueabihf-gcc -O1 -g -pthread"
+ARM_RUN = "qemu-arm -L /usr/arm-linux-gnueabihf"
+C_CASE = """// RUN: %cc %s -o %t
+// RUN: %run %t | FileCheck %s
+// CHECK: twice {0} is {1}
+#include <stdio.h>
+int main(void) {{ printf("twice %d is %d\\n", {0}, 2 * {0}); return 0; }}
+"""
+
+
+def measure(command, cwd, status=0):
+    """Seconds from start to end, and the peak resident MB of its largest process."""
+    start = time.perf_counter()
+    child = subprocess.Popen(["timeout", "3600", *command], cwd=cwd, stdout=subprocess.DEVNULL)
+    _, ended, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(ended)
+    assert child.returncode == status, command
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
 
 def seconds(command, cwd, status=0):
-    start = time.perf_counter()
-    ended = subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, timeout=3600)
-    assert ended.returncode == status, command
-    return time.perf_counter() - start
+    return measure(command, cwd, status)[0]
 
 
-def medians(cwd, *commands, rounds=5, status=0):
+def medians(cwd, *commands, rounds=5, status=0, before=lambda: None):
     """The commands take turns, so that a change in the machine's load falls on them all."""
-    times = [[seconds(command, cwd, status) for command in commands] for _ in range(rounds)]
+    times = []
+    for _ in range(rounds):
+        before()
+        times.append([seconds(command, cwd, status) for command in commands])
     return [statistics.median(column) for column in zip(*times)]
+
+
+def write_cases(folder, cases):
+    config = LIT_CONFIG.format(output=str(folder / "made/lit"), cc=ARM_CC, run=ARM_RUN)
+    write_tree(folder / "cases", {**cases, "lit.cfg.py": config})
+    write_tree(folder, {"names": "".join(f"cases/{name}\n" for name in cases)})
+
+
+def start_afresh(folder):
+    """Moved aside and not deleted, since a file system is slow for a while after many deletions."""
+    made = folder / "made"
+    if made.exists():
+        made.rename(folder / f"made-{time.monotonic_ns()}")
+    made.mkdir()
+    (folder / "cases/.lit_test_times.txt").unlink(missing_ok=True)
+
+
+def check_passed(output, count):
+    cells = json.loads((output / "results.json").read_text())["cells"]
+    assert [cell["status"] for cell in cells] == ["PASS"] * count
+
+
+def bench_trivial(folder):
+    write_cases(folder, {f"{i}.test": "RUN: true\n" for i in range(1000)})
+    floor, lit, ours = medians(
+        folder, ["xargs", "-P2", "-n1", "-anames", "true"], LIT + ["cases"],
+        [PROGRAM, "run", "cases", "-t", "host", "-j2", "-o", "made/out"],
+        rounds=9, before=lambda: start_afresh(folder))
+    check_passed(folder / "made/out", 1000)
+    print(f"1,000 trivial cases: xargs {floor:.2f} s, lit {lit:.2f} s, bringup {ours:.2f} s: "
+          f"{ours / lit:.2f} of lit")
+
+
+def bench_compiled(folder):
+    write_cases(folder, {f"{i}.c": C_CASE.format(i, 2 * i) for i in range(200)})
+    by_hand = (f't=made/${{0##*/}}.tmp; {ARM_CC} $0 -o $t && {ARM_RUN} $t | '
+               '/usr/lib/llvm-14/bin/FileCheck $0')
+    run = ["env", f"XDG_CACHE_HOME={folder}/made/cache", PROGRAM, "run", "cases", "-t", "arm-hf",
+           "-j2", "-o"]
+    floor, lit, first, again = medians(
+        folder, ["xargs", "-P2", "-n1", "-anames", "sh", "-c", by_hand], LIT + ["cases"],
+        run + ["made/first"], run + ["made/again"], before=lambda: start_afresh(folder))
+    check_passed(folder / "made/again", 200)
+    print(f"200 C cases on arm-hf: xargs {floor:.2f} s, lit {lit:.2f} s; "
+          f"bringup {first:.2f} s: {first / lit:.2f} of lit; "
+          f"again {again:.2f} s: {again / lit:.2f} of lit")
+
+
+def bench_scale(folder):
+    each = {}
+    for count in 10_000, 100_000:
+        tree = folder / str(count)
+        write_tree(tree / "cases", {f"{i // 1000}/{i}.test": "RUN: true\n" for i in range(count)})
+        took, megabytes = measure([PROGRAM, "run", "cases", "-t", "host", "-j2", "-o", "out"], tree)
+        each[count] = took / count
+        print(f"{count:,} cells: {took:.1f} s, {each[count] * 1000:.3f} ms a cell, "
+              f"{megabytes:.0f} MB")
+    check_passed(tree / "out", count)
+    print(f"a cell of 100,000 takes {each[100_000] / each[10_000]:.2f} of one of 10,000")
 
 
 def bench_ssh(folder):
