@@ -6,9 +6,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 char *path_join(Arena *arena, const char *folder, const char *name)
@@ -272,9 +274,43 @@ void folder_walk(const char *path, Strings *files)
     }
 }
 
+// Takes the descriptor over. It goes by descriptors, as a tree may be deeper than a path is long.
+static void add_sizes(int descriptor, double enough, double *size)
+{
+    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    struct stat status;
+    for (const struct dirent *entry; folder && *size < enough && (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (equal(name, ".") || equal(name, "..") ||
+            fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        *size += status.st_blocks > 8 ? (double)status.st_blocks * 512 : 4096;
+        if (S_ISDIR(status.st_mode))
+            add_sizes(openat(descriptor, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+                      enough, size);
+    }
+    if (folder)
+        closedir(folder);
+}
+
+double folder_size(const char *path, double enough)
+{
+    double size = 0;
+    add_sizes(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), enough, &size);
+    return size;
+}
+
+double folder_room(const char *path)
+{
+    struct statvfs disk;
+    if (statvfs(path, &disk) != 0 || !disk.f_blocks)
+        return HUGE_VAL;
+    return disk.f_files && !disk.f_favail ? 0 : (double)disk.f_bavail * (double)disk.f_frsize;
+}
+
 void remove_tree(const char *path)
 {
-    if (remove(path) == 0 || !is_real_folder(path))
+    if (remove(path) == 0 || errno == ENOENT || !is_real_folder(path))
         return;
     chmod(path, 0700);
     Arena scratch = {0};

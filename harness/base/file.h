@@ -46,7 +46,10 @@ char *folder_make_temporary(Arena *arena, Error *error); // its path is short en
 Strings folder_list(Arena *arena, const char *path);     // sorted names; empty if it cannot be read
 // Adds every file below `path`, links to files included. Follows no link to a folder.
 void folder_walk(const char *path, Strings *files);
-void remove_tree(const char *path); // follows no link
+// The bytes that it takes on disk, and a block at least for each entry. Stops once at `enough`.
+double folder_size(const char *path, double enough);
+double folder_room(const char *path); // the bytes that its file system has left
+void remove_tree(const char *path);   // follows no link
 
 // Locks a file, making it if need be. Close the result to unlock; -1 if `seconds` ran out.
 int file_lock(const char *path, double seconds, Error *error);

@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "base/shell.h"
 #include "base/signals.h"
+#include "base/vigil.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -17,7 +17,7 @@
 
 extern char **environ;
 
-enum { DEFAULT_KEEP_LIMIT = 64 << 20, ERROR_TAIL = 1200 };
+enum { ERROR_TAIL = 1200 };
 
 bool open_pipe(int ends[2], Error *error)
 {
@@ -61,12 +61,13 @@ Strings environment_with(Arena *arena, const char *const *environment, const cha
     return result;
 }
 
-static void detach(void)
+static void detach(pid_t group)
 {
     static const int inherited[] = {SIGINT, SIGQUIT, SIGHUP, SIGTERM, SIGPIPE, SIGXFSZ};
     sigset_t none;
     struct rlimit core;
-    setsid();
+    if (!group || setpgid(0, group) != 0)
+        setsid();
     for (size_t i = 0; i < COUNT(inherited); i++)
         signal(inherited[i], SIG_DFL);
     sigemptyset(&none);
@@ -80,8 +81,8 @@ static void detach(void)
 static void become(const char *program, const Command *command, const int streams[3])
 {
     if (!command->attached)
-        detach();
-    rlim_t size = command->file_size_limit;
+        detach(command->group);
+    rlim_t size = (rlim_t)command->limits.folder;
     if (size)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){size, size});
     for (int i = 0; i < 3; i++) {
@@ -117,7 +118,9 @@ pid_t process_start(const Command *command, const int streams[3], Error *error)
         return -1;
     Arena scratch = {0};
     const char *name = command->argv[0], *search = environment_get(command->environment, "PATH");
-    const char *program = strchr(name, '/') ? name : path_find_program(&scratch, name, search);
+    const char *program = command->program    ? command->program
+                          : strchr(name, '/') ? name
+                                              : path_find_program(&scratch, name, search);
     pid_t child = program ? spawn(program, command, streams, report[1]) : -1;
     int cause = program ? errno : ENOENT;
     close(report[1]);
@@ -133,6 +136,20 @@ pid_t process_start(const Command *command, const int streams[3], Error *error)
     return child;
 }
 
+pid_t process_make_group(Error *error)
+{
+    // NOLINTBEGIN(clang-analyzer-*.vfork,clang-analyzer-unix.Vfork): as in spawn()
+    pid_t leader = vfork();
+    if (leader == 0) {
+        setpgid(0, 0);
+        _exit(0);
+    }
+    // NOLINTEND(clang-analyzer-*.vfork,clang-analyzer-unix.Vfork)
+    if (leader < 0)
+        error_set(error, "cannot start a process: %s", strerror(errno));
+    return leader;
+}
+
 bool process_has_ended(pid_t child)
 {
     siginfo_t state = {0};
@@ -146,74 +163,6 @@ void process_reap(pid_t child, double seconds)
         if (clock_now() > deadline)
             kill(child, SIGKILL);
         clock_sleep(0.0005);
-    }
-}
-
-// The first and the last bytes of a stream. The tail is a ring.
-typedef struct {
-    Text head;
-    char *tail;
-    size_t half, total;
-} Capture;
-
-static void capture_add(Capture *capture, const char *bytes, size_t size)
-{
-    size_t room = capture->half - capture->head.size, taken = size < room ? size : room;
-    text_add_bytes(&capture->head, bytes, taken);
-    if (taken < size && !capture->tail)
-        capture->tail = arena_alloc(capture->head.arena, capture->half);
-    for (size_t i = taken; i < size; i++)
-        capture->tail[(capture->total + i) % capture->half] = bytes[i];
-    capture->total += size;
-}
-
-static void capture_finish(Capture *capture, Outcome *outcome)
-{
-    size_t from = capture->half;
-    if (capture->total > 2 * capture->half) {
-        from = capture->total - capture->half;
-        text_format(&capture->head, "\n[%zu bytes left out]\n", from - capture->half);
-    }
-    for (; capture->tail && from < capture->total; from++)
-        text_add_char(&capture->head, capture->tail[from % capture->half]);
-    outcome->output = text_string(&capture->head);
-    outcome->output_size = capture->head.size;
-}
-
-// Reads once. False if there was nothing; at the end of the stream it is closed as well.
-static bool capture_read(Capture *capture, int *descriptor)
-{
-    char chunk[65536];
-    ssize_t got = *descriptor < 0 ? 0 : read(*descriptor, chunk, sizeof chunk);
-    if (got > 0)
-        capture_add(capture, chunk, (size_t)got);
-    else if (got == 0)
-        close_descriptor(descriptor);
-    return got > 0;
-}
-
-// Leaves the child unreaped, so that its number still names its group when that is killed.
-static Ending await(pid_t child, const Command *command, int *output, Capture *capture)
-{
-    double deadline = clock_now() + (command->seconds > 0 ? command->seconds : 1e9);
-    for (;;) {
-        struct pollfd watched[] = {
-            {signals_descriptor(), POLLIN, 0}, {*output, POLLIN, 0}, {signals_lifeline(), 0, 0}};
-        if (signals_interrupted())
-            return INTERRUPTED;
-        if (process_has_ended(child))
-            return EXITED;
-        if (command->flood_limit && capture->total > command->flood_limit)
-            return FLOODED;
-        if (clock_now() >= deadline)
-            return TIMED_OUT;
-        poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
-        if (watched[0].revents)
-            signals_drain();
-        if (watched[1].revents)
-            capture_read(capture, output);
-        if (watched[2].revents)
-            signals_lifeline_cut();
     }
 }
 
@@ -234,24 +183,17 @@ bool process_run(Arena *arena, const Command *command, Outcome *outcome, Error *
     if (!command->share_streams && !open_pipe(ends, error))
         return false;
     int captured[3] = {-1, ends[1], command->drop_errors ? -1 : ends[1]};
-    double start = clock_now();
+    Vigil vigil = vigil_begin(arena, command, ends[0]);
     pid_t child = process_start(command, command->share_streams ? shared : captured, error);
     close_descriptor(&ends[1]);
-    if (child > 0) {
-        size_t keep = command->keep_limit ? command->keep_limit : DEFAULT_KEEP_LIMIT;
-        Capture capture = {.head.arena = arena, .half = keep / 2};
-        if (ends[0] >= 0)
-            fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        outcome->ending = await(child, command, &ends[0], &capture);
-        finish(child, command, outcome);
-        // Bounded, since a process that has left the group may be writing still.
-        for (int reads = 0; reads < 32 && capture_read(&capture, &ends[0]); reads++)
-            continue;
-        capture_finish(&capture, outcome);
-        outcome->seconds = clock_now() - start;
+    if (child < 0) {
+        close_descriptor(&ends[0]);
+        return false;
     }
-    close_descriptor(&ends[0]);
-    return child > 0;
+    outcome->ending = vigil_await(&vigil, child);
+    finish(child, command, outcome);
+    vigil_end(&vigil, outcome);
+    return true;
 }
 
 const char *process_output(Arena *arena, const char *const *argv, double seconds)
@@ -289,8 +231,8 @@ const char *outcome_describe(Arena *arena, const Outcome *outcome)
         return signal_name(arena, outcome->code);
     case TIMED_OUT:
         return "timed out";
-    case FLOODED:
-        return "too much output";
+    case OVER_LIMIT:
+        return outcome->excess;
     default:
         return "interrupted";
     }

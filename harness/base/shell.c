@@ -94,30 +94,42 @@ static const char *read_word(const char *at, Text *word)
     return quote ? NULL : at;
 }
 
-bool shell_split(const char *command, Strings *words)
+const char *shell_take_word(const char *at, Strings *words)
 {
-    while (*(command += strspn(command, " \t"))) {
-        Text word = {.arena = words->arena};
-        if (!(command = read_word(command, &word)))
-            return false;
+    Text word = {.arena = words->arena};
+    if ((at = read_word(at, &word)))
         strings_add(words, text_string(&word));
-    }
-    return true;
+    return at;
 }
 
-static bool needs_shell(const char *first_word)
+bool shell_split(const char *command, Strings *words)
 {
-    static const char builtins[] = " . : cd command eval exec exit export set source time ulimit ";
-    const char *found = *first_word ? strstr(builtins, first_word) : NULL;
-    if (found && found > builtins && found[-1] == ' ' && found[strlen(first_word)] == ' ')
-        return true;
-    return first_word[strcspn(first_word, "/=")] == '=';
+    while (command && *(command += strspn(command, " \t")))
+        command = shell_take_word(command, words);
+    return command != NULL;
+}
+
+bool shell_is_needed(const Strings *words)
+{
+    static const char *const builtins[] = {
+        ".",    ":",    "[",      "alias",  "bg",      "cd",  "command", "echo",
+        "eval", "exec", "exit",   "export", "fc",      "fg",  "getopts", "hash",
+        "jobs", "kill", "printf", "pwd",    "read",    "set", "source",  "test",
+        "time", "type", "ulimit", "umask",  "unalias", "wait"};
+    const char *name = words->items[0];
+    for (size_t i = 0; i < COUNT(builtins); i++)
+        if (equal(name, builtins[i]))
+            return true;
+    // The programs of these names differ from the builtins only in taking --help.
+    if (equal(name, "true") || equal(name, "false"))
+        return words->count > 1;
+    return name[strcspn(name, "/=")] == '=';
 }
 
 Strings shell_argv(Arena *arena, const char *command)
 {
     Strings words = {.arena = arena};
-    if (shell_split(command, &words) && words.count && !needs_shell(words.items[0]))
+    if (shell_split(command, &words) && words.count && !shell_is_needed(&words))
         return words;
     words = (Strings){.arena = arena};
     strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c", command));

@@ -14,6 +14,10 @@ void shell_add_code(Text *command, const char *code);
 
 // Splits a command that is only words and quotes. False if it needs a shell.
 bool shell_split(const char *command, Strings *words);
+// Adds one word of such a command. Returns what follows it; NULL if it needs a shell.
+const char *shell_take_word(const char *at, Strings *words);
+// Whether these words are an assignment, or a command that the shell has its own idea of.
+bool shell_is_needed(const Strings *words);
 // The argv that runs `command`: its own words if it is that simple, else bash.
 Strings shell_argv(Arena *arena, const char *command);
 

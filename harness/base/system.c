@@ -21,6 +21,8 @@ static const char *own_path_by_name(Arena *arena, const char *argv0)
 #include <sched.h>
 #include <sys/prctl.h>
 
+enum { PROC_LIMIT = 64 << 20 };
+
 const char *system_own_path(Arena *arena, const char *argv0)
 {
     const char *path = path_real(arena, "/proc/self/exe");
@@ -32,20 +34,73 @@ void system_adopt_orphans(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+typedef struct {
+    pid_t process, parent;
+} Kin;
+
+static char *process_file(Arena *arena, pid_t process, const char *name)
+{
+    const char *path = format(arena, "/proc/%ld/%s", (long)process, name);
+    char *text = process > 0 ? file_read(arena, path, PROC_LIMIT, NULL, &(Error){0}) : NULL;
+    return text ? text : copy(arena, "");
+}
+
+// This process, and then each of its descendants after that one's parent.
+static Kin *find_family(Arena *arena, size_t *count)
+{
+    Strings names = folder_list(arena, "/proc");
+    Kin *all = arena_alloc(arena, (names.count + 1) * sizeof *all);
+    size_t total = 1;
+    all[0].process = getpid();
+    for (size_t i = 0; i < names.count; i++) {
+        pid_t process = (pid_t)strtol(names.items[i], NULL, 10);
+        // The line is "PID (NAME) STATE PARENT ...", and NAME may hold anything.
+        const char *name_end = strrchr(process_file(arena, process, "stat"), ')');
+        if (name_end && process != all[0].process)
+            all[total++] = (Kin){process, (pid_t)strtol(name_end + 3, NULL, 10)};
+    }
+    *count = 1;
+    for (size_t i = 0; i < *count; i++)
+        for (size_t j = *count; j < total; j++)
+            if (all[j].parent == all[i].process) {
+                Kin child = all[j];
+                all[j] = all[*count];
+                all[(*count)++] = child;
+            }
+    return all;
+}
+
+// Only a child's number is sure to be still its own. Its children are adopted when it dies.
 static void signal_children(void)
 {
     Arena scratch = {0};
-    Strings processes = folder_list(&scratch, "/proc");
-    for (size_t i = 0; i < processes.count; i++) {
-        pid_t process = (pid_t)strtol(processes.items[i], NULL, 10);
-        const char *path = format(&scratch, "/proc/%ld/stat", (long)process);
-        const char *line = process > 0 ? file_read(&scratch, path, 4096, NULL, &(Error){0}) : NULL;
-        // The line is "PID (NAME) STATE PARENT ...", and NAME may hold anything.
-        const char *name_end = line ? strrchr(line, ')') : NULL;
-        if (name_end && strtol(name_end + 3, NULL, 10) == getpid())
-            kill(process, SIGKILL);
+    size_t count;
+    const Kin *family = find_family(&scratch, &count);
+    for (size_t i = 1; i < count && family[i].parent == family[0].process; i++)
+        kill(family[i].process, SIGKILL);
+    arena_free(&scratch);
+}
+
+double system_memory_of_descendants(void)
+{
+    static const char *const kinds[] = {"\nRssAnon:", "\nRssShmem:", "\nVmSwap:"};
+    Arena scratch = {0};
+    size_t count;
+    double bytes = 0;
+    const Kin *family = find_family(&scratch, &count);
+    for (size_t i = 1; i < count; i++) {
+        const char *status = process_file(&scratch, family[i].process, "status"), *at;
+        for (size_t j = 0; j < COUNT(kinds); j++)
+            if ((at = strstr(status, kinds[j])))
+                bytes += strtod(at + strlen(kinds[j]), NULL) * 1024;
     }
     arena_free(&scratch);
+    return bytes;
+}
+
+char *system_memory_map(Arena *arena, pid_t process)
+{
+    return process_file(arena, process, "maps");
 }
 
 int system_processors(void)
@@ -68,6 +123,17 @@ void system_adopt_orphans(void)
 // With no orphans adopted, killing the process group has reached every child already.
 static void signal_children(void)
 {
+}
+
+double system_memory_of_descendants(void)
+{
+    return 0;
+}
+
+char *system_memory_map(Arena *arena, pid_t process)
+{
+    (void)process;
+    return copy(arena, "");
 }
 
 int system_processors(void)

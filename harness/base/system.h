@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <sys/types.h>
+
 // The running program's own file; `argv0` is the fallback. NULL if it cannot be found.
 const char *system_own_path(Arena *arena, const char *argv0);
 
@@ -12,6 +14,12 @@ void system_adopt_orphans(void);
 
 // Kills and reaps every child of this process, and so every adopted descendant.
 void system_kill_children(void);
+
+// The bytes that they have in use, apart from mapped files; 0 where that cannot be known.
+double system_memory_of_descendants(void);
+
+// As /proc/PID/maps has it; "" where that cannot be known.
+char *system_memory_map(Arena *arena, pid_t process);
 
 int system_processors(void);
 

@@ -144,6 +144,13 @@ bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
 bool ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text), suffix_length = strlen(suffix);

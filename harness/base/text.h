@@ -43,6 +43,7 @@ char *next_line(char **cursor);
 
 bool equal(const char *a, const char *b); // either may be NULL
 bool starts_with(const char *text, const char *prefix);
+bool starts_with_any(const char *text, const char *const *prefixes); // to the NULL
 bool ends_with(const char *text, const char *suffix);
 const char *skip_space(const char *text);
 char *trim(char *text); // in place

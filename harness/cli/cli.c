@@ -30,6 +30,10 @@ void cli_add_lane_options(Invocation *invocation)
          .each = &lane->runtime_roots},
         {"--feature", 0, "FEATURE", "make a feature true", .list = &lane->features},
         {"--cflags", 0, "FLAGS", "add flags to the target's C compiler", .text = &lane->cflags},
+        {"--memory-limit", 0, "MIB", "the memory that a cell may use (default: 2048)",
+         .number = &lane->memory_limit},
+        {"--folder-limit", 0, "MIB", "the files that it may write (default: 1024)",
+         .number = &lane->folder_limit},
         {0},
     };
     options_add(&invocation->options, table);
@@ -53,6 +57,10 @@ const char *cli_lane_flags(const Invocation *invocation)
     add_flags(&text, "--runtime-root", lane->runtime_roots.items);
     add_flags(&text, "--feature", lane->features.items);
     add_flags(&text, "--cflags", WORDS(lane->cflags));
+    if (lane->memory_limit)
+        text_format(&text, " --memory-limit %.15g", lane->memory_limit);
+    if (lane->folder_limit)
+        text_format(&text, " --folder-limit %.15g", lane->folder_limit);
     return text_string(&text);
 }
 

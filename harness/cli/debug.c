@@ -113,9 +113,8 @@ static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error 
     if (!script_make(arena, &debugging->subject, site, &script, error))
         return false;
     pass_over_own_calls(arena, debugging, &script);
-    Command command = script_command(arena, &script, site, debugging->session.seconds);
     if (!site_clear(site, error) || !site_save(arena, site, error) ||
-        !process_run(arena, &command, &outcome, error))
+        !script_run(arena, &script, site, debugging->session.seconds, &outcome, error))
         return false;
     if (capture_load(arena, site, captured))
         return true;

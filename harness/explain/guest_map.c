@@ -1,6 +1,7 @@
 #include "explain/guest_map.h"
 
 #include "base/file.h"
+#include "base/system.h"
 #include "explain/record.h"
 
 #include <stdlib.h>
@@ -68,13 +69,12 @@ static Regions read_protections(Arena *arena, char *log)
 size_t guest_map(Arena *arena, long process, const char *log, Region **regions)
 {
     char *text = file_read(arena, log, LOG_LIMIT, NULL, &(Error){0});
-    char *own =
-        file_read(arena, format(arena, "/proc/%ld/maps", process), LOG_LIMIT, NULL, &(Error){0});
+    char *own = system_memory_map(arena, (pid_t)process);
     const char *base_line = text ? strstr(text, "guest_base ") : NULL;
     uint64_t base = base_line ? strtoull(base_line + strlen("guest_base "), NULL, 16) : 0;
     Regions guest = text ? read_protections(arena, text) : (Regions){0}, joined = {0};
     Region host;
-    for (const char *line; own && (line = next_line(&own));)
+    for (const char *line; (line = next_line(&own));)
         for (size_t i = 0;
              i < guest.count && (i || region_parse(arena, line, &host)) && host.end > base; i++) {
             Region part = guest.items[i];

@@ -230,7 +230,7 @@ static void serve(Arena *arena, const Settings *settings, const Link *link, cons
     Relay *relay = arena_alloc(arena, sizeof *relay);
     relay->transport = (Transport){settings, link->folder, console, .input = -1, .output = -1};
     relay->listener = listener;
-    relay->patience = strtod(settings_get(arena, settings, "link-timeout"), NULL);
+    relay->patience = settings_number(settings, "link-timeout");
     signals_catch_interrupts();
     // Ctrl-C must leave ssh alive for long enough to clear the host up.
     signal(SIGINT, SIG_IGN);

@@ -26,8 +26,10 @@ static void take(Notes *notes, const char *kind, const char *text)
             notes->reason = *text ? text : kind;
         }
     if (equal(kind, "step"))
-        *notes = (Notes){notes->override, notes->reason, .step = (int)strtol(text, NULL, 10),
-                         .last_run = notes->last_run};
+        *notes = (Notes){notes->override, notes->reason, notes->excess,
+                         .step = (int)strtol(text, NULL, 10), .last_run = notes->last_run};
+    else if (equal(kind, "over-limit"))
+        notes->excess = text;
     else if (equal(kind, "run"))
         notes->last_run = notes->step;
     else if (equal(kind, "build-failed"))

@@ -13,6 +13,7 @@ typedef enum { OVERRIDE_NONE, OVERRIDE_UNSUPPORTED, OVERRIDE_TROUBLE, OVERRIDE_B
 typedef struct {
     Override override; // the first of "unsupported", "trouble" and "built"
     const char *reason;
+    const char *excess; // the limit that it overstepped, from "over-limit"; or NULL
     // Of the last "step N" that the script began; NULL where that step noted none.
     int step;
     const char *signal, *pc;

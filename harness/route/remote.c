@@ -19,11 +19,6 @@ extern char **environ;
 // The input goes in pieces that fit any system's pipe, so that the agent never blocks on one.
 enum { INPUT_PIECE = 4000, SHIPPING_PATIENCE = 3600, CONSOLE_LIMIT = 16 << 10 };
 
-static double number(Arena *arena, const Site *site, const char *key)
-{
-    return strtod(site_get(arena, site, key), NULL);
-}
-
 static bool ship_runtime(Arena *arena, const Site *site, Channel *channel, Error *error)
 {
     Paths paths = paths_make(arena, site, channel);
@@ -45,7 +40,7 @@ static bool ship_runtime(Arena *arena, const Site *site, Channel *channel, Error
 bool remote_hold(Arena *arena, const Site *site, Hold *hold, Error *error)
 {
     // The relay has deadlines of its own, and tries more than once.
-    double patience = number(arena, site, "connect-timeout") * 4 + 60;
+    double patience = settings_number(&site->settings, "connect-timeout") * 4 + 60;
     *hold = (Hold){.channel = channel_open(arena, site_get(arena, site, "link"), patience, error)};
     if (!channel_is_open(hold->channel) || !ship_runtime(arena, site, hold->channel, error)) {
         channel_close(hold->channel);
@@ -70,7 +65,7 @@ Loss remote_release(Arena *arena, const Site *site, Hold *hold, Error *error)
 {
     Channel *channel = hold->channel;
     Paths paths = paths_make(arena, site, channel);
-    channel->deadline = clock_now() + number(arena, site, "link-timeout") * 2 + 60;
+    channel->deadline = clock_now() + settings_number(&site->settings, "link-timeout") * 2 + 60;
     channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, site->folder));
     bool good = channel_sync(channel, NULL, error);
     channel_close(channel);
@@ -92,16 +87,12 @@ const char *remote_console(Arena *arena, const Hold *hold)
 static Strings environment_there(Arena *arena, const Site *site, const Launch *launch,
                                  const char *notes)
 {
-    static const char *const own[] = {"PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_"};
+    const char *const *own = WORDS("PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_");
     Strings all = site_environment(arena, site), result = {.arena = arena};
     all = environment_with(arena, all.items, *site->source ? (const char *const *)environ : NULL);
-    for (size_t i = 0; i < all.count; i++) {
-        size_t at = 0;
-        while (at < COUNT(own) && !starts_with(all.items[i], own[at]))
-            at++;
-        if (at == COUNT(own))
+    for (size_t i = 0; i < all.count; i++)
+        if (!starts_with_any(all.items[i], own))
             strings_add(&result, all.items[i]);
-    }
     strings_add(&result, format(arena, NOTES_VARIABLE "=%s", notes));
     return environment_with(arena, result.items, launch->environment.items);
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SIZE_LIMIT = 16 << 20 };
+enum { SIZE_LIMIT = 16 << 20, OUTPUT_LIMIT = 64 << 20 };
 
 static const char source_key[] = "case-source", work_key[] = "case-work";
 
@@ -77,6 +77,17 @@ bool site_load(Arena *arena, const char *folder, Site *site, Error *error)
 const char *site_get(Arena *arena, const Site *site, const char *key)
 {
     return settings_get(arena, &site->settings, key);
+}
+
+static double bytes_of(const Site *site, const char *key)
+{
+    double mebibytes = settings_number(&site->settings, key);
+    return (mebibytes < 1e9 ? mebibytes : 1e9) * (1 << 20);
+}
+
+Limits site_limits(const Site *site)
+{
+    return (Limits){OUTPUT_LIMIT, bytes_of(site, "memory-limit"), bytes_of(site, "folder-limit")};
 }
 
 const char *site_helper(Arena *arena, const Site *site, const char *verb)

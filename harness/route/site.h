@@ -3,6 +3,7 @@
 #ifndef ROUTE_SITE_H
 #define ROUTE_SITE_H
 
+#include "base/limits.h"
 #include "suite/lane.h"
 
 // Names the cell's folder to its script, so that a bringup command in it uses the cell's target.
@@ -29,6 +30,8 @@ bool site_save(Arena *arena, const Site *site, Error *error);
 bool site_load(Arena *arena, const char *folder, Site *site, Error *error);
 
 const char *site_get(Arena *arena, const Site *site, const char *key);
+
+Limits site_limits(const Site *site); // of the cell's script
 
 // %s, %t, %cc, %run and the rest.
 Bindings site_bindings(Arena *arena, const Site *site);

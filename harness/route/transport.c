@@ -53,8 +53,7 @@ static bool shell_command(Transport *transport, double deadline, Strings *argv, 
     Arena *arena = &transport->arena;
     *argv = (Strings){.arena = arena};
     if (transport_is_guest(transport))
-        return vm_boot(arena, transport->settings, transport->folder, transport->console, deadline,
-                       argv, error);
+        return vm_boot(arena, transport->settings, transport->console, deadline, argv, error);
     if (!*get(transport, "host")) {
         *argv = shell_argv(arena, get(transport, "shell"));
         return true;

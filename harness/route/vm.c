@@ -227,10 +227,9 @@ static bool boot_image(Guest *guest, double deadline, Strings *argv, Error *erro
     return qemu > 0 && await_ssh(guest, qemu, port, deadline, error);
 }
 
-bool vm_boot(Arena *arena, const Settings *settings, const char *folder, const char *console,
-             double deadline, Strings *argv, Error *error)
+bool vm_boot(Arena *arena, const Settings *settings, const char *console, double deadline,
+             Strings *argv, Error *error)
 {
-    (void)folder;
     Guest guest = {
         .arena = arena, .settings = settings, .console = console, .options.arena = arena};
     guest.target = get(&guest, "target");

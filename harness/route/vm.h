@@ -6,11 +6,11 @@
 
 // Sets `argv` to a command whose standard input and output are those of an `sh` in a freshly
 // booted guest, and which ends if the guest panics. The guest's console is appended to the file
-// `console`. `folder` is private, for sockets and the like.
+// `console`.
 //
 // This may start processes of its own, attached: the caller kills all of its children when the
 // link ends, and calls this again to reboot. It returns by `deadline`, or once interrupted.
-bool vm_boot(Arena *arena, const Settings *settings, const char *folder, const char *console,
-             double deadline, Strings *argv, Error *error);
+bool vm_boot(Arena *arena, const Settings *settings, const char *console, double deadline,
+             Strings *argv, Error *error);
 
 #endif

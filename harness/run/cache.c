@@ -51,16 +51,12 @@ static uint64_t hash_program(Arena *arena, uint64_t hash, const char *name)
 // The variables that differ from cell to cell change no product.
 static Store make_store(Arena *arena, const Site *site)
 {
-    static const char *const own[] = {
-        "HOME=", "TMPDIR=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_"};
+    const char *const *own =
+        WORDS("HOME=", "TMPDIR=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_");
     Store store = {arena, path_join(arena, site_get(arena, site, "cache"), "builds"),
                    .search.arena = arena};
-    for (char **variable = environ; *variable; variable++) {
-        size_t at = 0;
-        while (at < COUNT(own) && !starts_with(*variable, own[at]))
-            at++;
-        store.key += at == COUNT(own) ? hash_text(0, *variable) : 0;
-    }
+    for (char **variable = environ; *variable; variable++)
+        store.key += starts_with_any(*variable, own) ? 0 : hash_text(0, *variable);
     Strings programs = settings_words(arena, &site->settings, "programs");
     for (size_t i = 0; i < programs.count; i++)
         store.key = hash_program(arena, store.key, programs.items[i]);
@@ -114,39 +110,12 @@ static const char *compiler_identity(Arena *arena, const Site *site)
 // These write other files, or read ones that the compiler does not list.
 static bool is_beyond_the_cache(const char *word)
 {
-    static const char *const starts[] = {"-M",
-                                         "-E",
-                                         "-B",
-                                         "-X",
-                                         "-v",
-                                         "-#",
-                                         "@",
-                                         "-Wp,",
-                                         "-Wa,",
-                                         "-save-temps",
-                                         "--coverage",
-                                         "-ftest-coverage",
-                                         "-fprofile",
-                                         "-fauto-profile",
-                                         "-fdump",
-                                         "-fplugin",
-                                         "-fpass-plugin",
-                                         "-fstack-usage",
-                                         "-fopt-info",
-                                         "-fsave",
-                                         "-ftime",
-                                         "-flto",
-                                         "-gsplit-dwarf",
-                                         "-specs",
-                                         "--specs",
-                                         "-mllvm",
-                                         "-march=native",
-                                         "-fsyntax-only",
-                                         "-x"};
-    for (size_t i = 0; i < COUNT(starts); i++)
-        if (starts_with(word, starts[i]))
-            return true;
-    return equal(word, "-") || strchr(word, '\n') ||
+    const char *const *starts = WORDS(
+        "-M", "-E", "-B", "-X", "-v", "-#", "@", "-Wp,", "-Wa,", "-save-temps", "--coverage",
+        "-ftest-coverage", "-fprofile", "-fauto-profile", "-fdump", "-fplugin", "-fpass-plugin",
+        "-fstack-usage", "-fopt-info", "-fsave", "-ftime", "-flto", "-gsplit-dwarf", "-specs",
+        "--specs", "-mllvm", "-march=native", "-fsyntax-only", "-x");
+    return starts_with_any(word, starts) || equal(word, "-") || strchr(word, '\n') ||
            (starts_with(word, "-Wl,") && strstr(word, "Map"));
 }
 

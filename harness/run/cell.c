@@ -9,9 +9,14 @@
 #include "run/inquest.h"
 #include "run/verdict.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LINK_TRIES = 3 };
+
+static const char disk_is_full[] =
+    "the disk of the run's folder is full; make room, then finish the run with --resume";
 
 bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
 {
@@ -50,19 +55,44 @@ static bool calls_bringup(Arena *arena, const Script *script, const Site *site)
     return script_mentions(script, path_name(site_get(arena, site, "bringup")));
 }
 
+// A compiler clears its files away when the disk fills, so by now there may be some room again.
+static bool met_full_disk(const Site *site, const Outcome *outcome)
+{
+    bool complained = strstr(outcome->output, strerror(ENOSPC)) != NULL;
+    return folder_room(site->folder) < (complained ? 64 << 20 : 64 << 10);
+}
+
+static void note_what_ran_out(Arena *arena, const Site *site, const Outcome *outcome, Notes *notes)
+{
+    if (outcome_succeeded(outcome))
+        return;
+    Limits limits = site_limits(site);
+    if (outcome->excess) {
+        notes->excess = outcome->excess;
+    } else if (equal(notes->signal, "SIGXFSZ") && !notes->excess) {
+        notes->excess = limit_describe(arena, &limits, LIMIT_FOLDER);
+    } else if (met_full_disk(site, outcome)) {
+        notes->override = OVERRIDE_TROUBLE;
+        notes->reason = disk_is_full;
+    }
+}
+
 static Verdict run_script(Arena *arena, const Cell *cell, const Site *site, const Script *script,
                           double timeout)
 {
     Error error;
     Outcome outcome;
-    Command command = script_command(arena, script, site, timeout);
     system_adopt_orphans();
     if (!site_clear(site, &error) ||
         (calls_bringup(arena, script, site) && !site_save(arena, site, &error)) ||
-        !process_run(arena, &command, &outcome, &error))
+        !script_run(arena, script, site, timeout, &outcome, &error))
         return unresolved(arena, &error);
     system_kill_children();
     Notes notes = notes_read(arena, site->notes);
+    note_what_ran_out(arena, site, &outcome, &notes);
+    // What it wrote is in the way of the other cells.
+    if (notes.excess || equal(notes.reason, disk_is_full))
+        remove_tree(site->work);
     return verdict_of_script(arena, cell, script, &outcome, &notes, timeout);
 }
 
@@ -141,7 +171,10 @@ static bool write_log(Arena *arena, const Site *site, const Script *script, cons
                 !*verdict->output || ends_with(verdict->output, "\n") ? "" : "\n",
                 status_name(verdict->status), verdict->reason ? ": " : "",
                 verdict->reason ? verdict->reason : "");
-    return file_write(path_join(arena, site->folder, "log"), log.bytes, log.size, error);
+    // ext4 writes a file out at once if it takes the place of one by truncation.
+    const char *path = path_join(arena, site->folder, "log");
+    unlink(path);
+    return file_write(path, log.bytes, log.size, error);
 }
 
 static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Site *site,

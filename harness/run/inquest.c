@@ -27,7 +27,7 @@ bool inquest_wants(Arena *arena, const Site *site)
 bool inquest_run(Arena *arena, const Site *site, Launch launch, Outcome *outcome, Error *error)
 {
     Evidence evidence;
-    launch.seconds = strtod(site_get(arena, site, seconds_key), NULL);
+    launch.seconds = settings_number(&site->settings, seconds_key);
     if (!watch_run(arena, site, &launch, outcome, &evidence, error))
         return false;
     json_t *findings = explain(&evidence, *site_get(arena, site, thorough_key));
@@ -78,12 +78,11 @@ static bool rerun(Arena *arena, const Site *site, const Failure *failure)
     settings_set(arena, &watched.settings, seconds_key, format(arena, "%.3f", patience(failure)));
     settings_set(arena, &watched.settings, thorough_key, failure->thorough ? "yes" : "");
     Script script = {failure->script->steps, (size_t)failure->notes.step + 1};
-    Command command = script_command(
-        arena, &script, site, failure->timeout + (failure->hung ? patience(failure) + 10 : GRACE));
+    double timeout = failure->timeout + (failure->hung ? patience(failure) + 10 : GRACE);
     Outcome outcome;
     Error ignored;
     if (!site_clear(site, &ignored) || !site_save(arena, &watched, &ignored) ||
-        !process_run(arena, &command, &outcome, &ignored))
+        !script_run(arena, &script, site, timeout, &outcome, &ignored))
         return false;
     system_kill_children();
     Notes notes = notes_read(arena, site->notes);

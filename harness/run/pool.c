@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -99,6 +100,14 @@ static bool receive(Worker *worker, const char **reply)
     return *reply != NULL;
 }
 
+// A case may stop its parent, which would then keep no deadline.
+static void wake_the_stopped(const Pool *pool)
+{
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].busy && pool->workers[i].process)
+            kill(pool->workers[i].process, SIGCONT);
+}
+
 bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
 {
     Arena scratch = {0};
@@ -110,7 +119,10 @@ bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
             watched[i] =
                 (struct pollfd){pool->workers[i].busy ? pool->workers[i].replies : -1, POLLIN, 0};
         watched[pool->size] = (struct pollfd){signals_descriptor(), POLLIN, 0};
-        poll(watched, pool->size + 1, clock_milliseconds_until(deadline));
+        if (poll(watched, pool->size + 1,
+                 clock_milliseconds_until(clock_now() + 1 < deadline ? clock_now() + 1
+                                                                     : deadline)) == 0)
+            wake_the_stopped(pool);
         if (watched[pool->size].revents)
             signals_drain();
         for (size_t i = 0; i < pool->size && !done; i++)

@@ -11,6 +11,7 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     Arena *arena = run->suite->arena;
     system_adopt_orphans();
     run->schedule.cell.folder = journal->folder;
+    run->schedule.cache = run->suite->cache;
     Readiness readiness =
         lanes_ready(run->suite, &run->selection->lane, run->plan, journal->folder, run->announce);
     const char *scratch = path_join(arena, journal->folder, "cells/.versions");

@@ -9,7 +9,7 @@ typedef struct {
     const Suite *suite;
     const Selection *selection;
     const Plan *plan;
-    Schedule schedule; // its cell.folder is set from the journal
+    Schedule schedule; // its cell.folder and its cache are filled in
     Strings command_line;
     Announce *announce;
     double cache_size; // of the build cache, in MiB; 0: do not use it

@@ -1,7 +1,10 @@
 #include "run/schedule.h"
 
+#include "base/clock.h"
+#include "base/heap.h"
 #include "base/signals.h"
 #include "run/pool.h"
+#include "run/timings.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -9,6 +12,7 @@
 typedef struct {
     size_t waiting; // prerequisites that have not ended
     size_t *dependents, dependent_count;
+    double started;
     Status status;
     const char *reason;
     size_t rung;        // the cell that its status follows from; its own index if it ran
@@ -29,7 +33,8 @@ typedef struct {
     Journal *journal;
     Results *results;
     Progress *cells;
-    size_t *ready, first_ready, ready_end; // a queue that every cell passes through once
+    Heap ready;
+    Timings timings;
     Gate *gates;
     size_t gate_count;
     Error *error;
@@ -53,7 +58,7 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
     cell->reason = result->reason;
     for (size_t i = 0; i < cell->dependent_count; i++)
         if (!--scheduler->cells[cell->dependents[i]].waiting)
-            scheduler->ready[scheduler->ready_end++] = cell->dependents[i];
+            heap_add(&scheduler->ready, cell->dependents[i]);
     scheduler->schedule->observe(result, scheduler->schedule->context);
     return true;
 }
@@ -98,8 +103,7 @@ static Gate *gate_of(Scheduler *scheduler, size_t index)
     for (size_t i = 0; i < scheduler->gate_count; i++)
         if (scheduler->gates[i].target == lane->target)
             return &scheduler->gates[i];
-    double limit =
-        lane->route == ROUTE_VM ? 1 : strtod(lane_get(&scheduler->arena, lane, "jobs"), NULL);
+    double limit = lane->route == ROUTE_VM ? 1 : settings_number(&lane->settings, "jobs");
     Gate *gate = APPEND(&scheduler->arena, scheduler->gates, scheduler->gate_count);
     *gate = (Gate){.target = lane->target,
                    .limit = limit >= 1 && limit < 1e6 ? (size_t)limit : SIZE_MAX};
@@ -111,6 +115,7 @@ static bool enter(Scheduler *scheduler, Pool *pool, size_t index)
     Gate *gate = gate_of(scheduler, index);
     if (gate->running < gate->limit) {
         gate->running++;
+        scheduler->cells[index].started = clock_now();
         return pool_start(pool, index, scheduler->error);
     }
     *(gate->first_parked ? &scheduler->cells[gate->last_parked - 1].next_parked
@@ -157,6 +162,8 @@ static bool collect(Scheduler *scheduler, Pool *pool)
         scheduler->schedule->observe(NULL, scheduler->schedule->context);
         return true;
     }
+    timings_note(&scheduler->timings, &scheduler->plan->cells[index],
+                 clock_now() - scheduler->cells[index].started);
     Verdict lost = {.status = STATUS_UNRESOLVED,
                     .reason = "the process that ran this cell was killed"};
     if (!reply)
@@ -169,7 +176,6 @@ static void link_cells(Scheduler *scheduler)
 {
     const Plan *plan = scheduler->plan;
     scheduler->cells = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(Progress));
-    scheduler->ready = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(size_t));
     for (size_t i = 0; i < plan->cell_count; i++) {
         const Cell *cell = &plan->cells[i];
         scheduler->cells[i] = (Progress){.waiting = cell->need_count, .rung = i};
@@ -177,8 +183,24 @@ static void link_cells(Scheduler *scheduler)
             Progress *need = &scheduler->cells[cell->needs[j]];
             *APPEND(&scheduler->arena, need->dependents, need->dependent_count) = i;
         }
+    }
+}
+
+// A cell is as urgent as the longest ladder that starts with it is slow.
+static void rank_cells(Scheduler *scheduler)
+{
+    const Plan *plan = scheduler->plan;
+    float *urgency = arena_alloc(&scheduler->arena, plan->cell_count * sizeof *urgency);
+    scheduler->ready = (Heap){arena_alloc(&scheduler->arena, plan->cell_count * sizeof(size_t)),
+                              .urgency = urgency};
+    for (size_t i = plan->cell_count; i--;) {
+        const Cell *cell = &plan->cells[i];
+        urgency[i] += (float)timings_expect(&scheduler->timings, cell);
+        for (size_t j = 0; j < cell->need_count; j++)
+            if (urgency[cell->needs[j]] < urgency[i])
+                urgency[cell->needs[j]] = urgency[i];
         if (!cell->need_count)
-            scheduler->ready[scheduler->ready_end++] = i;
+            heap_add(&scheduler->ready, i);
     }
 }
 
@@ -187,16 +209,18 @@ bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, 
 {
     Scheduler scheduler = {
         .plan = plan, .schedule = schedule, .journal = journal, .results = results, .error = error};
+    scheduler.timings = timings_load(&scheduler.arena, schedule->cache);
     link_cells(&scheduler);
+    rank_cells(&scheduler);
     Pool pool = pool_make(&scheduler.arena, schedule->jobs, work, &scheduler);
     bool good = true;
-    while (good && !signals_interrupted() &&
-           (pool.busy || scheduler.first_ready < scheduler.ready_end))
-        if (pool.busy < pool.size && scheduler.first_ready < scheduler.ready_end)
-            good = start(&scheduler, &pool, scheduler.ready[scheduler.first_ready++]);
+    while (good && !signals_interrupted() && (pool.busy || scheduler.ready.count))
+        if (pool.busy < pool.size && scheduler.ready.count)
+            good = start(&scheduler, &pool, heap_take(&scheduler.ready));
         else
             good = collect(&scheduler, &pool);
     pool_stop(&pool);
+    timings_save(&scheduler.timings);
     arena_free(&scheduler.arena);
     return good;
 }

@@ -1,4 +1,4 @@
-// Runs the cells of a plan in parallel, each after those that it needs.
+// Runs the cells of a plan in parallel, each after those that it needs, and the slowest first.
 #ifndef RUN_SCHEDULE_H
 #define RUN_SCHEDULE_H
 
@@ -11,6 +11,7 @@ typedef struct {
     // Called with each result once it is in the journal, and with NULL every second or so.
     void (*observe)(const Result *result, void *context);
     void *context;
+    const char *cache;      // where the timings are kept
     const Results *earlier; // sorted cells that stand, and are in the journal already; or NULL
 } Schedule;
 

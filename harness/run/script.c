@@ -1,7 +1,9 @@
 #include "run/script.h"
 
+#include "base/chain.h"
 #include "base/file.h"
 #include "base/shell.h"
+#include "route/notes.h"
 #include "run/expected.h"
 
 #include <stdlib.h>
@@ -91,15 +93,41 @@ static Strings script_argv(Arena *arena, const Script *script, const Site *site)
     return argv;
 }
 
-Command script_command(Arena *arena, const Script *script, const Site *site, double timeout)
+// NULL if any step takes a shell, whose variables and folder then last from one to the next.
+static Chain *as_chains(Arena *arena, const Script *script, const Command *command)
 {
-    return (Command){.argv = script_argv(arena, script, site).items,
-                     .environment = site_environment(arena, site).items,
-                     .folder = site->work,
-                     .file_size_limit = FILE_SIZE_LIMIT,
-                     .seconds = timeout,
-                     .keep_limit = KEPT_OUTPUT,
-                     .flood_limit = OUTPUT_LIMIT};
+    Chain *chains = arena_alloc(arena, (script->count + 1) * sizeof *chains);
+    const char *search = environment_get(command->environment, "PATH");
+    for (size_t i = 0; i < script->count; i++)
+        if (!chain_parse(arena, script->steps[i].command, search, &chains[i]))
+            return NULL;
+    return chains;
+}
+
+bool script_run(Arena *arena, const Script *script, const Site *site, double timeout,
+                Outcome *outcome, Error *error)
+{
+    Command command = {.environment = site_environment(arena, site).items,
+                       .folder = site->work,
+                       .limits = site_limits(site),
+                       .seconds = timeout,
+                       .keep_limit = KEPT_OUTPUT};
+    Chain *chains = as_chains(arena, script, &command);
+    if (!chains) {
+        command.argv = script_argv(arena, script, site).items;
+        return process_run(arena, &command, outcome, error);
+    }
+    ChainRunner runner;
+    if (!chain_begin(arena, &command, &runner, error))
+        return false;
+    bool good = true;
+    for (size_t i = 0; i < script->count && good && outcome_succeeded(&runner.outcome); i++) {
+        if (i)
+            notes_add(site->notes, "step", format(arena, "%zu", i));
+        good = chain_run(&runner, &chains[i], error);
+    }
+    chain_end(&runner, outcome);
+    return good;
 }
 
 bool script_mentions(const Script *script, const char *text)

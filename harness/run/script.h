@@ -20,10 +20,10 @@ typedef struct {
 // False, with file and line, for an unknown substitution.
 bool script_make(Arena *arena, const Case *subject, const Site *site, Script *script, Error *error);
 
-enum { OUTPUT_LIMIT = 64 << 20, FILE_SIZE_LIMIT = 1 << 30 };
-
-// Runs the steps in one bash, under the cell's limits, until one fails. Each is noted as it begins.
-Command script_command(Arena *arena, const Script *script, const Site *site, double timeout);
+// Runs the steps as one bash would, under the cell's limits, until one fails. Each is noted as it
+// begins. False if they could not be started.
+bool script_run(Arena *arena, const Script *script, const Site *site, double timeout,
+                Outcome *outcome, Error *error);
 
 bool script_mentions(const Script *script, const char *text);
 

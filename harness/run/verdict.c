@@ -17,10 +17,8 @@ static bool matches(const char *pattern, const char *text)
 static const char *describe_failure(Arena *arena, const Step *step, const Outcome *outcome,
                                     const Notes *notes)
 {
-    if (outcome->ending == FLOODED)
-        return format(arena, "wrote more than the limit of %d MiB of output", OUTPUT_LIMIT >> 20);
-    if (equal(notes->signal, "SIGXFSZ"))
-        return format(arena, "wrote a file past the limit of %d MiB", FILE_SIZE_LIMIT >> 20);
+    if (notes->excess)
+        return notes->excess;
     if (notes->signal && notes->pc)
         return format(arena, "%s at %s", notes->signal, notes->pc);
     if (notes->signal)
@@ -57,7 +55,7 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
     const Step *step = &script->steps[(size_t)notes->step < script->count ? notes->step : 0];
     Verdict verdict = {.output = printable(arena, outcome->output, outcome->output_size),
                        .seconds = outcome->seconds,
-                       .beyond_evidence = outcome->ending == FLOODED};
+                       .beyond_evidence = notes->excess != NULL};
     if (notes->override) {
         verdict.status = overriding[notes->override];
         verdict.reason = notes->reason;
@@ -66,7 +64,7 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
         verdict.reason = format(arena, "still running after %g s", timeout);
         verdict.step = step->written;
     } else {
-        if (!outcome_succeeded(outcome)) {
+        if (!outcome_succeeded(outcome) || notes->excess) {
             verdict.status = STATUS_FAIL;
             verdict.reason = describe_failure(arena, step, outcome, notes);
             verdict.build_failed = notes->build_failed;

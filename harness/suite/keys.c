@@ -8,6 +8,8 @@ static const Key keys[] = {
     {"default", BOTH, VALUE_FLAG, "yes"},
     {"features", BOTH, VALUE_LIST, ""},
     {"timeout-scale", BOTH, VALUE_NUMBER, "1"},
+    {"memory-limit", BOTH, VALUE_NUMBER, "2048"},
+    {"folder-limit", BOTH, VALUE_NUMBER, "1024"},
     {"packages", BOTH, VALUE_LIST, ""},
     {"programs", BOTH, VALUE_LIST, ""},
     {"unsupported", BOTH, VALUE_WORD, ""},

@@ -131,7 +131,7 @@ static bool apply_target(const Suite *suite, const LaneOptions *options, Lane *l
     add_feature(lane, "os", lane_get(arena, lane, "os"));
     add_feature(lane, "cpu", lane_get(arena, lane, "cpu"));
     add_declared_features(arena, lane);
-    lane->timeout_scale = strtod(lane_get(arena, lane, "timeout-scale"), NULL);
+    lane->timeout_scale = settings_number(&lane->settings, "timeout-scale");
     settings_set(arena, settings, "timeout-scale", "1");
     settings_set(arena, settings, "target-cc", lane_get(arena, lane, "cc"));
     return hooks_resolve(arena, settings, &lane->features, error);
@@ -198,10 +198,16 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
         use_compiler(arena, options, lane);
     if (options->cflags)
         settings_add(arena, &lane->settings, "cflags", options->cflags);
+    if (options->memory_limit)
+        settings_set(arena, &lane->settings, "memory-limit",
+                     format(arena, "%.15g", options->memory_limit));
+    if (options->folder_limit)
+        settings_set(arena, &lane->settings, "folder-limit",
+                     format(arena, "%.15g", options->folder_limit));
     if (!settings_check(&lane->settings, error) || !tools_choose_root(arena, root, lane, error))
         return false;
     add_declared_features(arena, lane);
-    lane->timeout_scale *= strtod(lane_get(arena, lane, "timeout-scale"), NULL);
+    lane->timeout_scale *= settings_number(&lane->settings, "timeout-scale");
     if (*lane_get(arena, lane, "unsupported"))
         lane->unavailable = lane_get(arena, lane, "unsupported");
     tools_name_download(arena, lane);

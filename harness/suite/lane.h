@@ -14,8 +14,9 @@ typedef struct {
     Strings hosts, shells, images; // each TARGET=VALUE
     const char *ssh_config;
     const char *cflags;
-    const char *cc;       // in place of the target's; it may use %{root}
-    const char *worktree; // what %{root} is to a case under `bisect`
+    double memory_limit, folder_limit; // in MiB
+    const char *cc;                    // in place of the target's; it may use %{root}
+    const char *worktree;              // what %{root} is to a case under `bisect`
 } LaneOptions;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "suite/keys.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -170,6 +171,14 @@ const char *settings_get(Arena *arena, const Settings *settings, const char *key
 Strings settings_words(Arena *arena, const Settings *settings, const char *key)
 {
     return split_words(arena, settings_get(arena, settings, key));
+}
+
+double settings_number(const Settings *settings, const char *key)
+{
+    Arena scratch = {0};
+    double number = strtod(settings_get(&scratch, settings, key), NULL);
+    arena_free(&scratch);
+    return number;
 }
 
 bool parse_flag(const char *text, bool *flag)

@@ -39,6 +39,7 @@ const Setting *settings_find(const Settings *settings, const char *key); // the 
 // The value with its substitutions made; never NULL. The settings must have passed the check.
 const char *settings_get(Arena *arena, const Settings *settings, const char *key);
 Strings settings_words(Arena *arena, const Settings *settings, const char *key);
+double settings_number(const Settings *settings, const char *key); // 0 if it has none
 bool settings_flag(const Settings *settings, const char *key);
 bool parse_flag(const char *text, bool *flag);
 
