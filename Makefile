@@ -24,7 +24,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all matrix setup test test-full bench lint lit clean build-packages
+.PHONY: all matrix setup test test-full test-sanitized bench lint lit clean build-packages
 .SECONDARY:
 
 all: $(BUILD)/bringup
@@ -68,6 +68,15 @@ test: setup
 test-full: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	$(PYTHON) -m pytest -m full $(PYTEST_FLAGS)
+
+# A finding in any process, however deep in a cell, lands in build/sanitized/finding.* and fails it.
+SANITIZED = $(BUILD)/sanitized
+test-sanitized: setup
+	@scripts/install-packages $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory -s -j2 BUILD=$(SANITIZED) sanitized-programs
+	@rm -f $(SANITIZED)/finding.*
+	BRINGUP_BUILD=$(SANITIZED) $(PYTHON) -m pytest --ignore=tests/test_lint.py $(PYTEST_FLAGS)
+	@! cat $(SANITIZED)/finding.* 2>/dev/null | grep .
 
 bench: setup
 	@scripts/install-packages $(TEST_PACKAGES)

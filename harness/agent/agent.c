@@ -108,7 +108,16 @@ static char *duplicate(const char *text)
 
 typedef void visitor(const char *path, const struct stat *status);
 
-/* Visits what is below `path`, a folder after its contents. */
+static double bytes_of_files;
+
+static void weigh(const char *path, const struct stat *status)
+{
+    (void)path;
+    bytes_of_files += status->st_size > 4096 ? (double)status->st_size : 4096;
+}
+
+/* Visits what is below `path`, a folder after its contents. It opens up a closed folder, but not
+ * to weigh it, when a program may be running. */
 static void walk(const char *path, visitor *visit)
 {
     DIR *folder = opendir(path);
@@ -125,7 +134,7 @@ static void walk(const char *path, visitor *visit)
         memcpy(child + length + 1, entry->d_name, name_size);
         if (lstat(child, &status) != 0)
             continue;
-        if (S_ISDIR(status.st_mode) && (status.st_mode & 0700) != 0700)
+        if (S_ISDIR(status.st_mode) && (status.st_mode & 0700) != 0700 && visit != weigh)
             chmod(child, 0700);
         if (S_ISDIR(status.st_mode))
             walk(child, visit);
@@ -290,6 +299,7 @@ struct job {
     int unacknowledged;
     struct frame input;
     size_t input_written;
+    double memory_limit, folder_limit; /* in bytes; 0 is none */
 };
 
 static void on_signal(int number)
@@ -353,8 +363,9 @@ static void become_program(struct job *job, int pipes[3][2])
     getrlimit(RLIMIT_CORE, &limit);
     limit.rlim_cur = 0;
     setrlimit(RLIMIT_CORE, &limit);
-    limit.rlim_cur = limit.rlim_max = 1UL << 30;
-    setrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = limit.rlim_max = job->folder_limit < 2e9 ? (rlim_t)job->folder_limit : 0;
+    if (limit.rlim_cur)
+        setrlimit(RLIMIT_FSIZE, &limit);
     environ = job->variables;
     if (chdir(job->folder) == 0)
         execvp(job->arguments[0], job->arguments);
@@ -379,25 +390,53 @@ static void start_program(struct job *job)
     }
 }
 
-/* Linux hands a session its orphans, so that even one that called setsid() can be found. */
-static void kill_orphans(void)
+/* The number in a field of Linux's /proc/PID/stat; `text` starts with the end of the second. */
+static long stat_field(const char *text, int field)
 {
+    for (; text && field > 2; field--)
+        text = strchr(text + 1, ' ');
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+/* Linux hands a session its orphans, so that even one that called setsid() can be found. Sends
+ * them `signal` (0 is none), and returns the memory that they and those in `leader`'s session use. */
+static double visit_processes(pid_t leader, int signal)
+{
+    enum { PARENT = 4, SESSION = 6, RESIDENT = 24 };
     DIR *processes = opendir("/proc");
     struct dirent *entry;
-    char text[512], *name_end;
+    char text[1024], *fields;
+    double pages = 0;
     while (processes && (entry = readdir(processes)) != NULL) {
         long process = strtol(entry->d_name, NULL, 10);
         FILE *file;
         sprintf(text, "/proc/%ld/stat", process);
         if (process <= 0 || (file = fopen(text, "r")) == NULL)
             continue;
-        if (fgets(text, sizeof text, file) && (name_end = strrchr(text, ')')) != NULL &&
-            strtol(name_end + 3, NULL, 10) == (long)getpid())
-            kill((pid_t)process, SIGKILL);
+        fields = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
+        if (stat_field(fields, PARENT) == (long)getpid())
+            kill((pid_t)process, signal);
+        if (stat_field(fields, PARENT) == (long)getpid() ||
+            stat_field(fields, SESSION) == (long)leader)
+            pages += (double)stat_field(fields, RESIDENT);
         fclose(file);
     }
     if (processes)
         closedir(processes);
+    return pages * (double)sysconf(_SC_PAGESIZE);
+}
+
+/* The ending to report if the program is past a limit; else NULL. */
+static const char *find_excess(const struct job *job, int running)
+{
+    bytes_of_files = 0;
+    if (job->watched && job->folder_limit)
+        walk(job->watched, weigh);
+    if (job->folder_limit && bytes_of_files >= job->folder_limit)
+        return "over folder";
+    if (running && job->memory_limit && visit_processes(job->child, 0) > job->memory_limit)
+        return "over memory";
+    return NULL;
 }
 
 static void kill_all(pid_t leader, int reaped)
@@ -409,7 +448,7 @@ static void kill_all(pid_t leader, int reaped)
     kill(-leader, SIGKILL);
     while ((ended = waitpid(-1, NULL, WNOHANG)) >= 0 && tries < 2000)
         if (!ended) {
-            kill_orphans();
+            visit_processes(leader, SIGKILL);
             poll(NULL, 0, 2);
             tries++;
         }
@@ -452,23 +491,28 @@ static void take_order(struct job *job)
     }
 }
 
-/* True if the program ended by itself. */
-static int attend(struct job *job, long seconds, int *status)
+/* NULL if the program ended by itself; else the ending to report. */
+static const char *attend(struct job *job, long seconds, int *status)
 {
-    time_t start = time(NULL);
+    time_t start = time(NULL), last_look = start;
+    const char *excess;
     struct pollfd watched[5];
     char drained[64];
     int i;
     while (!stopping && (!seconds || time(NULL) - start <= seconds)) {
         if (waitpid(job->child, status, WNOHANG) == job->child)
-            return 1;
+            return NULL;
         for (i = 0; i < 5; i++) {
             int open = i ? job->unacknowledged < WINDOW : job->input_written < job->input.size;
             watched[i].fd = i == 3 ? 0 : i == 4 ? wake[0] : open ? job->streams[i] : -1;
             watched[i].events = i ? POLLIN : POLLOUT;
             watched[i].revents = 0;
         }
-        poll(watched, 5, 250);
+        if (poll(watched, 5, 250) == 0 || time(NULL) != last_look) {
+            if ((excess = find_excess(job, 1)) != NULL)
+                return excess;
+            last_look = time(NULL);
+        }
         if (watched[0].revents)
             pass_input(job);
         for (i = 1; i < 3; i++)
@@ -479,12 +523,16 @@ static int attend(struct job *job, long seconds, int *status)
         if (watched[4].revents && read(wake[0], drained, sizeof drained) < 0)
             continue;
     }
-    return 0;
+    return "timeout";
 }
 
-static void run_job(struct job *job, long seconds)
+static void run_job(struct job *job, char *limits)
 {
-    int status = 0, ended, stream, reads;
+    long seconds = strtol(limits, &limits, 10);
+    int status = 0, stream, reads;
+    const char *ending;
+    job->memory_limit = strtod(limits, &limits);
+    job->folder_limit = strtod(limits, &limits);
 #ifdef PR_SET_CHILD_SUBREAPER
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
@@ -493,16 +541,18 @@ static void run_job(struct job *job, long seconds)
     start_program(job);
     if (job->child < 0)
         return;
-    ended = attend(job, seconds, &status);
-    kill_all(job->child, ended);
+    ending = attend(job, seconds, &status);
+    kill_all(job->child, !ending);
+    if (!ending)
+        ending = find_excess(job, 0);
     for (stream = 1; stream < 3; stream++)
         for (reads = 0; reads < 64 && pass_output(job, stream); reads++)
             continue;
-    if (ended)
-        report_ending(status);
+    if (ending)
+        reply('x', ending);
     else
-        reply('x', "timeout");
-    if (job->watched && !stopping)
+        report_ending(status);
+    if (job->watched && !stopping && !(ending && strstr(ending, "over ")))
         send_changes(job->watched);
     reply('x', "done");
 }
@@ -534,7 +584,7 @@ static void obey(struct job *job, struct frame *frame)
     } else if (frame->type == 'P' || frame->type == 'W') {
         *(frame->type == 'P' ? &job->folder : &job->watched) = duplicate(frame->data);
     } else if (frame->type == 'R' && job->argument_count && job->folder) {
-        run_job(job, strtol(frame->data, NULL, 10));
+        run_job(job, frame->data);
     }
 }
 

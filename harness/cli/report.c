@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "base/file.h"
+#include "cli/outputs.h"
 #include "report/files.h"
 #include "results/read.h"
 
@@ -50,8 +51,13 @@ static int write_report(Invocation *invocation, Report report, const Results *ba
         changes = results_diff(arena, baseline ? baseline : newest - 1, newest, (DiffScope){0});
         report.changes = &changes;
     }
+    Journal claim = {.file = -1, .lock = -1};
+    if (folder && !outputs_open(invocation, folder, &claim))
+        return cli_fail(&invocation->error, EXIT_USAGE);
     folder = folder ? folder : newest->folder;
-    if (!report_write_files(&report, folder, &invocation->error))
+    bool written = report_write_files(&report, folder, &invocation->error);
+    journal_close(&claim);
+    if (!written)
         return cli_fail(&invocation->error, EXIT_TROUBLE);
     puts(path_shown(arena, path_join(arena, folder, "matrix.html")));
     return 0;

@@ -182,8 +182,7 @@ static json_t *pack_details(const Results *results, const Result *cell, json_t *
 
 static bool has_details(const Result *cell)
 {
-    return cell->status != STATUS_PASS || strstr(cell->json, "\"runs\"") ||
-           strstr(cell->json, "\"confirm\"");
+    return cell->status != STATUS_PASS || result_has(cell, "runs") || result_has(cell, "confirm");
 }
 
 // The worst cells come first, so that they are the ones to fit.

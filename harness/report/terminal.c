@@ -254,8 +254,7 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
     for (size_t i = 0; i < results->count; i++) {
         const Result *result = &results->cells[i];
         if (result->status == STATUS_UNRESOLVED) {
-            bool known =
-                equal(result->reason, last_trouble) || strstr(result->json, ", \"rung\": ");
+            bool known = equal(result->reason, last_trouble) || result_has(result, "rung");
             last_trouble = known ? last_trouble : result->reason;
             if (known)
                 continue;

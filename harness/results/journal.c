@@ -28,9 +28,21 @@ static const char *make_dated_folder(Arena *arena, const char *reports, Error *e
         name = format(arena, "%s-%d", date, twin);
     }
     const char *draft = format(arena, "%s/.latest-%s", reports, name);
-    if (symlink(name, draft) == 0 && rename(draft, path_join(arena, reports, "latest")) != 0)
+    const char *latest = path_join(arena, reports, "latest");
+    if ((!path_exists(latest) || path_read_link(arena, latest)) && symlink(name, draft) == 0 &&
+        rename(draft, latest) != 0)
         unlink(draft);
     return path_join(arena, reports, name);
+}
+
+static bool is_journal(const char *path)
+{
+    char start[16] = "";
+    FILE *file = is_file(path) ? fopen(path, "r") : NULL;
+    bool ours = file && fgets(start, sizeof start, file) && starts_with(start, "{\"format\": ");
+    if (file)
+        fclose(file);
+    return ours;
 }
 
 // The lock file is the mark that a folder is bringup's.
@@ -40,10 +52,8 @@ static bool check_ours(Arena *arena, const char *folder, Error *error)
     for (size_t i = 0; i < COUNT(reports_written); i++)
         strings_add(&names, reports_written[i]);
     strings_add_all(&names, WORDS("journal.jsonl", "cells"));
-    const char *first =
-        file_read(arena, path_join(arena, folder, "journal.jsonl"), 1 << 30, NULL, error);
     if (path_exists(path_join(arena, folder, lock_name)) ||
-        (first && starts_with(first, "{\"format\": ")))
+        is_journal(path_join(arena, folder, "journal.jsonl")))
         return true;
     for (size_t i = 0; i < names.count; i++)
         if (path_exists(path_join(arena, folder, names.items[i])))
@@ -77,8 +87,10 @@ bool journal_begin(Journal *journal, const json_t *about, const Results *earlier
     if (good) {
         fprintf(file.stream, "{\"format\": %d, \"run\": %s}\n", RESULTS_FORMAT,
                 json_line(&scratch, about));
-        for (size_t i = 0; earlier && i < earlier->count; i++)
-            fprintf(file.stream, "%s\n", earlier->cells[i].json);
+        for (size_t i = 0; earlier && i < earlier->count; i++) {
+            result_put(file.stream, &earlier->cells[i]);
+            putc('\n', file.stream);
+        }
         for (size_t i = 0; i < COUNT(reports_written); i++)
             unlink(path_join(&scratch, journal->folder, reports_written[i]));
         good = whole_file_commit(&file, error);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,23 +44,70 @@ static void keep_latest(Results *results)
     results_sort(results);
 }
 
-bool results_parse_journal(const char *path, char *text, Results *results, Error *error)
+typedef struct {
+    FILE *file;
+    char *line;
+    size_t room;
+} Lines;
+
+// Trimmed, and good until the next. NULL after the last.
+static char *read_line(Lines *lines)
 {
-    const char *line = next_line(&text);
-    json_t *heading = json_loads(line ? line : "", 0, NULL);
+    if (getline(&lines->line, &lines->room, lines->file) < 0)
+        return NULL;
+    return trim(lines->line + (starts_with(lines->line, "\xef\xbb\xbf") ? 3 : 0));
+}
+
+static bool parse_heading(const char *path, const char *text, Results *results, Error *error)
+{
+    json_t *heading = json_loads(text ? text : "", 0, NULL);
     bool good = take_heading(path, heading, results, error);
     json_decref(heading);
-    for (int number = 2; good && (line = next_line(&text)); number++)
-        if (*line && !results_add(results, line, error) && *text)
+    return good;
+}
+
+bool results_parse_journal(const char *path, FILE *file, Results *results, Error *error)
+{
+    Lines lines = {.file = file};
+    bool good = parse_heading(path, read_line(&lines), results, error);
+    const char *line;
+    for (int number = 2; good && (line = read_line(&lines)); number++)
+        if (*line && !results_add(results, line, error) && read_line(&lines))
             good = fail(error, "%s:%d: this line is damaged (%s); remove it, or run again", path,
                         number, error->text);
-    keep_latest(results);
+    free(lines.line);
+    return good;
+}
+
+// A cell a line, as results_write() lays it out, takes a fraction of the memory of a JSON tree.
+// False for any other layout, and for anything amiss.
+static bool parse_as_written(FILE *file, Results *results)
+{
+    Arena scratch = {0};
+    Lines lines = {.file = file};
+    Text heading = {.arena = &scratch};
+    Error ignored;
+    char *line = NULL;
+    for (int i = 0; i < 3 && (line = read_line(&lines)); i++)
+        text_add(&heading, line);
+    text_add(&heading, "]}");
+    bool good = equal(line, "\"cells\": [") && parse_heading("", heading.bytes, results, &ignored);
+    for (bool more = true; good && more && (line = read_line(&lines));) {
+        if ((more = ends_with(line, ",")))
+            line[strlen(line) - 1] = '\0';
+        good = results_add(results, line, &ignored);
+    }
+    good = good && equal(read_line(&lines), "]}") && !read_line(&lines);
+    free(lines.line);
+    arena_free(&scratch);
     return good;
 }
 
 static bool parse_document(const char *path, const char *text, Results *results, Error *error)
 {
     json_error_t problem;
+    results_free(results);
+    results->count = 0;
     json_t *document = json_loads(text, 0, &problem), *cells = json_object_get(document, "cells");
     bool good =
         document
@@ -76,7 +124,15 @@ static bool parse_document(const char *path, const char *text, Results *results,
         arena_free(&scratch);
     }
     json_decref(document);
-    keep_latest(results);
+    return good;
+}
+
+static bool read_document(const char *path, Results *results, Error *error)
+{
+    Arena scratch = {0};
+    const char *text = file_read_text(&scratch, path, SIZE_LIMIT, error);
+    bool good = text && parse_document(path, text, results, error);
+    arena_free(&scratch);
     return good;
 }
 
@@ -91,11 +147,13 @@ bool results_read(Arena *arena, const char *path, Results *results, Error *error
     else if (!is_file(path))
         return fail(error, "%s: there is no run here; give the folder that holds its results.json",
                     path);
-    Arena scratch = {0};
-    char *text = file_read_text(&scratch, path, SIZE_LIMIT, error);
-    bool good =
-        text && (ends_with(path, ".jsonl") ? results_parse_journal(path, text, results, error)
-                                           : parse_document(path, text, results, error));
-    arena_free(&scratch);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return fail(error, "%s: cannot read it: %s", path, strerror(errno));
+    bool good = ends_with(path, ".jsonl")
+                    ? results_parse_journal(path, file, results, error)
+                    : parse_as_written(file, results) || read_document(path, results, error);
+    fclose(file);
+    keep_latest(results);
     return good;
 }

@@ -27,7 +27,7 @@ const Result *results_add(Results *results, const char *json, Error *error)
         result.target = shared_copy(results->arena, target, last.target);
         result.runtime = shared_copy(results->arena, runtime, last.runtime);
         result.reason = shared_copy(results->arena, json_get_text(cell, "reason", ""), last.reason);
-        result.json = copy(results->arena, json);
+        result.json = shelf_put(results->arena, &results->shelf, json);
         *APPEND(results->arena, results->cells, results->count) = result;
     } else {
         error_set(error, "a cell needs a case, a target, a runtime, and a known route and status");
@@ -40,6 +40,7 @@ void results_free(Results *results)
 {
     json_decref(results->about);
     results->about = NULL;
+    shelf_close(&results->shelf);
 }
 
 static int compare_results(const void *first, const void *second)
@@ -87,7 +88,25 @@ const char *cause_label(Arena *arena, const json_t *details, Status status, cons
 
 json_t *result_details(const Result *result)
 {
-    return json_loads(result->json, 0, NULL);
+    Arena scratch = {0};
+    json_t *details = json_loads(shelf_get(&scratch, &result->json), 0, NULL);
+    arena_free(&scratch);
+    return details;
+}
+
+bool result_has(const Result *result, const char *key)
+{
+    Arena scratch = {0};
+    bool found = strstr(shelf_get(&scratch, &result->json), format(&scratch, "\"%s\":", key));
+    arena_free(&scratch);
+    return found;
+}
+
+void result_put(FILE *out, const Result *result)
+{
+    Arena scratch = {0};
+    fputs(shelf_get(&scratch, &result->json), out);
+    arena_free(&scratch);
 }
 
 const char *result_family(Arena *arena, const Result *result)
@@ -116,8 +135,10 @@ bool results_write(const Results *results, const char *folder, Error *error)
     if (good) {
         fprintf(file.stream, "{\"format\": %d,\n \"run\": %s,\n \"cells\": [", RESULTS_FORMAT,
                 json_line(&scratch, results->about));
-        for (size_t i = 0; i < results->count; i++)
-            fprintf(file.stream, "%s\n  %s", i ? "," : "", results->cells[i].json);
+        for (size_t i = 0; i < results->count; i++) {
+            fputs(i ? ",\n  " : "\n  ", file.stream);
+            result_put(file.stream, &results->cells[i]);
+        }
         fputs("\n]}\n", file.stream);
         good = whole_file_commit(&file, error);
     }

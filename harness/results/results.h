@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/shelf.h"
 #include "results/status.h"
 #include "suite/routes.h"
 
@@ -14,7 +15,7 @@ enum { RESULTS_FORMAT = 1 };
 typedef struct {
     const char *name, *target, *runtime;
     const char *reason; // "" for a PASS
-    const char *json;   // the whole cell, on one line
+    Shelved json;       // the whole cell, on one line
     Route route;
     Status status;
     float seconds;
@@ -26,6 +27,7 @@ typedef struct {
     Result *cells;
     size_t count;
     const char *folder; // the run's, to which each cell's `log` is relative
+    Shelf shelf;
 } Results;
 
 // Adds a cell from its JSON text. NULL if that is not a whole, valid cell.
@@ -44,6 +46,8 @@ const json_t *results_lane(const Results *results, const char *target, const cha
 const char *cause_label(Arena *arena, const json_t *details, Status status, const char *reason);
 
 json_t *result_details(const Result *result);                  // the caller owns it
+bool result_has(const Result *result, const char *key);        // quickly; a nested key counts
+void result_put(FILE *out, const Result *result);              // its JSON, with no LF
 const char *result_family(Arena *arena, const Result *result); // the case's first folder, or "."
 int results_exit_status(const Results *results);
 

@@ -27,13 +27,14 @@ typedef enum {
     FRAME_EXISTS = 'T', // a FRAME_ENTRY if the path exists
     FRAME_SYNC = 'Y',   // "done" once all before it is done
     FRAME_ENTRY = 'l',
-    FRAME_ENDING = 'x', // "done", "exit N", "signal NAME", "timeout" or "trouble TEXT"
+    FRAME_ENDING = 'x', // "done", "exit N", "signal NAME", "timeout", "over memory", "over folder"
+    // or "trouble TEXT"
     // Running a program. Its ending comes first, then what it changed, then "done".
     FRAME_ARGUMENT = 'A',
     FRAME_VARIABLE = 'V',
     FRAME_CURRENT_FOLDER = 'P',
     FRAME_WATCH = 'W', // the folder whose changes are sent back
-    FRAME_RUN = 'R',   // the seconds that it may take; 0 for no limit
+    FRAME_RUN = 'R',   // "SECONDS MEMORY FOLDER": its limits, the last two in bytes; 0 is none
     FRAME_INPUT = 'I', // empty at the end of the input
     FRAME_OUTPUT = '1',
     FRAME_ERRORS = '2',

@@ -8,12 +8,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { RECORD_LIMIT = 256 << 20, PULL_LIMIT = 1 << 30, PULLED_FILE_LIMIT = 100000 };
+enum { RECORD_LIMIT = 256 << 20, PULLED_FILE_LIMIT = 100000 };
 
 // What the host has of the work folder. It is on disk, under a lock, because each call is a
 // process of its own, and the calls in a pipeline run at once.
@@ -24,7 +25,7 @@ typedef struct {
     Channel *channel;
     json_t *stamps; // by path
     int lock;
-    size_t pulled_bytes;
+    double pulled_bytes;
     Error *error;
 } Record;
 
@@ -156,6 +157,8 @@ bool mirror_push(Channel *channel, const Site *site, Paths *paths, Error *error)
 // to it, would lead out of the work folder.
 static const char *safe_path(Record *record, const char *there)
 {
+    if (strlen(there) >= PATH_MAX)
+        return NULL;
     const char *path = record->site->work,
                *below = path_below(there, paths_there(record->paths, path));
     Strings names = split(record->arena, below, "/");
@@ -176,9 +179,9 @@ static bool receive_data(Record *record, int file)
     while (channel_receive(record->channel, -1, record->error)) {
         if (frame->type != FRAME_DATA)
             return true;
-        if ((record->pulled_bytes += frame->size) > PULL_LIMIT)
-            return fail(record->error, "the host sent back more than %d MiB of files",
-                        PULL_LIMIT >> 20);
+        if ((record->pulled_bytes += (double)frame->size) > site_limits(record->site).folder)
+            return fail(record->error,
+                        "the host sent back more files than the folder-limit allows");
         if (!write_all(file, frame->data, frame->size))
             return fail(record->error, "cannot store a file from the host: %s", strerror(errno));
     }

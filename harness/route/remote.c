@@ -125,15 +125,25 @@ static bool start(Channel *channel, const Site *site, const Launch *launch, Path
     }
     channel_send_text(channel, FRAME_CURRENT_FOLDER, here);
     channel_send_text(channel, FRAME_WATCH, paths_there(paths, site->work));
+    Limits limits = *site->source ? site_limits(site) : (Limits){0};
     channel_send_text(channel, FRAME_RUN,
-                      format(arena, "%.0f", launch->seconds ? launch->seconds + 0.5 : 0));
+                      format(arena, "%.0f %.0f %.0f", launch->seconds ? launch->seconds + 0.5 : 0,
+                             limits.memory, limits.folder));
     return true;
 }
 
-static bool read_ending(const char *text, Outcome *outcome, Error *error)
+static bool read_ending(Arena *arena, const Site *site, const char *text, Outcome *outcome,
+                        Error *error)
 {
     *outcome = (Outcome){.ending = TIMED_OUT, .output = ""};
-    if (starts_with(text, "exit ")) {
+    if (starts_with(text, "over ")) {
+        Limits limits = site_limits(site);
+        outcome->ending = OVER_LIMIT;
+        outcome->code = 1;
+        outcome->excess = limit_describe(arena, &limits,
+                                         equal(text, "over memory") ? LIMIT_MEMORY : LIMIT_FOLDER);
+        notes_add(site->notes, "over-limit", outcome->excess);
+    } else if (starts_with(text, "exit ")) {
         outcome->ending = EXITED;
         outcome->code = (int)(strtol(text + strlen("exit "), NULL, 10) & 0xff);
     } else if (starts_with(text, "signal ")) {
@@ -159,8 +169,9 @@ static void pass_output(const Paths *paths, Text *pending, int descriptor, bool 
     arena_free(&scratch);
 }
 
-// With no `paths`, the output goes through as it is.
-static bool attend(Channel *channel, const Paths *paths, Outcome *outcome, Error *error)
+// Returns once the program's ending is in channel->frame. With no `paths`, the output goes through
+// as it is.
+static bool attend(Channel *channel, const Paths *paths, Error *error)
 {
     Text pending[2] = {{.arena = channel->arena}, {.arena = channel->arena}};
     const Frame *frame = &channel->frame;
@@ -182,7 +193,7 @@ static bool attend(Channel *channel, const Paths *paths, Outcome *outcome, Error
         } else {
             pass_output(paths, &pending[0], STDOUT_FILENO, true);
             pass_output(paths, &pending[1], STDERR_FILENO, true);
-            return read_ending(frame->type == FRAME_ENDING ? frame->data : "", outcome, error);
+            return frame->type == FRAME_ENDING || fail(error, "the host's answer makes no sense");
         }
     }
     return false;
@@ -210,7 +221,8 @@ static bool call(Arena *arena, const Site *site, const Launch *launch, Outcome *
     Paths paths = paths_make(arena, site, channel);
     const char *notes = format(arena, "%s/.bringup-notes-%ld", site->work, (long)getpid());
     bool good = start(channel, site, launch, &paths, notes, error) &&
-                attend(channel, launch->raw ? NULL : &paths, outcome, error) &&
+                attend(channel, launch->raw ? NULL : &paths, error) &&
+                read_ending(arena, site, channel->frame.data, outcome, error) &&
                 mirror_pull(channel, site, &paths, error);
     channel_close(channel);
     collect_notes(arena, site, notes);

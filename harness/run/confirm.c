@@ -94,9 +94,10 @@ static bool confirm_lane(const Run *run, const Lane *lane, Journal *journal, Res
         chosen = true;
         json_t *details = result_details(result);
         json_object_set_new(details, "confirm", compare(run, cell, result, &second));
-        result->json = json_line(results->arena, details);
+        const char *line = json_line(results->arena, details);
+        result->json = (Shelved){.text = line};
         json_decref(details);
-        good = journal_append(journal, result->json, error);
+        good = journal_append(journal, line, error);
     }
     lanes_release(&second.readiness);
     return good;

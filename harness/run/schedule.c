@@ -142,11 +142,10 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
     const Result *done = earlier ? results_find(earlier, cell->subject->name,
                                                 cell->lane->target->name, cell->lane->label)
                                  : NULL;
-    if (done)
-        return take(scheduler, index, done->json);
     Verdict verdict;
     bool good =
-        cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)
+        done ? take(scheduler, index, shelf_get(&scratch, &done->json))
+        : cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)
             ? record(scheduler, index,
                      cell_json(&scratch, cell, &verdict, &scheduler->schedule->cell))
             : enter(scheduler, pool, index);
