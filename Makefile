@@ -2,6 +2,7 @@
 # make matrix   install what is missing, then run every case on the default targets
 # make test     install what is missing, then run the linters and the tests
 # make lit      run the cases under real lit (TARGET=arm-hf)
+# docs/hacking.md has the rest.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -24,7 +25,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all matrix setup test test-full test-sanitized bench lint lit clean build-packages
+.PHONY: all matrix setup test test-full bench lint lit clean build-packages
 .SECONDARY:
 
 all: $(BUILD)/bringup
@@ -69,15 +70,6 @@ test-full: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	$(PYTHON) -m pytest -m full $(PYTEST_FLAGS)
 
-# A finding in any process, however deep in a cell, lands in build/sanitized/finding.* and fails it.
-SANITIZED = $(BUILD)/sanitized
-test-sanitized: setup
-	@scripts/install-packages $(TEST_PACKAGES)
-	@$(MAKE) --no-print-directory -s -j2 BUILD=$(SANITIZED) sanitized-programs
-	@rm -f $(SANITIZED)/finding.*
-	BRINGUP_BUILD=$(SANITIZED) $(PYTHON) -m pytest --ignore=tests/test_lint.py $(PYTEST_FLAGS)
-	@! cat $(SANITIZED)/finding.* 2>/dev/null | grep .
-
 bench: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	$(PYTHON) tests/bench.py $(BENCH)
@@ -89,32 +81,7 @@ lint:
 lit: all
 	$(LIT) -sv --param target=$(TARGET) --param bringup=$(BUILD)/bringup cases
 
-# Each target starts from its seeds in tests/fuzz/fixtures/. What it finds lands in build/fuzz/.
-FUZZ_SECONDS ?= 10
-FUZZ_PACKAGES = clang-14 libclang-rt-14-dev
-FUZZ_FLAGS = -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
-
-.PHONY: fuzz
-fuzz: build-packages
-	@scripts/install-packages $(FUZZ_PACKAGES)
-	@$(MAKE) --no-print-directory -s -j2 BUILD=$(BUILD)/fuzz CC=clang-14 CPPFLAGS=-I. \
-	    CFLAGS='$(FUZZ_FLAGS)' WARNINGS= $(FUZZERS:%=$(BUILD)/fuzz/%.fuzzer)
-	@status=0; for name in $(FUZZERS); do \
-	    stem=$(BUILD)/fuzz/$$name; mkdir -p $$stem.corpus; \
-	    $$stem.fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$$stem. \
-	        $$stem.corpus tests/fuzz/fixtures/$$name 2>$$stem.log \
-	        && echo "$$name: $$(tail -n 1 $$stem.log)" || { tail -n 40 $$stem.log; status=1; }; \
-	done; exit $$status
-
--include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/targets/aix-ppc/loader/*.d)
-
-$(BUILD)/fuzzed.a: $(LIBRARY_OBJECTS) $(BUILD)/targets/aix-ppc/loader/xcoff.o
-	rm -f $@ && $(AR) qcs $@ $^
-
-$(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/fuzzed.a
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
-
+include tests/sanitizers.mk
 include packaging/packaging.mk
 
 clean:

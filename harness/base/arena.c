@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 32 * 1024 };
+#ifndef ARENA_BLOCK_SIZE
+#define ARENA_BLOCK_SIZE 32768
+#endif
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;
@@ -23,15 +25,19 @@ static ArenaBlock *add_block(ArenaBlock **link, size_t size)
     return block;
 }
 
+static size_t aligned(size_t size)
+{
+    return (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+}
+
 void *arena_alloc(Arena *arena, size_t size)
 {
-    size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     ArenaBlock *block = arena->block;
     // A large request goes behind the current block, whose free room is still of use.
-    if (size > BLOCK_SIZE / 4)
+    if (size > ARENA_BLOCK_SIZE / 4)
         block = add_block(block ? &block->next : &arena->block, size);
-    else if (!block || block->size - block->used < size)
-        block = add_block(&arena->block, BLOCK_SIZE);
+    else if ((size = aligned(size)) > (block ? block->size - block->used : 0) || !block)
+        block = add_block(&arena->block, ARENA_BLOCK_SIZE);
     void *memory = (char *)block->bytes + block->used;
     block->used += size;
     return memset(memory, 0, size);
