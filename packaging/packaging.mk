@@ -10,8 +10,10 @@ PACK = tar -c --exclude=local.ini --exclude=__pycache__ --exclude=.mypy_cache --
 
 .PHONY: install dist deb
 
+# Through the environment, so that any character may be in them.
+install: export BRINGUP_ROOT = $(value DESTDIR)$(value PREFIX)
 install: all
-	root="$(DESTDIR)$(PREFIX)"; share="$$root/share"; umask 022; set -e; \
+	root="$$BRINGUP_ROOT"; share="$$root/share"; umask 022; set -e; \
 	install -D $(BUILD)/bringup "$$root/bin/bringup"; \
 	install -D -m 644 packaging/bringup.1 "$$share/man/man1/bringup.1"; \
 	install -D -m 644 packaging/bringup.bash "$$share/bash-completion/completions/bringup"; \

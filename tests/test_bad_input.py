@@ -98,7 +98,18 @@ def test_undeclared_feature(run_tree, bringup, tmp_path):
     assert strict.returncode == 2 and warning in strict.stderr
 
 
-def test_output_folder_is_not_overwritten(bringup, tmp_path):
-    write_tree(tmp_path, {"a.test": "RUN: true", "out/results.json": "mine"})
-    process = bringup("run", "a.test", "-t", "host", "-o", "out", cwd=tmp_path)
-    assert process.returncode == 2 and (tmp_path / "out/results.json").read_text() == "mine"
+@pytest.mark.parametrize("command", ["run a.test -t host", "merge first", "report first",
+                                     "abi -t host -r c --count 2"])
+def test_only_its_own_files_are_replaced(bringup, tmp_path, command):
+    bystanders = ["notes.txt", "abi/a.c", "cases/a.c", "cases/abi/a.c", "reproducers/a.c"]
+    write_tree(tmp_path, {"a.test": "RUN: true", "clash/junit.xml": "mine",
+                          **{f"out/{name}": "mine" for name in bystanders}})
+    bringup("run", "a.test", "-t", "host", "-o", "first", cwd=tmp_path)
+    refused = bringup(*command.split(), "-o", "clash", cwd=tmp_path)
+    assert refused.returncode == 2 and "bringup did not write this" in refused.stderr
+    assert (tmp_path / "clash/junit.xml").read_text() == "mine"
+    for _ in range(2):
+        assert bringup(*command.split(), "-o", "out", cwd=tmp_path).returncode == 0
+        bystanders.append("cells/added-later")
+        write_tree(tmp_path, {"out/cells/added-later": "mine"})
+    assert all((tmp_path / "out" / name).read_text() == "mine" for name in bystanders)

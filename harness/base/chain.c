@@ -100,36 +100,43 @@ static bool start_pipeline(ChainRunner *runner, Stage *stage, Error *error)
     return good;
 }
 
-static void finish_stage(ChainRunner *runner, const Stage *stage, bool abandoned)
+// Returns its wait status.
+static int finish_stage(ChainRunner *runner, const Stage *stage, bool abandoned)
 {
     Outcome *outcome = &runner->outcome;
     int status = 0;
     if (!abandoned && outcome->ending == EXITED)
         outcome->ending = vigil_await(&runner->vigil, stage->process);
-    bool stopped = abandoned || outcome->ending != EXITED;
-    if (stopped) {
+    if (abandoned || outcome->ending != EXITED) {
         kill(-runner->command.group, SIGKILL);
         kill(stage->process, SIGKILL);
     }
     waitpid(stage->process, &status, 0);
-    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (status)
-        outcome->code = signal ? 128 + signal : WEXITSTATUS(status);
-    if (!stopped && signal && signal != SIGPIPE && signal != SIGINT && !stage->piped)
+    return status;
+}
+
+// The last stage that failed decides.
+static void finish_pipeline(ChainRunner *runner, const Stage *stage, bool abandoned)
+{
+    int failure = 0;
+    for (bool more = true; more && stage->process > 0; more = stage++->piped) {
+        int status = finish_stage(runner, stage, abandoned);
+        failure = status ? status : failure;
+    }
+    int signal = WIFSIGNALED(failure) ? WTERMSIG(failure) : 0;
+    runner->outcome.code = signal ? 128 + signal : WEXITSTATUS(failure);
+    if (runner->outcome.ending == EXITED && signal && signal != SIGPIPE && signal != SIGINT)
         vigil_say(&runner->vigil, format(runner->arena, "%s\n", strsignal(signal)));
 }
 
 bool chain_run(ChainRunner *runner, Chain *chain, Error *error)
 {
     bool good = true;
-    for (Stage *stage = chain->stages;
-         good && stage < chain->stages + chain->count && outcome_succeeded(&runner->outcome);) {
-        good = start_pipeline(runner, stage, error);
-        do
-            if (stage->process > 0)
-                finish_stage(runner, stage, !good);
-        while (stage++->piped);
-    }
+    for (size_t i = 0; i < chain->count && good && outcome_succeeded(&runner->outcome); i++)
+        if (!i || !chain->stages[i - 1].piped) {
+            good = start_pipeline(runner, &chain->stages[i], error);
+            finish_pipeline(runner, &chain->stages[i], !good);
+        }
     return good;
 }
 

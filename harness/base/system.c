@@ -70,15 +70,15 @@ static Kin *find_family(Arena *arena, size_t *count)
     return all;
 }
 
-// Only a child's number is sure to be still its own. Its children are adopted when it dies.
-static void signal_children(void)
+// Ends with a zero.
+static const pid_t *find_children(Arena *arena)
 {
-    Arena scratch = {0};
     size_t count;
-    const Kin *family = find_family(&scratch, &count);
+    const Kin *family = find_family(arena, &count);
+    pid_t *children = arena_alloc(arena, count * sizeof *children);
     for (size_t i = 1; i < count && family[i].parent == family[0].process; i++)
-        kill(family[i].process, SIGKILL);
-    arena_free(&scratch);
+        children[i - 1] = family[i].process;
+    return children;
 }
 
 double system_memory_of_descendants(void)
@@ -121,8 +121,9 @@ void system_adopt_orphans(void)
 }
 
 // With no orphans adopted, killing the process group has reached every child already.
-static void signal_children(void)
+static const pid_t *find_children(Arena *arena)
 {
+    return arena_alloc(arena, sizeof(pid_t));
 }
 
 double system_memory_of_descendants(void)
@@ -144,12 +145,34 @@ int system_processors(void)
 
 #endif
 
+enum { PATIENCE = 10 };
+
+// Only a child's number is sure to be still its own. Its children are adopted when it dies.
 void system_kill_children(void)
 {
-    double deadline = clock_now() + 10;
+    double deadline = clock_now() + PATIENCE;
     for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0 && clock_now() < deadline;)
         if (reaped == 0) {
-            signal_children();
+            Arena scratch = {0};
+            for (const pid_t *child = find_children(&scratch); *child; child++)
+                kill(*child, SIGKILL);
+            arena_free(&scratch);
             clock_sleep(0.001);
         }
+}
+
+void system_kill_strays(bool (*is_wanted)(pid_t child, const void *context), const void *context)
+{
+    double deadline = clock_now() + PATIENCE;
+    for (bool found = true; found && clock_now() < deadline; clock_sleep(0.001)) {
+        Arena scratch = {0};
+        found = false;
+        for (const pid_t *child = find_children(&scratch); *child; child++)
+            if (getsid(*child) != getsid(0) && !is_wanted(*child, context)) {
+                kill(*child, SIGKILL);
+                waitpid(*child, NULL, WNOHANG);
+                found = true;
+            }
+        arena_free(&scratch);
+    }
 }

@@ -15,7 +15,10 @@ void system_adopt_orphans(void);
 // Kills and reaps every child of this process, and so every adopted descendant.
 void system_kill_children(void);
 
-// The bytes that they have in use, apart from mapped files; 0 where that cannot be known.
+// The same for the children that are in another session, but for those that `is_wanted` claims.
+void system_kill_strays(bool (*is_wanted)(pid_t child, const void *context), const void *context);
+
+// The bytes that this process's descendants have in use, apart from mapped files; 0 where that cannot be known.
 double system_memory_of_descendants(void);
 
 // As /proc/PID/maps has it; "" where that cannot be known.

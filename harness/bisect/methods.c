@@ -1,8 +1,8 @@
 #include "base/file.h"
+#include "base/pattern.h"
 #include "base/shell.h"
 #include "bisect/bisect.h"
 
-#include <regex.h>
 #include <string.h>
 
 typedef struct {
@@ -66,7 +66,7 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     char *cursor = trial_file(bisection, lane, &bisection->subject, "compiled");
     regex_t pattern;
     regmatch_t parts[4];
-    if (regcomp(&pattern, lane_get(arena, lane, "bisect-listed"), REG_EXTENDED) != 0)
+    if (!pattern_compile(&pattern, lane_get(arena, lane, "bisect-listed"), 0))
         return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
                     lane->runtime->path);
     for (const char *line; cursor && (line = next_line(&cursor));) {

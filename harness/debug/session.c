@@ -1,12 +1,12 @@
 #include "debug/session.h"
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "debug/prompt.h"
 #include "debug/stand_in.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <regex.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -28,7 +28,7 @@ static bool match_method(Arena *arena, const char *pattern, Session *session, Er
 {
     regex_t regex;
     regmatch_t groups[3];
-    if (regcomp(&regex, pattern, REG_EXTENDED) != 0)
+    if (!pattern_compile(&regex, pattern, 0))
         return fail(error, "the runtime's 'debug-method' is not a regular expression");
     if (regexec(&regex, session->name, COUNT(groups), groups, 0) == 0) {
         session->scope = group_text(arena, session->name, groups[1]);

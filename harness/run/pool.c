@@ -84,14 +84,25 @@ static void dismiss(Worker *worker)
     worker->process = 0;
 }
 
+static bool is_worker(pid_t process, const void *context)
+{
+    const Pool *pool = context;
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].process == process)
+            return true;
+    return false;
+}
+
 // True once the worker's job is over.
-static bool receive(Worker *worker, const char **reply)
+static bool receive(const Pool *pool, Worker *worker, const char **reply)
 {
     char chunk[65536];
     ssize_t got = read(worker->replies, chunk, sizeof chunk);
     *reply = NULL;
     if (got <= 0) {
         dismiss(worker);
+        // If it was killed, its job's processes have come to this one.
+        system_kill_strays(is_worker, pool);
         return true;
     }
     text_add_bytes(&worker->reply, chunk, (size_t)got);
@@ -126,7 +137,7 @@ bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
         if (watched[pool->size].revents)
             signals_drain();
         for (size_t i = 0; i < pool->size && !done; i++)
-            if (watched[i].revents && receive(&pool->workers[i], reply))
+            if (watched[i].revents && receive(pool, &pool->workers[i], reply))
                 done = &pool->workers[i];
     }
     arena_free(&scratch);

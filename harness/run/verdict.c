@@ -1,18 +1,7 @@
 #include "run/verdict.h"
 
+#include "base/pattern.h"
 #include "results/results.h"
-
-#include <regex.h>
-
-static bool matches(const char *pattern, const char *text)
-{
-    regex_t regex;
-    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE) != 0)
-        return false;
-    bool found = regexec(&regex, text, 0, NULL, 0) == 0;
-    regfree(&regex);
-    return found;
-}
 
 static const char *describe_failure(Arena *arena, const Step *step, const Outcome *outcome,
                                     const Notes *notes)
@@ -36,8 +25,8 @@ void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
     if (verdict->status == STATUS_PASS) {
         verdict->status = STATUS_XPASS;
         verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
-    } else if (xfail->fails_with && !matches(xfail->fails_with, verdict->reason) &&
-               !matches(xfail->fails_with, verdict->output)) {
+    } else if (xfail->fails_with && !pattern_matches(xfail->fails_with, verdict->reason) &&
+               !pattern_matches(xfail->fails_with, verdict->output)) {
         verdict->reason = format(arena, "%s; it was expected to fail with /%s/", verdict->reason,
                                  xfail->fails_with);
     } else {

@@ -1,10 +1,10 @@
 #include "suite/case.h"
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "suite/expression.h"
 #include "suite/keyword.h"
 
-#include <regex.h>
 #include <string.h>
 
 enum { SIZE_LIMIT = 16 << 20, DIRECTIVE_LIMIT = 10000, VALUE_LIMIT = 1 << 16, RETRY_LIMIT = 100 };
@@ -56,15 +56,8 @@ static bool add_list(Reader *reader, DirectiveKind kind, const char *value)
 
 static bool check_regex(const char *pattern, Error *error)
 {
-    regex_t regex;
-    char why[200] = "too long";
-    int problem = strlen(pattern) > 1000 ? -1 : regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB);
-    if (problem > 0)
-        regerror(problem, &regex, why, sizeof why);
-    else if (problem == 0)
-        regfree(&regex);
-    return !problem ||
-           fail(error, "FAILS-WITH: needs a POSIX extended regular expression (%s)", why);
+    return pattern_check(pattern, error) ||
+           fail(error, "FAILS-WITH: needs a POSIX extended regular expression (%s)", error->text);
 }
 
 // REASON and FAILS-WITH belong to every item of the last condition line.

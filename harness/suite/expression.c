@@ -1,10 +1,11 @@
 #include "suite/expression.h"
 
+#include "base/pattern.h"
+
 #include <ctype.h>
-#include <regex.h>
 #include <string.h>
 
-enum { DEPTH_LIMIT = 100, PATTERN_LIMIT = 500 };
+enum { DEPTH_LIMIT = 100 };
 
 typedef struct {
     Arena scratch;
@@ -35,8 +36,9 @@ static bool accept(Parser *parser, const char *token)
 static bool any_feature_matches(Parser *parser, const char *pattern)
 {
     regex_t regex;
-    if (strlen(pattern) > PATTERN_LIMIT || regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return complain(parser, "a valid regular expression in {{ }}, ending");
+    if (!pattern_compile(&regex, pattern, REG_NOSUB))
+        return complain(parser, "a valid regular expression of at most 2,000 characters, repeats "
+                                "written out, in {{ }}, ending");
     bool found = false;
     for (size_t i = 0; i < parser->features->count && !found; i++)
         found = regexec(&regex, parser->features->items[i], 0, NULL, 0) == 0;
