@@ -107,10 +107,14 @@ Strings hooks_compiler_flags(Arena *arena, const Settings *settings)
     strings_add(&flags, format(arena, "-I%s", platform));
     for (size_t i = 0; i < COUNT(kinds); i++) {
         const char *path = settings_get(arena, settings, kinds[i].key);
-        const char *shipped = path_below(path, platform);
+        const char *name = path_below(path, platform) ? path_below(path, platform) : path;
+        // #include has no way to write a quote, so such a folder is searched instead.
+        const char *quote = strrchr(name, '"'), *slash = quote ? strchr(quote, '/') : NULL;
+        if (slash)
+            strings_add(&flags, format(arena, "-I%.*s", (int)(slash - name), name));
         if (*path)
-            strings_add(&flags, format(arena, strchr(path, '"') ? "-D%s=<%s>" : "-D%s=\"%s\"",
-                                       kinds[i].macro, shipped ? shipped : path));
+            strings_add(&flags,
+                        format(arena, "-D%s=\"%s\"", kinds[i].macro, slash ? slash + 1 : name));
     }
     return flags;
 }
