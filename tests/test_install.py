@@ -12,7 +12,7 @@ from support import BUILD, ROOT, bringup, write_tree
 
 USER = {"user": "nobody", "group": "nogroup"} if os.geteuid() == 0 else {}
 OWN_TARGET = {"targets/mine/target.ini": "like = host\nstack = linux.h\n",
-              "targets/mine/linux.h": "#include <stack/linux.h>\n"}
+              "targets/mine/linux.h": '#include "stack/linux.h"\n'}
 
 
 def call(*command, cwd=ROOT):
@@ -35,6 +35,7 @@ def from_package(folder):
     make_here("deb")
     package, = BUILD.glob("bringup_*.deb")
     call("dpkg-deb", "-x", package, folder)
+    folder.chmod(0o777)
 
 
 def build_and_install(source, folder, *settings):
