@@ -42,6 +42,14 @@ def register(listing, name):
     return int(found[1], 16)
 
 
+def test_ending_the_script_spares_the_callers_shell(tmp_path):
+    write_tree(tmp_path, {"a.c": TRIPLE})
+    shell = subprocess.run(["sh", "-c", '"$0" debug a.c -t host --batch; echo status $?', PROGRAM],
+                           cwd=tmp_path, start_new_session=True, capture_output=True, text=True,
+                           timeout=120)
+    assert shell.stdout.endswith("status 0\n"), shell.stderr
+
+
 @pytest.mark.parametrize("target, argument, instruction", [
     ("host", "rdi", "lea"), ("host --shell host=sh", "rdi", "lea"), ("arm-hf", "r0", "add.w"),
     ("ppc64", "r3", "blr"), ("aix-ppc", "r3", "mulli")])

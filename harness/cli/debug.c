@@ -113,6 +113,8 @@ static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error 
     if (!script_make(arena, &debugging->subject, site, &script, error))
         return false;
     pass_over_own_calls(arena, debugging, &script);
+    // capture_save() ends the script by killing the leader of its session.
+    script.in_own_session = true;
     if (!site_clear(site, error) || !site_save(arena, site, error) ||
         !script_run(arena, &script, site, debugging->session.seconds, &outcome, error))
         return false;

@@ -246,6 +246,12 @@ static void add_unavailable(Text *out, const Results *results)
     }
 }
 
+static void start_paragraph(Text *out)
+{
+    if (!ends_with(text_string(out), "\n\n"))
+        text_add_char(out, '\n');
+}
+
 // A cell that only inherits its status is not news, nor is one bad file once for each target.
 static void add_failures(Text *out, const Results *results, const char *folder, const Look *look)
 {
@@ -262,7 +268,7 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
             continue;
         }
         if (++count <= FAILURE_LIMIT) {
-            text_add_char(out, '\n');
+            start_paragraph(out);
             terminal_failure(out, result, folder, look);
         }
     }
@@ -277,6 +283,7 @@ void terminal_report(Text *out, const Results *results, const char *folder, cons
     add_legend(out, &matrix, look);
     add_unavailable(out, results);
     add_failures(out, results, folder, look);
-    text_format(out, "\n%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",
+    start_paragraph(out);
+    text_format(out, "%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",
                 results->count ? ": " : "", tally_words(out->arena, &matrix.total));
 }

@@ -77,7 +77,7 @@ static bool rerun(Arena *arena, const Site *site, const Failure *failure)
     settings_set(arena, &watched.settings, step_key, format(arena, "%d", failure->notes.last_run));
     settings_set(arena, &watched.settings, seconds_key, format(arena, "%.3f", patience(failure)));
     settings_set(arena, &watched.settings, thorough_key, failure->thorough ? "yes" : "");
-    Script script = {failure->script->steps, (size_t)failure->notes.step + 1};
+    Script script = {.steps = failure->script->steps, .count = (size_t)failure->notes.step + 1};
     double timeout = failure->timeout + (failure->hung ? patience(failure) + 10 : GRACE);
     Outcome outcome;
     Error ignored;

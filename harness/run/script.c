@@ -112,7 +112,7 @@ bool script_run(Arena *arena, const Script *script, const Site *site, double tim
                        .limits = site_limits(site),
                        .seconds = timeout,
                        .keep_limit = KEPT_OUTPUT};
-    Chain *chains = as_chains(arena, script, &command);
+    Chain *chains = script->in_own_session ? NULL : as_chains(arena, script, &command);
     if (!chains) {
         command.argv = script_argv(arena, script, site).items;
         return process_run(arena, &command, outcome, error);

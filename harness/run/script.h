@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Step *steps;
     size_t count;
+    bool in_own_session; // so under bash, however simple it is; else it may share the caller's
 } Script;
 
 // False, with file and line, for an unknown substitution.
