@@ -152,3 +152,28 @@ def test_a_newer_or_damaged_file(tmp_path, text, message):
     write_tree(tmp_path, {"results.json": text})
     process = bringup("diff", tmp_path, tmp_path)
     assert process.returncode == 2 and message in process.stderr
+
+
+def test_a_report_of_all_that_is_in_reports(tmp_path):
+    write_tree(tmp_path, {"reports/README.md": "Runs land here.", "a.test": PASS})
+    bringup("run", "a.test", "-t", "host", cwd=tmp_path)
+    process = bringup("report", *tmp_path.glob("reports/*"))
+    assert process.returncode == 0 and process.stdout.endswith("matrix.html\n"), process.stderr
+
+
+def test_results_too_large_to_hold_in_memory(tmp_path):
+    run = night(tmp_path, "old", {f"{i}.test": f"RUN: seq {i} 20000 && false" for i in range(200)})
+    assert (run.folder / "results.json").stat().st_size > 12 << 20
+    assert all(cell["output"].startswith(cell["case"][:-len(".test")] + "\n") for cell in run.cells)
+    merged = Run(bringup("merge", "old", "-o", "new", cwd=tmp_path), tmp_path / "new")
+    resumed = Run(bringup("run", "--resume", "-o", "old", cwd=tmp_path), tmp_path / "old")
+    assert merged.cells == resumed.cells == run.cells
+
+
+@pytest.mark.parametrize("save", [lambda text: json.dumps(json.loads(text), indent=2),
+                                  lambda text: "\ufeff" + text.replace("\n", "\r\n")],
+                         ids=["indented", "bom-crlf"])
+def test_results_as_another_program_saves_them(tmp_path, save):
+    stored = ROOT / "tests/fixtures/results-1"
+    write_tree(tmp_path, {"results.json": save((stored / "results.json").read_text())})
+    assert changes(ROOT, stored, tmp_path) == (0, {})

@@ -58,6 +58,13 @@ def test_greedy_cases_on_a_remote_host(run_tree, tmp_path_factory):
         assert box.is_clean()
 
 
+def test_a_tree_deeper_than_a_path_is_long(run_tree):
+    run = run_tree({"a.c": "#include <sys/stat.h>\n#include <unistd.h>\nint main(void) {\n"
+                           'for (int i = 3000; i--;) mkdir("deep", 0777), (void)!chdir("deep");'
+                           "}\n"})
+    assert "MiB of files" in run["a.c"]["reason"] and not list(run.folder.rglob("work"))
+
+
 def test_a_target_sets_its_own_limit(run_tree, tmp_path):
     write_tree(tmp_path, {"targets/arm-hf/local.ini": "memory-limit = 150\n"})
     run = run_tree({"memory.c": EATER, "reserver.c": RESERVER}, target="arm-hf")

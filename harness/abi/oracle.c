@@ -1,6 +1,7 @@
 #include "abi/oracle.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "run/pool.h"
 

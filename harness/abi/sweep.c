@@ -3,7 +3,9 @@
 #include "abi/shrink.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/signals.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "base/chain.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "base/elf.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <errno.h>

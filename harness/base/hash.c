@@ -1,7 +1,8 @@
 #include "base/hash.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL

@@ -1,6 +1,7 @@
 #include "base/ini.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "base/process.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
 #include "base/vigil.h"

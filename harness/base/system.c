@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 
 #include <signal.h>
 #include <stdlib.h>

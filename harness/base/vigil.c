@@ -1,7 +1,7 @@
 #include "base/vigil.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/signals.h"
 #include "base/system.h"
 

@@ -1,4 +1,6 @@
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 #include "base/signals.h"

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "base/shell.h"
 #include "bisect/bisect.h"

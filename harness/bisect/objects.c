@@ -1,5 +1,7 @@
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "bisect/bisect.h"
 

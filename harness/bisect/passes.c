@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "bisect/bisect.h"
 

@@ -1,6 +1,8 @@
 #include "bisect/bisect.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "base/suggest.h"
 #include "base/system.h"

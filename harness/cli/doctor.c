@@ -1,4 +1,5 @@
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
 #include "cli/cli.h"

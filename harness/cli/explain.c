@@ -1,6 +1,8 @@
 #include "explain/explain.h"
 #include "base/elf.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "cli/cli.h"
 #include "explain/read_core.h"
 #include "explain/read_text.h"

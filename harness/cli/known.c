@@ -1,6 +1,8 @@
 // `bringup known RUN`: brings each target's known-failures.ini up to date with a run.
 #include "suite/known.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "cli/outputs.h"
 #include "results/read.h"
 

@@ -1,6 +1,6 @@
 #include "results/merge.h"
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "cli/outputs.h"
 #include "results/read.h"
 

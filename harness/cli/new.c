@@ -1,4 +1,6 @@
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "cli/cli.h"

@@ -1,7 +1,7 @@
 #include "cli/outputs.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "report/changes.h"
 #include "report/files.h"

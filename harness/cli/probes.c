@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "cli/cli.h"
 #include "cli/single.h"

@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "cli/outputs.h"
 #include "report/files.h"
 #include "results/read.h"
@@ -23,14 +23,20 @@ static void sink_last_run(Results *runs, size_t count)
     }
 }
 
-// reports/* names the newest run twice, once as `latest`.
+static bool is_bystander(const char *path)
+{
+    return is_file(path) && !starts_with(path_extension(path), ".json");
+}
+
+// reports/* names a README too, and the newest run twice, once as `latest`.
 static bool read_runs(Arena *arena, const Strings *paths, Results *runs, size_t *count,
                       Error *error)
 {
     Strings seen = {.arena = arena};
     for (size_t i = 0; i < paths->count; i++) {
         const char *real = path_real(arena, paths->items[i]);
-        if (real && strings_have(&seen, real))
+        if ((real && strings_have(&seen, real)) ||
+            (paths->count > 1 && is_bystander(paths->items[i])))
             continue;
         if (real)
             strings_add(&seen, real);
@@ -38,7 +44,7 @@ static bool read_runs(Arena *arena, const Strings *paths, Results *runs, size_t 
             return false;
         sink_last_run(runs, *count);
     }
-    return true;
+    return *count || fail(error, "none of these is a run; give the folders that hold results.json");
 }
 
 static int write_report(Invocation *invocation, Report report, const Results *baseline,

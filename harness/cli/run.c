@@ -1,6 +1,6 @@
 #include "run/run.h"
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "base/system.h"
 #include "cli/outputs.h"

@@ -1,6 +1,7 @@
 #include "cli/single.h"
 
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "base/system.h"
 #include "explain/cpu.h"

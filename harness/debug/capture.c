@@ -1,6 +1,7 @@
 #include "debug/capture.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <signal.h>
 #include <string.h>

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/local.h"
 

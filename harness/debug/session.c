@@ -1,6 +1,7 @@
 #include "debug/session.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "debug/prompt.h"
 #include "debug/stand_in.h"

@@ -1,6 +1,7 @@
 #include "debug/stand_in.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 

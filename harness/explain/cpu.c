@@ -2,7 +2,7 @@
 
 #include "agent/witness.h"
 #include "base/elf.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "suite/lane.h"
 
 #include <ctype.h>

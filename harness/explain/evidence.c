@@ -1,7 +1,8 @@
 #include "explain/evidence.h"
 
 #include "base/elf.h"
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "explain/explain.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "explain/cause.h"
 #include "explain/code.h"

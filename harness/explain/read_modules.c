@@ -1,7 +1,7 @@
 #include "explain/read_modules.h"
 
 #include "base/elf.h"
-#include "base/file.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "explain/read_text.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "explain/record.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #include <ctype.h>
 #include <stdlib.h>

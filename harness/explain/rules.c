@@ -1,6 +1,6 @@
 #include "explain/rules.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "explain/symbols.h"
 
 #include <ctype.h>

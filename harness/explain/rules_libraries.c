@@ -1,7 +1,7 @@
 // Libraries that do not load.
 #include "explain/rules.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
 

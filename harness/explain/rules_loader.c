@@ -2,7 +2,7 @@
 #include "explain/rules.h"
 
 #include "base/elf.h"
-#include "base/file.h"
+#include "base/path.h"
 
 #include <string.h>
 

@@ -4,6 +4,8 @@
 #include "base/clock.h"
 #include "base/elf.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "explain/guest_map.h"
 #include "explain/symbols.h"

@@ -1,7 +1,7 @@
 #include "explain/symbols.h"
 
 #include "base/elf.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <inttypes.h>

@@ -1,6 +1,8 @@
 #include "explain/unwind.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "explain/code.h"
 #include "explain/core_writer.h"

@@ -1,6 +1,7 @@
 #include "explain/watch.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "explain/record.h"
 #include "explain/stub.h"

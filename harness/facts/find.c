@@ -1,4 +1,6 @@
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "facts/facts.h"
 #include "run/run.h"

@@ -1,6 +1,7 @@
 #include "probes/fire.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "debug/gdb.h"
 

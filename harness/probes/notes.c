@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/path.h"
 #include "probes/probes.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
 #include "report/files.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "report/formats.h"
 
 static const struct {

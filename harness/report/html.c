@@ -1,5 +1,5 @@
 // matrix.html: the files in page/, around the results as JSON. page/data.js unpacks that.
-#include "base/file.h"
+#include "base/path.h"
 #include "report/formats.h"
 
 #include <stdlib.h>

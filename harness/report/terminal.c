@@ -1,6 +1,6 @@
 #include "report/terminal.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "report/matrix.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "results/diff.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 const char *change_name(ChangeKind kind)
 {

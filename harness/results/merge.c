@@ -1,6 +1,8 @@
 #include "results/merge.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

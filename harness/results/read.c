@@ -1,6 +1,7 @@
 #include "results/read.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -109,12 +110,11 @@ static bool parse_document(const char *path, const char *text, Results *results,
     results_free(results);
     results->count = 0;
     json_t *document = json_loads(text, 0, &problem), *cells = json_object_get(document, "cells");
-    bool good =
-        document
-            ? take_heading(path, document, results, error)
-            : fail(error,
-                   "%s:%d:%d: this file is damaged (%s); delete it to use the journal beside it",
-                   path, problem.line, problem.column, problem.text);
+    bool good = document ? take_heading(path, document, results, error)
+                         : fail(error,
+                                "%s:%d:%d: this file is damaged, or is not results (%s); give the "
+                                "journal.jsonl of the run",
+                                path, problem.line, problem.column, problem.text);
     if (good && !json_is_array(cells))
         good = fail(error, "%s: this file is damaged: it has no list of \"cells\"", path);
     for (size_t i = 0; good && i < json_array_size(cells); i++) {

@@ -1,7 +1,8 @@
 #include "route/leaks.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

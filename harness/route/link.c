@@ -1,7 +1,8 @@
 #include "route/link.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "base/system.h"

@@ -1,6 +1,6 @@
 #include "route/local.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/leaks.h"
 #include "route/notes.h"

@@ -1,7 +1,9 @@
 #include "route/mirror.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "route/upload.h"
 

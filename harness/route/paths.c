@@ -1,7 +1,9 @@
 #include "route/paths.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "suite/hooks.h"
 
 #include <ctype.h>

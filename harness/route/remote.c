@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "route/link.h"
 #include "route/mirror.h"

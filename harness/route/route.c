@@ -1,6 +1,6 @@
 #include "route/route.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/local.h"
 #include "route/notes.h"

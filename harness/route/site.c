@@ -1,6 +1,8 @@
 #include "route/site.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/notes.h"
 

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 #include "base/signals.h"

@@ -1,7 +1,8 @@
 #include "route/upload.h"
 
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/json.h"
+#include "base/path.h"
 
 #include <fcntl.h>
 #include <stdint.h>

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 #include "base/signals.h"

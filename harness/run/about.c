@@ -1,7 +1,8 @@
 #include "run/about.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "run/runtime.h"
 #include "suite/tools.h"

@@ -1,7 +1,9 @@
 #include "run/cache.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/local.h"
 #include "run/store.h"

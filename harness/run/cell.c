@@ -1,6 +1,8 @@
 #include "run/cell.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "base/system.h"

@@ -1,5 +1,5 @@
 // A verdict, and a cell, as results.json has them.
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "run/cell.h"
 

@@ -1,6 +1,6 @@
 #include "run/confirm.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/signals.h"
 
 typedef struct {

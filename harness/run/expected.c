@@ -1,6 +1,6 @@
 #include "run/expected.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 #include <string.h>
 

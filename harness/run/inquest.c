@@ -1,6 +1,8 @@
 #include "run/inquest.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "explain/explain.h"
 #include "explain/watch.h"

@@ -1,6 +1,8 @@
 #include "run/ready.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/signals.h"
 #include "route/remote.h"
 

@@ -1,6 +1,6 @@
 #include "run/run.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "run/about.h"
 #include "run/cache.h"

@@ -1,6 +1,6 @@
 #include "run/runtime.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 
 #include <string.h>

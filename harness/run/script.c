@@ -1,7 +1,7 @@
 #include "run/script.h"
 
 #include "base/chain.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "route/notes.h"
 #include "run/expected.h"

@@ -1,6 +1,8 @@
 #include "run/setup.h"
 
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 #include "suite/tools.h"
@@ -109,8 +111,8 @@ static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Err
                        .folder = folder,
                        .seconds = PATIENCE};
     return fill_once(arena, folder, &command,
-                     format(arena, "getting %s for %s", lane->runtime->name, lane->target->name),
-                     announce, error);
+                     format(arena, "getting %s for %s", lane->label, lane->target->name), announce,
+                     error);
 }
 
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)

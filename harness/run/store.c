@@ -1,7 +1,9 @@
 #include "run/store.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,7 +1,9 @@
 #include "run/timings.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "run/cell.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 #include "suite/case.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "suite/expression.h"
 #include "suite/keyword.h"

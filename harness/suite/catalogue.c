@@ -1,6 +1,7 @@
 #include "suite/catalogue.h"
 
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/suggest.h"
 
 #include <stdlib.h>

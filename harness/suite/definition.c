@@ -1,6 +1,6 @@
 #include "suite/definition.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 #include "suite/routes.h"

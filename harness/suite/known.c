@@ -1,6 +1,6 @@
 #include "suite/known.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/suggest.h"
 
 static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known, Error *error)

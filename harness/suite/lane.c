@@ -1,6 +1,6 @@
 #include "suite/lane.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "suite/hooks.h"
 #include "suite/tools.h"

@@ -1,7 +1,7 @@
 #include "suite/plan.h"
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 #include "suite/hooks.h"

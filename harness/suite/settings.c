@@ -1,6 +1,6 @@
 #include "suite/settings.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/keys.h"

@@ -1,6 +1,7 @@
 #include "suite/suite.h"
 
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/suggest.h"
 #include "suite/routes.h"
 

@@ -1,7 +1,7 @@
 #include "suite/tools.h"
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/shell.h"
 
 #include <inttypes.h>

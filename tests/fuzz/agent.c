@@ -2,7 +2,8 @@
 // is a frame: its type and its data, with @ for the work folder there and ~ for a NUL.
 #include "fuzz.h"
 
-#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "route/mirror.h"
 
 #include <assert.h>
