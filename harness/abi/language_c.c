@@ -89,8 +89,7 @@ void c_write_printers(Program *program)
 
 static void write_assignments(Program *program, const Item *item, bool of_result)
 {
-    for (const Leaf *leaf = item->leaves.items; leaf < item->leaves.items + item->leaves.count;
-         leaf++)
+    for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count))
         if (leaf_is_result(leaf) == of_result)
             text_format(&program->out, "    %s = %s%s%s;\n", leaf->path,
                         leaf->scalar == 'p' ? "(void *)" : "", leaf->value,
@@ -107,8 +106,7 @@ void c_write_variables(Program *program, const Item *item)
 
 void c_write_prints(Program *program, const Item *item, bool of_result)
 {
-    for (const Leaf *leaf = item->leaves.items; leaf < item->leaves.items + item->leaves.count;
-         leaf++)
+    for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count))
         if (leaf_is_result(leaf) == of_result)
             text_format(&program->out, "    %s(%s);\n",
                         strchr("fd", leaf->scalar)             ? "REAL"
@@ -165,7 +163,7 @@ void c_write_native_side(Program *program)
             "    for (int i = 0; i < 6; i++)\n        signal(fatal[i], SIG_DFL);\n"
             "    printf(\"\\nbegin %d\\n\", number);\n    fflush(stdout);\n    alarm(10);\n}\n");
     c_write_structs(program);
-    for (const Item *item = program->items; item < program->items + program->count; item++)
+    for (EACH(const Item, item, program->items, program->count))
         if (item->direction == RUNTIME_CALLS_C) {
             c_write_callee(program, item, "CONVENTION");
         } else if (item->direction == C_CALLS_BACK) {
@@ -196,7 +194,7 @@ static void write_program(Program *program)
     Text *out = &program->out;
     c_write_printers(program);
     c_write_structs(program);
-    for (const Item *item = program->items; item < program->items + program->count; item++) {
+    for (EACH(const Item, item, program->items, program->count)) {
         const char *result = c_type(program, item->signature.result),
                    *types = c_parameters(program, item, false);
         size_t number = item->number;

@@ -56,8 +56,7 @@ static const char *parameters(Program *program, const Signature *signature)
 
 static void write_leaves(Program *program, const Item *item, bool of_result, bool assigning)
 {
-    for (const Leaf *leaf = item->leaves.items; leaf < item->leaves.items + item->leaves.count;
-         leaf++) {
+    for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count)) {
         const char *wide = strchr("fd", leaf->scalar)      ? "double"
                            : strchr("pBHIL", leaf->scalar) ? "ulong"
                                                            : "long";

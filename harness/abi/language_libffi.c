@@ -100,7 +100,7 @@ static void write_program(Program *program)
     text_add(&program->out, "#include <ffi.h>\n");
     c_write_structs(program);
     write_types(program);
-    for (const Item *item = program->items; item < program->items + program->count; item++)
+    for (EACH(const Item, item, program->items, program->count))
         (item->direction == RUNTIME_CALLS_C ? write_call : write_closure)(program, item);
     c_write_main(program);
 }

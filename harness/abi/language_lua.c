@@ -20,8 +20,7 @@ static void write_values(Program *program, const Item *item, const char *name, c
     Text *out = &program->out;
     if (*type == '{')
         text_format(out, "    local %s = ffi.new(\"%s\")\n", name, c_type(program, type));
-    for (const Leaf *leaf = item->leaves.items; leaf < item->leaves.items + item->leaves.count;
-         leaf++) {
+    for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count)) {
         const char *value = literal(out->arena, leaf);
         // Among variadic arguments, a plain number is a double.
         if (variadic && strchr("iI", leaf->scalar))
@@ -33,8 +32,7 @@ static void write_values(Program *program, const Item *item, const char *name, c
 
 static void write_prints(Program *program, const Item *item, bool of_result)
 {
-    for (const Leaf *leaf = item->leaves.items; leaf < item->leaves.items + item->leaves.count;
-         leaf++)
+    for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count))
         if (leaf_is_result(leaf) == of_result)
             text_format(&program->out,
                         leaf->scalar == 'p'
@@ -66,7 +64,7 @@ static void write_declarations(Program *program)
 {
     text_add(&program->out, "local ffi = require(\"ffi\")\nffi.cdef([[\n");
     c_write_structs(program);
-    for (const Item *item = program->items; item < program->items + program->count; item++) {
+    for (EACH(const Item, item, program->items, program->count)) {
         const char *result = c_type(program, item->signature.result),
                    *types = c_parameters(program, item, false);
         if (item->direction == RUNTIME_CALLS_C)

@@ -41,10 +41,10 @@ static const char *describe_wrong(Arena *arena, const Leaves *leaves, const Leaf
     Text text = {.arena = arena};
     const char *received = printed_for(lines, wrong);
     text_format(&text, "%s: expected %s, received %.40s", wrong->path, wrong->value, received);
-    for (const Leaf *leaf = leaves->items; leaf < leaves->items + leaves->count; leaf++)
+    for (EACH(const Leaf, leaf, leaves->items, leaves->count))
         if (leaf_has_value(leaf, received))
             text_format(&text, ", which is the value of %s", leaf->path);
-    for (const Leaf *leaf = leaves->items; leaf < leaves->items + leaves->count; leaf++)
+    for (EACH(const Leaf, leaf, leaves->items, leaves->count))
         if (leaf_has_value(wrong, printed_for(lines, leaf)))
             text_format(&text, "; %s turned up in %s", wrong->value, leaf->path);
     return text.bytes;
@@ -55,7 +55,7 @@ Finding finding_from(Arena *arena, Check check, size_t salt, const Strings *line
     Signature signature = signature_parse(arena, check.text);
     Leaves leaves = signature_leaves(arena, &signature, salt);
     const Leaf *missing = NULL;
-    for (const Leaf *leaf = leaves.items; leaf < leaves.items + leaves.count; leaf++) {
+    for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
         const char *received = printed_for(lines, leaf);
         if (received && !leaf_has_value(leaf, received))
             return (Finding){CHECK_WRONG, describe_wrong(arena, &leaves, leaf, lines)};

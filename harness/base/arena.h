@@ -9,6 +9,13 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+// As in `for (EACH(const Cell, cell, plan->cells, plan->cell_count))`. An empty array may be NULL.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
+#define EACH(Type, each, array, count)                                                             \
+    Type *each = (array);                                                                          \
+    each &&each < (array) + (count);                                                               \
+    each++
+
 // An arena that is all zeros is empty and ready.
 typedef struct Arena {
     struct ArenaBlock *block;

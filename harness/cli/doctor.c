@@ -138,7 +138,7 @@ static bool plan_cases(const Doctor *doctor, const Lane *lane, Plan *plan)
 // The bottom rung is the runtime's first case in boot/; a plan has each case after its needs.
 static bool try_first_case(const Doctor *doctor, const Lane *lane, const Plan *plan)
 {
-    for (const Cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++) {
+    for (EACH(const Cell, cell, plan->cells, plan->cell_count)) {
         if (cell->lane->runtime != lane->runtime || !starts_with(cell->subject->name, "boot/"))
             continue;
         Verdict verdict = try_case(doctor, lane, cell->subject);

@@ -170,7 +170,7 @@ static bool describe_triple(Scaffold *scaffold, const char *triple)
     if (!ini_read(arena, template_path(scaffold, "triples.ini"), &table, scaffold->error))
         return false;
     bool applies = false;
-    for (const IniEntry *entry = table.entries; entry < table.entries + table.count; entry++) {
+    for (EACH(const IniEntry, entry, table.entries, table.count)) {
         const char *value = entry->key ? fill_line(scaffold, entry->value) : NULL;
         if (!entry->key)
             applies = section_matches(scaffold, entry);

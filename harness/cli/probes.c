@@ -31,7 +31,7 @@ static void print_text(Arena *arena, const Inquiry *inquiry)
     const ProbeFile *binary = inquiry->files.items;
     const Firing *firing = &inquiry->firing;
     for (const Probe *probe = binary->probes;
-         !inquiry->fire && probe < binary->probes + binary->count; probe++)
+         !inquiry->fire && probe && probe < binary->probes + binary->count; probe++)
         printf("%-36s at 0x%-8" PRIx64 "%s  %s\n",
                format(arena, "%s:%s", probe->provider, probe->name), probe->address,
                probe->semaphore ? " semaphore" : "", probe->arguments);
@@ -41,7 +41,7 @@ static void print_text(Arena *arena, const Inquiry *inquiry)
                binary->name);
     else if (!binary->count)
         printf("%s has no USDT probes\n", binary->name);
-    for (const Hit *hit = firing->hits; hit < firing->hits + firing->count; hit++)
+    for (EACH(const Hit, hit, firing->hits, firing->count))
         printf("fired %s:%s(%s)\n", hit->probe->provider, hit->probe->name,
                strings_join(arena, &hit->arguments, ", "));
     for (size_t i = 0; i < firing->watched_count; i++) {
@@ -54,8 +54,7 @@ static void print_text(Arena *arena, const Inquiry *inquiry)
     }
     if (firing->ending)
         printf("the program ended: %s\n", firing->ending);
-    for (const LostProbe *lost = inquiry->lost.items;
-         lost < inquiry->lost.items + inquiry->lost.count; lost++)
+    for (EACH(const LostProbe, lost, inquiry->lost.items, inquiry->lost.count))
         printf("%s  %s:%s%s%s\n  why  %s\n  fix  %s\n", lost->absent ? "ABSENT" : "BROKEN",
                lost->provider, lost->name, lost->step ? ", lost at the step: " : "",
                lost->step ? lost->step : "", lost->why, lost->fix);
@@ -72,22 +71,21 @@ static void print_json(Arena *arena, const Inquiry *inquiry)
     const Firing *firing = &inquiry->firing;
     json_t *probes = json_array(), *absent = json_array(), *broken = json_array(),
            *fired = json_array(), *entry;
-    for (const Probe *probe = binary->probes; probe < binary->probes + binary->count; probe++) {
+    for (EACH(const Probe, probe, binary->probes, binary->count)) {
         json_array_append_new(probes, entry = named(probe->provider, probe->name));
         json_set_text(entry, "address", format(arena, "0x%" PRIx64, probe->address));
         json_set_text(entry, "semaphore",
                       probe->semaphore ? format(arena, "0x%" PRIx64, probe->semaphore) : NULL);
         json_set_text(entry, "arguments", probe->arguments);
     }
-    for (const LostProbe *lost = inquiry->lost.items;
-         lost < inquiry->lost.items + inquiry->lost.count; lost++) {
+    for (EACH(const LostProbe, lost, inquiry->lost.items, inquiry->lost.count)) {
         json_array_append_new(lost->absent ? absent : broken,
                               entry = named(lost->provider, lost->name));
         json_set_text(entry, "step", lost->step);
         json_set_text(entry, "why", lost->why);
         json_set_text(entry, "fix", lost->fix);
     }
-    for (const Hit *hit = firing->hits; hit < firing->hits + firing->count; hit++) {
+    for (EACH(const Hit, hit, firing->hits, firing->count)) {
         json_array_append_new(fired, entry = named(hit->probe->provider, hit->probe->name));
         json_object_set_new(entry, "arguments", json_texts(&hit->arguments));
     }

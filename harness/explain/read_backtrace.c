@@ -171,7 +171,7 @@ static const Stack *faulting_stack(const Session *session)
 {
     const Stack *best = &session->stop;
     int best_rank = best->thread.frame_count ? 2 : 0;
-    for (const Stack *stack = session->stacks; stack < session->stacks + session->count; stack++) {
+    for (EACH(const Stack, stack, session->stacks, session->count)) {
         int rank = stack == session->stacks                                   ? 5
                    : session->stopped && stack->thread.id == session->stopped ? 4
                    : stack->in_handler                                        ? 3

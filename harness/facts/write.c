@@ -71,7 +71,7 @@ void facts_header(Text *out, const FactSheet *sheet)
         "#ifndef PORT_H\n#define PORT_H\n\n#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
         "#include <signal.h>\n#include <ucontext.h>\n",
         in_comment(arena, sheet->target), route_name(sheet->route), route_meaning(sheet->route));
-    for (const Fact *fact = sheet->facts; fact < sheet->facts + sheet->count; fact++) {
+    for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         text_format(out, "\n/* %s: %s */\n", fact->name, fact->description);
         if (fact->value)
             add_definition(out, fact);
@@ -88,7 +88,7 @@ json_t *facts_json(const FactSheet *sheet)
     json_t *json = json_object(), *facts = json_object();
     json_set_text(json, "target", sheet->target);
     json_set_text(json, "route", route_name(sheet->route));
-    for (const Fact *fact = sheet->facts; fact < sheet->facts + sheet->count; fact++) {
+    for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         json_t *entry = json_pack("{sb}", "established", fact->value != NULL);
         json_set_text(entry, "value", fact->value);
         json_set_text(entry, "reason", fact->why_not);

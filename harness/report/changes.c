@@ -76,8 +76,7 @@ json_t *changes_json(Arena *arena, const Diff *diff, const Results *before, cons
     json_t *json = json_object();
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
         json_object_set_new(json, change_name(kind), json_array());
-    for (const Change *change = diff->changes; change && change < diff->changes + diff->count;
-         change++) {
+    for (EACH(const Change, change, diff->changes, diff->count)) {
         json_t *cell = result_details(change->after ? change->after : change->before);
         json_set_text(cell, "change", change->words);
         json_set_text(cell, "was", change->before ? status_name(change->before->status) : NULL);

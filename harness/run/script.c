@@ -67,7 +67,7 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
     if (script->count)
         return true;
     add_default_steps(arena, site, script, &bindings);
-    for (Step *step = script->steps; step < script->steps + script->count; step++) {
+    for (EACH(Step, step, script->steps, script->count)) {
         step->command = substitute(arena, step->written, &site->settings, &bindings, error);
         // The user did not write these, and the reason says all that they would.
         step->written = NULL;
