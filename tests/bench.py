@@ -10,7 +10,7 @@ import tempfile
 import time
 
 from sshd import Sshd
-from support import PROGRAM, write_tree
+from support import PROGRAM, ROOT, write_tree
 
 LIT = [sys.executable, "/usr/lib/llvm-14/build/utils/lit/lit.py", "-q", "-j2"]
 # lit at its fastest: its internal shell, with the compiler and qemu called directly.
@@ -134,6 +134,31 @@ def bench_explain(folder):
         run = [PROGRAM, "run", "crash.c", "-t", target, "-o", "out"]
         bare, explained = medians(folder, run + ["--no-explain"], run, status=1)
         print(f"a crash on {target}: {bare:.2f} s bare, {explained:.2f} s explained")
+
+
+def bench_matrix(folder):
+    """The build cache and the timings start empty; all that `setup` made is shared."""
+    cache = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache"))
+    (folder / "bringup").mkdir()
+    for part in (cache / "bringup").iterdir():
+        if part.name not in ("builds", "timings"):
+            (folder / "bringup" / part.name).symlink_to(part)
+    run = ["env", f"XDG_CACHE_HOME={folder}", PROGRAM, "run", "-j2", "-o", folder / "out"]
+    first, (again,) = seconds(run, ROOT), medians(ROOT, run, rounds=3)
+    print(f"the default matrix: {first:.0f} s with no builds cached, then {again:.0f} s")
+
+
+def bench_debug(folder):
+    took, = medians(folder, [PROGRAM, "debug", ROOT / "cases/boot/hello.cs", "-t", "arm-hf",
+                             "--break", "Program:Main", "--batch"])
+    print(f"stopping in a method of Mono's on arm-hf: {took:.1f} s")
+
+
+def bench_abi(folder):
+    sweep = [PROGRAM, "abi", "-t", "arm-hf", "-r", "mono", "-j2", "-o", "out"]
+    large = seconds(sweep + ["--count", "1000", "--no-shrink"], folder, status=1)
+    print(f"abi with Mono on arm-hf: 1,000 signatures in {large:.0f} s; "
+          f"200, with the failures shrunk, in {seconds(sweep, folder, status=1):.0f} s")
 
 
 if __name__ == "__main__":

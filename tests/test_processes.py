@@ -66,7 +66,8 @@ def test_stopping_a_run(tmp_path, how):
     wait_until(lambda: not is_alive(int(pid.read_text())), 10)
     journal = (tmp_path / "out/journal.jsonl").read_text().splitlines()
     assert [json.loads(line).get("case") for line in journal] == [None, "a.test"]
-    assert (tmp_path / "out/results.json").exists() == (how == signal.SIGINT)
+    for name in "results.json", "matrix.html", "matrix.md", "junit.xml", "results.tap":
+        assert (tmp_path / "out" / name).exists() == (how == signal.SIGINT)
 
 
 def test_a_run_killed_at_any_moment_loses_only_the_cells_in_flight(bringup, tmp_path):

@@ -10,11 +10,9 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 // As in `for (EACH(const Cell, cell, plan->cells, plan->cell_count))`. An empty array may be NULL.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
-#define EACH(Type, each, array, count)                                                             \
-    Type *each = (array);                                                                          \
-    each &&each < (array) + (count);                                                               \
-    each++
+// clang-format off
+#define EACH(Type, at, array, count) Type *at = (array); (at) && (at) < (array) + (count); (at)++
+// clang-format on
 
 // An arena that is all zeros is empty and ready.
 typedef struct Arena {

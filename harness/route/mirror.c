@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "route/exits.h"
 #include "route/upload.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { RECORD_LIMIT = 256 << 20, PULLED_FILE_LIMIT = 100000, HOP_LIMIT = 64 };
+enum { RECORD_LIMIT = 256 << 20, PULLED_FILE_LIMIT = 100000 };
 
 // What the host has of the work folder. It is on disk, under a lock, because each call is a
 // process of its own, and the calls in a pipeline run at once.
@@ -211,44 +212,11 @@ static bool pull_file(Record *record, const char *path, mode_t mode)
     return good;
 }
 
-// Whether writing to `path` would write outside the work folder, even by making a new file there.
-static bool leads_out(Arena *arena, const char *work, const char *path)
-{
-    const char *target;
-    for (int hops = 0; hops < HOP_LIMIT && (target = path_read_link(arena, path)); hops++)
-        path = path_join(arena, path_folder(arena, path), target);
-    const char *real = path_real(arena, path_exists(path) ? path : path_folder(arena, path));
-    return real && !equal(real, work) && !path_below(real, work);
-}
-
-static void find_exits(const char *work, const char *folder, Strings *exits)
-{
-    Arena scratch = {0};
-    Strings names = folder_list(&scratch, folder);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *path = path_join(&scratch, folder, names.items[i]);
-        if (!path_read_link(&scratch, path))
-            find_exits(work, path, exits);
-        else if (leads_out(&scratch, work, path))
-            strings_add(exits, copy(exits->arena, path));
-    }
-    arena_free(&scratch);
-}
-
-static Strings links_that_lead_out(const Record *record)
-{
-    Strings exits = {.arena = record->arena};
-    const char *work = path_real(record->arena, record->site->work);
-    if (work)
-        find_exits(work, work, &exits);
-    return exits;
-}
-
 // A harmless-looking link may lead out through one that the case made itself, or may make an
 // earlier one do so.
 static void remove_new_exits(const Record *record)
 {
-    Strings exits = links_that_lead_out(record);
+    Strings exits = exits_of(record->arena, record->site->work);
     for (size_t i = 0; i < exits.count; i++)
         if (!strings_have(&record->exits, exits.items[i]))
             unlink(exits.items[i]);
@@ -258,7 +226,7 @@ static void remove_new_exits(const Record *record)
 static void pull_link(Record *record, const char *path, const char *target)
 {
     if (!record->exits.arena)
-        record->exits = links_that_lead_out(record);
+        record->exits = exits_of(record->arena, record->site->work);
     const char *folder = path_real(record->arena, path_folder(record->arena, path));
     if (!folder || strings_have(&record->exits, path_join(record->arena, folder, path_name(path))))
         return;
