@@ -42,6 +42,12 @@ def register(listing, name):
     return int(found[1], 16)
 
 
+def test_a_case_goes_by_its_name_as_for_run(bringup, tmp_path):
+    process = bringup("debug", "boot/output.c", "--batch", cwd=tmp_path)
+    assert process.returncode == 0 and "function main" in process.stdout, process.stderr
+    assert "is a folder; give one case" in bringup("debug", "boot", cwd=tmp_path).stderr
+
+
 def test_ending_the_script_spares_the_callers_shell(tmp_path):
     write_tree(tmp_path, {"a.c": TRIPLE})
     shell = subprocess.run(["sh", "-c", '"$0" debug a.c -t host --batch; echo status $?', PROGRAM],

@@ -29,7 +29,7 @@ static bool choose(Invocation *invocation, Bisection *bisection, size_t *mode)
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
     const Selection *selection = &invocation->selection;
-    Strings names = {.arena = arena}, path = {.arena = arena};
+    Strings names = {.arena = arena};
     if (selection->paths.count != 2 || selection->targets.count != 1 ||
         selection->runtimes.count > 1)
         return fail(error, "give a mode, one case and one target: bringup bisect "
@@ -40,15 +40,12 @@ static bool choose(Invocation *invocation, Bisection *bisection, size_t *mode)
     if (*mode == COUNT(modes))
         return fail(error, "unknown mode '%s'; %s", selection->paths.items[0],
                     suggest(arena, selection->paths.items[0], &names));
-    Catalogue catalogue;
-    strings_add(&path, selection->paths.items[1]);
-    if (is_folder(path.items[0]))
-        return fail(error, "%s is a folder; give one case", path.items[0]);
+    const Case *subject;
     if (!(bisection->target =
               suite_find(&invocation->suite, TARGET, selection->targets.items[0], error)) ||
-        !catalogue_make(&invocation->suite, &path, &catalogue, error))
+        !(subject = catalogue_one(&invocation->suite, selection->paths.items[1], error)))
         return false;
-    bisection->subject = catalogue.entries[catalogue.count - 1]->subject;
+    bisection->subject = *subject;
     bisection->subject.retries = 0;
     bisection->options = selection->lane;
     bool wants_clang =

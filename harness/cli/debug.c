@@ -59,8 +59,10 @@ static bool open_case(Invocation *invocation, Debugging *debugging)
     Site cell;
     if (selection->paths.count != 1)
         return fail(error, "give one case: bringup debug CASE -t TARGET [--break NAME]");
-    if (!is_file(selection->paths.items[0]))
-        return fail(error, "%s is not a file; give one case", selection->paths.items[0]);
+    const Case *named = catalogue_one(&invocation->suite, selection->paths.items[0], error);
+    if (!named)
+        return false;
+    selection->paths.items[0] = named->path;
     if (folder && !site_load(arena, folder, &cell, error))
         return false;
     if (folder && capture_wanted(arena, &cell))

@@ -249,6 +249,21 @@ static void visit(Finder *finder, Entry *entry)
     *APPEND(finder->arena, finder->catalogue->entries, finder->catalogue->count) = entry;
 }
 
+const Case *catalogue_one(const Suite *suite, const char *path, Error *error)
+{
+    Catalogue catalogue = {0};
+    Strings paths = {.arena = suite->arena};
+    strings_add(&paths, path);
+    if (!is_folder(path) && !catalogue_make(suite, &paths, &catalogue, error))
+        return NULL;
+    // What a case needs comes before it.
+    const Entry *last = !catalogue.count ? NULL : catalogue.entries[catalogue.count - 1];
+    if (last && equal(path_name(last->subject.path), path_name(path)))
+        return &last->subject;
+    error_set(error, "%s is a folder; give one case", path);
+    return NULL;
+}
+
 bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalogue, Error *error)
 {
     *catalogue = (Catalogue){0};
