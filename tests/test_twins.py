@@ -82,8 +82,19 @@ def copy_case(tree, number):
     return f"{folder.name}/{source.name}"
 
 
+def set_up(numbers):
+    """`make test` has set up only the default targets, and their default variants."""
+    runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton"}
+    lanes = {(twin["target"], twin.get("runtime", runtimes.get(Path(twin["case"]).suffix, "c")))
+             for twin in (TWINS[number] for number in numbers)}
+    for target, runtime in sorted(lanes):
+        setup = bringup("setup", target, "-r", runtime)
+        assert setup.returncode == 0, setup.stdout + setup.stderr
+
+
 def run_twins(numbers, run_cells, tmp_path_factory, *flags):
     """Each twin's cell by its number. Twins with the same target and platform share a run."""
+    set_up(numbers)
     groups = {}
     for number in numbers:
         twin = TWINS[number]
@@ -116,8 +127,6 @@ def twin_cells(run_cells, tmp_path_factory):
 @pytest.fixture(scope="module")
 def mlton_twin_cells(run_cells, tmp_path_factory):
     numbers = [number for number, twin in enumerate(TWINS) if needs_sid(twin)]
-    setup = bringup("setup", *{TWINS[number]["target"] for number in numbers}, "-r", "mlton")
-    assert setup.returncode == 0, setup.stdout + setup.stderr
     return run_twins(numbers, run_cells, tmp_path_factory, "-r", "mlton")
 
 
