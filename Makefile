@@ -18,7 +18,7 @@ BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
     python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
-    chromium chromium-driver python3-selenium cmark-gfm
+    chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86
 
 SOURCES = $(filter-out harness/agent/agent.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o

@@ -19,6 +19,12 @@ def bringup(*arguments, cwd=ROOT, timeout=600, **options):
                           capture_output=True, encoding="utf-8", errors="replace", **options)
 
 
+def set_up(*arguments):
+    """`make test` itself sets up only the default targets, routes and variants."""
+    process = bringup("setup", *arguments, timeout=1800)
+    assert process.returncode == 0, process.stdout + process.stderr
+
+
 class Run:
     """A finished `bringup run`, and the results that it stored."""
 

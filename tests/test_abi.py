@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 import pytest
-from support import PROGRAM, ROOT, Run, bringup, wait_until
+from support import PROGRAM, ROOT, Run, bringup, set_up, wait_until
 
 SOFT_FLOAT = shlex.quote('-DCONVENTION=__attribute__((pcs("aapcs")))')
 RUNNING_TARGETS = ["aix-ppc", "arm-hf", "arm64", "host", "linux-x86", "mipsel", "musl", "ppc",
@@ -84,8 +84,7 @@ def test_every_language_carries_every_scalar(sweep, runtime):
 @pytest.mark.full
 @pytest.mark.parametrize("runtime, route", [("c:libffi", "qemu-user"), ("c", "vm")])
 def test_sweep_with_what_setup_fetches(sweep, runtime, route):
-    setup = bringup("setup", "arm-hf", "-r", runtime, "--route", route)
-    assert setup.returncode == 0, setup.stdout + setup.stderr
+    set_up("arm-hf", "-r", runtime, "--route", route)
     run = sweep("arm-hf", runtime, "--route", route, "--count", 11)
     assert_clean(run)
     assert {cell["route"] for cell in run.cells} == {route}

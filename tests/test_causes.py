@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-from support import ROOT, write_tree
+from support import ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/causes"
 Trial = collections.namedtuple("Trial", "name target script cause says")
@@ -159,6 +159,7 @@ def cells_on(run_cells, tmp_path_factory):
                 for each in TRIALS if each.target == target
             } | {"targets/x86-emulated/target.ini": EMULATED})
             shutil.copytree(FIXTURES, tree / "cases/Inputs")
+            set_up("host" if target == "x86-emulated" else target, "-r", "c")
             runs[target] = run_cells("cases", "-t", target, cwd=tree)
         return runs[target]
     return cells
@@ -186,7 +187,7 @@ def test_every_cause_is_tried_and_documented():
 @pytest.fixture
 def profile(bringup, tmp_path):
     """Debian's Mono on ARM, told to profile where only the versioned library is installed."""
-    assert bringup("setup", "arm-hf", "-r", "mono").returncode == 0
+    set_up("arm-hf", "-r", "mono")
     system = next(mono_build.CACHE.glob("bringup/sysroots/mono-armhf-*.done")).with_suffix("")
     folder = tmp_path / "lib"
     folder.mkdir()

@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-from support import ROOT
+from support import ROOT, set_up
 
 # The reproducers in abi/ are no part of the ladder: each is for one CPU or variant.
 CASES = {str(path.relative_to(ROOT / "cases")) for path in (ROOT / "cases").glob("*/*.cs")
@@ -46,11 +46,6 @@ def lay_out(root, layout, system=pathlib.Path("/")):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(system / source, root / name)
     return root
-
-
-def set_up(bringup, *arguments):
-    done = bringup("setup", *arguments, "-r", "mono")
-    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def assert_whole_ladder_ran(run):
@@ -107,16 +102,16 @@ class Program {
 @pytest.mark.parametrize("target, runtime", [
     ("arm64", "mono"), ("ppc64le", "mono"),
     ("host", "mono:interp"), ("arm-hf", "mono:interp"), ("arm64", "mono:interp")])
-def test_debians_mono(bringup, run_cells, target, runtime):
-    set_up(bringup, target)
+def test_debians_mono(run_cells, target, runtime):
+    set_up("-r", "mono", target)
     assert_whole_ladder_ran(run_cells("-t", target, "-r", runtime, timeout=1800))
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("target, status",
                          [("s390x", "XFAIL"), ("mipsel", "XFAIL"), ("linux-x86", "UNSUPPORTED")])
-def test_first_rung_names_the_emulator(bringup, run_cells, target, status):
-    set_up(bringup, target)
+def test_first_rung_names_the_emulator(run_cells, target, status):
+    set_up("-r", "mono", target)
     run = run_cells("-t", target, "-r", "mono")
     assert run.returncode == 0 and run["boot/hello.cs"]["status"] == status, run.stdout
     assert "qemu" in str(run["boot/hello.cs"])
@@ -124,8 +119,8 @@ def test_first_rung_names_the_emulator(bringup, run_cells, target, status):
 
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["arm-hf", "linux-x86"])
-def test_debians_mono_in_a_guest(bringup, run_cells, target):
-    set_up(bringup, target, "--route", "vm")
+def test_debians_mono_in_a_guest(run_cells, target):
+    set_up("-r", "mono", target, "--route", "vm")
     assert_whole_ladder_ran(run_cells("-t", target, "--route", "vm", "-r", "mono", timeout=1800))
 
 
@@ -133,8 +128,8 @@ def test_debians_mono_in_a_guest(bringup, run_cells, target):
 @pytest.mark.parametrize("layout, libraries", [("prefix", "lib"),
                                                ("build-tree", "mono/native/.libs")])
 @pytest.mark.parametrize("route", ["qemu-user", "vm"])
-def test_own_cross_build_uses_its_own_files(bringup, run_tree, tmp_path, layout, libraries, route):
-    set_up(bringup, "arm-hf", "--route", route)
+def test_own_cross_build_uses_its_own_files(run_tree, tmp_path, layout, libraries, route):
+    set_up("-r", "mono", "arm-hf", "--route", route)
     system = next(mono_build.CACHE.glob("bringup/sysroots/mono-armhf-*.done")).with_suffix("")
     root = lay_out(tmp_path / "mine", layout, system)
     # Debian's binaries need more libraries than a cross compiler or a guest has.

@@ -6,7 +6,7 @@ import shlex
 
 import perl_build
 import pytest
-from support import ROOT, bringup, write_tree
+from support import ROOT, bringup, set_up, write_tree
 
 NAMES_ITS_COMPILER = """\
 #include <stdio.h>
@@ -22,11 +22,6 @@ int main(void)
 }
 // RUN: %compile && %exec; false
 """
-
-
-def set_up(runtimes, *targets):
-    process = bringup("setup", *targets, "-r", runtimes, timeout=1800)
-    assert process.returncode == 0, process.stdout + process.stderr
 
 
 def not_passed(run, runtime):
@@ -74,7 +69,7 @@ def test_the_page_is_enough_to_add_a_runtime(tmp_path):
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["arm64", "mipsel", "s390x"])
 def test_perl_and_luajit_on_other_cpus(run_cells, target):
-    set_up("perl,luajit", target)
+    set_up("-r", "perl,luajit", target)
     run = run_cells("-t", target, "-r", "perl,luajit")
     broken = ["invoke/ffi-callback.lua", "invoke/traces.lua", "profiler/jp.lua"]
     assert not not_passed(run, "perl"), run.stdout
@@ -84,14 +79,14 @@ def test_perl_and_luajit_on_other_cpus(run_cells, target):
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["host", "arm-hf", "ppc64le"])
 def test_mlton_passes(run_cells, target):
-    set_up("mlton", target)
+    set_up("-r", "mlton", target)
     run = run_cells("-t", target, "-r", "mlton")
     assert not not_passed(run, "mlton"), run.stdout
 
 
 @pytest.mark.full
 def test_a_suite_in_mltons_style_runs_unedited(run_tree):
-    set_up("mlton", "host", "arm-hf")
+    set_up("-r", "mlton", "host", "arm-hf")
     run = run_tree({
         "size.sml": 'val () = print (Int.toString Word64.wordSize ^ " "\n'
                     '  ^ MLton.Platform.Arch.toString MLton.Platform.Arch.host ^ "\\n")\n',

@@ -1,6 +1,7 @@
 """The targets that are installed on demand."""
 
 import pytest
+from support import set_up
 
 ON_DEMAND = ["arm64", "linux-x86", "mipsel", "musl", "ppc", "ppc64le", "riscv64", "s390x",
              "sparc64"]
@@ -11,14 +12,9 @@ def expected_failures(run, target):
             if cell["target"] == target and cell["status"] == "XFAIL"}
 
 
-def set_up(bringup, *targets):
-    process = bringup("setup", *targets, "-r", "c", timeout=1800)
-    assert process.returncode == 0, process.stdout + process.stderr
-
-
-def test_three_of_them_climb_the_ladder(bringup, run_cells):
+def test_three_of_them_climb_the_ladder(run_cells):
     targets = ["musl", "ppc", "s390x"]
-    set_up(bringup, *targets)
+    set_up("-r", "c", *targets)
     run = run_cells("cases/gc/register-roots.c", "cases/gc/stack-bounds-main.c",
                     "cases/invoke/wrapper.c", "cases/signal/fault-address.c",
                     "cases/memory/dual-mapping.c", "cases/memory/page-size.c",
@@ -33,8 +29,8 @@ def test_three_of_them_climb_the_ladder(bringup, run_cells):
 
 
 @pytest.mark.full
-def test_every_target_runs_the_whole_ladder(bringup, run_cells):
-    set_up(bringup, "all")
+def test_every_target_runs_the_whole_ladder(run_cells):
+    set_up("-r", "c", "all")
     run = run_cells("-t", "all", "-r", "c", timeout=1800)
     assert run.returncode == 0, run.stdout
     for target in ON_DEMAND:

@@ -23,7 +23,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ROOT, bringup
+from support import ROOT, set_up
 
 HOOK_KINDS = ("emitter", "context", "stack", "memory")
 TWINS = [
@@ -82,19 +82,17 @@ def copy_case(tree, number):
     return f"{folder.name}/{source.name}"
 
 
-def set_up(numbers):
-    """`make test` has set up only the default targets, and their default variants."""
+def set_up_lanes(numbers):
     runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton"}
     lanes = {(twin["target"], twin.get("runtime", runtimes.get(Path(twin["case"]).suffix, "c")))
              for twin in (TWINS[number] for number in numbers)}
     for target, runtime in sorted(lanes):
-        setup = bringup("setup", target, "-r", runtime)
-        assert setup.returncode == 0, setup.stdout + setup.stderr
+        set_up(target, "-r", runtime)
 
 
 def run_twins(numbers, run_cells, tmp_path_factory, *flags):
     """Each twin's cell by its number. Twins with the same target and platform share a run."""
-    set_up(numbers)
+    set_up_lanes(numbers)
     groups = {}
     for number in numbers:
         twin = TWINS[number]

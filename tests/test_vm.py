@@ -7,7 +7,7 @@ import subprocess
 
 import psutil
 import pytest
-from support import ROOT, bringup, write_tree
+from support import ROOT, bringup, set_up, write_tree
 
 RUN = "// REQUIRES: route=vm\n// RUN: %cc %s -o %t && %run %t"
 
@@ -65,11 +65,6 @@ int main(void)
 """
 
 
-def set_up(target):
-    process = bringup("setup", target, "--route", "vm", "-r", "c", timeout=1800)
-    assert process.returncode == 0, process.stdout + process.stderr
-
-
 def log_of(run, case):
     folder, = run.folder.glob(f"cells/*/c/{case}")
     return (folder / "log").read_text(errors="replace")
@@ -83,7 +78,7 @@ def qemus_using(path):
 
 @pytest.fixture(scope="module")
 def arm_guest():
-    set_up("arm-hf")
+    set_up("--route", "vm", "-r", "c", "arm-hf")
 
 
 def test_a_real_kernel_judges_what_qemu_user_cannot(arm_guest, run_cells):
@@ -208,7 +203,7 @@ def test_qemu_accepts_the_machine_of(tmp_path, target):
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["arm-hf", "arm64", "ppc64le", "linux-x86"])
 def test_the_c_ladder_on_a_real_kernel(run_cells, target):
-    set_up(target)
+    set_up("--route", "vm", "-r", "c", target)
     run = run_cells("-t", target, "-r", "c", "--route", "vm", timeout=1800)
     assert run.returncode == 0, run.stdout
     assert run["memory/dual-mapping.c"]["status"] == "PASS"

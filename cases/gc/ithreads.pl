@@ -2,8 +2,8 @@
 # NEEDS: boot/threads.c
 # NEEDS: invoke/xs.pl
 # RUN: %exec | FileCheck %s
-# CHECK: results 101 102 103
-# CHECK: private 100, shared 600
+# CHECK: results 101 102 103{{$}}
+# CHECK: private 100, shared 600{{$}}
 use strict;
 use Config;
 

@@ -1,7 +1,7 @@
 // SGen stops running threads, finds the lists that only their stacks hold, and moves them intact.
 // NEEDS: boot/hello.cs
 // RUN: %compile -noconfig && %exec | FileCheck %s
-// CHECK: 0 lists were damaged
+// CHECK: {{^}}0 lists were damaged
 // CHECK-NEXT: collected while threads ran: True
 using System;
 using System.Threading;

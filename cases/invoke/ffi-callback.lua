@@ -5,8 +5,8 @@
 -- FAILS-WITH: too many callbacks
 -- RUN: %cc %shared %S/Inputs/lua-ffi.c -o library%so
 -- RUN: %exec ./library%so | FileCheck %s
--- CHECK: sorted 1 2 3
--- CHECK: received -3 0.5 7 0.25
+-- CHECK: sorted 1 2 3{{$}}
+-- CHECK: received -3 0.5 7 0.25{{$}}
 -- CHECK: returned 2.5{{$}}
 local ffi = require("ffi")
 ffi.cdef([[

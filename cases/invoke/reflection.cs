@@ -1,7 +1,7 @@
 // Reflection calls through a runtime-invoke wrapper: this, arguments, result and exception.
 // NEEDS: boot/hello.cs
 // RUN: %compile -noconfig && %exec | FileCheck %s
-// CHECK: sum 4294967339
+// CHECK: sum 4294967339{{$}}
 // CHECK-NEXT: caught from inside
 using System;
 using System.Reflection;

@@ -1,8 +1,8 @@
 # XS modules load as shared objects, find the interpreter's symbols, and call in both directions.
 # NEEDS: boot/hello.pl
 # RUN: %exec | FileCheck %s
-# CHECK: ldexp 24
-# CHECK: reduce 120
+# CHECK: ldexp 24{{$}}
+# CHECK: reduce 120{{$}}
 # CHECK: died through C: thrown
 # CHECK: loaded dynamically: List::Util POSIX
 use strict;

@@ -10,7 +10,7 @@
 // CHECK-NEXT: fired vm:op__entry("add", -3)
 // CHECK-NEXT: fired vm:line("sum.vm", 2)
 // CHECK-NEXT: fired vm:op__entry("multiply", 2)
-// CHECK: the program ended: exit status 74
+// CHECK: the program ended: exit status 74{{$}}
 #include "probes.h"
 
 static const volatile struct {

@@ -5,7 +5,7 @@
 // RUN: FileCheck %s --input-file output.log
 // CHECK: enter Main
 // CHECK-NEXT: enter Fibonacci
-// CHECK-NEXT: 2 calls
+// CHECK-NEXT: {{^}}2 calls
 #include "Inputs/loader.h"
 
 int main(int argc, char **argv)

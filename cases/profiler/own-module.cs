@@ -4,7 +4,7 @@
 // RUN: %cc %shared %S/Inputs/mono-module.c -o libmono-profiler-count%so
 // RUN: %compile -noconfig && %exec --profile=count:word | FileCheck %s
 // CHECK: loaded as count:word
-// CHECK-NEXT: entered 10, left 10
+// CHECK-NEXT: entered 10, left 10{{$}}
 using System.Runtime.CompilerServices;
 
 class Program {

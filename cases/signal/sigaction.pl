@@ -2,7 +2,7 @@
 # NEEDS: boot/signal.c
 # NEEDS: invoke/xs.pl
 # RUN: %exec | FileCheck %s
-# CHECK: blocked: 0 calls, pending 1
+# CHECK: blocked: 0 calls, pending 1{{$}}
 # CHECK: unblocked: 1 calls, signal right, sender right
 use strict;
 use POSIX qw(:signal_h);

@@ -124,29 +124,28 @@ bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
     Arena scratch = {0};
     struct pollfd *watched = arena_alloc(&scratch, (pool->size + 1) * sizeof *watched);
     double deadline = clock_now() + seconds;
-    Worker *done = NULL;
-    while (!done && !signals_interrupted() && clock_now() < deadline) {
+    size_t at = pool->size;
+    while (at == pool->size && !signals_interrupted() && clock_now() < deadline) {
         for (size_t i = 0; i < pool->size; i++)
             watched[i] =
                 (struct pollfd){pool->workers[i].busy ? pool->workers[i].replies : -1, POLLIN, 0};
         watched[pool->size] = (struct pollfd){signals_descriptor(), POLLIN, 0};
-        if (poll(watched, pool->size + 1,
-                 clock_milliseconds_until(clock_now() + 1 < deadline ? clock_now() + 1
-                                                                     : deadline)) == 0)
+        int left = clock_milliseconds_until(deadline);
+        if (poll(watched, pool->size + 1, left < 1000 ? left : 1000) == 0)
             wake_the_stopped(pool);
         if (watched[pool->size].revents)
             signals_drain();
-        for (size_t i = 0; i < pool->size && !done; i++)
-            if (watched[i].revents && receive(pool, &pool->workers[i], reply))
-                done = &pool->workers[i];
+        for (at = 0; at < pool->size; at++)
+            if (watched[at].revents && receive(pool, &pool->workers[at], reply))
+                break;
     }
     arena_free(&scratch);
-    if (done) {
-        *job = done->job;
-        done->busy = false;
-        pool->busy--;
-    }
-    return done != NULL;
+    if (at == pool->size)
+        return false;
+    *job = pool->workers[at].job;
+    pool->workers[at].busy = false;
+    pool->busy--;
+    return true;
 }
 
 void pool_stop(Pool *pool)
