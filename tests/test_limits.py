@@ -109,8 +109,8 @@ def test_a_read_only_folder(tmp_path):
     process = on_a_small_disk(tmp_path, """"$B" run cases -t host -o disk/out >/dev/null &&
         mount -o remount,ro disk && for out in disk/out disk/new; do
             "$B" run cases -t host -o $out; echo $?; done; cp disk/out/results.json .""")
-    assert process.stdout == "2\n2\n"
-    assert all("Read-only file system" in line and "-o" in line
+    assert process.stdout == "2\n2\n" and process.stderr
+    assert all("Read-only file system" in line and line.endswith("with -o")
                for line in process.stderr.splitlines())
     assert json.loads((tmp_path / "results.json").read_text())["cells"][0]["status"] == "PASS"
 

@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-bool elf_open(const char *path, ElfFile *file, Error *error)
+bool elf_file_open(const char *path, ElfFile *file, Error *error)
 {
     *file = (ElfFile){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (file->descriptor < 0)
@@ -18,7 +18,7 @@ bool elf_open(const char *path, ElfFile *file, Error *error)
            fail(error, "%s: this is not an ELF file or an archive", path);
 }
 
-void elf_close(ElfFile *file)
+void elf_file_close(ElfFile *file)
 {
     elf_end(file->elf);
     file->elf = NULL;

@@ -7,6 +7,16 @@
 
 #include <gelf.h>
 
+// Linux's core files may be read on any system, and its own headers need not know their numbers.
+#ifndef NT_FILE
+#undef NT_PRSTATUS
+#undef NT_PRPSINFO
+#undef NT_AUXV
+#undef AT_EXECFN
+enum { NT_PRSTATUS = 1, NT_PRPSINFO = 3, NT_AUXV = 6, AT_EXECFN = 31 };
+enum { NT_SIGINFO = 0x53494749, NT_FILE = 0x46494c45 };
+#endif
+
 typedef struct {
     Elf *elf;
     GElf_Ehdr header; // zeros for an archive
@@ -14,8 +24,8 @@ typedef struct {
 } ElfFile;
 
 // False if it is neither ELF nor an archive. Close it either way.
-bool elf_open(const char *path, ElfFile *file, Error *error);
-void elf_close(ElfFile *file);
+bool elf_file_open(const char *path, ElfFile *file, Error *error);
+void elf_file_close(ElfFile *file);
 
 // Steps through an archive's ELF members. Start with a zeroed `member`.
 bool elf_next_member(const ElfFile *archive, ElfFile *member, const char **name);

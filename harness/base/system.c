@@ -141,8 +141,12 @@ char *system_memory_map(Arena *arena, pid_t process)
 
 int system_processors(void)
 {
+#ifdef _SC_NPROCESSORS_ONLN
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (int)count : 1;
+#else
+    return 1;
+#endif
 }
 
 #endif

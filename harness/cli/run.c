@@ -169,6 +169,9 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
                .revision = flags->revision};
     Results results;
     bool good = run_all(&run, journal, &results, &invocation->error);
+    if (!good)
+        error_set(&invocation->error, "%s; once that is put right, --resume finishes the run",
+                  invocation->error.text);
     progress_end(&progress);
     Baseline baseline = {&flags->baseline, selection->paths.count || selection->targets.count ||
                                                selection->runtimes.count || flags->shard};

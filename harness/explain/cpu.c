@@ -80,12 +80,12 @@ const char *target_for_file(const Suite *suite, const char *path)
 {
     ElfFile file;
     const char *found = NULL;
-    if (elf_open(path, &file, &(Error){0}))
+    if (elf_file_open(path, &file, &(Error){0}))
         for (size_t i = 0; i < suite->targets.count; i++) {
             const Definition *target = &suite->targets.items[i];
             if ((!found || equal(target->name, "host")) && is_for(suite, target, &file))
                 found = target->name;
         }
-    elf_close(&file);
+    elf_file_close(&file);
     return found;
 }

@@ -215,10 +215,10 @@ bool core_read(Evidence *evidence, const char *path, const char *folder, const c
                Error *error)
 {
     Core core = {.evidence = evidence, .clues.names.arena = evidence->arena};
-    bool good = (elf_open(path, &core.file, error) ||
+    bool good = (elf_file_open(path, &core.file, error) ||
                  fail(error, "its ELF header is truncated or damaged; copy the file again")) &&
                 check_header(&core, error) && read_segments(&core, error) &&
                 modules_read(evidence, &core.clues, folder, program, error);
-    elf_close(&core.file);
+    elf_file_close(&core.file);
     return good;
 }

@@ -45,7 +45,7 @@ static const char *local_file(const Evidence *evidence, const char *path)
 
 static bool open_for_cpu(const Evidence *evidence, const char *path, ElfFile *file)
 {
-    return elf_open(path, file, &(Error){0}) &&
+    return elf_file_open(path, file, &(Error){0}) &&
            file->header.e_machine == cpu_number(&evidence->cpu, "elf-machine");
 }
 
@@ -70,7 +70,7 @@ static bool is_program(const Evidence *evidence, const CoreClues *clues, Module 
            file.header.e_phnum == auxiliary(evidence, clues, AT_PHNUM) &&
            (file.header.e_entry + module->bias == auxiliary(evidence, clues, AT_ENTRY) ||
             evidence_has_feature(evidence, "descriptors"));
-    elf_close(&file);
+    elf_file_close(&file);
     return same;
 }
 
@@ -125,7 +125,7 @@ static void add_module(Evidence *evidence, const Module *module)
                                   true, segment.p_flags & PF_W, segment.p_flags & PF_X,
                                   module->path, module->local, false});
     }
-    elf_close(&file);
+    elf_file_close(&file);
 }
 
 static void follow_link_map(Evidence *evidence, uint64_t dynamic)
@@ -154,12 +154,12 @@ static bool may_be_code(const Region *region)
     GElf_Phdr segment;
     if (!region->local)
         return true;
-    bool code = false, readable = elf_open(region->local, &file, &(Error){0});
+    bool code = false, readable = elf_file_open(region->local, &file, &(Error){0});
     for (int i = 0; readable && gelf_getphdr(file.elf, i, &segment); i++)
         code = code || (segment.p_type == PT_LOAD && segment.p_flags & PF_X &&
                         region->offset < segment.p_offset + segment.p_filesz &&
                         region->offset + (region->end - region->start) > segment.p_offset);
-    elf_close(&file);
+    elf_file_close(&file);
     return code;
 }
 

@@ -159,13 +159,13 @@ static FloatAbi float_abi(const char *path)
     enum { HEADING = 16 }; // the version, a size, "aeabi", the file's tag and a size
     ElfFile file;
     GElf_Shdr header;
-    Elf_Scn *section = elf_open(path, &file, &(Error){0})
+    Elf_Scn *section = elf_file_open(path, &file, &(Error){0})
                            ? elf_section(&file, ".ARM.attributes", NULL, &header)
                            : NULL;
     const Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
     const unsigned char *bytes = data && data->d_size > HEADING ? data->d_buf : NULL;
     FloatAbi abi = bytes ? read_attributes(bytes + HEADING, bytes + data->d_size) : NO_FLOATS;
-    elf_close(&file);
+    elf_file_close(&file);
     return abi;
 }
 

@@ -119,9 +119,9 @@ static bool toc_range(Scene *scene, const Region *region, uint64_t *low, uint64_
     }
     ElfFile file;
     GElf_Shdr table = {0};
-    bool found = elf_open(region->local, &file, &(Error){0}) && *cpu_get(scene->cpu, "toc-bias") &&
-                 elf_section(&file, ".got", NULL, &table);
-    elf_close(&file);
+    bool found = elf_file_open(region->local, &file, &(Error){0}) &&
+                 *cpu_get(scene->cpu, "toc-bias") && elf_section(&file, ".got", NULL, &table);
+    elf_file_close(&file);
     *low = table.sh_addr + (uint64_t)cpu_number(scene->cpu, "toc-bias");
     *size = table.sh_size > 2 * (uint64_t)cpu_number(scene->cpu, "toc-bias") ? table.sh_size : 1;
     return found;

@@ -11,9 +11,9 @@ enum { LIBRARY_LIMIT = 500 };
 static bool read_header(const char *path, GElf_Ehdr *header)
 {
     ElfFile file;
-    bool is_elf = elf_open(path, &file, &(Error){0}) && file.header.e_machine;
+    bool is_elf = elf_file_open(path, &file, &(Error){0}) && file.header.e_machine;
     *header = file.header;
-    elf_close(&file);
+    elf_file_close(&file);
     return is_elf;
 }
 
@@ -95,8 +95,9 @@ bool file_needs(const char *local, const char *name)
     bool needs = false;
     if (!local)
         return false;
-    Elf_Scn *section =
-        elf_open(local, &file, &(Error){0}) ? elf_section(&file, ".dynamic", NULL, &header) : NULL;
+    Elf_Scn *section = elf_file_open(local, &file, &(Error){0})
+                           ? elf_section(&file, ".dynamic", NULL, &header)
+                           : NULL;
     Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
     for (int i = 0; data && !needs && gelf_getdyn(data, i, &entry); i++) {
         const char *needed = entry.d_tag == DT_NEEDED
@@ -104,7 +105,7 @@ bool file_needs(const char *local, const char *name)
                                  : NULL;
         needs = needed && equal(path_name(needed), name);
     }
-    elf_close(&file);
+    elf_file_close(&file);
     return needs;
 }
 

@@ -12,9 +12,9 @@ static ElfSymbols symbols_of(Scene *scene, const char *local)
     ElfFile file;
     if (!local)
         return (ElfSymbols){0};
-    ElfSymbols symbols =
-        elf_open(local, &file, &(Error){0}) ? elf_symbols(scene->arena, &file) : (ElfSymbols){0};
-    elf_close(&file);
+    ElfSymbols symbols = elf_file_open(local, &file, &(Error){0}) ? elf_symbols(scene->arena, &file)
+                                                                  : (ElfSymbols){0};
+    elf_file_close(&file);
     return symbols;
 }
 

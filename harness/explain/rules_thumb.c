@@ -16,10 +16,10 @@ static State state_by_symbol(Scene *scene, uint64_t address, bool entry)
     uint64_t bias;
     if (!region || !region->executable || !region_bias(region, &bias))
         return UNKNOWN;
-    ElfSymbols symbols = elf_open(region->local, &file, &(Error){0})
+    ElfSymbols symbols = elf_file_open(region->local, &file, &(Error){0})
                              ? elf_symbols(scene->arena, &file)
                              : (ElfSymbols){0};
-    elf_close(&file);
+    elf_file_close(&file);
     for (size_t i = 0; i < symbols.count; i++) {
         const ElfSymbol *symbol = &symbols.items[i];
         uint64_t into = address - bias - (symbol->value & ~(uint64_t)1);

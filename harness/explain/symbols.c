@@ -29,7 +29,7 @@ bool region_bias(const Region *region, uint64_t *bias)
     *bias = region->start - region->offset;
     if (found || !region->local)
         return found;
-    if (elf_open(region->local, &file, &(Error){0}))
+    if (elf_file_open(region->local, &file, &(Error){0}))
         // Segments can share a page of the file, and then only their kind tells them apart.
         for (int i = 0; gelf_getphdr(file.elf, i, &segment); i++)
             if (segment.p_type == PT_LOAD && region->offset < segment.p_offset + segment.p_filesz &&
@@ -38,7 +38,7 @@ bool region_bias(const Region *region, uint64_t *bias)
                 *bias = region->start - region->offset + segment.p_offset - segment.p_vaddr;
                 found = true;
             }
-    elf_close(&file);
+    elf_file_close(&file);
     return found;
 }
 
@@ -48,9 +48,10 @@ uint64_t region_symbol_address(Arena *arena, const Region *region, const char *n
     uint64_t bias;
     if (!region_bias(region, &bias))
         return 0;
-    ElfSymbols symbols =
-        elf_open(region->local, &file, &(Error){0}) ? elf_symbols(arena, &file) : (ElfSymbols){0};
-    elf_close(&file);
+    ElfSymbols symbols = elf_file_open(region->local, &file, &(Error){0})
+                             ? elf_symbols(arena, &file)
+                             : (ElfSymbols){0};
+    elf_file_close(&file);
     const ElfSymbol *symbol = elf_find_symbol(&symbols, name);
     return symbol && symbol->defined ? symbol->value + bias : 0;
 }

@@ -105,7 +105,7 @@ static bool read_other_format(Arena *arena, const char *path, ProbeFiles *files,
 bool probe_files_read(Arena *arena, const char *path, ProbeFiles *files, Error *error)
 {
     ElfFile elf, member = {0};
-    bool is_elf = elf_open(path, &elf, error);
+    bool is_elf = elf_file_open(path, &elf, error);
     size_t sections = 0;
     if (is_elf && elf_kind(elf.elf) == ELF_K_AR) {
         for (const char *name; elf_next_member(&elf, &member, &name);) {
@@ -119,6 +119,6 @@ bool probe_files_read(Arena *arena, const char *path, ProbeFiles *files, Error *
     } else if (is_elf) {
         *APPEND(arena, files->items, files->count) = read_file(arena, &elf, path);
     }
-    elf_close(&elf);
+    elf_file_close(&elf);
     return is_elf || read_other_format(arena, path, files, error);
 }

@@ -19,8 +19,10 @@ static const char lock_name[] = ".bringup-lock";
 static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
 {
     const char *date = clock_date(arena, "%Y-%m-%d-%H%M%S"), *name = date;
-    if (!folder_make(reports, error))
+    if (!folder_make(reports, error)) {
+        error_set(error, "%s; choose another with -o", error->text);
         return NULL;
+    }
     for (int twin = 2; mkdir(path_join(arena, reports, name), 0777) != 0; twin++) {
         if (errno != EEXIST) {
             error_set(error, "%s: cannot make a folder there: %s; choose another with -o", reports,
@@ -72,7 +74,11 @@ bool journal_open(Arena *arena, const char *folder, const char *reports, Journal
     *journal = (Journal){.file = -1, .lock = -1};
     if (!folder)
         folder = make_dated_folder(arena, reports, error);
-    if (!folder || !folder_make(folder, error) || !check_ours(arena, folder, error))
+    if (!folder)
+        return false;
+    if (!folder_make(folder, error))
+        return fail(error, "%s; choose another with -o", error->text);
+    if (!check_ours(arena, folder, error))
         return false;
     journal->folder = path_real(arena, folder);
     journal->path = path_join(arena, journal->folder, "journal.jsonl");
