@@ -64,6 +64,8 @@ shape("arm", "far", "arm-hf", "branch-out-of-range")
 shape("aarch64", "no-pad", "arm64", "missing-landing-pad", "mov w0")
 shape("aarch64", "wrong-pad", "arm64", "missing-landing-pad", "`bti j`, which")
 shape("aarch64", "undefined", "arm64", "illegal-instruction")
+trial("stepped-over", "s390x", "echo 'int main() { __asm__(\"didbr 0,2,1,7; lghi 2,0\"); }' >a.c "
+      "&& %cc a.c -o %t && %run %t", "illegal-instruction", "refused `didbr")
 shape("x86_64", "heap", "host", "memory-not-executable", r"\[heap\]")
 shape("x86_64", "trap", "host", "illegal-instruction", "ud2")
 shape("x86_64", "garbage", "host", "illegal-instruction", "06 06 06 06")

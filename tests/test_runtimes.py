@@ -71,9 +71,12 @@ def test_the_page_is_enough_to_add_a_runtime(tmp_path):
 def test_perl_and_luajit_on_other_cpus(run_cells, target):
     set_up("-r", "perl,luajit", target)
     run = run_cells("-t", target, "-r", "perl,luajit")
-    broken = ["invoke/ffi-callback.lua", "invoke/traces.lua", "profiler/jp.lua"]
+    rounding = {"data/floor.lua": "XFAIL", "profiler/jp.lua": "BLOCKED"}
+    broken = {"arm64": {}, "mipsel": rounding,
+              "s390x": rounding | {
+                  "invoke/ffi-callback.lua": "XFAIL", "invoke/traces.lua": "XFAIL"}}
     assert not not_passed(run, "perl"), run.stdout
-    assert not_passed(run, "luajit") == dict.fromkeys(broken if target == "s390x" else [], "XFAIL")
+    assert not_passed(run, "luajit") == broken[target]
 
 
 @pytest.mark.full

@@ -1,5 +1,5 @@
 -- `luajit -jp` samples on SIGPROF, and gives most of the time to the function that took it.
--- NEEDS: boot/hello.lua
+-- NEEDS: data/floor.lua
 -- NEEDS: boot/signal.c
 -- XFAIL: cpu=s390x && !own-build
 -- REASON: Debian's s390x port crashes once the profiler is started

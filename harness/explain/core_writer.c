@@ -1,8 +1,7 @@
 #include "explain/core_writer.h"
 
+#include "base/elf.h"
 #include "base/file.h"
-
-#include <elf.h>
 
 typedef struct {
     Text bytes;

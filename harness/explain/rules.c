@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <string.h>
 
-enum { QUOTE_LIMIT = 600 };
+enum { QUOTE_LIMIT = 600, LONGEST_STEP = 6 };
 
 static bool search(const char *text, const char *pattern, regmatch_t found[2])
 {
@@ -96,6 +96,10 @@ Scene scene_make(Evidence *evidence, Cause *cause)
         scene.pc = evidence->threads->frames->pc;
     }
     scene.faulted = was_faulted(&scene);
+    // Some CPUs have stepped over an instruction by the time that they refuse it.
+    if (signal_is(&scene, "SIGILL") && evidence->has_address &&
+        scene.pc - evidence->address <= LONGEST_STEP)
+        scene.pc = evidence->address;
     scene.bad_access = scene.faulted && (!evidence->signal || signal_is(&scene, "SIGSEGV") ||
                                          signal_is(&scene, "SIGBUS"));
     scene.astray = scene.faulted && scene.has_pc && is_astray(&scene);
@@ -160,6 +164,8 @@ const char *fault_place(Scene *scene)
     if (!scene->evidence->thread_count || !thread->frame_count)
         return "the program";
     const char *name = frame_name(scene->arena, thread->frames), *source = thread->frames->source;
+    if (signal_is(scene, "SIGILL") && thread->frames->pc - scene->pc - 1 < LONGEST_STEP)
+        name = format(scene->arena, HEX ", just before %s", scene->pc, name);
     return source ? format(scene->arena, "%s (%s)", name, source) : name;
 }
 

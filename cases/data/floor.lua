@@ -1,0 +1,14 @@
+-- math.floor and math.ceil round, which the interpreter does in assembly of its own on each CPU.
+-- NEEDS: boot/hello.lua
+-- XFAIL: cpu=mipsel && !own-build
+-- REASON: Debian's mipsel port leaves the fraction on, and sometimes the sign wrong
+-- FAILS-WITH: 21\.3 is between -4294967274
+-- XFAIL: cpu=s390x && route=qemu-user
+-- REASON: the emulator's fault: qemu 7.2 lacks the instruction DIDBR
+-- FAILS-WITH: SIGILL
+-- RUN: %exec | FileCheck --match-full-lines %s
+-- CHECK: 21.3 is between 21 and 22
+-- CHECK: -0.75 is between -1 and 0
+for _, number in ipairs({21.3, -0.75}) do
+    print(number .. " is between " .. math.floor(number) .. " and " .. math.ceil(number) + 0)
+end
