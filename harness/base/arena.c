@@ -34,10 +34,13 @@ void *arena_alloc(Arena *arena, size_t size)
 {
     ArenaBlock *block = arena->block;
     // A large request goes behind the current block, whose free room is still of use.
-    if (size > ARENA_BLOCK_SIZE / 4)
+    if (size > ARENA_BLOCK_SIZE / 4) {
         block = add_block(block ? &block->next : &arena->block, size);
-    else if ((size = aligned(size)) > (block ? block->size - block->used : 0) || !block)
-        block = add_block(&arena->block, ARENA_BLOCK_SIZE);
+    } else {
+        size = aligned(size);
+        if (!block || block->size - block->used < size)
+            block = add_block(&arena->block, ARENA_BLOCK_SIZE);
+    }
     void *memory = (char *)block->bytes + block->used;
     block->used += size;
     return memset(memory, 0, size);

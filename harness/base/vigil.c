@@ -84,7 +84,7 @@ static void check_folder(Vigil *vigil)
 }
 
 // Resource limits cannot do this: qemu and the sanitizers reserve far more than they use. Where
-// looking is slow it is done less often, so that it takes a fiftieth of the time at most.
+// looking is slow it is done less often, but at least once a second.
 static void look_around(Vigil *vigil)
 {
     double limit = vigil->command->limits.memory, before = clock_now();

@@ -180,10 +180,11 @@ static const char *safe_path(Record *record, const char *there)
 static bool receive_data(Record *record, int file)
 {
     const Frame *frame = &record->channel->frame;
+    double limit = site_limits(record->site).folder;
     while (channel_receive(record->channel, -1, record->error)) {
         if (frame->type != FRAME_DATA)
             return true;
-        if ((record->pulled_bytes += (double)frame->size) > site_limits(record->site).folder)
+        if ((record->pulled_bytes += (double)frame->size) > limit)
             return fail(record->error,
                         "the host sent back more files than the folder-limit allows");
         if (!write_all(file, frame->data, frame->size))

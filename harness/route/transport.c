@@ -235,7 +235,7 @@ static bool start_agent(Transport *transport, double deadline, Error *error)
         return false;
     // One line, or the shell would take the first frames for its next command.
     text_format(&transport->sending, "./agent \"$d\" %d; exit\n",
-                (int)strtod(get(transport, "link-timeout"), NULL) + 2);
+                (int)settings_number(transport->settings, "link-timeout") + 2);
     Strings lines;
     if (!converse(transport, "bringup-agent\n", "bringup-ready\n", deadline, &lines, error))
         return fail(error, "the agent did not start: %s", error->text);
@@ -253,7 +253,7 @@ bool transport_open(Transport *transport, Error *error)
 {
     transport->input = transport->output = -1;
     transport->sending = transport->received = (Text){.arena = &transport->arena};
-    double deadline = clock_now() + strtod(get(transport, "connect-timeout"), NULL);
+    double deadline = clock_now() + settings_number(transport->settings, "connect-timeout");
     Strings argv;
     if (shell_command(transport, deadline, &argv, error) && start(transport, &argv, error) &&
         ask_identity(transport, deadline, error) && start_agent(transport, deadline, error))
