@@ -68,7 +68,7 @@ def test_a_hang(run):
 
 def test_nothing_is_left_behind(run):
     assert not [path for path in run.folder.rglob("*")
-                if "core" in path.name or "witness" in path.name or path.name == "first-work"]
+                if "core" in path.name or "recorder" in path.name or path.name == "first-work"]
 
 
 def test_a_rerun_changes_no_verdict_and_a_pass_needs_none(run_tree, tmp_path):

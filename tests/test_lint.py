@@ -15,14 +15,19 @@ LAYERS = {
     "route": "base suite",
     "results": "base suite",
     "report": "base results",
+    "cache": "base suite route",
+    "setup": "base suite route",
     "probes": "base route debug",
     "debug": "base suite route",
-    "explain": "base suite route agent",
-    "run": "base suite route explain results",
-    "facts": "base suite run",
-    "bisect": "base run",
-    "abi": "base results run",
-    "cli": "base suite route explain results report run abi bisect facts debug probes",
+    "evidence": "base suite route agent",
+    "explain": "base suite evidence results",
+    "run": "base suite route setup cache evidence explain results",
+    "facts": "base suite setup run",
+    "bisect": "base setup run",
+    "sweep": "base setup results run",
+    "abi": "base suite sweep",
+    "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
+           "facts debug probes",
 }
 
 

@@ -46,20 +46,14 @@ static Program make_program(Arena *arena, const Check *checks, size_t count, boo
                        is_batch};
     for (size_t i = 0; i < count; i++) {
         Item *item = &program.items[i];
-        *item = (Item){i, checks[i].direction, .signature = signature_parse(arena, checks[i].text)};
+        *item = (Item){i, (Direction)checks[i].kind,
+                       .signature = signature_parse(arena, checks[i].text)};
         item->leaves = signature_leaves(arena, &item->signature, i);
         note_structs(&program, item->signature.result);
         for (size_t j = 0; j < item->signature.parameters.count; j++)
             note_structs(&program, item->signature.parameters.items[j]);
     }
     return program;
-}
-
-static void add_commented(Text *out, const char *comment, const char *mark, const char *text)
-{
-    char *cursor = copy(out->arena, text);
-    for (const char *line; (line = next_line(&cursor));)
-        text_format(out, "%s%s%s%s\n", comment, mark, *line ? " " : "", line);
 }
 
 // C's side goes in comments, so that the case is one file.
@@ -100,16 +94,8 @@ const char *write_batch(Arena *arena, const Language *language, const Check *che
                         const char *native_flags)
 {
     Program program = make_program(arena, checks, count, true);
-    // Emulated runtimes now and then die as they start, so a process with no check is tried again.
-    const char *script =
-        format(arena,
-               "RUN: for ((next = 0, idle = 0; next < %zu; )); do \\\n"
-               "RUN:   %%exec%s -- $next > part 2>&1; \\\n"
-               "RUN:   printf '\\nstatus %%%%d\\n' $? >> part; cat part >> seen; \\\n"
-               "RUN:   last=$(grep -a '^begin [0-9]*$' part | tail -n 1 | cut -c 7-); \\\n"
-               "RUN:   if test \"${last:--1}\" -ge $next; then next=$((last + 1)) idle=0; \\\n"
-               "RUN:   elif test $((++idle)) = 3; then cat part; exit 1; fi; done",
-               count, library_option(language));
+    const char *exec = format(arena, "%%exec%s --", library_option(language));
+    const char *script = batch_script(arena, exec, count);
     return assemble(language, &program, "A batch of `bringup abi`.", script, native_flags);
 }
 

@@ -7,13 +7,9 @@
 #define ABI_LANGUAGE_H
 
 #include "abi/signature.h"
+#include "sweep/generator.h"
 
-typedef struct {
-    const char *text; // the signature
-    Direction direction;
-} Check;
-
-// A check, ready to be spelt. C's side has the function f<number>, or for a callback, call<number>.
+// A check has a signature for its text, and a Direction for its kind. This is one that is ready to be spelt. C's side has the function f<number>, or for a callback, call<number>.
 typedef struct {
     size_t number;
     Direction direction;

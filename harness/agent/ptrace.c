@@ -1,4 +1,4 @@
-// Runs a program under the witness, on a target with Linux's ptrace, and ends as it does.
+// Runs a program under the recorder, on a target with Linux's ptrace, and ends as it does.
 //
 // usage: ptrace RECORD CALLS PC-INDEX SP-INDEX SECONDS PROGRAM [ARGUMENT...]
 //
@@ -6,7 +6,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include "witness.h"
+#include "recorder.h"
 
 #include <dirent.h>
 #include <elf.h>
@@ -33,7 +33,7 @@ typedef struct {
     uint64_t arguments[7];
 } Call;
 
-static Subject subject;
+static Tracee tracee;
 static FILE *calls;
 static volatile sig_atomic_t overdue;
 static struct {
@@ -57,7 +57,7 @@ static bool get_registers(void *unused, long thread, RegisterSet *set)
 static int open_own(const char *name)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%ld/%s", subject.process, name);
+    snprintf(path, sizeof path, "/proc/%ld/%s", tracee.process, name);
     return open(path, O_RDONLY);
 }
 
@@ -157,7 +157,7 @@ static void on_call(long thread)
     size_t slot = (size_t)thread % (sizeof entered / sizeof *entered);
     ptrace(GET_CALL, (pid_t)thread, (void *)sizeof call, &call);
     if (call.stage == CALL_ENTRY && call.number_or_result == SYS_exit_group)
-        witness_exit(&subject);
+        recorder_exit(&tracee);
     if (call.stage == CALL_ENTRY) {
         entered[slot].thread = thread;
         entered[slot].call = call;
@@ -183,7 +183,7 @@ static void on_signal(long thread, int number)
     if (about.si_code > 0)
         fprintf(calls, ", si_addr=0x%lx", (unsigned long)about.si_addr);
     fputs("} ---\n", calls);
-    witness_signal(&subject, thread, name);
+    recorder_signal(&tracee, thread, name);
 }
 
 static void on_alarm(int number)
@@ -195,12 +195,12 @@ static int end_hung(void)
 {
     long threads[MOST_THREADS];
     setitimer(ITIMER_REAL, &(struct itimerval){{2, 0}, {2, 0}}, NULL);
-    witness_note_masks(&subject);
-    for (int i = 0, count = witness_threads(&subject, threads); i < count; i++)
+    recorder_note_masks(&tracee);
+    for (int i = 0, count = recorder_threads(&tracee, threads); i < count; i++)
         if (ptrace(PTRACE_INTERRUPT, (pid_t)threads[i], NULL, NULL) == 0)
             waitpid((pid_t)threads[i], NULL, __WALL);
-    witness_hang(&subject);
-    kill((pid_t)subject.process, SIGKILL);
+    recorder_hang(&tracee);
+    kill((pid_t)tracee.process, SIGKILL);
     return EXIT_HUNG;
 }
 
@@ -211,9 +211,9 @@ static int follow(void)
         pid_t thread = waitpid(-1, &status, __WALL);
         if (thread < 0 && errno != EINTR)
             return 1;
-        if (thread == subject.process && WIFEXITED(status))
+        if (thread == tracee.process && WIFEXITED(status))
             return WEXITSTATUS(status);
-        if (thread == subject.process && WIFSIGNALED(status)) {
+        if (thread == tracee.process && WIFSIGNALED(status)) {
             fflush(calls);
             signal(WTERMSIG(status), SIG_DFL);
             raise(WTERMSIG(status));
@@ -233,7 +233,7 @@ static int follow(void)
 // The variables that steer the dynamic linker come with a prefix, so as not to steer this program.
 static void become_program(char **words, int gate[2])
 {
-    static const char prefix[] = "WITNESSED_";
+    static const char prefix[] = "RECORDED_";
     char byte;
     for (char **each = environ; *each; each++)
         if (strncmp(*each, prefix, sizeof prefix - 1) == 0)
@@ -250,22 +250,22 @@ int main(int count, char **words)
     int gate[2], probe = 1;
     if (count < 7 || pipe2(gate, O_CLOEXEC) != 0 || !(calls = fopen(words[2], "we")))
         return 2;
-    subject = (Subject){.registers = get_registers,
-                        .read = read_memory,
-                        .write_map = write_map,
-                        .word = sizeof(long),
-                        .pc = (int)strtol(words[3], NULL, 10),
-                        .sp = (int)strtol(words[4], NULL, 10),
-                        .big_endian = !*(char *)&probe,
-                        .record = fopen(words[1], "we")};
-    if (!subject.record || (subject.process = fork()) < 0)
+    tracee = (Tracee){.registers = get_registers,
+                      .read = read_memory,
+                      .write_map = write_map,
+                      .word = sizeof(long),
+                      .pc = (int)strtol(words[3], NULL, 10),
+                      .sp = (int)strtol(words[4], NULL, 10),
+                      .big_endian = !*(char *)&probe,
+                      .record = fopen(words[1], "we")};
+    if (!tracee.record || (tracee.process = fork()) < 0)
         return 2;
-    if (!subject.process)
+    if (!tracee.process)
         become_program(words + 6, gate);
     fprintf(calls, "pagesize %ld\n", sysconf(_SC_PAGESIZE));
     long options =
         PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
-    ptrace(PTRACE_SEIZE, (pid_t)subject.process, NULL, (void *)options);
+    ptrace(PTRACE_SEIZE, (pid_t)tracee.process, NULL, (void *)options);
     close(gate[1]);
     // It ticks on, in case the first alarm comes between two waits.
     long micro = (long)(strtod(words[5], NULL) * 1e3) % 1000 * 1000;

@@ -62,7 +62,7 @@ bool chain_begin(Arena *arena, const Command *command, ChainRunner *runner, Erro
     if (!open_pipe(ends, error))
         return false;
     runner->output = ends[1];
-    runner->vigil = vigil_begin(arena, &runner->command, ends[0]);
+    runner->waiter = wait_begin(arena, &runner->command, ends[0]);
     if ((runner->command.group = process_make_group(error)) > 0)
         return true;
     close_descriptor(&ends[0]);
@@ -106,7 +106,7 @@ static int finish_stage(ChainRunner *runner, const Stage *stage, bool abandoned)
     Outcome *outcome = &runner->outcome;
     int status = 0;
     if (!abandoned && outcome->ending == EXITED)
-        outcome->ending = vigil_await(&runner->vigil, stage->process);
+        outcome->ending = wait_for_child(&runner->waiter, stage->process);
     if (abandoned || outcome->ending != EXITED) {
         kill(-runner->command.group, SIGKILL);
         kill(stage->process, SIGKILL);
@@ -126,7 +126,7 @@ static void finish_pipeline(ChainRunner *runner, const Stage *stage, bool abando
     int signal = WIFSIGNALED(failure) ? WTERMSIG(failure) : 0;
     runner->outcome.code = signal ? 128 + signal : WEXITSTATUS(failure);
     if (runner->outcome.ending == EXITED && signal && signal != SIGPIPE && signal != SIGINT)
-        vigil_say(&runner->vigil, format(runner->arena, "%s\n", strsignal(signal)));
+        wait_add_output(&runner->waiter, format(runner->arena, "%s\n", strsignal(signal)));
 }
 
 bool chain_run(ChainRunner *runner, Chain *chain, Error *error)
@@ -146,5 +146,5 @@ void chain_end(ChainRunner *runner, Outcome *outcome)
     waitpid(runner->command.group, NULL, 0);
     close_descriptor(&runner->output);
     *outcome = runner->outcome;
-    vigil_end(&runner->vigil, outcome);
+    wait_end(&runner->waiter, outcome);
 }

@@ -3,7 +3,8 @@
 #ifndef BASE_CHAIN_H
 #define BASE_CHAIN_H
 
-#include "base/vigil.h"
+#include "base/process.h"
+#include "base/wait.h"
 
 typedef struct {
     Strings argv;
@@ -25,7 +26,7 @@ bool chain_parse(Arena *arena, const char *command, const char *search, Chain *c
 typedef struct {
     Arena *arena;
     Command command;
-    Vigil vigil;
+    Waiter waiter;
     int output;
     Outcome outcome;
 } ChainRunner;

@@ -93,3 +93,11 @@ bool ini_read(Arena *arena, const char *path, Ini *ini, Error *error)
     char *text = file_read_text(arena, path, SIZE_LIMIT, error);
     return text && ini_parse(arena, path, text, ini, error);
 }
+
+const char *ini_value_under(const Ini *ini, size_t heading, const char *key)
+{
+    for (size_t i = heading + 1; i < ini->count && ini->entries[i].key; i++)
+        if (equal(ini->entries[i].key, key))
+            return ini->entries[i].value;
+    return NULL;
+}

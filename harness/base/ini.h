@@ -20,6 +20,9 @@ typedef struct {
     size_t count;
 } Ini;
 
+// The value of `key` in the section whose heading is entry number `heading`; NULL if it has none.
+const char *ini_value_under(const Ini *ini, size_t heading, const char *key);
+
 bool ini_read(Arena *arena, const char *path, Ini *ini, Error *error);
 // Cuts `text` up in place. `path` is for messages.
 bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *error);

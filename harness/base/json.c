@@ -38,3 +38,47 @@ char *json_line(Arena *arena, const json_t *value)
     free(dumped);
     return line;
 }
+
+json_t *json_bytes(const char *bytes)
+{
+    Arena scratch = {0};
+    Text text = {.arena = &scratch};
+    for (const unsigned char *at = (const unsigned char *)bytes; *at; at++) {
+        if (*at >= 0x80)
+            text_add_char(&text, (char)(0xc0 | *at >> 6));
+        text_add_char(&text, (char)(*at >= 0x80 ? *at & 0xbf : *at));
+    }
+    json_t *value = json_string(text_string(&text));
+    arena_free(&scratch);
+    return value;
+}
+
+const char *json_get_bytes(Arena *arena, const json_t *value)
+{
+    char *bytes = copy(arena, json_string_value(value)), *to = bytes;
+    for (const char *at = bytes; at && *at; at++, to++) {
+        bool wide = (*at & 0x80) && at[1];
+        *to = (char)(wide ? (*at & 3) << 6 | (at[1] & 0x3f) : *at);
+        at += wide;
+    }
+    if (to)
+        *to = '\0';
+    return bytes;
+}
+
+json_t *json_byte_list(const Strings *list)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_bytes(list->items[i]));
+    return array;
+}
+
+Strings json_get_byte_list(Arena *arena, const json_t *array)
+{
+    Strings list = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            strings_add(&list, json_get_bytes(arena, json_array_get(array, i)));
+    return list;
+}

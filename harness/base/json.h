@@ -14,6 +14,13 @@ void json_set_text(json_t *object, const char *key, const char *text); // does n
 // `fallback` if the key is absent or holds no string. The object owns the result.
 const char *json_get_text(const json_t *object, const char *key, const char *fallback);
 
+// For what must come back exactly, such as a path that is not UTF-8: each byte is stored as the
+// character of that number. json_get_bytes() is NULL for what is no string.
+json_t *json_bytes(const char *bytes);
+const char *json_get_bytes(Arena *arena, const json_t *value);
+json_t *json_byte_list(const Strings *list);
+Strings json_get_byte_list(Arena *arena, const json_t *array);
+
 char *json_line(Arena *arena, const json_t *value); // on one line, with no LF
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
-#include "base/vigil.h"
+#include "base/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,22 +18,6 @@
 extern char **environ;
 
 enum { ERROR_TAIL = 1200 };
-
-bool open_pipe(int ends[2], Error *error)
-{
-    if (pipe(ends) != 0)
-        return fail(error, "cannot make a pipe: %s", strerror(errno));
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    return true;
-}
-
-void close_descriptor(int *descriptor)
-{
-    if (*descriptor >= 0)
-        close(*descriptor);
-    *descriptor = -1;
-}
 
 const char *environment_get(const char *const *environment, const char *name)
 {
@@ -150,12 +134,6 @@ pid_t process_make_group(Error *error)
     return leader;
 }
 
-bool process_has_ended(pid_t child)
-{
-    siginfo_t state = {0};
-    return waitid(P_PID, (id_t)child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid;
-}
-
 void process_reap(pid_t child, double seconds)
 {
     double deadline = clock_now() + seconds;
@@ -183,16 +161,16 @@ bool process_run(Arena *arena, const Command *command, Outcome *outcome, Error *
     if (!command->share_streams && !open_pipe(ends, error))
         return false;
     int captured[3] = {-1, ends[1], command->drop_errors ? -1 : ends[1]};
-    Vigil vigil = vigil_begin(arena, command, ends[0]);
+    Waiter waiter = wait_begin(arena, command, ends[0]);
     pid_t child = process_start(command, command->share_streams ? shared : captured, error);
     close_descriptor(&ends[1]);
     if (child < 0) {
         close_descriptor(&ends[0]);
         return false;
     }
-    outcome->ending = vigil_await(&vigil, child);
+    outcome->ending = wait_for_child(&waiter, child);
     finish(child, command, outcome);
-    vigil_end(&vigil, outcome);
+    wait_end(&waiter, outcome);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "base/signals.h"
 
-#include "base/process.h"
+#include "base/descriptor.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 
 #include "bisect/solve.h"
 #include "run/cell.h"
-#include "run/ready.h"
+#include "setup/ready.h"
 
 typedef struct {
     // What was asked.
@@ -59,9 +59,6 @@ bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *m
 
 Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject);
 Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status);
-
-// A file that the last run of `subject` left in its folder; NULL if there is none.
-char *trial_file(Bisection *bisection, const Lane *lane, const Case *subject, const char *name);
 
 // Runs the case under UBSan with these flags, and notes what that says of the program.
 void trial_sanitise(Bisection *bisection, const char *flags);

@@ -79,7 +79,7 @@ Observation bisect_try_tree(Bisection *bisection, const char *tree, bool build)
         roots->items[i] = with_root(arena, roots->items[i], tree);
     if (!trial_lane(bisection, &lane, &error))
         return (Observation){RUN_UNTESTABLE, .text = copy(arena, error.text)};
-    settings_set(arena, &lane.settings, "shipped-version",
+    settings_set(arena, &lane.settings, KEY_SHIPPED_VERSION,
                  format(arena, "%zu", bisection->judge.steps));
     return trial_observe(bisection, &lane, true);
 }

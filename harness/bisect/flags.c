@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "base/shell.h"
 #include "bisect/bisect.h"
 
@@ -64,21 +65,19 @@ static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
 {
     Bisection *bisection = flags->bisection;
     Arena *arena = bisection->arena;
-    Case query = {.path = format(arena, "%s/flags.test", bisection->folder), .name = "flags.test"};
-    case_parse(arena, &query,
-               format(arena,
-                      "RUN: %%cc -c %s -Q --help=optimizers > good && %%cc -c %s -Q "
-                      "--help=optimizers > bad\n",
-                      bisection->good, bisection->bad));
+    const char *command = format(
+        arena, "%%cc -c %s -Q --help=optimizers > good && %%cc -c %s -Q --help=optimizers > bad",
+        bisection->good, bisection->bad);
+    Case query =
+        case_of_command(arena, path_join(arena, bisection->folder, "flags.test"), command, 0);
     Verdict verdict = trial_run(bisection, lane, &query);
-    char *good = trial_file(bisection, lane, &query, "good"),
-         *bad = trial_file(bisection, lane, &query, "bad");
+    char *good = verdict_file(arena, &verdict, "good"), *bad = verdict_file(arena, &verdict, "bad");
     if (verdict.status != STATUS_PASS || !good || !bad)
         return fail(error,
                     "cannot list the compiler's optimisation flags (%s); this needs gcc, and "
                     "`bisect passes` is for clang\n%.500s",
                     verdict.reason, verdict.output ? verdict.output : "");
-    Strings suspects = settings_words(arena, &lane->settings, "bisect-suspects"),
+    Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS),
             off = split(arena, good, "\n"), on = split(arena, bad, "\n");
     // Where several flags each cure it, one that says what the program may do tells the most.
     for (int pass = 0; pass < 2; pass++)
@@ -96,7 +95,7 @@ static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
 static void list_runtime_flags(Flags *flags, const Lane *lane)
 {
     Arena *arena = flags->bisection->arena;
-    flags->names = settings_words(arena, &lane->settings, "bisect-flags");
+    flags->names = settings_words(arena, &lane->settings, KEY_BISECT_FLAGS);
     for (size_t i = 0; i < flags->names.count; i++) {
         Bindings name = {0};
         bind_word(arena, &name, "{arguments}", flags->names.items[i]);
@@ -129,7 +128,7 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
         text_format(&bisection->notes,
                     "No flag does it: with all %zu that differ taken away, it %s.\n", count,
                     without_any == SIDE_SKIP ? "fails in another way" : "is as before");
-    Strings suspects = settings_words(arena, &lane->settings, "bisect-suspects");
+    Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS);
     for (size_t i = 0; i < bisection->culprits.count; i++)
         if (strings_have(&suspects, bisection->culprits.items[i]))
             text_format(&bisection->notes,
@@ -147,14 +146,14 @@ bool bisect_flags(Bisection *bisection)
     Lane lane;
     if (!trial_lane(bisection, &lane, &bisection->judge.error))
         return false;
-    bool is_c = !*lane_get(arena, &lane, "bisect-flags");
-    if (is_c && *lane_get(arena, &lane, "binary"))
+    bool is_c = !*lane_get(arena, &lane, KEY_BISECT_FLAGS);
+    if (is_c && *lane_get(arena, &lane, KEY_BINARY))
         return fail(
             &bisection->judge.error,
             "%s declares no flags; give its runtime.ini 'bisect-flags' and 'bisect-flag-off'",
             lane.label);
-    bisection->good = bisection->good ? bisection->good : lane_get(arena, &lane, "bisect-good");
-    bisection->bad = bisection->bad ? bisection->bad : lane_get(arena, &lane, "bisect-bad");
+    bisection->good = bisection->good ? bisection->good : lane_get(arena, &lane, KEY_BISECT_GOOD);
+    bisection->bad = bisection->bad ? bisection->bad : lane_get(arena, &lane, KEY_BISECT_BAD);
     Flags flags = {bisection, {.arena = arena}, {.arena = arena}, bisection->bad};
     if (!is_c)
         list_runtime_flags(&flags, &lane);

@@ -16,7 +16,7 @@ typedef struct {
 static void wrap_exec(Arena *arena, Lane *lane, const char *command)
 {
     *APPEND(arena, lane->settings.items, lane->settings.count) =
-        (Setting){"exec", command, .file = lane->runtime->path};
+        (Setting){key_info(KEY_EXEC)->name, command, .file = lane->runtime->path};
 }
 
 // The list goes in the cell's folder, which a remote host is sent.
@@ -40,7 +40,7 @@ static Observation observe(void *context, const char *key, bool afresh)
     bind_word(arena, &bindings, "{sources}", "bisect-methods");
     trial_add_flags(bisection, &lane,
                     substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
-    settings_set(arena, &lane.settings, "method-list", shell_quote(arena, path));
+    settings_set(arena, &lane.settings, KEY_METHOD_LIST, path);
     wrap_exec(arena, &lane, "cp %{method-list} bisect-methods && %{exec}");
     return trial_observe(bisection, &lane, false);
 }
@@ -64,10 +64,10 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
         substitute(arena, "%{bisect-flag-off} %{bisect-list}", &lane->settings, &name, error));
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
     Verdict verdict = trial_run(bisection, lane, &bisection->subject);
-    char *cursor = trial_file(bisection, lane, &bisection->subject, "compiled");
+    char *cursor = verdict_file(arena, &verdict, "compiled");
     regex_t pattern;
     regmatch_t parts[4];
-    if (!pattern_compile(&pattern, lane_get(arena, lane, "bisect-listed"), 0))
+    if (!pattern_compile(&pattern, lane_get(arena, lane, KEY_BISECT_LISTED), 0))
         return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
                     lane->runtime->path);
     for (const char *line; cursor && (line = next_line(&cursor));) {
@@ -93,11 +93,11 @@ bool bisect_methods(Bisection *bisection)
     Lane lane;
     if (!trial_lane(bisection, &lane, error))
         return false;
-    if (!*lane_get(arena, &lane, "bisect-only"))
+    if (!*lane_get(arena, &lane, KEY_BISECT_ONLY))
         return fail(error,
                     "%s cannot optimise single methods; its runtime.ini has no 'bisect-only'",
                     lane.label);
-    Strings known = settings_words(arena, &lane.settings, "bisect-flags");
+    Strings known = settings_words(arena, &lane.settings, KEY_BISECT_FLAGS);
     const char *given = bisection->bad ? bisection->bad : "";
     Methods methods = {
         bisection, strchr(given, '=') ? strchr(given, '=') + 1 : given, {.arena = arena}};

@@ -99,9 +99,8 @@ static bool list_compiled(Objects *objects)
     Lane lane;
     if (!lane_for(objects, "", &lane, &bisection->judge.error))
         return false;
-    trial_run(bisection, &lane, &bisection->subject);
-    Strings compiled =
-        split(arena, trial_file(bisection, &lane, &bisection->subject, "split/sources"), "\n");
+    Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
+    Strings compiled = split(arena, verdict_file(arena, &verdict, "split/sources"), "\n");
     for (size_t i = 0; i < compiled.count; i++)
         strings_add_once(&objects->sources, compiled.items[i]);
     for (size_t i = 0; i < objects->sources.count; i++)

@@ -46,16 +46,14 @@ static bool take_snapshot(Bisection *bisection, const char *limit, Snapshot *sna
     if (!lane_at(bisection, limit, true, &lane, &bisection->judge.error))
         return false;
     Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
-    *snapshot = (Snapshot){
-        split(arena, trial_file(bisection, &lane, &bisection->subject, "split/sources"), "\n"),
-        {.arena = arena},
-        {.arena = arena}};
+    *snapshot = (Snapshot){split(arena, verdict_file(arena, &verdict, "split/sources"), "\n"),
+                           {.arena = arena},
+                           {.arena = arena}};
     for (size_t i = 0; i < snapshot->sources.count; i++) {
-        const char *passes =
-            trial_file(bisection, &lane, &bisection->subject,
-                       format(arena, "split/%s.passes", snapshot->sources.items[i]));
-        const char *assembly = trial_file(bisection, &lane, &bisection->subject,
-                                          format(arena, "split/%s.s", snapshot->sources.items[i]));
+        const char *passes = verdict_file(
+            arena, &verdict, format(arena, "split/%s.passes", snapshot->sources.items[i]));
+        const char *assembly =
+            verdict_file(arena, &verdict, format(arena, "split/%s.s", snapshot->sources.items[i]));
         strings_add(&snapshot->passes, passes ? passes : "");
         strings_add(&snapshot->assembly, assembly ? assembly : "");
     }

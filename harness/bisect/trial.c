@@ -13,7 +13,7 @@ bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
     if (!lane_make(bisection->suite, bisection->target, bisection->runtime, &bisection->options,
                    lane, error))
         return false;
-    if (lane->route == ROUTE_BUILD_ONLY)
+    if (!lane->route->runs_programs)
         return fail(error, "the build-only route runs nothing; give --host %s=DEST",
                     lane->target->name);
     if (!lane->unavailable && !bisection->is_ready) {
@@ -35,8 +35,8 @@ bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
 
 void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags)
 {
-    bool is_compiled_c = !*lane_get(bisection->arena, lane, "bisect-flags");
-    settings_add(bisection->arena, &lane->settings, is_compiled_c ? "last-cflags" : "options",
+    bool is_compiled_c = !*lane_get(bisection->arena, lane, KEY_BISECT_FLAGS);
+    settings_add(bisection->arena, &lane->settings, is_compiled_c ? KEY_LAST_CFLAGS : KEY_OPTIONS,
                  flags);
 }
 
@@ -49,9 +49,9 @@ bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *m
     const char *text =
         file_read(arena, path_join(arena, bisection->suite->installed, "scripts/split-cc"),
                   FILE_LIMIT, &size, error);
-    settings_set(arena, &lane->settings, "cc",
+    settings_set(arena, &lane->settings, KEY_CC,
                  format(arena, "sh %s %s %s", shell_quote(arena, script), shell_join(arena, mode),
-                        lane_get(arena, lane, "cc")));
+                        lane_get(arena, lane, KEY_CC)));
     return text && file_write(script, text, size, error);
 }
 
@@ -59,16 +59,21 @@ Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject)
 {
     CellOptions options = {bisection->folder, bisection->timeout, .keep = true,
                            .no_evidence = !bisection->judge.states};
-    return cell_run_apart(bisection->arena, &(Cell){.subject = subject, .lane = lane}, &options);
+    return cell_run_isolated(bisection->arena, &(Cell){.subject = subject, .lane = lane}, &options);
 }
 
-// A reason less what differs between two runs of one failure: the PC, and an XFAIL's own words.
-static const char *failure_text(Arena *arena, const char *reason, bool by_exit_status)
+// What stays the same between two runs of one failure: not the PC, nor an XFAIL's own words.
+static const char *failure_text(Arena *arena, const Verdict *verdict, bool by_exit_status)
 {
-    size_t length = strcspn(reason, starts_with(reason, "SIG") ? " :;"
-                                    : by_exit_status           ? ":;"
-                                                               : "(:;");
-    return trim(copy_bytes(arena, reason, length));
+    const Failure *failure = &verdict->failure;
+    if (failure->manner == MANNER_BUILD)
+        return BUILD_FAILED;
+    if (failure->signal)
+        return failure->signal;
+    if (failure->manner != MANNER_WRONG)
+        return verdict->reason;
+    return by_exit_status ? format(arena, "%s (%s)", failure->stage, failure->ending)
+                          : failure->stage;
 }
 
 Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status)
@@ -82,21 +87,8 @@ Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_s
         return (Observation){RUN_UNTESTABLE, .text = verdict.reason};
     if (!status_blocks(verdict.status))
         return (Observation){.kind = RUN_PASSED};
-    json_t *findings = json_loads(verdict.findings, 0, NULL);
-    Observation seen = {RUN_FAILED, failure_text(arena, verdict.reason, by_exit_status),
-                        copy(arena, json_get_text(json_object_get(findings, "cause"), "id", NULL))};
-    json_decref(findings);
-    if (verdict.build_failed)
-        seen.text = BUILD_FAILED;
-    return seen;
-}
-
-char *trial_file(Bisection *bisection, const Lane *lane, const Case *subject, const char *name)
-{
-    Arena *arena = bisection->arena;
-    const char *folder = cell_folder(arena, &(Cell){.subject = subject, .lane = lane});
-    return file_read_text(arena, format(arena, "%s/%s/work/%s", bisection->folder, folder, name),
-                          FILE_LIMIT, &(Error){0});
+    return (Observation){RUN_FAILED, failure_text(arena, &verdict, by_exit_status),
+                         verdict.explanation.cause.id};
 }
 
 void trial_sanitise(Bisection *bisection, const char *flags)
@@ -107,9 +99,8 @@ void trial_sanitise(Bisection *bisection, const char *flags)
         return;
     trial_add_flags(bisection, &lane, format(arena, "%s -fsanitize=undefined", flags));
     Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
-    const char *captured =
-        trial_file(bisection, &lane, &bisection->subject,
-                   format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
+    const char *captured = verdict_file(
+        arena, &verdict, format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
     const char *output =
         format(arena, "\n%s\n%s", verdict.output ? verdict.output : "", captured ? captured : "");
     const char *report = strstr(output, ": runtime error: ");
@@ -118,7 +109,8 @@ void trial_sanitise(Bisection *bisection, const char *flags)
     if (report)
         text_format(&bisection->notes, "The program itself looks at fault. UBSan says: %s\n",
                     first_line(arena, report));
-    else if (verdict.build_failed || !verdict.output || strstr(output, "libubsan"))
+    else if (verdict.failure.manner == MANNER_BUILD || !verdict.output ||
+             strstr(output, "libubsan"))
         text_add(&bisection->notes,
                  "UBSan was not tried: the case does not build or start with it on this target.\n");
     else

@@ -15,13 +15,13 @@
 typedef struct {
     Single single;
     Case subject;
-    Site site;    // of its own, also when it is called from a cell
-    int own_step; // of the case's script, if that is what called it; else -1
+    Workspace workspace; // of its own, also when it is called from a cell
+    int own_step;        // of the case's script, if that is what called it; else -1
     Session session;
 } Debugging;
 
 // False if the case is not one for the cell's runtime.
-static bool borrow_cell(Invocation *invocation, const Site *cell, Debugging *debugging)
+static bool borrow_cell(Invocation *invocation, const Workspace *cell, Debugging *debugging)
 {
     Arena *arena = invocation->arena;
     const char *path = path_real(arena, invocation->selection.paths.items[0]);
@@ -29,7 +29,7 @@ static bool borrow_cell(Invocation *invocation, const Site *cell, Debugging *deb
         return false;
     debugging->subject = (Case){.path = path, .name = path_name(path)};
     case_read(arena, &debugging->subject);
-    debugging->site = *cell;
+    debugging->workspace = *cell;
     if (equal(path, path_real(arena, cell->source)))
         debugging->own_step = notes_read(arena, cell->notes).step;
     return true;
@@ -46,7 +46,7 @@ static bool open_lane(Invocation *invocation, Debugging *debugging)
     debugging->subject = *cell->subject;
     selection->runtimes = split(invocation->arena, cell->lane->label, "");
     bool opened = single_open(invocation, NULL, &debugging->single);
-    debugging->site = debugging->single.site;
+    debugging->workspace = debugging->single.workspace;
     return opened;
 }
 
@@ -55,100 +55,91 @@ static bool open_case(Invocation *invocation, Debugging *debugging)
     Arena *arena = invocation->arena;
     Selection *selection = &invocation->selection;
     Error *error = &invocation->error;
-    const char *folder = getenv(SITE_VARIABLE);
-    Site cell;
+    const char *folder = getenv(WORKSPACE_VARIABLE);
+    Workspace cell;
     if (selection->paths.count != 1)
         return fail(error, "give one case: bringup debug CASE -t TARGET [--break NAME]");
     const Case *named = catalogue_one(&invocation->suite, selection->paths.items[0], error);
     if (!named)
         return false;
     selection->paths.items[0] = named->path;
-    if (folder && !site_load(arena, folder, &cell, error))
+    if (folder && !workspace_load(arena, folder, &cell, error))
         return false;
-    if (folder && capture_wanted(arena, &cell))
+    if (folder && cell.mode.kind == MODE_CAPTURED) {
+        capture_note_debugger(arena, &cell);
         return fail(error, "this script is being run for `bringup debug` already");
+    }
     bool borrowed =
         folder && !selection->targets.count && borrow_cell(invocation, &cell, debugging);
     if (!selection->targets.count)
-        selection->targets = split(arena, folder ? site_get(arena, &cell, "target") : "host", "");
+        selection->targets =
+            split(arena, folder ? workspace_get(arena, &cell, KEY_TARGET) : "host", "");
     if (!borrowed && !open_lane(invocation, debugging))
         return false;
     return !debugging->subject.problem || fail(error, "%s", debugging->subject.problem);
 }
 
-static bool step_has(const Step *step, const char *one, const char *other)
+// Where the script asks for the debugger and runs no program before its next build, it means %t.
+static bool run_default_program(Arena *arena, const Debugging *debugging, ScriptRun *run,
+                                Error *error)
 {
-    return step->written && (strstr(step->written, one) || strstr(step->written, other));
-}
-
-// A step that calls `debug` fails here, and so does any that checks its output. The program is
-// then that of a later %run, unless something is built in between; failing that, it is %t.
-static void pass_over_own_calls(Arena *arena, const Debugging *debugging, Script *script)
-{
-    Script kept = {0};
-    bool called = false;
-    for (size_t i = 0; i < script->count; i++) {
-        Step step = script->steps[i];
-        if (called && (int)i > debugging->own_step && step_has(&step, "%cc", "%compile"))
-            break;
-        called = called || (int)i == debugging->own_step ||
-                 step_has(&step, "bringup} debug ", "bringup debug ");
-        if (called)
-            step.command = format(arena, "{ %s\n} >/dev/null 2>&1 || true", step.command);
-        *APPEND(arena, kept.steps, kept.count) = step;
-    }
-    Bindings bindings = site_bindings(arena, &debugging->site);
-    Error ignored;
-    if (called)
-        *APPEND(arena, kept.steps, kept.count) =
-            (Step){.command = substitute(arena, "{ test -e %t || %compile; } && %exec",
-                                         &debugging->site.settings, &bindings, &ignored),
-                   .failure = "the build failed"};
-    *script = kept;
+    const Workspace *workspace = &debugging->workspace;
+    Case subject =
+        case_of_command(arena, workspace->source, "{ test -e %t || %compile; } && %exec", 0);
+    Script script;
+    remove_tree(workspace_mark(arena, workspace, MARK_CALLED_OFF));
+    remove_tree(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED));
+    if (!script_make(arena, &subject, workspace, &script, error))
+        return false;
+    script.steps->failure = "the build failed";
+    return script_run(arena, &script, workspace, debugging->session.seconds, run, error);
 }
 
 static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error *error)
 {
-    const Site *site = &debugging->site;
-    const char *shown = path_shown(arena, site->source);
+    const Workspace *workspace = &debugging->workspace;
+    const char *shown = path_shown(arena, workspace->source);
     Script script;
-    Outcome outcome;
-    if (!script_make(arena, &debugging->subject, site, &script, error))
+    ScriptRun run;
+    if (!script_make(arena, &debugging->subject, workspace, &script, error))
         return false;
-    pass_over_own_calls(arena, debugging, &script);
-    // capture_save() ends the script by killing the leader of its session.
-    script.in_own_session = true;
-    if (!site_clear(site, error) || !site_save(arena, site, error) ||
-        !script_run(arena, &script, site, debugging->session.seconds, &outcome, error))
+    if (!workspace_clear(workspace, error) || !workspace_save(arena, workspace, error))
         return false;
-    if (capture_load(arena, site, captured))
+    if (!script_run(arena, &script, workspace, debugging->session.seconds, &run, error))
+        return false;
+    if (capture_load(arena, workspace, captured))
         return true;
-    Notes notes = notes_read(arena, site->notes);
-    fputs(printable(arena, outcome.output, outcome.output_size), stderr);
-    if (notes.override)
-        return fail(error, "%s: %s", shown, notes.reason);
-    if (outcome_succeeded(&outcome) || !script.count)
+    if (path_exists(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED))) {
+        if (!run_default_program(arena, debugging, &run, error))
+            return false;
+        if (capture_load(arena, workspace, captured))
+            return true;
+    }
+    fputs(printable(arena, run.outcome.output, run.outcome.output_size), stderr);
+    if (run.notes.override)
+        return fail(error, "%s: %s", shown, run.notes.reason);
+    if (outcome_succeeded(&run.outcome))
         return fail(error, "%s has no %%run or %%exec, so there is no program to debug", shown);
-    return fail(error, "%s: %s (%s) before any program ran", shown,
-                script.steps[(size_t)notes.step < script.count ? notes.step : 0].failure,
-                outcome_describe(arena, &outcome));
+    return fail(error, "%s: %s (%s) before any program ran", shown, run.last->failure,
+                outcome_describe(arena, &run.outcome));
 }
 
 static bool debug_in(Arena *arena, const char *folder, Debugging *debugging, Error *error)
 {
     Session *session = &debugging->session;
-    Site *site = &debugging->site;
-    Lane lane = {.settings = settings_copy(arena, &site->settings), .route = site->route};
-    *site = site_make(arena, &lane, folder, debugging->subject.path);
+    Workspace *workspace = &debugging->workspace;
+    *workspace = workspace_like(arena, workspace, folder, debugging->subject.path);
+    workspace->mode = (Mode){MODE_CAPTURED, .step = debugging->own_step};
     double scale = debugging->single.lane ? debugging->single.lane->timeout_scale : 10;
     if (!session->seconds)
         session->seconds =
             scale * (debugging->subject.timeout ? debugging->subject.timeout : DEFAULT_TIMEOUT);
     Captured captured;
-    capture_request(arena, site);
-    return session_configure(arena, site, session, error) &&
-           build(arena, debugging, &captured, error) &&
-           session_run(arena, site, &captured, session, error);
+    if (!session_configure(arena, workspace, session, error))
+        return false;
+    if (!build(arena, debugging, &captured, error))
+        return false;
+    return session_run(arena, workspace, &captured, session, error);
 }
 
 int command_debug(Invocation *invocation)

@@ -5,11 +5,12 @@
 #include "cli/cli.h"
 #include "run/about.h"
 #include "run/cell.h"
-#include "run/ready.h"
+#include "setup/ready.h"
 #include "suite/hooks.h"
 #include "suite/tools.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -18,16 +19,17 @@ typedef struct {
     const char *folder;
 } Doctor;
 
-// A section of templates/doctor/steps.ini.
+// A section of templates/doctor/exams.ini, which explains its keys.
 typedef struct {
-    const char *name;
-    Settings keys;
-} Step;
+    const char *name, *routes, *timeout;
+    const char *run, *good, *fix;
+    const char *alternative, *then;
+} Exam;
 
-static bool say(bool good, const char *step, const char *text)
+static bool say(bool good, const char *topic, const char *text)
 {
     char label[32];
-    snprintf(label, sizeof label, "  %-4s %-12s", good ? "ok" : "FIX", step);
+    snprintf(label, sizeof label, "  %-4s %-12s", good ? "ok" : "FIX", topic);
     Arena scratch = {0};
     char *cursor = copy(&scratch, text);
     for (const char *line; (line = next_line(&cursor)); label[0] = '\0')
@@ -63,7 +65,7 @@ static Verdict try_case(const Doctor *doctor, const Lane *lane, const Case *subj
 {
     Cell cell = {.subject = subject, .lane = lane};
     CellOptions options = {.folder = doctor->folder, .timeout = DEFAULT_TIMEOUT};
-    return cell_run_apart(doctor->arena, &cell, &options);
+    return cell_run_isolated(doctor->arena, &cell, &options);
 }
 
 static bool is_good(const Verdict *verdict)
@@ -71,56 +73,59 @@ static bool is_good(const Verdict *verdict)
     return verdict->status == STATUS_PASS || verdict->status == STATUS_BUILT;
 }
 
-static const char *step_get(const Step *step, const char *key)
+static Verdict try_command(const Doctor *doctor, const Lane *lane, const Exam *exam,
+                           const char *command)
 {
-    const Setting *setting = settings_find(&step->keys, key);
-    return setting ? setting->value : NULL;
-}
-
-static Verdict try_command(const Doctor *doctor, const Lane *lane, const Step *step,
-                           const char *key)
-{
-    Text script = {.arena = doctor->arena};
-    text_format(&script, "// RUN: %s\n", step_get(step, key));
-    if (step_get(step, "timeout"))
-        text_format(&script, "// TIMEOUT: %s\n", step_get(step, "timeout"));
-    Case subject = {.path = doctor_file(doctor, "probe.c"), .name = "probe.c", .runtime = "c"};
-    case_parse(doctor->arena, &subject, script.bytes);
+    double timeout = exam->timeout ? strtod(exam->timeout, NULL) : 0;
+    Case subject = case_of_command(doctor->arena, doctor_file(doctor, "probe.c"), command, timeout);
     return try_case(doctor, lane, &subject);
 }
 
-static bool take_step(const Doctor *doctor, const Lane *lane, const Step *step)
+static bool take_exam(const Doctor *doctor, const Lane *lane, const Exam *exam)
 {
-    Strings routes = split_words(doctor->arena, step_get(step, "routes"));
-    if (routes.count && !strings_have(&routes, route_name(lane->route)))
+    Strings routes = split_words(doctor->arena, exam->routes);
+    if (routes.count && !strings_have(&routes, lane->route->name))
         return true;
-    Verdict verdict = try_command(doctor, lane, step, "run");
+    Verdict verdict = try_command(doctor, lane, exam, exam->run);
     if (signals_interrupted())
         return false;
     if (is_good(&verdict))
-        return say(true, step->name, step_get(step, "good"));
+        return say(true, exam->name, exam->good);
     // Trouble of the harness's own, such as a lost link, says nothing about the target's keys.
     if (verdict.status == STATUS_UNRESOLVED || verdict.status == STATUS_UNSUPPORTED)
-        return say(false, route_is_remote(lane->route) ? "connect" : step->name, verdict.reason);
-    const char *advice = step_get(step, "fix");
-    if (step_get(step, "if") && try_command(doctor, lane, step, "if").status == STATUS_PASS)
-        advice = step_get(step, "then");
+        return say(false, lane->route->is_remote ? "connect" : exam->name, verdict.reason);
+    const char *advice = exam->fix;
+    if (exam->alternative &&
+        try_command(doctor, lane, exam, exam->alternative).status == STATUS_PASS)
+        advice = exam->then;
     const char *evidence = verdict.output && *verdict.output ? verdict.output : verdict.reason;
-    return say(false, step->name,
+    return say(false, exam->name,
                format(doctor->arena, "%s\nin %s\n%s", advice, target_file(doctor, lane), evidence));
 }
 
-static bool take_steps(const Doctor *doctor, const Lane *lane)
+static Exam exam_at(const Ini *ini, size_t heading)
 {
-    Arena *arena = doctor->arena;
+    return (Exam){.name = ini->entries[heading].argument,
+                  .routes = ini_value_under(ini, heading, "routes"),
+                  .timeout = ini_value_under(ini, heading, "timeout"),
+                  .run = ini_value_under(ini, heading, "run"),
+                  .good = ini_value_under(ini, heading, "good"),
+                  .fix = ini_value_under(ini, heading, "fix"),
+                  .alternative = ini_value_under(ini, heading, "if"),
+                  .then = ini_value_under(ini, heading, "then")};
+}
+
+static bool take_exams(const Doctor *doctor, const Lane *lane)
+{
     Ini ini;
-    if (!ini_read(arena, doctor_file(doctor, "steps.ini"), &ini, &doctor->invocation->error))
+    if (!ini_read(doctor->arena, doctor_file(doctor, "exams.ini"), &ini,
+                  &doctor->invocation->error))
         return say(false, "doctor", doctor->invocation->error.text);
-    for (size_t i = 0; i < ini.count;) {
-        Step step = {.name = ini.entries[i++].argument};
-        for (; i < ini.count && ini.entries[i].key; i++)
-            settings_set(arena, &step.keys, ini.entries[i].key, ini.entries[i].value);
-        if (!take_step(doctor, lane, &step))
+    for (size_t i = 0; i < ini.count; i++) {
+        if (ini.entries[i].key)
+            continue;
+        Exam exam = exam_at(&ini, i);
+        if (!take_exam(doctor, lane, &exam))
             return false;
     }
     return true;
@@ -182,22 +187,22 @@ static void list_missing_hooks(const Doctor *doctor, const Lane *lane, const Pla
                hooks_advice(doctor->arena, &lane->settings, lane->target->path, missing.items[i]));
 }
 
-static bool check_tool(const Doctor *doctor, const Lane *lane, const char *step, const char *key)
+static bool check_tool(const Doctor *doctor, const Lane *lane, const char *topic, Key key)
 {
     Arena *arena = doctor->arena;
     Strings missing = lane_missing_programs(arena, lane);
     const char *command = lane_get(arena, lane, key);
     const char *program = *command ? shell_argv(arena, command).items[0] : "";
     return !strings_have(&missing, program) ||
-           say(false, step,
+           say(false, topic,
                format(arena, "%s is not installed: run `bringup setup %s`, or correct `%s`\nin %s",
-                      program, lane->target->name, key, target_file(doctor, lane)));
+                      program, lane->target->name, key_info(key)->name, target_file(doctor, lane)));
 }
 
 static bool check_sysroot(const Doctor *doctor, const Lane *lane)
 {
-    const char *sysroot = lane_get(doctor->arena, lane, "sysroot");
-    return lane->route != ROUTE_QEMU_USER || !*sysroot || is_folder(sysroot) ||
+    const char *sysroot = lane_get(doctor->arena, lane, KEY_SYSROOT);
+    return !lane->route->uses_sysroot || !*sysroot || is_folder(sysroot) ||
            say(false, "sysroot",
                format(doctor->arena,
                       "there is no %s: run `bringup setup %s`, or correct `sysroot`\nin %s",
@@ -207,8 +212,8 @@ static bool check_sysroot(const Doctor *doctor, const Lane *lane)
 // True if none of the target's own tools is what keeps the lane from running.
 static bool check_tools(const Doctor *doctor, const Lane *lane)
 {
-    bool good = check_tool(doctor, lane, "compiler", "cc");
-    good = check_tool(doctor, lane, "emulator", "emulator") && good;
+    bool good = check_tool(doctor, lane, "compiler", KEY_CC);
+    good = check_tool(doctor, lane, "emulator", KEY_EMULATOR) && good;
     return check_sysroot(doctor, lane) && good;
 }
 
@@ -223,11 +228,11 @@ static bool examine(const Doctor *doctor, const Lane *lane)
     if (lane->unavailable)
         return (!is_c || check_tools(doctor, lane)) && say(false, lane->label, lane->unavailable);
     if (lane->trouble)
-        return say(false, route_is_remote(lane->route) ? "connect" : "prepare", lane->trouble);
+        return say(false, lane->route->is_remote ? "connect" : "prepare", lane->trouble);
     if (is_c && lane->host_uname)
         say(true, "connect", lane->host_uname);
     say_versions(doctor, lane);
-    if (is_c && !take_steps(doctor, lane))
+    if (is_c && !take_exams(doctor, lane))
         return false;
     Plan plan;
     if (!plan_cases(doctor, lane, &plan)) {
@@ -244,9 +249,9 @@ static bool examine(const Doctor *doctor, const Lane *lane)
 static void print_heading(const Lane *lane)
 {
     bool runs =
-        !lane->unavailable && !lane->trouble && (!route_is_remote(lane->route) || lane->host_uname);
-    printf("%s (%s)%s%s\n", lane->target->name, route_name(lane->route), runs ? ": " : "",
-           runs ? route_meaning(lane->route) : "");
+        !lane->unavailable && !lane->trouble && (!lane->route->is_remote || lane->host_uname);
+    printf("%s (%s)%s%s\n", lane->target->name, lane->route->name, runs ? ": " : "",
+           runs ? lane->route->meaning : "");
 }
 
 int command_doctor(Invocation *invocation)
@@ -269,7 +274,7 @@ int command_doctor(Invocation *invocation)
     for (size_t i = 0; i < plan.lane_count && !signals_interrupted(); i++) {
         const Lane *lane = plan.lanes[i];
         const char *filecheck =
-            path_find_program(arena, "FileCheck", lane_get(arena, lane, "path"));
+            path_find_program(arena, "FileCheck", lane_get(arena, lane, KEY_PATH));
         if (!i && !filecheck)
             good = say(false, "FileCheck", "not installed; run `bringup setup`");
         if (!i || lane->target != plan.lanes[i - 1]->target)

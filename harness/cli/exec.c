@@ -1,36 +1,46 @@
+#include "base/folder.h"
 #include "cli/single.h"
+#include "evidence/watch.h"
 #include "explain/explain.h"
-#include "explain/watch.h"
 #include "route/notes.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 // As env(1) and timeout(1) have them, apart from any status that a program is likely to give.
 enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT = 125 };
 
-static bool run_and_explain(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
-                            Error *error)
+static bool run_and_explain(Arena *arena, const Workspace *workspace, const Launch *launch,
+                            Outcome *outcome, Error *error)
 {
-    Evidence evidence;
-    if (!watch_run(arena, site, launch, outcome, &evidence, error))
+    const char *folder = format(arena, "%s/exec-%ld", workspace->folder, (long)getpid());
+    Evidence evidence =
+        evidence_make(arena, &workspace->settings, &workspace->features, workspace->route);
+    Recording recording;
+    bool recorded = watch_run(arena, workspace, launch, folder, outcome, error);
+    if (recorded)
+        recorded = recording_load(arena, folder, &recording, error);
+    if (recorded)
+        recording_read(&recording, &evidence);
+    remove_tree(folder);
+    if (!recorded)
         return false;
-    json_t *findings = explain(&evidence, true);
+    Explanation explanation = explain(&evidence, true);
+    const char *headline = explanation.evidence.headline;
     Text text = {.arena = arena};
-    terminal_findings(&text, findings);
-    fprintf(stderr, "bringup: %s\n%s",
-            json_get_text(json_object_get(findings, "evidence"), "headline", evidence.ending),
-            text_string(&text));
-    json_decref(findings);
+    terminal_explanation(&text, &explanation);
+    fprintf(stderr, "bringup: %s\n%s", headline ? headline : evidence.ending,
+            printable(arena, text_string(&text), text.size));
     return true;
 }
 
-static bool run_program(Arena *arena, const Site *site, const Launch *launch, bool watched,
-                        Outcome *outcome, Error *error)
+static bool run_program(Arena *arena, const Workspace *workspace, const Launch *launch,
+                        bool watched, Outcome *outcome, Error *error)
 {
     *error = (Error){0};
-    if (!(watched ? run_and_explain : route_run)(arena, site, launch, outcome, error))
+    if (!(watched ? run_and_explain : route_run)(arena, workspace, launch, outcome, error))
         return false;
-    Notes notes = notes_read(arena, site->notes);
+    Notes notes = notes_read(arena, workspace->notes);
     return !notes.override || fail(error, "%s", notes.reason);
 }
 
@@ -55,7 +65,7 @@ int command_exec(Invocation *invocation)
     Single single = {0};
     Outcome outcome;
     bool ran = single_open(invocation, launch.argv.items[0], &single) &&
-               run_program(invocation->arena, &single.site, &launch, watched, &outcome, error);
+               run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

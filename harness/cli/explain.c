@@ -4,12 +4,14 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "cli/cli.h"
-#include "explain/read_core.h"
-#include "explain/read_text.h"
+#include "evidence/read_core.h"
+#include "evidence/read_text.h"
+#include "evidence/recording.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { TEXT_LIMIT = 256 << 20 };
 
@@ -47,8 +49,6 @@ static bool open_input(Arena *arena, const char *operand, Input *input, Error *e
     char magic[SELFMAG];
     input->name = standard ? "standard input" : operand;
     input->path = operand;
-    if (!standard && is_folder(operand))
-        return fail(error, "it is a folder; give a file");
     FILE *stream = standard ? stdin : fopen(operand, "rb");
     if (!stream)
         return fail(error, "%s", strerror(errno));
@@ -77,7 +77,8 @@ static bool make_evidence(Invocation *invocation, const Input *input, Evidence *
         selection->runtimes = split_words(invocation->arena, "c");
     if (!plan_lanes(&invocation->suite, selection, &plan, &invocation->error))
         return false;
-    *evidence = evidence_make(invocation->arena, &plan.lanes[0]->settings, plan.lanes[0]->route);
+    *evidence = evidence_make(invocation->arena, &plan.lanes[0]->settings, &plan.lanes[0]->features,
+                              plan.lanes[0]->route);
     if (assumed)
         strings_add(&evidence->remarks, "read as if from this machine; -t names another target");
     return true;
@@ -103,34 +104,48 @@ static const char *without(Arena *arena, const char *text, const char *piece)
 }
 
 // A pasted frame may have a name and no address, which is not the address 0.
-static void drop_unknown_addresses(Arena *arena, json_t *seen)
+static void drop_unknown_addresses(Arena *arena, EvidenceSummary *seen)
 {
-    json_t *lines = json_object_get(seen, "backtrace");
-    for (size_t i = 0; i < json_array_size(lines); i++) {
-        const char *line = json_string_value(json_array_get(lines, i));
-        if (!strstr(line, " 0x0 ??"))
-            json_array_set_new(lines, i, json_text(without(arena, line, " 0x0 ")));
-    }
-    const char *headline = json_get_text(seen, "headline", "");
-    if (strstr(headline, " at 0x0 in "))
-        json_set_text(seen, "headline", without(arena, headline, " at 0x0 "));
+    for (EACH(const char *, line, seen->backtrace.items, seen->backtrace.count))
+        if (!strstr(*line, " 0x0 ??"))
+            *line = without(arena, *line, " 0x0 ");
+    if (seen->headline && strstr(seen->headline, " at 0x0 in "))
+        seen->headline = without(arena, seen->headline, " at 0x0 ");
 }
 
-static void print_text(const Evidence *evidence, json_t *findings)
+static void print_text(const Evidence *evidence, Explanation *explanation)
 {
-    json_t *seen = json_object_get(findings, "evidence");
     Text text = {.arena = evidence->arena};
-    drop_unknown_addresses(evidence->arena, seen);
-    terminal_findings(&text, findings);
-    const char *ending = evidence->ending ? evidence->ending : "no fatal signal is recorded";
-    printf("%s\n%s", json_get_text(seen, "headline", ending), text_string(&text));
-    if (!json_object_get(findings, "cause"))
+    drop_unknown_addresses(evidence->arena, &explanation->evidence);
+    const char *headline = explanation->evidence.headline;
+    if (!headline)
+        headline = evidence->ending ? evidence->ending : "no fatal signal is recorded";
+    text_format(&text, "%s\n", headline);
+    terminal_explanation(&text, explanation);
+    fputs(printable(text.arena, text.bytes, text.size), stdout);
+    if (!explanation->cause.id)
         puts("This evidence shows no cause that bringup knows.");
 }
 
-static void print_json(const json_t *findings)
+// A failed cell's evidence/ folder says which target it is from.
+static bool gather_recording(Invocation *invocation, const char *folder, Evidence *evidence)
 {
-    cli_print_json(json_pack("{sO*}", "cause", json_object_get(findings, "cause")));
+    Arena *arena = invocation->arena;
+    Selection *selection = &invocation->selection;
+    Recording recording;
+    if (!recording_load(arena, path_absolute(arena, folder), &recording, &invocation->error))
+        return fail(&invocation->error, "%s: %s", folder, invocation->error.text);
+    if (!selection->targets.count)
+        selection->targets = split(arena, recording.target, "");
+    if (!selection->runtimes.count)
+        selection->runtimes = split(arena, recording.runtime, "");
+    if (!make_evidence(invocation, &(Input){0}, evidence))
+        return false;
+    evidence->route = recording.route;
+    if (chdir(recording.current_folder) != 0)
+        strings_add(&evidence->remarks, "the cell's files are gone, so its own code has no names");
+    recording_read(&recording, evidence);
+    return true;
 }
 
 static bool gather(Invocation *invocation, Input *input, Evidence *evidence)
@@ -141,6 +156,8 @@ static bool gather(Invocation *invocation, Input *input, Evidence *evidence)
         return fail(error, "give one file, or - for standard input: bringup explain FILE");
     if (input->program && !is_file(input->program))
         return fail(error, "--program %s: there is no such file", input->program);
+    if (is_folder(operands->items[0]))
+        return gather_recording(invocation, operands->items[0], evidence);
     if (!open_input(invocation->arena, operands->items[0], input, error))
         return fail(error, "%s: %s", input->name, error->text);
     return make_evidence(invocation, input, evidence) &&
@@ -164,11 +181,10 @@ int command_explain(Invocation *invocation)
         remove_tree(input.folder);
     if (!good)
         return cli_fail(&invocation->error, EXIT_USAGE);
-    json_t *findings = explain(&evidence, true);
+    Explanation explanation = explain(&evidence, true);
     if (json)
-        print_json(findings);
+        cli_print_json(json_pack("{so*}", "cause", cause_encode(&explanation.cause)));
     else
-        print_text(&evidence, findings);
-    json_decref(findings);
+        print_text(&evidence, &explanation);
     return 0;
 }

@@ -1,12 +1,12 @@
 // `bringup helper VERB FOLDER ARGUMENT...`: what %cc, %run, %compile and %exec stand for.
 #include "base/shell.h"
 #include "base/signals.h"
+#include "cache/cache.h"
 #include "cli/cli.h"
 #include "debug/capture.h"
 #include "debug/stand_in.h"
+#include "evidence/watch.h"
 #include "route/notes.h"
-#include "run/cache.h"
-#include "run/inquest.h"
 #include "run/runtime.h"
 
 #include <errno.h>
@@ -16,66 +16,115 @@
 
 enum { EXIT_HELPER_TROUBLE = 125 };
 
-static int trouble(const Site *site, const Error *error)
+static int trouble(const Workspace *workspace, const Error *error)
 {
-    notes_add(site->notes, "trouble", error->text);
+    notes_add(workspace->notes, "trouble", error->text);
     return cli_fail(error, EXIT_HELPER_TROUBLE);
 }
 
-static int help_run(Arena *arena, const Site *site, Strings arguments, bool raw, Error *error)
+static bool run_program(Arena *arena, const Workspace *workspace, Launch *launch, Outcome *outcome,
+                        Error *error)
+{
+    const Mode *mode = &workspace->mode;
+    if (!launch->raw && mode->kind == MODE_CAPTURED) {
+        capture_save(arena, workspace, launch, error);
+        return false;
+    }
+    notes_add(workspace->notes, "run", "");
+    if (launch->raw || mode->kind != MODE_WATCHED ||
+        notes_read(arena, workspace->notes).step != mode->step)
+        return route_run(arena, workspace, launch, outcome, error);
+    launch->seconds = mode->seconds;
+    const char *folder = format(arena, "%s/%ld", workspace->evidence, (long)getpid());
+    return watch_run(arena, workspace, launch, folder, outcome, error);
+}
+
+static int help_run(Arena *arena, const Workspace *workspace, Strings arguments, bool raw,
+                    Error *error)
 {
     Launch launch = {.environment.arena = arena, .raw = raw};
     Outcome outcome;
     if (!take_environment(&arguments, &launch.environment, error))
-        return trouble(site, error);
-    launch.argv = arguments;
-    if (!arguments.count)
+        return trouble(workspace, error);
+    if (!arguments.count) {
         error_set(error, "%%run needs a program: %%run [-e NAME=VALUE] PROGRAM [ARGUMENT...]");
-    if (arguments.count && !raw && capture_wanted(arena, site)) {
-        capture_save(arena, site, &launch, error);
-        return trouble(site, error);
+        return trouble(workspace, error);
     }
-    notes_add(site->notes, "run", "");
-    if (!arguments.count ||
-        !(!raw && inquest_wants(arena, site) ? inquest_run(arena, site, launch, &outcome, error)
-                                             : route_run(arena, site, &launch, &outcome, error)))
-        return trouble(site, error);
+    launch.argv = arguments;
+    if (!run_program(arena, workspace, &launch, &outcome, error))
+        return trouble(workspace, error);
     if (outcome.ending == SIGNALLED)
-        notes_add(site->notes, "signal", signal_name(arena, outcome.code));
+        notes_add(workspace->notes, "signal", signal_name(arena, outcome.code));
     return cli_end_as(&outcome, error);
 }
 
-static int help_cc(Arena *arena, const Site *site, const Strings *arguments, Error *error)
+static int help_cc(Arena *arena, const Workspace *workspace, const Strings *arguments, Error *error)
 {
     Outcome outcome;
-    if (!cache_compile(arena, site, arguments, &outcome, error))
-        return trouble(site, error);
+    capture_before_build(arena, workspace);
+    if (!cache_compile(arena, workspace, arguments, &outcome, error))
+        return trouble(workspace, error);
     if (!outcome_succeeded(&outcome))
-        notes_add(site->notes, "build-failed", "");
+        notes_add(workspace->notes, "build-failed", "");
     return cli_end_as(&outcome, error);
 }
 
-static int become(Arena *arena, const Site *site, const char *command, Error *error)
+static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
+                Error *error);
+
+// A runtime's command is mostly another helper's, which needs no second start of this program.
+static int become(Arena *arena, Workspace *workspace, const char *command, Error *error)
 {
-    if (command && !*skip_space(command))
+    enum { PROGRAM, HELPER, VERB, FOLDER, ARGUMENTS };
+    if (!command)
+        return trouble(workspace, error);
+    if (!*skip_space(command))
         return 0;
-    if (command) {
-        Strings argv = shell_argv(arena, command);
-        execvp(argv.items[0], (char *const *)argv.items);
-        error_set(error, "cannot run %s: %s", argv.items[0], strerror(errno));
+    Strings argv = shell_argv(arena, command);
+    if (argv.count >= ARGUMENTS &&
+        equal(argv.items[PROGRAM], workspace_get(arena, workspace, KEY_BRINGUP)) &&
+        equal(argv.items[HELPER], "helper") && equal(argv.items[FOLDER], workspace->folder)) {
+        Strings arguments = {.arena = arena};
+        strings_add_all(&arguments, argv.items + ARGUMENTS);
+        return help(arena, workspace, argv.items[VERB], arguments, error);
     }
-    return trouble(site, error);
+    execvp(argv.items[0], (char *const *)argv.items);
+    error_set(error, "cannot run %s: %s", argv.items[0], strerror(errno));
+    return trouble(workspace, error);
 }
 
-static int help_compile(Arena *arena, const Site *site, Strings arguments, Error *error)
+static int help_compile(Arena *arena, Workspace *workspace, Strings arguments, Error *error)
 {
-    const char *output, *command = runtime_compile_command(arena, site, arguments, &output, error);
+    const char *output,
+        *command = runtime_compile_command(arena, workspace, arguments, &output, error);
     Outcome outcome;
-    if (!command || !cache_is_portable(arena, site))
-        return become(arena, site, command, error);
-    return cache_portable_build(arena, site, command, output, &outcome, error)
-               ? cli_end_as(&outcome, error)
-               : trouble(site, error);
+    capture_before_build(arena, workspace);
+    if (!command || !cache_is_portable(workspace))
+        return become(arena, workspace, command, error);
+    if (!cache_portable_build(arena, workspace, command, output, &outcome, error))
+        return trouble(workspace, error);
+    return cli_end_as(&outcome, error);
+}
+
+static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
+                Error *error)
+{
+    if (equal(verb, "target_cc"))
+        settings_use(arena, &workspace->settings, KEY_CC, KEY_TARGET_CC);
+    if (equal(verb, "cc") || equal(verb, "target_cc"))
+        return help_cc(arena, workspace, &arguments, error);
+    if (equal(verb, "run") || equal(verb, "pipe"))
+        return help_run(arena, workspace, arguments, equal(verb, "pipe"), error);
+    if (equal(verb, "compile"))
+        return help_compile(arena, workspace, arguments, error);
+    if (equal(verb, "exec"))
+        return become(arena, workspace, runtime_exec_command(arena, workspace, arguments, error),
+                      error);
+    if (!equal(verb, "symbols") || arguments.count != 1)
+        error_set(error, "there is no helper '%s'", verb);
+    else if (stand_in_describe_module(arena, workspace, arguments.items[0], error))
+        return 0;
+    return trouble(workspace, error);
 }
 
 int command_helper(Invocation *invocation)
@@ -83,29 +132,14 @@ int command_helper(Invocation *invocation)
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
     const char *verb = invocation->argv[2], *folder = verb ? invocation->argv[3] : NULL;
-    Site site;
+    Workspace workspace;
     if (!folder) {
         error_set(error, "`helper` is what %%cc and %%run stand for in a RUN line; use those");
         return cli_fail(error, EXIT_USAGE);
     }
-    if (!site_load(arena, folder, &site, error))
-        return trouble(&site, error);
+    if (!workspace_load(arena, folder, &workspace, error))
+        return trouble(&workspace, error);
     Strings arguments = {.arena = arena};
     strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
-    if (equal(verb, "target_cc"))
-        settings_use(arena, &site.settings, "cc", "target-cc");
-    if (equal(verb, "cc") || equal(verb, "target_cc"))
-        return help_cc(arena, &site, &arguments, error);
-    if (equal(verb, "run") || equal(verb, "pipe"))
-        return help_run(arena, &site, arguments, equal(verb, "pipe"), error);
-    if (equal(verb, "compile"))
-        return help_compile(arena, &site, arguments, error);
-    if (equal(verb, "exec"))
-        return become(arena, &site, runtime_exec_command(arena, &site, arguments, error), error);
-    if (equal(verb, "symbols") && arguments.count == 1)
-        return stand_in_describe_module(arena, &site, arguments.items[0], error)
-                   ? 0
-                   : trouble(&site, error);
-    error_set(error, "there is no helper '%s'", verb);
-    return trouble(&site, error);
+    return help(arena, &workspace, verb, arguments, error);
 }

@@ -29,20 +29,19 @@ static void remove_section(Update *update, const KnownFailure *failure)
     update->removed++;
 }
 
-static void consider(Update *update, const Result *cell)
+static void consider(Update *update, const ResultEntry *cell)
 {
     Arena *arena = update->arena;
     const KnownFailure *failure =
-        known_find(&update->known, cell->name, cell->runtime, route_name(cell->route));
-    bool is_red = cell->status == STATUS_FAIL || cell->status == STATUS_TIMEOUT;
-    json_t *details = result_details(cell);
-    const char *cause = cause_label(arena, details, cell->status, cell->reason);
+        known_find(&update->known, cell->name, cell->runtime, cell->route->name);
+    bool is_red = status_is_red(cell->status);
+    Verdict verdict = is_red ? result_load(arena, cell).verdict : (Verdict){0};
+    const char *cause = verdict_label(&verdict), *summary = verdict.explanation.cause.summary;
     if (is_red && !failure) {
-        const char *reason = first_line(
-            arena, json_get_text(json_object_get(details, "cause"), "summary", cell->reason));
+        const char *reason = first_line(arena, summary ? summary : cell->reason);
         text_format(&update->additions,
                     "[case %s]\nruntime = %s\nroute = %s\ncause = %s\nreason = %s%s\n\n",
-                    cell->name, cell->runtime, route_name(cell->route), cause, reason,
+                    cell->name, cell->runtime, cell->route->name, cause, reason,
                     ends_with(reason, "\\") ? "." : "");
         update->added++;
     } else if (is_red && failure->cause && !equal(failure->cause, cause)) {
@@ -51,7 +50,6 @@ static void consider(Update *update, const Result *cell)
     } else if (failure && (cell->status == STATUS_PASS || cell->status == STATUS_XPASS)) {
         remove_section(update, failure);
     }
-    json_decref(details);
 }
 
 static bool update_target(Invocation *invocation, const Results *results, const char *target)

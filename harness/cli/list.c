@@ -13,8 +13,8 @@ static void list_targets(Invocation *invocation)
             !lane_make(suite, target, "c", &(LaneOptions){0}, &lane, error))
             printf("  %-16s %s\n", target->name, error->text);
         else
-            printf("  %-16s %-11s %s%s\n", target->name, route_name(lane.route),
-                   settings_get(suite->arena, &target->general, "description"),
+            printf("  %-16s %-11s %s%s\n", target->name, lane.route->name,
+                   settings_get(suite->arena, &target->general, KEY_DESCRIPTION),
                    lane.needs_setup ? " (not set up)" : "");
     }
 }
@@ -26,8 +26,8 @@ static void list_runtimes(const Suite *suite)
         const Definition *runtime = &suite->runtimes.items[i];
         Strings variants = definition_variants(arena, runtime);
         printf("  %-16s %-11s %s", runtime->name,
-               settings_get(arena, &runtime->general, "extensions"),
-               settings_get(arena, &runtime->general, "description"));
+               settings_get(arena, &runtime->general, KEY_EXTENSIONS),
+               settings_get(arena, &runtime->general, KEY_DESCRIPTION));
         if (variants.count > 1)
             printf(" (variants: %s)", strings_join(arena, &variants, ", "));
         putchar('\n');

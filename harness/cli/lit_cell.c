@@ -3,25 +3,26 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "cli/cli.h"
-#include "route/site.h"
-#include "run/setup.h"
+#include "route/workspace.h"
+#include "setup/setup.h"
 
 #include <stdio.h>
 
-static json_t *substitutions_of(Arena *arena, const Site *site)
+static json_t *substitutions_of(Arena *arena, const Workspace *workspace)
 {
     json_t *json = json_object();
     Strings names = key_names(arena, 0);
-    for (size_t i = 0; i < site->settings.count; i++)
-        strings_add_once(&names, site->settings.items[i].key);
+    for (size_t i = 0; i < workspace->settings.count; i++)
+        strings_add_once(&names, workspace->settings.items[i].key);
     for (size_t i = 0; i < names.count; i++)
         names.items[i] = format(arena, "{%s}", names.items[i]);
-    Bindings bindings = site_bindings(arena, site);
+    Bindings bindings = workspace_bindings(arena, workspace);
     for (size_t i = 0; i < bindings.count; i++)
         strings_add(&names, bindings.items[i].name);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = format(arena, "%%%s", names.items[i]);
-        json_set_text(json, name, substitute(arena, name, &site->settings, &bindings, &(Error){0}));
+        json_set_text(json, name,
+                      substitute(arena, name, &workspace->settings, &bindings, &(Error){0}));
     }
     return json;
 }
@@ -39,15 +40,16 @@ int command_lit_cell(Invocation *invocation)
         return cli_fail(error, EXIT_USAGE);
     // What a case needs comes before it.
     const Cell *cell = &plan.cells[plan.cell_count - 1];
-    Site site = site_make(arena, cell->lane, path_absolute(arena, folder), cell->subject->path);
-    if (!setup_prepare(arena, cell->lane, cli_announce, error) || !site_clear(&site, error) ||
-        !site_save(arena, &site, error))
+    Workspace workspace =
+        workspace_make(arena, cell->lane, path_absolute(arena, folder), cell->subject->path);
+    if (!setup_prepare(arena, cell->lane, cli_announce, error) ||
+        !workspace_clear(&workspace, error) || !workspace_save(arena, &workspace, error))
         return cli_fail(error, EXIT_TROUBLE);
-    Strings environment = site_environment(arena, &site);
+    Strings environment = workspace_environment(arena, &workspace);
     json_t *json =
         json_pack("{sososo}", "features", json_texts(&cell->lane->features), "environment",
-                  json_texts(&environment), "substitutions", substitutions_of(arena, &site));
-    json_set_text(json, "notes", site.notes);
+                  json_texts(&environment), "substitutions", substitutions_of(arena, &workspace));
+    json_set_text(json, "notes", workspace.notes);
     json_set_text(json, "unavailable", cell->lane->unavailable);
     puts(json_line(arena, json));
     json_decref(json);

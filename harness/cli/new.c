@@ -24,7 +24,7 @@ typedef struct {
     const Suite *suite;
     Error *error;
     const char *triple, *extension; // from the flags; may be NULL
-    Settings values;                // for each @key@
+    Strings values;                 // KEY=VALUE, for each @KEY@
     NewFile *files;
     size_t file_count;
     Text advice;
@@ -32,13 +32,14 @@ typedef struct {
 
 static const char *value_of(const Scaffold *scaffold, const char *key)
 {
-    const Setting *setting = settings_find(&scaffold->values, key);
-    return setting ? setting->value : "";
+    const char *value = paired_with(&scaffold->values, key);
+    return value ? value : "";
 }
 
 static void set_value(Scaffold *scaffold, const char *key, const char *value)
 {
-    settings_set(scaffold->arena, &scaffold->values, key, value);
+    scaffold->values.arena = scaffold->arena;
+    strings_add(&scaffold->values, format(scaffold->arena, "%s=%s", key, value));
 }
 
 // NULL if one of the line's keys is empty.

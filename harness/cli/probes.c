@@ -139,9 +139,10 @@ static bool fire(Invocation *invocation, Inquiry *inquiry, const char *const *ar
     inquiry->firing = (Firing){
         .declared = &inquiry->declared, .limit = (long)inquiry->limit, .seconds = inquiry->seconds};
     Single single = {0};
-    bool good = choose_probes(arena, inquiry, &invocation->error) &&
-                single_open(invocation, binary, &single) &&
-                probes_fire(arena, &single.site, &launch, &inquiry->firing, &invocation->error);
+    bool good =
+        choose_probes(arena, inquiry, &invocation->error) &&
+        single_open(invocation, binary, &single) &&
+        probes_fire(arena, &single.workspace, &launch, &inquiry->firing, &invocation->error);
     single_close(&single);
     if (good)
         fputs(inquiry->firing.output, stderr);

@@ -17,7 +17,7 @@ static void draw(Arena *arena, ProgressLine *progress)
     progress->drawn = clock_now();
 }
 
-void progress_observe(const Result *result, void *context)
+void progress_observe(const ResultEntry *result, void *context)
 {
     ProgressLine *progress = context;
     Arena scratch = {0};

@@ -11,7 +11,7 @@ typedef struct {
 } ProgressLine;
 
 // The observer of a Schedule, whose context is a ProgressLine.
-void progress_observe(const Result *result, void *context);
+void progress_observe(const ResultEntry *result, void *context);
 void progress_end(const ProgressLine *progress);
 
 #endif

@@ -94,7 +94,7 @@ static bool parse_shard(const char *text, Selection *selection, Error *error)
            fail(error, "--shard needs K/N with K from 1 to N, such as 2/4, not '%s'", text);
 }
 
-static bool is_settled(const Result *cell, bool rerun_failed)
+static bool is_settled(const ResultEntry *cell, bool rerun_failed)
 {
     return cell->status != STATUS_UNRESOLVED &&
            !(rerun_failed &&

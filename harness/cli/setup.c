@@ -1,4 +1,4 @@
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "base/signals.h"
 #include "cli/cli.h"
 

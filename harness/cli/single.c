@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "base/system.h"
-#include "explain/cpu.h"
+#include "evidence/cpu.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static bool make_lane(Invocation *invocation, const char *program, Plan *plan)
     if (!plan_lanes(&invocation->suite, selection, plan, error))
         return false;
     const Lane *lane = plan->lanes[0];
-    if (lane->route == ROUTE_BUILD_ONLY)
+    if (!lane->route->runs_programs)
         return fail(error, "%s cannot run programs on the build-only route; give --host %s=DEST",
                     lane->target->name, lane->target->name);
     return !lane->unavailable || fail(error, "%s: %s", lane->target->name, lane->unavailable);
@@ -33,8 +33,8 @@ bool single_open(Invocation *invocation, const char *program, Single *single)
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
     Plan plan;
-    if (getenv(SITE_VARIABLE) && !invocation->selection.targets.count)
-        return site_load(arena, getenv(SITE_VARIABLE), &single->site, error);
+    if (getenv(WORKSPACE_VARIABLE) && !invocation->selection.targets.count)
+        return workspace_load(arena, getenv(WORKSPACE_VARIABLE), &single->workspace, error);
     if (!make_lane(invocation, program, &plan))
         return false;
     Lane *lane = single->lane = plan.lanes[0];
@@ -47,19 +47,19 @@ bool single_open(Invocation *invocation, const char *program, Single *single)
     const char *folder = folder_make_temporary(arena, error);
     if (!folder)
         return false;
-    single->site = site_make(arena, lane, folder, "");
+    single->workspace = workspace_make(arena, lane, folder, "");
     if (path_real(arena, "."))
-        single->site.work = path_real(arena, ".");
-    setenv("PATH", lane_get(arena, lane, "path"), 1);
-    return site_save(arena, &single->site, error);
+        single->workspace.work = path_real(arena, ".");
+    setenv("PATH", lane_get(arena, lane, KEY_PATH), 1);
+    return workspace_save(arena, &single->workspace, error);
 }
 
 void single_close(Single *single)
 {
     lanes_release(&single->readiness);
     system_kill_children();
-    if (single->lane && single->site.folder)
-        remove_tree(single->site.folder);
+    if (single->lane && single->workspace.folder)
+        remove_tree(single->workspace.folder);
     if (signals_interrupted())
         signals_raise(signals_interrupted());
 }

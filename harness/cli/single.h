@@ -3,12 +3,12 @@
 #define CLI_SINGLE_H
 
 #include "cli/cli.h"
-#include "route/site.h"
-#include "run/ready.h"
+#include "route/workspace.h"
+#include "setup/ready.h"
 
 typedef struct {
-    Lane *lane; // set once the usage has been found good
-    Site site;  // saved
+    Lane *lane;          // set once the usage has been found good
+    Workspace workspace; // saved
     Readiness readiness;
 } Single;
 

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "route/notes.h"
 
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,16 +11,26 @@ enum { SIZE_LIMIT = 64 << 20 };
 // The file is a series of strings, each with one of these in front and a NUL behind.
 enum { ARGUMENT = 'a', SETTING = 's', INHERITED = 'i', FOLDER = 'f' };
 
-static const char wanted_key[] = "capture-launch";
-
-void capture_request(Arena *arena, Site *site)
+// No exit status would stop the script under `not` or `||`, so this waits for whoever runs the script
+// to see the mark and kill it. That one keeps the deadline.
+static _Noreturn void call_off(Arena *arena, const Workspace *workspace)
 {
-    settings_set(arena, &site->settings, wanted_key, "yes");
+    file_append(workspace_mark(arena, workspace, MARK_CALLED_OFF), "");
+    for (;;)
+        pause();
 }
 
-bool capture_wanted(Arena *arena, const Site *site)
+void capture_note_debugger(Arena *arena, const Workspace *workspace)
 {
-    return *site_get(arena, site, wanted_key);
+    file_append(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED), "");
+}
+
+void capture_before_build(Arena *arena, const Workspace *workspace)
+{
+    if (workspace->mode.kind == MODE_CAPTURED &&
+        path_exists(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED)) &&
+        notes_read(arena, workspace->notes).step > workspace->mode.step)
+        call_off(arena, workspace);
 }
 
 static void add_all(Text *text, char kind, const char *const *items)
@@ -31,7 +41,7 @@ static void add_all(Text *text, char kind, const char *const *items)
     }
 }
 
-void capture_save(Arena *arena, const Site *site, const Launch *launch, Error *error)
+void capture_save(Arena *arena, const Workspace *workspace, const Launch *launch, Error *error)
 {
     Text input = {.arena = arena}, text = input;
     char bytes[65536];
@@ -41,24 +51,22 @@ void capture_save(Arena *arena, const Site *site, const Launch *launch, Error *e
     add_all(&text, SETTING, launch->environment.items);
     add_all(&text, INHERITED, environment_with(arena, NULL, NULL).items);
     add_all(&text, FOLDER, WORDS(path_real(arena, ".")));
-    if (!file_write(path_join(arena, site->folder, "input"), text_string(&input), input.size,
-                    error) ||
-        !file_write(path_join(arena, site->folder, "launch"), text.bytes, text.size, error))
+    if (!file_write(path_join(arena, workspace->folder, "input"), text_string(&input), input.size,
+                    error))
         return;
-    // The script leads a session of its own. No exit status would stop it under `not` or `||`.
-    kill(-getsid(0), SIGKILL);
-    raise(SIGKILL);
+    if (file_write(path_join(arena, workspace->folder, "launch"), text.bytes, text.size, error))
+        call_off(arena, workspace);
 }
 
-bool capture_load(Arena *arena, const Site *site, Captured *captured)
+bool capture_load(Arena *arena, const Workspace *workspace, Captured *captured)
 {
     Strings none = {.arena = arena};
     size_t size;
-    const char *bytes =
-        file_read(arena, path_join(arena, site->folder, "launch"), SIZE_LIMIT, &size, &(Error){0});
+    const char *bytes = file_read(arena, path_join(arena, workspace->folder, "launch"), SIZE_LIMIT,
+                                  &size, &(Error){0});
     *captured = (Captured){{.argv = none, .environment = none},
-                           {none, path_join(arena, site->folder, "input")},
-                           site->work};
+                           {none, path_join(arena, workspace->folder, "input")},
+                           workspace->work};
     for (const char *at = bytes; at && at < bytes + size; at += strlen(at) + 1) {
         if (*at == FOLDER)
             captured->folder = at + 1;

@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "base/wait.h"
 #include "route/local.h"
 
 #include <fcntl.h>
@@ -42,11 +43,11 @@ static int open_input(const Surroundings *surroundings)
     return isatty(STDIN_FILENO) ? -1 : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
 }
 
-static bool start_stub(Arena *arena, const Site *site, const Launch *launch,
+static bool start_stub(Arena *arena, const Workspace *workspace, const Launch *launch,
                        const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     const char *socket = path_join(arena, gdb->folder, "stub");
-    Command command = local_command(arena, site, launch);
+    Command command = local_command(arena, workspace, launch);
     Strings environment = in_surroundings(arena, command.environment, launch, surroundings);
     command.environment =
         environment_with(arena, environment.items, WORDS(format(arena, "QEMU_GDB=%s", socket)))
@@ -59,11 +60,12 @@ static bool start_stub(Arena *arena, const Site *site, const Launch *launch,
     close_descriptor(&input);
     double deadline = clock_now() + STUB_PATIENCE;
     for (; gdb->stub > 0 && !path_exists(socket); clock_sleep(0.002))
-        if (clock_now() > deadline || process_has_ended(gdb->stub))
+        if (clock_now() > deadline || child_has_ended(gdb->stub))
             return fail(error, "the emulator did not start %s", launch->argv.items[0]);
-    if (*site_get(arena, site, "sysroot"))
+    if (*workspace_get(arena, workspace, KEY_SYSROOT))
         text_format(&gdb->script, "set sysroot %s\nset debug-file-directory %s/usr/lib/debug\n",
-                    site_get(arena, site, "sysroot"), site_get(arena, site, "sysroot"));
+                    workspace_get(arena, workspace, KEY_SYSROOT),
+                    workspace_get(arena, workspace, KEY_SYSROOT));
     // qemu opens a path outside the sysroot as it is, and gdb would look only inside.
     Strings folders =
         split(arena,
@@ -76,10 +78,10 @@ static bool start_stub(Arena *arena, const Site *site, const Launch *launch,
     return gdb->stub > 0;
 }
 
-static void start_remotely(Arena *arena, const Site *site, const Launch *launch, Gdb *gdb)
+static void start_remotely(Arena *arena, const Workspace *workspace, const Launch *launch, Gdb *gdb)
 {
     text_format(&gdb->script, "set remotetimeout 120\ntarget remote | %s",
-                site_helper(arena, site, "pipe"));
+                workspace_helper(arena, workspace, "pipe"));
     for (size_t i = 0; i < launch->environment.count; i++)
         text_format(&gdb->script, " -e %s", shell_quote(arena, launch->environment.items[i]));
     text_format(&gdb->script, " gdbserver --no-startup-with-shell - %s\n",
@@ -101,23 +103,23 @@ static void start_natively(Arena *arena, const Launch *launch, const Surrounding
                 surroundings ? shell_quote(arena, surroundings->input) : "");
 }
 
-bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
-                 Error *error)
+bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch, int output,
+                 Gdb *gdb, Error *error)
 {
-    return gdb_prepare_in(arena, site, launch, NULL, output, gdb, error);
+    return gdb_prepare_in(arena, workspace, launch, NULL, output, gdb, error);
 }
 
-bool gdb_prepare_in(Arena *arena, const Site *site, const Launch *launch,
+bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *launch,
                     const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     *gdb = (Gdb){.script.arena = arena, .program = path_find_program(arena, "gdb-multiarch", NULL)};
-    if (!gdb->program && site->route == ROUTE_NATIVE)
+    if (!gdb->program && workspace->route->is_native)
         gdb->program = path_find_program(arena, "gdb", NULL);
     if (!gdb->program)
         return fail(error, "this needs gdb-multiarch; install it");
-    if (site->route == ROUTE_BUILD_ONLY)
+    if (!workspace->route->runs_programs)
         return fail(error, "the build-only route runs nothing; give --host %s=DEST",
-                    site_get(arena, site, "target"));
+                    workspace_get(arena, workspace, KEY_TARGET));
     if (strchr(strings_join(arena, &launch->argv, ""), '\n') ||
         strchr(strings_join(arena, &launch->environment, ""), '\n'))
         return fail(error,
@@ -129,17 +131,17 @@ bool gdb_prepare_in(Arena *arena, const Site *site, const Launch *launch,
              "set debuginfod enabled off\nset auto-load python-scripts off\n"
              "set print thread-events off\nset print inferior-events off\n");
     // On the stand-in the program that gdb sees is the loader, the emulator's last word.
-    Strings emulator = shell_argv(arena, site_get(arena, site, "emulator"));
-    const char *program =
-        site->route == ROUTE_STAND_IN ? emulator.items[emulator.count - 1] : launch->argv.items[0];
-    if (is_file(program) && (!route_is_remote(site->route) || !starts_with(program, "/usr/")))
+    Strings emulator = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR));
+    const char *program = workspace->route->has_own_loader ? emulator.items[emulator.count - 1]
+                                                           : launch->argv.items[0];
+    if (is_file(program) && (!workspace->route->is_remote || !starts_with(program, "/usr/")))
         text_format(&gdb->script, "file %s\n", gdb_quote(arena, program));
-    if (route_is_remote(site->route))
-        start_remotely(arena, site, launch, gdb);
-    else if (site->route == ROUTE_NATIVE)
+    if (workspace->route->is_remote)
+        start_remotely(arena, workspace, launch, gdb);
+    else if (workspace->route->is_native)
         start_natively(arena, launch, surroundings, gdb);
     else
-        return start_stub(arena, site, launch, surroundings, output, gdb, error);
+        return start_stub(arena, workspace, launch, surroundings, output, gdb, error);
     return true;
 }
 

@@ -13,9 +13,9 @@ typedef struct {
 } Gdb;
 
 // The program uses this process's standard input and error, and writes its output to `output`
-// under qemu, or to gdb's own elsewhere. The site must have been saved. Finish it either way.
-bool gdb_prepare(Arena *arena, const Site *site, const Launch *launch, int output, Gdb *gdb,
-                 Error *error);
+// under qemu, or to gdb's own elsewhere. The workspace must have been saved. Finish it either way.
+bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch, int output,
+                 Gdb *gdb, Error *error);
 
 // What a program gets in place of this process's own, on the routes that stay on this machine.
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } Surroundings;
 
 // Under qemu, the program's errors go to `output` too.
-bool gdb_prepare_in(Arena *arena, const Site *site, const Launch *launch,
+bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *launch,
                     const Surroundings *surroundings, int output, Gdb *gdb, Error *error);
 
 // Runs the script. `seconds` 0 leaves the user at gdb's prompt afterwards. With `capture`, gdb's

@@ -48,12 +48,13 @@ static bool run_in_own_group(Arena *arena, const Gdb *gdb, Outcome *outcome, Err
     return true;
 }
 
-bool prompt_run(Arena *arena, const Site *site, const Gdb *gdb, Outcome *outcome, Error *error)
+bool prompt_run(Arena *arena, const Workspace *workspace, const Gdb *gdb, Outcome *outcome,
+                Error *error)
 {
     struct sigaction before;
     stub_to_interrupt = gdb->stub;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt_stub}, &before);
-    bool ran = route_is_remote(site->route) && tcgetpgrp(STDIN_FILENO) == getpgrp()
+    bool ran = workspace->route->is_remote && tcgetpgrp(STDIN_FILENO) == getpgrp()
                    ? run_in_own_group(arena, gdb, outcome, error)
                    : gdb_run(arena, gdb, 0, false, outcome, error);
     sigaction(SIGINT, &before, NULL);

@@ -5,6 +5,7 @@
 #include "debug/gdb.h"
 
 // As gdb_run() with no deadline.
-bool prompt_run(Arena *arena, const Site *site, const Gdb *gdb, Outcome *outcome, Error *error);
+bool prompt_run(Arena *arena, const Workspace *workspace, const Gdb *gdb, Outcome *outcome,
+                Error *error);
 
 #endif

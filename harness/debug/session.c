@@ -39,15 +39,16 @@ static bool match_method(Arena *arena, const char *pattern, Session *session, Er
     return true;
 }
 
-static void extend(Arena *arena, Site *site, const char *key, const char *more)
+static void extend(Arena *arena, Workspace *workspace, Key key, Key more)
 {
-    settings_set(arena, &site->settings, key,
-                 format(arena, "%s %s", site_get(arena, site, key), site_get(arena, site, more)));
+    settings_set(arena, &workspace->settings, key,
+                 format(arena, "%s %s", workspace_get(arena, workspace, key),
+                        workspace_get(arena, workspace, more)));
 }
 
-bool session_configure(Arena *arena, Site *site, Session *session, Error *error)
+bool session_configure(Arena *arena, Workspace *workspace, Session *session, Error *error)
 {
-    const char *pattern = site_get(arena, site, "debug-method");
+    const char *pattern = workspace_get(arena, workspace, KEY_DEBUG_METHOD);
     session->listing = "";
     if (!*session->name || strpbrk(session->name, "\"'\\\n\r"))
         return fail(error, "--break needs the name of a function or a method");
@@ -55,10 +56,10 @@ bool session_configure(Arena *arena, Site *site, Session *session, Error *error)
         return false;
     if (!session->member)
         return true;
-    settings_set(arena, &site->settings, "debug-scope", session->scope);
-    extend(arena, site, "options", "debug-options");
-    extend(arena, site, "environment", "debug-environment");
-    return is_file(site_get(arena, site, "debug-script")) ||
+    settings_set(arena, &workspace->settings, KEY_DEBUG_SCOPE, session->scope);
+    extend(arena, workspace, KEY_OPTIONS, KEY_DEBUG_OPTIONS);
+    extend(arena, workspace, KEY_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT);
+    return is_file(workspace_get(arena, workspace, KEY_DEBUG_SCRIPT)) ||
            fail(error, "the runtime's 'debug-script' must name a file of gdb commands");
 }
 
@@ -74,11 +75,12 @@ static void run_to_function(Text *script, const char *name)
                 name[1] ? format(script->arena, "'%s'", name) : name, name);
 }
 
-static void run_to_method(Arena *arena, const Site *site, const Session *session, Text *script)
+static void run_to_method(Arena *arena, const Workspace *workspace, const Session *session,
+                          Text *script)
 {
     text_format(script, "set $scope = \"%s\"\nset $member = \"%s\"\n", session->scope,
                 session->member);
-    text_format(script, "source %s\n", site_get(arena, site, "debug-script"));
+    text_format(script, "source %s\n", workspace_get(arena, workspace, KEY_DEBUG_SCRIPT));
 }
 
 static void add_listing(Text *script, const char *path)
@@ -91,18 +93,19 @@ static void add_listing(Text *script, const char *path)
                 path);
 }
 
-static void add_commands(Arena *arena, const Site *site, const Session *session, Text *script)
+static void add_commands(Arena *arena, const Workspace *workspace, const Session *session,
+                         Text *script)
 {
-    Strings signals = settings_words(arena, &site->settings, "debug-signals");
+    Strings signals = settings_words(arena, &workspace->settings, KEY_DEBUG_SIGNALS);
     text_add(script, "set $reached = 0\n");
     if (session->batch)
         text_add(script, "handle all nostop noprint pass\n");
     else if (signals.count)
         text_format(script, "handle %s nostop noprint pass\n", strings_join(arena, &signals, " "));
     if (session->member) {
-        run_to_method(arena, site, session, script);
-    } else if (site->route == ROUTE_STAND_IN) {
-        stand_in_watch_modules(arena, site, session->name, script);
+        run_to_method(arena, workspace, session, script);
+    } else if (workspace->route->has_own_loader) {
+        stand_in_watch_modules(arena, workspace, session->name, script);
         text_add(script, "continue\n");
     } else {
         run_to_function(script, session->name);
@@ -139,39 +142,40 @@ static bool judge(Arena *arena, const Session *session, const Outcome *outcome, 
                 outcome_describe(arena, outcome), *tail ? ":\n" : "", tail);
 }
 
-static bool converse(Arena *arena, const Site *site, Gdb *gdb, Session *session, Error *error)
+static bool converse(Arena *arena, const Workspace *workspace, Gdb *gdb, Session *session,
+                     Error *error)
 {
     const char *path = path_join(arena, gdb->folder, "listing");
     Outcome outcome;
-    add_commands(arena, site, session, &gdb->script);
+    add_commands(arena, workspace, session, &gdb->script);
     if (session->batch)
         add_listing(&gdb->script, path);
     bool ran = session->batch ? gdb_run(arena, gdb, session->seconds, true, &outcome, error)
-                              : prompt_run(arena, site, gdb, &outcome, error);
+                              : prompt_run(arena, workspace, gdb, &outcome, error);
     const char *listing = file_read(arena, path, LISTING_LIMIT, NULL, &(Error){0});
     if (listing)
         session->listing = format(arena, "Stopped in %s\n%s", session->name, listing);
     return ran && judge(arena, session, &outcome, error);
 }
 
-bool session_run(Arena *arena, const Site *site, const Captured *captured, Session *session,
-                 Error *error)
+bool session_run(Arena *arena, const Workspace *workspace, const Captured *captured,
+                 Session *session, Error *error)
 {
     const char *program = captured->launch.argv.items[0];
     Gdb gdb;
     if (chdir(captured->folder) != 0)
         return fail(error, "cannot enter %s: %s", captured->folder, strerror(errno));
     Launch launch = captured->launch;
-    if (site->route == ROUTE_NATIVE && !strchr(program, '/') &&
+    if (workspace->route->is_native && !strchr(program, '/') &&
         path_find_program(arena, program, NULL))
         launch.argv.items[0] = path_find_program(arena, program, NULL);
-    if (!route_is_remote(site->route) && !is_file(launch.argv.items[0]))
+    if (!workspace->route->is_remote && !is_file(launch.argv.items[0]))
         return fail(error, "cannot run %s: there is no such file", program);
-    const char *log = path_join(arena, site->folder, "output");
+    const char *log = path_join(arena, workspace->folder, "output");
     int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
-    bool good = gdb_prepare_in(arena, site, &launch, &captured->surroundings,
+    bool good = gdb_prepare_in(arena, workspace, &launch, &captured->surroundings,
                                session->batch ? output : STDOUT_FILENO, &gdb, error) &&
-                converse(arena, site, &gdb, session, error);
+                converse(arena, workspace, &gdb, session, error);
     gdb_finish(&gdb);
     close_descriptor(&output);
     size_t size;

@@ -13,11 +13,11 @@ typedef struct {
     const char *listing;        // a batch's; else ""
 } Session;
 
-// Finds what kind of name it is, and for a method adds to the site's options and environment.
-bool session_configure(Arena *arena, Site *site, Session *session, Error *error);
+// Finds what kind of name it is, and for a method adds to the workspace's options and environment.
+bool session_configure(Arena *arena, Workspace *workspace, Session *session, Error *error);
 
 // False if the name is never reached. Changes the current folder to the program's.
-bool session_run(Arena *arena, const Site *site, const Captured *captured, Session *session,
-                 Error *error);
+bool session_run(Arena *arena, const Workspace *workspace, const Captured *captured,
+                 Session *session, Error *error);
 
 #endif

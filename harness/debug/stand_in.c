@@ -16,25 +16,26 @@ typedef struct {
     int number;
 } Module;
 
-static const char *commands_path(Arena *arena, const Site *site)
+static const char *commands_path(Arena *arena, const Workspace *workspace)
 {
-    return path_join(arena, site->folder, "module.gdb");
+    return path_join(arena, workspace->folder, "module.gdb");
 }
 
-void stand_in_watch_modules(Arena *arena, const Site *site, const char *name, Text *script)
+void stand_in_watch_modules(Arena *arena, const Workspace *workspace, const char *name,
+                            Text *script)
 {
     text_format(script,
                 "break stand_in_module_loaded\ncommands\nsilent\nshell %s %s\nsource %s\n"
                 "continue\nend\n",
-                site_helper(arena, site, "symbols"), shell_quote(arena, name),
-                commands_path(arena, site));
+                workspace_helper(arena, workspace, "symbols"), shell_quote(arena, name),
+                commands_path(arena, workspace));
 }
 
 // The loader notes each as "module ADDRESS SIZE PATH".
-static Module latest_module(Arena *arena, const Site *site)
+static Module latest_module(Arena *arena, const Workspace *workspace)
 {
     Module module = {0};
-    char *cursor = file_read(arena, site->notes, NOTES_LIMIT, NULL, &(Error){0}), *at;
+    char *cursor = file_read(arena, workspace->notes, NOTES_LIMIT, NULL, &(Error){0}), *at;
     for (const char *line; cursor && (line = next_line(&cursor));)
         if (starts_with(line, "module ")) {
             module.address = strtoul(line + strlen("module "), &at, 16);
@@ -77,12 +78,13 @@ static void add_functions(char *symbols, const Module *module, const char *name,
     text_format(assembly, ".org %lu\n", module->size);
 }
 
-bool stand_in_describe_module(Arena *arena, const Site *site, const char *name, Error *error)
+bool stand_in_describe_module(Arena *arena, const Workspace *workspace, const char *name,
+                              Error *error)
 {
-    Module module = latest_module(arena, site);
+    Module module = latest_module(arena, workspace);
     Text assembly = {.arena = arena}, commands = assembly;
-    const char *source = path_join(arena, site->folder, "module.s"),
-               *object = format(arena, "%s/module-%d.o", site->folder, module.number);
+    const char *source = path_join(arena, workspace->folder, "module.s"),
+               *object = format(arena, "%s/module-%d.o", workspace->folder, module.number);
     const char *symbols =
         module.path ? process_output(arena, WORDS("llvm-nm", "-n", module.path), PATIENCE) : NULL;
     if (!symbols)
@@ -95,5 +97,5 @@ bool stand_in_describe_module(Arena *arena, const Site *site, const char *name, 
         .seconds = PATIENCE};
     return file_write(source, assembly.bytes, assembly.size, error) &&
            process_check(arena, &assemble, error) &&
-           file_write(commands_path(arena, site), commands.bytes, commands.size, error);
+           file_write(commands_path(arena, workspace), commands.bytes, commands.size, error);
 }

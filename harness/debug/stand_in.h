@@ -2,13 +2,15 @@
 #ifndef DEBUG_STAND_IN_H
 #define DEBUG_STAND_IN_H
 
-#include "route/site.h"
+#include "route/workspace.h"
 
 // Adds gdb commands that have `bringup helper symbols` called as each module is loaded.
-void stand_in_watch_modules(Arena *arena, const Site *site, const char *name, Text *script);
+void stand_in_watch_modules(Arena *arena, const Workspace *workspace, const char *name,
+                            Text *script);
 
 // For that helper. It gives gdb the functions of the latest module, and a breakpoint if `name` is
 // one of them, with $start and $size set.
-bool stand_in_describe_module(Arena *arena, const Site *site, const char *name, Error *error);
+bool stand_in_describe_module(Arena *arena, const Workspace *workspace, const char *name,
+                              Error *error);
 
 #endif

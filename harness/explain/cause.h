@@ -2,12 +2,8 @@
 #ifndef EXPLAIN_CAUSE_H
 #define EXPLAIN_CAUSE_H
 
-#include "explain/evidence.h"
-
-typedef struct {
-    const char *id, *summary, *fix;
-    Strings evidence; // sentences: what was seen that shows it
-} Cause;
+#include "evidence/evidence.h"
+#include "results/result.h"
 
 // False if no rule holds: a wrong cause is worse than none. The threads must have their frames.
 bool cause_find(Evidence *evidence, Cause *cause);

@@ -2,10 +2,10 @@
 
 #include "base/path.h"
 #include "base/signals.h"
+#include "evidence/code.h"
+#include "evidence/symbols.h"
+#include "evidence/unwind.h"
 #include "explain/cause.h"
-#include "explain/code.h"
-#include "explain/symbols.h"
-#include "explain/unwind.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -112,14 +112,15 @@ static Strings backtrace(const Evidence *evidence)
     return lines;
 }
 
-static json_t *registers(const Evidence *evidence)
+static void add_registers(const Thread *thread, EvidenceSummary *summary)
 {
-    json_t *json = json_object();
-    const Thread *thread = evidence->signal ? evidence->threads : NULL;
-    for (size_t i = 0; thread && i < thread->register_count; i++)
-        json_set_text(json, thread->registers[i].name,
-                      format(evidence->arena, "0x%" PRIx64, thread->registers[i].value));
-    return json;
+    for (EACH(const Register, each, thread->registers, thread->register_count)) {
+        if (strings_have(&summary->register_names, each->name))
+            continue;
+        strings_add(&summary->register_names, each->name);
+        strings_add(&summary->register_values,
+                    format(summary->register_values.arena, "0x%" PRIx64, each->value));
+    }
 }
 
 static Strings memory_map(const Evidence *evidence)
@@ -151,39 +152,36 @@ static Strings libraries_not_found(const Evidence *evidence)
     return names;
 }
 
-static void set_lines(json_t *object, const char *key, Strings lines)
+static EvidenceSummary summarise(Evidence *evidence)
 {
-    if (lines.count)
-        json_object_set_new(object, key, json_texts(&lines));
-}
-
-json_t *explain(Evidence *evidence, bool thorough)
-{
-    json_t *json = json_object(), *seen = json_object();
-    Cause cause;
+    Arena *arena = evidence->arena;
+    EvidenceSummary summary = {.headline = headline(evidence),
+                               .signal = evidence->signal,
+                               .register_names.arena = arena,
+                               .register_values.arena = arena};
     uint64_t pc;
-    unwind(evidence, thorough);
-    if (cause_find(evidence, &cause))
-        json_object_set_new(json, "cause",
-                            json_pack("{sosososo}", "id", json_text(cause.id), "summary",
-                                      json_text(cause.summary), "evidence",
-                                      json_texts(&cause.evidence), "fix", json_text(cause.fix)));
-    json_set_text(seen, "headline", headline(evidence));
-    json_set_text(seen, "signal", evidence->signal);
     if (evidence->signal && evidence_register(evidence, NULL, "pc", &pc)) {
-        json_set_text(seen, "pc", format(evidence->arena, "0x%" PRIx64, pc));
-        json_object_set_new(seen, "registers", registers(evidence));
+        summary.pc = format(arena, "0x%" PRIx64, pc);
+        add_registers(evidence->threads, &summary);
     }
     if (evidence->signal && evidence->has_address)
-        json_set_text(seen, "address", format(evidence->arena, "0x%" PRIx64, evidence->address));
-    set_lines(seen, "code", code_at_fault(evidence));
-    set_lines(seen, "call", code_at_call(evidence));
-    set_lines(seen, "backtrace", backtrace(evidence));
-    set_lines(seen, "map", memory_map(evidence));
-    set_lines(seen, "not_found", libraries_not_found(evidence));
-    set_lines(seen, "remarks", evidence->remarks);
-    if (json_object_size(seen))
-        json_object_set(json, "evidence", seen);
-    json_decref(seen);
-    return json;
+        summary.address = format(arena, "0x%" PRIx64, evidence->address);
+    summary.code = code_at_fault(evidence);
+    summary.call = code_at_call(evidence);
+    summary.backtrace = backtrace(evidence);
+    summary.map = memory_map(evidence);
+    summary.not_found = libraries_not_found(evidence);
+    summary.remarks = evidence->remarks;
+    return summary;
+}
+
+Explanation explain(Evidence *evidence, bool thorough)
+{
+    Explanation explanation = {0};
+    Cause cause;
+    unwind(evidence, thorough);
+    if (cause_find(evidence, &cause))
+        explanation.cause = cause;
+    explanation.evidence = summarise(evidence);
+    return explanation;
 }

@@ -2,10 +2,10 @@
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H
 
-#include "explain/evidence.h"
+#include "evidence/evidence.h"
+#include "results/result.h"
 
-// An object for the caller to own, with the keys of a cell that docs/results.md describes: `cause`
-// where a rule holds, and `evidence`. `thorough` is as for unwind().
-json_t *explain(Evidence *evidence, bool thorough);
+// `thorough` is as for unwind().
+Explanation explain(Evidence *evidence, bool thorough);
 
 #endif

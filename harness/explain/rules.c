@@ -1,7 +1,7 @@
 #include "explain/rules.h"
 
 #include "base/path.h"
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <ctype.h>
 #include <regex.h>

@@ -3,8 +3,8 @@
 #ifndef EXPLAIN_RULES_H
 #define EXPLAIN_RULES_H
 
+#include "evidence/code.h"
 #include "explain/cause.h"
-#include "explain/code.h"
 
 #include <inttypes.h>
 

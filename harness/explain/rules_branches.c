@@ -1,7 +1,7 @@
 // Control that arrives where it cannot go on.
 #include "explain/rules.h"
 
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <ctype.h>
 #include <stdlib.h>

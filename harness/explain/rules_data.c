@@ -3,7 +3,7 @@
 
 #include "base/elf.h"
 #include "base/path.h"
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <ctype.h>
 #include <stdlib.h>

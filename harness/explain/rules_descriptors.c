@@ -4,7 +4,7 @@
 #include "base/elf.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@ enum { STACK_SEARCHED = 16384 };
 
 static bool is_emulated(const Scene *scene)
 {
-    return scene->evidence->route == ROUTE_QEMU_USER || scene->evidence->route == ROUTE_STAND_IN;
+    return scene->evidence->route->is_emulated;
 }
 
 static bool is_prone_to(const Scene *scene, const char *fault)

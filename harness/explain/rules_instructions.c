@@ -1,7 +1,7 @@
 // What the rules ask about single instructions.
 #include "explain/rules.h"
 
-#include "explain/unwind.h"
+#include "evidence/unwind.h"
 
 #include <stdlib.h>
 #include <string.h>

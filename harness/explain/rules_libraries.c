@@ -73,7 +73,7 @@ static bool lacks_link(Scene *scene, const Library *library)
         if (!versioned)
             continue;
         const char *local = evidence_local_path(scene->evidence, folder);
-        if (local && !route_is_remote(scene->evidence->route))
+        if (local && !scene->evidence->route->is_remote)
             folder = path_real(arena, local);
         const char *link = path_join(arena, folder ? folder : local, library->name);
         observe(scene, "%s was not found, and %s is in %s", library->name, versioned,
@@ -133,7 +133,7 @@ bool library_dependency_missing(Scene *scene)
         if (name)
             observe(scene, "it printed \"%s\"", first_line(scene->arena, scene->last_words));
     }
-    const char *variable = settings_get(scene->arena, evidence->settings, "library-path");
+    const char *variable = settings_get(scene->arena, evidence->settings, KEY_LIBRARY_PATH);
     return name && blame(scene, "library-dependency-missing", "a library that is needed is missing",
                          "install %s, or name its folder in %s or with -Wl,-rpath", name,
                          *variable ? variable : "LD_LIBRARY_PATH");

@@ -54,7 +54,7 @@ static void note_opened(Scene *scene, Library *library, const char *path)
     const char *local = evidence_local_path(scene->evidence, path);
     const char *flaw = library_flaw(scene, local);
     // Where a sysroot lacks a file, qemu offers this machine's own.
-    bool leaked = scene->evidence->route == ROUTE_QEMU_USER && equal(local, path) &&
+    bool leaked = scene->evidence->route->uses_sysroot && equal(local, path) &&
                   (starts_with(path, "/lib") || starts_with(path, "/usr/lib"));
     if (!flaw && !library->path) {
         library->path = path;

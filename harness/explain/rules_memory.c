@@ -1,7 +1,7 @@
 // Loads and stores that fault, and mappings that are refused.
 #include "explain/rules.h"
 
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <stdlib.h>
 

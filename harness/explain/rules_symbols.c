@@ -83,7 +83,7 @@ bool probe_lost(Scene *scene)
 
 static bool blame_export(Scene *scene, const char *local, const char *name)
 {
-    const char *flags = settings_get(scene->arena, scene->evidence->settings, "export");
+    const char *flags = settings_get(scene->arena, scene->evidence->settings, KEY_EXPORT);
     observe(scene, "%s defines %s, and does not export it", path_name(local), name);
     if (local == scene->program)
         return blame(scene, "symbol-not-exported", "the program does not export a symbol",
@@ -122,7 +122,7 @@ static const char *advice_on(Scene *scene, const char *name, const Strings *expo
     return format(arena,
                   "define and export %s, or link against the library that has it; a program "
                   "exports its own with %s",
-                  name, settings_get(arena, scene->evidence->settings, "export"));
+                  name, settings_get(arena, scene->evidence->settings, KEY_EXPORT));
 }
 
 bool symbol_not_found(Scene *scene)

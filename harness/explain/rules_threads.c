@@ -2,7 +2,7 @@
 #include "explain/rules.h"
 
 #include "base/signals.h"
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 #include <signal.h>
 
@@ -60,7 +60,7 @@ bool suspend_signal_blocked(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
     const Thread *threads = evidence->threads;
-    bool emulated = evidence->route == ROUTE_QEMU_USER || evidence->route == ROUTE_STAND_IN;
+    bool emulated = evidence->route->is_emulated;
     for (size_t i = 0;
          evidence->hung_after && evidence->thread_count > 1 && i < evidence->thread_count; i++) {
         int number = held_signal(&threads[i]);
@@ -93,14 +93,13 @@ bool signal_context_layout(Scene *scene)
         "._?REG_[ER]?(IP|SP|BP|PC|AX)\\b)");
     if (!line)
         return false;
-    const char *file = settings_get(scene->arena, scene->evidence->settings, "context");
+    const char *file = settings_get(scene->arena, scene->evidence->settings, KEY_CONTEXT);
     observe(scene, "the build said \"%s\"", line);
     return blame(scene, "signal-context-layout",
                  "the handler expects a signal context that this target does not declare",
                  "install it with SA_SIGINFO and read its third argument as a ucontext_t%s",
-                 *file ? format(scene->arena,
-                                "; platform/%s has this target's fields and the "
-                                "macros that reveal them",
-                                file)
-                       : "");
+                 *file
+                     ? format(scene->arena,
+                              "; %s has this target's fields and the macros that reveal them", file)
+                     : "");
 }

@@ -2,7 +2,7 @@
 #include "explain/rules.h"
 
 #include "base/elf.h"
-#include "explain/symbols.h"
+#include "evidence/symbols.h"
 
 typedef enum { UNKNOWN, ARM, THUMB } State;
 

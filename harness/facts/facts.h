@@ -2,7 +2,7 @@
 #ifndef FACTS_FACTS_H
 #define FACTS_FACTS_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 typedef struct {
     const char *name, *description, *macro, *type;
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const char *target;
-    Route route;
+    const Route *route;
     Fact *facts; // the same names, in the same order, for every target
     size_t count;
 } FactSheet;

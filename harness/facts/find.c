@@ -1,119 +1,114 @@
-#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "facts/facts.h"
-#include "run/run.h"
+#include "run/cell.h"
+#include "setup/ready.h"
 #include "suite/expression.h"
 
 #include <string.h>
 
-enum { LOG_LIMIT = 1 << 20, PATIENCE = 120 };
+enum { PATIENCE = 120 };
 
-static const char *key_of(const Ini *ini, const char *name, const char *key)
+// The programs in platform/facts, and what became of each on each lane.
+typedef struct {
+    Plan plan;
+    Verdict *verdicts; // beside the plan's cells
+} Survey;
+
+static const Verdict *verdict_of(const Survey *survey, const Lane *lane, const char *program)
 {
-    for (size_t i = 0; i < ini->count; i++)
-        if (equal(ini->entries[i].argument, name) && equal(ini->entries[i].key, key))
-            return ini->entries[i].value;
+    for (size_t i = 0; i < survey->plan.cell_count; i++) {
+        const Cell *cell = &survey->plan.cells[i];
+        if (cell->lane == lane && equal(path_name(cell->subject->name), program))
+            return &survey->verdicts[i];
+    }
     return NULL;
 }
 
-static const char *printed_value(Arena *arena, const char *folder, const Result *result,
-                                 const char *name)
+// A program prints "fact NAME VALUE", and its first answer counts.
+static const char *printed_value(Arena *arena, const Verdict *verdict, const char *name)
 {
-    json_t *details = result_details(result);
-    const char *path = path_join(arena, folder, json_get_text(details, "log", ""));
-    json_decref(details);
-    const char *log = file_read(arena, path, LOG_LIMIT, NULL, &(Error){0});
-    const char *mark = format(arena, "\nfact %s ", name), *found = log ? strstr(log, mark) : NULL;
+    if (!verdict || !verdict->output)
+        return NULL;
+    const char *mark = format(arena, "\nfact %s ", name);
+    const char *found = strstr(format(arena, "\n%s", verdict->output), mark);
     return found ? first_line(arena, found + strlen(mark)) : NULL;
 }
 
-static const Result *result_of(const Results *results, const Lane *lane, const char *program)
+static Fact make_fact(Arena *arena, const Ini *ini, size_t heading, const Lane *lane,
+                      const Survey *survey)
 {
-    for (size_t i = 0; i < results->count; i++)
-        if (equal(results->cells[i].target, lane->target->name) &&
-            equal(path_name(results->cells[i].name), program))
-            return &results->cells[i];
-    return NULL;
-}
-
-static Fact make_fact(const Ini *ini, const char *name, const Lane *lane, const Results *results,
-                      const char *folder)
-{
-    Arena *arena = results->arena;
-    Fact fact = {name, key_of(ini, name, "description"), key_of(ini, name, "macro"),
-                 .type = key_of(ini, name, "type")};
-    const Result *result = result_of(results, lane, key_of(ini, name, "case"));
-    const char *value = result ? printed_value(arena, folder, result, name) : NULL;
-    const char *hidden = key_of(ini, name, "hidden");
-    if (lane->route == ROUTE_BUILD_ONLY) {
+    const char *name = ini->entries[heading].argument;
+    Fact fact = {name, ini_value_under(ini, heading, "description"),
+                 ini_value_under(ini, heading, "macro"),
+                 .type = ini_value_under(ini, heading, "type")};
+    const Verdict *verdict = verdict_of(survey, lane, ini_value_under(ini, heading, "case"));
+    const char *value = printed_value(arena, verdict, name);
+    const char *hidden = ini_value_under(ini, heading, "hidden");
+    if (!lane->route->runs_programs) {
         fact.why_not = "build-only runs nothing";
     } else if (hidden && expression_holds(hidden, &lane->features)) {
-        fact.why_not = format(arena, "%s cannot tell", route_name(lane->route));
+        fact.why_not = format(arena, "%s cannot tell", lane->route->name);
         fact.seen = value;
-    } else if (value && result->status != STATUS_UNRESOLVED) {
+    } else if (value && verdict->status != STATUS_UNRESOLVED) {
         fact.value = value;
     } else {
-        fact.why_not = !result           ? "interrupted"
-                       : *result->reason ? result->reason
-                                         : "nothing that was tried fits";
+        fact.why_not = verdict && verdict->reason ? verdict->reason : "nothing that was tried fits";
     }
     return fact;
 }
 
-static void ignore(const Result *result, void *context)
+static bool run_programs(const Suite *suite, const Selection *selection, Announce *announce,
+                         Survey *survey, Error *error)
 {
-    (void)result, (void)context;
-}
-
-static bool run_programs(const Suite *suite, const Selection *selection, Plan *plan,
-                         Announce *announce, const char *folder, Results *results, Error *error)
-{
+    const Plan *plan = &survey->plan;
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        Lane *lane = plan->lanes[i];
+        if (!lane->route->runs_programs)
+            lane->unavailable = lane->route->meaning;
+        else if (lane->unavailable)
+            return fail(error, "%s: %s", lane->target->name, lane->unavailable);
+    }
+    CellOptions options = {folder_make_temporary(suite->arena, error), PATIENCE,
+                           .no_evidence = true};
+    if (!options.folder)
+        return false;
+    system_adopt_orphans();
+    Readiness readiness = lanes_ready(suite, &selection->lane, plan, options.folder, announce);
+    survey->verdicts = cells_run_isolated(suite->arena, plan->cells, plan->cell_count, &options,
+                                          (size_t)system_processors());
+    lanes_release(&readiness);
+    system_kill_children();
+    remove_tree(options.folder);
     for (size_t i = 0; i < plan->lane_count; i++)
-        if (plan->lanes[i]->route == ROUTE_BUILD_ONLY)
-            plan->lanes[i]->unavailable = route_meaning(ROUTE_BUILD_ONLY);
-        else if (plan->lanes[i]->unavailable)
-            return fail(error, "%s: %s", plan->lanes[i]->target->name, plan->lanes[i]->unavailable);
-    Schedule schedule = {
-        (size_t)system_processors(),
-        {.timeout = PATIENCE, .no_evidence = true, .program = "", .repeat_flags = ""},
-        .observe = ignore};
-    Run run = {suite, selection, plan, schedule, .announce = announce};
-    Journal journal;
-    bool good = journal_open(suite->arena, folder, NULL, &journal, error) &&
-                run_all(&run, &journal, results, error);
-    journal_close(&journal);
-    for (size_t i = 0; i < plan->lane_count && good; i++)
-        good = !plan->lanes[i]->trouble || fail(error, "%s", plan->lanes[i]->trouble);
-    return good;
+        if (plan->lanes[i]->trouble)
+            return fail(error, "%s", plan->lanes[i]->trouble);
+    return true;
 }
 
 bool facts_find(const Suite *suite, Selection selection, Announce *announce, FactSheet **sheets,
                 size_t *count, Error *error)
 {
     Arena *arena = suite->arena;
-    const char *programs = path_join(arena, suite->installed, "platform/facts"), *folder = NULL;
+    const char *programs = path_join(arena, suite->installed, "platform/facts");
     selection.paths = (Strings){.arena = arena};
     strings_add(&selection.paths, programs);
     Ini ini;
-    Plan plan;
-    Results results = {0};
-    bool good = ini_read(arena, path_join(arena, programs, "facts.ini"), &ini, error) &&
-                plan_make(suite, &selection, &plan, error) &&
-                (folder = folder_make_temporary(arena, error)) &&
-                run_programs(suite, &selection, &plan, announce, folder, &results, error);
-    for (size_t i = 0; good && i < plan.lane_count; i++) {
-        const Lane *lane = plan.lanes[i];
+    Survey survey;
+    if (!ini_read(arena, path_join(arena, programs, "facts.ini"), &ini, error))
+        return false;
+    if (!plan_make(suite, &selection, &survey.plan, error))
+        return false;
+    if (!run_programs(suite, &selection, announce, &survey, error))
+        return false;
+    for (size_t i = 0; i < survey.plan.lane_count; i++) {
+        const Lane *lane = survey.plan.lanes[i];
         FactSheet sheet = {lane->target->name, .route = lane->route};
         for (size_t j = 0; j < ini.count; j++)
             if (!ini.entries[j].key)
-                *APPEND(arena, sheet.facts, sheet.count) =
-                    make_fact(&ini, ini.entries[j].argument, lane, &results, folder);
+                *APPEND(arena, sheet.facts, sheet.count) = make_fact(arena, &ini, j, lane, &survey);
         *APPEND(arena, *sheets, *count) = sheet;
     }
-    results_free(&results);
-    if (folder)
-        remove_tree(folder);
-    return good;
+    return true;
 }

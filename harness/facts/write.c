@@ -16,7 +16,7 @@ void facts_table(Text *out, const FactSheet *sheets, size_t count)
         const FactSheet *sheet = &sheets[i ? i - 1 : 0];
         columns[i].arena = arena;
         strings_add(&columns[i],
-                    i ? format(arena, "%s (%s)", sheet->target, route_name(sheet->route)) : "");
+                    i ? format(arena, "%s (%s)", sheet->target, sheet->route->name) : "");
         for (size_t j = 0; j < sheet->count; j++)
             strings_add(&columns[i], i ? cell_text(arena, &sheet->facts[j]) : sheet->facts[j].name);
         for (size_t j = 0; j < columns[i].count && i < count; j++)
@@ -70,7 +70,7 @@ void facts_header(Text *out, const FactSheet *sheet)
         " * Include this before any system header. A signal of 0 means none. */\n"
         "#ifndef PORT_H\n#define PORT_H\n\n#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
         "#include <signal.h>\n#include <ucontext.h>\n",
-        in_comment(arena, sheet->target), route_name(sheet->route), route_meaning(sheet->route));
+        in_comment(arena, sheet->target), sheet->route->name, sheet->route->meaning);
     for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         text_format(out, "\n/* %s: %s */\n", fact->name, fact->description);
         if (fact->value)
@@ -87,7 +87,7 @@ json_t *facts_json(const FactSheet *sheet)
 {
     json_t *json = json_object(), *facts = json_object();
     json_set_text(json, "target", sheet->target);
-    json_set_text(json, "route", route_name(sheet->route));
+    json_set_text(json, "route", sheet->route->name);
     for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         json_t *entry = json_pack("{sb}", "established", fact->value != NULL);
         json_set_text(entry, "value", fact->value);

@@ -112,12 +112,13 @@ static bool run(Arena *arena, Gdb *gdb, Firing *firing, const char *log, Error *
            fail(error, "gdb could not follow the program: %s %s", last_words, outcome.output);
 }
 
-bool probes_fire(Arena *arena, const Site *site, const Launch *launch, Firing *firing, Error *error)
+bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch, Firing *firing,
+                 Error *error)
 {
-    const char *output_path = path_join(arena, site->folder, "output");
+    const char *output_path = path_join(arena, workspace->folder, "output");
     int output = open(output_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     Gdb gdb;
-    bool good = gdb_prepare(arena, site, launch, output, &gdb, error) &&
+    bool good = gdb_prepare(arena, workspace, launch, output, &gdb, error) &&
                 run(arena, &gdb, firing, path_join(arena, gdb.folder, "log"), error);
     gdb_finish(&gdb);
     close_descriptor(&output);

@@ -23,7 +23,7 @@ typedef struct {
     const char *output; // of the program and of gdb
 } Firing;
 
-bool probes_fire(Arena *arena, const Site *site, const Launch *launch, Firing *firing,
+bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch, Firing *firing,
                  Error *error);
 
 #endif

@@ -7,7 +7,7 @@
 enum { MOST_LISTED = 100 };
 
 // The commit that was tested: the one given, or else that of the runtime's root.
-static const char *revision_of(const Results *results, const Result *cell)
+static const char *revision_of(const Results *results, const ResultEntry *cell)
 {
     const json_t *lane = results_lane(results, cell->target, cell->runtime);
     return json_get_text(results->about, "revision", json_get_text(lane, "revision", NULL));
@@ -24,28 +24,26 @@ static const char *bisect_command(Arena *arena, const Diff *diff, const Results 
     const json_t *lane = results_lane(after, change->after->target, change->after->runtime);
     if (!good || !bad || equal(good, bad))
         return NULL;
-    json_t *details = result_details(change->after);
+    const char *source = result_load(arena, change->after).source;
     Strings words = {.arena = arena};
-    strings_add_all(&words, WORDS("bringup", "bisect", "commits",
-                                  json_get_text(details, "source", change->after->name), "-t",
-                                  change->after->target, "-r", change->after->runtime, "--repo",
-                                  json_get_text(lane, "root", "."), "--good", good, "--bad", bad,
-                                  "--build", "make"));
+    strings_add_all(&words,
+                    WORDS("bringup", "bisect", "commits", source ? source : change->after->name,
+                          "-t", change->after->target, "-r", change->after->runtime, "--repo",
+                          json_get_text(lane, "root", "."), "--good", good, "--bad", bad, "--build",
+                          "make"));
     if (json_get_text(lane, "root", NULL))
         strings_add_all(&words,
                         WORDS("--runtime-root", format(arena, "%.*s=%%{root}",
                                                        (int)strcspn(change->after->runtime, ":"),
                                                        change->after->runtime)));
-    const char *command = shell_join(arena, words.items);
-    json_decref(details);
-    return command;
+    return shell_join(arena, words.items);
 }
 
 void changes_text(Text *out, const Diff *diff, const Results *before, const Results *after)
 {
     for (size_t i = 0, listed = 0; i < diff->count; i++, listed++) {
         const Change *change = &diff->changes[i];
-        const Result *cell = change->after ? change->after : change->before;
+        const ResultEntry *cell = change->after ? change->after : change->before;
         if (!i || change->kind != change[-1].kind) {
             text_format(out, "%s (%zu)\n", change_name(change->kind), diff->of[change->kind]);
             listed = 0;
@@ -77,7 +75,7 @@ json_t *changes_json(Arena *arena, const Diff *diff, const Results *before, cons
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
         json_object_set_new(json, change_name(kind), json_array());
     for (EACH(const Change, change, diff->changes, diff->count)) {
-        json_t *cell = result_details(change->after ? change->after : change->before);
+        json_t *cell = result_as_stored(change->after ? change->after : change->before);
         json_set_text(cell, "change", change->words);
         json_set_text(cell, "was", change->before ? status_name(change->before->status) : NULL);
         json_array_append_new(json_object_get(json, change_name(change->kind)), cell);

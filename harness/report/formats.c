@@ -7,17 +7,18 @@ static json_t *count_followers(const Results *results)
 {
     json_t *targets = json_object();
     for (size_t i = 0; i < results->count; i++) {
-        const Result *cell = &results->cells[i];
+        const ResultEntry *cell = &results->cells[i];
         if (cell->status != STATUS_BLOCKED && cell->status != STATUS_UNRESOLVED)
             continue;
         if (!json_object_get(targets, cell->target))
             json_object_set_new(targets, cell->target, json_object());
-        json_t *counts = json_object_get(targets, cell->target), *details = result_details(cell);
-        const char *rung = json_get_text(details, "rung", NULL);
+        json_t *counts = json_object_get(targets, cell->target);
+        Arena scratch = {0};
+        const char *rung = result_load(&scratch, cell).verdict.rung;
         if (rung)
             json_object_set_new(
                 counts, rung, json_integer(json_integer_value(json_object_get(counts, rung)) + 1));
-        json_decref(details);
+        arena_free(&scratch);
     }
     return targets;
 }
@@ -42,7 +43,7 @@ static Rung *find_rungs(Arena *arena, const Results *results, const Matrix *matr
     Rung *rungs = arena_alloc(arena, (matrix->column_count + 1) * sizeof *rungs);
     json_t *followers = count_followers(results);
     for (size_t i = 0; i < results->count; i++) {
-        const Result *cell = &results->cells[i];
+        const ResultEntry *cell = &results->cells[i];
         const json_t *count = json_object_get(json_object_get(followers, cell->target), cell->name);
         Rung rung = {cell, (size_t)json_integer_value(count)};
         Rung *lowest = is_broken(rung) ? &rungs[matrix_column_of(matrix, cell)] : NULL;
@@ -73,16 +74,14 @@ Tally sheet_column_tally(const Sheet *sheet, size_t column)
     return tally;
 }
 
-const char *cell_verdict(Arena *arena, const Result *cell, const json_t *details)
+const char *cell_verdict(Arena *arena, const ResultEntry *cell, const Result *result)
 {
     Text text = {.arena = arena};
     text_format(&text, "%s%s%s", status_name(cell->status), *cell->reason ? ": " : "",
                 clipped(arena, cell->reason, 400));
-    json_int_t runs = json_integer_value(json_object_get(details, "runs"));
-    if (runs > 1)
-        text_format(&text, " (failed %lld of %lld runs)",
-                    (long long)json_integer_value(json_object_get(details, "failures")),
-                    (long long)runs);
+    if (result && result->verdict.runs > 1)
+        text_format(&text, " (failed %zu of %zu runs)", result->verdict.failures,
+                    result->verdict.runs);
     return text_string(&text);
 }
 
@@ -92,20 +91,19 @@ static void add_line(Text *story, const char *label, const char *text)
         text_format(story, "%-9s %s\n", label, clipped(story->arena, text, 1000));
 }
 
-const char *cell_story(Arena *arena, const json_t *details)
+const char *cell_story(Arena *arena, const Result *result)
 {
     Text story = {.arena = arena};
-    const json_t *cause = json_object_get(details, "cause");
-    const json_t *evidence = json_object_get(cause, "evidence");
-    add_line(&story, "cause", json_get_text(cause, "summary", NULL));
-    for (size_t i = 0; i < json_array_size(evidence) && i < 8; i++)
-        add_line(&story, "evidence", json_string_value(json_array_get(evidence, i)));
-    add_line(&story, "fix", json_get_text(cause, "fix", NULL));
-    add_line(&story, "step", json_get_text(details, "step", NULL));
-    add_line(&story, "repeat", json_get_text(details, "repeat", NULL));
-    const char *output = json_get_text(details, "output", "");
-    if (*output)
-        text_format(&story, "\n%s", clipped(arena, output, 4000));
+    const Verdict *verdict = &result->verdict;
+    const Cause *cause = &verdict->explanation.cause;
+    add_line(&story, "cause", cause->summary);
+    for (size_t i = 0; i < cause->evidence.count && i < 8; i++)
+        add_line(&story, "evidence", cause->evidence.items[i]);
+    add_line(&story, "fix", cause->fix);
+    add_line(&story, "step", verdict->step);
+    add_line(&story, "repeat", result->repeat);
+    if (verdict->output && *verdict->output)
+        text_format(&story, "\n%s", clipped(arena, verdict->output, 4000));
     return text_string(&story);
 }
 

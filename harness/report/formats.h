@@ -11,8 +11,8 @@
 enum { STORY_BUDGET = 8 << 20 };
 
 typedef struct {
-    const Result *cell; // NULL if nothing is broken
-    size_t blocked;     // how many cells follow from it
+    const ResultEntry *cell; // NULL if nothing is broken
+    size_t blocked;          // how many cells follow from it
 } Rung;
 
 typedef struct {
@@ -27,10 +27,10 @@ typedef struct {
 Sheet sheet_make(Arena *arena, const Report *report);
 Tally sheet_column_tally(const Sheet *sheet, size_t column);
 
-// Why the cell has its status, with its failure rate if it was repeated.
-const char *cell_verdict(Arena *arena, const Result *cell, const json_t *details);
+// Why the cell has its status, with its failure rate if it was repeated and `result` is not NULL.
+const char *cell_verdict(Arena *arena, const ResultEntry *cell, const Result *result);
 // The cause, evidence, fix, repeat command and output as plain lines, of a bounded size.
-const char *cell_story(Arena *arena, const json_t *details);
+const char *cell_story(Arena *arena, const Result *result);
 
 // As printable(), but the middle is left out of a text of more than `limit` bytes.
 const char *clipped(Arena *arena, const char *text, size_t limit);

@@ -46,11 +46,10 @@ static json_t *pack_columns(const Sheet *sheet)
         const Column *column = &sheet->matrix.columns[i];
         const Rung *rung = &sheet->rungs[i];
         json_array_append_new(
-            list,
-            json_pack("{so ss ss sI sI}", "target", json_string(column->target), "route",
-                      route_name(column->route), "meaning", route_meaning(column->route), "rung",
-                      (json_int_t)(rung->cell ? rung->cell - sheet->shown->cells : -1), "blocked",
-                      (json_int_t)rung->blocked));
+            list, json_pack("{so ss ss sI sI}", "target", json_string(column->target), "route",
+                            column->route->name, "meaning", column->route->meaning, "rung",
+                            (json_int_t)(rung->cell ? rung->cell - sheet->shown->cells : -1),
+                            "blocked", (json_int_t)rung->blocked));
     }
     return list;
 }
@@ -74,10 +73,11 @@ static json_t *pack_history(const Sheet *sheet, const Results *run)
 }
 
 // A letter a run: a for the first status, a capital if the route was another, a dot for no cell.
-static void put_statuses(FILE *out, const Report *report, const Result *cell)
+static void put_statuses(FILE *out, const Report *report, const ResultEntry *cell)
 {
     for (size_t i = 0; i + 1 < report->run_count; i++) {
-        const Result *old = results_find(&report->runs[i], cell->name, cell->target, cell->runtime);
+        const ResultEntry *old =
+            results_find(&report->runs[i], cell->name, cell->target, cell->runtime);
         putc(old ? (old->route == cell->route ? 'a' : 'A') + (int)old->status : '.', out);
     }
     putc('a' + (int)cell->status, out);
@@ -100,7 +100,7 @@ static void put_cells(FILE *out, const Sheet *sheet)
     json_t *seen = json_object();
     fputs(",\n\"cells\":[", out);
     for (size_t i = 0; i < sheet->shown->count; i++) {
-        const Result *cell = &sheet->shown->cells[i];
+        const ResultEntry *cell = &sheet->shown->cells[i];
         Arena scratch = {0};
         put_shared(out, i ? ",\n[" : "[", seen, cell->name);
         put_shared(out, ",", seen, cell->runtime);
@@ -121,11 +121,12 @@ static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
     fputs(",\n\"changes\":[", out);
     for (size_t i = 0; i < diff->count; i++) {
         const Change *change = &diff->changes[i];
-        const Result *cell = change->after ? change->after : change->before;
-        const Result *shown = results_find(sheet->shown, cell->name, cell->target, cell->runtime);
-        json_t *where = shown ? json_integer(shown - sheet->shown->cells)
-                              : json_pack("[ssss]", cell->name, cell->runtime, cell->target,
-                                          route_name(cell->route));
+        const ResultEntry *cell = change->after ? change->after : change->before;
+        const ResultEntry *shown =
+            results_find(sheet->shown, cell->name, cell->target, cell->runtime);
+        json_t *where =
+            shown ? json_integer(shown - sheet->shown->cells)
+                  : json_pack("[ssss]", cell->name, cell->runtime, cell->target, cell->route->name);
         put_json(out, i ? ",\n" : "",
                  json_pack("[sso]", change_name(change->kind), change->words, where));
     }
@@ -162,12 +163,12 @@ static json_t *read_source(Arena *arena, const Results *results, const char *sou
 }
 
 // The first cell of each source carries its text.
-static json_t *pack_details(const Results *results, const Result *cell, json_t *sources)
+static json_t *pack_details(const Results *results, const ResultEntry *cell, json_t *sources)
 {
     static const char *const known[] = {"case",   "target", "runtime", "route",
                                         "status", "reason", "seconds", "text"};
     Arena scratch = {0};
-    json_t *whole = result_details(cell), *details = bounded(&scratch, whole);
+    json_t *whole = result_as_stored(cell), *details = bounded(&scratch, whole);
     for (size_t i = 0; i < COUNT(known); i++)
         json_object_del(details, known[i]);
     const char *source = json_get_text(details, "source", NULL);
@@ -178,11 +179,6 @@ static json_t *pack_details(const Results *results, const Result *cell, json_t *
     json_decref(whole);
     arena_free(&scratch);
     return details;
-}
-
-static bool has_details(const Result *cell)
-{
-    return cell->status != STATUS_PASS || result_has(cell, "runs") || result_has(cell, "confirm");
 }
 
 // The worst cells come first, so that they are the ones to fit.
@@ -197,8 +193,8 @@ static void put_details(FILE *out, const Results *results)
     fputs(",\n\"details\":{", out);
     for (size_t rank = 0; rank < STATUS_COUNT; rank++)
         for (size_t i = 0; i < results->count; i++) {
-            const Result *cell = &results->cells[i];
-            if (cell->status != worst_first[rank] || !has_details(cell) || ftell(out) > end)
+            const ResultEntry *cell = &results->cells[i];
+            if (cell->status != worst_first[rank] || !cell->has_details || ftell(out) > end)
                 continue;
             fprintf(out, "%s\"%zu\"", count++ ? ",\n" : "", i);
             put_json(out, ":", pack_details(results, cell, sources));

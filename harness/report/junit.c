@@ -34,11 +34,11 @@ static void put_counts(FILE *out, const Tally *tally, bool with_skipped)
         fprintf(out, " skipped=\"%zu\"", skipped);
 }
 
-static void put_outcome(FILE *out, Arena *arena, const Result *cell, const char *element)
+static void put_outcome(FILE *out, Arena *arena, const ResultEntry *cell, const char *element)
 {
     bool skipped = equal(element, "skipped");
-    json_t *details = skipped ? NULL : result_details(cell);
-    const char *verdict = cell_verdict(arena, cell, details);
+    Result result = skipped ? (Result){0} : result_load(arena, cell);
+    const char *verdict = cell_verdict(arena, cell, &result);
     fprintf(out, "<%s", element);
     put_attribute(out, "message", verdict);
     if (!skipped)
@@ -47,17 +47,16 @@ static void put_outcome(FILE *out, Arena *arena, const Result *cell, const char 
     // GitLab shows an element's text and not its message.
     if (!skipped && cell->status != STATUS_FLAKYPASS)
         put_markup(out, format(arena, "%s\n%s", verdict,
-                               ftell(out) < STORY_BUDGET ? cell_story(arena, details) : ""));
+                               ftell(out) < STORY_BUDGET ? cell_story(arena, &result) : ""));
     fprintf(out, "</%s>", element);
     if (cell->status == STATUS_FLAKYPASS) {
         fputs("<system-out>", out);
         put_markup(out, verdict);
         fputs("</system-out>", out);
     }
-    json_decref(details);
 }
 
-static void put_case(FILE *out, const Result *cell, const char *suite)
+static void put_case(FILE *out, const ResultEntry *cell, const char *suite)
 {
     Arena scratch = {0};
     const char *family = result_family(&scratch, cell), *element = element_of(cell->status);
@@ -77,14 +76,14 @@ static void put_case(FILE *out, const Result *cell, const char *suite)
 static void put_suite(FILE *out, const Sheet *sheet, size_t at)
 {
     const Column *column = &sheet->matrix.columns[at];
-    const char *name = format(sheet->arena, "%s (%s)", column->target, route_name(column->route));
+    const char *name = format(sheet->arena, "%s (%s)", column->target, column->route->name);
     Tally tally = sheet_column_tally(sheet, at);
     fputs("<testsuite", out);
     put_attribute(out, "name", name);
     put_counts(out, &tally, true);
     fputs(">\n", out);
     for (size_t i = 0; i < sheet->shown->count; i++) {
-        const Result *cell = &sheet->shown->cells[i];
+        const ResultEntry *cell = &sheet->shown->cells[i];
         if (cell->route == column->route && equal(cell->target, column->target))
             put_case(out, cell, name);
     }

@@ -23,9 +23,9 @@ static const char *plain(Arena *arena, const char *words)
     return text_string(&text);
 }
 
-static const char *cell_title(Arena *arena, const Result *cell)
+static const char *cell_title(Arena *arena, const ResultEntry *cell)
 {
-    return plain(arena, format(arena, "%s (%s) %s %s", cell->target, route_name(cell->route),
+    return plain(arena, format(arena, "%s (%s) %s %s", cell->target, cell->route->name,
                                cell->runtime, cell->name));
 }
 
@@ -54,10 +54,10 @@ static void put_targets(FILE *out, const Sheet *sheet)
           out);
     for (size_t i = 0; i < sheet->matrix.column_count && has_room(out); i++) {
         const Column *column = &sheet->matrix.columns[i];
-        const Result *rung = sheet->rungs[i].cell;
+        const ResultEntry *rung = sheet->rungs[i].cell;
         Tally tally = sheet_column_tally(sheet, i);
         fprintf(out, "| %s | %s: %s | %s | %s |\n", plain(arena, column->target),
-                route_name(column->route), route_meaning(column->route), tally_words(arena, &tally),
+                column->route->name, column->route->meaning, tally_words(arena, &tally),
                 rung ? plain(arena, rung->name) : "");
     }
 }
@@ -67,7 +67,7 @@ static void put_matrix(FILE *out, Arena *arena, const Matrix *matrix)
     fputs("\n## Matrix\n\n| family | runtime |", out);
     for (size_t i = 0; i < matrix->column_count && has_room(out); i++)
         fprintf(out, " %s (%s) |", plain(arena, matrix->columns[i].target),
-                route_name(matrix->columns[i].route));
+                matrix->columns[i].route->name);
     fputs("\n| --- | --- |", out);
     for (size_t i = 0; i < matrix->column_count && has_room(out); i++)
         fputs(" --- |", out);
@@ -84,14 +84,13 @@ static void put_matrix(FILE *out, Arena *arena, const Matrix *matrix)
     putc('\n', out);
 }
 
-static void put_failure(FILE *out, Arena *arena, const Result *cell)
+static void put_failure(FILE *out, Arena *arena, const ResultEntry *cell)
 {
-    json_t *details = result_details(cell);
+    Result result = result_load(arena, cell);
     fprintf(out, "<details><summary><b>%s</b>: %s</summary>\n\n<pre>", cell_title(arena, cell),
-            plain(arena, cell_verdict(arena, cell, details)));
-    put_markup(out, cell_story(arena, details));
+            plain(arena, cell_verdict(arena, cell, &result)));
+    put_markup(out, cell_story(arena, &result));
     fputs("</pre>\n\n</details>\n", out);
-    json_decref(details);
 }
 
 static void put_failures(FILE *out, Arena *arena, const Results *results)

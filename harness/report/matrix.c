@@ -24,7 +24,7 @@ const char *tally_words(Arena *arena, const Tally *tally)
     return text_string(&text);
 }
 
-size_t matrix_column_of(const Matrix *matrix, const Result *result)
+size_t matrix_column_of(const Matrix *matrix, const ResultEntry *result)
 {
     size_t at = 0;
     while (at < matrix->column_count && (matrix->columns[at].route != result->route ||
@@ -33,14 +33,14 @@ size_t matrix_column_of(const Matrix *matrix, const Result *result)
     return at;
 }
 
-static void add_column(Arena *arena, Matrix *matrix, const Result *result)
+static void add_column(Arena *arena, Matrix *matrix, const ResultEntry *result)
 {
     if (matrix_column_of(matrix, result) == matrix->column_count)
         *APPEND(arena, matrix->columns, matrix->column_count) =
             (Column){copy(arena, result->target), result->route};
 }
 
-static Row *find_row(Arena *arena, Matrix *matrix, const Result *result)
+static Row *find_row(Arena *arena, Matrix *matrix, const ResultEntry *result)
 {
     Arena scratch = {0};
     const char *family = result_family(&scratch, result);
@@ -72,14 +72,15 @@ Matrix matrix_make(Arena *arena, const Results *results)
     const json_t *lanes = json_object_get(results->about, "lanes");
     for (size_t i = 0; i < json_array_size(lanes); i++) {
         const json_t *lane = json_array_get(lanes, i);
-        Result heading = {.target = json_get_text(lane, "target", NULL)};
-        if (heading.target && route_parse(json_get_text(lane, "route", ""), &heading.route))
+        ResultEntry heading = {.target = json_get_text(lane, "target", NULL)};
+        heading.route = route_find(json_get_text(lane, "route", ""));
+        if (heading.target && heading.route)
             add_column(arena, &matrix, &heading);
     }
     for (size_t i = 0; i < results->count; i++)
         add_column(arena, &matrix, &results->cells[i]);
     for (size_t i = 0; i < results->count; i++) {
-        const Result *result = &results->cells[i];
+        const ResultEntry *result = &results->cells[i];
         find_row(arena, &matrix, result)
             ->tallies[matrix_column_of(&matrix, result)]
             .of[result->status]++;

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     const char *target;
-    Route route;
+    const Route *route;
 } Column;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } Matrix;
 
 Matrix matrix_make(Arena *arena, const Results *results);
-size_t matrix_column_of(const Matrix *matrix, const Result *result);
+size_t matrix_column_of(const Matrix *matrix, const ResultEntry *result);
 
 const char *status_symbol(Status status);                  // one character wide
 const char *tally_words(Arena *arena, const Tally *tally); // "6 PASS, 1 XFAIL"

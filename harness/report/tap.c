@@ -27,22 +27,23 @@ static const char *directive(Status status)
     return ": ";
 }
 
-static void put_test(FILE *out, const Result *cell, size_t number)
+static void put_test(FILE *out, const ResultEntry *cell, size_t number)
 {
     Arena scratch = {0};
     bool bad = status_is_unexpected(cell->status) || cell->status == STATUS_UNRESOLVED;
     fprintf(out, "%sok %zu - ", bad || cell->status == STATUS_XFAIL ? "not " : "", number);
-    put_words(out, format(&scratch, "%s (%s) %s %s", cell->target, route_name(cell->route),
-                          cell->runtime, cell->name));
-    json_t *details = bad || cell->status == STATUS_FLAKYPASS ? result_details(cell) : NULL;
+    put_words(out, format(&scratch, "%s (%s) %s %s", cell->target, cell->route->name, cell->runtime,
+                          cell->name));
+    Result result = {0};
+    if (bad || cell->status == STATUS_FLAKYPASS)
+        result = result_load(&scratch, cell);
     if (cell->status != STATUS_PASS) {
         fputs(directive(cell->status), out);
-        put_words(out, cell_verdict(&scratch, cell, details));
+        put_words(out, cell_verdict(&scratch, cell, &result));
     }
     putc('\n', out);
     if (bad && ftell(out) < STORY_BUDGET)
-        put_comments(out, &scratch, cell_story(&scratch, details));
-    json_decref(details);
+        put_comments(out, &scratch, cell_story(&scratch, &result));
     arena_free(&scratch);
 }
 

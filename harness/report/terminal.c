@@ -28,10 +28,10 @@ static void add_coloured(Text *out, const char *text, Status status, const Look 
         text_add(out, text);
 }
 
-void terminal_heading(Text *out, const Result *result, const Look *look)
+void terminal_heading(Text *out, const ResultEntry *result, const Look *look)
 {
     add_coloured(out, status_name(result->status), result->status, look);
-    text_format(out, "  %s (%s)  %s", result->target, route_name(result->route), result->name);
+    text_format(out, "  %s (%s)  %s", result->target, result->route->name, result->name);
     if (strchr(result->runtime, ':'))
         text_format(out, "  [%s]", result->runtime);
 }
@@ -58,68 +58,65 @@ static void add_field(Text *out, const char *label, const char *text)
     }
 }
 
-static void add_list(Text *out, const char *label, const json_t *lines, const char *between)
+static void add_list(Text *out, const char *label, const Strings *lines, const char *between)
 {
-    Strings all = {.arena = out->arena};
-    for (size_t i = 0; i < json_array_size(lines); i++)
-        if (json_is_string(json_array_get(lines, i)))
-            strings_add(&all, json_string_value(json_array_get(lines, i)));
-    add_field(out, label, strings_join(out->arena, &all, between));
+    add_field(out, label, strings_join(out->arena, lines, between));
 }
 
-static void add_registers(Text *out, json_t *registers)
+static void add_registers(Text *out, const EvidenceSummary *evidence)
 {
     Text all = {.arena = out->arena};
-    const char *name;
-    json_t *value;
     size_t line_start = 0;
-    json_object_foreach(registers, name, value)
-    {
-        bool full = all.size - line_start > REGISTERS_WIDTH;
-        text_add(&all, full ? "\n" : all.size ? " " : "");
-        line_start = full ? all.size : line_start;
-        text_format(&all, "%s=%s", name, json_is_string(value) ? json_string_value(value) : "?");
+    for (size_t i = 0; i < evidence->register_names.count; i++) {
+        if (all.size - line_start > REGISTERS_WIDTH) {
+            text_add_char(&all, '\n');
+            line_start = all.size;
+        } else if (i) {
+            text_add_char(&all, ' ');
+        }
+        text_format(&all, "%s=%s", evidence->register_names.items[i],
+                    evidence->register_values.items[i]);
     }
     add_field(out, "regs", text_string(&all));
 }
 
 // Where a cause is named, the code and the registers are in the results for whoever doubts it.
-void terminal_findings(Text *out, const json_t *findings)
+void terminal_explanation(Text *out, const Explanation *explanation)
 {
-    const json_t *cause = json_object_get(findings, "cause"),
-                 *seen = json_object_get(findings, "evidence");
-    if (cause) {
+    const Cause *cause = &explanation->cause;
+    const EvidenceSummary *evidence = &explanation->evidence;
+    if (cause->id) {
         add_field(out, "cause",
-                  format(out->arena, "%s [%s]", json_get_text(cause, "summary", ""),
-                         json_get_text(cause, "id", "")));
-        add_list(out, "evidence", json_object_get(cause, "evidence"), "\n");
-        add_field(out, "fix", json_get_text(cause, "fix", NULL));
+                  format(out->arena, "%s [%s]", cause->summary ? cause->summary : "", cause->id));
+        add_list(out, "evidence", &cause->evidence, "\n");
+        add_field(out, "fix", cause->fix);
     } else {
-        add_list(out, "code", json_object_get(seen, "code"), "\n");
-        add_list(out, "call", json_object_get(seen, "call"), "\n");
-        add_registers(out, json_object_get(seen, "registers"));
-        add_list(out, "missing", json_object_get(seen, "not_found"), ", ");
+        add_list(out, "code", &evidence->code, "\n");
+        add_list(out, "call", &evidence->call, "\n");
+        add_registers(out, evidence);
+        add_list(out, "missing", &evidence->not_found, ", ");
     }
-    add_list(out, "stack", json_object_get(seen, "backtrace"), "\n");
-    add_list(out, "note", json_object_get(seen, "remarks"), "\n");
+    add_list(out, "stack", &evidence->backtrace, "\n");
+    add_list(out, "note", &evidence->remarks, "\n");
 }
 
-void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look)
+void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
 {
-    json_t *details = result_details(result);
-    const char *log = json_get_text(details, "log", NULL);
-    terminal_heading(out, result, look);
-    const char *headline = json_get_text(json_object_get(details, "evidence"), "headline", NULL);
-    if (!headline || !starts_with(headline, result->reason))
-        text_format(out, "\n  %s", result->reason);
-    text_format(out, "%s%s\n", headline ? "\n  " : "", headline ? headline : "");
-    terminal_findings(out, details);
-    add_field(out, "confirm", json_get_text(json_object_get(details, "confirm"), "summary", NULL));
-    add_field(out, "step", json_get_text(details, "step", NULL));
-    add_field(out, "output", json_get_text(details, "output", NULL));
-    add_field(out, "log", log ? path_shown(out->arena, path_join(out->arena, folder, log)) : NULL);
-    add_field(out, "repeat", json_get_text(details, "repeat", NULL));
-    json_decref(details);
+    Result result = result_load(out->arena, entry);
+    const char *headline = result.verdict.explanation.evidence.headline;
+    terminal_heading(out, entry, look);
+    if (!headline || !starts_with(headline, entry->reason))
+        text_format(out, "\n  %s", entry->reason);
+    if (headline)
+        text_format(out, "\n  %s", headline);
+    text_add_char(out, '\n');
+    terminal_explanation(out, &result.verdict.explanation);
+    add_field(out, "confirm", result.confirmation.summary);
+    add_field(out, "step", result.verdict.step);
+    add_field(out, "output", result.verdict.output);
+    if (result.log)
+        add_field(out, "log", path_shown(out->arena, path_join(out->arena, folder, result.log)));
+    add_field(out, "repeat", result.repeat);
 }
 
 // Returns the width of what it adds.
@@ -148,7 +145,7 @@ static size_t larger(size_t a, size_t b)
 static size_t column_width(Arena *arena, const Matrix *matrix, size_t column, const Look *look)
 {
     const Column *heading = &matrix->columns[column];
-    size_t width = larger(text_width(heading->target), strlen(route_name(heading->route)) + 2);
+    size_t width = larger(text_width(heading->target), strlen(heading->route->name) + 2);
     for (size_t i = 0; i < matrix->row_count; i++)
         width = larger(width,
                        add_tally(&(Text){.arena = arena}, &matrix->rows[i].tallies[column], look));
@@ -185,7 +182,7 @@ static void add_table(Text *out, const Matrix *matrix, size_t first, size_t end,
         for (size_t i = first; i < end; i++) {
             const Column *column = &matrix->columns[i];
             const char *word =
-                line ? format(out->arena, "(%s)", route_name(column->route)) : column->target;
+                line ? format(out->arena, "(%s)", column->route->name) : column->target;
             text_format(out, look->colour && !line ? "\033[1m%s\033[0m" : "%s", word);
             pad(out, text_width(word), widths[i]);
         }
@@ -229,9 +226,9 @@ static void add_legend(Text *out, const Matrix *matrix, const Look *look)
         end_line(out);
     for (size_t i = 0; i < matrix->column_count; i++) {
         const Column *column = &matrix->columns[i];
-        if (route_fidelity(column->route) < route_fidelity(ROUTE_QEMU_USER))
-            text_format(out, "%s (%s): %s\n", column->target, route_name(column->route),
-                        route_meaning(column->route));
+        if (!column->route->runs_runtimes)
+            text_format(out, "%s (%s): %s\n", column->target, column->route->name,
+                        column->route->meaning);
     }
 }
 
@@ -252,15 +249,23 @@ static void start_paragraph(Text *out)
         text_add_char(out, '\n');
 }
 
+static bool is_inherited(const ResultEntry *entry)
+{
+    Arena scratch = {0};
+    bool inherited = result_load(&scratch, entry).verdict.rung != NULL;
+    arena_free(&scratch);
+    return inherited;
+}
+
 // A cell that only inherits its status is not news, nor is one bad file once for each target.
 static void add_failures(Text *out, const Results *results, const char *folder, const Look *look)
 {
     size_t count = 0;
     const char *last_trouble = NULL;
     for (size_t i = 0; i < results->count; i++) {
-        const Result *result = &results->cells[i];
+        const ResultEntry *result = &results->cells[i];
         if (result->status == STATUS_UNRESOLVED) {
-            bool known = equal(result->reason, last_trouble) || result_has(result, "rung");
+            bool known = equal(result->reason, last_trouble) || is_inherited(result);
             last_trouble = known ? last_trouble : result->reason;
             if (known)
                 continue;

@@ -11,13 +11,13 @@ typedef struct {
 } Look;
 
 // "FAIL  arm-hf (qemu-user)  invoke/x.c", with no line end.
-void terminal_heading(Text *out, const Result *result, const Look *look);
+void terminal_heading(Text *out, const ResultEntry *result, const Look *look);
 
-// The `cause` and the `evidence` in a cell, or in what explain() gives, as indented lines.
-void terminal_findings(Text *out, const json_t *findings);
+// The cause and the evidence, as indented lines.
+void terminal_explanation(Text *out, const Explanation *explanation);
 
 // The heading, the reason, the output and the command that repeats it. `folder` is the run's.
-void terminal_failure(Text *out, const Result *result, const char *folder, const Look *look);
+void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look);
 
 // The matrix, what its routes are worth, each failure, and the totals.
 void terminal_report(Text *out, const Results *results, const char *folder, const Look *look);

@@ -12,45 +12,42 @@ bool diff_is_bad(const Diff *diff)
     return diff->of[CHANGE_REGRESSED] || diff->of[CHANGE_LOST];
 }
 
-static bool ran(const Result *cell)
+static bool ran(const ResultEntry *cell)
 {
     return cell->status != STATUS_UNSUPPORTED && cell->status != STATUS_BLOCKED &&
            cell->status != STATUS_UNRESOLVED;
 }
 
-static bool is_red(const Result *cell)
+static bool is_red(const ResultEntry *cell)
 {
     return cell->status == STATUS_FAIL || cell->status == STATUS_TIMEOUT;
 }
 
-static bool passed(const Result *cell)
+static bool passed(const ResultEntry *cell)
 {
     return ran(cell) && !status_blocks(cell->status);
 }
 
-static const char *detail(Arena *arena, const Result *cell, const char *key, const char *inner)
+static const char *cause_of(Arena *arena, const ResultEntry *cell)
 {
-    json_t *details = result_details(cell);
-    const char *text = copy(arena, inner ? json_get_text(json_object_get(details, key), inner, NULL)
-                                         : json_get_text(details, key, NULL));
-    json_decref(details);
-    return text;
+    Arena scratch = {0};
+    const char *id = copy(arena, result_load(&scratch, cell).verdict.explanation.cause.id);
+    arena_free(&scratch);
+    return id;
 }
 
 // CHANGE_COUNT if nothing changed that matters.
 static ChangeKind classify(Arena *arena, Change *change, bool same_target)
 {
-    const Result *old = change->before, *new = change->after;
+    const ResultEntry *old = change->before, *new = change->after;
     change->words = format(arena, "%s -> %s", old ? status_name(old->status) : "absent",
                            new ? status_name(new->status) : "gone");
     if (!old || !new)
         return !old ? CHANGE_ADDED : ran(old) ? CHANGE_LOST : CHANGE_COUNT;
     if (old->route != new->route)
-        change->words =
-            format(arena, "%s on %s -> %s on %s", status_name(old->status), route_name(old->route),
-                   status_name(new->status), route_name(new->route));
-    if (ran(old) &&
-        (!ran(new) || (same_target && route_fidelity(new->route) < route_fidelity(old->route))))
+        change->words = format(arena, "%s on %s -> %s on %s", status_name(old->status),
+                               old->route->name, status_name(new->status), new->route->name);
+    if (ran(old) && (!ran(new) || (same_target && new->route->fidelity < old->route->fidelity)))
         return CHANGE_LOST;
     if (ran(old) && !is_red(old) && is_red(new))
         return CHANGE_REGRESSED;
@@ -58,8 +55,8 @@ static ChangeKind classify(Arena *arena, Change *change, bool same_target)
         return CHANGE_FIXED;
     if (!ran(old) && ran(new))
         return CHANGE_ADDED;
-    const char *was = is_red(old) && is_red(new) ? detail(arena, old, "cause", "id") : NULL;
-    const char *now = was ? detail(arena, new, "cause", "id") : NULL;
+    const char *was = is_red(old) && is_red(new) ? cause_of(arena, old) : NULL;
+    const char *now = was ? cause_of(arena, new) : NULL;
     if (!now || equal(was, now))
         return CHANGE_COUNT;
     change->words = format(arena, "%s (%s) -> %s (%s)", status_name(old->status), was,
@@ -89,9 +86,9 @@ static void compare_versions(const Results *before, const Results *after, DiffSc
 }
 
 static bool was_left_out(Arena *arena, const Results *before, const Results *after,
-                         const Result *old)
+                         const ResultEntry *old)
 {
-    const char *source = detail(arena, old, "source", NULL);
+    const char *source = result_load(arena, old).source;
     return !results_lane(after, old->target, NULL) ||
            (source &&
             is_file(path_join(arena, json_get_text(before->about, "folder", "."), source)));
@@ -104,11 +101,11 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
     Diff diff = {.versions.arena = arena};
     for (size_t i = 0; i < before->count + after->count; i++) {
         bool is_old = i < before->count;
-        const Result *own = is_old ? &before->cells[i] : &after->cells[i - before->count];
+        const ResultEntry *own = is_old ? &before->cells[i] : &after->cells[i - before->count];
         const char *mine = is_old ? scope.before_target : scope.after_target,
                    *theirs = is_old ? scope.after_target : scope.before_target;
-        const Result *other = results_find(is_old ? after : before, own->name,
-                                           theirs ? theirs : own->target, own->runtime);
+        const ResultEntry *other = results_find(is_old ? after : before, own->name,
+                                                theirs ? theirs : own->target, own->runtime);
         if ((mine && !equal(own->target, mine)) || (!is_old && other) ||
             (is_old && !other && scope.partial && was_left_out(arena, before, after, own)))
             continue;

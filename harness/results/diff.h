@@ -8,8 +8,8 @@ typedef enum { CHANGE_REGRESSED, CHANGE_LOST, CHANGE_FIXED, CHANGE_ADDED, CHANGE
 
 typedef struct {
     ChangeKind kind;
-    const Result *before, *after; // either may be NULL, but not both
-    const char *words;            // "PASS -> FAIL", "PASS on ssh -> PASS on stand-in"
+    const ResultEntry *before, *after; // either may be NULL, but not both
+    const char *words;                 // "PASS -> FAIL", "PASS on ssh -> PASS on stand-in"
 } Change;
 
 typedef struct {

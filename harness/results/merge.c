@@ -88,28 +88,26 @@ bool shards_check(const Results *runs, size_t count, Error *error)
     return !problems.count || fail(error, "%s", strings_join(runs->arena, &problems, "\n"));
 }
 
-static void copy_log(const Result *cell, const char *from, const char *to)
+static void copy_log(const ResultEntry *cell, const char *from, const char *to)
 {
     Arena scratch = {0};
-    json_t *details = result_details(cell);
-    const char *log = json_get_text(details, "log", "");
+    const char *log = result_load(&scratch, cell).log;
     size_t size;
     Error ignored;
     // The path comes from another machine's file.
     const char *text =
-        starts_with(log, "cells/") && !strstr(log, "/../")
+        log && starts_with(log, "cells/") && !strstr(log, "/../")
             ? file_read(&scratch, path_join(&scratch, from, log), LOG_LIMIT, &size, &ignored)
             : NULL;
     if (text && folder_make(path_folder(&scratch, path_join(&scratch, to, log)), &ignored))
         file_write(path_join(&scratch, to, log), text, size, &ignored);
-    json_decref(details);
     arena_free(&scratch);
 }
 
-static bool is_outranked(const Results *runs, size_t count, size_t own, const Result *cell)
+static bool is_outranked(const Results *runs, size_t count, size_t own, const ResultEntry *cell)
 {
     for (size_t i = 0; i < count; i++) {
-        const Result *twin = results_find(&runs[i], cell->name, cell->target, cell->runtime);
+        const ResultEntry *twin = results_find(&runs[i], cell->name, cell->target, cell->runtime);
         if (twin && (twin->status > cell->status || (twin->status == cell->status && i < own)))
             return true;
     }

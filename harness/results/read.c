@@ -33,7 +33,7 @@ static void keep_latest(Results *results)
     json_t *places = json_object();
     size_t kept = 0;
     for (size_t i = 0; i < results->count; i++) {
-        const Result *cell = &results->cells[i];
+        const ResultEntry *cell = &results->cells[i];
         const char *key = format(&scratch, "%s\n%s\n%s", cell->name, cell->target, cell->runtime);
         if (!json_object_get(places, key))
             json_object_set_new(places, key, json_integer((json_int_t)kept++));

@@ -12,41 +12,43 @@ static const char *shared_copy(Arena *arena, const char *text, const char *neigh
     return equal(text, neighbours) ? neighbours : copy(arena, text);
 }
 
-const Result *results_add(Results *results, const char *json, Error *error)
+const ResultEntry *results_add(Results *results, const char *json, Error *error)
 {
-    json_t *cell = json_loads(json, 0, NULL);
-    const char *name = json_get_text(cell, "case", NULL);
-    const char *target = json_get_text(cell, "target", NULL);
-    const char *runtime = json_get_text(cell, "runtime", NULL);
-    Result last = results->count ? results->cells[results->count - 1] : (Result){0};
-    Result result = {.seconds = (float)json_number_value(json_object_get(cell, "seconds"))};
-    bool valid = name && target && runtime &&
-                 status_parse(json_get_text(cell, "status", ""), &result.status) &&
-                 route_parse(json_get_text(cell, "route", ""), &result.route);
-    if (valid) {
-        result.name = copy(results->arena, name);
-        result.target = shared_copy(results->arena, target, last.target);
-        result.runtime = shared_copy(results->arena, runtime, last.runtime);
-        result.reason = shared_copy(results->arena, json_get_text(cell, "reason", ""), last.reason);
-        result.json = shelf_put(results->arena, &results->shelf, json);
-        *APPEND(results->arena, results->cells, results->count) = result;
-    } else {
+    Arena scratch = {0}, *arena = results->arena;
+    Result result;
+    if (!result_decode(&scratch, json, &result)) {
+        arena_free(&scratch);
         error_set(error, "a cell needs a case, a target, a runtime, and a known route and status");
+        return NULL;
     }
-    json_decref(cell);
-    return valid ? &results->cells[results->count - 1] : NULL;
+    const Verdict *verdict = &result.verdict;
+    ResultEntry last = results->count ? results->cells[results->count - 1] : (ResultEntry){0};
+    ResultEntry *entry = APPEND(arena, results->cells, results->count);
+    *entry = (ResultEntry){
+        .name = copy(arena, result.name),
+        .target = shared_copy(arena, result.target, last.target),
+        .runtime = shared_copy(arena, result.runtime, last.runtime),
+        .reason = shared_copy(arena, verdict->reason ? verdict->reason : "", last.reason),
+        .json = spool_put(arena, &results->spool, json),
+        .route = result.route,
+        .status = verdict->status,
+        .seconds = (float)verdict->seconds,
+        .has_details =
+            verdict->status != STATUS_PASS || verdict->runs || result.confirmation.summary};
+    arena_free(&scratch);
+    return entry;
 }
 
 void results_free(Results *results)
 {
     json_decref(results->about);
     results->about = NULL;
-    shelf_close(&results->shelf);
+    spool_close(&results->spool);
 }
 
 static int compare_results(const void *first, const void *second)
 {
-    const Result *a = first, *b = second;
+    const ResultEntry *a = first, *b = second;
     int order = strcmp(a->name, b->name);
     order = order ? order : strcmp(a->target, b->target);
     return order ? order : strcmp(a->runtime, b->runtime);
@@ -58,10 +60,10 @@ void results_sort(Results *results)
         qsort(results->cells, results->count, sizeof *results->cells, compare_results);
 }
 
-Result *results_find(const Results *results, const char *name, const char *target,
-                     const char *runtime)
+ResultEntry *results_find(const Results *results, const char *name, const char *target,
+                          const char *runtime)
 {
-    Result wanted = {.name = name, .target = target, .runtime = runtime};
+    ResultEntry wanted = {.name = name, .target = target, .runtime = runtime};
     return results->count
                ? bsearch(&wanted, results->cells, results->count, sizeof wanted, compare_results)
                : NULL;
@@ -77,40 +79,30 @@ const json_t *results_lane(const Results *results, const char *target, const cha
     return NULL;
 }
 
-const char *cause_label(Arena *arena, const json_t *details, Status status, const char *reason)
+Result result_load(Arena *arena, const ResultEntry *entry)
 {
-    const char *id = json_get_text(json_object_get(details, "cause"), "id", NULL);
-    if (id)
-        return copy(arena, id);
-    if (starts_with(reason, "SIG"))
-        return copy_bytes(arena, reason, strcspn(reason, " :;"));
-    return status == STATUS_TIMEOUT ? "timeout" : "none";
+    Result result;
+    // It was decoded once already, when it was added.
+    result_decode(arena, spool_get(arena, &entry->json), &result);
+    return result;
 }
 
-json_t *result_details(const Result *result)
+json_t *result_as_stored(const ResultEntry *result)
 {
     Arena scratch = {0};
-    json_t *details = json_loads(shelf_get(&scratch, &result->json), 0, NULL);
+    json_t *details = json_loads(spool_get(&scratch, &result->json), 0, NULL);
     arena_free(&scratch);
     return details;
 }
 
-bool result_has(const Result *result, const char *key)
+void result_put(FILE *out, const ResultEntry *result)
 {
     Arena scratch = {0};
-    bool found = strstr(shelf_get(&scratch, &result->json), format(&scratch, "\"%s\":", key));
-    arena_free(&scratch);
-    return found;
-}
-
-void result_put(FILE *out, const Result *result)
-{
-    Arena scratch = {0};
-    fputs(shelf_get(&scratch, &result->json), out);
+    fputs(spool_get(&scratch, &result->json), out);
     arena_free(&scratch);
 }
 
-const char *result_family(Arena *arena, const Result *result)
+const char *result_family(Arena *arena, const ResultEntry *result)
 {
     const char *slash = strchr(result->name, '/');
     return slash ? copy_bytes(arena, result->name, (size_t)(slash - result->name)) : ".";

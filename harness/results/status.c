@@ -32,3 +32,13 @@ bool status_blocks(Status status)
     return status == STATUS_FAIL || status == STATUS_TIMEOUT || status == STATUS_XFAIL ||
            status == STATUS_BLOCKED;
 }
+
+bool status_is_red(Status status)
+{
+    return status == STATUS_FAIL || status == STATUS_TIMEOUT;
+}
+
+bool status_ran_well(Status status)
+{
+    return status == STATUS_PASS || status == STATUS_FLAKYPASS || status == STATUS_XPASS;
+}

@@ -231,7 +231,7 @@ static void serve(Arena *arena, const Settings *settings, const Link *link, cons
     Relay *relay = arena_alloc(arena, sizeof *relay);
     relay->transport = (Transport){settings, link->folder, console, .input = -1, .output = -1};
     relay->listener = listener;
-    relay->patience = settings_number(settings, "link-timeout");
+    relay->patience = settings_number(settings, KEY_LINK_TIMEOUT);
     signals_catch_interrupts();
     // Ctrl-C must leave ssh alive for long enough to clear the host up.
     signal(SIGINT, SIG_IGN);

@@ -9,9 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static Command command_for(Arena *arena, const Site *site, const Launch *launch)
+static Command command_for(Arena *arena, const Workspace *workspace, const Launch *launch)
 {
-    const char *notes = format(arena, NOTES_VARIABLE "=%s", site->notes);
+    const char *notes = format(arena, NOTES_VARIABLE "=%s", workspace->notes);
     Strings environment = environment_with(arena, NULL, WORDS(notes));
     return (Command){
         .argv = launch->argv.items,
@@ -21,9 +21,10 @@ static Command command_for(Arena *arena, const Site *site, const Launch *launch)
         .share_streams = true};
 }
 
-bool local_shell(Arena *arena, const Site *site, const char *code, Outcome *outcome, Error *error)
+bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Outcome *outcome,
+                 Error *error)
 {
-    Command command = command_for(arena, site, &(Launch){.argv = shell_argv(arena, code)});
+    Command command = command_for(arena, workspace, &(Launch){.argv = shell_argv(arena, code)});
     return process_run(arena, &command, outcome, error);
 }
 
@@ -41,20 +42,20 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
-Command local_command(Arena *arena, const Site *site, const Launch *launch)
+Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch)
 {
-    if (site->route == ROUTE_NATIVE)
-        return command_for(arena, site, launch);
-    const char *code = format(arena, "%s %s", site_get(arena, site, "emulator"),
+    if (workspace->route->is_native)
+        return command_for(arena, workspace, launch);
+    const char *code = format(arena, "%s %s", workspace_get(arena, workspace, KEY_EMULATOR),
                               shell_join(arena, launch->argv.items));
     Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
                        .seconds = launch->seconds};
-    return command_for(arena, site, &emulated);
+    return command_for(arena, workspace, &emulated);
 }
 
-const char *local_trace_calls(Arena *arena, const Site *site, Command *command)
+const char *local_trace_calls(Arena *arena, const Workspace *workspace, Command *command)
 {
-    const char *trace = format(arena, "%s/calls.%ld", site->folder, (long)getpid());
+    const char *trace = format(arena, "%s/calls.%ld", workspace->folder, (long)getpid());
     // qemu takes a % in the name of its log for a pattern.
     if (strchr(trace, '%'))
         trace = format(arena, "/tmp/bringup-calls.%ld", (long)getpid());
@@ -64,16 +65,17 @@ const char *local_trace_calls(Arena *arena, const Site *site, Command *command)
     return trace;
 }
 
-static bool run_watching_for_leaks(Arena *arena, const Site *site, Command *command,
+static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Command *command,
                                    Outcome *outcome, Error *error)
 {
-    const char *trace = local_trace_calls(arena, site, command);
-    Strings allowed = settings_words(arena, &site->settings, "sysroot-allows");
-    strings_add_all(&allowed, WORDS(site->work, site_get(arena, site, "cache")));
-    if (*site->source)
-        strings_add(&allowed, path_folder(arena, site->source));
+    const char *trace = local_trace_calls(arena, workspace, command);
+    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
+    strings_add_all(&allowed, WORDS(workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
+    if (*workspace->source)
+        strings_add(&allowed, path_folder(arena, workspace->source));
     bool ran = process_run(arena, command, outcome, error);
-    const char *leak = leak_in_trace(arena, trace, site_get(arena, site, "own-sysroot"), &allowed);
+    const char *leak =
+        leak_in_trace(arena, trace, workspace_get(arena, workspace, KEY_OWN_SYSROOT), &allowed);
     unlink(trace);
     return ran &&
            (!leak || fail(error,
@@ -82,18 +84,26 @@ static bool run_watching_for_leaks(Arena *arena, const Site *site, Command *comm
                           leak));
 }
 
-bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
+bool native_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+                Error *error)
 {
-    Command command = local_command(arena, site, launch);
-    if (site->route == ROUTE_NATIVE)
-        return process_run(arena, &command, outcome, error) ||
-               (errno != EAGAIN && errno != ENOMEM && errno != EMFILE);
+    Command command = local_command(arena, workspace, launch);
+    if (process_run(arena, &command, outcome, error))
+        return true;
+    // Any other failure to start is the program's own.
+    return errno != EAGAIN && errno != ENOMEM && errno != EMFILE;
+}
+
+bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+                  Error *error)
+{
+    Command command = local_command(arena, workspace, launch);
     if (!is_file(launch->argv.items[0])) {
         *outcome = (Outcome){.code = 127};
         error_set(error, "cannot run %s: No such file or directory", launch->argv.items[0]);
         return true;
     }
-    if (*site_get(arena, site, "own-sysroot"))
-        return run_watching_for_leaks(arena, site, &command, outcome, error);
+    if (*workspace_get(arena, workspace, KEY_OWN_SYSROOT))
+        return run_watching_for_leaks(arena, workspace, &command, outcome, error);
     return process_run(arena, &command, outcome, error);
 }

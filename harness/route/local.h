@@ -4,17 +4,20 @@
 
 #include "route/route.h"
 
-// As route_run().
-bool local_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
-               Error *error);
+// Each is as route_run().
+bool native_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+                Error *error);
+bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+                  Error *error);
 
-// What local_run() would start.
-Command local_command(Arena *arena, const Site *site, const Launch *launch);
+// What either would start.
+Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch);
 
 // Makes qemu log the guest's system calls, and returns the log's path. The caller removes it.
-const char *local_trace_calls(Arena *arena, const Site *site, Command *command);
+const char *local_trace_calls(Arena *arena, const Workspace *workspace, Command *command);
 
 // Runs a shell command here, with the cell's notes in reach.
-bool local_shell(Arena *arena, const Site *site, const char *code, Outcome *outcome, Error *error);
+bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Outcome *outcome,
+                 Error *error);
 
 #endif

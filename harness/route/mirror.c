@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "route/exits.h"
+#include "route/escaping_links.h"
 #include "route/upload.h"
 
 #include <errno.h>
@@ -23,13 +23,13 @@ enum { RECORD_LIMIT = 256 << 20, PULLED_FILE_LIMIT = 100000 };
 // process of its own, and the calls in a pipeline run at once.
 typedef struct {
     Arena *arena;
-    const Site *site;
+    const Workspace *workspace;
     const Paths *paths;
     Channel *channel;
     json_t *stamps; // by path
     int lock;
     double pulled_bytes;
-    Strings exits; // the links that led out of it before the host sent any; unset until it does
+    Strings escapes; // the links that led out of it before the host sent any; unset until it does
     Error *error;
 } Record;
 
@@ -58,10 +58,10 @@ static bool record_open(Record *record)
 {
     record->stamps = json_object();
     record->lock =
-        file_lock(format(record->arena, "%s.lock", record->site->mirror), 3600, record->error);
+        file_lock(format(record->arena, "%s.lock", record->workspace->mirror), 3600, record->error);
     size_t size = 0;
     const char *at =
-        file_read(record->arena, record->site->mirror, RECORD_LIMIT, &size, &(Error){0});
+        file_read(record->arena, record->workspace->mirror, RECORD_LIMIT, &size, &(Error){0});
     for (const char *end = at ? at + size : NULL; at && at < end;) {
         const char *stamp = at + strlen(at) + 1;
         json_object_set_new_nocheck(record->stamps, at, json_string(stamp < end ? stamp : ""));
@@ -77,26 +77,26 @@ static bool record_close(Record *record, bool good)
     json_t *stamp;
     json_object_foreach(record->stamps, path, stamp)
         text_format(&text, "%s%c%s%c", path, 0, json_string_value(stamp), 0);
-    good = good && file_write(record->site->mirror, text.bytes, text.size, record->error);
+    good = good && file_write(record->workspace->mirror, text.bytes, text.size, record->error);
     json_decref(record->stamps);
     close_descriptor(&record->lock);
     return good;
 }
 
-static const char *mark_path(Arena *arena, const Site *site, const char *what)
+static const char *mark_path(Arena *arena, const Workspace *workspace, const char *what)
 {
-    return format(arena, "%s/" CHANNEL_SENT_FOLDER "/%016" PRIx64, site_get(arena, site, "link"),
-                  hash_text(0, what));
+    return format(arena, "%s/" CHANNEL_SENT_FOLDER "/%016" PRIx64,
+                  workspace_get(arena, workspace, KEY_LINK), hash_text(0, what));
 }
 
-bool mirror_was_sent(Arena *arena, const Site *site, const char *what)
+bool mirror_was_sent(Arena *arena, const Workspace *workspace, const char *what)
 {
-    return path_exists(mark_path(arena, site, what));
+    return path_exists(mark_path(arena, workspace, what));
 }
 
-void mirror_mark_sent(Arena *arena, const Site *site, const char *what)
+void mirror_mark_sent(Arena *arena, const Workspace *workspace, const char *what)
 {
-    file_append(mark_path(arena, site, what), "");
+    file_append(mark_path(arena, workspace, what), "");
 }
 
 static void push_work_entry(Record *record, const char *path, bool with_contents)
@@ -108,7 +108,7 @@ static void push_work_entry(Record *record, const char *path, bool with_contents
             (target || is_folder(path) || equal(json_get_text(record->stamps, path, ""), "folder")))
             channel_send_text(record->channel, FRAME_REMOVE, there);
         record_stamp(record, path);
-        if (target && (*target != '/' || path_below(target, record->site->work)))
+        if (target && (*target != '/' || path_below(target, record->workspace->work)))
             upload_link(record->channel,
                         *target == '/' ? paths_there(record->paths, target) : target, there);
         else
@@ -131,21 +131,21 @@ static void push_removals(Record *record)
     }
 }
 
-bool mirror_push(Channel *channel, const Site *site, Paths *paths, Error *error)
+bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Error *error)
 {
     Arena *arena = paths->arena;
-    Record record = {arena, site, paths, channel, .error = error};
+    Record record = {arena, workspace, paths, channel, .error = error};
     Strings marks = {.arena = arena};
     if (!record_open(&record) || !paths_close_over(paths, error))
         return record_close(&record, false);
     push_removals(&record);
-    push_work_entry(&record, site->work, *site->source);
+    push_work_entry(&record, workspace->work, *workspace->source);
     for (size_t i = 0; i < paths->named.count; i++) {
         const char *path = paths->named.items[i];
         const char *mark = format(arena, "%s %s", stamp_of(arena, path), path);
-        if (path_below(path, site->work)) {
+        if (path_below(path, workspace->work)) {
             push_work_entry(&record, path, false);
-        } else if (!mirror_was_sent(arena, site, mark)) {
+        } else if (!mirror_was_sent(arena, workspace, mark)) {
             upload_entry(channel, path, paths_there(paths, path));
             strings_add(&marks, mark);
         }
@@ -153,7 +153,7 @@ bool mirror_push(Channel *channel, const Site *site, Paths *paths, Error *error)
     // Another call may rely on these files as soon as they are recorded.
     bool good = channel_sync(channel, NULL, error);
     for (size_t i = 0; i < marks.count && good; i++)
-        mirror_mark_sent(arena, site, marks.items[i]);
+        mirror_mark_sent(arena, workspace, marks.items[i]);
     return record_close(&record, good);
 }
 
@@ -163,7 +163,7 @@ static const char *safe_path(Record *record, const char *there)
 {
     if (strlen(there) >= PATH_MAX)
         return NULL;
-    const char *path = record->site->work,
+    const char *path = record->workspace->work,
                *below = path_below(there, paths_there(record->paths, path));
     Strings names = split(record->arena, below, "/");
     for (size_t i = 0; i < names.count; i++) {
@@ -180,7 +180,7 @@ static const char *safe_path(Record *record, const char *there)
 static bool receive_data(Record *record, int file)
 {
     const Frame *frame = &record->channel->frame;
-    double limit = site_limits(record->site).folder;
+    double limit = workspace_limits(record->workspace).folder;
     while (channel_receive(record->channel, -1, record->error)) {
         if (frame->type != FRAME_DATA)
             return true;
@@ -196,7 +196,7 @@ static bool receive_data(Record *record, int file)
 // Replaced only if it differs, since the script may hold it open, as in `%run a > out`.
 static bool pull_file(Record *record, const char *path, mode_t mode)
 {
-    const char *draft = format(record->arena, "%s.part", record->site->mirror);
+    const char *draft = format(record->arena, "%s.part", record->workspace->mirror);
     int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     bool good = file >= 0 ? receive_data(record, file)
                           : fail(record->error, "%s: %s", draft, strerror(errno));
@@ -215,23 +215,24 @@ static bool pull_file(Record *record, const char *path, mode_t mode)
 
 // A harmless-looking link may lead out through one that the case made itself, or may make an
 // earlier one do so.
-static void remove_new_exits(const Record *record)
+static void remove_new_escapes(const Record *record)
 {
-    Strings exits = exits_of(record->arena, record->site->work);
-    for (size_t i = 0; i < exits.count; i++)
-        if (!strings_have(&record->exits, exits.items[i]))
-            unlink(exits.items[i]);
+    Strings escapes = escaping_links(record->arena, record->workspace->work);
+    for (size_t i = 0; i < escapes.count; i++)
+        if (!strings_have(&record->escapes, escapes.items[i]))
+            unlink(escapes.items[i]);
 }
 
 // A link that points out of the folder would let a later RUN line write through it.
 static void pull_link(Record *record, const char *path, const char *target)
 {
-    if (!record->exits.arena)
-        record->exits = exits_of(record->arena, record->site->work);
+    if (!record->escapes.arena)
+        record->escapes = escaping_links(record->arena, record->workspace->work);
     const char *folder = path_real(record->arena, path_folder(record->arena, path));
-    if (!folder || strings_have(&record->exits, path_join(record->arena, folder, path_name(path))))
+    if (!folder ||
+        strings_have(&record->escapes, path_join(record->arena, folder, path_name(path))))
         return;
-    const char *work = paths_there(record->paths, record->site->work);
+    const char *work = paths_there(record->paths, record->workspace->work);
     if (path_below(target, work))
         target += strlen(record->paths->mirror);
     else if (*target == '/')
@@ -265,19 +266,19 @@ static bool pull_one(Record *record)
     return true;
 }
 
-bool mirror_pull(Channel *channel, const Site *site, const Paths *paths, Error *error)
+bool mirror_pull(Channel *channel, const Workspace *workspace, const Paths *paths, Error *error)
 {
     if (!channel_receive(channel, -1, error))
         return false;
     if (channel->frame.type == FRAME_ENDING)
         return true;
-    Record record = {paths->arena, site, paths, channel, .error = error};
+    Record record = {paths->arena, workspace, paths, channel, .error = error};
     bool good = record_open(&record);
     for (int count = 0; good && channel->frame.type != FRAME_ENDING; count++)
         good =
             (count < PULLED_FILE_LIMIT || fail(error, "the host sent back over %d files", count)) &&
             pull_one(&record) && channel_receive(channel, -1, error);
-    if (record.exits.arena)
-        remove_new_exits(&record);
+    if (record.escapes.arena)
+        remove_new_escapes(&record);
     return record_close(&record, good);
 }

@@ -4,16 +4,16 @@
 
 #include "route/paths.h"
 
-// Before a call: sends what the host lacks. A site with no source has the user's own folder for
+// Before a call: sends what the host lacks. A workspace with no source has the user's own folder for
 // its work, of which only the files that are named go.
-bool mirror_push(Channel *channel, const Site *site, Paths *paths, Error *error);
+bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Error *error);
 
 // After a call: applies the changes that the agent sends, up to its "done". It writes only inside
-// site->work, and never over a file that the host was not sent or that has changed here since.
-bool mirror_pull(Channel *channel, const Site *site, const Paths *paths, Error *error);
+// workspace->work, and never over a file that the host was not sent or that has changed here since.
+bool mirror_pull(Channel *channel, const Workspace *workspace, const Paths *paths, Error *error);
 
 // Whether this connection has been sent `what`, and recording that it has.
-bool mirror_was_sent(Arena *arena, const Site *site, const char *what);
-void mirror_mark_sent(Arena *arena, const Site *site, const char *what);
+bool mirror_was_sent(Arena *arena, const Workspace *workspace, const char *what);
+void mirror_mark_sent(Arena *arena, const Workspace *workspace, const char *what);
 
 #endif

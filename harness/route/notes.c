@@ -17,6 +17,13 @@ void notes_add(const char *path, const char *kind, const char *text)
     arena_free(&scratch);
 }
 
+static void begin_step(Notes *notes, const char *number)
+{
+    notes->step = (int)strtol(number, NULL, 10);
+    notes->signal = notes->pc = NULL;
+    notes->build_failed = false;
+}
+
 static void take(Notes *notes, const char *kind, const char *text)
 {
     static const char *const overrides[] = {"", "unsupported", "trouble", "built"};
@@ -26,8 +33,7 @@ static void take(Notes *notes, const char *kind, const char *text)
             notes->reason = *text ? text : kind;
         }
     if (equal(kind, "step"))
-        *notes = (Notes){notes->override, notes->reason, notes->excess,
-                         .step = (int)strtol(text, NULL, 10), .last_run = notes->last_run};
+        begin_step(notes, text);
     else if (equal(kind, "over-limit"))
         notes->excess = text;
     else if (equal(kind, "run"))
@@ -39,11 +45,13 @@ static void take(Notes *notes, const char *kind, const char *text)
         notes->signal = text;
     else if (equal(kind, "pc"))
         notes->pc = text;
+    else if (equal(kind, "module"))
+        strings_add(&notes->modules, text);
 }
 
 Notes notes_read(Arena *arena, const char *path)
 {
-    Notes notes = {.last_run = -1};
+    Notes notes = {.modules.arena = arena, .last_run = -1};
     char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &(Error){0});
     for (char *line; cursor && (line = next_line(&cursor));) {
         if (strlen(line) > REASON_LIMIT)

@@ -12,23 +12,23 @@
 
 enum { FILE_LIMIT = 20000, SOURCE_LIMIT = 16 << 20 };
 
-Paths paths_make(Arena *arena, const Site *site, const Channel *channel)
+Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channel)
 {
     Paths paths = {.arena = arena,
                    .mirror = path_join(arena, channel->folder, "m"),
-                   .shipped = site_get(arena, site, "shipped"),
-                   .installed = site_get(arena, site, "installed"),
-                   .folders = hooks_folders(arena, &site->settings),
+                   .shipped = workspace_get(arena, workspace, KEY_SHIPPED),
+                   .installed = workspace_get(arena, workspace, KEY_INSTALLED),
+                   .folders = hooks_folders(arena, &workspace->settings),
                    .named.arena = arena};
     // A host keeps the runtime between runs, so that the next sends only what has changed.
     paths.shipped_there =
-        site->route == ROUTE_SSH
+        workspace->route->needs_host
             ? format(arena, "%s/.cache/bringup/roots/%016" PRIx64, channel->home,
                      hash_text(0, paths.shipped))
             : format(arena, "%s/root-%016" PRIx64, channel->folder, hash_text(0, paths.shipped));
-    if (*site->source)
-        strings_add(&paths.folders, path_folder(arena, site->source));
-    strings_add(&paths.folders, site->work);
+    if (*workspace->source)
+        strings_add(&paths.folders, path_folder(arena, workspace->source));
+    strings_add(&paths.folders, workspace->work);
     return paths;
 }
 

@@ -4,7 +4,7 @@
 #define ROUTE_PATHS_H
 
 #include "route/channel.h"
-#include "route/site.h"
+#include "route/workspace.h"
 
 typedef struct {
     Arena *arena;
@@ -15,7 +15,7 @@ typedef struct {
     Strings named;                       // the files and folders here that rewritten text named
 } Paths;
 
-Paths paths_make(Arena *arena, const Site *site, const Channel *channel);
+Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channel);
 
 const char *paths_there(const Paths *paths, const char *local);
 

@@ -20,30 +20,31 @@ extern char **environ;
 // The input goes in pieces that fit any system's pipe, so that the agent never blocks on one.
 enum { INPUT_PIECE = 4000, SHIPPING_PATIENCE = 3600, CONSOLE_LIMIT = 16 << 10 };
 
-static bool ship_runtime(Arena *arena, const Site *site, Channel *channel, Error *error)
+static bool ship_runtime(Arena *arena, const Workspace *workspace, Channel *channel, Error *error)
 {
-    Paths paths = paths_make(arena, site, channel);
+    Paths paths = paths_make(arena, workspace, channel);
     const char *mark =
-        format(arena, "%s %s", paths.shipped, site_get(arena, site, "shipped-version"));
-    if (!*paths.shipped || mirror_was_sent(arena, site, mark))
+        format(arena, "%s %s", paths.shipped, workspace_get(arena, workspace, KEY_SHIPPED_VERSION));
+    if (!*paths.shipped || mirror_was_sent(arena, workspace, mark))
         return true;
     channel->deadline = clock_now() + SHIPPING_PATIENCE;
-    int lock = file_lock(path_join(arena, site_get(arena, site, "link"), "shipping"),
+    int lock = file_lock(path_join(arena, workspace_get(arena, workspace, KEY_LINK), "shipping"),
                          SHIPPING_PATIENCE, error);
-    bool good = lock >= 0 && (mirror_was_sent(arena, site, mark) ||
+    bool good = lock >= 0 && (mirror_was_sent(arena, workspace, mark) ||
                               upload_tree(channel, paths.shipped, paths.shipped_there, error));
     if (good)
-        mirror_mark_sent(arena, site, mark);
+        mirror_mark_sent(arena, workspace, mark);
     close_descriptor(&lock);
     return good;
 }
 
-bool remote_hold(Arena *arena, const Site *site, Hold *hold, Error *error)
+bool remote_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
 {
     // The relay has deadlines of its own, and tries more than once.
-    double patience = settings_number(&site->settings, "connect-timeout") * 4 + 60;
-    *hold = (Hold){.channel = channel_open(arena, site_get(arena, site, "link"), patience, error)};
-    if (!channel_is_open(hold->channel) || !ship_runtime(arena, site, hold->channel, error)) {
+    double patience = settings_number(&workspace->settings, KEY_CONNECT_TIMEOUT) * 4 + 60;
+    *hold = (Hold){
+        .channel = channel_open(arena, workspace_get(arena, workspace, KEY_LINK), patience, error)};
+    if (!channel_is_open(hold->channel) || !ship_runtime(arena, workspace, hold->channel, error)) {
         channel_close(hold->channel);
         return false;
     }
@@ -52,9 +53,9 @@ bool remote_hold(Arena *arena, const Site *site, Hold *hold, Error *error)
     return true;
 }
 
-bool remote_exists(Arena *arena, const Site *site, const Hold *hold, const char *path)
+bool remote_exists(Arena *arena, const Workspace *workspace, const Hold *hold, const char *path)
 {
-    Paths paths = paths_make(arena, site, hold->channel);
+    Paths paths = paths_make(arena, workspace, hold->channel);
     Strings entries = {.arena = arena};
     bool shipped = *paths.shipped && path_below(path, paths.shipped);
     channel_send_text(hold->channel, FRAME_EXISTS, shipped ? paths_there(&paths, path) : path);
@@ -62,12 +63,13 @@ bool remote_exists(Arena *arena, const Site *site, const Hold *hold, const char 
     return !channel_sync(hold->channel, &entries, &(Error){0}) || entries.count;
 }
 
-Loss remote_release(Arena *arena, const Site *site, Hold *hold, Error *error)
+Loss remote_release(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
 {
     Channel *channel = hold->channel;
-    Paths paths = paths_make(arena, site, channel);
-    channel->deadline = clock_now() + settings_number(&site->settings, "link-timeout") * 2 + 60;
-    channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, site->folder));
+    Paths paths = paths_make(arena, workspace, channel);
+    channel->deadline =
+        clock_now() + settings_number(&workspace->settings, KEY_LINK_TIMEOUT) * 2 + 60;
+    channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, workspace->folder));
     bool good = channel_sync(channel, NULL, error);
     channel_close(channel);
     return good ? LOSS_NONE : channel->loss ? channel->loss : LOSS_REFUSED;
@@ -85,12 +87,13 @@ const char *remote_console(Arena *arena, const Hold *hold)
 }
 
 // A cell's environment is scrubbed, so whatever else is in it was put there by the case.
-static Strings environment_there(Arena *arena, const Site *site, const Launch *launch,
+static Strings environment_there(Arena *arena, const Workspace *workspace, const Launch *launch,
                                  const char *notes)
 {
     const char *const *own = WORDS("PATH=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_");
-    Strings all = site_environment(arena, site), result = {.arena = arena};
-    all = environment_with(arena, all.items, *site->source ? (const char *const *)environ : NULL);
+    Strings all = workspace_environment(arena, workspace), result = {.arena = arena};
+    all = environment_with(arena, all.items,
+                           *workspace->source ? (const char *const *)environ : NULL);
     for (size_t i = 0; i < all.count; i++)
         if (!starts_with_any(all.items[i], own))
             strings_add(&result, all.items[i]);
@@ -98,24 +101,24 @@ static Strings environment_there(Arena *arena, const Site *site, const Launch *l
     return environment_with(arena, result.items, launch->environment.items);
 }
 
-static bool start(Channel *channel, const Site *site, const Launch *launch, Paths *paths,
+static bool start(Channel *channel, const Workspace *workspace, const Launch *launch, Paths *paths,
                   const char *notes, Error *error)
 {
     Arena *arena = paths->arena;
-    Strings variables = environment_there(arena, site, launch, notes), argv = {.arena = arena};
+    Strings variables = environment_there(arena, workspace, launch, notes), argv = {.arena = arena};
     for (size_t i = 0; i < launch->argv.count; i++)
         strings_add(&argv, paths_rewrite(paths, launch->argv.items[i]));
     for (size_t i = 0; i < variables.count; i++)
         variables.items[i] = paths_rewrite(paths, variables.items[i]);
     variables =
         environment_with(arena, WORDS(format(arena, "PATH=%s", channel->path)), variables.items);
-    const char *inputs = path_join(arena, path_folder(arena, site->source), "Inputs");
-    if (*site->source && is_folder(inputs))
+    const char *inputs = path_join(arena, path_folder(arena, workspace->source), "Inputs");
+    if (*workspace->source && is_folder(inputs))
         strings_add_once(&paths->named, inputs);
     const char *here =
-        paths_there(paths, path_real(arena, ".") ? path_real(arena, ".") : site->work);
+        paths_there(paths, path_real(arena, ".") ? path_real(arena, ".") : workspace->work);
     channel_send_text(channel, FRAME_FOLDER, here);
-    if (!mirror_push(channel, site, paths, error))
+    if (!mirror_push(channel, workspace, paths, error))
         return false;
     for (size_t i = 0; i < argv.count + variables.count; i++) {
         const char *word = i < argv.count ? argv.items[i] : variables.items[i - argv.count];
@@ -125,25 +128,25 @@ static bool start(Channel *channel, const Site *site, const Launch *launch, Path
         channel_send_text(channel, i < argv.count ? FRAME_ARGUMENT : FRAME_VARIABLE, word);
     }
     channel_send_text(channel, FRAME_CURRENT_FOLDER, here);
-    channel_send_text(channel, FRAME_WATCH, paths_there(paths, site->work));
-    Limits limits = *site->source ? site_limits(site) : (Limits){0};
+    channel_send_text(channel, FRAME_WATCH, paths_there(paths, workspace->work));
+    Limits limits = *workspace->source ? workspace_limits(workspace) : (Limits){0};
     channel_send_text(channel, FRAME_RUN,
                       format(arena, "%.0f %.0f %.0f", launch->seconds ? launch->seconds + 0.5 : 0,
                              limits.memory, limits.folder));
     return true;
 }
 
-static bool read_ending(Arena *arena, const Site *site, const char *text, Outcome *outcome,
-                        Error *error)
+static bool read_ending(Arena *arena, const Workspace *workspace, const char *text,
+                        Outcome *outcome, Error *error)
 {
     *outcome = (Outcome){.ending = TIMED_OUT, .output = ""};
     if (starts_with(text, "over ")) {
-        Limits limits = site_limits(site);
+        Limits limits = workspace_limits(workspace);
         outcome->ending = OVER_LIMIT;
         outcome->code = 1;
         outcome->excess = limit_describe(arena, &limits,
                                          equal(text, "over memory") ? LIMIT_MEMORY : LIMIT_FOLDER);
-        notes_add(site->notes, "over-limit", outcome->excess);
+        notes_add(workspace->notes, "over-limit", outcome->excess);
     } else if (starts_with(text, "exit ")) {
         outcome->ending = EXITED;
         outcome->code = (int)(strtol(text + strlen("exit "), NULL, 10) & 0xff);
@@ -201,47 +204,47 @@ static bool attend(Channel *channel, const Paths *paths, Error *error)
 }
 
 // The program's notes come back as a file of its folder.
-static void collect_notes(Arena *arena, const Site *site, const char *path)
+static void collect_notes(Arena *arena, const Workspace *workspace, const char *path)
 {
     Notes notes = notes_read(arena, path);
     if (notes.override == OVERRIDE_UNSUPPORTED)
-        notes_add(site->notes, "unsupported", notes.reason);
+        notes_add(workspace->notes, "unsupported", notes.reason);
     if (notes.pc)
-        notes_add(site->notes, "pc", notes.pc);
+        notes_add(workspace->notes, "pc", notes.pc);
     unlink(path);
 }
 
-static bool call(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+static bool call(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                  Error *error)
 {
     Hold hold;
-    if (!remote_hold(arena, site, &hold, error))
+    if (!remote_hold(arena, workspace, &hold, error))
         return false;
     Channel *channel = hold.channel;
     channel->deadline = clock_now() + (launch->seconds ? launch->seconds + SHIPPING_PATIENCE : 1e9);
-    Paths paths = paths_make(arena, site, channel);
-    const char *notes = format(arena, "%s/.bringup-notes-%ld", site->work, (long)getpid());
-    bool good = start(channel, site, launch, &paths, notes, error) &&
+    Paths paths = paths_make(arena, workspace, channel);
+    const char *notes = format(arena, "%s/.bringup-notes-%ld", workspace->work, (long)getpid());
+    bool good = start(channel, workspace, launch, &paths, notes, error) &&
                 attend(channel, launch->raw ? NULL : &paths, error) &&
-                read_ending(arena, site, channel->frame.data, outcome, error) &&
-                mirror_pull(channel, site, &paths, error);
+                read_ending(arena, workspace, channel->frame.data, outcome, error) &&
+                mirror_pull(channel, workspace, &paths, error);
     channel_close(channel);
-    collect_notes(arena, site, notes);
+    collect_notes(arena, workspace, notes);
     return good;
 }
 
-bool remote_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+bool remote_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                 Error *error)
 {
-    if (*site_get(arena, site, "link"))
-        return call(arena, site, launch, outcome, error);
-    Site linked = *site;
+    if (*workspace_get(arena, workspace, KEY_LINK))
+        return call(arena, workspace, launch, outcome, error);
+    Workspace linked = *workspace;
     Link link;
-    if (!link_open(arena, &site->settings, NULL, &link, error))
+    if (!link_open(arena, &workspace->settings, NULL, &link, error))
         return false;
-    linked.settings = settings_copy(arena, &site->settings);
+    linked.settings = settings_copy(arena, &workspace->settings);
     linked.mirror = path_join(arena, link.folder, "mirror");
-    settings_set(arena, &linked.settings, "link", link.folder);
+    settings_set(arena, &linked.settings, KEY_LINK, link.folder);
     bool good = call(arena, &linked, launch, outcome, error);
     link_close(&link);
     return good;

@@ -5,24 +5,17 @@
 #include "route/channel.h"
 #include "route/route.h"
 
-// As route_run(). Where the site's settings name no link, one is made for this call alone.
-bool remote_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+// As route_run(). Where the workspace's settings name no link, one is made for this call alone.
+bool remote_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                 Error *error);
 
-// Held from before a cell's clock starts until it is judged, so that connecting, booting and
-// shipping the runtime cost the cell no time, and no loss of the link goes unnoticed.
-typedef struct {
-    Channel *channel;
-    size_t console_start;
-} Hold;
+// As route_hold().
+bool remote_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error);
 
-// False if the host cannot be had; hold->channel->loss then says whether to try again.
-bool remote_hold(Arena *arena, const Site *site, Hold *hold, Error *error);
+bool remote_exists(Arena *arena, const Workspace *workspace, const Hold *hold, const char *path);
 
-bool remote_exists(Arena *arena, const Site *site, const Hold *hold, const char *path);
-
-// Removes the cell's files from the host. Returns how the link was lost meanwhile, if it was.
-Loss remote_release(Arena *arena, const Site *site, Hold *hold, Error *error);
+// As route_release().
+Loss remote_release(Arena *arena, const Workspace *workspace, Hold *hold, Error *error);
 
 // What a guest has written on its console since the hold began; printable.
 const char *remote_console(Arena *arena, const Hold *hold);

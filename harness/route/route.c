@@ -18,16 +18,49 @@ Launch launch_exactly(Arena *arena, const Launch *launch)
     return exact;
 }
 
-bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome, Error *error)
+static bool note_as_built(Arena *arena, const Workspace *workspace, const Launch *launch,
+                          Outcome *outcome, Error *error)
 {
-    Launch exact = launch_exactly(arena, launch);
-    if (route_is_remote(site->route))
-        return remote_run(arena, site, &exact, outcome, error);
-    if (site->route != ROUTE_BUILD_ONLY)
-        return local_run(arena, site, &exact, outcome, error);
-    notes_add(site->notes, "built", route_meaning(site->route));
+    (void)arena, (void)launch, (void)error;
+    notes_add(workspace->notes, "built", workspace->route->meaning);
     *outcome = (Outcome){.code = 1};
     return true;
+}
+
+// A route with nothing to hold has neither `hold` nor `release`.
+static const struct {
+    bool (*run)(Arena *, const Workspace *, const Launch *, Outcome *, Error *);
+    bool (*hold)(Arena *, const Workspace *, Hold *, Error *);
+    Loss (*release)(Arena *, const Workspace *, Hold *, Error *);
+} operations[ROUTE_COUNT] = {
+    [ROUTE_NATIVE] = {.run = native_run},
+    [ROUTE_SSH] = {remote_run, remote_hold, remote_release},
+    [ROUTE_VM] = {remote_run, remote_hold, remote_release},
+    [ROUTE_QEMU_USER] = {.run = emulated_run},
+    [ROUTE_STAND_IN] = {.run = emulated_run},
+    [ROUTE_BUILD_ONLY] = {.run = note_as_built},
+};
+
+bool route_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+               Error *error)
+{
+    Launch exact = launch_exactly(arena, launch);
+    return operations[workspace->route->id].run(arena, workspace, &exact, outcome, error);
+}
+
+bool route_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
+{
+    *hold = (Hold){0};
+    if (!operations[workspace->route->id].hold)
+        return true;
+    return operations[workspace->route->id].hold(arena, workspace, hold, error);
+}
+
+Loss route_release(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
+{
+    if (!operations[workspace->route->id].release)
+        return LOSS_NONE;
+    return operations[workspace->route->id].release(arena, workspace, hold, error);
 }
 
 static bool links(const Strings *arguments)
@@ -47,34 +80,37 @@ typedef struct {
     const char *after, *whole;
 } Compile;
 
-static Compile make_compile(Arena *arena, const Site *site, const Strings *arguments)
+static Compile make_compile(Arena *arena, const Workspace *workspace, const Strings *arguments)
 {
     Compile compile = {
-        format(arena, "%s %s", site_get(arena, site, "cc"), site_get(arena, site, "cflags")),
+        format(arena, "%s %s", workspace_get(arena, workspace, KEY_CC),
+               workspace_get(arena, workspace, KEY_CFLAGS)),
         {.arena = arena},
-        .after = format(arena, "%s %s", site_get(arena, site, "last-cflags"),
-                        links(arguments) ? site_get(arena, site, "libs") : "")};
+        .after = format(arena, "%s %s", workspace_get(arena, workspace, KEY_LAST_CFLAGS),
+                        links(arguments) ? workspace_get(arena, workspace, KEY_LIBS) : "")};
     strings_add_all(&compile.arguments, arguments->items);
-    strings_add_all(&compile.arguments, hooks_compiler_flags(arena, &site->settings).items);
+    strings_add_all(&compile.arguments, hooks_compiler_flags(arena, &workspace->settings).items);
     compile.whole = format(arena, "%s %s %s", compile.before,
                            shell_join(arena, compile.arguments.items), compile.after);
     return compile;
 }
 
-const char *route_local_compile_command(Arena *arena, const Site *site, const Strings *arguments)
+const char *route_local_compile_command(Arena *arena, const Workspace *workspace,
+                                        const Strings *arguments)
 {
-    bool on_host = route_is_remote(site->route) && settings_flag(&site->settings, "cc-on-host");
-    return on_host ? NULL : make_compile(arena, site, arguments).whole;
+    bool on_host =
+        workspace->route->is_remote && settings_flag(&workspace->settings, KEY_CC_ON_HOST);
+    return on_host ? NULL : make_compile(arena, workspace, arguments).whole;
 }
 
-bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
-                   Error *error)
+bool route_compile(Arena *arena, const Workspace *workspace, const Strings *arguments,
+                   Outcome *outcome, Error *error)
 {
-    const char *code = route_local_compile_command(arena, site, arguments);
+    const char *code = route_local_compile_command(arena, workspace, arguments);
     if (code)
-        return local_shell(arena, site, code, outcome, error);
+        return local_shell(arena, workspace, code, outcome, error);
     // Paths are rewritten word by word, so the arguments stay out of any shell code.
-    Compile compile = make_compile(arena, site, arguments);
+    Compile compile = make_compile(arena, workspace, arguments);
     Launch launch = {.argv.arena = arena};
     if (!shell_split(compile.whole, &launch.argv) || strchr(launch.argv.items[0], '=')) {
         launch.argv.count = 0;
@@ -83,5 +119,5 @@ bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Out
             WORDS("sh", "-c", format(arena, "%s \"$@\" %s", compile.before, compile.after), "sh"));
         strings_add_all(&launch.argv, compile.arguments.items);
     }
-    return remote_run(arena, site, &launch, outcome, error);
+    return remote_run(arena, workspace, &launch, outcome, error);
 }

@@ -3,7 +3,8 @@
 #define ROUTE_ROUTE_H
 
 #include "base/process.h"
-#include "route/site.h"
+#include "route/channel.h"
+#include "route/workspace.h"
 
 typedef struct {
     Strings argv;
@@ -18,12 +19,25 @@ Launch launch_exactly(Arena *arena, const Launch *launch);
 // Each uses this process's three streams and current folder.
 // False means the harness's own trouble, which is no verdict on the program. A program that is
 // not there exits 127, and error->text then says so.
-bool route_run(Arena *arena, const Site *site, const Launch *launch, Outcome *outcome,
+bool route_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                Error *error);
-bool route_compile(Arena *arena, const Site *site, const Strings *arguments, Outcome *outcome,
-                   Error *error);
+bool route_compile(Arena *arena, const Workspace *workspace, const Strings *arguments,
+                   Outcome *outcome, Error *error);
+
+// Held from before a cell's clock starts until it is judged, so that connecting, booting and
+// shipping the runtime cost the cell no time, and no loss of the link goes unnoticed.
+typedef struct {
+    Channel *channel;
+    size_t console_start;
+} Hold;
+
+// False if the target cannot be had; hold->channel->loss then says whether to try again.
+bool route_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error);
+// Removes the cell's files from the target. Returns how the link was lost meanwhile, if it was.
+Loss route_release(Arena *arena, const Workspace *workspace, Hold *hold, Error *error);
 
 // The shell command that route_compile() would run; NULL if it compiles on a remote host.
-const char *route_local_compile_command(Arena *arena, const Site *site, const Strings *arguments);
+const char *route_local_compile_command(Arena *arena, const Workspace *workspace,
+                                        const Strings *arguments);
 
 #endif

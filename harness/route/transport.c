@@ -24,7 +24,7 @@
 
 enum { CHATTER_LIMIT = 1 << 20, AGENT_LIMIT = 16 << 20, COMPLAINT_LIMIT = 700, BYTES_A_LINE = 400 };
 
-static const char *get(Transport *transport, const char *key)
+static const char *get(Transport *transport, Key key)
 {
     return settings_get(&transport->arena, transport->settings, key);
 }
@@ -36,7 +36,7 @@ static const char *own_file(Transport *transport, const char *name)
 
 bool transport_is_guest(const Transport *transport)
 {
-    return equal(settings_find(transport->settings, "route")->value, route_name(ROUTE_VM));
+    return route_find(settings_find(transport->settings, KEY_ROUTE)->value)->boots_guest;
 }
 
 const char *transport_complaint(Transport *transport)
@@ -56,15 +56,15 @@ static bool shell_command(Transport *transport, double deadline, Strings *argv, 
     *argv = (Strings){.arena = arena};
     if (transport_is_guest(transport))
         return vm_boot(arena, transport->settings, transport->console, deadline, argv, error);
-    if (!*get(transport, "host")) {
-        *argv = shell_argv(arena, get(transport, "shell"));
+    if (!*get(transport, KEY_HOST)) {
+        *argv = shell_argv(arena, get(transport, KEY_SHELL));
         return true;
     }
     strings_add(argv, "ssh");
-    if (*get(transport, "ssh-config"))
-        strings_add_all(argv, WORDS("-F", get(transport, "ssh-config")));
+    if (*get(transport, KEY_SSH_CONFIG))
+        strings_add_all(argv, WORDS("-F", get(transport, KEY_SSH_CONFIG)));
     // Whatever the login shell is, it can run `sh`.
-    strings_add_all(argv, WORDS("-T", "--", get(transport, "host"), "sh"));
+    strings_add_all(argv, WORDS("-T", "--", get(transport, KEY_HOST), "sh"));
     return true;
 }
 
@@ -129,7 +129,7 @@ static bool converse(Transport *transport, const char *opening, const char *clos
             return fail(error, "the connection closed%s", transport_complaint(transport));
         if (clock_now() >= deadline || transport->received.size > CHATTER_LIMIT)
             return fail(error, "no answer from its shell within the connect-timeout of %s s%s",
-                        get(transport, "connect-timeout"), transport_complaint(transport));
+                        get(transport, KEY_CONNECT_TIMEOUT), transport_complaint(transport));
     }
     return true;
 }
@@ -139,16 +139,17 @@ static bool check_identity(Transport *transport, const char *system, const char 
 {
     Arena *arena = &transport->arena;
     const char *os = canonical_os(arena, system);
-    const char *cpu = canonical_cpu(arena, get(transport, "installed"), machine);
-    Strings accepted = split_words(arena, get(transport, "host-cpus"));
-    strings_add(&accepted, get(transport, "cpu"));
-    for (size_t i = 0; i < accepted.count && equal(os, get(transport, "os")); i++)
+    const char *cpu = canonical_cpu(arena, get(transport, KEY_INSTALLED), machine);
+    Strings accepted = split_words(arena, get(transport, KEY_HOST_CPUS));
+    strings_add(&accepted, get(transport, KEY_CPU));
+    for (size_t i = 0; i < accepted.count && equal(os, get(transport, KEY_OS)); i++)
         if (fnmatch(accepted.items[i], cpu, 0) == 0)
             return true;
     return fail(error,
                 "it is %.80s on %.80s, and %s needs %s on %s; give a host that is, or choose "
                 "the target that it is",
-                os, cpu, get(transport, "target"), get(transport, "os"), get(transport, "cpu"));
+                os, cpu, get(transport, KEY_TARGET), get(transport, KEY_OS),
+                get(transport, KEY_CPU));
 }
 
 // Asked before the agent is built, since it would not even start on the wrong host.
@@ -182,7 +183,7 @@ static const char *build_agent(Transport *transport, const char *compiler, const
                                Error *error)
 {
     Arena *arena = &transport->arena;
-    const char *folder = path_join(arena, get(transport, "cache"), "agents");
+    const char *folder = path_join(arena, get(transport, KEY_CACHE), "agents");
     const char *kept =
         format(arena, "%s/%016" PRIx64, folder, hash_file(hash_text(0, compiler), source));
     if (is_file(kept))
@@ -190,7 +191,7 @@ static const char *build_agent(Transport *transport, const char *compiler, const
     const char *draft = format(arena, "%s.%ld", kept, (long)getpid());
     const char *code =
         format(arena, "%s %s", compiler, shell_join(arena, WORDS("-s", source, "-o", draft)));
-    const char *path = format(arena, "PATH=%s", get(transport, "path"));
+    const char *path = format(arena, "PATH=%s", get(transport, KEY_PATH));
     Command command = {.argv = shell_argv(arena, code).items,
                        .environment = environment_with(arena, NULL, WORDS(path)).items,
                        .seconds = 300};
@@ -203,11 +204,11 @@ static const char *build_agent(Transport *transport, const char *compiler, const
 static bool add_agent(Transport *transport, Error *error)
 {
     Arena *arena = &transport->arena;
-    const char *path = path_join(arena, get(transport, "installed"), "harness/agent/agent.c");
-    const char *compiler = get(transport, "agent-cc");
-    bool on_host = settings_flag(transport->settings, "cc-on-host");
+    const char *path = path_join(arena, get(transport, KEY_INSTALLED), "harness/agent/agent.c");
+    const char *compiler = get(transport, KEY_AGENT_CC);
+    bool on_host = settings_flag(transport->settings, KEY_CC_ON_HOST);
     if (!*compiler)
-        compiler = format(arena, "%s %s", get(transport, "cc"), get(transport, "cflags"));
+        compiler = format(arena, "%s %s", get(transport, KEY_CC), get(transport, KEY_CFLAGS));
     if (!on_host)
         path = build_agent(transport, compiler, path, error);
     size_t size;
@@ -225,7 +226,7 @@ static bool add_agent(Transport *transport, Error *error)
 static bool start_agent(Transport *transport, double deadline, Error *error)
 {
     Arena *arena = &transport->arena;
-    const char *base = get(transport, "host-folder");
+    const char *base = get(transport, KEY_HOST_FOLDER);
     uint64_t unique = hash_text((uint64_t)(clock_now() * 1e9), transport->folder);
     text_format(&transport->sending,
                 "d=%s/bringup.%016" PRIx64 "; mkdir -m 700 \"$d\" && cd \"$d\" || exit 1\n"
@@ -235,7 +236,7 @@ static bool start_agent(Transport *transport, double deadline, Error *error)
         return false;
     // One line, or the shell would take the first frames for its next command.
     text_format(&transport->sending, "./agent \"$d\" %d; exit\n",
-                (int)settings_number(transport->settings, "link-timeout") + 2);
+                (int)settings_number(transport->settings, KEY_LINK_TIMEOUT) + 2);
     Strings lines;
     if (!converse(transport, "bringup-agent\n", "bringup-ready\n", deadline, &lines, error))
         return fail(error, "the agent did not start: %s", error->text);
@@ -253,14 +254,15 @@ bool transport_open(Transport *transport, Error *error)
 {
     transport->input = transport->output = -1;
     transport->sending = transport->received = (Text){.arena = &transport->arena};
-    double deadline = clock_now() + settings_number(transport->settings, "connect-timeout");
+    double deadline = clock_now() + settings_number(transport->settings, KEY_CONNECT_TIMEOUT);
     Strings argv;
     if (shell_command(transport, deadline, &argv, error) && start(transport, &argv, error) &&
         ask_identity(transport, deadline, error) && start_agent(transport, deadline, error))
         return true;
-    const char *host = *get(transport, "host") ? get(transport, "host") : get(transport, "shell");
+    const char *host =
+        *get(transport, KEY_HOST) ? get(transport, KEY_HOST) : get(transport, KEY_SHELL);
     if (transport_is_guest(transport))
-        return fail(error, "cannot boot %s: %s", get(transport, "target"), error->text);
+        return fail(error, "cannot boot %s: %s", get(transport, KEY_TARGET), error->text);
     return fail(error, "cannot use the host '%.200s': %s", host, error->text);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     Strings options; // for qemu, after the target's own
 } Guest;
 
-static const char *get(const Guest *guest, const char *key)
+static const char *get(const Guest *guest, Key key)
 {
     return settings_get(guest->arena, guest->settings, key);
 }
@@ -48,7 +48,7 @@ static void add_common_options(Guest *guest)
     const char *console = format(guest->arena, "file,id=console,append=on,path=%s",
                                  escape_commas(guest->arena, guest->console));
     strings_add_all(&guest->options,
-                    WORDS("-accel", get(guest, "accelerator"), "-nodefaults", "-display", "none",
+                    WORDS("-accel", get(guest, KEY_ACCELERATOR), "-nodefaults", "-display", "none",
                           "-no-reboot", "-chardev", console, "-serial", "chardev:console"));
 }
 
@@ -62,19 +62,19 @@ static Strings qemu_argv(const Guest *guest)
 static bool boot_built_guest(Guest *guest, Strings *argv, Error *error)
 {
     Arena *arena = guest->arena;
-    if (!*get(guest, "guest-packages"))
+    if (!*get(guest, KEY_GUEST_PACKAGES))
         return fail(error,
                     "%s has no guest that can be built; give it a disk image with --image %s=FILE "
                     "(docs/vm.md says how to make one)",
                     guest->target, guest->target);
-    const char *kernel = path_join(arena, get(guest, "guest"), "kernel");
-    const char *initrd = path_join(arena, get(guest, "guest"), "initrd");
+    const char *kernel = path_join(arena, get(guest, KEY_GUEST), "kernel");
+    const char *initrd = path_join(arena, get(guest, KEY_GUEST), "initrd");
     if (!is_file(kernel) || !is_file(initrd))
         return fail(error, "the guest is not built; run `bringup setup %s --route vm`",
                     guest->target);
     const char *line =
         format(arena, "quiet panic=-1 oops=panic mitigations=off cryptomgr.notests %s",
-               get(guest, "kernel-options"));
+               get(guest, KEY_KERNEL_OPTIONS));
     strings_add_all(&guest->options, WORDS("-kernel", kernel, "-initrd", initrd, "-append", line));
     strings_add_all(&guest->options,
                     WORDS("-chardev", "stdio,id=shell,signal=off", "-device", "virtio-serial-pci",
@@ -87,8 +87,8 @@ static bool boot_built_guest(Guest *guest, Strings *argv, Error *error)
 static const char *find_image(const Guest *guest, Error *error)
 {
     Arena *arena = guest->arena;
-    const Setting *setting = settings_find(guest->settings, "image");
-    const char *image = get(guest, "image"), *where = "";
+    const Setting *setting = settings_find(guest->settings, KEY_IMAGE);
+    const char *image = get(guest, KEY_IMAGE), *where = "";
     if (setting->file) {
         image = path_join(arena, path_folder(arena, setting->file), image);
         where = format(arena, "%s:%d: ", path_shown(arena, setting->file), setting->line);
@@ -206,13 +206,13 @@ static Strings ssh_argv(const Guest *guest, int port)
     const char *name = format(arena, "bringup-%s", guest->target);
     Strings argv = {.arena = arena};
     strings_add(&argv, "ssh");
-    if (*get(guest, "ssh-config"))
-        strings_add_all(&argv, WORDS("-F", get(guest, "ssh-config")));
+    if (*get(guest, KEY_SSH_CONFIG))
+        strings_add_all(&argv, WORDS("-F", get(guest, KEY_SSH_CONFIG)));
     strings_add_all(&argv, WORDS("-T", "-o", "BatchMode=yes", "-o", "HostName=127.0.0.1", "-o",
                                  "ProxyCommand=none", "-o", "ControlPath=none", "-o",
                                  format(arena, "HostKeyAlias=%s", name)));
-    strings_add_all(
-        &argv, WORDS("-p", format(arena, "%d", port), "-l", get(guest, "image-user"), name, "sh"));
+    strings_add_all(&argv, WORDS("-p", format(arena, "%d", port), "-l", get(guest, KEY_IMAGE_USER),
+                                 name, "sh"));
     return argv;
 }
 
@@ -233,12 +233,12 @@ bool vm_boot(Arena *arena, const Settings *settings, const char *console, double
 {
     Guest guest = {
         .arena = arena, .settings = settings, .console = console, .options.arena = arena};
-    guest.target = get(&guest, "target");
-    guest.machine = get(&guest, "machine");
+    guest.target = get(&guest, KEY_TARGET);
+    guest.machine = get(&guest, KEY_MACHINE);
     if (!*guest.machine)
         return fail(error, "%s has no qemu-system command; set `machine` in its [vm] section",
                     guest.target);
     add_common_options(&guest);
-    return *get(&guest, "image") ? boot_image(&guest, deadline, argv, error)
-                                 : boot_built_guest(&guest, argv, error);
+    return *get(&guest, KEY_IMAGE) ? boot_image(&guest, deadline, argv, error)
+                                   : boot_built_guest(&guest, argv, error);
 }

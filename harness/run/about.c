@@ -10,13 +10,13 @@
 #include <sys/utsname.h>
 
 // The first line that the command prints, or NULL.
-static const char *version_from(Arena *arena, const Site *site, const char *code)
+static const char *version_from(Arena *arena, const Workspace *workspace, const char *code)
 {
     if (!code || !*code)
         return NULL;
     Command command = {.argv = shell_argv(arena, code).items,
-                       .environment = site_environment(arena, site).items,
-                       .folder = site->work,
+                       .environment = workspace_environment(arena, workspace).items,
+                       .folder = workspace->work,
                        .seconds = 30,
                        .keep_limit = 4096};
     Outcome outcome;
@@ -28,19 +28,20 @@ static const char *version_from(Arena *arena, const Site *site, const char *code
 static json_t *versions_of(Arena *arena, const Lane *lane, const char *scratch_folder)
 {
     json_t *versions = json_object();
-    Site site = site_make(arena, lane, scratch_folder, "version");
+    Workspace workspace = workspace_make(arena, lane, scratch_folder, "version");
     Error ignored;
-    if (site_clear(&site, &ignored) && site_save(arena, &site, &ignored)) {
-        const char *compiler = format(arena, "%s --version", site_helper(arena, &site, "cc"));
+    if (workspace_clear(&workspace, &ignored) && workspace_save(arena, &workspace, &ignored)) {
+        const char *compiler =
+            format(arena, "%s --version", workspace_helper(arena, &workspace, "cc"));
         const char *emulator = lane_emulator(arena, lane);
-        const char *runtime =
-            runtime_command(arena, &site, "%{version}", &(Strings){0}, &(Bindings){0}, &ignored);
-        json_set_text(versions, "compiler", version_from(arena, &site, compiler));
+        const char *runtime = runtime_command(arena, &workspace, "%{version}", &(Strings){0},
+                                              &(Bindings){0}, &ignored);
+        json_set_text(versions, "compiler", version_from(arena, &workspace, compiler));
         if (*emulator) {
             emulator = shell_join(arena, WORDS(shell_argv(arena, emulator).items[0], "--version"));
-            json_set_text(versions, "emulator", version_from(arena, &site, emulator));
+            json_set_text(versions, "emulator", version_from(arena, &workspace, emulator));
         }
-        json_set_text(versions, "runtime", version_from(arena, &site, runtime));
+        json_set_text(versions, "runtime", version_from(arena, &workspace, runtime));
     }
     remove_tree(scratch_folder);
     return versions;
@@ -52,10 +53,10 @@ json_t *about_lane(const Lane *lane, const char *scratch_folder)
     json_t *json = json_object();
     json_set_text(json, "target", lane->target->name);
     json_set_text(json, "runtime", lane->label);
-    json_set_text(json, "route", route_name(lane->route));
+    json_set_text(json, "route", lane->route->name);
     json_set_text(json, "uname", lane->host_uname);
     if (strings_have(&lane->features, "own-build")) {
-        const char *root = lane_get(&scratch, lane, "root");
+        const char *root = lane_get(&scratch, lane, KEY_ROOT);
         const char *head =
             process_output(&scratch, WORDS("git", "-C", root, "rev-parse", "HEAD"), 30);
         json_set_text(json, "root", root);

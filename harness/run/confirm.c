@@ -9,74 +9,67 @@ typedef struct {
     const char *obstacle; // why there is nowhere to confirm; else NULL
 } Second;
 
-static void choose_lane(const Run *run, const Lane *first, Second *second)
+// True if `second` has a lane on this route that is ready to run; else it has the obstacle.
+static bool try_route(const Run *run, const Lane *first, const Route *route, Second *second)
 {
-    static const Route candidates[] = {ROUTE_QEMU_USER, ROUTE_VM, ROUTE_SSH};
-    Arena *arena = run->suite->arena;
     LaneOptions options = run->selection->lane;
+    Lane *lanes[] = {&second->lane};
     Error error;
-    bool is_best = route_fidelity(first->route) == route_fidelity(ROUTE_NATIVE);
-    second->obstacle =
-        is_best
-            ? format(arena, "no route is more faithful than %s", route_name(first->route))
-            : format(arena, "%s has no more faithful route; give it a host", first->target->name);
-    for (size_t i = 0; i < COUNT(candidates); i++) {
-        options.route = route_name(candidates[i]);
-        if (route_fidelity(candidates[i]) <= route_fidelity(first->route) ||
-            !target_has_route(arena, first->target, &options, candidates[i]))
-            continue;
-        Lane *lanes[] = {&second->lane};
-        if (!lane_make(run->suite, first->target, first->label, &options, &second->lane, &error)) {
-            second->obstacle = copy(arena, error.text);
-            continue;
-        }
-        second->readiness = lanes_ready(run->suite, &options, &(Plan){lanes, .lane_count = 1},
-                                        run->schedule.cell.folder, run->announce);
-        second->obstacle =
-            second->lane.unavailable ? second->lane.unavailable : second->lane.trouble;
-        if (!second->obstacle)
-            return;
-        lanes_release(&second->readiness);
+    options.route = route->name;
+    if (!target_has_route(run->suite->arena, first->target, &options, route))
+        return false;
+    if (!lane_make(run->suite, first->target, first->label, &options, &second->lane, &error)) {
+        second->obstacle = copy(run->suite->arena, error.text);
+        return false;
     }
+    second->readiness = lanes_ready(run->suite, &options, &(Plan){lanes, .lane_count = 1},
+                                    run->schedule.cell.folder, run->announce);
+    second->obstacle = second->lane.unavailable ? second->lane.unavailable : second->lane.trouble;
+    if (second->obstacle)
+        lanes_release(&second->readiness);
+    return !second->obstacle;
 }
 
-static json_t *compare(const Run *run, const Cell *cell, const Result *result, const Second *second)
+static void choose_lane(const Run *run, const Lane *first, Second *second)
 {
     Arena *arena = run->suite->arena;
-    json_t *json = json_object();
-    if (second->obstacle) {
-        json_set_text(json, "summary", format(arena, "not confirmed: %s", second->obstacle));
-        return json;
-    }
+    if (route_above(first->route))
+        second->obstacle =
+            format(arena, "%s has no more faithful route; give it a host", first->target->name);
+    else
+        second->obstacle = format(arena, "no route is more faithful than %s", first->route->name);
+    for (const Route *route = route_above(first->route); route; route = route_above(route))
+        if (try_route(run, first, route, second))
+            return;
+}
+
+static Confirmation compare(const Run *run, const Cell *cell, const Second *second)
+{
+    Arena *arena = run->suite->arena;
+    if (second->obstacle)
+        return (Confirmation){.summary = format(arena, "not confirmed: %s", second->obstacle)};
     CellOptions options = run->schedule.cell;
     options.folder = path_join(arena, options.folder, "cells/.confirm");
     options.no_evidence = true;
-    Verdict verdict =
-        cell_run_apart(arena, &(Cell){.subject = cell->subject, .lane = &second->lane}, &options);
-    bool failed = status_blocks(verdict.status),
-         passed = verdict.status <= STATUS_FLAKYPASS || verdict.status == STATUS_XPASS;
-    const char *route = route_name(second->lane.route);
-    json_set_text(json, "route", route);
-    json_set_text(json, "status", status_name(verdict.status));
-    json_set_text(json, "reason", verdict.reason);
-    if (failed || passed)
-        json_object_set_new(json, "agrees", json_boolean(failed));
-    json_set_text(json, "summary",
-                  failed   ? format(arena, "%s agrees (%s), so %s is not to blame", route,
-                                    verdict.reason, route_name(result->route))
-                  : passed ? format(arena, "%s disagrees: it passes there, so suspect %s", route,
-                                    route_name(result->route))
-                           : format(arena, "not confirmed: %s on %s: %s",
-                                    status_name(verdict.status), route, verdict.reason));
-    return json;
+    Verdict verdict = cell_run_isolated(
+        arena, &(Cell){.subject = cell->subject, .lane = &second->lane}, &options);
+    const char *route = second->lane.route->name, *doubted = cell->lane->route->name, *summary;
+    if (status_blocks(verdict.status))
+        summary =
+            format(arena, "%s agrees (%s), so %s is not to blame", route, verdict.reason, doubted);
+    else if (status_ran_well(verdict.status))
+        summary = format(arena, "%s disagrees: it passes there, so suspect %s", route, doubted);
+    else
+        summary = format(arena, "not confirmed: %s on %s: %s", status_name(verdict.status), route,
+                         verdict.reason);
+    return (Confirmation){summary, second->lane.route, verdict.status, verdict.reason};
 }
 
-static Result *failure_of(Results *results, const Cell *cell)
+static ResultEntry *failure_of(Results *results, const Cell *cell)
 {
-    Result *result =
+    ResultEntry *result =
         results_find(results, cell->subject->name, cell->lane->target->name, cell->lane->label);
-    return result && (result->status == STATUS_FAIL || result->status == STATUS_TIMEOUT) ? result
-                                                                                         : NULL;
+    return result && status_is_red(result->status) ? result : NULL;
 }
 
 static bool confirm_lane(const Run *run, const Lane *lane, Journal *journal, Results *results,
@@ -86,17 +79,16 @@ static bool confirm_lane(const Run *run, const Lane *lane, Journal *journal, Res
     bool chosen = false, good = true;
     for (size_t i = 0; i < run->plan->cell_count && good && !signals_interrupted(); i++) {
         const Cell *cell = &run->plan->cells[i];
-        Result *result = cell->lane == lane ? failure_of(results, cell) : NULL;
+        ResultEntry *result = cell->lane == lane ? failure_of(results, cell) : NULL;
         if (!result)
             continue;
         if (!chosen)
             choose_lane(run, lane, &second);
         chosen = true;
-        json_t *details = result_details(result);
-        json_object_set_new(details, "confirm", compare(run, cell, result, &second));
-        const char *line = json_line(results->arena, details);
-        result->json = (Shelved){.text = line};
-        json_decref(details);
+        Result confirmed = result_load(results->arena, result);
+        confirmed.confirmation = compare(run, cell, &second);
+        const char *line = result_encode(results->arena, &confirmed);
+        result->json = (Spooled){.text = line};
         good = journal_append(journal, line, error);
     }
     lanes_release(&second.readiness);

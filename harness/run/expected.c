@@ -18,13 +18,13 @@ static const char llvm_way[] =
             "test $status -lt 128 || grep -q \"exit $status\" %{expected} || " SHOW_AND_FAIL;
 
 // From the most particular on: TARGET, CPU-OS, CPU, OS, and last none.
-static Strings platform_names(Arena *arena, const Site *site)
+static Strings platform_names(Arena *arena, const Workspace *workspace)
 {
-    const char *os = site_get(arena, site, "os");
-    Strings cpus =
-        cpu_spellings(arena, site_get(arena, site, "installed"), site_get(arena, site, "cpu"));
+    const char *os = workspace_get(arena, workspace, KEY_OS);
+    Strings cpus = cpu_spellings(arena, workspace_get(arena, workspace, KEY_INSTALLED),
+                                 workspace_get(arena, workspace, KEY_CPU));
     Strings names = {.arena = arena};
-    strings_add(&names, format(arena, ".%s", site_get(arena, site, "target")));
+    strings_add(&names, format(arena, ".%s", workspace_get(arena, workspace, KEY_TARGET)));
     for (size_t i = 0; i < cpus.count * 2; i++)
         strings_add(&names, i < cpus.count ? format(arena, ".%s-%s", cpus.items[i], os)
                                            : format(arena, ".%s", cpus.items[i - cpus.count]));
@@ -44,15 +44,14 @@ static const char *first_file(Arena *arena, const char *const *stems, const Stri
     return NULL;
 }
 
-Expected expected_find(Arena *arena, const Site *site)
+Expected expected_find(Arena *arena, const Workspace *workspace)
 {
-    const char *source = site->source;
+    const char *source = workspace->source;
     const char *const *stems =
         WORDS(source, copy_bytes(arena, source, strlen(source) - strlen(path_extension(source))));
-    Strings platforms = platform_names(arena, site),
-            features = settings_words(arena, &site->settings, "features");
+    Strings platforms = platform_names(arena, workspace);
     Strings references =
-        split_words(arena, strings_have(&features, "big-endian")
+        split_words(arena, strings_have(&workspace->features, "big-endian")
                                ? ".reference_output.big-endian .reference_output"
                                : ".reference_output.little-endian .reference_output");
     const char *path;

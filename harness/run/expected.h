@@ -2,7 +2,7 @@
 #ifndef RUN_EXPECTED_H
 #define RUN_EXPECTED_H
 
-#include "route/site.h"
+#include "route/workspace.h"
 
 typedef struct {
     const char *path; // NULL if the program has none
@@ -11,6 +11,6 @@ typedef struct {
     const char *command;
 } Expected;
 
-Expected expected_find(Arena *arena, const Site *site);
+Expected expected_find(Arena *arena, const Workspace *workspace);
 
 #endif

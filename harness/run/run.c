@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/system.h"
+#include "cache/cache.h"
 #include "run/about.h"
-#include "run/cache.h"
 #include "run/confirm.h"
 
 bool run_all(Run *run, Journal *journal, Results *results, Error *error)

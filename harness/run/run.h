@@ -2,8 +2,8 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
-#include "run/ready.h"
 #include "run/schedule.h"
+#include "setup/ready.h"
 
 typedef struct {
     const Suite *suite;

@@ -23,84 +23,86 @@ bool take_environment(Strings *arguments, Strings *environment, Error *error)
     return true;
 }
 
-const char *runtime_command(Arena *arena, const Site *site, const char *command,
+const char *runtime_command(Arena *arena, const Workspace *workspace, const char *command,
                             const Strings *environment, Bindings *more, Error *error)
 {
     Strings settings = {.arena = arena};
-    if (!shell_split(site_get(arena, site, "environment"), &settings)) {
+    if (!shell_split(workspace_get(arena, workspace, KEY_ENVIRONMENT), &settings)) {
         error_set(error, "the runtime's 'environment' must be NAME=VALUE words; quote each value");
         return NULL;
     }
     strings_add_all(&settings, environment->items);
     Text run = {.arena = arena};
-    text_add(&run, site_helper(arena, site, "run"));
+    text_add(&run, workspace_helper(arena, workspace, "run"));
     for (size_t i = 0; i < settings.count; i++)
         text_format(&run, " -e %s", shell_quote(arena, settings.items[i]));
-    Bindings bindings = site_bindings(arena, site);
+    Bindings bindings = workspace_bindings(arena, workspace);
     bind_code(arena, &bindings, "run", run.bytes);
     for (size_t i = 0; i < more->count; i++)
         *APPEND(arena, bindings.items, bindings.count) = more->items[i];
-    return substitute(arena, command, &site->settings, &bindings, error);
+    return substitute(arena, command, &workspace->settings, &bindings, error);
 }
 
-static bool is_source(Arena *arena, const Site *site, const char *path)
+static bool is_source(Arena *arena, const Workspace *workspace, const char *path)
 {
-    Strings extensions = settings_words(arena, &site->settings, "extensions");
+    Strings extensions = settings_words(arena, &workspace->settings, KEY_EXTENSIONS);
     const char *extension = path_extension(path);
-    return equal(path, site->source) ||
+    return equal(path, workspace->source) ||
            (*extension && is_file(path) &&
             (strings_have(&extensions, extension) || strings_have(&extensions, extension + 1)));
 }
 
-const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments,
+const char *runtime_compile_command(Arena *arena, const Workspace *workspace, Strings arguments,
                                     const char **output, Error *error)
 {
     Strings sources = {.arena = arena}, flags = {.arena = arena};
-    *output = site->temp;
+    *output = workspace->temp;
     while (arguments.count) {
         const char *word = shift(&arguments);
         if (equal(word, "-o") && arguments.count)
             *output = shift(&arguments);
         else
-            strings_add(is_source(arena, site, word) ? &sources : &flags, word);
+            strings_add(is_source(arena, workspace, word) ? &sources : &flags, word);
     }
     if (!sources.count)
-        strings_add(&sources, site->source);
+        strings_add(&sources, workspace->source);
     Bindings bindings = {0};
     bind_code(arena, &bindings, "{sources}", shell_join(arena, sources.items));
     bind_code(arena, &bindings, "{arguments}", shell_join(arena, flags.items));
     bind_word(arena, &bindings, "{output}", *output);
-    return runtime_command(arena, site, "%{compile}", &(Strings){0}, &bindings, error);
+    return runtime_command(arena, workspace, "%{compile}", &(Strings){0}, &bindings, error);
 }
 
-static bool is_program(Arena *arena, const Site *site, const char *path)
+static bool is_program(Arena *arena, const Workspace *workspace, const char *path)
 {
-    if (equal(path, site->temp) || is_source(arena, site, path))
+    if (equal(path, workspace->temp) || is_source(arena, workspace, path))
         return true;
-    return path_below(path_absolute(arena, path), site->work) && is_file(path) &&
-           access(path, X_OK) == 0 && !strstr(path_name(path), site_get(arena, site, "so"));
+    return path_below(path_absolute(arena, path), workspace->work) && is_file(path) &&
+           access(path, X_OK) == 0 &&
+           !strstr(path_name(path), workspace_get(arena, workspace, KEY_SO));
 }
 
-const char *runtime_exec_command(Arena *arena, const Site *site, Strings arguments, Error *error)
+const char *runtime_exec_command(Arena *arena, const Workspace *workspace, Strings arguments,
+                                 Error *error)
 {
     Strings environment = {.arena = arena}, options = {.arena = arena};
     if (!take_environment(&arguments, &environment, error))
         return NULL;
     while (arguments.count && *arguments.items[0] == '-' && !equal(arguments.items[0], "--"))
         strings_add(&options, shift(&arguments));
-    bool compiled = *site_get(arena, site, "compile");
-    const char *program = site->temp;
-    if (arguments.count && is_program(arena, site, arguments.items[0]))
+    bool compiled = *workspace_get(arena, workspace, KEY_COMPILE);
+    const char *program = workspace->temp;
+    if (arguments.count && is_program(arena, workspace, arguments.items[0]))
         program = shift(&arguments);
-    if (equal(program, compiled ? site->source : site->temp))
-        program = compiled ? site->temp : site->source;
+    if (equal(program, compiled ? workspace->source : workspace->temp))
+        program = compiled ? workspace->temp : workspace->source;
     if (arguments.count && equal(arguments.items[0], "--"))
         shift(&arguments);
     Bindings bindings = {0};
-    bind_code(
-        arena, &bindings, "{options}",
-        format(arena, "%s %s", site_get(arena, site, "options"), shell_join(arena, options.items)));
+    bind_code(arena, &bindings, "{options}",
+              format(arena, "%s %s", workspace_get(arena, workspace, KEY_OPTIONS),
+                     shell_join(arena, options.items)));
     bind_code(arena, &bindings, "{arguments}", shell_join(arena, arguments.items));
     bind_word(arena, &bindings, "{program}", program);
-    return runtime_command(arena, site, "%{exec}", &environment, &bindings, error);
+    return runtime_command(arena, workspace, "%{exec}", &environment, &bindings, error);
 }

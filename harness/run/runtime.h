@@ -9,14 +9,15 @@ bool take_environment(Strings *arguments, Strings *environment, Error *error);
 
 // %compile [SOURCE...] [-o OUTPUT] [FLAG...]: by default, %s into %t. Returns a shell command,
 // which is empty for a runtime that runs its source as it is.
-const char *runtime_compile_command(Arena *arena, const Site *site, Strings arguments,
+const char *runtime_compile_command(Arena *arena, const Workspace *workspace, Strings arguments,
                                     const char **output, Error *error);
 
 // %exec [-e NAME=VALUE]... [RUNTIME-OPTION...] [PROGRAM] [--] [ARGUMENT...]
-const char *runtime_exec_command(Arena *arena, const Site *site, Strings arguments, Error *error);
+const char *runtime_exec_command(Arena *arena, const Workspace *workspace, Strings arguments,
+                                 Error *error);
 
 // Any command of the runtime's, with the runtime's environment and `environment` given to %run.
-const char *runtime_command(Arena *arena, const Site *site, const char *command,
+const char *runtime_command(Arena *arena, const Workspace *workspace, const char *command,
                             const Strings *environment, Bindings *more, Error *error);
 
 #endif

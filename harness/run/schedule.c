@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/heap.h"
+#include "base/pool.h"
 #include "base/signals.h"
-#include "run/pool.h"
 #include "run/timings.h"
 
 #include <stdint.h>
@@ -40,17 +40,25 @@ typedef struct {
     Error *error;
 } Scheduler;
 
+static const char *encode(Arena *arena, const Scheduler *scheduler, size_t index,
+                          const Verdict *verdict)
+{
+    Result result =
+        cell_result(arena, &scheduler->plan->cells[index], verdict, &scheduler->schedule->cell);
+    return result_encode(arena, &result);
+}
+
 static const char *work(Arena *arena, size_t index, void *context)
 {
     const Scheduler *scheduler = context;
     const Cell *cell = &scheduler->plan->cells[index];
     Verdict verdict = cell_run(arena, cell, &scheduler->schedule->cell);
-    return cell_json(arena, cell, &verdict, &scheduler->schedule->cell);
+    return encode(arena, scheduler, index, &verdict);
 }
 
 static bool take(Scheduler *scheduler, size_t index, const char *json)
 {
-    const Result *result = results_add(scheduler->results, json, scheduler->error);
+    const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
     if (!result)
         return false;
     Progress *cell = &scheduler->cells[index];
@@ -65,8 +73,9 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
 
 static bool record(Scheduler *scheduler, size_t index, const char *json)
 {
-    return journal_append(scheduler->journal, json, scheduler->error) &&
-           take(scheduler, index, json);
+    if (!journal_append(scheduler->journal, json, scheduler->error))
+        return false;
+    return take(scheduler, index, json);
 }
 
 // A failure below outranks trouble, and trouble outranks a missing feature.
@@ -103,7 +112,7 @@ static Gate *gate_of(Scheduler *scheduler, size_t index)
     for (size_t i = 0; i < scheduler->gate_count; i++)
         if (scheduler->gates[i].target == lane->target)
             return &scheduler->gates[i];
-    double limit = lane->route == ROUTE_VM ? 1 : settings_number(&lane->settings, "jobs");
+    double limit = lane->route->boots_guest ? 1 : settings_number(&lane->settings, KEY_JOBS);
     Gate *gate = APPEND(&scheduler->arena, scheduler->gates, scheduler->gate_count);
     *gate = (Gate){.target = lane->target,
                    .limit = limit >= 1 && limit < 1e6 ? (size_t)limit : SIZE_MAX};
@@ -139,16 +148,18 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
     Arena scratch = {0};
     const Cell *cell = &scheduler->plan->cells[index];
     const Results *earlier = scheduler->schedule->earlier;
-    const Result *done = earlier ? results_find(earlier, cell->subject->name,
-                                                cell->lane->target->name, cell->lane->label)
-                                 : NULL;
+    const ResultEntry *done = earlier ? results_find(earlier, cell->subject->name,
+                                                     cell->lane->target->name, cell->lane->label)
+                                      : NULL;
     Verdict verdict;
-    bool good =
-        done ? take(scheduler, index, shelf_get(&scratch, &done->json))
-        : cell_decided(&scratch, cell, &verdict) || inherit(&scratch, scheduler, index, &verdict)
-            ? record(scheduler, index,
-                     cell_json(&scratch, cell, &verdict, &scheduler->schedule->cell))
-            : enter(scheduler, pool, index);
+    bool good;
+    if (done)
+        good = take(scheduler, index, spool_get(&scratch, &done->json));
+    else if (cell_decided(&scratch, cell, &verdict) ||
+             inherit(&scratch, scheduler, index, &verdict))
+        good = record(scheduler, index, encode(&scratch, scheduler, index, &verdict));
+    else
+        good = enter(scheduler, pool, index);
     arena_free(&scratch);
     return good;
 }
@@ -166,9 +177,10 @@ static bool collect(Scheduler *scheduler, Pool *pool)
     Verdict lost = {.status = STATUS_UNRESOLVED,
                     .reason = "the process that ran this cell was killed"};
     if (!reply)
-        reply = cell_json(&scheduler->arena, &scheduler->plan->cells[index], &lost,
-                          &scheduler->schedule->cell);
-    return record(scheduler, index, reply) && leave(scheduler, pool, index);
+        reply = encode(&scheduler->arena, scheduler, index, &lost);
+    if (!record(scheduler, index, reply))
+        return false;
+    return leave(scheduler, pool, index);
 }
 
 static void link_cells(Scheduler *scheduler)

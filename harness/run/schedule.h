@@ -9,7 +9,7 @@ typedef struct {
     size_t jobs;
     CellOptions cell;
     // Called with each result once it is in the journal, and with NULL every second or so.
-    void (*observe)(const Result *result, void *context);
+    void (*observe)(const ResultEntry *result, void *context);
     void *context;
     const char *cache;      // where the timings are kept
     const Results *earlier; // sorted cells that stand, and are in the journal already; or NULL

@@ -3,6 +3,7 @@
 #include "base/chain.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "base/system.h"
 #include "route/notes.h"
 #include "run/expected.h"
 
@@ -16,9 +17,10 @@ static void add_step(Arena *arena, Script *script, const char *written, const ch
     *APPEND(arena, script->steps, script->count) = (Step){.written = written, .failure = failure};
 }
 
-static void add_default_steps(Arena *arena, const Site *site, Script *script, Bindings *bindings)
+static void add_default_steps(Arena *arena, const Workspace *workspace, Script *script,
+                              Bindings *bindings)
 {
-    Expected expected = expected_find(arena, site);
+    Expected expected = expected_find(arena, workspace);
     add_step(arena, script, "%compile", "the build failed");
     add_step(arena, script, expected.path ? expected.command : "%exec", "the program failed");
     if (!expected.path)
@@ -46,19 +48,20 @@ static const char *number_lines(Arena *arena, const char *text, int line)
     return text_string(&result);
 }
 
-bool script_make(Arena *arena, const Case *subject, const Site *site, Script *script, Error *error)
+bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, Script *script,
+                 Error *error)
 {
     *script = (Script){0};
-    Bindings bindings = site_bindings(arena, site);
-    if (*site_get(arena, site, "worktree"))
-        bind_word(arena, &bindings, "{root}", site_get(arena, site, "worktree"));
+    Bindings bindings = workspace_bindings(arena, workspace);
+    if (*workspace_get(arena, workspace, KEY_WORKTREE))
+        bind_word(arena, &bindings, "{root}", workspace_get(arena, workspace, KEY_WORKTREE));
     for (size_t i = 0; i < subject->directive_count; i++) {
         const Directive *line = &subject->directives[i];
         if (line->kind != DIRECTIVE_RUN)
             continue;
         add_step(arena, script, line->text, format(arena, "RUN at line %d failed", line->line));
         const char *text = number_lines(arena, line->text, line->line);
-        const char *command = substitute(arena, text, &site->settings, &bindings, error);
+        const char *command = substitute(arena, text, &workspace->settings, &bindings, error);
         if (!command)
             return fail(error, "%s:%d:1: %s", path_shown(arena, subject->path), line->line,
                         error->text);
@@ -66,9 +69,9 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
     }
     if (script->count)
         return true;
-    add_default_steps(arena, site, script, &bindings);
+    add_default_steps(arena, workspace, script, &bindings);
     for (EACH(Step, step, script->steps, script->count)) {
-        step->command = substitute(arena, step->written, &site->settings, &bindings, error);
+        step->command = substitute(arena, step->written, &workspace->settings, &bindings, error);
         // The user did not write these, and the reason says all that they would.
         step->written = NULL;
         if (!step->command)
@@ -77,16 +80,22 @@ bool script_make(Arena *arena, const Case *subject, const Site *site, Script *sc
     return true;
 }
 
-static Strings script_argv(Arena *arena, const Script *script, const Site *site)
+static Strings script_argv(Arena *arena, const Script *script, const Workspace *workspace)
 {
     // With these trapped, bash reports a child's death in two words, and not with its whole
     // command line. The steps' programs still start with the default actions.
     Text code = {.arena = arena};
     text_add(&code, "trap 'exit 1' SEGV BUS ILL FPE ABRT TRAP\n");
+    const char *on_failure = "exit";
+    // A step that asks for the debugger fails when it is replayed, as does any that checks its output.
+    if (workspace->mode.kind == MODE_CAPTURED)
+        on_failure =
+            format(arena, "{ status=$?; test -e %s || exit $status; }",
+                   shell_quote(arena, workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED)));
     for (size_t i = 0; i < script->count; i++) {
         if (i)
-            text_format(&code, "echo step %zu >> %s\n", i, shell_quote(arena, site->notes));
-        text_format(&code, "{ %s\n} || exit\n", script->steps[i].command);
+            text_format(&code, "echo step %zu >> %s\n", i, shell_quote(arena, workspace->notes));
+        text_format(&code, "{ %s\n} || %s\n", script->steps[i].command, on_failure);
     }
     Strings argv = {.arena = arena};
     strings_add_all(&argv, WORDS("bash", "-o", "pipefail", "-c", code.bytes));
@@ -104,30 +113,68 @@ static Chain *as_chains(Arena *arena, const Script *script, const Command *comma
     return chains;
 }
 
-bool script_run(Arena *arena, const Script *script, const Site *site, double timeout,
-                Outcome *outcome, Error *error)
+static bool run_chains(Arena *arena, const Script *script, Chain *chains, const Command *command,
+                       const Workspace *workspace, Outcome *outcome, Error *error)
 {
-    Command command = {.environment = site_environment(arena, site).items,
-                       .folder = site->work,
-                       .limits = site_limits(site),
-                       .seconds = timeout,
-                       .keep_limit = KEPT_OUTPUT};
-    Chain *chains = script->in_own_session ? NULL : as_chains(arena, script, &command);
-    if (!chains) {
-        command.argv = script_argv(arena, script, site).items;
-        return process_run(arena, &command, outcome, error);
-    }
     ChainRunner runner;
-    if (!chain_begin(arena, &command, &runner, error))
+    if (!chain_begin(arena, command, &runner, error))
         return false;
     bool good = true;
     for (size_t i = 0; i < script->count && good && outcome_succeeded(&runner.outcome); i++) {
         if (i)
-            notes_add(site->notes, "step", format(arena, "%zu", i));
+            notes_add(workspace->notes, "step", format(arena, "%zu", i));
         good = chain_run(&runner, &chains[i], error);
     }
     chain_end(&runner, outcome);
     return good;
+}
+
+static bool run_steps(Arena *arena, const Script *script, const Workspace *workspace,
+                      double timeout, Outcome *outcome, Error *error)
+{
+    Command command = {.environment = workspace_environment(arena, workspace).items,
+                       .folder = workspace->work,
+                       .limits = workspace_limits(workspace),
+                       .seconds = timeout,
+                       .keep_limit = KEPT_OUTPUT};
+    Chain *chains = NULL;
+    if (workspace->mode.kind == MODE_CAPTURED)
+        command.call_off_file = workspace_mark(arena, workspace, MARK_CALLED_OFF);
+    else
+        chains = as_chains(arena, script, &command);
+    if (chains)
+        return run_chains(arena, script, chains, &command, workspace, outcome, error);
+    command.argv = script_argv(arena, script, workspace).items;
+    return process_run(arena, &command, outcome, error);
+}
+
+bool script_run(Arena *arena, const Script *script, const Workspace *workspace, double timeout,
+                ScriptRun *run, Error *error)
+{
+    if (!run_steps(arena, script, workspace, timeout, &run->outcome, error))
+        return false;
+    run->notes = notes_read(arena, workspace->notes);
+    run->last = &script->steps[(size_t)run->notes.step < script->count ? run->notes.step : 0];
+    return true;
+}
+
+bool script_run_afresh(Arena *arena, const Script *script, const Workspace *workspace,
+                       double timeout, ScriptRun *run, Error *error)
+{
+    if (!workspace_clear(workspace, error))
+        return false;
+    if (script_calls_bringup(arena, script, workspace) && !workspace_save(arena, workspace, error))
+        return false;
+    system_adopt_orphans();
+    bool ran = script_run(arena, script, workspace, timeout, run, error);
+    system_kill_children();
+    return ran;
+}
+
+// However its path has been quoted, its name is there.
+bool script_calls_bringup(Arena *arena, const Script *script, const Workspace *workspace)
+{
+    return script_mentions(script, path_name(workspace_get(arena, workspace, KEY_BRINGUP)));
 }
 
 bool script_mentions(const Script *script, const char *text)

@@ -3,7 +3,8 @@
 #define RUN_SCRIPT_H
 
 #include "base/process.h"
-#include "route/site.h"
+#include "route/notes.h"
+#include "route/workspace.h"
 #include "suite/case.h"
 
 typedef struct {
@@ -15,16 +16,27 @@ typedef struct {
 typedef struct {
     Step *steps;
     size_t count;
-    bool in_own_session; // so under bash, however simple it is; else it may share the caller's
 } Script;
 
 // False, with file and line, for an unknown substitution.
-bool script_make(Arena *arena, const Case *subject, const Site *site, Script *script, Error *error);
+bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, Script *script,
+                 Error *error);
+
+typedef struct {
+    Outcome outcome;
+    Notes notes;
+    const Step *last; // the step that it had reached
+} ScriptRun;
 
 // Runs the steps as one bash would, under the cell's limits, until one fails. Each is noted as it
 // begins. False if they could not be started.
-bool script_run(Arena *arena, const Script *script, const Site *site, double timeout,
-                Outcome *outcome, Error *error);
+bool script_run(Arena *arena, const Script *script, const Workspace *workspace, double timeout,
+                ScriptRun *run, Error *error);
+// The same in an emptied workspace. It then kills every child of the calling process.
+bool script_run_afresh(Arena *arena, const Script *script, const Workspace *workspace,
+                       double timeout, ScriptRun *run, Error *error);
+
+bool script_calls_bringup(Arena *arena, const Script *script, const Workspace *workspace);
 
 bool script_mentions(const Script *script, const char *text);
 

@@ -16,7 +16,8 @@ static const double worth_keeping = 0.05;
 static uint64_t key_of(const Cell *cell)
 {
     const Lane *lane = cell->lane;
-    return hash_text(hash_text(hash_text(lane->route, cell->subject->path), lane->target->name),
+    return hash_text(hash_text(hash_text(hash_text(0, lane->route->name), cell->subject->path),
+                               lane->target->name),
                      lane->label);
 }
 

@@ -1,18 +1,27 @@
 #include "run/verdict.h"
 
 #include "base/pattern.h"
-#include "results/results.h"
 
-static const char *describe_failure(Arena *arena, const Step *step, const Outcome *outcome,
-                                    const Notes *notes)
+static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdict)
 {
-    if (notes->excess)
-        return notes->excess;
-    if (notes->signal && notes->pc)
-        return format(arena, "%s at %s", notes->signal, notes->pc);
-    if (notes->signal)
-        return notes->signal;
-    return format(arena, "%s (%s)", step->failure, outcome_describe(arena, outcome));
+    const Notes *notes = &run->notes;
+    Failure *failure = &verdict->failure;
+    verdict->status = STATUS_FAIL;
+    verdict->step = run->last->written;
+    failure->stage = run->last->failure;
+    if (notes->excess) {
+        failure->manner = MANNER_LIMIT;
+        verdict->reason = notes->excess;
+    } else if (notes->signal) {
+        failure->manner = MANNER_CRASH;
+        failure->signal = notes->signal;
+        verdict->reason =
+            notes->pc ? format(arena, "%s at %s", notes->signal, notes->pc) : notes->signal;
+    } else {
+        failure->manner = notes->build_failed ? MANNER_BUILD : MANNER_WRONG;
+        failure->ending = outcome_describe(arena, &run->outcome);
+        verdict->reason = format(arena, "%s (%s)", failure->stage, failure->ending);
+    }
 }
 
 void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
@@ -35,13 +44,13 @@ void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
     }
 }
 
-Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
-                          const Outcome *outcome, const Notes *notes, double timeout)
+Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, double timeout)
 {
     static const Status overriding[] = {[OVERRIDE_UNSUPPORTED] = STATUS_UNSUPPORTED,
                                         [OVERRIDE_TROUBLE] = STATUS_UNRESOLVED,
                                         [OVERRIDE_BUILT] = STATUS_BUILT};
-    const Step *step = &script->steps[(size_t)notes->step < script->count ? notes->step : 0];
+    const Outcome *outcome = &run->outcome;
+    const Notes *notes = &run->notes;
     Verdict verdict = {.output = printable(arena, outcome->output, outcome->output_size),
                        .seconds = outcome->seconds,
                        .beyond_evidence = notes->excess != NULL};
@@ -51,19 +60,16 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
     } else if (outcome->ending == TIMED_OUT) {
         verdict.status = STATUS_TIMEOUT;
         verdict.reason = format(arena, "still running after %g s", timeout);
-        verdict.step = step->written;
+        verdict.failure = (Failure){MANNER_HANG, .stage = run->last->failure};
+        verdict.step = run->last->written;
     } else {
-        if (!outcome_succeeded(outcome) || notes->excess) {
-            verdict.status = STATUS_FAIL;
-            verdict.reason = describe_failure(arena, step, outcome, notes);
-            verdict.build_failed = notes->build_failed;
-            verdict.step = step->written;
-        }
+        if (!outcome_succeeded(outcome) || notes->excess)
+            describe_failure(arena, run, &verdict);
         verdict_apply_xfail(arena, cell, &verdict);
     }
-    if (verdict.status == STATUS_PASS && cell->lane->route == ROUTE_BUILD_ONLY) {
+    if (verdict.status == STATUS_PASS && !cell->lane->route->runs_programs) {
         verdict.status = STATUS_BUILT;
-        verdict.reason = route_meaning(ROUTE_BUILD_ONLY);
+        verdict.reason = cell->lane->route->meaning;
     }
     return verdict;
 }
@@ -73,16 +79,14 @@ void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *opti
 {
     const Lane *lane = cell->lane;
     const KnownFailure *known =
-        known_find(&lane->known, cell->subject->name, lane->label, route_name(lane->route));
+        known_find(&lane->known, cell->subject->name, lane->label, lane->route->name);
     if (known && verdict->status == STATUS_PASS) {
         verdict->status = STATUS_XPASS;
         verdict->reason = "passed, but is a known failure; `bringup known` takes it off the list";
     }
-    if (!known || (verdict->status != STATUS_FAIL && verdict->status != STATUS_TIMEOUT))
+    if (!known || !status_is_red(verdict->status))
         return;
-    json_t *findings = json_loads(verdict->findings ? verdict->findings : "", 0, NULL);
-    const char *cause = cause_label(arena, findings, verdict->status, verdict->reason);
-    json_decref(findings);
+    const char *cause = verdict_label(verdict);
     verdict->known = !known->cause || options->no_evidence || equal(known->cause, cause);
     verdict->status = verdict->known ? STATUS_XFAIL : verdict->status;
     verdict->reason =

@@ -7,8 +7,7 @@
 #include "run/script.h"
 
 // The notes and a timeout override the script's exit status, and the case's XFAIL.
-Verdict verdict_of_script(Arena *arena, const Cell *cell, const Script *script,
-                          const Outcome *outcome, const Notes *notes, double timeout);
+Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, double timeout);
 
 // A PASS or a FAIL, in the light of the case's XFAIL lines; and of the target's known failures.
 void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict);

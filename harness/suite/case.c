@@ -218,6 +218,15 @@ void case_read(Arena *arena, Case *subject)
     arena_free(&scratch);
 }
 
+Case case_of_command(Arena *arena, const char *path, const char *command, double timeout)
+{
+    Case subject = {
+        .path = path, .name = path_name(path), .runtime = "c", .timeout = (float)timeout};
+    *APPEND(arena, subject.directives, subject.directive_count) =
+        (Directive){.kind = DIRECTIVE_RUN, .line = 1, .text = command};
+    return subject;
+}
+
 bool case_has_script(const Case *subject)
 {
     for (size_t i = 0; i < subject->directive_count; i++)

@@ -43,6 +43,10 @@ void case_read(Arena *arena, Case *subject);
 // The same from text, which is cut up in place.
 void case_parse(Arena *arena, Case *subject, char *text);
 
+// A case that is one command, with the substitutions of a RUN line. `path` is its %s, and need not
+// exist. A `timeout` of 0 is the default one.
+Case case_of_command(Arena *arena, const char *path, const char *command, double timeout);
+
 bool case_has_script(const Case *subject);
 bool directive_is_condition(const Directive *directive);
 

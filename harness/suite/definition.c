@@ -30,17 +30,17 @@ static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error 
     return true;
 }
 
-static bool check_value(Arena *arena, const Key *key, const char *value, Error *error)
+static bool check_value(Arena *arena, const KeyInfo *key, const char *value, Error *error)
 {
     double number;
     bool flag;
-    Route route;
+
     Strings routes = route_names(arena);
     if (key->kind == VALUE_NUMBER && (!parse_number(value, &number) || number <= 0))
         return fail(error, "'%s' needs a number above zero, not '%s'", key->name, value);
     if (key->kind == VALUE_FLAG && !parse_flag(value, &flag))
         return fail(error, "'%s' needs yes or no, not '%s'", key->name, value);
-    if (key->kind == VALUE_ROUTE && !route_parse(value, &route))
+    if (key->kind == VALUE_ROUTE && !route_find(value))
         return fail(error, "unknown route '%s'; %s", value, suggest(arena, value, &routes));
     if ((key->kind == VALUE_WORD || key->kind == VALUE_LIST) && !equal(key->name, "description") &&
         (strstr(value, " # ") || strstr(value, " ; ")))
@@ -56,7 +56,7 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
         return !key_find(entry->key + strlen(define_prefix)) ||
                fail(error, "'%s' is a key already; choose another name",
                     entry->key + strlen(define_prefix));
-    const Key *key = key_find(entry->key);
+    const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)
         return check_value(arena, key, entry->value, error);
     Strings known = key_names(arena, noun);
@@ -71,7 +71,7 @@ static void unquote(Arena *arena, IniEntry *entry)
     const char *value = entry->value;
     if (!value || *value != '"' || strchr(value + 1, '"') != value + strlen(value) - 1)
         return;
-    const Key *key = key_find(entry->key);
+    const KeyInfo *key = key_find(entry->key);
     if (key && (key->kind != VALUE_CODE || value[1] != '/'))
         entry->value = copy_bytes(arena, value + 1, strlen(value) - 2);
 }
@@ -160,7 +160,7 @@ static bool section_applies(Arena *arena, const IniEntry *entry, const Strings *
 
 static Setting to_setting(Noun noun, const Ini *ini, const IniEntry *entry)
 {
-    const Key *key = key_find(entry->key);
+    const KeyInfo *key = key_find(entry->key);
     bool adds_to_target = equal(entry->key, "cflags") || equal(entry->key, "libs");
     bool runtime_adds = adds_to_target || equal(entry->key, "environment");
     return (Setting){.key = key ? entry->key : entry->key + strlen(define_prefix),
@@ -198,7 +198,7 @@ bool definition_has_section(const Definition *definition, const char *section)
 Strings definition_variants(Arena *arena, const Definition *definition)
 {
     Strings names = {.arena = arena};
-    strings_add(&names, settings_get(arena, &definition->general, "default-variant"));
+    strings_add(&names, settings_get(arena, &definition->general, KEY_DEFAULT_VARIANT));
     for (size_t file = 0; file < definition->file_count; file++)
         for (size_t i = 0; i < definition->files[file].count; i++)
             if (equal(definition->files[file].entries[i].section, "variant"))
@@ -206,12 +206,12 @@ Strings definition_variants(Arena *arena, const Definition *definition)
     return names;
 }
 
-void definition_collect(const Definition *definition, const char *key, Strings *words)
+void definition_collect(const Definition *definition, Key key, Strings *words)
 {
     for (size_t file = 0; file < definition->file_count; file++)
         for (size_t i = 0; i < definition->files[file].count; i++) {
             const IniEntry *entry = &definition->files[file].entries[i];
-            if (equal(entry->key, key))
+            if (equal(entry->key, key_info(key)->name))
                 strings_add_all(words, split_words(words->arena, entry->value).items);
         }
 }

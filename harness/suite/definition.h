@@ -28,6 +28,6 @@ bool definition_has_section(const Definition *definition, const char *section);
 Strings definition_variants(Arena *arena, const Definition *definition); // the default first
 
 // Adds every word that `key` is given in any section.
-void definition_collect(const Definition *definition, const char *key, Strings *words);
+void definition_collect(const Definition *definition, Key key, Strings *words);
 
 #endif

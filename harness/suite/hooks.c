@@ -9,17 +9,18 @@
 enum { SIZE_LIMIT = 1 << 20, INCLUDE_LIMIT = 4 };
 
 static const struct {
-    const char *key, *prefix, *macro;
+    Key key;
+    const char *prefix, *macro;
 } kinds[] = {
-    {"emitter", "emit_", "BRINGUP_EMITTER_FILE"},
-    {"context", "context_", "BRINGUP_CONTEXT_FILE"},
-    {"stack", "stack_", "BRINGUP_STACK_FILE"},
-    {"memory", "memory_", "BRINGUP_MEMORY_FILE"},
+    {KEY_EMITTER, "emit_", "BRINGUP_EMITTER_FILE"},
+    {KEY_CONTEXT, "context_", "BRINGUP_CONTEXT_FILE"},
+    {KEY_STACK, "stack_", "BRINGUP_STACK_FILE"},
+    {KEY_MEMORY, "memory_", "BRINGUP_MEMORY_FILE"},
 };
 
 static const char *platform_folder(Arena *arena, const Settings *settings)
 {
-    return path_join(arena, settings_get(arena, settings, "installed"), "platform");
+    return path_join(arena, settings_get(arena, settings, KEY_INSTALLED), "platform");
 }
 
 static const char *locate(Arena *arena, const char *name, const char *beside, const char *platform)
@@ -141,7 +142,7 @@ const char *hooks_advice(Arena *arena, const Settings *settings, const char *tar
             return format(arena, "write %s() in %s", hook, path_shown(arena, path));
         if (starts_with(hook, kinds[i].prefix))
             return format(arena, "write %s() in a file, and name it with '%s =' in %s", hook,
-                          kinds[i].key, path_shown(arena, target_file));
+                          key_info(kinds[i].key)->name, path_shown(arena, target_file));
     }
     return format(arena, "write %s() in one of the target's platform files", hook);
 }

@@ -22,28 +22,20 @@ typedef struct {
 typedef struct {
     const Definition *target, *runtime;
     const char *label; // "mono", "mono:interp"
-    Route route;
+    const Route *route;
     Settings settings; // the target's, the runtime's, the command line's
     Strings features;
     double timeout_scale;
     KnownFailures known;
-    const char *own_sysroot; // where `setup` puts the runtime's foreign packages; or NULL
-    const char *unavailable; // why no cell can run, and what to do; else NULL
-    bool needs_setup;        // `bringup setup` is what to do
-    const char *trouble;     // why getting it ready to run failed; else NULL
-    const char *host_uname;  // of a remote host, once it has been reached
+    const char *own_sysroot;   // where `setup` puts the runtime's foreign packages; or NULL
+    const char *unavailable;   // why no cell can run, and what to do; else NULL
+    bool needs_setup;          // `bringup setup` is what to do
+    const char *trouble;       // why getting it ready to run failed; else NULL
+    const char *build_scratch; // a folder for the build cache while that is on; else NULL
+    const char *host_uname;    // of a remote host, once it has been reached
 } Lane;
 
-// `runtime` is "NAME" or "NAME:VARIANT". False for bad usage or configuration; a lane that only
-// lacks a tool is made, and is unavailable.
-bool lane_make(const Suite *suite, const Definition *target, const char *runtime,
-               const LaneOptions *options, Lane *lane, Error *error);
-
-const char *lane_get(Arena *arena, const Lane *lane, const char *key);
-
-// Whether the target can take the route at all, set up or not. It has ssh once it has a host.
-bool target_has_route(Arena *arena, const Definition *target, const LaneOptions *options,
-                      Route route);
+const char *lane_get(Arena *arena, const Lane *lane, Key key);
 
 // VALUE from the last NAME=VALUE of `pairs`, or NULL.
 const char *paired_with(const Strings *pairs, const char *name);

@@ -25,7 +25,7 @@ typedef struct {
 
 static bool is_default(const Definition *definition)
 {
-    return definition->problem || settings_flag(&definition->general, "default");
+    return definition->problem || settings_flag(&definition->general, KEY_DEFAULT);
 }
 
 // `host` leads, as the column that the others are compared with.
@@ -138,7 +138,7 @@ static bool is_in_shard(Planner *planner, const Entry *entry, const Lane *lane)
     const Selection *selection = planner->selection;
     uint64_t hash =
         hash_text(hash_text(hash_text(0, entry->subject.name), lane->target->name), lane->label);
-    planner->fingerprint += hash_text(hash, route_name(lane->route));
+    planner->fingerprint += hash_text(hash, lane->route->name);
     strings_add_once(&planner->targets, lane->target->name);
     return !selection->shard_count || hash % selection->shard_count == selection->shard - 1;
 }

@@ -3,7 +3,7 @@
 #define SUITE_PLAN_H
 
 #include "suite/catalogue.h"
-#include "suite/lane.h"
+#include "suite/lane_maker.h"
 
 typedef struct {
     Strings paths;

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
-#include "suite/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,21 +21,22 @@ typedef struct {
     int depth, expansions;
 } Expander;
 
-void settings_set(Arena *arena, Settings *settings, const char *key, const char *literal)
+void settings_set(Arena *arena, Settings *settings, Key key, const char *literal)
 {
-    *APPEND(arena, settings->items, settings->count) = (Setting){.key = key, .value = literal};
+    *APPEND(arena, settings->items, settings->count) =
+        (Setting){.key = key_info(key)->name, .value = literal};
 }
 
-void settings_add(Arena *arena, Settings *settings, const char *key, const char *literal)
+void settings_add(Arena *arena, Settings *settings, Key key, const char *literal)
 {
     settings_set(arena, settings, key, literal);
     settings->items[settings->count - 1].adds = true;
 }
 
-void settings_use(Arena *arena, Settings *settings, const char *key, const char *other)
+void settings_use(Arena *arena, Settings *settings, Key key, Key other)
 {
     Setting setting = *settings_find(settings, other);
-    setting.key = key;
+    setting.key = key_info(key)->name;
     *APPEND(arena, settings->items, settings->count) = setting;
 }
 
@@ -56,14 +56,14 @@ static const Setting *find_before(const Settings *settings, const char *key, con
     return NULL;
 }
 
-const Setting *settings_find(const Settings *settings, const char *key)
+const Setting *settings_find(const Settings *settings, Key key)
 {
-    return find_before(settings, key, NULL);
+    return find_before(settings, key_info(key)->name, NULL);
 }
 
 static bool is_code(const char *name)
 {
-    const Key *key = key_find(name);
+    const KeyInfo *key = key_find(name);
     return !key || key->kind == VALUE_CODE || key->kind == VALUE_LIST;
 }
 
@@ -110,7 +110,7 @@ static bool look_up(Expander *expander, const char *name, const Setting *owner, 
             *found = (Binding){.value = ""};
             return true;
         }
-    if (!key_find(name) && !settings_find(expander->settings, name))
+    if (!key_find(name) && !find_before(expander->settings, name, NULL))
         return unknown_name(expander, name);
     const Setting *end = owner && equal(name, owner->key) ? owner : NULL;
     *found = (Binding){.value = value_before(expander, name, end), .is_code = is_code(name)};
@@ -160,20 +160,20 @@ static const char *expand(Expander *expander, const char *text, const Setting *o
     return *text ? NULL : text_string(&result);
 }
 
-const char *settings_get(Arena *arena, const Settings *settings, const char *key)
+const char *settings_get(Arena *arena, const Settings *settings, Key key)
 {
     Error ignored;
     Expander expander = {.arena = arena, .settings = settings, .error = &ignored};
-    const char *value = value_before(&expander, key, NULL);
+    const char *value = value_before(&expander, key_info(key)->name, NULL);
     return value ? value : "";
 }
 
-Strings settings_words(Arena *arena, const Settings *settings, const char *key)
+Strings settings_words(Arena *arena, const Settings *settings, Key key)
 {
     return split_words(arena, settings_get(arena, settings, key));
 }
 
-double settings_number(const Settings *settings, const char *key)
+double settings_number(const Settings *settings, Key key)
 {
     Arena scratch = {0};
     double number = strtod(settings_get(&scratch, settings, key), NULL);
@@ -187,11 +187,11 @@ bool parse_flag(const char *text, bool *flag)
     return *flag || strcasecmp(text, "no") == 0 || strcasecmp(text, "false") == 0;
 }
 
-bool settings_flag(const Settings *settings, const char *key)
+bool settings_flag(const Settings *settings, Key key)
 {
     const Setting *setting = settings_find(settings, key);
     bool flag;
-    return parse_flag(setting ? setting->value : key_find(key)->fallback, &flag) && flag;
+    return parse_flag(setting ? setting->value : key_info(key)->fallback, &flag) && flag;
 }
 
 bool settings_check(const Settings *settings, Error *error)
@@ -233,42 +233,15 @@ void bind_code(Arena *arena, Bindings *bindings, const char *name, const char *c
     *APPEND(arena, bindings->items, bindings->count) = (Binding){name, code, true};
 }
 
-// Paths need not be UTF-8, so each byte is stored as the character of that number.
-static json_t *encode(const char *bytes)
-{
-    Arena scratch = {0};
-    Text text = {.arena = &scratch};
-    for (const unsigned char *at = (const unsigned char *)bytes; *at; at++) {
-        if (*at >= 0x80)
-            text_add_char(&text, (char)(0xc0 | *at >> 6));
-        text_add_char(&text, (char)(*at >= 0x80 ? *at & 0xbf : *at));
-    }
-    json_t *value = json_string(text_string(&text));
-    arena_free(&scratch);
-    return value;
-}
-
-static const char *decode(Arena *arena, const json_t *value)
-{
-    char *bytes = copy(arena, json_string_value(value)), *to = bytes;
-    for (const char *at = bytes; at && *at; at++, to++) {
-        bool wide = (*at & 0x80) && at[1];
-        *to = (char)(wide ? (*at & 3) << 6 | (at[1] & 0x3f) : *at);
-        at += wide;
-    }
-    if (to)
-        *to = '\0';
-    return bytes;
-}
-
 json_t *settings_to_json(const Settings *settings)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < settings->count; i++) {
         const Setting *each = &settings->items[i];
-        json_array_append_new(array, json_pack("[oooib]", encode(each->key), encode(each->value),
-                                               each->file ? encode(each->file) : json_null(),
-                                               each->line, each->adds));
+        json_array_append_new(array,
+                              json_pack("[oooib]", json_bytes(each->key), json_bytes(each->value),
+                                        each->file ? json_bytes(each->file) : json_null(),
+                                        each->line, each->adds));
     }
     return array;
 }
@@ -278,11 +251,12 @@ Settings settings_from_json(Arena *arena, const json_t *array)
     Settings settings = {0};
     for (size_t i = 0; i < json_array_size(array); i++) {
         const json_t *each = json_array_get(array, i);
-        *APPEND(arena, settings.items, settings.count) = (Setting){
-            decode(arena, json_array_get(each, 0)), decode(arena, json_array_get(each, 1)),
-            decode(arena, json_array_get(each, 2)),
-            (int)json_integer_value(json_array_get(each, 3)),
-            json_is_true(json_array_get(each, 4))};
+        *APPEND(arena, settings.items, settings.count) =
+            (Setting){json_get_bytes(arena, json_array_get(each, 0)),
+                      json_get_bytes(arena, json_array_get(each, 1)),
+                      json_get_bytes(arena, json_array_get(each, 2)),
+                      (int)json_integer_value(json_array_get(each, 3)),
+                      json_is_true(json_array_get(each, 4))};
     }
     return settings;
 }

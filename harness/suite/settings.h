@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "suite/keys.h"
 
 typedef struct {
     const char *key, *value;
@@ -29,18 +30,18 @@ typedef struct {
     size_t count;
 } Bindings;
 
-void settings_set(Arena *arena, Settings *settings, const char *key, const char *literal);
-void settings_add(Arena *arena, Settings *settings, const char *key, const char *literal);
+void settings_set(Arena *arena, Settings *settings, Key key, const char *literal);
+void settings_add(Arena *arena, Settings *settings, Key key, const char *literal);
 // Gives `key` the value of `other`, which must be set.
-void settings_use(Arena *arena, Settings *settings, const char *key, const char *other);
+void settings_use(Arena *arena, Settings *settings, Key key, Key other);
 Settings settings_copy(Arena *arena, const Settings *settings);
-const Setting *settings_find(const Settings *settings, const char *key); // the last; or NULL
+const Setting *settings_find(const Settings *settings, Key key); // the last; or NULL
 
 // The value with its substitutions made; never NULL. The settings must have passed the check.
-const char *settings_get(Arena *arena, const Settings *settings, const char *key);
-Strings settings_words(Arena *arena, const Settings *settings, const char *key);
-double settings_number(const Settings *settings, const char *key); // 0 if it has none
-bool settings_flag(const Settings *settings, const char *key);
+const char *settings_get(Arena *arena, const Settings *settings, Key key);
+Strings settings_words(Arena *arena, const Settings *settings, Key key);
+double settings_number(const Settings *settings, Key key); // 0 if it has none
+bool settings_flag(const Settings *settings, Key key);
 bool parse_flag(const char *text, bool *flag);
 
 // False, with file and line, if a value has an unknown or circular substitution.

@@ -140,10 +140,10 @@ const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Er
 static int claim(const Definition *runtime, const char *extension)
 {
     Arena scratch = {0};
-    Strings claimed = settings_words(&scratch, &runtime->general, "extensions");
+    Strings claimed = settings_words(&scratch, &runtime->general, KEY_EXTENSIONS);
     bool claims = strings_have(&claimed, extension) || strings_have(&claimed, extension + 1);
     arena_free(&scratch);
-    return claims ? 1 + equal(settings_find(&runtime->general, "extensions")->file, runtime->path)
+    return claims ? 1 + equal(settings_find(&runtime->general, KEY_EXTENSIONS)->file, runtime->path)
                   : 0;
 }
 
@@ -181,15 +181,15 @@ Strings suite_declared_features(const Suite *suite)
     for (size_t i = 0; i < suite->targets.count; i++) {
         const Definition *target = &suite->targets.items[i];
         strings_add(&features, format(arena, "target=%s", target->name));
-        definition_collect(target, "features", &features);
-        definition_collect(target, "os", &systems);
-        definition_collect(target, "cpu", &cpus);
+        definition_collect(target, KEY_FEATURES, &features);
+        definition_collect(target, KEY_OS, &systems);
+        definition_collect(target, KEY_CPU, &cpus);
     }
     for (size_t i = 0; i < suite->runtimes.count; i++) {
         const Definition *runtime = &suite->runtimes.items[i];
         Strings variants = definition_variants(arena, runtime);
         strings_add(&features, format(arena, "runtime=%s", runtime->name));
-        definition_collect(runtime, "features", &features);
+        definition_collect(runtime, KEY_FEATURES, &features);
         declare(&features, "variant", &variants);
     }
     declare(&features, "os", &systems);

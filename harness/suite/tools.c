@@ -11,48 +11,47 @@
 // Cached things are named for what they are made from, so a stale one is never picked up.
 static const char *cache_path(Arena *arena, const Lane *lane, const char *name, uint64_t hash)
 {
-    return format(arena, "%s/%s-%016" PRIx64, lane_get(arena, lane, "cache"), name, hash);
+    return format(arena, "%s/%s-%016" PRIx64, lane_get(arena, lane, KEY_CACHE), name, hash);
 }
 
-// `kind` is "sysroot" or "guest": each has a script, and a key that lists its packages.
-static uint64_t hash_recipe(Arena *arena, const Lane *lane, const char *kind)
+// What a sysroot or a guest is made from: the packages that `key` lists, and these scripts.
+static uint64_t hash_recipe(Arena *arena, const Lane *lane, Key key, const char *const *scripts)
 {
-    Strings scripts = split_words(
-        arena, equal(kind, "guest") ? "make-guest guest-init unpack-kernel" : "make-sysroot");
-    uint64_t hash = hash_text(0, lane_get(arena, lane, format(arena, "%s-packages", kind)));
-    for (size_t i = 0; i < scripts.count; i++)
-        hash = hash_file(hash, format(arena, "%s/scripts/%s", lane_get(arena, lane, "installed"),
-                                      scripts.items[i]));
+    uint64_t hash = hash_text(0, lane_get(arena, lane, key));
+    for (; *scripts; scripts++)
+        hash = hash_file(
+            hash, format(arena, "%s/scripts/%s", lane_get(arena, lane, KEY_INSTALLED), *scripts));
     return hash;
 }
 
 static void name_prepared_folder(Arena *arena, Lane *lane)
 {
-    const Setting *prepare = settings_find(&lane->settings, "prepare");
+    const Setting *prepare = settings_find(&lane->settings, KEY_PREPARE);
     if (!prepare || !*prepare->value)
         return;
     const char *folder = path_folder(arena, prepare->file);
     uint64_t hash = hash_folder(hash_text(0, prepare->value), folder);
     const char *name = format(arena, "prepared/%s", path_name(folder));
-    settings_set(arena, &lane->settings, "prepared", cache_path(arena, lane, name, hash));
+    settings_set(arena, &lane->settings, KEY_PREPARED, cache_path(arena, lane, name, hash));
 }
 
 void tools_name_folders(Arena *arena, Lane *lane)
 {
     name_prepared_folder(arena, lane);
-    const char *packages = lane_get(arena, lane, "guest-packages");
-    if (lane->route != ROUTE_VM || !*packages || *lane_get(arena, lane, "image"))
+    const char *packages = lane_get(arena, lane, KEY_GUEST_PACKAGES);
+    if (!lane->route->boots_guest || !*packages || *lane_get(arena, lane, KEY_IMAGE))
         return;
-    const char *name = format(arena, "guests/%s", lane_get(arena, lane, "debian-arch"));
-    settings_set(arena, &lane->settings, "guest",
-                 cache_path(arena, lane, name, hash_recipe(arena, lane, "guest")));
+    uint64_t recipe = hash_recipe(arena, lane, KEY_GUEST_PACKAGES,
+                                  WORDS("make-guest", "guest-init", "unpack-kernel"));
+    const char *name = format(arena, "guests/%s", lane_get(arena, lane, KEY_DEBIAN_ARCH));
+    settings_set(arena, &lane->settings, KEY_GUEST, cache_path(arena, lane, name, recipe));
 }
 
 static void use_sysroot(Arena *arena, Lane *lane)
 {
-    const char *architecture = lane_get(arena, lane, "debian-arch"), *name = lane->runtime->name;
-    const char *packages = lane_get(arena, lane, "sysroot-packages");
-    Strings offered = settings_words(arena, &lane->settings, "sysroot-architectures");
+    const char *architecture = lane_get(arena, lane, KEY_DEBIAN_ARCH), *name = lane->runtime->name;
+    const char *packages = lane_get(arena, lane, KEY_SYSROOT_PACKAGES);
+    Strings offered = settings_words(arena, &lane->settings, KEY_SYSROOT_ARCHITECTURES);
     if (!*packages || !*architecture || (offered.count && !strings_have(&offered, architecture))) {
         lane->unavailable = format(arena,
                                    "Debian has no %s for %s; give your own build with "
@@ -60,39 +59,39 @@ static void use_sysroot(Arena *arena, Lane *lane)
                                    name, lane->target->name, name);
         return;
     }
-    uint64_t hash =
-        hash_text(hash_recipe(arena, lane, "sysroot"), lane_get(arena, lane, "sysroot-suite"));
+    uint64_t hash = hash_text(hash_recipe(arena, lane, KEY_SYSROOT_PACKAGES, WORDS("make-sysroot")),
+                              lane_get(arena, lane, KEY_SYSROOT_SUITE));
     lane->own_sysroot =
         cache_path(arena, lane, format(arena, "sysroots/%s-%s", name, architecture), hash);
-    settings_set(arena, &lane->settings, "sysroot", lane->own_sysroot);
-    settings_set(arena, &lane->settings, "own-sysroot", lane->own_sysroot);
-    settings_set(arena, &lane->settings, "root", path_join(arena, lane->own_sysroot, "usr"));
+    settings_set(arena, &lane->settings, KEY_SYSROOT, lane->own_sysroot);
+    settings_set(arena, &lane->settings, KEY_OWN_SYSROOT, lane->own_sysroot);
+    settings_set(arena, &lane->settings, KEY_ROOT, path_join(arena, lane->own_sysroot, "usr"));
 }
 
 bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error)
 {
     const char *name = lane->runtime->name, *target = lane->target->name;
-    bool has_binary = *lane_get(arena, lane, "binary"),
+    bool has_binary = *lane_get(arena, lane, KEY_BINARY),
          on_host = given && starts_with(given, "host:");
     if (given && !on_host && !is_folder(given))
         return fail(error, "--runtime-root %s=%s: there is no such folder", name, given);
-    if (on_host && !route_is_remote(lane->route))
+    if (on_host && !lane->route->is_remote)
         return fail(error, "--runtime-root %s=%s: %s has no host; leave it out with -t", name,
                     given, target);
     if (given)
-        settings_set(arena, &lane->settings, "root",
+        settings_set(arena, &lane->settings, KEY_ROOT,
                      on_host ? given + strlen("host:") : path_real(arena, given));
-    if (has_binary && (lane->route == ROUTE_STAND_IN || lane->route == ROUTE_BUILD_ONLY))
+    if (has_binary && !lane->route->runs_runtimes)
         lane->unavailable =
             format(arena, "%s needs a real host, not the %s route; give --host %s=DEST", name,
-                   route_name(lane->route), target);
+                   lane->route->name, target);
     else if (has_binary && !given &&
-             (lane->route == ROUTE_QEMU_USER || *lane_get(arena, lane, "guest")))
+             (lane->route->uses_sysroot || *lane_get(arena, lane, KEY_GUEST)))
         use_sysroot(arena, lane);
     if (lane->own_sysroot || (given && !on_host))
-        settings_set(arena, &lane->settings, "shipped",
+        settings_set(arena, &lane->settings, KEY_SHIPPED,
                      given ? path_real(arena, given) : lane->own_sysroot);
-    const char *binary = lane_get(arena, lane, "binary");
+    const char *binary = lane_get(arena, lane, KEY_BINARY);
     if (given && !on_host && has_binary && !lane->unavailable && !is_file(binary))
         return fail(error,
                     "--runtime-root %s=%s: there is no %s; give the folder that it was installed "
@@ -103,26 +102,26 @@ bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error
 
 void tools_name_download(Arena *arena, Lane *lane)
 {
-    const Setting *download = settings_find(&lane->settings, "download");
+    const Setting *download = settings_find(&lane->settings, KEY_DOWNLOAD);
     if (!download || !*download->value)
         return;
-    uint64_t hash = hash_text(0, lane_get(arena, lane, "download"));
+    uint64_t hash = hash_text(0, lane_get(arena, lane, KEY_DOWNLOAD));
     const char *name = format(arena, "downloads/%s", lane->runtime->name);
-    settings_set(arena, &lane->settings, "downloaded", cache_path(arena, lane, name, hash));
+    settings_set(arena, &lane->settings, KEY_DOWNLOADED, cache_path(arena, lane, name, hash));
 }
 
 bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given)
 {
     Settings settings = settings_copy(arena, &lane->settings);
     definition_apply(arena, lane->runtime, &lane->features, &settings);
-    settings_set(arena, &settings, "root", given);
-    return !is_file(settings_get(arena, &settings, "binary")) &&
-           is_file(settings_get(arena, &settings, "build-binary"));
+    settings_set(arena, &settings, KEY_ROOT, given);
+    return !is_file(settings_get(arena, &settings, KEY_BINARY)) &&
+           is_file(settings_get(arena, &settings, KEY_BUILD_BINARY));
 }
 
 const char *lane_conda_prefix(Arena *arena, const Lane *lane)
 {
-    const char *packages = lane_get(arena, lane, "conda");
+    const char *packages = lane_get(arena, lane, KEY_CONDA);
     return *packages ? cache_path(arena, lane, "conda/packages", hash_text(0, packages)) : NULL;
 }
 
@@ -140,31 +139,31 @@ static void set_search_path(Arena *arena, Lane *lane)
             text_format(&path, ":/usr/lib/llvm-%d/bin", version);
             break;
         }
-    settings_set(arena, &lane->settings, "path", text_string(&path));
+    settings_set(arena, &lane->settings, KEY_PATH, text_string(&path));
 }
 
 const char *lane_emulator(Arena *arena, const Lane *lane)
 {
-    if (lane->route == ROUTE_QEMU_USER || lane->route == ROUTE_STAND_IN)
-        return lane_get(arena, lane, "emulator");
-    return lane->route == ROUTE_VM ? lane_get(arena, lane, "machine") : "";
+    if (lane->route->is_emulated)
+        return lane_get(arena, lane, KEY_EMULATOR);
+    return lane->route->boots_guest ? lane_get(arena, lane, KEY_MACHINE) : "";
 }
 
 Strings lane_missing_programs(Arena *arena, const Lane *lane)
 {
-    Strings needed = settings_words(arena, &lane->settings, "programs");
+    Strings needed = settings_words(arena, &lane->settings, KEY_PROGRAMS);
     Strings missing = {.arena = arena};
-    bool cc_on_host = route_is_remote(lane->route) && settings_flag(&lane->settings, "cc-on-host");
-    const char *commands[] = {cc_on_host ? "" : lane_get(arena, lane, "cc"),
+    bool cc_on_host = lane->route->is_remote && settings_flag(&lane->settings, KEY_CC_ON_HOST);
+    const char *commands[] = {cc_on_host ? "" : lane_get(arena, lane, KEY_CC),
                               lane_emulator(arena, lane)};
-    const char *prepared = lane_get(arena, lane, "prepared");
+    const char *prepared = lane_get(arena, lane, KEY_PREPARED);
     for (size_t i = 0; i < COUNT(commands); i++) {
         const char *program = *commands[i] ? shell_argv(arena, commands[i]).items[0] : NULL;
         if (program && !(*prepared && path_below(program, prepared)))
             strings_add(&needed, program);
     }
     for (size_t i = 0; i < needed.count; i++)
-        if (!path_find_program(arena, needed.items[i], lane_get(arena, lane, "path")))
+        if (!path_find_program(arena, needed.items[i], lane_get(arena, lane, KEY_PATH)))
             strings_add_once(&missing, needed.items[i]);
     return missing;
 }
@@ -180,22 +179,22 @@ void tools_check(Arena *arena, Lane *lane)
     if (lane->unavailable)
         return;
     Strings missing = lane_missing_programs(arena, lane);
-    const char *binary = lane_get(arena, lane, "binary"),
-               *sysroot = lane_get(arena, lane, "sysroot");
-    if (is_unmade(arena, lane_get(arena, lane, "guest")))
+    const char *binary = lane_get(arena, lane, KEY_BINARY),
+               *sysroot = lane_get(arena, lane, KEY_SYSROOT);
+    if (is_unmade(arena, lane_get(arena, lane, KEY_GUEST)))
         strings_add(&missing, "a guest to boot");
-    if (is_unmade(arena, lane_get(arena, lane, "downloaded")))
+    if (is_unmade(arena, lane_get(arena, lane, KEY_DOWNLOADED)))
         strings_add(&missing, lane->runtime->name);
     if (is_unmade(arena, lane->own_sysroot))
         strings_add(&missing, format(arena, "a sysroot with %s", lane->runtime->name));
-    else if (*binary && !route_is_remote(lane->route) && !is_file(binary))
+    else if (*binary && !lane->route->is_remote && !is_file(binary))
         strings_add(&missing, binary);
-    else if (*sysroot && lane->route == ROUTE_QEMU_USER && !is_folder(sysroot))
+    else if (*sysroot && lane->route->uses_sysroot && !is_folder(sysroot))
         strings_add(&missing, sysroot);
     if (!missing.count)
         return;
     lane->needs_setup = true;
     lane->unavailable = format(arena, "not installed: %s; run `bringup setup %s -r %s%s`",
                                strings_join(arena, &missing, ", "), lane->target->name, lane->label,
-                               lane->route == ROUTE_VM ? " --route vm" : "");
+                               lane->route->boots_guest ? " --route vm" : "");
 }

@@ -33,15 +33,16 @@ static void add_frames(Text *stream, char *lines, const char *work_there)
 }
 
 // Nothing may appear beside the work folder, and no link in it may lead out.
-static void check_contained(Arena *arena, const char *top, const Site *site)
+static void check_contained(Arena *arena, const char *top, const Workspace *workspace)
 {
     assert(folder_list(arena, top).count == 1);
-    Strings beside = folder_list(arena, site->folder), inside = folder_list(arena, site->work);
+    Strings beside = folder_list(arena, workspace->folder),
+            inside = folder_list(arena, workspace->work);
     for (size_t i = 0; i < beside.count; i++)
         assert(equal(beside.items[i], "work") || starts_with(beside.items[i], "mirror"));
     for (size_t i = 0; i < inside.count; i++) {
-        const char *real = path_real(arena, path_join(arena, site->work, inside.items[i]));
-        assert(!real || equal(real, site->work) || path_below(real, site->work));
+        const char *real = path_real(arena, path_join(arena, workspace->work, inside.items[i]));
+        assert(!real || equal(real, workspace->work) || path_below(real, workspace->work));
     }
 }
 
@@ -51,13 +52,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     take_frames(&arena, data, size);
     const char *top = folder_make_temporary(&arena, &error);
-    Site site = site_make(&arena, &(Lane){0}, path_join(&arena, top, "cell"), "/case.c");
+    Workspace workspace =
+        workspace_make(&arena, &(Lane){0}, path_join(&arena, top, "cell"), "/case.c");
     Channel channel = {&arena, -1, .received.arena = &arena, .folder = "/there", .home = "/home"};
-    Paths paths = paths_make(&arena, &site, &channel);
-    add_frames(&channel.received, copy_bytes(&arena, data, size), paths_there(&paths, site.work));
-    if (site_clear(&site, &error))
-        mirror_pull(&channel, &site, &paths, &error);
-    check_contained(&arena, top, &site);
+    Paths paths = paths_make(&arena, &workspace, &channel);
+    add_frames(&channel.received, copy_bytes(&arena, data, size),
+               paths_there(&paths, workspace.work));
+    if (workspace_clear(&workspace, &error))
+        mirror_pull(&channel, &workspace, &paths, &error);
+    check_contained(&arena, top, &workspace);
     remove_tree(top);
     arena_free(&arena);
     return 0;

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
 #include "base/file.h"
-#include "explain/read_core.h"
+#include "evidence/read_core.h"
 #include <elf.h>
 #include <unistd.h>
 

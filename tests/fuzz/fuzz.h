@@ -2,16 +2,17 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
-#include "explain/evidence.h"
+#include "evidence/evidence.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static inline Evidence evidence_for(Arena *arena, const char *cpu)
 {
     Settings *settings = arena_alloc(arena, sizeof *settings);
-    settings_set(arena, settings, "installed", ".");
-    settings_set(arena, settings, "cpu", cpu);
-    return evidence_make(arena, settings, ROUTE_NATIVE);
+    settings_set(arena, settings, KEY_INSTALLED, ".");
+    settings_set(arena, settings, KEY_CPU, cpu);
+    return evidence_make(arena, settings, arena_alloc(arena, sizeof(Strings)),
+                         route_find("native"));
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "explain/record.h"
+#include "evidence/record.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "explain/read_text.h"
+#include "evidence/read_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

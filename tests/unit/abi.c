@@ -1,5 +1,5 @@
 // Seeded properties of the signature generator and the simplifier.
-#include "abi/oracle.h"
+#include "abi/abi.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -80,16 +80,16 @@ static void a_misplaced_value_is_traced(void **state)
     Strings lines = {.arena = *state};
     strings_add(&lines, "a0 = 2.5");
     strings_add(&lines, "a1.m0 = 1.5");
-    Finding finding = finding_from(*state, (Check){"v f {f}", RUNTIME_CALLS_C}, 0, &lines, 0);
-    assert_int_equal(finding.answer, CHECK_WRONG);
-    assert_string_equal(finding.detail, "a0: expected 1.5, received 2.5, which is the value of "
-                                        "a1.m0; 1.5 turned up in a1.m0");
+    Answer answer = abi_judge(NULL, *state, (Check){"v f {f}", RUNTIME_CALLS_C}, 0, &lines, 0);
+    assert_int_equal(answer.kind, CHECK_WRONG);
+    assert_string_equal(answer.detail, "a0: expected 1.5, received 2.5, which is the value of "
+                                       "a1.m0; 1.5 turned up in a1.m0");
 }
 
 static void silence_is_not_a_pass(void **state)
 {
-    Finding finding = finding_from(*state, (Check){"v i", C_CALLS_BACK}, 0, &(Strings){0}, 0);
-    assert_int_equal(finding.answer, CHECK_CRASHED);
+    Answer answer = abi_judge(NULL, *state, (Check){"v i", C_CALLS_BACK}, 0, &(Strings){0}, 0);
+    assert_int_equal(answer.kind, CHECK_CRASHED);
 }
 
 int main(void)

@@ -1,0 +1,60 @@
+// Watches a program for the fault that it does not recover from, and writes down its state then.
+// recorder.c decides what to keep. It is built for the target with ptrace.c, and into the harness
+// with explain/stub.c, which asks qemu. Each of those fills in a Tracee. It needs libc alone.
+//
+// The record is lines of text, which explain/record.c reads:
+//   signal NAME ORDINAL      the fault, and how many of that signal came before it
+//   hang
+//   thread ID VALUE...       registers in hexadecimal, in the order of a core file; "?" if unknown
+//   masks ID BLOCKED PENDING
+//   map LINE                 as /proc/PID/maps has it
+//   memory ADDRESS BYTES
+//   unrecovered              the program exited from inside that fault's handler
+#ifndef AGENT_RECORDER_H
+#define AGENT_RECORDER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { MOST_REGISTERS = 64, MOST_THREADS = 64, MOST_REGIONS = 4096 };
+
+typedef struct {
+    uint64_t values[MOST_REGISTERS];
+    uint64_t unknown; // a bit for each
+    int count;
+} RegisterSet;
+
+typedef struct Tracee {
+    void *context;
+    bool (*registers)(void *context, long thread, RegisterSet *set);
+    bool (*read)(void *context, uint64_t address, unsigned char *bytes, size_t size);
+    void (*write_map)(void *context, FILE *to); // lines as /proc/PID/maps has them
+    long process;                               // as this machine's /proc knows it
+    int word, pc, sp; // the size of a word, and where two registers are in a set
+    bool big_endian;
+    FILE *record;
+
+    // Private, and zero at first.
+    long blamed_thread;
+    uint64_t blamed_pc, blamed_sp;
+    int counts[8];
+    struct {
+        long thread;
+        unsigned long long blocked, pending;
+    } masks[MOST_THREADS];
+} Tracee;
+
+// Call each while the thread is stopped: with a signal (by its name) about to be delivered; about
+// to exit; or once the program has run for too long, with every thread stopped.
+void recorder_signal(Tracee *tracee, long thread, const char *name);
+void recorder_exit(Tracee *tracee);
+void recorder_hang(Tracee *tracee);
+
+// Call this before recorder_hang(), and before stopping any thread, which may change its masks.
+void recorder_note_masks(Tracee *tracee);
+
+// The program's threads; returns how many.
+int recorder_threads(const Tracee *tracee, long threads[MOST_THREADS]);
+
+#endif

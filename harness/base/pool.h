@@ -1,0 +1,42 @@
+// Worker processes that each do one numbered job at a time. A worker whose parent dies, even by
+// SIGKILL, sees that as an interrupt, and so ends its job's processes before it goes.
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <sys/types.h>
+
+// Runs in a worker, with the memory that the parent had at pool_start(). Returns one line.
+typedef const char *PoolWork(Arena *arena, size_t job, void *context);
+
+typedef struct {
+    pid_t process;
+    int orders, replies;
+    bool busy;
+    size_t job;
+    Arena arena;
+    Text reply;
+} Worker;
+
+typedef struct {
+    PoolWork *work;
+    void *context;
+    Worker *workers;
+    size_t size, busy;
+} Pool;
+
+Pool pool_make(Arena *arena, size_t size, PoolWork *work, void *context);
+
+// Call only while pool->busy < pool->size.
+bool pool_start(Pool *pool, size_t job, Error *error);
+
+// Waits for a job to end. *reply lasts until the next pool_start(), and is NULL if the worker
+// died. False on an interrupt, or if `seconds` pass first.
+bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply);
+
+// Interrupts the jobs that are left, and waits for the workers to go.
+void pool_stop(Pool *pool);
+
+#endif

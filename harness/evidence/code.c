@@ -1,0 +1,113 @@
+#include "evidence/code.h"
+
+#include "base/process.h"
+#include "base/shell.h"
+#include "evidence/symbols.h"
+
+#include <regex.h>
+#include <string.h>
+
+enum { SIZE_LIMIT = 4096, PATIENCE = 20, LEAD_UP = 32, LONGEST = 15 };
+
+// llvm-mc writes "\tmflr\t0    # encoding: [0x7c,0x08,0x02,0xa6]".
+static bool read_instruction(Arena *arena, const char *line, Instruction *instruction)
+{
+    const char *mark = strstr(line, " encoding: [");
+    if (!mark)
+        return false;
+    size_t size = split(arena, mark + strlen(" encoding: ["), ",]").count;
+    Strings words = split(arena, copy_bytes(arena, line, (size_t)(mark - line)), " \t");
+    // The last word is the comment's mark.
+    words.count -= words.count > 0;
+    *instruction = (Instruction){.size = size, .text = strings_join(arena, &words, " ")};
+    return true;
+}
+
+static char *run_disassembler(Evidence *evidence, const char *input, bool thumb)
+{
+    Arena *arena = evidence->arena;
+    const char *flags = cpu_get(&evidence->cpu, thumb ? "thumb-disassembler" : "disassembler");
+    const char *tool = *flags ? evidence_tool(evidence, "llvm-mc") : NULL;
+    if (!tool)
+        return NULL;
+    const char *code =
+        format(arena, "%s --disassemble --show-encoding --print-imm-hex %s 2>/dev/null <<< %s",
+               shell_quote(arena, tool), flags, shell_quote(arena, input));
+    Outcome outcome;
+    Command command = {.argv = shell_argv(arena, code).items, .seconds = PATIENCE};
+    return process_run(arena, &command, &outcome, &(Error){0}) ? copy(arena, outcome.output) : NULL;
+}
+
+// llvm-mc gives up on a bracketed group at its first bad instruction, and then takes the next.
+static void add_group(Text *input, const unsigned char *bytes, size_t size)
+{
+    text_add(input, "[");
+    for (size_t i = 0; i < size; i++)
+        text_format(input, "0x%02x ", bytes[i]);
+    text_add(input, "]\n");
+}
+
+Code disassemble_bytes(Evidence *evidence, const unsigned char *bytes, size_t size,
+                       uint64_t address, bool thumb)
+{
+    Text input = {.arena = evidence->arena};
+    Code code = {0};
+    Instruction next;
+    add_group(&input, bytes, size < SIZE_LIMIT ? size : SIZE_LIMIT);
+    char *cursor = size ? run_disassembler(evidence, input.bytes, thumb) : NULL;
+    for (const char *line; cursor && (line = next_line(&cursor));)
+        if (read_instruction(evidence->arena, line, &next) && next.size <= size) {
+            Text spelt = {.arena = evidence->arena};
+            for (size_t i = 0; i < next.size; i++, size--)
+                text_format(&spelt, i ? " %02x" : "%02x", *bytes++);
+            next.bytes = text_string(&spelt);
+            next.address = address;
+            address += next.size;
+            *APPEND(evidence->arena, code.items, code.count) = next;
+        }
+    return code;
+}
+
+Code disassemble(Evidence *evidence, uint64_t address, size_t size, bool thumb)
+{
+    unsigned char bytes[SIZE_LIMIT];
+    size = size < SIZE_LIMIT ? size : SIZE_LIMIT;
+    while (size && !evidence_read(evidence, address, bytes, size))
+        size--;
+    return disassemble_bytes(evidence, bytes, size, address, thumb);
+}
+
+// Where instructions vary in length, a wrong start soon falls into step, or else misses the end.
+Code disassemble_before(Evidence *evidence, uint64_t address, size_t size, bool thumb)
+{
+    long fixed = cpu_number(&evidence->cpu, "instruction-size");
+    size_t step = thumb ? 2 : fixed > 0 ? (size_t)fixed : 1, tries = 0;
+    unsigned char byte;
+    for (size -= size % step; size && tries < LONGEST; size -= step) {
+        if (!evidence_read(evidence, address - size, &byte, 1))
+            continue;
+        Code code = disassemble(evidence, address - size, size, thumb);
+        if (code.count &&
+            code.items[code.count - 1].address + code.items[code.count - 1].size == address)
+            return code;
+        tries++;
+    }
+    return (Code){0};
+}
+
+Code call_site(Evidence *evidence, uint64_t return_address)
+{
+    const Cpu *cpu = &evidence->cpu;
+    bool thumb = *cpu_get(cpu, "thumb-disassembler") && return_address & 1;
+    // With a delay slot, the link register is some way past the call; on SPARC it is the call.
+    uint64_t end = return_address - thumb;
+    if (*cpu_get(cpu, "return-offset"))
+        end += (uint64_t)(cpu_number(cpu, "instruction-size") - cpu_number(cpu, "return-offset"));
+    Code code = disassemble_before(evidence, end, LEAD_UP, thumb);
+    regex_t call;
+    if (!code.count || regcomp(&call, cpu_get(cpu, "call"), REG_EXTENDED | REG_NOSUB) != 0)
+        return (Code){0};
+    bool is_call = regexec(&call, code.items[code.count - 1].text, 0, NULL, 0) == 0;
+    regfree(&call);
+    return is_call ? code : (Code){0};
+}

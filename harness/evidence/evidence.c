@@ -1,0 +1,132 @@
+#include "evidence/evidence.h"
+
+#include "base/elf.h"
+#include "base/folder.h"
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
+                       const Route *route)
+{
+    Evidence evidence = {
+        .arena = arena, .settings = settings, .features = features, .route = route, .output = ""};
+    evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks =
+        (Strings){.arena = arena};
+    cpu_load(arena, settings, &evidence.cpu);
+    return evidence;
+}
+
+bool evidence_has_feature(const Evidence *evidence, const char *feature)
+{
+    return strings_have(evidence->features, feature);
+}
+
+bool evidence_register(const Evidence *evidence, const Thread *thread, const char *name,
+                       uint64_t *value)
+{
+    if (!thread && evidence->thread_count)
+        thread = evidence->threads;
+    if (*cpu_get(&evidence->cpu, name))
+        name = cpu_get(&evidence->cpu, name);
+    for (size_t i = 0; thread && i < thread->register_count; i++)
+        if (equal(thread->registers[i].name, name)) {
+            *value = thread->registers[i].value;
+            return true;
+        }
+    return false;
+}
+
+bool evidence_flag(const Evidence *evidence, const char *key)
+{
+    Strings words = split_words(evidence->arena, cpu_get(&evidence->cpu, key));
+    uint64_t value;
+    return words.count == 2 && evidence_register(evidence, NULL, words.items[0], &value) &&
+           value & strtoull(words.items[1], NULL, 0);
+}
+
+const Region *evidence_region(const Evidence *evidence, uint64_t address)
+{
+    for (size_t i = 0; i < evidence->region_count; i++)
+        if (address >= evidence->map[i].start && address < evidence->map[i].end)
+            return &evidence->map[i];
+    return NULL;
+}
+
+static bool read_mapped_file(const Evidence *evidence, uint64_t address, void *bytes, size_t size)
+{
+    const Region *region = evidence_region(evidence, address);
+    if (!region || !region->local || region->writable || region->is_xcoff ||
+        size > region->end - address)
+        return false;
+    FILE *file = fopen(region->local, "rb");
+    bool whole = file &&
+                 fseeko(file, (off_t)(region->offset + address - region->start), SEEK_SET) == 0 &&
+                 fread(bytes, 1, size, file) == size;
+    if (file)
+        fclose(file);
+    return whole;
+}
+
+bool evidence_read(const Evidence *evidence, uint64_t address, void *bytes, size_t size)
+{
+    for (const Chunk *chunk = evidence->memory;
+         size && chunk && chunk < evidence->memory + evidence->chunk_count; chunk++) {
+        uint64_t into = address - chunk->address;
+        if (into >= chunk->size)
+            continue;
+        size_t part = chunk->size - into < size ? chunk->size - into : size;
+        memcpy(bytes, chunk->bytes + into, part);
+        return evidence_read(evidence, address + part, (char *)bytes + part, size - part);
+    }
+    return !size || read_mapped_file(evidence, address, bytes, size);
+}
+
+bool evidence_word(const Evidence *evidence, uint64_t address, uint64_t *word)
+{
+    unsigned char bytes[sizeof *word];
+    bool known = evidence_read(evidence, address, bytes, evidence->cpu.word);
+    if (known)
+        *word = decode_word(bytes, evidence->cpu.word, evidence->cpu.big_endian);
+    return known;
+}
+
+// See route/paths.c for how a host's paths are made.
+static const char *unmirrored(const Evidence *evidence, const char *path)
+{
+    const char *agent = strstr(path, "/bringup."), *kept = strstr(path, "/.cache/bringup/roots/");
+    const char *below = agent ? strchr(agent + 1, '/') : NULL;
+    if (below && starts_with(below, "/m/"))
+        return below + strlen("/m");
+    const char *in_root = kept ? strchr(kept + strlen("/.cache/bringup/roots/"), '/')
+                          : below && starts_with(below, "/root-") ? strchr(below + 1, '/')
+                                                                  : NULL;
+    if (in_root)
+        return format(evidence->arena, "%s%s",
+                      settings_get(evidence->arena, evidence->settings, KEY_SHIPPED), in_root);
+    return *path == '/' ? NULL : path;
+}
+
+const char *evidence_local_path(const Evidence *evidence, const char *path)
+{
+    const char *sysroot = settings_get(evidence->arena, evidence->settings, KEY_SYSROOT);
+    const char *inside = format(evidence->arena, "%s%s", sysroot, path);
+    if (evidence->route->is_remote)
+        path = unmirrored(evidence, path);
+    else if (evidence->route->uses_sysroot && *path == '/' && path_exists(inside))
+        path = inside;
+    return path && path_exists(path) ? path : NULL;
+}
+
+Strings evidence_list_folder(const Evidence *evidence, const char *folder)
+{
+    const char *local = evidence_local_path(evidence, folder);
+    Strings names = folder_list(evidence->arena, local ? local : "");
+    for (size_t i = 0; i < evidence->remote_files.count; i++) {
+        const char *name = path_below(evidence->remote_files.items[i], folder);
+        if (name && !strchr(name, '/'))
+            strings_add_once(&names, name);
+    }
+    return names;
+}

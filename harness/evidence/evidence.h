@@ -1,0 +1,122 @@
+// All that is known of how a program failed. Collectors and readers fill it in; any part may be
+// missing. Rules read it, and nothing else.
+#ifndef EVIDENCE_EVIDENCE_H
+#define EVIDENCE_EVIDENCE_H
+
+#include "evidence/cpu.h"
+#include "suite/routes.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *name; // as the CPU's register file has it
+    uint64_t value;
+} Register;
+
+typedef struct {
+    uint64_t pc;          // in every frame but the first, a return address
+    const char *function; // or NULL
+    uint64_t offset;      // into the function; with none, into the module
+    const char *module;   // or NULL
+    const char *source;   // "file.c:12", or NULL
+} StackFrame;
+
+typedef struct {
+    long id;
+    Register *registers;
+    size_t register_count;
+    StackFrame *frames; // innermost first
+    size_t frame_count;
+    bool has_masks;
+    uint64_t blocked, pending; // bit N-1 for signal N, in this machine's numbering
+} Thread;
+
+typedef struct {
+    uint64_t start, end;
+    uint64_t offset; // in the file
+    bool readable, writable, executable;
+    const char *path;  // a file, "[stack]" or the like, or ""
+    const char *local; // that very file on this machine; NULL if it is not here
+    bool is_xcoff;     // loaded by the stand-in, at `start`
+} Region;
+
+typedef struct {
+    uint64_t address;
+    size_t size;
+    const unsigned char *bytes;
+} Chunk;
+
+// An attempt to open a file.
+typedef struct {
+    const char *path;
+    bool failed;
+} Lookup;
+
+// An mmap, mmap2, mprotect or munmap that failed, or a call that was refused a signal.
+typedef struct {
+    const char *name;
+    Strings arguments; // as the tracer spelt them
+    const char *error; // "EINVAL"
+} FailedCall;
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings; // the lane's, for `os`, `cpu`, `sysroot`; never NULL
+    const Strings *features;  // the lane's; never NULL
+    const Route *route;
+    Cpu cpu; // an empty file if the target has no register data
+
+    Strings argv, environment; // argv[0] is the program
+    const char *output;        // the program's own, both streams; never NULL
+    const char *build_output;  // the compiler's, where it was the build that failed; or NULL
+    const char *ending;        // "exit status 0", "SIGABRT"; or NULL
+
+    const char *signal; // the fault that was not recovered from; or NULL
+    bool has_code, has_address;
+    int code; // si_code, with Linux's numbers
+    uint64_t address;
+    double hung_after; // seconds; 0 unless it hung
+    Thread *threads;   // the one that faulted, or for a hang all
+    size_t thread_count;
+    Region *map; // by address
+    size_t region_count;
+    Chunk *memory; // around the registers, and the stack
+    size_t chunk_count;
+
+    Lookup *lookups; // in order
+    size_t lookup_count;
+    FailedCall *failed_calls;
+    size_t failed_call_count;
+    bool code_aliased;    // one file has both an executable and a writable shared mapping
+    Strings remote_files; // libraries that a remote host has in the folders of failed look-ups
+    uint64_t page_size;   // 0 if unknown
+    Strings remarks;      // on what could not be had, and why
+} Evidence;
+
+Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
+                       const Route *route);
+
+bool evidence_has_feature(const Evidence *evidence, const char *feature);
+
+// `name` is a register's, or a key of the CPU's file that names one: "pc", "sp", "link", "toc".
+// A NULL thread means the first.
+bool evidence_register(const Evidence *evidence, const Thread *thread, const char *name,
+                       uint64_t *value);
+
+// Whether a flag such as "thumb-flag = cpsr 0x20" is set in the first thread.
+bool evidence_flag(const Evidence *evidence, const char *key);
+
+// From the memory that was kept, or failing that from a mapped file that is not writable.
+bool evidence_read(const Evidence *evidence, uint64_t address, void *bytes, size_t size);
+bool evidence_word(const Evidence *evidence, uint64_t address, uint64_t *word);
+
+const Region *evidence_region(const Evidence *evidence, uint64_t address); // NULL if unmapped
+
+// Where a path of the program's is on this machine, by way of the sysroot or a remote host's
+// mirror. NULL if it is not here.
+const char *evidence_local_path(const Evidence *evidence, const char *path);
+
+// The names in a folder, as the program would have seen them. Of a remote host's, only libraries.
+Strings evidence_list_folder(const Evidence *evidence, const char *folder);
+
+#endif

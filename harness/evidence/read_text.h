@@ -1,0 +1,25 @@
+// Evidence from text that a porter has: a gdb session, a Mono crash report, a system-call trace.
+// It may have come by mail, and so be quoted and wrapped. One text may hold several kinds.
+#ifndef EVIDENCE_READ_TEXT_H
+#define EVIDENCE_READ_TEXT_H
+
+#include "evidence/evidence.h"
+
+// False if it is none of them. A frame whose address the text does not give has `pc` 0 and a name.
+bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error);
+
+// One for each kind. The lines are trimmed and unquoted. False if they hold nothing of that kind.
+bool backtrace_read(Evidence *evidence, const Strings *lines);
+bool mono_report_read(Evidence *evidence, const Strings *lines);
+bool trace_read(Evidence *evidence, const Strings *lines);
+
+// What those share:
+
+const char *text_after(const char *text, const char *mark); // NULL if the mark is not in it
+bool parse_address(const char *word, uint64_t *value);      // the whole word is 0x and digits
+// "SIGSEGV, ...", "11, Segmentation fault" or the like; NULL if it names no signal.
+const char *signal_spelt(Arena *arena, const char *text);
+// Sets a register of the first thread, unless it has one of that name. "pc" is the CPU's.
+void paste_register(Evidence *evidence, const char *name, uint64_t value);
+
+#endif

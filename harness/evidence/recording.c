@@ -1,0 +1,138 @@
+#include "evidence/recording.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/signals.h"
+#include "evidence/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FILE_LIMIT = 512 << 20 };
+
+static const char about_name[] = "about.json";
+
+Recording recording_at(Arena *arena, const char *folder)
+{
+    Strings none = {.arena = arena};
+    return (Recording){.folder = folder,
+                       .record = path_join(arena, folder, "record"),
+                       .calls = path_join(arena, folder, "calls"),
+                       .output = path_join(arena, folder, "output"),
+                       .argv = none,
+                       .environment = none,
+                       .modules = none,
+                       .remarks = none};
+}
+
+static const char *describe_ending(Arena *arena, const Outcome *outcome)
+{
+    return outcome->ending == OVER_LIMIT ? "over a limit" : outcome_describe(arena, outcome);
+}
+
+static Outcome parse_ending(const char *text)
+{
+    if (starts_with(text, "exit status "))
+        return (Outcome){EXITED, .code = (int)strtol(text + strlen("exit status "), NULL, 10)};
+    if (signal_number(text))
+        return (Outcome){SIGNALLED, .code = signal_number(text)};
+    if (equal(text, "over a limit"))
+        return (Outcome){OVER_LIMIT, .excess = "over a limit"};
+    return (Outcome){.ending = equal(text, "timed out") ? TIMED_OUT : INTERRUPTED};
+}
+
+bool recording_save(Arena *arena, const Recording *recording, Error *error)
+{
+    json_t *json = json_pack("{sfsf}", "patience", recording->patience, "ended", recording->ended);
+    json_set_text(json, "target", recording->target);
+    json_set_text(json, "runtime", recording->runtime);
+    json_set_text(json, "route", recording->route->name);
+    json_set_text(json, "ending", describe_ending(arena, &recording->outcome));
+    json_object_set_new(json, "current_folder", json_bytes(recording->current_folder));
+    json_object_set_new(json, "argv", json_byte_list(&recording->argv));
+    json_object_set_new(json, "environment", json_byte_list(&recording->environment));
+    json_object_set_new(json, "modules", json_byte_list(&recording->modules));
+    json_object_set_new(json, "remarks", json_byte_list(&recording->remarks));
+    const char *path = path_join(arena, recording->folder, about_name);
+    bool saved = json_dump_file(json, path, JSON_INDENT(1)) == 0;
+    json_decref(json);
+    if (!saved)
+        return fail(error, "%s: cannot write it", path);
+    return true;
+}
+
+bool recording_load(Arena *arena, const char *folder, Recording *recording, Error *error)
+{
+    const char *path = path_join(arena, folder, about_name);
+    json_t *json = is_file(path) ? json_load_file(path, 0, NULL) : NULL;
+    *recording = recording_at(arena, folder);
+    recording->target = copy(arena, json_get_text(json, "target", NULL));
+    recording->runtime = copy(arena, json_get_text(json, "runtime", "c"));
+    recording->route = route_find(json_get_text(json, "route", ""));
+    recording->outcome = parse_ending(json_get_text(json, "ending", ""));
+    recording->patience = json_number_value(json_object_get(json, "patience"));
+    recording->ended = json_number_value(json_object_get(json, "ended"));
+    recording->current_folder = json_get_bytes(arena, json_object_get(json, "current_folder"));
+    recording->argv = json_get_byte_list(arena, json_object_get(json, "argv"));
+    recording->environment = json_get_byte_list(arena, json_object_get(json, "environment"));
+    recording->modules = json_get_byte_list(arena, json_object_get(json, "modules"));
+    recording->remarks = json_get_byte_list(arena, json_object_get(json, "remarks"));
+    json_decref(json);
+    if (!recording->target || !recording->route || !recording->current_folder)
+        return fail(error, "it is a folder, and not the evidence/ of a failed cell; give a file");
+    return true;
+}
+
+// A file that is not there is one that could not be recorded.
+static char *read_part(Arena *arena, const char *path)
+{
+    char *text = file_read(arena, path, FILE_LIMIT, NULL, &(Error){0});
+    return text ? text : copy(arena, "");
+}
+
+bool recording_shows_hang(Arena *arena, const Recording *recording)
+{
+    char *cursor = read_part(arena, recording->record);
+    for (const char *line; (line = next_line(&cursor));)
+        if (equal(line, "hang"))
+            return true;
+    return false;
+}
+
+static void name_module(Evidence *evidence, const char *module)
+{
+    char *at;
+    uint64_t start = strtoull(module, &at, 16), size = strtoull(at, &at, 16);
+    for (EACH(Region, region, evidence->map, evidence->region_count))
+        if (region->end > start && region->start < start + size) {
+            region->path = region->local = path_absolute(evidence->arena, skip_space(at));
+            region->offset = region->start - start;
+            region->is_xcoff = true;
+        }
+}
+
+static bool is_fault(const char *name)
+{
+    return strstr(" SIGSEGV SIGBUS SIGILL SIGFPE SIGTRAP SIGABRT SIGSYS", name) != NULL;
+}
+
+void recording_read(const Recording *recording, Evidence *evidence)
+{
+    Arena *arena = evidence->arena;
+    const Outcome *outcome = &recording->outcome;
+    const char *signal = outcome->ending == SIGNALLED ? signal_name(arena, outcome->code) : NULL;
+    strings_add_all(&evidence->argv, recording->argv.items);
+    strings_add_all(&evidence->environment, recording->environment.items);
+    strings_add_all(&evidence->remarks, recording->remarks.items);
+    evidence->hung_after = recording->patience;
+    evidence->output = read_part(arena, recording->output);
+    evidence->ending = outcome_describe(arena, outcome);
+    long ordinal =
+        record_read(evidence, read_part(arena, recording->record), signal && is_fault(signal));
+    if (!evidence->signal)
+        evidence->signal = signal;
+    calls_read(evidence, read_part(arena, recording->calls), ordinal);
+    for (size_t i = 0; i < recording->modules.count; i++)
+        name_module(evidence, recording->modules.items[i]);
+}

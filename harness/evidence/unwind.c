@@ -1,0 +1,190 @@
+#include "evidence/unwind.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "evidence/code.h"
+#include "evidence/core_writer.h"
+#include "evidence/symbols.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FRAME_LIMIT = 40, PATIENCE = 30 };
+
+static void add_frame(Evidence *evidence, Thread *thread, uint64_t pc)
+{
+    *APPEND(evidence->arena, thread->frames, thread->frame_count) = (StackFrame){.pc = pc};
+}
+
+static bool is_code(const Evidence *evidence, uint64_t address)
+{
+    const Region *region = evidence_region(evidence, address);
+    return region && region->executable;
+}
+
+bool evidence_return_address(const Evidence *evidence, uint64_t *address)
+{
+    uint64_t sp;
+    if (*cpu_get(&evidence->cpu, "link"))
+        return evidence_register(evidence, NULL, "link", address);
+    return evidence_register(evidence, NULL, "sp", &sp) && evidence_word(evidence, sp, address);
+}
+
+static void set_register(const Evidence *evidence, Thread *thread, const char *role, uint64_t value)
+{
+    for (size_t i = 0; i < thread->register_count; i++)
+        if (equal(thread->registers[i].name, cpu_get(&evidence->cpu, role)))
+            thread->registers[i].value = value;
+}
+
+// After a call to where there is no code, or no code that a file describes, gdb loses its way. It
+// is given the state of the caller instead.
+static Thread starting_point(Evidence *evidence, Thread *thread)
+{
+    Thread start = *thread;
+    uint64_t pc = 0, sp = 0, back;
+    evidence_register(evidence, thread, "pc", &pc);
+    evidence_register(evidence, thread, "sp", &sp);
+    const Region *region = evidence_region(evidence, pc);
+    bool described = region && region->executable && *region->path;
+    if (described || !evidence->signal || !evidence_return_address(evidence, &back) ||
+        !call_site(evidence, back).count)
+        return start;
+    add_frame(evidence, thread, pc);
+    start.registers = memcpy(arena_alloc(evidence->arena, start.register_count * sizeof(Register)),
+                             start.registers, start.register_count * sizeof(Register));
+    bool thumb = *cpu_get(&evidence->cpu, "thumb-flag") && back & 1;
+    set_register(evidence, &start, "pc", back - thumb);
+    if (!*cpu_get(&evidence->cpu, "link"))
+        set_register(evidence, &start, "sp", sp + evidence->cpu.word);
+    Strings flag = split_words(evidence->arena, cpu_get(&evidence->cpu, "thumb-flag"));
+    for (size_t i = 0; i < start.register_count && flag.count == 2; i++)
+        if (equal(start.registers[i].name, flag.items[0])) {
+            uint64_t bit = strtoull(flag.items[1], NULL, 0);
+            start.registers[i].value = (start.registers[i].value & ~bit) | (thumb ? bit : 0);
+        }
+    return start;
+}
+
+// The link register names the caller until the function has made a call of its own.
+static void add_caller_of_leaf(Evidence *evidence, Thread *thread)
+{
+    StackFrame pair[2] = {thread->frames[0]};
+    if (!*cpu_get(&evidence->cpu, "link") ||
+        !evidence_register(evidence, thread, "link", &pair[1].pc))
+        return;
+    symbolise(evidence, pair, COUNT(pair), true);
+    if (pair[0].function && pair[1].function && !equal(pair[0].function, pair[1].function))
+        add_frame(evidence, thread,
+                  pair[1].pc - (*cpu_get(&evidence->cpu, "thumb-flag") && pair[1].pc & 1));
+}
+
+// AIX's frames are a list, each with its caller's return address two words in. gdb cannot read XCOFF.
+static void follow_back_chain(Evidence *evidence, const Thread *start, Thread *thread)
+{
+    uint64_t frame = 0, outer, back;
+    size_t known = thread->frame_count;
+    evidence_register(evidence, start, "sp", &frame);
+    while (thread->frame_count < FRAME_LIMIT && evidence_word(evidence, frame, &outer) &&
+           outer > frame) {
+        frame = outer;
+        if (evidence_word(evidence, frame + 2 * evidence->cpu.word, &back) &&
+            is_code(evidence, back) &&
+            (!known || thread->frame_count > known || back != thread->frames[known - 1].pc))
+            add_frame(evidence, thread, back);
+    }
+}
+
+static const char *gdb_script(Evidence *evidence, const char *core)
+{
+    Text script = {.arena = evidence->arena};
+    text_format(
+        &script,
+        "set osabi GNU/Linux\nset debug-file-directory /nonexistent\nset debuginfod enabled off\n"
+        "set auto-load python-scripts off\nset confirm off\nset backtrace past-main on\n"
+        "set backtrace limit %d\nset print frame-info location-and-address\n"
+        "set print frame-arguments none\ncore-file %s\n",
+        FRAME_LIMIT, core);
+    for (size_t i = 0; i < evidence->region_count; i++) {
+        const Region *region = &evidence->map[i];
+        uint64_t bias;
+        if (region->executable && !region->is_xcoff && region_bias(region, &bias) &&
+            !strpbrk(region->local, "\n\"\\"))
+            text_format(&script, "add-symbol-file \"%s\" -o 0x%" PRIx64 "\n", region->local, bias);
+    }
+    text_add(&script, "thread apply all -ascending -c frame apply all -q -c printf \"@pc %lx\\n\", "
+                      "(unsigned long)$pc\n");
+    return script.bytes;
+}
+
+// gdb prints "Thread N ...:" and then a line for each frame.
+static void read_frames(Evidence *evidence, char *output)
+{
+    Thread *thread = NULL;
+    for (const char *line; (line = next_line(&output));) {
+        size_t number =
+            starts_with(line, "Thread ") ? strtoul(line + strlen("Thread "), NULL, 10) : 0;
+        if (number)
+            thread = number <= evidence->thread_count ? &evidence->threads[number - 1] : NULL;
+        if (!thread || !starts_with(line, "@pc "))
+            continue;
+        uint64_t pc = strtoull(line + strlen("@pc "), NULL, 16);
+        // Past the first word that is not code gdb is guessing.
+        if (thread->frame_count && !is_code(evidence, pc))
+            thread = NULL;
+        else
+            add_frame(evidence, thread, pc);
+    }
+}
+
+static void ask_gdb(Evidence *evidence, const Thread *starts)
+{
+    Arena *arena = evidence->arena;
+    const char *gdb = evidence_tool(evidence, "gdb-multiarch");
+    const char *folder = gdb ? folder_make_temporary(arena, &(Error){0}) : NULL;
+    if (!folder)
+        return;
+    const char *core = path_join(arena, folder, "core"),
+               *commands = path_join(arena, folder, "commands");
+    const char *script = gdb_script(evidence, core);
+    Command command = {.argv = WORDS(gdb, "-nx", "-batch", "-x", commands),
+                       .seconds = PATIENCE,
+                       .drop_errors = true};
+    Outcome outcome;
+    Error ignored;
+    if (core_write(evidence, starts, core, &ignored) &&
+        file_write(commands, script, strlen(script), &ignored) &&
+        process_run(arena, &command, &outcome, &ignored))
+        read_frames(evidence, copy(arena, outcome.output));
+    remove_tree(folder);
+}
+
+void unwind(Evidence *evidence, bool thorough)
+{
+    Thread *starts = arena_alloc(evidence->arena, evidence->thread_count * sizeof *starts);
+    size_t *before = arena_alloc(evidence->arena, evidence->thread_count * sizeof *before);
+    bool has_frames = evidence->thread_count && evidence->threads->frame_count;
+    bool by_chain = equal(settings_get(evidence->arena, evidence->settings, KEY_OS), "aix");
+    for (size_t i = 0; i < evidence->thread_count && !has_frames; i++) {
+        starts[i] = starting_point(evidence, &evidence->threads[i]);
+        before[i] = evidence->threads[i].frame_count;
+    }
+    if (evidence->thread_count && !has_frames && thorough && !by_chain)
+        ask_gdb(evidence, starts);
+    for (size_t i = 0; i < evidence->thread_count; i++) {
+        Thread *thread = &evidence->threads[i];
+        uint64_t pc;
+        if (!has_frames && thread->frame_count == before[i] &&
+            evidence_register(evidence, &starts[i], "pc", &pc)) {
+            add_frame(evidence, thread, pc);
+            if (!before[i])
+                add_caller_of_leaf(evidence, thread);
+        }
+        if (!has_frames && by_chain)
+            follow_back_chain(evidence, &starts[i], thread);
+        symbolise(evidence, thread->frames, thread->frame_count, true);
+    }
+}

@@ -1,0 +1,269 @@
+#include "results/result.h"
+
+#include <string.h>
+
+static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
+                                                       "limit", "crash", "hang"};
+
+const char *verdict_label(const Verdict *verdict)
+{
+    if (verdict->explanation.cause.id)
+        return verdict->explanation.cause.id;
+    if (verdict->failure.signal)
+        return verdict->failure.signal;
+    return verdict->failure.manner == MANNER_HANG ? "timeout" : "none";
+}
+
+static void put_lines(json_t *object, const char *key, const Strings *lines)
+{
+    if (lines->count)
+        json_object_set_new(object, key, json_texts(lines));
+}
+
+static void put_count(json_t *object, const char *key, size_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void put_flag(json_t *object, const char *key, bool flag)
+{
+    if (flag)
+        json_object_set_new(object, key, json_true());
+}
+
+// Takes `inner` over, and leaves it out if it is empty.
+static void put_object(json_t *object, const char *key, json_t *inner)
+{
+    if (json_object_size(inner))
+        json_object_set(object, key, inner);
+    json_decref(inner);
+}
+
+json_t *cause_encode(const Cause *cause)
+{
+    if (!cause->id)
+        return NULL;
+    json_t *json = json_object();
+    json_set_text(json, "id", cause->id);
+    json_set_text(json, "summary", cause->summary);
+    json_object_set_new(json, "evidence", json_texts(&cause->evidence));
+    json_set_text(json, "fix", cause->fix);
+    return json;
+}
+
+static json_t *encode_evidence(const EvidenceSummary *evidence)
+{
+    json_t *json = json_object(), *registers = json_object();
+    json_set_text(json, "headline", evidence->headline);
+    json_set_text(json, "signal", evidence->signal);
+    json_set_text(json, "pc", evidence->pc);
+    for (size_t i = 0; i < evidence->register_names.count; i++)
+        json_set_text(registers, evidence->register_names.items[i],
+                      evidence->register_values.items[i]);
+    put_object(json, "registers", registers);
+    json_set_text(json, "address", evidence->address);
+    put_lines(json, "code", &evidence->code);
+    put_lines(json, "call", &evidence->call);
+    put_lines(json, "backtrace", &evidence->backtrace);
+    put_lines(json, "map", &evidence->map);
+    put_lines(json, "not_found", &evidence->not_found);
+    put_lines(json, "remarks", &evidence->remarks);
+    return json;
+}
+
+static void encode_verdict(json_t *json, const Verdict *verdict)
+{
+    json_set_text(json, "status", status_name(verdict->status));
+    json_set_text(json, "reason", verdict->reason);
+    json_object_set_new(json, "seconds", json_real((double)(long)(verdict->seconds * 1000) / 1000));
+    if (verdict->attempts > 1)
+        put_count(json, "attempts", (size_t)verdict->attempts);
+    json_set_text(json, "manner", manner_names[verdict->failure.manner]);
+    json_set_text(json, "signal", verdict->failure.signal);
+    json_set_text(json, "stage", verdict->failure.stage);
+    json_set_text(json, "ending", verdict->failure.ending);
+    put_flag(json, "build_failed", verdict->failure.manner == MANNER_BUILD);
+    put_flag(json, "known", verdict->known);
+    if (verdict->runs > 1) {
+        put_count(json, "runs", verdict->runs);
+        put_count(json, "failures", verdict->failures);
+    }
+    json_set_text(json, "rung", verdict->rung);
+    json_set_text(json, "step", verdict->step);
+    json_set_text(json, "output", verdict->output);
+    put_object(json, "cause", cause_encode(&verdict->explanation.cause));
+    put_object(json, "evidence", encode_evidence(&verdict->explanation.evidence));
+}
+
+static json_t *encode_confirmation(const Confirmation *confirmation)
+{
+    json_t *json = json_object();
+    if (confirmation->route) {
+        json_set_text(json, "route", confirmation->route->name);
+        json_set_text(json, "status", status_name(confirmation->status));
+        json_set_text(json, "reason", confirmation->reason);
+        if (status_blocks(confirmation->status) || status_ran_well(confirmation->status))
+            json_object_set_new(json, "agrees", json_boolean(status_blocks(confirmation->status)));
+    }
+    json_set_text(json, "summary", confirmation->summary);
+    return json;
+}
+
+static void encode_finding(json_t *json, const Finding *finding)
+{
+    json_set_text(json, "signature", finding->signature);
+    json_set_text(json, "original", finding->original);
+    json_set_text(json, "reproducer", finding->reproducer);
+    if (finding->count)
+        put_count(json, "count", finding->count);
+}
+
+const char *result_encode(Arena *arena, const Result *result)
+{
+    json_t *json = json_object();
+    json_set_text(json, "case", result->name);
+    json_set_text(json, "target", result->target);
+    json_set_text(json, "runtime", result->runtime);
+    json_set_text(json, "route", result->route->name);
+    encode_verdict(json, &result->verdict);
+    json_set_text(json, "source", result->source);
+    json_set_text(json, "log", result->log);
+    json_set_text(json, "repeat", result->repeat);
+    put_object(json, "confirm", encode_confirmation(&result->confirmation));
+    encode_finding(json, &result->finding);
+    const char *line = json_line(arena, json);
+    json_decref(json);
+    return line;
+}
+
+static const char *text_at(Arena *arena, const json_t *object, const char *key)
+{
+    return copy(arena, json_get_text(object, key, NULL));
+}
+
+static size_t count_at(const json_t *object, const char *key)
+{
+    json_int_t count = json_integer_value(json_object_get(object, key));
+    return count > 0 ? (size_t)count : 0;
+}
+
+static Strings lines_at(Arena *arena, const json_t *object, const char *key)
+{
+    const json_t *array = json_object_get(object, key);
+    Strings lines = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            strings_add(&lines, copy(arena, json_string_value(json_array_get(array, i))));
+    return lines;
+}
+
+static Cause decode_cause(Arena *arena, const json_t *json)
+{
+    return (Cause){.id = text_at(arena, json, "id"),
+                   .summary = text_at(arena, json, "summary"),
+                   .fix = text_at(arena, json, "fix"),
+                   .evidence = lines_at(arena, json, "evidence")};
+}
+
+static EvidenceSummary decode_evidence(Arena *arena, const json_t *json)
+{
+    EvidenceSummary evidence = {.headline = text_at(arena, json, "headline"),
+                                .signal = text_at(arena, json, "signal"),
+                                .pc = text_at(arena, json, "pc"),
+                                .address = text_at(arena, json, "address"),
+                                .register_names.arena = arena,
+                                .register_values.arena = arena,
+                                .code = lines_at(arena, json, "code"),
+                                .call = lines_at(arena, json, "call"),
+                                .backtrace = lines_at(arena, json, "backtrace"),
+                                .map = lines_at(arena, json, "map"),
+                                .not_found = lines_at(arena, json, "not_found"),
+                                .remarks = lines_at(arena, json, "remarks")};
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(json, "registers"), name, value)
+    {
+        strings_add(&evidence.register_names, copy(arena, name));
+        strings_add(&evidence.register_values,
+                    json_is_string(value) ? copy(arena, json_string_value(value)) : "?");
+    }
+    return evidence;
+}
+
+// A cell that was stored without the key "manner" has only its reason to tell how it failed.
+static Failure infer_failure(Arena *arena, const json_t *json, Status status)
+{
+    const char *reason = json_get_text(json, "reason", "");
+    if (!status_blocks(status) || status == STATUS_BLOCKED)
+        return (Failure){0};
+    if (status == STATUS_TIMEOUT || starts_with(reason, "still running after "))
+        return (Failure){.manner = MANNER_HANG};
+    if (starts_with(reason, "SIG"))
+        return (Failure){MANNER_CRASH, .signal = copy_bytes(arena, reason, strcspn(reason, " :;"))};
+    if (json_is_true(json_object_get(json, "build_failed")))
+        return (Failure){.manner = MANNER_BUILD};
+    return (Failure){.manner = strstr(reason, "(exit status ") ? MANNER_WRONG : MANNER_NONE};
+}
+
+static Failure decode_failure(Arena *arena, const json_t *json, Status status)
+{
+    for (Manner manner = MANNER_WRONG; manner < MANNER_COUNT; manner++)
+        if (equal(json_get_text(json, "manner", ""), manner_names[manner]))
+            return (Failure){manner, text_at(arena, json, "signal"), text_at(arena, json, "stage"),
+                             text_at(arena, json, "ending")};
+    return infer_failure(arena, json, status);
+}
+
+static Verdict decode_verdict(Arena *arena, const json_t *json, Status status)
+{
+    return (Verdict){.status = status,
+                     .reason = text_at(arena, json, "reason"),
+                     .failure = decode_failure(arena, json, status),
+                     .output = text_at(arena, json, "output"),
+                     .step = text_at(arena, json, "step"),
+                     .rung = text_at(arena, json, "rung"),
+                     .explanation.cause = decode_cause(arena, json_object_get(json, "cause")),
+                     .explanation.evidence =
+                         decode_evidence(arena, json_object_get(json, "evidence")),
+                     .seconds = json_number_value(json_object_get(json, "seconds")),
+                     .attempts = (int)count_at(json, "attempts"),
+                     .runs = count_at(json, "runs"),
+                     .failures = count_at(json, "failures"),
+                     .known = json_is_true(json_object_get(json, "known"))};
+}
+
+static Confirmation decode_confirmation(Arena *arena, const json_t *json)
+{
+    Confirmation confirmation = {.summary = text_at(arena, json, "summary"),
+                                 .reason = text_at(arena, json, "reason")};
+    if (status_parse(json_get_text(json, "status", ""), &confirmation.status))
+        confirmation.route = route_find(json_get_text(json, "route", ""));
+    return confirmation;
+}
+
+static Finding decode_finding(Arena *arena, const json_t *json)
+{
+    return (Finding){.signature = text_at(arena, json, "signature"),
+                     .original = text_at(arena, json, "original"),
+                     .reproducer = text_at(arena, json, "reproducer"),
+                     .count = count_at(json, "count")};
+}
+
+bool result_decode(Arena *arena, const char *text, Result *result)
+{
+    json_t *json = json_loads(text, 0, NULL);
+    Status status = STATUS_UNRESOLVED;
+    bool has_status = status_parse(json_get_text(json, "status", ""), &status);
+    *result = (Result){.name = text_at(arena, json, "case"),
+                       .target = text_at(arena, json, "target"),
+                       .runtime = text_at(arena, json, "runtime"),
+                       .route = route_find(json_get_text(json, "route", "")),
+                       .verdict = decode_verdict(arena, json, status),
+                       .source = text_at(arena, json, "source"),
+                       .log = text_at(arena, json, "log"),
+                       .repeat = text_at(arena, json, "repeat"),
+                       .confirmation = decode_confirmation(arena, json_object_get(json, "confirm")),
+                       .finding = decode_finding(arena, json)};
+    json_decref(json);
+    return has_status && result->name && result->target && result->runtime && result->route;
+}

@@ -1,0 +1,98 @@
+// What became of one cell. result_encode() and result_decode() are the only code that knows how it
+// is spelt in results.json; docs/results.md gives that format. Any text may be NULL.
+#ifndef RESULTS_RESULT_H
+#define RESULTS_RESULT_H
+
+#include "base/json.h"
+#include "results/status.h"
+#include "suite/routes.h"
+
+typedef struct {
+    const char *id; // NULL if the evidence names no cause
+    const char *summary, *fix;
+    Strings evidence; // sentences: what was seen that shows it
+} Cause;
+
+// The evidence, as people read it.
+typedef struct {
+    const char *headline, *signal, *pc, *address;
+    Strings register_names, register_values; // side by side
+    Strings code, call, backtrace, map, not_found, remarks;
+} EvidenceSummary;
+
+typedef struct {
+    Cause cause;
+    EvidenceSummary evidence;
+} Explanation;
+
+// How a cell failed, whether or not that was expected. From the mildest on.
+typedef enum {
+    MANNER_NONE,
+    MANNER_WRONG, // a step exited with a status other than 0
+    MANNER_BUILD, // that step was the compiler
+    MANNER_LIMIT, // it took too much memory or room, or printed too much
+    MANNER_CRASH, // a program died of a signal, or the guest did
+    MANNER_HANG,
+    MANNER_COUNT
+} Manner;
+
+typedef struct {
+    Manner manner;
+    const char *signal; // "SIGSEGV"
+    const char *stage;  // "RUN at line 6 failed", "the build failed"
+    const char *ending; // of that stage: "exit status 1"
+} Failure;
+
+typedef struct {
+    Status status;
+    const char *reason; // NULL for a PASS
+    Failure failure;
+    const char *output; // printable; NULL if nothing ran
+    const char *step;   // the command that failed, as written
+    const char *rung;   // the case whose status this cell's follows from
+    Explanation explanation;
+    double seconds;
+    int attempts;
+    size_t runs, failures;
+    bool known; // an XFAIL by the target's known-failures.ini
+
+    // These two are not stored.
+    bool beyond_evidence; // running it again would do harm, or show nothing
+    const char *work;     // the folder in which its steps ran
+} Verdict;
+
+// What the same cell did on a more faithful route.
+typedef struct {
+    const char *summary; // NULL if it was not asked for
+    const Route *route;  // NULL if it did not run; else the rest are set
+    Status status;
+    const char *reason;
+} Confirmation;
+
+// A fault that a sweep found, in its smallest form.
+typedef struct {
+    const char *signature;  // the check, as people read it
+    const char *original;   // the same before it was shrunk
+    const char *reproducer; // a path
+    size_t count;           // of the checks that shrink to it
+} Finding;
+
+typedef struct {
+    const char *name, *target, *runtime; // never NULL
+    const Route *route;
+    Verdict verdict;
+    const char *source, *log, *repeat;
+    Confirmation confirmation;
+    Finding finding;
+} Result;
+
+const char *result_encode(Arena *arena, const Result *result); // JSON, on one line
+// Reads what any release wrote. False if it is not a whole cell.
+bool result_decode(Arena *arena, const char *text, Result *result);
+
+json_t *cause_encode(const Cause *cause); // the caller owns it; NULL if it has no id
+
+// One word for how a cell failed: its cause's id, or else its signal, "timeout" or "none".
+const char *verdict_label(const Verdict *verdict);
+
+#endif

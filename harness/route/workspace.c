@@ -1,0 +1,162 @@
+#include "route/workspace.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/shell.h"
+#include "route/notes.h"
+
+#include <string.h>
+
+enum { SIZE_LIMIT = 16 << 20, OUTPUT_LIMIT = 64 << 20 };
+
+static void place(Arena *arena, Workspace *workspace, const char *folder, const char *source)
+{
+    workspace->folder = folder;
+    workspace->work = path_join(arena, folder, "work");
+    workspace->notes = path_join(arena, folder, "notes");
+    workspace->file = path_join(arena, folder, "workspace.json");
+    workspace->mirror = path_join(arena, folder, "mirror");
+    workspace->evidence = path_join(arena, folder, "evidence");
+    workspace->source = source;
+    workspace->temp = format(arena, "%s/%s.tmp", workspace->work, path_name(source));
+}
+
+Workspace workspace_make(Arena *arena, const Lane *lane, const char *folder, const char *source)
+{
+    Workspace workspace = {.settings = lane->settings,
+                           .features = lane->features,
+                           .route = lane->route,
+                           .build_scratch = lane->build_scratch};
+    place(arena, &workspace, folder, source);
+    return workspace;
+}
+
+Workspace workspace_like(Arena *arena, const Workspace *other, const char *folder,
+                         const char *source)
+{
+    Workspace workspace = *other;
+    workspace.settings = settings_copy(arena, &other->settings);
+    place(arena, &workspace, folder, source);
+    return workspace;
+}
+
+void workspace_remove_work(const Workspace *workspace)
+{
+    remove_tree(workspace->work);
+    remove_tree(workspace->notes);
+    remove_tree(workspace->file);
+    remove_tree(workspace->evidence);
+    if (workspace->route->is_remote) {
+        Arena scratch = {0};
+        remove_tree(workspace->mirror);
+        remove_tree(format(&scratch, "%s.lock", workspace->mirror));
+        arena_free(&scratch);
+    }
+}
+
+bool workspace_clear(const Workspace *workspace, Error *error)
+{
+    if (path_exists(workspace->folder))
+        workspace_remove_work(workspace);
+    return folder_make(workspace->folder, error) && folder_make(workspace->work, error);
+}
+
+bool workspace_save(Arena *arena, const Workspace *workspace, Error *error)
+{
+    const Mode *mode = &workspace->mode;
+    json_t *json = json_pack("{s[iif]}", "mode", mode->kind, mode->step, mode->seconds);
+    json_set_text(json, "route", workspace->route->name);
+    json_object_set_new(json, "source", json_bytes(workspace->source));
+    json_object_set_new(json, "work", json_bytes(workspace->work));
+    if (workspace->build_scratch)
+        json_object_set_new(json, "build_scratch", json_bytes(workspace->build_scratch));
+    json_object_set_new(json, "features", json_byte_list(&workspace->features));
+    json_object_set_new(json, "settings", settings_to_json(&workspace->settings));
+    const char *text = json_line(arena, json);
+    json_decref(json);
+    return file_write(workspace->file, text, strlen(text), error);
+}
+
+bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Error *error)
+{
+    *workspace = (Workspace){0};
+    place(arena, workspace, folder, "");
+    const char *text = file_read(arena, workspace->file, SIZE_LIMIT, NULL, error);
+    if (!text)
+        return false;
+    json_t *json = json_loads(text, 0, NULL);
+    const char *source = json_get_bytes(arena, json_object_get(json, "source"));
+    int kind = MODE_PLAIN;
+    json_unpack(json, "{s[iiF]}", "mode", &kind, &workspace->mode.step, &workspace->mode.seconds);
+    workspace->mode.kind = (ModeKind)kind;
+    place(arena, workspace, folder, source ? source : "");
+    workspace->work = json_get_bytes(arena, json_object_get(json, "work"));
+    workspace->route = route_find(json_get_text(json, "route", ""));
+    workspace->build_scratch = json_get_bytes(arena, json_object_get(json, "build_scratch"));
+    workspace->features = json_get_byte_list(arena, json_object_get(json, "features"));
+    workspace->settings = settings_from_json(arena, json_object_get(json, "settings"));
+    json_decref(json);
+    if (!workspace->route || !workspace->work)
+        return fail(error, "%s: this file is damaged; run the case again", workspace->file);
+    return true;
+}
+
+const char *workspace_get(Arena *arena, const Workspace *workspace, Key key)
+{
+    return settings_get(arena, &workspace->settings, key);
+}
+
+const char *workspace_mark(Arena *arena, const Workspace *workspace, Mark mark)
+{
+    return path_join(arena, workspace->folder,
+                     mark == MARK_CALLED_OFF ? "called-off" : "debugger-wanted");
+}
+
+static double bytes_of(const Workspace *workspace, Key key)
+{
+    double mebibytes = settings_number(&workspace->settings, key);
+    return (mebibytes < 1e9 ? mebibytes : 1e9) * (1 << 20);
+}
+
+Limits workspace_limits(const Workspace *workspace)
+{
+    return (Limits){OUTPUT_LIMIT, bytes_of(workspace, KEY_MEMORY_LIMIT),
+                    bytes_of(workspace, KEY_FOLDER_LIMIT)};
+}
+
+const char *workspace_helper(Arena *arena, const Workspace *workspace, const char *verb)
+{
+    return shell_join(arena, WORDS(workspace_get(arena, workspace, KEY_BRINGUP), "helper", verb,
+                                   workspace->folder));
+}
+
+Bindings workspace_bindings(Arena *arena, const Workspace *workspace)
+{
+    static const char *const verbs[] = {"cc", "target_cc", "run", "compile", "exec"};
+    Bindings bindings = {0};
+    for (size_t i = 0; i < COUNT(verbs); i++)
+        bind_code(arena, &bindings, verbs[i], workspace_helper(arena, workspace, verbs[i]));
+    bind_code(arena, &bindings, "shared", workspace_get(arena, workspace, KEY_SHARED));
+    bind_word(arena, &bindings, "so", workspace_get(arena, workspace, KEY_SO));
+    bind_word(arena, &bindings, "s", workspace->source);
+    bind_word(arena, &bindings, "S", path_folder(arena, workspace->source));
+    bind_word(arena, &bindings, "p", path_folder(arena, workspace->source));
+    bind_word(arena, &bindings, "t", workspace->temp);
+    bind_word(arena, &bindings, "T", workspace->work);
+    bind_word(arena, &bindings, "basename_t", path_name(workspace->source));
+    bind_word(arena, &bindings, "{pathsep}", ":");
+    return bindings;
+}
+
+Strings workspace_environment(Arena *arena, const Workspace *workspace)
+{
+    Strings environment = {.arena = arena};
+    strings_add_all(&environment,
+                    WORDS(format(arena, "PATH=%s", workspace_get(arena, workspace, KEY_PATH)),
+                          format(arena, "HOME=%s", workspace->work),
+                          format(arena, "TMPDIR=%s", workspace->work), "LANG=C", "TZ=UTC",
+                          format(arena, NOTES_VARIABLE "=%s", workspace->notes),
+                          format(arena, WORKSPACE_VARIABLE "=%s", workspace->folder)));
+    return environment;
+}

@@ -1,0 +1,34 @@
+// A cell and its verdict, as a run stores them.
+#include "base/path.h"
+#include "base/shell.h"
+#include "run/cell.h"
+
+#include <string.h>
+
+static const char *repeat_command(Arena *arena, const Cell *cell, const CellOptions *options)
+{
+    const char *path = path_shown(arena, cell->subject->path);
+    bool variant = strchr(cell->lane->label, ':');
+    return format(arena, "%s run %s%s -t %s%s%s%s", options->program, *path == '-' ? "./" : "",
+                  shell_quote(arena, path), shell_quote(arena, cell->lane->target->name),
+                  variant ? " -r " : "", variant ? shell_quote(arena, cell->lane->label) : "",
+                  options->repeat_flags);
+}
+
+Result cell_result(Arena *arena, const Cell *cell, const Verdict *verdict,
+                   const CellOptions *options)
+{
+    Result result = {.name = cell->subject->name,
+                     .target = cell->lane->target->name,
+                     .runtime = cell->lane->label,
+                     .route = cell->lane->route,
+                     .verdict = *verdict,
+                     .source = path_shown(arena, cell->subject->path)};
+    if (verdict->output)
+        result.log = format(arena, "%s/log", cell_folder(arena, cell));
+    if (verdict->status == STATUS_PASS)
+        result.verdict.output = NULL;
+    else
+        result.repeat = repeat_command(arena, cell, options);
+    return result;
+}

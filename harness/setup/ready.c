@@ -1,0 +1,94 @@
+#include "setup/ready.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "route/remote.h"
+
+void lane_share_link(Arena *arena, const Lane *ready, Lane *lane)
+{
+    settings_set(arena, &lane->settings, KEY_LINK, lane_get(arena, ready, KEY_LINK));
+}
+
+static const char *console_path(Arena *arena, const Lane *lane, const char *folder)
+{
+    if (!folder || !lane->route->boots_guest)
+        return NULL;
+    const char *path = format(arena, "%s/cells/%s/console.log", folder, lane->target->name);
+    bool made =
+        folder_make(path_folder(arena, path), &(Error){0}) && file_write(path, "", 0, &(Error){0});
+    return made ? path : NULL;
+}
+
+// The agent is built by the target's own compiler, whatever a variant or --cflags makes of %cc.
+static bool open_link(const Suite *suite, LaneOptions options, Lane *lane, const char *folder,
+                      Readiness *readiness, Error *error)
+{
+    Lane *plain = arena_alloc(suite->arena, sizeof *plain);
+    Link link;
+    options.cflags = options.cc = NULL;
+    if (!lane_make(suite, lane->target, "c", &options, plain, error) ||
+        !link_open(suite->arena, &plain->settings, console_path(suite->arena, lane, folder), &link,
+                   error))
+        return false;
+    *APPEND(suite->arena, readiness->links, readiness->count) = link;
+    settings_set(suite->arena, &lane->settings, KEY_LINK, link.folder);
+    return true;
+}
+
+static void check_host(Arena *arena, Lane *lane)
+{
+    Workspace workspace = workspace_make(arena, lane, "/", "");
+    const char *binary = lane_get(arena, lane, KEY_BINARY), *name = lane->runtime->name;
+    Hold hold;
+    Error error;
+    if (!remote_hold(arena, &workspace, &hold, &error)) {
+        if (hold.channel->loss != LOSS_CLOSED && hold.channel->loss != LOSS_SILENT)
+            lane->trouble = copy(arena, error.text);
+        return;
+    }
+    lane->host_uname = hold.channel->uname;
+    if (*binary && !remote_exists(arena, &workspace, &hold, binary))
+        lane->unavailable = format(arena,
+                                   "the host has no %s; give --runtime-root %s=PREFIX to send "
+                                   "a build there, or %s=host:PREFIX for one that is there",
+                                   binary, name, name);
+    channel_close(hold.channel);
+}
+
+static bool is_remote_and_sound(const Lane *lane)
+{
+    return lane->route->is_remote && !lane->unavailable && !lane->trouble && !signals_interrupted();
+}
+
+Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan *plan,
+                      const char *folder, Announce *announce)
+{
+    Arena *arena = suite->arena;
+    Readiness readiness = {0};
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
+        Lane *lane = plan->lanes[i];
+        Error error;
+        bool good = setup_prepare(arena, lane, announce, &error);
+        for (size_t j = 0; j < i; j++)
+            if (plan->lanes[j]->target == lane->target &&
+                *lane_get(arena, plan->lanes[j], KEY_LINK))
+                lane_share_link(arena, plan->lanes[j], lane);
+        if (good && is_remote_and_sound(lane) && !*lane_get(arena, lane, KEY_LINK))
+            good = open_link(suite, *options, lane, folder, &readiness, &error);
+        if (!good)
+            lane->trouble = copy(arena, error.text);
+    }
+    // Apart from the loop above, so that all the hosts are reached, or booted, at once.
+    for (size_t i = 0; i < plan->lane_count; i++)
+        if (is_remote_and_sound(plan->lanes[i]))
+            check_host(arena, plan->lanes[i]);
+    return readiness;
+}
+
+void lanes_release(Readiness *readiness)
+{
+    while (readiness->count)
+        link_close(&readiness->links[--readiness->count]);
+}

@@ -1,0 +1,143 @@
+#include "setup/setup.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/shell.h"
+#include "suite/tools.h"
+
+#include <unistd.h>
+
+enum { PATIENCE = 1800 };
+
+static const char *script(const Suite *suite, const char *name)
+{
+    return format(suite->arena, "%s/scripts/%s", suite->installed, name);
+}
+
+bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
+{
+    Arena *arena = suite->arena;
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools", "llvm-14",
+                                 "gdb-multiarch", "systemtap-sdt-dev", "libtool-bin"));
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        const Lane *lane = plan->lanes[i];
+        Strings packages = settings_words(arena, &lane->settings, KEY_PACKAGES);
+        if (lane->own_sysroot || *lane_get(arena, lane, KEY_GUEST))
+            strings_add(&packages, "mmdebstrap");
+        for (size_t j = 0; j < packages.count && (!lane->unavailable || lane->needs_setup); j++)
+            strings_add_once(&argv, packages.items[j]);
+    }
+    Command command = {
+        .argv = argv.items, .attached = true, .share_streams = true, .seconds = PATIENCE};
+    Outcome outcome;
+    return process_run(arena, &command, &outcome, error) &&
+           (outcome_succeeded(&outcome) || fail(error, "some packages are not installed"));
+}
+
+// Runs `command` to fill `folder`, unless the mark beside it says that this was done.
+static bool fill_once(Arena *arena, const char *folder, const Command *command, const char *message,
+                      Announce *announce, Error *error)
+{
+    const char *mark = format(arena, "%s.done", folder);
+    if (is_file(mark) && is_folder(folder))
+        return true;
+    if (!folder_make(path_folder(arena, folder), error))
+        return false;
+    int lock = file_lock(format(arena, "%s.lock", folder), PATIENCE, error);
+    bool good = lock >= 0;
+    if (good && !(is_file(mark) && is_folder(folder))) {
+        announce(message);
+        remove_tree(mark);
+        remove_tree(folder);
+        good = (!command->folder || folder_make(folder, error)) &&
+               process_check(arena, command, error) && file_write(mark, "", 0, error);
+        if (!good)
+            remove_tree(folder);
+    }
+    close_descriptor(&lock);
+    return good;
+}
+
+static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *prefix = lane_conda_prefix(arena, lane),
+               *packages = lane_get(arena, lane, KEY_CONDA);
+    if (!prefix || (!is_folder(prefix) && !lane_missing_programs(arena, lane).count))
+        return true;
+    const char *manager = path_find_program(arena, "micromamba", NULL);
+    manager = manager ? manager : path_find_program(arena, "conda", NULL);
+    if (!manager) {
+        announce(format(arena,
+                        "%s needs %s: put it on PATH, or install micromamba or conda and "
+                        "run `bringup setup %s`",
+                        lane->target->name, packages, lane->target->name));
+        return true;
+    }
+    Strings argv = {.arena = arena};
+    strings_add_all(&argv, WORDS(manager, "create", "--yes", "--quiet", "--prefix", prefix,
+                                 "--override-channels", "--channel", "conda-forge"));
+    strings_add_all(&argv, split_words(arena, packages).items);
+    return fill_once(arena, prefix, &(Command){.argv = argv.items, .seconds = PATIENCE},
+                     format(arena, "getting %s from conda-forge", packages), announce, error);
+}
+
+// `kind` is "sysroot" or "guest": each has a script, and a key that lists its packages.
+static bool unpack_debian(const Suite *suite, const Lane *lane, const char *kind, Key listed,
+                          const char *folder, const char *release, Announce *announce, Error *error)
+{
+    Arena *arena = suite->arena;
+    const char *architecture = lane_get(arena, lane, KEY_DEBIAN_ARCH);
+    Strings packages = settings_words(arena, &lane->settings, listed);
+    Strings argv = {.arena = arena};
+    if (!folder || !*folder || !packages.count)
+        return true;
+    strings_add_all(
+        &argv, WORDS(script(suite, format(arena, "make-%s", kind)), folder, architecture, release));
+    strings_add_all(&argv, packages.items);
+    return fill_once(
+        arena, folder, &(Command){.argv = argv.items, .seconds = PATIENCE},
+        format(arena, "making a %s for %s with %s", kind, architecture, packages.items[0]),
+        announce, error);
+}
+
+static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folder = lane_get(arena, lane, KEY_DOWNLOADED);
+    if (!*folder || (lane->unavailable && !lane->needs_setup))
+        return true;
+    Command command = {.argv = shell_argv(arena, lane_get(arena, lane, KEY_DOWNLOAD)).items,
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    return fill_once(arena, folder, &command,
+                     format(arena, "getting %s for %s", lane->label, lane->target->name), announce,
+                     error);
+}
+
+bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+{
+    Arena *arena = suite->arena;
+    return get_conda_packages(arena, lane, announce, error) &&
+           run_download(arena, lane, announce, error) &&
+           unpack_debian(suite, lane, "sysroot", KEY_SYSROOT_PACKAGES, lane->own_sysroot,
+                         lane_get(arena, lane, KEY_SYSROOT_SUITE), announce, error) &&
+           unpack_debian(suite, lane, "guest", KEY_GUEST_PACKAGES, lane_get(arena, lane, KEY_GUEST),
+                         key_info(KEY_SYSROOT_SUITE)->fallback, announce, error);
+}
+
+bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folder = lane_get(arena, lane, KEY_PREPARED);
+    if (!*folder || lane->unavailable)
+        return true;
+    const char *path = format(arena, "PATH=%s", lane_get(arena, lane, KEY_PATH));
+    Command command = {.argv = shell_argv(arena, lane_get(arena, lane, KEY_PREPARE)).items,
+                       .environment = WORDS(path, format(arena, "HOME=%s", folder), "LANG=C"),
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    return fill_once(arena, folder, &command, format(arena, "preparing %s", lane->target->name),
+                     announce, error) ||
+           fail(error, "cannot prepare %s: %s", lane->target->name, error->text);
+}

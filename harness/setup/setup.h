@@ -1,0 +1,21 @@
+// Getting what a lane needs: Debian and conda packages, a sysroot, and the target's own tools.
+// What goes in the cache is made under a lock, and an interrupted attempt is never taken for done.
+#ifndef SETUP_SETUP_H
+#define SETUP_SETUP_H
+
+#include "suite/plan.h"
+
+// Told of each slow step before it starts.
+typedef void Announce(const char *message);
+
+// Installs the lanes' Debian packages that are missing, with sudo if need be. Its script talks to
+// the user directly.
+bool setup_packages(const Suite *suite, const Plan *plan, Error *error);
+
+// Downloads into the cache. Needs no root.
+bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
+
+// Runs the target's `prepare` command, unless that is done. Needs no network, so `run` does it too.
+bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error);
+
+#endif
