@@ -9,6 +9,7 @@ import time
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BRINGUP_BUILD", "build")
 PROGRAM = BUILD / "bringup"
+CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache") / "bringup"
 
 
 def bringup(*arguments, cwd=ROOT, timeout=600, **options):

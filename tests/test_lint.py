@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import BUILD, ROOT
+from tidy import Tidy
 
 # Each folder of harness/ may include itself and these.
 LAYERS = {
@@ -63,8 +64,10 @@ def test_clang_tidy(tmp_path):
     subprocess.run(["dtrace", "-h", "-s", ROOT / "cases/probes/Inputs/vm.d", "-o", "probes.h"],
                    cwd=tmp_path, check=True, timeout=60)
 
+    tidy = Tidy(ROOT, tmp_path)
+
     def check(name):
-        return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name, tmp_path))
+        return tidy.complaints(name, tidy_flags(name, tmp_path))
     with ThreadPoolExecutor(2) as pool:
         found = "".join(pool.map(check, tracked("*.c")))
     if found:
