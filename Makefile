@@ -8,6 +8,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 TARGET ?= host
 PYTHON ?= /usr/bin/python3
+TEST_JOBS ?= 2
 LIT ?= $(PYTHON) /usr/lib/llvm-14/build/utils/lit/lit.py
 
 WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -16,7 +17,8 @@ LIBS = -ljansson -lelf
 
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
-    python3-psutil libcmocka-dev llvm-14-tools git cmake openssh-client openssh-server ksh csh busybox \
+    python3-pytest-xdist python3-psutil libcmocka-dev llvm-14-tools git cmake clang-14 \
+    openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86
 
@@ -61,10 +63,13 @@ setup: build-packages
 matrix: setup
 	@$(BUILD)/bringup run
 
+# A file stays on one worker, so that its fixtures are made once. conftest.py orders the files.
+WORKERS = $(if $(filter-out 1,$(TEST_JOBS)),-n $(TEST_JOBS) --dist loadfile --max-worker-restart 0)
+
 test: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -s -j2 $(UNIT_TESTS)
-	$(PYTHON) -m pytest $(PYTEST_FLAGS)
+	$(PYTHON) -m pytest $(WORKERS) $(PYTEST_FLAGS)
 
 test-full: setup
 	@scripts/install-packages $(TEST_PACKAGES)

@@ -2,6 +2,9 @@ import pytest
 
 import support
 
+# Workers take files in this order, and then the others, so that none ends on a long one alone.
+LONGEST_FIRST = ["twins", "lint", "vm", "matrix", "abi", "causes", "install", "bisect"]
+
 
 @pytest.fixture(scope="session")
 def bringup():
@@ -24,6 +27,12 @@ def run_tree(tmp_path, run_cells):
         support.write_tree(tmp_path / "cases", cases)
         return run_cells("cases", "-t", target, *arguments, cwd=tmp_path, **options)
     return run
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    ranks = {f"test_{name}.py": rank for rank, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.path.name, len(ranks)))
 
 
 def pytest_unconfigure(config):

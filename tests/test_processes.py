@@ -115,7 +115,9 @@ def test_the_slowest_cells_start_first(run_tree, tmp_path):
     note = f"RUN: echo {{}} >>{tmp_path}/order; sleep {{}}\n".format
     cases = {"a.test": note("quick", 0), "b.test": note("middling", 0.5), "c.test": note("rung", 0),
              "d.test": note("slow", 1.5) + "NEEDS: c.test"}
+    # Of two runs that end together, only one gets its timings into the cache.
+    alone = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
     for _ in range(2):
         (tmp_path / "order").write_text("")
-        run_tree(cases, "-j1")
+        run_tree(cases, "-j1", env=alone)
     assert (tmp_path / "order").read_text().split() == ["rung", "slow", "middling", "quick"]
