@@ -30,7 +30,9 @@ CASES = {
     "plain.c": program("second()"),
     "aborts.c": program("survive_one(); second()"),
     "exits.c": program("survive_one(); second()", "_exit(3)"),
-    "recovered.c": program('survive_one(); dlopen("libnowhere.so", RTLD_NOW); return 1'),
+    # The stand-in looks for a library only along LIBPATH.
+    "recovered.c": "// RUN: %compile && LIBPATH=. %exec\n" + program(
+        'survive_one(); dlopen("libnowhere.so", RTLD_NOW); return 40 + faults'),
     "hangs.c": "// TIMEOUT: 1\n" + program(
         "sigset_t set; sigemptyset(&set); sigaddset(&set, SIGUSR1); "
         "pthread_sigmask(SIG_BLOCK, &set, 0); pthread_kill(pthread_self(), SIGUSR1); "
@@ -56,9 +58,10 @@ def test_the_fault_that_was_not_survived(run, case):
 
 
 def test_a_survived_fault_is_not_blamed(run):
-    seen = run["recovered.c"].get("evidence", {})
-    assert "signal" not in seen and "cause" not in run["recovered.c"]
-    assert run.cells[0]["route"] == "stand-in" or seen["not_found"] == ["libnowhere.so"]
+    """The status shows that there was a fault, and the library that the program was watched."""
+    cell = run["recovered.c"]
+    assert "exit status 41" in cell["reason"] and cell["evidence"]["not_found"] == ["libnowhere.so"]
+    assert "signal" not in cell["evidence"] and "cause" not in cell
 
 
 def test_a_hang(run):

@@ -74,7 +74,8 @@ def test_a_session_gives_registers_and_code(bringup, crash):
 
 def test_a_frame_without_an_address_is_not_at_zero(bringup):
     text = "Program received signal SIGILL, Illegal instruction.\n#0  f (x=1) at a.c:3\n"
-    assert "0x0" not in bringup("explain", "-", input=text).stdout
+    shown = bringup("explain", "-", input=text).stdout
+    assert shown.startswith("SIGILL in f\n") and "#0 f a.c:3" in shown and "0x0" not in shown
 
 
 def test_the_fault_is_below_the_handler(bringup):

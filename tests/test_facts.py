@@ -39,7 +39,7 @@ def test_what_a_route_cannot_tell(sheets):
     assert sheets["ppc64"]["page-size"]["reason"] == "qemu-user cannot tell"
     assert sheets["aix-ppc"]["descriptors"]["value"] == "yes"
     assert "value" not in sheets["aix-ppc"]["context-pc"]
-    assert not any(fact["established"] for fact in sheets["netbsd-x86"].values())
+    assert {fact["established"] for fact in sheets["netbsd-x86"].values()} == {False}
 
 
 @pytest.mark.parametrize("flags, spelling", [

@@ -31,7 +31,9 @@ def tracked(*patterns):
     """Fixtures are wrong on purpose, and so exempt."""
     command = ["git", "ls-files", "-co", "--exclude-standard", "-z", *patterns]
     names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
-    return [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
+    found = [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
+    assert found, f"no file matches {patterns}"
+    return found
 
 
 def complaints(*command):

@@ -66,7 +66,7 @@ def test_lit_agrees_on_the_shipped_cases(matrix, tmp_path):
     ours = {cell["case"]: cell["status"] for cell in matrix.cells
             if cell["target"] == "arm-hf" and "rung" not in cell}
     theirs = lit_verdicts(ROOT / "cases", "arm-hf", tmp_path)
-    assert ours == {case: theirs.get(case) for case in ours}
+    assert ours and ours == {case: theirs.get(case) for case in ours}
 
 
 def test_lit_agrees_on_every_kind_of_verdict(run_tree, tmp_path):
