@@ -107,7 +107,8 @@ def run_twins(numbers, run_cells, tmp_path_factory, *flags):
             copy_target(tree, target, edits)
         names = {number: copy_case(tree, number) for number in groups[group]}
         variant = ("-r", runtime) if runtime else ()
-        run = run_cells("cases", "-t", target, *variant, *flags, cwd=tree)
+        # Only the verdict is checked, and explaining would run each twin again, under a debugger.
+        run = run_cells("cases", "-t", target, "--no-explain", *variant, *flags, cwd=tree)
         return {number: run[name] for number, name in names.items()}
 
     with ThreadPoolExecutor(2) as pool:
