@@ -1,13 +1,16 @@
 """The vm route: guests built from Debian's kernels, and disk images reached over ssh."""
 
+import contextlib
 import hashlib
 import os
 import shlex
+import shutil
 import subprocess
+import tempfile
 
 import psutil
 import pytest
-from support import ROOT, bringup, set_up, write_tree
+from support import CACHE, ROOT, bringup, set_up, write_tree
 
 RUN = "// REQUIRES: route=vm\n// RUN: %cc %s -o %t && %run %t"
 
@@ -99,6 +102,25 @@ def test_a_panic_and_a_hang_are_charged_to_their_cases(arm_guest, run_tree, tmp_
     assert "Kernel panic" not in log_of(run, "c-hang.c")
 
 
+def guest_with_dropbear():
+    """Kept in the cache, and made again when a script that makes it changes."""
+    arguments = ["armhf", "bookworm", "linux-image-armmp", "dropbear-bin"]
+    modules = "virtio_blk virtio_net crc32c_generic ext4"
+    scripts = [(ROOT / "scripts" / name).read_text()
+               for name in ("make-guest", "make-sysroot", "unpack-kernel", "guest-init")]
+    key = hashlib.sha256(repr([arguments, modules, scripts]).encode()).hexdigest()[:16]
+    guest = CACHE / f"tests/guest-{key}"
+    if not guest.exists():
+        guest.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=guest.parent) as work:
+            subprocess.run([ROOT / "scripts/make-guest", f"{work}/guest", *arguments], check=True,
+                           timeout=900, env={**os.environ, "MODULES": modules})
+            # Another checkout's tests may have got there first.
+            with contextlib.suppress(OSError):
+                os.rename(f"{work}/guest", guest)
+    return guest
+
+
 def make_disk(folder, guest):
     root = folder / "root"
     root.mkdir()
@@ -124,10 +146,7 @@ def add_first_stage(folder, guest):
 def image(arm_guest, tmp_path_factory):
     """A folder with a Linux disk image that runs dropbear, its kernel, and the keys for it."""
     folder = tmp_path_factory.mktemp("image")
-    guest = folder / "guest"
-    subprocess.run([ROOT / "scripts/make-guest", guest, "armhf", "bookworm", "linux-image-armmp",
-                    "dropbear-bin"], check=True, timeout=900,
-                   env={**os.environ, "MODULES": "virtio_blk virtio_net crc32c_generic ext4"})
+    guest = shutil.copytree(guest_with_dropbear(), folder / "guest")
     for key in "host", "user":
         subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key],
                        check=True, timeout=60)
