@@ -2,6 +2,7 @@
 
 usage: hostile_host.py garble SEED      cut the stream, or damage a few of its bytes
        hostile_host.py forge FILE       add the frames in FILE after a program's ending
+       hostile_host.py withhold TEXT    drop the replies that say TEXT, once a program has ended
 """
 
 import json
@@ -10,6 +11,8 @@ import random
 import struct
 import subprocess
 import sys
+
+IDLE_BEATS = 4
 
 
 def frame(kind, channel, data):
@@ -27,7 +30,13 @@ def garble(stream, seed):
     with open("connections", "a") as count:
         count.write(".")
         generator = random.Random(f"{seed} {count.tell()}")
+    beats = 0
     for kind, channel, data in frames(stream):
+        # The harness waits a minute for a lost reply while the host's heart beats, so an idle
+        # host falls silent. `withhold` is for testing that wait.
+        beats = beats + 1 if kind == b"H" else 0
+        if beats > IDLE_BEATS:
+            continue
         whole = bytearray(frame(kind, channel, data))
         luck = 1 if kind == b"H" else generator.random()
         if luck < 0.02:
@@ -49,6 +58,14 @@ def forge(stream, path):
         if kind == b"x" and data.startswith(b"exit"):
             for text in json.load(open(path)):
                 yield frame(text[:1].encode(), channel, text[1:].encode().replace(b"@", work))
+
+
+def withhold(stream, text):
+    ended = False
+    for kind, channel, data in frames(stream):
+        if not (ended and data == text.encode()):
+            yield frame(kind, channel, data)
+        ended = ended or (kind == b"x" and data.startswith(b"exit"))
 
 
 def main():

@@ -57,3 +57,11 @@ def test_a_cut_or_garbled_stream(run_tree, tmp_path, seed):
         assert "SIG" not in cell.get("reason", "") and "exit status 13" not in str(cell)
         assert "that ran this cell" not in cell.get("reason", "")
     assert {path.name for path in tmp_path.iterdir()} == {"cases", "targets", "connections"}
+
+
+@pytest.mark.full
+def test_a_host_that_beats_and_never_answers_is_given_up(run_tree, tmp_path):
+    write_tree(tmp_path, {"targets/host/local.ini": "link-timeout = 2\n"})
+    run = run_tree({"a.test": "RUN: %run true\nTIMEOUT: 1"}, "--shell", f"{HOST} withhold done",
+                   "--no-explain")
+    assert run["a.test"]["status"] == "UNRESOLVED" and "gave no answer" in run["a.test"]["reason"]
