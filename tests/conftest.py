@@ -3,7 +3,8 @@ import pytest
 import support
 
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
-LONGEST_FIRST = ["twins", "lint", "vm", "matrix", "abi", "causes", "install", "bisect"]
+LONGEST_FIRST = ["lint", "vm", "matrix", "bisect", "causes", "install", "twins", "abi", "ssh",
+                 "evidence", "stand_in", "runtimes", "debug"]
 
 
 @pytest.fixture(scope="session")
