@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import BUILD, ROOT
+from tidy import Tidy
 
 # Each folder of harness/ may include itself and these.
 LAYERS = {
@@ -35,7 +36,9 @@ def tracked(*patterns):
     """Fixtures are wrong on purpose, and so exempt."""
     command = ["git", "ls-files", "-co", "--exclude-standard", "-z", *patterns]
     names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
-    return [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
+    found = [name for name in names if name and "fixtures/" not in name and (ROOT / name).is_file()]
+    assert found, f"no file matches {patterns}"
+    return found
 
 
 def complaints(*command):
@@ -68,8 +71,10 @@ def test_clang_tidy(tmp_path):
     subprocess.run(["dtrace", "-h", "-s", ROOT / "cases/probes/Inputs/vm.d", "-o", "probes.h"],
                    cwd=tmp_path, check=True, timeout=60)
 
+    tidy = Tidy(ROOT, tmp_path)
+
     def check(name):
-        return complaints("clang-tidy-14", "--quiet", name, "--", *tidy_flags(name, tmp_path))
+        return tidy.complaints(name, tidy_flags(name, tmp_path))
     with ThreadPoolExecutor(2) as pool:
         found = "".join(pool.map(check, tracked("*.c")))
     if found:
