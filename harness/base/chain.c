@@ -34,8 +34,10 @@ bool chain_parse(Arena *arena, const char *command, const char *search, Chain *c
     for (const char *at = command; at;) {
         at += strspn(at, " \t");
         bool last = !*at;
-        if (last || accept(&at, "&&") || (stage.piped = accept(&at, "|"))) {
-            if (!(stage.program = find_program(arena, &stage.argv, search)))
+        stage.piped = accept(&at, "|");
+        if (last || stage.piped || accept(&at, "&&")) {
+            stage.program = find_program(arena, &stage.argv, search);
+            if (!stage.program)
                 return false;
             *APPEND(arena, chain->stages, chain->count) = stage;
             stage = (Stage){.argv.arena = arena};
@@ -63,7 +65,8 @@ bool chain_begin(Arena *arena, const Command *command, ChainRunner *runner, Erro
         return false;
     runner->output = ends[1];
     runner->waiter = wait_begin(arena, &runner->command, ends[0]);
-    if ((runner->command.group = process_make_group(error)) > 0)
+    runner->command.group = process_make_group(error);
+    if (runner->command.group > 0)
         return true;
     close_descriptor(&ends[0]);
     close_descriptor(&ends[1]);
@@ -77,11 +80,13 @@ static bool start_stage(ChainRunner *runner, Stage *stage, int input, int output
     int streams[3] = {input, output, stage->joins_errors ? output : runner->output};
     command.argv = stage->argv.items;
     command.program = stage->program;
-    if ((stage->process = process_start(&command, streams, error)) > 0)
+    stage->process = process_start(&command, streams, error);
+    if (stage->process > 0)
         return true;
     command.program = NULL;
     command.argv = WORDS("bash", "-c", shell_join(runner->arena, stage->argv.items));
-    return (stage->process = process_start(&command, streams, error)) > 0;
+    stage->process = process_start(&command, streams, error);
+    return stage->process > 0;
 }
 
 static bool start_pipeline(ChainRunner *runner, Stage *stage, Error *error)
@@ -90,8 +95,11 @@ static bool start_pipeline(ChainRunner *runner, Stage *stage, Error *error)
     bool good = true;
     for (bool more = true; more && good; more = stage++->piped) {
         int ends[2] = {-1, -1};
-        good = (!stage->piped || open_pipe(ends, error)) &&
-               start_stage(runner, stage, input, stage->piped ? ends[1] : runner->output, error);
+        if (stage->piped)
+            good = open_pipe(ends, error);
+        if (good)
+            good =
+                start_stage(runner, stage, input, stage->piped ? ends[1] : runner->output, error);
         close_descriptor(&input);
         close_descriptor(&ends[1]);
         input = ends[0];
@@ -121,7 +129,8 @@ static void finish_pipeline(ChainRunner *runner, const Stage *stage, bool abando
     int failure = 0;
     for (bool more = true; more && stage->process > 0; more = stage++->piped) {
         int status = finish_stage(runner, stage, abandoned);
-        failure = status ? status : failure;
+        if (status)
+            failure = status;
     }
     int signal = WIFSIGNALED(failure) ? WTERMSIG(failure) : 0;
     runner->outcome.code = signal ? 128 + signal : WEXITSTATUS(failure);

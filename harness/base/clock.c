@@ -19,7 +19,9 @@ bool clock_sleep(double seconds)
 int clock_milliseconds_until(double deadline)
 {
     double left = (deadline - clock_now()) * 1000;
-    return left <= 0 ? 0 : left > 1e9 ? 1000000000 : (int)left + 1;
+    if (left <= 0)
+        return 0;
+    return left > 1e9 ? 1000000000 : (int)left + 1;
 }
 
 const char *clock_date(Arena *arena, const char *pattern)

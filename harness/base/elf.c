@@ -1,5 +1,6 @@
 #include "base/elf.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 
@@ -10,12 +11,17 @@
 bool elf_file_open(const char *path, ElfFile *file, Error *error)
 {
     *file = (ElfFile){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    if (file->descriptor < 0)
-        return fail(error, "%s: cannot read it: %s", path, strerror(errno));
+    if (file->descriptor < 0) {
+        file_set_read_error(error, path);
+        return false;
+    }
     elf_version(EV_CURRENT);
     file->elf = is_file(path) ? elf_begin(file->descriptor, ELF_C_READ, NULL) : NULL;
-    return elf_kind(file->elf) == ELF_K_AR || gelf_getehdr(file->elf, &file->header) ||
-           fail(error, "%s: this is not an ELF file or an archive", path);
+    if (elf_kind(file->elf) == ELF_K_AR)
+        return true;
+    if (!gelf_getehdr(file->elf, &file->header))
+        return fail_as(error, ERROR_MALFORMED, "%s: this is not an ELF file or an archive", path);
+    return true;
 }
 
 void elf_file_close(ElfFile *file)

@@ -4,14 +4,34 @@
 
 #include "base/arena.h"
 
+typedef enum { ERROR_GENERAL, ERROR_MISSING_FILE, ERROR_MALFORMED, ERROR_INTERRUPTED } ErrorKind;
+
 typedef struct {
     char text[2048];
+    ErrorKind kind;
+    int line, column; // of the place that `text` opens with; 0 if there is none
 } Error;
 
-// The values may include error->text itself.
+// In all of these, the values may include error->text itself.
 void error_set(Error *error, const char *pattern, ...) PRINTF_LIKE(2, 3);
+void error_set_as(Error *error, ErrorKind kind, const char *pattern, ...) PRINTF_LIKE(3, 4);
 
-// Sets the error and is false, for `return fail(error, ...)`.
+// Malformed input. The text opens with "path:line:column: ", or "path:line: " if `column` is 0.
+void error_set_at(Error *error, const char *path, int line, int column, const char *pattern, ...)
+    PRINTF_LIKE(5, 6);
+
+// For a finished message, which opens with its place already unless `line` is 0.
+void error_set_message(Error *error, const char *message, int line, int column);
+
+// Both keep the kind. After a prefix the text no longer opens with a place, so it has none.
+void error_prefix(Error *error, const char *pattern, ...) PRINTF_LIKE(2, 3);
+void error_append(Error *error, const char *more);
+
+// Each sets the error and is false, for `return fail(error, ...)`.
 #define fail(...) (error_set(__VA_ARGS__), false)
+#define fail_as(...) (error_set_as(__VA_ARGS__), false)
+#define fail_at(...) (error_set_at(__VA_ARGS__), false)
+#define fail_with_message(...) (error_set_message(__VA_ARGS__), false)
+#define fail_with_prefix(...) (error_prefix(__VA_ARGS__), false)
 
 #endif

@@ -9,6 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+void file_set_read_error(Error *error, const char *path)
+{
+    ErrorKind kind = errno == ENOENT || errno == ENOTDIR ? ERROR_MISSING_FILE : ERROR_GENERAL;
+    error_set_as(error, kind, "%s: cannot read it: %s", path, strerror(errno));
+}
+
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -26,7 +32,7 @@ char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Erro
         too_large = text.size > limit;
     }
     if (got < 0)
-        error_set(error, "%s: cannot read it: %s", path, strerror(errno));
+        file_set_read_error(error, path);
     else if (too_large)
         error_set(error, "%s: larger than the limit of %zu KiB", path, limit / 1024);
     if (file >= 0)
@@ -44,7 +50,7 @@ char *file_read_text(Arena *arena, const char *path, size_t limit, Error *error)
         return NULL;
     if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
         (size > 3 && text[0] && !text[1] && text[2] && !text[3])) {
-        error_set(error, "%s:1:1: this file is UTF-16; save it as UTF-8", path);
+        error_set_at(error, path, 1, 1, "this file is UTF-16; save it as UTF-8");
         return NULL;
     }
     // A stray NUL must not hide the lines after it, nor lone CRs make one line of them all.
@@ -77,13 +83,16 @@ static bool write_file(const char *path, int how, const void *bytes, size_t size
     if (file < 0)
         return false;
     bool written = write_all(file, bytes, size);
-    return close(file) == 0 && written;
+    if (close(file) != 0)
+        return false;
+    return written;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, Error *error)
 {
-    return write_file(path, O_TRUNC, bytes, size) ||
-           fail(error, "%s: cannot write it: %s", path, strerror(errno));
+    if (!write_file(path, O_TRUNC, bytes, size))
+        return fail(error, "%s: cannot write it: %s", path, strerror(errno));
+    return true;
 }
 
 bool file_append(const char *path, const char *text)
@@ -98,7 +107,9 @@ bool file_move(const char *from, const char *to, Error *error)
     Arena scratch = {0};
     size_t size;
     const char *bytes = file_read(&scratch, from, INT_MAX, &size, error);
-    bool good = bytes && file_write(to, bytes, size, error);
+    bool good = false;
+    if (bytes)
+        good = file_write(to, bytes, size, error);
     arena_free(&scratch);
     unlink(from);
     return good;
@@ -109,13 +120,16 @@ bool whole_file_open(Arena *arena, WholeFile *file, const char *path, Error *err
     file->path = path;
     file->draft = format(arena, "%s.%ld.part", path, (long)getpid());
     file->stream = fopen(file->draft, "w");
-    return file->stream || fail(error, "%s: cannot write it: %s", path, strerror(errno));
+    if (!file->stream)
+        return fail(error, "%s: cannot write it: %s", path, strerror(errno));
+    return true;
 }
 
 bool whole_file_commit(WholeFile *file, Error *error)
 {
     bool written = fflush(file->stream) == 0 && !ferror(file->stream);
-    if (fclose(file->stream) == 0 && written && rename(file->draft, file->path) == 0)
+    bool closed = fclose(file->stream) == 0;
+    if (written && closed && rename(file->draft, file->path) == 0)
         return true;
     error_set(error, "%s: cannot write it: %s", file->path, strerror(errno));
     unlink(file->draft);

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+// Reports errno as the reason why `path` cannot be read: ERROR_MISSING_FILE if it is not there.
+void file_set_read_error(Error *error, const char *path);
+
 // The bytes and a NUL; `size` may be NULL. A file of more than `limit` bytes is an error.
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error);
 // Text as people save it: a BOM is dropped, and UTF-16 is refused with advice.

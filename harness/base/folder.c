@@ -22,13 +22,19 @@ bool folder_make(const char *path, Error *error)
     if (errno == ENOENT && *path) {
         Arena scratch = {0};
         const char *parent = path_folder(&scratch, path);
-        bool made = equal(parent, path) || folder_make(parent, error);
+        bool made = true;
+        if (!equal(parent, path))
+            made = folder_make(parent, error);
         arena_free(&scratch);
-        if (!made || mkdir(path, 0777) == 0)
-            return made;
+        if (!made)
+            return false;
+        if (mkdir(path, 0777) == 0)
+            return true;
     }
     int cause = errno == EEXIST ? ENOTDIR : errno;
-    return is_folder(path) || fail(error, "%s: cannot make this folder: %s", path, strerror(cause));
+    if (!is_folder(path))
+        return fail(error, "%s: cannot make this folder: %s", path, strerror(cause));
+    return true;
 }
 
 char *folder_make_temporary(Arena *arena, Error *error)
@@ -118,7 +124,8 @@ static void remove_below(const char *top, const char *path, size_t *moved)
     chmod(path, 0700);
     Arena scratch = {0};
     if (strlen(path) > strlen(top) + LONG_PATH) {
-        *moved += rename(path, format(&scratch, "%s/.deep-%zu", top, *moved)) == 0;
+        if (rename(path, format(&scratch, "%s/.deep-%zu", top, *moved)) == 0)
+            ++*moved;
     } else {
         Strings names = folder_list(&scratch, path);
         for (size_t i = 0; i < names.count; i++)

@@ -19,7 +19,8 @@ size_t heap_take(Heap *heap)
 {
     size_t *items = heap->items, first = items[0], last = items[--heap->count], at = 0;
     for (size_t child; (child = at * 2 + 1) < heap->count; at = child) {
-        child += child + 1 < heap->count && goes_first(heap, items[child + 1], items[child]);
+        if (child + 1 < heap->count && goes_first(heap, items[child + 1], items[child]))
+            child++;
         if (goes_first(heap, last, items[child]))
             break;
         items[at] = items[child];

@@ -29,7 +29,9 @@ static bool parse_heading(char *line, IniEntry *entry, Error *error)
     *gap = '\0';
     entry->section = normalise(name);
     entry->key = entry->value = NULL;
-    return *name || fail(error, "this heading is empty; name a section");
+    if (!*name)
+        return fail(error, "this heading is empty; name a section");
+    return true;
 }
 
 static bool parse_setting(char *line, IniEntry *entry, Error *error)
@@ -63,7 +65,9 @@ static bool check_unique(const Ini *ini, const IniEntry *entry, Error *error)
         if (equal(ini->entries[i].key, entry->key))
             return fail(error, "'%s' is already set on line %d; keep one of the two", entry->key,
                         ini->entries[i].line);
-    return ini->count < ENTRY_LIMIT || fail(error, "more than %d entries", ENTRY_LIMIT);
+    if (ini->count >= ENTRY_LIMIT)
+        return fail(error, "more than %d entries", ENTRY_LIMIT);
+    return true;
 }
 
 bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *error)
@@ -81,8 +85,8 @@ bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *erro
         bool parsed =
             *line == '[' ? parse_heading(line, &entry, error) : parse_setting(line, &entry, error);
         if (!parsed || !check_unique(ini, &entry, error))
-            return fail(error, "%s:%d:%d: %s", path_shown(arena, path), entry.line, entry.column,
-                        error->text);
+            return fail_at(error, path_shown(arena, path), entry.line, entry.column, "%s",
+                           error->text);
         *APPEND(arena, ini->entries, ini->count) = entry;
     }
     return true;
@@ -91,7 +95,9 @@ bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *erro
 bool ini_read(Arena *arena, const char *path, Ini *ini, Error *error)
 {
     char *text = file_read_text(arena, path, SIZE_LIMIT, error);
-    return text && ini_parse(arena, path, text, ini, error);
+    if (!text)
+        return false;
+    return ini_parse(arena, path, text, ini, error);
 }
 
 const char *ini_value_under(const Ini *ini, size_t heading, const char *key)

@@ -59,7 +59,8 @@ const char *json_get_bytes(Arena *arena, const json_t *value)
     for (const char *at = bytes; at && *at; at++, to++) {
         bool wide = (*at & 0x80) && at[1];
         *to = (char)(wide ? (*at & 3) << 6 | (at[1] & 0x3f) : *at);
-        at += wide;
+        if (wide)
+            at++;
     }
     if (to)
         *to = '\0';

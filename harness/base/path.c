@@ -54,7 +54,9 @@ char *path_read_link(Arena *arena, const char *path)
 
 const char *path_below(const char *path, const char *folder)
 {
-    size_t length = strlen(folder) - ends_with(folder, "/");
+    size_t length = strlen(folder);
+    if (ends_with(folder, "/"))
+        length--;
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 

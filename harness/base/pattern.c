@@ -8,13 +8,16 @@ enum { SIZE_LIMIT = 2000, DEPTH_LIMIT = 100 };
 // `at` is on a [. Returns its ], or the last character.
 static const char *skip_bracket(const char *at)
 {
-    at += at[1] == '^';
-    at += at[1] == ']';
+    if (at[1] == '^')
+        at++;
+    if (at[1] == ']')
+        at++;
     for (at++; *at && *at != ']'; at++) {
         const char *end = *at == '[' && at[1] && strchr(":.=", at[1])
                               ? strstr(at + 2, (char[]){at[1], ']', 0})
                               : NULL;
-        at = end ? end + 1 : at;
+        if (end)
+            at = end + 1;
     }
     return *at ? at : at - 1;
 }
@@ -25,7 +28,17 @@ static double copies(const char *at)
     char *end;
     double least = (double)strtoul(at + 1, &end, 10);
     double most = *end == ',' ? (double)strtoul(end + 1, NULL, 10) : 0;
-    return most > least ? most : least + (*end == ',' || !least);
+    if (most > least)
+        return most;
+    return *end == ',' || !least ? least + 1 : least;
+}
+
+// `at` is on one of {+*?. How many copies it adds to the one that it follows.
+static double extra_copies(const char *at)
+{
+    if (*at == '{')
+        return copies(at) - 1;
+    return *at == '+' ? 1 : 0;
 }
 
 static bool is_tame(const char *pattern)
@@ -40,13 +53,18 @@ static bool is_tame(const char *pattern)
         } else if (*at == ')' && depth) {
             last = size - starts[--depth];
         } else if (strchr("{+*?", *at)) {
-            double more = last * (*at == '{' ? copies(at) - 1 : *at == '+') + 1;
+            double more = last * extra_copies(at) + 1;
             size += more;
             last += more;
-            at = *at == '{' && strchr(at, '}') ? strchr(at, '}') : at;
+            if (*at == '{' && strchr(at, '}'))
+                at = strchr(at, '}');
         } else {
-            at = *at == '[' ? skip_bracket(at) : at + (*at == '\\' && at[1]);
-            size += last = 1;
+            if (*at == '[')
+                at = skip_bracket(at);
+            else if (*at == '\\' && at[1])
+                at++;
+            last = 1;
+            size++;
         }
     }
     return size <= SIZE_LIMIT;
@@ -54,23 +72,28 @@ static bool is_tame(const char *pattern)
 
 bool pattern_compile(regex_t *regex, const char *pattern, int flags)
 {
-    return is_tame(pattern) && regcomp(regex, pattern, REG_EXTENDED | flags) == 0;
+    if (!is_tame(pattern))
+        return false;
+    return regcomp(regex, pattern, REG_EXTENDED | flags) == 0;
 }
 
 bool pattern_check(const char *pattern, Error *error)
 {
     regex_t regex;
     if (!is_tame(pattern))
-        return fail(error,
-                    "of at most %d characters with its repeats written out, %d levels of nesting "
-                    "and no back-reference",
-                    SIZE_LIMIT, DEPTH_LIMIT);
+        return fail_as(
+            error, ERROR_MALFORMED,
+            "of at most %d characters with its repeats written out, %d levels of nesting "
+            "and no back-reference",
+            SIZE_LIMIT, DEPTH_LIMIT);
     int problem = regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB);
-    if (problem)
-        regerror(problem, &regex, error->text, sizeof error->text);
-    else
-        regfree(&regex);
-    return !problem;
+    if (problem) {
+        char reason[256];
+        regerror(problem, &regex, reason, sizeof reason);
+        return fail_as(error, ERROR_MALFORMED, "%s", reason);
+    }
+    regfree(&regex);
+    return true;
 }
 
 bool pattern_matches(const char *pattern, const char *text)

@@ -41,7 +41,9 @@ static void serve(const Pool *pool, int orders, int replies)
 static bool hire(Pool *pool, Worker *worker, Error *error)
 {
     int orders[2] = {-1, -1}, replies[2] = {-1, -1};
-    pid_t process = open_pipe(orders, error) && open_pipe(replies, error) ? fork() : -1;
+    pid_t process = -1;
+    if (open_pipe(orders, error) && open_pipe(replies, error))
+        process = fork();
     if (process == 0) {
         close(orders[1]);
         close(replies[0]);

@@ -102,9 +102,9 @@ pid_t process_start(const Command *command, const int streams[3], Error *error)
         return -1;
     Arena scratch = {0};
     const char *name = command->argv[0], *search = environment_get(command->environment, "PATH");
-    const char *program = command->program    ? command->program
-                          : strchr(name, '/') ? name
-                                              : path_find_program(&scratch, name, search);
+    const char *program = command->program;
+    if (!program)
+        program = strchr(name, '/') ? name : path_find_program(&scratch, name, search);
     pid_t child = program ? spawn(program, command, streams, report[1]) : -1;
     int cause = program ? errno : ENOENT;
     close(report[1]);
@@ -191,8 +191,9 @@ bool process_check(Arena *arena, const Command *command, Error *error)
         return true;
     size_t skipped = outcome.output_size > ERROR_TAIL ? outcome.output_size - ERROR_TAIL : 0;
     const char *tail = printable(arena, outcome.output + skipped, outcome.output_size - skipped);
-    return fail(error, "`%.400s` failed (%s)%s%s", shell_join(arena, command->argv),
-                outcome_describe(arena, &outcome), *tail ? ":\n" : "", trim(copy(arena, tail)));
+    ErrorKind kind = outcome.ending == INTERRUPTED ? ERROR_INTERRUPTED : ERROR_GENERAL;
+    return fail_as(error, kind, "`%.400s` failed (%s)%s%s", shell_join(arena, command->argv),
+                   outcome_describe(arena, &outcome), *tail ? ":\n" : "", trim(copy(arena, tail)));
 }
 
 bool outcome_succeeded(const Outcome *outcome)

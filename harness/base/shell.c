@@ -97,16 +97,21 @@ static const char *read_word(const char *at, Text *word)
 const char *shell_take_word(const char *at, Strings *words)
 {
     Text word = {.arena = words->arena};
-    if ((at = read_word(at, &word)))
+    at = read_word(at, &word);
+    if (at)
         strings_add(words, text_string(&word));
     return at;
 }
 
 bool shell_split(const char *command, Strings *words)
 {
-    while (command && *(command += strspn(command, " \t")))
+    while (command) {
+        command += strspn(command, " \t");
+        if (!*command)
+            return true;
         command = shell_take_word(command, words);
-    return command != NULL;
+    }
+    return false;
 }
 
 bool shell_is_needed(const Strings *words)

@@ -68,6 +68,7 @@ int signals_descriptor(void)
         wake_owner = getpid();
         close_descriptor(&wake[0]);
         close_descriptor(&wake[1]);
+        // The caller's own next pipe fails in the same way, and that is reported.
         if (!open_pipe(wake, &(Error){0}))
             return -1;
         fcntl(wake[0], F_SETFL, O_NONBLOCK);

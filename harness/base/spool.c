@@ -10,16 +10,25 @@ enum { MEMORY_BUDGET = 8 << 20 };
 
 static bool has_file(Spool *spool)
 {
-    if (!spool->file && (spool->file = tmpfile()))
+    if (spool->file)
+        return true;
+    spool->file = tmpfile();
+    if (spool->file)
         fcntl(fileno(spool->file), F_SETFD, FD_CLOEXEC);
     return spool->file != NULL;
+}
+
+static bool write_to_file(Spool *spool, const char *text, size_t size)
+{
+    if (size >= INT_MAX || !has_file(spool))
+        return false;
+    return pwrite(fileno(spool->file), text, size, spool->filed) == (ssize_t)size;
 }
 
 Spooled spool_put(Arena *arena, Spool *spool, const char *text)
 {
     size_t size = strlen(text);
-    if (spool->held + size > MEMORY_BUDGET && size < INT_MAX && has_file(spool) &&
-        pwrite(fileno(spool->file), text, size, spool->filed) == (ssize_t)size) {
+    if (spool->held + size > MEMORY_BUDGET && write_to_file(spool, text, size)) {
         spool->filed += (off_t)size;
         return (Spooled){NULL, spool->filed - (off_t)size, (unsigned)size, fileno(spool->file)};
     }

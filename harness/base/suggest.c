@@ -26,7 +26,8 @@ size_t edit_distance(const char *a, const char *b)
             size_t best = i + j;
             if (i && j) {
                 best = smaller(edits[i - 1][j], edits[i][j - 1]) + 1;
-                best = smaller(best, edits[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
+                size_t replacing = alike(a[i - 1], b[j - 1]) ? 0 : 1;
+                best = smaller(best, edits[i - 1][j - 1] + replacing);
             }
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
                 best = smaller(best, edits[i - 2][j - 2] + 1U);

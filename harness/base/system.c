@@ -43,6 +43,7 @@ typedef struct {
 static char *process_file(Arena *arena, pid_t process, const char *name)
 {
     const char *path = format(arena, "/proc/%ld/%s", (long)process, name);
+    // A process may end at any moment, or be another user's.
     char *text = process > 0 ? file_read(arena, path, PROC_LIMIT, NULL, &(Error){0}) : NULL;
     return text ? text : copy(arena, "");
 }
@@ -91,10 +92,12 @@ double system_memory_of_descendants(void)
     double bytes = 0;
     const Kin *family = find_family(&scratch, &count);
     for (size_t i = 1; i < count; i++) {
-        const char *status = process_file(&scratch, family[i].process, "status"), *at;
-        for (size_t j = 0; j < COUNT(kinds); j++)
-            if ((at = strstr(status, kinds[j])))
+        const char *status = process_file(&scratch, family[i].process, "status");
+        for (size_t j = 0; j < COUNT(kinds); j++) {
+            const char *at = strstr(status, kinds[j]);
+            if (at)
                 bytes += strtod(at + strlen(kinds[j]), NULL) * 1024;
+        }
     }
     arena_free(&scratch);
     return bytes;

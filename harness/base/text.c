@@ -108,7 +108,10 @@ const char *strings_join(Arena *arena, const Strings *list, const char *between)
 Strings split(Arena *arena, const char *text, const char *separators)
 {
     Strings list = {.arena = arena};
-    while (text && *(text += strspn(text, separators))) {
+    while (text) {
+        text += strspn(text, separators);
+        if (!*text)
+            break;
         size_t length = strcspn(text, separators);
         strings_add(&list, copy_bytes(arena, text, length));
         text += length;
@@ -192,6 +195,16 @@ bool parse_number(const char *text, double *number)
     return end != text && !*end && isfinite(*number);
 }
 
+// The length of the UTF-8 sequence that a byte above ASCII starts, or 0 if it starts none.
+static size_t sequence_length(unsigned lead)
+{
+    if (lead < 0xc0 || lead >= 0xf8)
+        return 0;
+    if (lead >= 0xf0)
+        return 4;
+    return lead >= 0xe0 ? 3 : 2;
+}
+
 // The length of the printable character at `bytes`, or 0 if there is none.
 static size_t character_length(const unsigned char *bytes, size_t size)
 {
@@ -199,7 +212,7 @@ static size_t character_length(const unsigned char *bytes, size_t size)
     unsigned lead = bytes[0];
     if (lead < 0x80)
         return (lead >= ' ' && lead != 0x7f) || lead == '\n' || lead == '\t';
-    size_t length = lead >= 0xf8 ? 0 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0;
+    size_t length = sequence_length(lead);
     if (!length || length > size)
         return 0;
     unsigned long code = lead & (0x7fU >> length);
@@ -231,6 +244,7 @@ size_t text_width(const char *text)
 {
     size_t width = 0;
     for (; *text; text++)
-        width += (*text & 0xc0) != 0x80;
+        if ((*text & 0xc0) != 0x80)
+            width++;
     return width;
 }

@@ -99,9 +99,11 @@ static void look_around(Waiter *waiter)
     check(waiter, LIMIT_MEMORY, limit && system_memory_of_descendants() > limit);
     check_folder(waiter);
     double pause = (clock_now() - before) * 50;
-    waiter->next_look = clock_now() + (pause < look_interval ? look_interval
-                                       : pause < 1           ? pause
-                                                             : 1);
+    if (pause < look_interval)
+        pause = look_interval;
+    if (pause > 1)
+        pause = 1;
+    waiter->next_look = clock_now() + pause;
 }
 
 Ending wait_for_child(Waiter *waiter, pid_t child)
