@@ -31,8 +31,9 @@ static bool add(Reader *reader, DirectiveKind kind, const char *text)
     Case *subject = reader->subject;
     *APPEND(reader->arena, subject->directives, subject->directive_count) =
         (Directive){.kind = kind, .line = reader->pending_line, .text = copy(reader->arena, text)};
-    return subject->directive_count <= DIRECTIVE_LIMIT ||
-           fail(&reader->error, "more than %d directives; split the case", DIRECTIVE_LIMIT);
+    if (subject->directive_count > DIRECTIVE_LIMIT)
+        return fail(&reader->error, "more than %d directives; split the case", DIRECTIVE_LIMIT);
+    return true;
 }
 
 static bool add_list(Reader *reader, DirectiveKind kind, const char *value)
@@ -40,16 +41,20 @@ static bool add_list(Reader *reader, DirectiveKind kind, const char *value)
     Strings items = split(&reader->scratch, value, kind == DIRECTIVE_NEEDS ? ", \t" : ",");
     // A needed case may have a space in its name; then it is alone, or set apart by commas.
     for (size_t i = 0; kind == DIRECTIVE_NEEDS && i < items.count; i++)
-        if (!*path_extension(items.items[i]))
-            items = split(&reader->scratch, value, ","), i = items.count;
+        if (!*path_extension(items.items[i])) {
+            items = split(&reader->scratch, value, ",");
+            break;
+        }
     for (size_t i = 0; i < items.count; i++) {
         const char *item = trim(copy(&reader->scratch, items.items[i]));
         if (kind == DIRECTIVE_XFAIL && equal(item, "*"))
             item = "true";
-        if (*item && kind != DIRECTIVE_NEEDS && !expression_check(item, NULL, &reader->error))
+        if (!*item)
+            continue;
+        if (kind != DIRECTIVE_NEEDS && !expression_check(item, NULL, &reader->error))
             return fail(&reader->error, "in %s %s%s", keyword_text(kind), reader->error.text,
                         equal(item, "*") ? "; write 'true' to mean always" : "");
-        if (*item && !add(reader, kind, item))
+        if (!add(reader, kind, item))
             return false;
     }
     return true;
@@ -57,8 +62,10 @@ static bool add_list(Reader *reader, DirectiveKind kind, const char *value)
 
 static bool check_regex(const char *pattern, Error *error)
 {
-    return pattern_check(pattern, error) ||
-           fail(error, "FAILS-WITH: needs a POSIX extended regular expression (%s)", error->text);
+    if (!pattern_check(pattern, error))
+        return fail(error, "FAILS-WITH: needs a POSIX extended regular expression (%s)",
+                    error->text);
+    return true;
 }
 
 // REASON and FAILS-WITH belong to every item of the last condition line.
@@ -80,8 +87,10 @@ static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
     const char *before = kind == DIRECTIVE_REASON ? directives[at - 1].reason : NULL;
     value = format(reader->arena, "%s%s%s", before ? before : "", before ? " " : "", value);
     for (int line = directives[at - 1].line; at && directives[at - 1].line == line; at--)
-        *(kind == DIRECTIVE_REASON ? &directives[at - 1].reason : &directives[at - 1].fails_with) =
-            value;
+        if (kind == DIRECTIVE_REASON)
+            directives[at - 1].reason = value;
+        else
+            directives[at - 1].fails_with = value;
     return true;
 }
 
@@ -136,8 +145,9 @@ static bool take(Reader *reader, DirectiveKind kind, char *value)
         reader->pending_line = reader->line;
     reader->pending_kind = kind;
     bool continues = kind <= DIRECTIVE_NEEDS && ends_with(value, "\\");
-    text_format(&reader->pending, "%.*s%s", (int)strlen(value) - continues, value,
-                continues ? " " : "");
+    if (continues)
+        value[strlen(value) - 1] = ' ';
+    text_add(&reader->pending, value);
     if (reader->pending.size > VALUE_LIMIT)
         return fail(&reader->error, "longer than %d bytes; move it to a script", VALUE_LIMIT);
     if (continues)
@@ -191,7 +201,29 @@ static bool parse_lines(Reader *reader)
         if (!take(reader, kind, value_after(reader, line, keyword, kind)))
             return false;
     }
-    return !reader->pending.size || unfinished(reader);
+    if (reader->pending.size)
+        return unfinished(reader);
+    return true;
+}
+
+void case_set_problem(Arena *arena, Case *subject, int line, int column, const char *problem)
+{
+    if (subject->problem)
+        return;
+    Arena scratch = {0};
+    subject->problem =
+        format(arena, "%s:%d:%d: %s", path_shown(&scratch, subject->path), line, column, problem);
+    subject->problem_line = line;
+    subject->problem_column = column;
+    arena_free(&scratch);
+}
+
+bool case_check(const Case *subject, Error *error)
+{
+    if (subject->problem)
+        return fail_with_message(error, subject->problem, subject->problem_line,
+                                 subject->problem_column);
+    return true;
 }
 
 void case_parse(Arena *arena, Case *subject, char *text)
@@ -201,8 +233,7 @@ void case_parse(Arena *arena, Case *subject, char *text)
     for (const char *line; (line = next_line(&text));)
         strings_add(&reader.lines, line);
     if (!parse_lines(&reader))
-        subject->problem = format(arena, "%s:%d:%d: %s", path_shown(&reader.scratch, subject->path),
-                                  reader.line, reader.column, reader.error.text);
+        case_set_problem(arena, subject, reader.line, reader.column, reader.error.text);
     arena_free(&reader.scratch);
 }
 
@@ -211,10 +242,13 @@ void case_read(Arena *arena, Case *subject)
     Arena scratch = {0};
     Error error;
     char *text = file_read_text(&scratch, subject->path, SIZE_LIMIT, &error);
-    if (text)
+    if (text) {
         case_parse(arena, subject, text);
-    else
+    } else {
         subject->problem = copy(arena, error.text);
+        subject->problem_line = error.line;
+        subject->problem_column = error.column;
+    }
     arena_free(&scratch);
 }
 

@@ -36,12 +36,18 @@ typedef struct {
     size_t directive_count;
     float timeout; // 0: not given
     int retries;
+    int problem_line, problem_column; // as in Error
 } Case;
 
 // Fills in the directives from the file at subject->path, or else sets subject->problem.
 void case_read(Arena *arena, Case *subject);
 // The same from text, which is cut up in place.
 void case_parse(Arena *arena, Case *subject, char *text);
+
+// Puts the place before `problem`. A case keeps its first problem.
+void case_set_problem(Arena *arena, Case *subject, int line, int column, const char *problem);
+// False if it has a problem, which becomes the error.
+bool case_check(const Case *subject, Error *error);
 
 // A case that is one command, with the substitutions of a RUN line. `path` is its %s, and need not
 // exist. A `timeout` of 0 is the default one.

@@ -26,7 +26,9 @@ static const char *name_of(const char *path, const char *given)
     const char *name = NULL;
     for (const char *at = path; (at = strstr(at, "/cases/")); at++)
         name = at + strlen("/cases/");
-    return name ? name : path_below(path, given) ? path_below(path, given) : path_name(path);
+    if (!name)
+        name = path_below(path, given);
+    return name ? name : path_name(path);
 }
 
 static Entry *add_entry(Finder *finder, const char *path, const char *given, bool selected)
@@ -106,7 +108,8 @@ static bool add_from_roots(Finder *finder, const char *name)
     bool any = false;
     for (size_t i = 0; i < folders.count; i++) {
         const char *path = path_join(&finder->scratch, folders.items[i], name);
-        any = add_path(finder, path, &outranking) || any;
+        if (add_path(finder, path, &outranking))
+            any = true;
         if (is_file(path))
             break;
         strings_add(&outranking, folders.items[i]);
@@ -131,9 +134,12 @@ static const char *suggest_case(Finder *finder, const char *name)
 static bool add_argument(Finder *finder, const char *path, Error *error)
 {
     const char *name = starts_with(path, "cases/") ? path + strlen("cases/") : path;
-    return add_path(finder, path, &(Strings){0}) ||
-           (*path != '/' && add_from_roots(finder, name)) ||
-           fail(error, "%s: no such file, folder or case; %s", path, suggest_case(finder, name));
+    if (add_path(finder, path, &(Strings){0}))
+        return true;
+    if (*path != '/' && add_from_roots(finder, name))
+        return true;
+    return fail_as(error, ERROR_MISSING_FILE, "%s: no such file, folder or case; %s", path,
+                   suggest_case(finder, name));
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -184,7 +190,10 @@ static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
     Entry *entry = find_entry(finder, need);
     for (size_t i = 0; i < places.count && !entry; i++) {
         const char *path = resolve_file(&scratch, path_join(&scratch, places.items[i], need));
-        if (path && !(entry = find_entry(finder, name_of(path, tree))))
+        if (!path)
+            continue;
+        entry = find_entry(finder, name_of(path, tree));
+        if (!entry)
             entry = add_entry(finder, path, tree, false);
     }
     arena_free(&scratch);
@@ -193,9 +202,7 @@ static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
 
 static void set_problem(Finder *finder, Entry *entry, int line, const char *problem)
 {
-    const char *path = path_shown(&finder->scratch, entry->subject.path);
-    if (!entry->subject.problem)
-        entry->subject.problem = format(finder->arena, "%s:%d:1: %s", path, line, problem);
+    case_set_problem(finder->arena, &entry->subject, line, 1, problem);
 }
 
 static const char *describe_cycle(Finder *finder, const Entry *start)
@@ -259,7 +266,7 @@ const Case *catalogue_one(const Suite *suite, const char *path, Error *error)
     // What a case needs comes before it.
     const Entry *last = !catalogue.count ? NULL : catalogue.entries[catalogue.count - 1];
     if (last && equal(path_name(last->subject.path), path_name(path)))
-        return &last->subject;
+        return case_check(&last->subject, error) ? &last->subject : NULL;
     error_set(error, "%s is a folder; give one case", path);
     return NULL;
 }
@@ -273,7 +280,8 @@ bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalog
         add_from_roots(&finder, ".");
     for (size_t i = 0; i < paths->count && good; i++)
         good = add_argument(&finder, paths->items[i], error);
-    good = good && sort_and_merge(&finder, error);
+    if (good)
+        good = sort_and_merge(&finder, error);
     for (size_t i = 0; good && i < finder.sorted_count; i++)
         if (finder.found[i]->visit == UNVISITED)
             visit(&finder, finder.found[i]);

@@ -24,7 +24,8 @@ typedef struct {
 // whose NEEDS cannot be met, is listed with its problem.
 bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalogue, Error *error);
 
-// The one case that `path` names, in any of those ways. NULL if it names none, or several.
+// The one case that `path` names, in any of those ways. NULL if it names none or several, or if
+// the case has a problem.
 const Case *catalogue_one(const Suite *suite, const char *path, Error *error);
 
 #endif

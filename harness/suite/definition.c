@@ -52,10 +52,12 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
 {
     if (!entry->key)
         return check_section(arena, noun, entry, error);
-    if (starts_with(entry->key, define_prefix))
-        return !key_find(entry->key + strlen(define_prefix)) ||
-               fail(error, "'%s' is a key already; choose another name",
-                    entry->key + strlen(define_prefix));
+    if (starts_with(entry->key, define_prefix)) {
+        const char *name = entry->key + strlen(define_prefix);
+        if (key_find(name))
+            return fail(error, "'%s' is a key already; choose another name", name);
+        return true;
+    }
     const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)
         return check_value(arena, key, entry->value, error);
@@ -104,10 +106,10 @@ static bool add_base(Arena *arena, const Strings *roots, const Ini *ini, const I
             root = find_file(arena, roots, i + 1, relative);
     if (root < roots->count && depth < LIKE_LIMIT)
         return add_file(arena, roots, root, relative, depth + 1, definition, error);
-    return fail(error, "%s:%d:%d: %s '%s'; `bringup list` shows the %ss",
-                path_shown(arena, ini->path), like->line, like->column,
-                root < roots->count ? "'like' goes round in a circle at" : "there is no other",
-                like->value, noun_name(noun));
+    return fail_at(error, path_shown(arena, ini->path), like->line, like->column,
+                   "%s '%s'; `bringup list` shows the %ss",
+                   root < roots->count ? "'like' goes round in a circle at" : "there is no other",
+                   like->value, noun_name(noun));
 }
 
 static bool add_file(Arena *arena, const Strings *roots, size_t root, const char *relative,
@@ -120,8 +122,8 @@ static bool add_file(Arena *arena, const Strings *roots, size_t root, const char
         IniEntry *entry = &ini.entries[i];
         unquote(arena, entry);
         if (!check_entry(arena, definition->noun, entry, error))
-            return fail(error, "%s:%d:%d: %s", path_shown(arena, ini.path), entry->line,
-                        entry->column, error->text);
+            return fail_at(error, path_shown(arena, ini.path), entry->line, entry->column, "%s",
+                           error->text);
         if (equal(entry->key, "like") &&
             !add_base(arena, roots, &ini, entry, depth, definition, error))
             return false;
@@ -140,13 +142,25 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
     const char *local = relative_path(arena, noun, name, "local");
     size_t root = find_file(arena, roots, 0, own), local_root = find_file(arena, roots, 0, local);
     Definition definition = {noun, name, .path = path_join(arena, roots->items[root], own)};
-    if (!add_file(arena, roots, root, own, 0, &definition, &error) ||
-        (local_root < roots->count &&
-         !add_file(arena, roots, local_root, local, 0, &definition, &error)))
-        definition.problem = copy(arena, error.text);
-    else
+    bool good = add_file(arena, roots, root, own, 0, &definition, &error);
+    if (good && local_root < roots->count)
+        good = add_file(arena, roots, local_root, local, 0, &definition, &error);
+    if (good) {
         definition_apply(arena, &definition, NULL, &definition.general);
+    } else {
+        definition.problem = copy(arena, error.text);
+        definition.problem_line = error.line;
+        definition.problem_column = error.column;
+    }
     return definition;
+}
+
+bool definition_check(const Definition *definition, Error *error)
+{
+    if (definition->problem)
+        return fail_with_message(error, definition->problem, definition->problem_line,
+                                 definition->problem_column);
+    return true;
 }
 
 static bool section_applies(Arena *arena, const IniEntry *entry, const Strings *features)

@@ -13,11 +13,14 @@ typedef struct {
     const char *problem; // why it cannot be used, with file and line; else NULL
     Ini *files;          // in the order in which they apply: what it is `like`, itself, local.ini
     size_t file_count;
-    Settings general; // from the main sections alone
+    Settings general;                 // from the main sections alone
+    int problem_line, problem_column; // as in Error
 } Definition;
 
 // Reads NAME from the first of the folders `roots` that has it. It may have a problem.
 Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const char *name);
+// False if it has a problem, which becomes the error.
+bool definition_check(const Definition *definition, Error *error);
 
 // Adds the main section of each file and then its sections that apply: [ROUTE] if route=ROUTE is
 // in `features`, [variant NAME] likewise, and [when EXPRESSION] if that holds.

@@ -96,7 +96,8 @@ static bool parse_and(Parser *parser)
 {
     bool value = parse_not(parser);
     while (accept(parser, "&&"))
-        value = parse_not(parser) && value;
+        if (!parse_not(parser))
+            value = false;
     return value;
 }
 
@@ -104,7 +105,8 @@ static bool parse_or(Parser *parser)
 {
     bool value = parse_and(parser);
     while (accept(parser, "||"))
-        value = parse_and(parser) || value;
+        if (parse_and(parser))
+            value = true;
     return value;
 }
 
@@ -114,7 +116,9 @@ bool expression_check(const char *text, Strings *names, Error *error)
     parse_or(&parser);
     if (*skip_space(parser.at))
         complain(&parser, "'&&', '||' or ','");
-    bool good = !parser.problem || fail(error, "%s", parser.problem);
+    bool good = !parser.problem;
+    if (!good)
+        error_set_as(error, ERROR_MALFORMED, "%s", parser.problem);
     arena_free(&parser.scratch);
     return good;
 }

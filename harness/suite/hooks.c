@@ -29,16 +29,28 @@ static const char *locate(Arena *arena, const char *name, const char *beside, co
     return path ? path : path_real(arena, path_join(arena, platform, name));
 }
 
+// The mark that closes the comment which opens at `at`; NULL if none opens there.
+static const char *closing_mark(const char *at)
+{
+    if (starts_with(at, "//"))
+        return "\n";
+    if (starts_with(at, "/*"))
+        return "*/";
+    return starts_with(at, "#if 0") ? "#endif" : NULL;
+}
+
 static void blank_comments(char *text)
 {
     for (char *at = text; *at; at++) {
-        const char *end = starts_with(at, "//") ? "\n" : starts_with(at, "/*") ? "*/" : NULL;
-        if (starts_with(at, "#if 0"))
-            end = "#endif";
-        const char *close = end ? strstr(at + 2, end) : NULL;
-        if (end)
-            memset(at, ' ',
-                   close ? (size_t)(close - at) + (*end == '\n' ? 0 : strlen(end)) : strlen(at));
+        const char *mark = closing_mark(at);
+        if (!mark)
+            continue;
+        const char *end = strstr(at + 2, mark);
+        if (!end)
+            end = at + strlen(at);
+        else if (*mark != '\n')
+            end += strlen(mark);
+        memset(at, ' ', (size_t)(end - at));
     }
 }
 
@@ -48,35 +60,47 @@ static bool starts_definition(const char *at)
     at = skip_space(at);
     if (*at != '(')
         return false;
-    for (int depth = 0; *at; at++)
-        if (!(depth += (*at == '(') - (*at == ')')))
+    for (int depth = 0; *at; at++) {
+        if (*at == '(')
+            depth++;
+        else if (*at == ')')
+            depth--;
+        if (!depth)
             return *skip_space(at + 1) == '{';
+    }
     return false;
 }
 
-static void scan(const char *path, const char *platform, int depth, Strings *features)
+// `path` is NULL for a file that is not there, which defines no hooks.
+static bool scan(const char *path, const char *platform, int depth, Strings *features, Error *error)
 {
     Arena *arena = features->arena;
-    char *text = path ? file_read_text(arena, path, SIZE_LIMIT, &(Error){0}) : NULL;
-    if (!text || depth > INCLUDE_LIMIT)
-        return;
+    if (!path || depth > INCLUDE_LIMIT)
+        return true;
+    char *text = file_read_text(arena, path, SIZE_LIMIT, error);
+    if (!text)
+        return false;
     blank_comments(text);
     const char *previous = "";
-    for (const char *at = text; *at; at += *at != '\0') {
+    for (const char *at = text; *at;) {
         const char *start = at;
         while (isalnum((unsigned char)*at) || *at == '_')
             at++;
-        if (at == start)
+        if (at == start) {
+            at++;
             continue;
+        }
         const char *next = skip_space(at);
         if (starts_with(start, "include") && *next == '"') {
             const char *name = copy_bytes(arena, next + 1, strcspn(next + 1, "\"\n"));
-            scan(locate(arena, name, path, platform), platform, depth + 1, features);
+            if (!scan(locate(arena, name, path, platform), platform, depth + 1, features, error))
+                return false;
         } else if (starts_definition(at) || (starts_with(previous, "define ") && *at == '(')) {
             strings_add_once(features, format(arena, "hook=%.*s", (int)(at - start), start));
         }
         previous = start;
     }
+    return true;
 }
 
 bool hooks_resolve(Arena *arena, Settings *settings, Strings *features, Error *error)
@@ -90,13 +114,13 @@ bool hooks_resolve(Arena *arena, Settings *settings, Strings *features, Error *e
         const char *path = locate(arena, name, setting->file, platform);
         // A computed name, such as the host's, may well have no file yet.
         if (!path && !strstr(setting->value, "%{"))
-            return fail(error,
-                        "%s:%d: there is no '%s' beside this file or in %s; create it, or "
-                        "remove the key",
-                        path_shown(arena, setting->file), setting->line, name,
-                        path_shown(arena, platform));
+            return fail_at(
+                error, path_shown(arena, setting->file), setting->line, 0,
+                "there is no '%s' beside this file or in %s; create it, or remove the key", name,
+                path_shown(arena, platform));
         settings_set(arena, settings, kinds[i].key, path ? path : "");
-        scan(path, platform, 0, features);
+        if (!scan(path, platform, 0, features, error))
+            return false;
     }
     return true;
 }

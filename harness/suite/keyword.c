@@ -53,7 +53,9 @@ const char *keyword_find(const char *line, bool lit_rules, DirectiveKind *kind)
                 continue;
             // A label in C has nothing after its colon, and lit honours END. only on its own.
             bool bare = !*skip_space(at + strlen(keywords[*kind].text));
-            if (*kind == DIRECTIVE_END ? !bare : bare && at == skip_space(line))
+            if (*kind == DIRECTIVE_END && !bare)
+                continue;
+            if (*kind != DIRECTIVE_END && bare && at == skip_space(line))
                 continue;
             if ((lit_rules && keywords[*kind].is_lits) || opens_comment(line, at))
                 return at;

@@ -18,8 +18,9 @@ static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known
             *fields[i] = entry->value;
     if (equal(entry->key, "cause"))
         failure->cause_line = entry->line;
-    return !entry->key || strings_have(&keys, entry->key) ||
-           fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &keys));
+    if (entry->key && !strings_have(&keys, entry->key))
+        return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &keys));
+    return true;
 }
 
 bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFailures *known,
@@ -36,8 +37,8 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
         return false;
     for (size_t i = 0; i < ini.count; i++)
         if (!take_entry(arena, &ini.entries[i], known, error))
-            return fail(error, "%s:%d:%d: %s", path_shown(arena, ini.path), ini.entries[i].line,
-                        ini.entries[i].column, error->text);
+            return fail_at(error, path_shown(arena, ini.path), ini.entries[i].line,
+                           ini.entries[i].column, "%s", error->text);
     return true;
 }
 

@@ -37,13 +37,21 @@ bool target_has_route(Arena *arena, const Definition *target, const LaneOptions 
            definition_has_section(target, route->name);
 }
 
+static const char *wanted_route(Arena *arena, const Definition *target, const LaneOptions *options)
+{
+    if (options->route)
+        return options->route;
+    if (paired_with(&options->images, target->name))
+        return "vm";
+    if (has_host(arena, target, options))
+        return "ssh";
+    return usual_route(arena, target);
+}
+
 static bool choose_route(Arena *arena, const LaneOptions *options, Lane *lane, Error *error)
 {
     const Definition *target = lane->target;
-    const char *name = options->route                                ? options->route
-                       : paired_with(&options->images, target->name) ? "vm"
-                       : has_host(arena, target, options)            ? "ssh"
-                                                                     : usual_route(arena, target);
+    const char *name = wanted_route(arena, target, options);
     Strings all = route_names(arena);
     lane->route = route_find(name);
     if (!lane->route)
@@ -57,7 +65,9 @@ static bool choose_route(Arena *arena, const LaneOptions *options, Lane *lane, E
     lane->unavailable =
         format(arena, "%s needs a host; give --host %s=DEST, or set 'host' in targets/%s/local.ini",
                target->name, target->name, target->name);
-    return !options->route || fail(error, "%s", lane->unavailable);
+    if (options->route)
+        return fail(error, "%s", lane->unavailable);
+    return true;
 }
 
 static void apply_remote_options(Arena *arena, const LaneOptions *options, Lane *lane)
@@ -110,11 +120,12 @@ static bool apply_target(const Suite *suite, const LaneOptions *options, Lane *l
     apply_remote_options(arena, options, lane);
     tools_name_folders(arena, lane);
     const Key required[] = {KEY_OS, KEY_CPU, KEY_CC, KEY_EMULATOR};
-    for (size_t i = 0; i < COUNT(required) - !lane->route->is_emulated; i++)
+    size_t required_count = lane->route->is_emulated ? COUNT(required) : COUNT(required) - 1;
+    for (size_t i = 0; i < required_count; i++)
         if (!settings_find(settings, required[i]))
-            return fail(error, "%s:1:1: the %s route needs the key '%s'; add it",
-                        path_shown(arena, lane->target->path), lane->route->name,
-                        key_info(required[i])->name);
+            return fail_at(error, path_shown(arena, lane->target->path), 1, 1,
+                           "the %s route needs the key '%s'; add it", lane->route->name,
+                           key_info(required[i])->name);
     add_feature(lane, "os", lane_get(arena, lane, KEY_OS));
     add_feature(lane, "cpu", lane_get(arena, lane, KEY_CPU));
     add_declared_features(arena, lane);
@@ -158,6 +169,7 @@ static void use_compiler(Arena *arena, const LaneOptions *options, Lane *lane)
     Bindings root = {0};
     if (options->worktree)
         bind_word(arena, &root, "{root}", options->worktree);
+    // A command that does not substitute is taken as it was typed.
     const char *command = substitute(arena, options->cc, &lane->settings, &root, &(Error){0});
     settings_set(arena, &lane->settings, KEY_CC, command ? command : options->cc);
 }
@@ -167,8 +179,11 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
 {
     Arena *arena = suite->arena;
     *lane = (Lane){.target = target, .features.arena = arena};
-    if (!choose_route(arena, options, lane, error) || !apply_target(suite, options, lane, error) ||
-        !choose_variant(suite, runtime, lane, error))
+    if (!choose_route(arena, options, lane, error))
+        return false;
+    if (!apply_target(suite, options, lane, error))
+        return false;
+    if (!choose_variant(suite, runtime, lane, error))
         return false;
     const char *root = paired_with(&options->runtime_roots, lane->runtime->name);
     if (root)

@@ -20,6 +20,7 @@ typedef struct {
     size_t **cell_of; // for each lane and catalogue entry, its cell's index plus one
     uint64_t fingerprint;
     Strings targets; // that have a selected cell, in any shard
+    int first_warning_line;
     Error *error;
 } Planner;
 
@@ -87,9 +88,11 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
         return false;
     // Without -t, a target that is given a host is wanted, even if it is not a default one.
     Strings *wanted = planner->selection->targets.count ? NULL : &targets;
-    if (!check_pairs(planner, &options->hosts, TARGET, "--host TARGET=DEST", wanted) ||
-        !check_pairs(planner, &options->shells, TARGET, "--shell TARGET=COMMAND", wanted) ||
-        !check_pairs(planner, &options->images, TARGET, "--image TARGET=FILE", wanted))
+    if (!check_pairs(planner, &options->hosts, TARGET, "--host TARGET=DEST", wanted))
+        return false;
+    if (!check_pairs(planner, &options->shells, TARGET, "--shell TARGET=COMMAND", wanted))
+        return false;
+    if (!check_pairs(planner, &options->images, TARGET, "--image TARGET=FILE", wanted))
         return false;
     if (options->ssh_config && !path_exists(options->ssh_config))
         return fail(planner->error, "--ssh-config %s: there is no such file", options->ssh_config);
@@ -151,10 +154,12 @@ static bool add_cells(Planner *planner)
     for (size_t lane = 0; lane < chosen; lane++)
         for (size_t i = 0; i < planner->catalogue.count; i++) {
             const Entry *entry = planner->catalogue.entries[i];
-            if (entry->selected &&
-                equal(entry->subject.runtime, planner->lanes[lane]->runtime->name) &&
-                is_in_shard(planner, entry, planner->lanes[lane]) &&
-                add_cell(planner, entry, lane) == SIZE_MAX)
+            if (!entry->selected ||
+                !equal(entry->subject.runtime, planner->lanes[lane]->runtime->name))
+                continue;
+            if (!is_in_shard(planner, entry, planner->lanes[lane]))
+                continue;
+            if (add_cell(planner, entry, lane) == SIZE_MAX)
                 return false;
         }
     for (size_t lane = 0; lane < planner->lane_count; lane++)
@@ -166,8 +171,10 @@ static bool add_cells(Planner *planner)
     if (planner->selection->shard_count)
         plan->shard =
             format(arena, "%zu/%zu", planner->selection->shard, planner->selection->shard_count);
-    return planner->targets.count ||
-           fail(planner->error, "no case is selected; `bringup list` shows the cases and runtimes");
+    if (!planner->targets.count)
+        return fail(planner->error,
+                    "no case is selected; `bringup list` shows the cases and runtimes");
+    return true;
 }
 
 // Without -r, a path selects its cases whether or not their runtime is in the default run.
@@ -201,6 +208,8 @@ static void warn_of_features(Planner *planner, const Case *subject, const String
             const char *name = names.items[j];
             if (strings_have(declared, name) || starts_with(name, "hook=") || equal(name, "false"))
                 continue;
+            if (!planner->plan->warnings.count)
+                planner->first_warning_line = condition->line;
             const char *meant = nearest(name, declared);
             strings_add(&planner->plan->warnings,
                         format(arena, "%s:%d:1: nothing declares the feature '%s'; %s",
@@ -219,8 +228,10 @@ static bool check_features(Planner *planner)
     strings_add_all(&declared, planner->selection->lane.features.items);
     for (size_t i = 0; i < planner->catalogue.count; i++)
         warn_of_features(planner, &planner->catalogue.entries[i]->subject, &declared);
-    return !planner->selection->strict || !warnings->count ||
-           fail(planner->error, "%s", strings_join(&planner->scratch, warnings, "\n"));
+    if (planner->selection->strict && warnings->count)
+        return fail_with_message(planner->error, strings_join(&planner->scratch, warnings, "\n"),
+                                 planner->first_warning_line, 1);
+    return true;
 }
 
 bool plan_make(const Suite *suite, const Selection *selection, Plan *plan, Error *error)
@@ -230,7 +241,11 @@ bool plan_make(const Suite *suite, const Selection *selection, Plan *plan, Error
     if (!catalogue_make(suite, &selection->paths, &planner.catalogue, error))
         return false;
     Strings runtimes = runtimes_of_cases(&planner);
-    bool good = add_lanes(&planner, &runtimes) && add_cells(&planner) && check_features(&planner);
+    bool good = add_lanes(&planner, &runtimes);
+    if (good)
+        good = add_cells(&planner);
+    if (good)
+        good = check_features(&planner);
     arena_free(&planner.scratch);
     return good;
 }
@@ -248,6 +263,7 @@ bool plan_lanes(const Suite *suite, const Selection *selection, Plan *plan, Erro
 static const char *describe_requirement(Arena *arena, const Lane *lane, const Directive *condition)
 {
     Strings names = {.arena = arena};
+    // It was checked when the case was read; this only collects the names.
     expression_check(condition->text, &names, &(Error){0});
     for (size_t i = 0; i < names.count; i++)
         if (starts_with(names.items[i], "hook=") && !strings_have(&lane->features, names.items[i]))

@@ -80,9 +80,9 @@ static const char *value_before(Expander *expander, const char *name, const Sett
     }
     expander->depth++;
     const char *earlier = setting->adds ? value_before(expander, name, setting) : "";
-    const char *own = !earlier        ? NULL
-                      : setting->file ? expand(expander, setting->value, setting)
-                                      : setting->value;
+    const char *own = NULL;
+    if (earlier)
+        own = setting->file ? expand(expander, setting->value, setting) : setting->value;
     expander->depth--;
     return own && *earlier ? format(expander->arena, "%s %s", earlier, own) : own;
 }
@@ -155,14 +155,16 @@ static const char *expand(Expander *expander, const char *text, const Setting *o
             shell_add_word(&result, found.value);
         text += starts_with(text, "%%") ? 2 : length + 1;
     }
-    if (*text)
+    if (*text) {
         error_set(expander->error, "this grows past %d bytes once substituted", SIZE_LIMIT);
-    return *text ? NULL : text_string(&result);
+        return NULL;
+    }
+    return text_string(&result);
 }
 
 const char *settings_get(Arena *arena, const Settings *settings, Key key)
 {
-    Error ignored;
+    Error ignored; // settings_check() reports a bad value, with its place
     Expander expander = {.arena = arena, .settings = settings, .error = &ignored};
     const char *value = value_before(&expander, key_info(key)->name, NULL);
     return value ? value : "";
@@ -191,7 +193,9 @@ bool settings_flag(const Settings *settings, Key key)
 {
     const Setting *setting = settings_find(settings, key);
     bool flag;
-    return parse_flag(setting ? setting->value : key_info(key)->fallback, &flag) && flag;
+    if (!parse_flag(setting ? setting->value : key_info(key)->fallback, &flag))
+        return false;
+    return flag;
 }
 
 bool settings_check(const Settings *settings, Error *error)
@@ -204,11 +208,13 @@ bool settings_check(const Settings *settings, Error *error)
         const Setting *each = &settings->items[i];
         Error problem;
         Expander expander = {.arena = &scratch, .settings = settings, .error = &problem};
-        if (each->file && !expand(&expander, each->value, each) && expander.expansions < least) {
+        if (!each->file || expand(&expander, each->value, each))
+            continue;
+        if (expander.expansions < least) {
             least = expander.expansions;
             culprit = each;
-            error_set(error, "%s:%d: %s", path_shown(&scratch, each->file), each->line,
-                      problem.text);
+            error_set_at(error, path_shown(&scratch, each->file), each->line, 0, "%s",
+                         problem.text);
         }
     }
     arena_free(&scratch);

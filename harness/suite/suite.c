@@ -19,11 +19,25 @@ const char *canonical_os(Arena *arena, const char *system)
     return name;
 }
 
+// With no such file, each CPU has only the name that its system gives it.
+static bool load_cpu_names(Arena *arena, const char *installed, Ini *names, Error *error)
+{
+    Error problem;
+    if (ini_read(arena, path_join(arena, installed, "platform/cpu-names.ini"), names, &problem))
+        return true;
+    *names = (Ini){0};
+    if (problem.kind == ERROR_MISSING_FILE)
+        return true;
+    *error = problem;
+    return false;
+}
+
+// suite_load() has reported anything that is wrong with the file.
 static Ini read_cpu_names(Arena *arena, const char *installed)
 {
     Ini names;
-    const char *path = path_join(arena, installed, "platform/cpu-names.ini");
-    return ini_read(arena, path, &names, &(Error){0}) ? names : (Ini){0};
+    load_cpu_names(arena, installed, &names, &(Error){0});
+    return names;
 }
 
 Strings cpu_spellings(Arena *arena, const char *installed, const char *cpu)
@@ -106,6 +120,8 @@ bool suite_load(Arena *arena, const char *program, Suite *suite, Error *error)
     if (!suite->installed)
         return fail(error, "cannot find bringup's targets/ and runtimes/ beside the program; run "
                            "it from its build folder, or install it with `make install`");
+    if (!load_cpu_names(arena, suite->installed, &(Ini){0}, error))
+        return false;
     struct utsname machine;
     uname(&machine);
     suite->host_os = canonical_os(arena, machine.sysname);
@@ -114,8 +130,8 @@ bool suite_load(Arena *arena, const char *program, Suite *suite, Error *error)
     suite->targets = read_all(arena, &suite->roots, TARGET);
     suite->runtimes = read_all(arena, &suite->roots, RUNTIME);
     for (size_t i = 0; i < suite->runtimes.count; i++)
-        if (suite->runtimes.items[i].problem)
-            return fail(error, "%s", suite->runtimes.items[i].problem);
+        if (!definition_check(&suite->runtimes.items[i], error))
+            return false;
     return true;
 }
 
@@ -124,9 +140,9 @@ const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Er
     const Definitions *all = noun == TARGET ? &suite->targets : &suite->runtimes;
     for (size_t i = 0; i < all->count; i++)
         if (equal(all->items[i].name, name)) {
-            if (all->items[i].problem)
-                error_set(error, "%s", all->items[i].problem);
-            return all->items[i].problem ? NULL : &all->items[i];
+            if (!definition_check(&all->items[i], error))
+                return NULL;
+            return &all->items[i];
         }
     Strings names = {.arena = suite->arena};
     for (size_t i = 0; i < all->count; i++)
@@ -137,25 +153,28 @@ const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Er
 }
 
 // A runtime's own file outranks one that it is `like`, so a copy does not take over the original.
-static int claim(const Definition *runtime, const char *extension)
+typedef enum { CLAIM_NONE, CLAIM_INHERITED, CLAIM_OWN, CLAIM_USERS_OWN } Claim;
+
+static Claim claim(const Suite *suite, const Definition *runtime, const char *extension)
 {
     Arena scratch = {0};
     Strings claimed = settings_words(&scratch, &runtime->general, KEY_EXTENSIONS);
     bool claims = strings_have(&claimed, extension) || strings_have(&claimed, extension + 1);
     arena_free(&scratch);
-    return claims ? 1 + equal(settings_find(&runtime->general, KEY_EXTENSIONS)->file, runtime->path)
-                  : 0;
+    if (!claims)
+        return CLAIM_NONE;
+    if (!equal(settings_find(&runtime->general, KEY_EXTENSIONS)->file, runtime->path))
+        return CLAIM_INHERITED;
+    return path_below(runtime->path, suite->installed) ? CLAIM_OWN : CLAIM_USERS_OWN;
 }
 
 const Definition *suite_runtime_of(const Suite *suite, const char *path)
 {
     const Definition *best = NULL;
-    int strongest = 0;
+    Claim strongest = CLAIM_NONE;
     for (size_t i = 0; i < suite->runtimes.count && *path_extension(path); i++) {
         const Definition *each = &suite->runtimes.items[i];
-        int strength = claim(each, path_extension(path));
-        if (strength == 2 && !path_below(each->path, suite->installed))
-            strength++;
+        Claim strength = claim(suite, each, path_extension(path));
         if (strength > strongest) {
             best = each;
             strongest = strength;
