@@ -14,15 +14,22 @@
 
 enum { SEND_BACKLOG = 64 << 10, ENTRY_LIMIT = 1000000 };
 
+static bool attach(int socket, const struct sockaddr_un *address, bool listening)
+{
+    const struct sockaddr *name = (const struct sockaddr *)address;
+    if (!listening)
+        return connect(socket, name, sizeof *address) == 0;
+    if (bind(socket, name, sizeof *address) != 0)
+        return false;
+    return listen(socket, SOMAXCONN) == 0;
+}
+
 static int make_socket(const char *link_folder, bool listening, Error *error)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s/socket", link_folder);
-    const struct sockaddr *name = (const struct sockaddr *)&address;
     int made = socket(AF_UNIX, SOCK_STREAM, 0);
-    if (made < 0 ||
-        (listening ? bind(made, name, sizeof address) != 0 || listen(made, SOMAXCONN) != 0
-                   : connect(made, name, sizeof address) != 0)) {
+    if (made < 0 || !attach(made, &address, listening)) {
         error_set(error, "cannot reach the link at %s: %s", address.sun_path, strerror(errno));
         close_descriptor(&made);
         return -1;
@@ -75,8 +82,11 @@ static bool exchange(Channel *channel, int also, bool *also_ready)
     *also_ready = watched[1].revents;
     if (watched[0].revents & POLLOUT && !buffer_write(&channel->sending, channel->socket))
         channel->sending.size = 0;
-    return !signals_interrupted() && clock_now() < channel->deadline &&
-           (!(watched[0].revents & ~POLLOUT) || buffer_read(&channel->received, channel->socket));
+    if (signals_interrupted() || clock_now() >= channel->deadline)
+        return false;
+    if (watched[0].revents & ~POLLOUT)
+        return buffer_read(&channel->received, channel->socket);
+    return true;
 }
 
 void channel_send(Channel *channel, FrameType type, const void *data, size_t size)
@@ -97,8 +107,10 @@ bool channel_receive(Channel *channel, int also, Error *error)
     Frame *frame = &channel->frame;
     bool open = true, also_ready = false;
     while (frame_take(&channel->received, frame) != FRAME_TAKEN) {
+        if (!open && signals_interrupted())
+            return fail_as(error, ERROR_INTERRUPTED, "interrupted");
         if (!open)
-            return fail(error, signals_interrupted() ? "interrupted" : "the host gave no answer");
+            return fail(error, "the host gave no answer");
         frame->type = 0;
         if (also_ready)
             return true;

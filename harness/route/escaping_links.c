@@ -7,9 +7,12 @@ enum { HOP_LIMIT = 64 };
 
 static bool leads_out(Arena *arena, const char *top, const char *path)
 {
-    const char *target;
-    for (int hops = 0; hops < HOP_LIMIT && (target = path_read_link(arena, path)); hops++)
+    for (int hops = 0; hops < HOP_LIMIT; hops++) {
+        const char *target = path_read_link(arena, path);
+        if (!target)
+            break;
         path = path_join(arena, path_folder(arena, path), target);
+    }
     const char *real = path_real(arena, path_exists(path) ? path : path_folder(arena, path));
     return real && !equal(real, top) && !path_below(real, top);
 }

@@ -117,7 +117,8 @@ static void admit(Relay *relay)
         relay->last_channel = relay->last_channel % 0xffff + 1;
     while (client_on(relay, relay->last_channel));
     Client *client = &relay->clients[slot];
-    relay->client_end += slot == relay->client_end;
+    if (slot == relay->client_end)
+        relay->client_end++;
     *client = (Client){.socket = socket, .channel = relay->last_channel};
     client->sending = client->received = (Text){.arena = &client->arena};
     const char *greeting = relay->transport.greeting;
@@ -189,8 +190,10 @@ static void flush(Relay *relay)
         lose(relay, LOSS_CLOSED, "the connection closed");
     for (size_t i = 0; i < relay->client_end; i++) {
         Client *client = &relay->clients[i];
-        if (client->socket >= 0 && (!buffer_write(&client->sending, client->socket) ||
-                                    (client->leaving && !client->sending.size)))
+        if (client->socket < 0)
+            continue;
+        bool open = buffer_write(&client->sending, client->socket);
+        if (!open || (client->leaving && !client->sending.size))
             drop_client(relay, client);
     }
 }
@@ -250,8 +253,11 @@ bool link_open(Arena *arena, const Settings *settings, const char *console, Link
     int lifeline[2] = {-1, -1};
     *link = (Link){.folder = folder_make_temporary(arena, error), .lifeline = -1};
     int listener = link->folder ? channel_listen(link->folder, error) : -1;
-    if (listener >= 0 && open_pipe(lifeline, error) && (link->relay = fork()) < 0)
-        error_set(error, "cannot start a process: %s", strerror(errno));
+    if (listener >= 0 && open_pipe(lifeline, error)) {
+        link->relay = fork();
+        if (link->relay < 0)
+            error_set(error, "cannot start a process: %s", strerror(errno));
+    }
     if (lifeline[0] >= 0 && link->relay == 0) {
         close(lifeline[1]);
         signals_set_lifeline(lifeline[0]);

@@ -77,11 +77,14 @@ static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Com
     const char *leak =
         leak_in_trace(arena, trace, workspace_get(arena, workspace, KEY_OWN_SYSROOT), &allowed);
     unlink(trace);
-    return ran &&
-           (!leak || fail(error,
-                          "the program used this machine's %s, not the target's; add its package "
-                          "to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'",
-                          leak));
+    if (!ran)
+        return false;
+    if (leak)
+        return fail(error,
+                    "the program used this machine's %s, not the target's; add its package "
+                    "to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'",
+                    leak);
+    return true;
 }
 
 bool native_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,

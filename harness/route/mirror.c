@@ -59,15 +59,25 @@ static bool record_open(Record *record)
     record->stamps = json_object();
     record->lock =
         file_lock(format(record->arena, "%s.lock", record->workspace->mirror), 3600, record->error);
+    if (record->lock < 0)
+        return false;
     size_t size = 0;
+    Error problem;
     const char *at =
-        file_read(record->arena, record->workspace->mirror, RECORD_LIMIT, &size, &(Error){0});
-    for (const char *end = at ? at + size : NULL; at && at < end;) {
+        file_read(record->arena, record->workspace->mirror, RECORD_LIMIT, &size, &problem);
+    // The first call finds no record, as the host has nothing yet.
+    if (!at && problem.kind == ERROR_MISSING_FILE)
+        return true;
+    if (!at) {
+        *record->error = problem;
+        return false;
+    }
+    for (const char *end = at + size; at < end;) {
         const char *stamp = at + strlen(at) + 1;
         json_object_set_new_nocheck(record->stamps, at, json_string(stamp < end ? stamp : ""));
         at = stamp < end ? stamp + strlen(stamp) + 1 : end;
     }
-    return record->lock >= 0;
+    return true;
 }
 
 static bool record_close(Record *record, bool good)
@@ -77,7 +87,8 @@ static bool record_close(Record *record, bool good)
     json_t *stamp;
     json_object_foreach(record->stamps, path, stamp)
         text_format(&text, "%s%c%s%c", path, 0, json_string_value(stamp), 0);
-    good = good && file_write(record->workspace->mirror, text.bytes, text.size, record->error);
+    if (good)
+        good = file_write(record->workspace->mirror, text.bytes, text.size, record->error);
     json_decref(record->stamps);
     close_descriptor(&record->lock);
     return good;
@@ -184,7 +195,8 @@ static bool receive_data(Record *record, int file)
     while (channel_receive(record->channel, -1, record->error)) {
         if (frame->type != FRAME_DATA)
             return true;
-        if ((record->pulled_bytes += (double)frame->size) > limit)
+        record->pulled_bytes += (double)frame->size;
+        if (record->pulled_bytes > limit)
             return fail(record->error,
                         "the host sent back more files than the folder-limit allows");
         if (!write_all(file, frame->data, frame->size))
@@ -198,8 +210,12 @@ static bool pull_file(Record *record, const char *path, mode_t mode)
 {
     const char *draft = format(record->arena, "%s.part", record->workspace->mirror);
     int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool good = file >= 0 ? receive_data(record, file)
-                          : fail(record->error, "%s: %s", draft, strerror(errno));
+    if (file < 0) {
+        error_set(record->error, "%s: %s", draft, strerror(errno));
+        unlink(draft);
+        return false;
+    }
+    bool good = receive_data(record, file);
     close_descriptor(&file);
     if (good && is_as_recorded(record, path)) {
         if (path_read_link(record->arena, path) || hash_file(0, path) != hash_file(0, draft)) {
@@ -266,6 +282,20 @@ static bool pull_one(Record *record)
     return true;
 }
 
+// The first frame is in the channel already.
+static bool pull_all(Record *record)
+{
+    for (int count = 0; record->channel->frame.type != FRAME_ENDING; count++) {
+        if (count >= PULLED_FILE_LIMIT)
+            return fail(record->error, "the host sent back over %d files", count);
+        if (!pull_one(record))
+            return false;
+        if (!channel_receive(record->channel, -1, record->error))
+            return false;
+    }
+    return true;
+}
+
 bool mirror_pull(Channel *channel, const Workspace *workspace, const Paths *paths, Error *error)
 {
     if (!channel_receive(channel, -1, error))
@@ -274,10 +304,8 @@ bool mirror_pull(Channel *channel, const Workspace *workspace, const Paths *path
         return true;
     Record record = {paths->arena, workspace, paths, channel, .error = error};
     bool good = record_open(&record);
-    for (int count = 0; good && channel->frame.type != FRAME_ENDING; count++)
-        good =
-            (count < PULLED_FILE_LIMIT || fail(error, "the host sent back over %d files", count)) &&
-            pull_one(&record) && channel_receive(channel, -1, error);
+    if (good)
+        good = pull_all(&record);
     if (record.escapes.arena)
         remove_new_escapes(&record);
     return record_close(&record, good);

@@ -52,7 +52,11 @@ static void take(Notes *notes, const char *kind, const char *text)
 Notes notes_read(Arena *arena, const char *path)
 {
     Notes notes = {.modules.arena = arena, .last_run = -1};
-    char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &(Error){0});
+    Error error;
+    char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &error);
+    // With nothing to note there is no file. Unread notes might have changed the verdict.
+    if (!cursor && error.kind != ERROR_MISSING_FILE)
+        take(&notes, "trouble", copy(arena, error.text));
     for (char *line; cursor && (line = next_line(&cursor));) {
         if (strlen(line) > REASON_LIMIT)
             line[REASON_LIMIT] = '\0';

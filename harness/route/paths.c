@@ -116,7 +116,8 @@ Text paths_restore(const Paths *paths, Arena *arena, Text *pending, bool last)
             size_t length = strlen(there[i]);
             if (memcmp(pending->bytes + at, there[i], left < length ? left : length) != 0)
                 continue;
-            held = held || (left < length && !last);
+            if (left < length && !last)
+                held = true;
             if (left >= length) {
                 text_add(&result, here[i]);
                 step = length;
@@ -134,17 +135,18 @@ Text paths_restore(const Paths *paths, Arena *arena, Text *pending, bool last)
 
 static void name_included(Paths *paths, const char *path)
 {
+    // What cannot be read is not sent either, and the compiler on the host says so.
     char *cursor = file_read_text(paths->arena, path, SOURCE_LIMIT, &(Error){0});
     for (const char *line; cursor && (line = next_line(&cursor));) {
         line = skip_space(line);
-        const char *quote =
-            *line == '#' && starts_with(skip_space(line + 1), "include") ? strchr(line, '"') : NULL;
-        const char *name =
-            quote ? copy_bytes(paths->arena, quote + 1, strcspn(quote + 1, "\"")) : NULL;
+        if (*line != '#' || !starts_with(skip_space(line + 1), "include"))
+            continue;
+        const char *quote = strchr(line, '"');
+        if (!quote)
+            continue;
+        const char *name = copy_bytes(paths->arena, quote + 1, strcspn(quote + 1, "\""));
         const char *header =
-            name ? path_real(paths->arena,
-                             path_join(paths->arena, path_folder(paths->arena, path), name))
-                 : NULL;
+            path_real(paths->arena, path_join(paths->arena, path_folder(paths->arena, path), name));
         if (header && !is_systems(paths, header))
             strings_add_once(&paths->named, header);
     }

@@ -30,8 +30,11 @@ static bool ship_runtime(Arena *arena, const Workspace *workspace, Channel *chan
     channel->deadline = clock_now() + SHIPPING_PATIENCE;
     int lock = file_lock(path_join(arena, workspace_get(arena, workspace, KEY_LINK), "shipping"),
                          SHIPPING_PATIENCE, error);
-    bool good = lock >= 0 && (mirror_was_sent(arena, workspace, mark) ||
-                              upload_tree(channel, paths.shipped, paths.shipped_there, error));
+    if (lock < 0)
+        return false;
+    bool good = true;
+    if (!mirror_was_sent(arena, workspace, mark))
+        good = upload_tree(channel, paths.shipped, paths.shipped_there, error);
     if (good)
         mirror_mark_sent(arena, workspace, mark);
     close_descriptor(&lock);
@@ -60,7 +63,9 @@ bool remote_exists(Arena *arena, const Workspace *workspace, const Hold *hold, c
     bool shipped = *paths.shipped && path_below(path, paths.shipped);
     channel_send_text(hold->channel, FRAME_EXISTS, shipped ? paths_there(&paths, path) : path);
     // A loss is for the cells to find.
-    return !channel_sync(hold->channel, &entries, &(Error){0}) || entries.count;
+    if (!channel_sync(hold->channel, &entries, &(Error){0}))
+        return true;
+    return entries.count > 0;
 }
 
 Loss remote_release(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
@@ -72,12 +77,15 @@ Loss remote_release(Arena *arena, const Workspace *workspace, Hold *hold, Error 
     channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, workspace->folder));
     bool good = channel_sync(channel, NULL, error);
     channel_close(channel);
-    return good ? LOSS_NONE : channel->loss ? channel->loss : LOSS_REFUSED;
+    if (good)
+        return LOSS_NONE;
+    return channel->loss ? channel->loss : LOSS_REFUSED;
 }
 
 const char *remote_console(Arena *arena, const Hold *hold)
 {
     size_t size;
+    // The console only adds to a verdict that stands without it.
     const char *text = file_read(arena, hold->channel->console, 1 << 30, &size, &(Error){0});
     if (!text || size < hold->console_start)
         return "";
@@ -157,10 +165,12 @@ static bool read_ending(Arena *arena, const Workspace *workspace, const char *te
         if (!starts_with(text, "signal SIG") &&
             (outcome->code < SIGRTMIN || outcome->code > SIGRTMAX))
             outcome->code = 0;
-        outcome->code = outcome->code ? outcome->code : SIGRTMIN;
+        if (!outcome->code)
+            outcome->code = SIGRTMIN;
+    } else if (!equal(text, "timeout")) {
+        return fail(error, "the host's answer makes no sense");
     }
-    return outcome->ending != TIMED_OUT || equal(text, "timeout") ||
-           fail(error, "the host's answer makes no sense");
+    return true;
 }
 
 static void pass_output(const Paths *paths, Text *pending, int descriptor, bool last)
@@ -190,14 +200,16 @@ static bool attend(Channel *channel, const Paths *paths, Error *error)
         } else if (frame->type == FRAME_ACKNOWLEDGE) {
             may_send = true;
         } else if (frame->type == FRAME_OUTPUT || frame->type == FRAME_ERRORS) {
-            int stream = frame->type == FRAME_ERRORS;
+            int stream = frame->type == FRAME_ERRORS ? 1 : 0;
             text_add_bytes(&pending[stream], frame->data, frame->size);
             pass_output(paths, &pending[stream], STDOUT_FILENO + stream, false);
             channel_send_text(channel, FRAME_ACKNOWLEDGE, "");
         } else {
             pass_output(paths, &pending[0], STDOUT_FILENO, true);
             pass_output(paths, &pending[1], STDERR_FILENO, true);
-            return frame->type == FRAME_ENDING || fail(error, "the host's answer makes no sense");
+            if (frame->type != FRAME_ENDING)
+                return fail(error, "the host's answer makes no sense");
+            return true;
         }
     }
     return false;
@@ -224,10 +236,13 @@ static bool call(Arena *arena, const Workspace *workspace, const Launch *launch,
     channel->deadline = clock_now() + (launch->seconds ? launch->seconds + SHIPPING_PATIENCE : 1e9);
     Paths paths = paths_make(arena, workspace, channel);
     const char *notes = format(arena, "%s/.bringup-notes-%ld", workspace->work, (long)getpid());
-    bool good = start(channel, workspace, launch, &paths, notes, error) &&
-                attend(channel, launch->raw ? NULL : &paths, error) &&
-                read_ending(arena, workspace, channel->frame.data, outcome, error) &&
-                mirror_pull(channel, workspace, &paths, error);
+    bool good = start(channel, workspace, launch, &paths, notes, error);
+    if (good)
+        good = attend(channel, launch->raw ? NULL : &paths, error);
+    if (good)
+        good = read_ending(arena, workspace, channel->frame.data, outcome, error);
+    if (good)
+        good = mirror_pull(channel, workspace, &paths, error);
     channel_close(channel);
     collect_notes(arena, workspace, notes);
     return good;

@@ -21,7 +21,9 @@ Launch launch_exactly(Arena *arena, const Launch *launch)
 static bool note_as_built(Arena *arena, const Workspace *workspace, const Launch *launch,
                           Outcome *outcome, Error *error)
 {
-    (void)arena, (void)launch, (void)error;
+    (void)arena;
+    (void)launch;
+    (void)error;
     notes_add(workspace->notes, "built", workspace->route->meaning);
     *outcome = (Outcome){.code = 1};
     return true;

@@ -43,10 +43,13 @@ const char *transport_complaint(Transport *transport)
 {
     Arena *arena = &transport->arena;
     size_t size;
+    // This only adds detail to an error that is being reported.
     const char *text =
         file_read(arena, own_file(transport, "errors"), 64 << 20, &size, &(Error){0});
-    size_t skipped = text && size > COMPLAINT_LIMIT ? size - COMPLAINT_LIMIT : 0;
-    text = text ? trim(copy(arena, printable(arena, text + skipped, size - skipped))) : "";
+    if (!text)
+        return "";
+    size_t skipped = size > COMPLAINT_LIMIT ? size - COMPLAINT_LIMIT : 0;
+    text = trim(copy(arena, printable(arena, text + skipped, size - skipped)));
     return *text ? format(arena, ": %s", text) : "";
 }
 
@@ -122,7 +125,7 @@ static bool converse(Transport *transport, const char *opening, const char *clos
         if (watched[2].revents)
             signals_lifeline_cut();
         if (signals_interrupted())
-            return fail(error, "interrupted");
+            return fail_as(error, ERROR_INTERRUPTED, "interrupted");
         if (watched[1].revents && !buffer_write(&transport->sending, transport->input))
             transport->sending.size = 0;
         if (watched[0].revents && !buffer_read(&transport->received, transport->output))
@@ -159,8 +162,11 @@ static bool ask_identity(Transport *transport, double deadline, Error *error)
     text_add(&transport->sending,
              "echo bringup-\"\"shell; (uname -s; uname -m) 2>/dev/null </dev/null; "
              "echo bringup-\"\"asked\n");
-    return converse(transport, "bringup-shell\n", "bringup-asked\n", deadline, &lines, error) &&
-           (lines.count != 2 || check_identity(transport, lines.items[0], lines.items[1], error));
+    if (!converse(transport, "bringup-shell\n", "bringup-asked\n", deadline, &lines, error))
+        return false;
+    if (lines.count != 2)
+        return true;
+    return check_identity(transport, lines.items[0], lines.items[1], error);
 }
 
 // The shell's own printf, or ksh's print, is the only way to write any byte that every host has.
@@ -195,10 +201,13 @@ static const char *build_agent(Transport *transport, const char *compiler, const
     Command command = {.argv = shell_argv(arena, code).items,
                        .environment = environment_with(arena, NULL, WORDS(path)).items,
                        .seconds = 300};
-    return folder_make(folder, error) && process_check(arena, &command, error) &&
-                   file_move(draft, kept, error)
-               ? kept
-               : NULL;
+    if (!folder_make(folder, error))
+        return NULL;
+    if (!process_check(arena, &command, error))
+        return NULL;
+    if (!file_move(draft, kept, error))
+        return NULL;
+    return kept;
 }
 
 static bool add_agent(Transport *transport, Error *error)
@@ -211,16 +220,20 @@ static bool add_agent(Transport *transport, Error *error)
         compiler = format(arena, "%s %s", get(transport, KEY_CC), get(transport, KEY_CFLAGS));
     if (!on_host)
         path = build_agent(transport, compiler, path, error);
+    if (!path)
+        return false;
     size_t size;
-    const char *bytes = path ? file_read(arena, path, AGENT_LIMIT, &size, error) : NULL;
-    if (bytes && on_host)
+    const char *bytes = file_read(arena, path, AGENT_LIMIT, &size, error);
+    if (!bytes)
+        return false;
+    if (on_host)
         text_format(&transport->sending,
                     "cat >agent.c <<'bringup-end'\n%sbringup-end\n"
                     "%s agent.c -o agent >&2 </dev/null || exit 1\n",
                     bytes, compiler);
-    else if (bytes)
+    else
         add_upload(&transport->sending, (const unsigned char *)bytes, size);
-    return bytes != NULL;
+    return true;
 }
 
 static bool start_agent(Transport *transport, double deadline, Error *error)
@@ -239,7 +252,7 @@ static bool start_agent(Transport *transport, double deadline, Error *error)
                 (int)settings_number(transport->settings, KEY_LINK_TIMEOUT) + 2);
     Strings lines;
     if (!converse(transport, "bringup-agent\n", "bringup-ready\n", deadline, &lines, error))
-        return fail(error, "the agent did not start: %s", error->text);
+        return fail_with_prefix(error, "the agent did not start: ");
     if (lines.count != 6 || *lines.items[3] != '/')
         return fail(
             error,
@@ -250,31 +263,45 @@ static bool start_agent(Transport *transport, double deadline, Error *error)
     return check_identity(transport, lines.items[0], lines.items[1], error);
 }
 
+static bool reach_agent(Transport *transport, double deadline, Error *error)
+{
+    Strings argv;
+    if (!shell_command(transport, deadline, &argv, error))
+        return false;
+    if (!start(transport, &argv, error))
+        return false;
+    if (!ask_identity(transport, deadline, error))
+        return false;
+    return start_agent(transport, deadline, error);
+}
+
 bool transport_open(Transport *transport, Error *error)
 {
     transport->input = transport->output = -1;
     transport->sending = transport->received = (Text){.arena = &transport->arena};
     double deadline = clock_now() + settings_number(transport->settings, KEY_CONNECT_TIMEOUT);
-    Strings argv;
-    if (shell_command(transport, deadline, &argv, error) && start(transport, &argv, error) &&
-        ask_identity(transport, deadline, error) && start_agent(transport, deadline, error))
+    if (reach_agent(transport, deadline, error))
         return true;
     const char *host =
         *get(transport, KEY_HOST) ? get(transport, KEY_HOST) : get(transport, KEY_SHELL);
     if (transport_is_guest(transport))
-        return fail(error, "cannot boot %s: %s", get(transport, KEY_TARGET), error->text);
-    return fail(error, "cannot use the host '%.200s': %s", host, error->text);
+        return fail_with_prefix(error, "cannot boot %s: ", get(transport, KEY_TARGET));
+    return fail_with_prefix(error, "cannot use the host '%.200s': ", host);
 }
 
 void transport_close(Transport *transport, double seconds)
 {
     double deadline = clock_now() + seconds;
     close_descriptor(&transport->input);
-    while (transport->output >= 0 &&
-           poll(&(struct pollfd){transport->output, POLLIN, 0}, 1,
-                clock_milliseconds_until(deadline)) &&
-           clock_now() < deadline && buffer_read(&transport->received, transport->output))
+    while (transport->output >= 0) {
+        struct pollfd watched = {transport->output, POLLIN, 0};
+        int ready = poll(&watched, 1, clock_milliseconds_until(deadline));
+        if (!ready || clock_now() >= deadline)
+            break;
+        if (!buffer_read(&transport->received, transport->output))
+            break;
         transport->received.size = 0;
+    }
     close_descriptor(&transport->output);
     if (transport->process > 0)
         kill(transport->process, SIGKILL);

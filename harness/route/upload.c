@@ -123,5 +123,7 @@ bool upload_tree(Channel *channel, const char *local, const char *remote, Error 
     }
     json_decref(present);
     arena_free(&scratch);
-    return good && channel_sync(channel, NULL, error);
+    if (!good)
+        return false;
+    return channel_sync(channel, NULL, error);
 }

@@ -88,16 +88,16 @@ static const char *find_image(const Guest *guest, Error *error)
 {
     Arena *arena = guest->arena;
     const Setting *setting = settings_find(guest->settings, KEY_IMAGE);
-    const char *image = get(guest, KEY_IMAGE), *where = "";
-    if (setting->file) {
+    const char *image = get(guest, KEY_IMAGE);
+    if (setting->file)
         image = path_join(arena, path_folder(arena, setting->file), image);
-        where = format(arena, "%s:%d: ", path_shown(arena, setting->file), setting->line);
-    }
     if (access(image, R_OK) == 0 && !is_folder(image))
         return path_absolute(arena, image);
     const char *cause = strerror(is_folder(image) ? EISDIR : errno);
-    error_set(error, "%scannot read the disk image %s: %s; docs/vm.md says how to make one", where,
-              image, cause);
+    error_set(error, "cannot read the disk image %s: %s; docs/vm.md says how to make one", image,
+              cause);
+    if (setting->file)
+        error_set_at(error, path_shown(arena, setting->file), setting->line, 0, "%s", error->text);
     return NULL;
 }
 
@@ -113,8 +113,11 @@ static bool find_free_port(int *port, Error *error)
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
     int probe = socket(AF_INET, SOCK_STREAM, 0);
-    bool found = probe >= 0 && bind(probe, (struct sockaddr *)&address, size) == 0 &&
-                 getsockname(probe, (struct sockaddr *)&address, &size) == 0;
+    bool found = probe >= 0;
+    if (found)
+        found = bind(probe, (struct sockaddr *)&address, size) == 0;
+    if (found)
+        found = getsockname(probe, (struct sockaddr *)&address, &size) == 0;
     if (!found)
         error_set(error, "cannot get a port on 127.0.0.1: %s", strerror(errno));
     close_descriptor(&probe);
@@ -158,10 +161,13 @@ static bool is_greeted(int port, double deadline)
                                {signals_lifeline(), 0, 0}};
     char first;
     fcntl(watched[0].fd, F_SETFL, O_NONBLOCK);
-    bool greeted = (connect(watched[0].fd, (struct sockaddr *)&address, sizeof address) == 0 ||
-                    errno == EINPROGRESS) &&
-                   poll(watched, COUNT(watched), clock_milliseconds_until(deadline)) > 0 &&
-                   read(watched[0].fd, &first, 1) == 1;
+    int connected = connect(watched[0].fd, (struct sockaddr *)&address, sizeof address);
+    int ready = 0;
+    if (connected == 0 || errno == EINPROGRESS)
+        ready = poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
+    bool greeted = false;
+    if (ready > 0)
+        greeted = read(watched[0].fd, &first, 1) == 1;
     if (watched[1].revents)
         signals_lifeline_cut();
     close_descriptor(&watched[0].fd);
@@ -171,6 +177,7 @@ static bool is_greeted(int port, double deadline)
 static const char *console_tail(const Guest *guest)
 {
     size_t size = 0;
+    // This only adds detail to an error that is being reported.
     const char *text = file_read(guest->arena, guest->console, 64 << 20, &size, &(Error){0});
     if (!text || !size)
         return "; its console is empty";
@@ -196,7 +203,7 @@ static bool await_ssh(const Guest *guest, pid_t qemu, int port, double deadline,
         if (is_greeted(port, patience < deadline ? patience : deadline))
             return true;
     }
-    return fail(error, "interrupted while the guest was booting");
+    return fail_as(error, ERROR_INTERRUPTED, "interrupted while the guest was booting");
 }
 
 // The port changes with each boot, so the user's config and known hosts see a name that does not.
@@ -225,7 +232,9 @@ static bool boot_image(Guest *guest, double deadline, Strings *argv, Error *erro
     add_image_options(guest, image, port);
     pid_t qemu = start_qemu(guest, error);
     *argv = ssh_argv(guest, port);
-    return qemu > 0 && await_ssh(guest, qemu, port, deadline, error);
+    if (qemu <= 0)
+        return false;
+    return await_ssh(guest, qemu, port, deadline, error);
 }
 
 bool vm_boot(Arena *arena, const Settings *settings, const char *console, double deadline,
@@ -239,6 +248,7 @@ bool vm_boot(Arena *arena, const Settings *settings, const char *console, double
         return fail(error, "%s has no qemu-system command; set `machine` in its [vm] section",
                     guest.target);
     add_common_options(&guest);
-    return *get(&guest, KEY_IMAGE) ? boot_image(&guest, deadline, argv, error)
-                                   : boot_built_guest(&guest, argv, error);
+    if (*get(&guest, KEY_IMAGE))
+        return boot_image(&guest, deadline, argv, error);
+    return boot_built_guest(&guest, argv, error);
 }

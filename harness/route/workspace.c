@@ -59,7 +59,9 @@ bool workspace_clear(const Workspace *workspace, Error *error)
 {
     if (path_exists(workspace->folder))
         workspace_remove_work(workspace);
-    return folder_make(workspace->folder, error) && folder_make(workspace->work, error);
+    if (!folder_make(workspace->folder, error))
+        return false;
+    return folder_make(workspace->work, error);
 }
 
 bool workspace_save(Arena *arena, const Workspace *workspace, Error *error)
@@ -98,7 +100,8 @@ bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Erro
     workspace->settings = settings_from_json(arena, json_object_get(json, "settings"));
     json_decref(json);
     if (!workspace->route || !workspace->work)
-        return fail(error, "%s: this file is damaged; run the case again", workspace->file);
+        return fail_as(error, ERROR_MALFORMED, "%s: this file is damaged; run the case again",
+                       workspace->file);
     return true;
 }
 

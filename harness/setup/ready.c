@@ -16,9 +16,11 @@ static const char *console_path(Arena *arena, const Lane *lane, const char *fold
     if (!folder || !lane->route->boots_guest)
         return NULL;
     const char *path = format(arena, "%s/cells/%s/console.log", folder, lane->target->name);
-    bool made =
-        folder_make(path_folder(arena, path), &(Error){0}) && file_write(path, "", 0, &(Error){0});
-    return made ? path : NULL;
+    // If this fails, the link keeps the console in its own folder.
+    Error ignored;
+    if (!folder_make(path_folder(arena, path), &ignored) || !file_write(path, "", 0, &ignored))
+        return NULL;
+    return path;
 }
 
 // The agent is built by the target's own compiler, whatever a variant or --cflags makes of %cc.
@@ -28,9 +30,10 @@ static bool open_link(const Suite *suite, LaneOptions options, Lane *lane, const
     Lane *plain = arena_alloc(suite->arena, sizeof *plain);
     Link link;
     options.cflags = options.cc = NULL;
-    if (!lane_make(suite, lane->target, "c", &options, plain, error) ||
-        !link_open(suite->arena, &plain->settings, console_path(suite->arena, lane, folder), &link,
-                   error))
+    if (!lane_make(suite, lane->target, "c", &options, plain, error))
+        return false;
+    const char *console = console_path(suite->arena, lane, folder);
+    if (!link_open(suite->arena, &plain->settings, console, &link, error))
         return false;
     *APPEND(suite->arena, readiness->links, readiness->count) = link;
     settings_set(suite->arena, &lane->settings, KEY_LINK, link.folder);

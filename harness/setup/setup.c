@@ -33,8 +33,23 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     Command command = {
         .argv = argv.items, .attached = true, .share_streams = true, .seconds = PATIENCE};
     Outcome outcome;
-    return process_run(arena, &command, &outcome, error) &&
-           (outcome_succeeded(&outcome) || fail(error, "some packages are not installed"));
+    if (!process_run(arena, &command, &outcome, error))
+        return false;
+    if (!outcome_succeeded(&outcome))
+        return fail(error, "some packages are not installed");
+    return true;
+}
+
+static bool fill(Arena *arena, const char *folder, const char *mark, const Command *command,
+                 Error *error)
+{
+    remove_tree(mark);
+    remove_tree(folder);
+    if (command->folder && !folder_make(folder, error))
+        return false;
+    if (!process_check(arena, command, error))
+        return false;
+    return file_write(mark, "", 0, error);
 }
 
 // Runs `command` to fill `folder`, unless the mark beside it says that this was done.
@@ -50,10 +65,7 @@ static bool fill_once(Arena *arena, const char *folder, const Command *command, 
     bool good = lock >= 0;
     if (good && !(is_file(mark) && is_folder(folder))) {
         announce(message);
-        remove_tree(mark);
-        remove_tree(folder);
-        good = (!command->folder || folder_make(folder, error)) &&
-               process_check(arena, command, error) && file_write(mark, "", 0, error);
+        good = fill(arena, folder, mark, command, error);
         if (!good)
             remove_tree(folder);
     }
@@ -68,7 +80,8 @@ static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announc
     if (!prefix || (!is_folder(prefix) && !lane_missing_programs(arena, lane).count))
         return true;
     const char *manager = path_find_program(arena, "micromamba", NULL);
-    manager = manager ? manager : path_find_program(arena, "conda", NULL);
+    if (!manager)
+        manager = path_find_program(arena, "conda", NULL);
     if (!manager) {
         announce(format(arena,
                         "%s needs %s: put it on PATH, or install micromamba or conda and "
@@ -119,11 +132,14 @@ static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Err
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
     Arena *arena = suite->arena;
-    return get_conda_packages(arena, lane, announce, error) &&
-           run_download(arena, lane, announce, error) &&
-           unpack_debian(suite, lane, "sysroot", KEY_SYSROOT_PACKAGES, lane->own_sysroot,
-                         lane_get(arena, lane, KEY_SYSROOT_SUITE), announce, error) &&
-           unpack_debian(suite, lane, "guest", KEY_GUEST_PACKAGES, lane_get(arena, lane, KEY_GUEST),
+    if (!get_conda_packages(arena, lane, announce, error))
+        return false;
+    if (!run_download(arena, lane, announce, error))
+        return false;
+    if (!unpack_debian(suite, lane, "sysroot", KEY_SYSROOT_PACKAGES, lane->own_sysroot,
+                       lane_get(arena, lane, KEY_SYSROOT_SUITE), announce, error))
+        return false;
+    return unpack_debian(suite, lane, "guest", KEY_GUEST_PACKAGES, lane_get(arena, lane, KEY_GUEST),
                          key_info(KEY_SYSROOT_SUITE)->fallback, announce, error);
 }
 
@@ -137,7 +153,8 @@ bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *er
                        .environment = WORDS(path, format(arena, "HOME=%s", folder), "LANG=C"),
                        .folder = folder,
                        .seconds = PATIENCE};
-    return fill_once(arena, folder, &command, format(arena, "preparing %s", lane->target->name),
-                     announce, error) ||
-           fail(error, "cannot prepare %s: %s", lane->target->name, error->text);
+    const char *message = format(arena, "preparing %s", lane->target->name);
+    if (!fill_once(arena, folder, &command, message, announce, error))
+        return fail_with_prefix(error, "cannot prepare %s: ", lane->target->name);
+    return true;
 }
