@@ -78,7 +78,8 @@ static void put_statuses(FILE *out, const Report *report, const ResultEntry *cel
     for (size_t i = 0; i + 1 < report->run_count; i++) {
         const ResultEntry *old =
             results_find(&report->runs[i], cell->name, cell->target, cell->runtime);
-        putc(old ? (old->route == cell->route ? 'a' : 'A') + (int)old->status : '.', out);
+        int first_letter = old && old->route == cell->route ? 'a' : 'A';
+        putc(old ? first_letter + (int)old->status : '.', out);
     }
     putc('a' + (int)cell->status, out);
 }

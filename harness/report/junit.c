@@ -93,7 +93,8 @@ static void put_suite(FILE *out, const Sheet *sheet, size_t at)
 void junit_write(FILE *out, const Sheet *sheet)
 {
     Tally total = sheet->matrix.total;
-    total.of[STATUS_UNRESOLVED] += sheet->missing > 0;
+    if (sheet->missing)
+        total.of[STATUS_UNRESOLVED]++;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bringup\"", out);
     put_counts(out, &total, false);
     fputs(">\n", out);

@@ -62,8 +62,12 @@ static int compare_rows(const void *first, const void *second)
 {
     const Row *a = first, *b = second;
     int order = strcmp(a->runtime, b->runtime);
-    order = order ? order : equal(b->family, "boot") - equal(a->family, "boot");
-    return order ? order : strcmp(a->family, b->family);
+    if (order)
+        return order;
+    bool a_is_boot = equal(a->family, "boot"), b_is_boot = equal(b->family, "boot");
+    if (a_is_boot != b_is_boot)
+        return a_is_boot ? -1 : 1;
+    return strcmp(a->family, b->family);
 }
 
 Matrix matrix_make(Arena *arena, const Results *results)

@@ -49,7 +49,7 @@ static void put_test(FILE *out, const ResultEntry *cell, size_t number)
 
 void tap_write(FILE *out, const Sheet *sheet)
 {
-    size_t cells = sheet->shown->count, tests = cells + (sheet->missing > 0);
+    size_t cells = sheet->shown->count, tests = sheet->missing ? cells + 1 : cells;
     fprintf(out, "TAP version 13\n1..%zu%s\n", tests, tests ? "" : " # SKIP the run has no cells");
     for (size_t i = 0; i < cells; i++)
         put_test(out, &sheet->shown->cells[i], i + 1);

@@ -126,7 +126,8 @@ static size_t add_tally(Text *out, const Tally *tally, const Look *look)
     for (Status status = 0; status < STATUS_COUNT; status++) {
         if (!tally->of[status])
             continue;
-        const char *gap = !width ? "" : look->symbols ? " " : ", ";
+        const char *separator = look->symbols ? " " : ", ";
+        const char *gap = width ? separator : "";
         const char *piece =
             look->symbols ? format(out->arena, "%s%zu", status_symbol(status), tally->of[status])
                           : format(out->arena, "%zu %s", tally->of[status], status_name(status));
@@ -265,10 +266,9 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
     for (size_t i = 0; i < results->count; i++) {
         const ResultEntry *result = &results->cells[i];
         if (result->status == STATUS_UNRESOLVED) {
-            bool known = equal(result->reason, last_trouble) || is_inherited(result);
-            last_trouble = known ? last_trouble : result->reason;
-            if (known)
+            if (equal(result->reason, last_trouble) || is_inherited(result))
                 continue;
+            last_trouble = result->reason;
         } else if (!status_is_unexpected(result->status)) {
             continue;
         }

@@ -42,8 +42,10 @@ static ChangeKind classify(Arena *arena, Change *change, bool same_target)
     const ResultEntry *old = change->before, *new = change->after;
     change->words = format(arena, "%s -> %s", old ? status_name(old->status) : "absent",
                            new ? status_name(new->status) : "gone");
-    if (!old || !new)
-        return !old ? CHANGE_ADDED : ran(old) ? CHANGE_LOST : CHANGE_COUNT;
+    if (!old)
+        return CHANGE_ADDED;
+    if (!new)
+        return ran(old) ? CHANGE_LOST : CHANGE_COUNT;
     if (old->route != new->route)
         change->words = format(arena, "%s on %s -> %s on %s", status_name(old->status),
                                old->route->name, status_name(new->status), new->route->name);
@@ -106,11 +108,15 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
                    *theirs = is_old ? scope.after_target : scope.before_target;
         const ResultEntry *other = results_find(is_old ? after : before, own->name,
                                                 theirs ? theirs : own->target, own->runtime);
-        if ((mine && !equal(own->target, mine)) || (!is_old && other) ||
-            (is_old && !other && scope.partial && was_left_out(arena, before, after, own)))
+        if (mine && !equal(own->target, mine))
+            continue;
+        if (!is_old && other)
+            continue;
+        if (is_old && !other && scope.partial && was_left_out(arena, before, after, own))
             continue;
         Change change = {.before = is_old ? own : NULL, .after = is_old ? other : own};
-        if ((change.kind = classify(arena, &change, !mine)) != CHANGE_COUNT)
+        change.kind = classify(arena, &change, !mine);
+        if (change.kind != CHANGE_COUNT)
             *APPEND(arena, all, count) = change;
     }
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)

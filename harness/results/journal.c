@@ -20,7 +20,7 @@ static const char *make_dated_folder(Arena *arena, const char *reports, Error *e
 {
     const char *date = clock_date(arena, "%Y-%m-%d-%H%M%S"), *name = date;
     if (!folder_make(reports, error)) {
-        error_set(error, "%s; choose another with -o", error->text);
+        error_append(error, "; choose another with -o");
         return NULL;
     }
     for (int twin = 2; mkdir(path_join(arena, reports, name), 0777) != 0; twin++) {
@@ -33,9 +33,11 @@ static const char *make_dated_folder(Arena *arena, const char *reports, Error *e
     }
     const char *draft = format(arena, "%s/.latest-%s", reports, name);
     const char *latest = path_join(arena, reports, "latest");
-    if ((!path_exists(latest) || path_read_link(arena, latest)) && symlink(name, draft) == 0 &&
-        rename(draft, latest) != 0)
-        unlink(draft);
+    bool replaceable = !path_exists(latest) || path_read_link(arena, latest);
+    if (replaceable && symlink(name, draft) == 0) {
+        if (rename(draft, latest) != 0)
+            unlink(draft);
+    }
     return path_join(arena, reports, name);
 }
 
@@ -43,10 +45,11 @@ static bool is_journal(const char *path)
 {
     char start[16] = "";
     FILE *file = is_file(path) ? fopen(path, "r") : NULL;
-    bool ours = file && fgets(start, sizeof start, file) && starts_with(start, "{\"format\": ");
-    if (file)
-        fclose(file);
-    return ours;
+    if (!file)
+        return false;
+    bool has_line = fgets(start, sizeof start, file) != NULL;
+    fclose(file);
+    return has_line && starts_with(start, "{\"format\": ");
 }
 
 // The lock file is the mark that a folder is bringup's.
@@ -76,14 +79,20 @@ bool journal_open(Arena *arena, const char *folder, const char *reports, Journal
         folder = make_dated_folder(arena, reports, error);
     if (!folder)
         return false;
-    if (!folder_make(folder, error))
-        return fail(error, "%s; choose another with -o", error->text);
+    if (!folder_make(folder, error)) {
+        error_append(error, "; choose another with -o");
+        return false;
+    }
     if (!check_ours(arena, folder, error))
         return false;
     journal->folder = path_real(arena, folder);
     journal->path = path_join(arena, journal->folder, "journal.jsonl");
     journal->lock = file_lock(path_join(arena, folder, lock_name), 0, error);
-    return journal->lock >= 0 || fail(error, "%s, or choose another folder with -o", error->text);
+    if (journal->lock < 0) {
+        error_append(error, ", or choose another folder with -o");
+        return false;
+    }
+    return true;
 }
 
 // The old journal stays until the new one is whole, so a kill here loses nothing.
@@ -104,17 +113,20 @@ bool journal_begin(Journal *journal, const json_t *about, const Results *earlier
         good = whole_file_commit(&file, error);
     }
     arena_free(&scratch);
-    if (good)
-        journal->file = open(journal->path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return good && (journal->file >= 0 ||
-                    fail(error, "%s: cannot write it: %s", journal->path, strerror(errno)));
+    if (!good)
+        return false;
+    journal->file = open(journal->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (journal->file < 0)
+        return fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    return true;
 }
 
 bool journal_append(Journal *journal, const char *line, Error *error)
 {
     Arena scratch = {0};
-    bool good = write_all(journal->file, format(&scratch, "%s\n", line), strlen(line) + 1) ||
-                fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));
+    bool good = write_all(journal->file, format(&scratch, "%s\n", line), strlen(line) + 1);
+    if (!good)
+        error_set(error, "%s: cannot write it: %s", journal->path, strerror(errno));
     arena_free(&scratch);
     return good;
 }

@@ -27,8 +27,8 @@ static bool share_a_target(const Results *a, const Results *b)
     Strings ours = split_words(&scratch, about(a, "targets")),
             theirs = split_words(&scratch, about(b, "targets"));
     bool shared = false;
-    for (size_t i = 0; i < ours.count; i++)
-        shared = shared || strings_have(&theirs, ours.items[i]);
+    for (size_t i = 0; i < ours.count && !shared; i++)
+        shared = strings_have(&theirs, ours.items[i]);
     arena_free(&scratch);
     return shared;
 }
@@ -47,9 +47,10 @@ static bool check_pair(const Results *a, const Results *b, Error *error)
         return fail(error,
                     "mismatched shards: %s (%s) and %s (%s) %s; run them with one command line",
                     a->folder, about(a, "shard"), b->folder, about(b, "shard"), difference);
-    return !same_cells || shard_number(a, false) != shard_number(b, false) ||
-           fail(error, "shard %ld/%ld is doubled: %s and %s; leave one out", shard_number(a, false),
-                shard_number(a, true), a->folder, b->folder);
+    if (same_cells && shard_number(a, false) == shard_number(b, false))
+        return fail(error, "shard %ld/%ld is doubled: %s and %s; leave one out",
+                    shard_number(a, false), shard_number(a, true), a->folder, b->folder);
+    return true;
 }
 
 static void check_complete(const Results *runs, size_t count, const Results *run, Strings *problems)
@@ -85,7 +86,9 @@ bool shards_check(const Results *runs, size_t count, Error *error)
     Strings problems = {.arena = runs->arena};
     for (size_t i = 0; i < count; i++)
         check_complete(runs, count, &runs[i], &problems);
-    return !problems.count || fail(error, "%s", strings_join(runs->arena, &problems, "\n"));
+    if (problems.count)
+        return fail(error, "%s", strings_join(runs->arena, &problems, "\n"));
+    return true;
 }
 
 static void copy_log(const ResultEntry *cell, const char *from, const char *to)
@@ -93,7 +96,7 @@ static void copy_log(const ResultEntry *cell, const char *from, const char *to)
     Arena scratch = {0};
     const char *log = result_load(&scratch, cell).log;
     size_t size;
-    Error ignored;
+    Error ignored; // a failed cell's output is in its result too, so a merge can do without logs
     // The path comes from another machine's file.
     const char *text =
         log && starts_with(log, "cells/") && !strstr(log, "/../")

@@ -14,8 +14,8 @@ static bool take_heading(const char *path, json_t *heading, Results *results, Er
     const json_t *version = json_object_get(heading, "format");
     json_t *about = json_object_get(heading, "run");
     if (!json_is_integer(version) || json_integer_value(version) < 1)
-        return fail(
-            error,
+        return fail_as(
+            error, ERROR_MALFORMED,
             "%s: these are not bringup's results: there is no \"format\"; give a run's folder",
             path);
     if (json_integer_value(version) > RESULTS_FORMAT)
@@ -72,10 +72,14 @@ bool results_parse_journal(const char *path, FILE *file, Results *results, Error
     Lines lines = {.file = file};
     bool good = parse_heading(path, read_line(&lines), results, error);
     const char *line;
-    for (int number = 2; good && (line = read_line(&lines)); number++)
-        if (*line && !results_add(results, line, error) && read_line(&lines))
-            good = fail(error, "%s:%d: this line is damaged (%s); remove it, or run again", path,
-                        number, error->text);
+    for (int number = 2; good && (line = read_line(&lines)); number++) {
+        if (!*line || results_add(results, line, error))
+            continue;
+        // A run that was killed may have left half of its last line.
+        if (read_line(&lines))
+            good = fail_at(error, path, number, 0,
+                           "this line is damaged (%s); remove it, or run again", error->text);
+    }
     free(lines.line);
     return good;
 }
@@ -87,18 +91,24 @@ static bool parse_as_written(FILE *file, Results *results)
     Arena scratch = {0};
     Lines lines = {.file = file};
     Text heading = {.arena = &scratch};
-    Error ignored;
+    Error ignored; // parse_document() reads the file next, and says what is amiss
     char *line = NULL;
     for (int i = 0; i < 3 && (line = read_line(&lines)); i++)
         text_add(&heading, line);
     text_add(&heading, "]}");
-    bool good = equal(line, "\"cells\": [") && parse_heading("", heading.bytes, results, &ignored);
+    bool good = equal(line, "\"cells\": [");
+    if (good)
+        good = parse_heading("", heading.bytes, results, &ignored);
     for (bool more = true; good && more && (line = read_line(&lines));) {
-        if ((more = ends_with(line, ",")))
+        more = ends_with(line, ",");
+        if (more)
             line[strlen(line) - 1] = '\0';
         good = results_add(results, line, &ignored);
     }
-    good = good && equal(read_line(&lines), "]}") && !read_line(&lines);
+    if (good)
+        good = equal(read_line(&lines), "]}");
+    if (good)
+        good = !read_line(&lines);
     free(lines.line);
     arena_free(&scratch);
     return good;
@@ -110,17 +120,24 @@ static bool parse_document(const char *path, const char *text, Results *results,
     results_free(results);
     results->count = 0;
     json_t *document = json_loads(text, 0, &problem), *cells = json_object_get(document, "cells");
-    bool good = document ? take_heading(path, document, results, error)
-                         : fail(error,
-                                "%s:%d:%d: this file is damaged, or is not results (%s); give the "
-                                "journal.jsonl of the run",
-                                path, problem.line, problem.column, problem.text);
+    if (!document) {
+        // Not fail_at(), since the column is written here even where it is 0.
+        const char *message =
+            format(results->arena,
+                   "%s:%d:%d: this file is damaged, or is not results (%s); give the "
+                   "journal.jsonl of the run",
+                   path, problem.line, problem.column, problem.text);
+        return fail_with_message(error, message, problem.line, problem.column);
+    }
+    bool good = take_heading(path, document, results, error);
     if (good && !json_is_array(cells))
-        good = fail(error, "%s: this file is damaged: it has no list of \"cells\"", path);
+        good = fail_as(error, ERROR_MALFORMED,
+                       "%s: this file is damaged: it has no list of \"cells\"", path);
     for (size_t i = 0; good && i < json_array_size(cells); i++) {
         Arena scratch = {0};
-        good = results_add(results, json_line(&scratch, json_array_get(cells, i)), error) ||
-               fail(error, "%s: cell %zu is damaged: %s", path, i + 1, error->text);
+        good = results_add(results, json_line(&scratch, json_array_get(cells, i)), error);
+        if (!good)
+            error_prefix(error, "%s: cell %zu is damaged: ", path, i + 1);
         arena_free(&scratch);
     }
     json_decref(document);
@@ -131,7 +148,9 @@ static bool read_document(const char *path, Results *results, Error *error)
 {
     Arena scratch = {0};
     const char *text = file_read_text(&scratch, path, SIZE_LIMIT, error);
-    bool good = text && parse_document(path, text, results, error);
+    bool good = false;
+    if (text)
+        good = parse_document(path, text, results, error);
     arena_free(&scratch);
     return good;
 }
@@ -145,14 +164,19 @@ bool results_read(Arena *arena, const char *path, Results *results, Error *error
     else if (is_folder(path) && is_file(path_join(arena, path, "journal.jsonl")))
         path = path_join(arena, path, "journal.jsonl");
     else if (!is_file(path))
-        return fail(error, "%s: there is no run here; give the folder that holds its results.json",
-                    path);
+        return fail_as(error, ERROR_MISSING_FILE,
+                       "%s: there is no run here; give the folder that holds its results.json",
+                       path);
     FILE *file = fopen(path, "r");
-    if (!file)
-        return fail(error, "%s: cannot read it: %s", path, strerror(errno));
-    bool good = ends_with(path, ".jsonl")
-                    ? results_parse_journal(path, file, results, error)
-                    : parse_as_written(file, results) || read_document(path, results, error);
+    if (!file) {
+        file_set_read_error(error, path);
+        return false;
+    }
+    bool good = true;
+    if (ends_with(path, ".jsonl"))
+        good = results_parse_journal(path, file, results, error);
+    else if (!parse_as_written(file, results))
+        good = read_document(path, results, error);
     fclose(file);
     keep_latest(results);
     return good;

@@ -18,7 +18,8 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
     Result result;
     if (!result_decode(&scratch, json, &result)) {
         arena_free(&scratch);
-        error_set(error, "a cell needs a case, a target, a runtime, and a known route and status");
+        error_set_as(error, ERROR_MALFORMED,
+                     "a cell needs a case, a target, a runtime, and a known route and status");
         return NULL;
     }
     const Verdict *verdict = &result.verdict;
@@ -50,7 +51,8 @@ static int compare_results(const void *first, const void *second)
 {
     const ResultEntry *a = first, *b = second;
     int order = strcmp(a->name, b->name);
-    order = order ? order : strcmp(a->target, b->target);
+    if (!order)
+        order = strcmp(a->target, b->target);
     return order ? order : strcmp(a->runtime, b->runtime);
 }
 

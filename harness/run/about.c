@@ -20,16 +20,19 @@ static const char *version_from(Arena *arena, const Workspace *workspace, const 
                        .seconds = 30,
                        .keep_limit = 4096};
     Outcome outcome;
-    bool answered =
-        process_run(arena, &command, &outcome, &(Error){0}) && outcome_succeeded(&outcome);
-    return answered && outcome.output_size ? first_line(arena, outcome.output) : NULL;
+    // A version that cannot be had is left out; the cells report a tool that does not run.
+    if (!process_run(arena, &command, &outcome, &(Error){0}))
+        return NULL;
+    if (!outcome_succeeded(&outcome) || !outcome.output_size)
+        return NULL;
+    return first_line(arena, outcome.output);
 }
 
 static json_t *versions_of(Arena *arena, const Lane *lane, const char *scratch_folder)
 {
     json_t *versions = json_object();
     Workspace workspace = workspace_make(arena, lane, scratch_folder, "version");
-    Error ignored;
+    Error ignored; // as in version_from()
     if (workspace_clear(&workspace, &ignored) && workspace_save(arena, &workspace, &ignored)) {
         const char *compiler =
             format(arena, "%s --version", workspace_helper(arena, &workspace, "cc"));

@@ -197,9 +197,11 @@ static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspac
     size_t runs = 0, failures = 0;
     do {
         Verdict verdict = attempt_with_retries(arena, cell, workspace, script, timeout);
-        failures += status_blocks(verdict.status);
+        if (status_blocks(verdict.status))
+            failures++;
         seconds += verdict.seconds;
-        if (runs++ && verdict.status <= worst.status)
+        runs++;
+        if (runs > 1 && verdict.status <= worst.status)
             continue;
         worst = verdict;
         if (!options->no_evidence)

@@ -51,7 +51,7 @@ static bool fails_again(const Diagnosis *diagnosis, const Script *script, Error 
     double timeout = diagnosis->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
     ScriptRun again;
     if (!script_run_afresh(diagnosis->arena, &up_to_failure, &watched, timeout, &again, error))
-        return fail(error, "it could not be run again to gather evidence: %s", error->text);
+        return fail_with_prefix(error, "it could not be run again to gather evidence: ");
     if (diagnosis->hung)
         return true;
     if (outcome_succeeded(&again.outcome) || again.notes.override ||
@@ -93,7 +93,9 @@ static bool outranks(const Candidate *candidate, const Candidate *best)
 // The script may have removed the folder in which the program ran.
 static bool enter_folder_of(const Diagnosis *diagnosis, const Recording *recording)
 {
-    return chdir(recording->current_folder) == 0 || chdir(diagnosis->workspace->work) == 0;
+    if (chdir(recording->current_folder) == 0)
+        return true;
+    return chdir(diagnosis->workspace->work) == 0;
 }
 
 // Of several programs in one step, the one that ended worst, and then last, is the one to explain.
@@ -158,6 +160,7 @@ static Explanation explain_by_rerun(const Diagnosis *diagnosis, const Script *sc
     remove_tree(workspace->work);
     rename(kept, workspace->work);
     // So that the commands in the log can be pasted into a shell, and are not watched there.
+    // The verdict does not depend on it.
     workspace_save(arena, workspace, &(Error){0});
     return explanation;
 }

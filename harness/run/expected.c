@@ -25,9 +25,10 @@ static Strings platform_names(Arena *arena, const Workspace *workspace)
                                  workspace_get(arena, workspace, KEY_CPU));
     Strings names = {.arena = arena};
     strings_add(&names, format(arena, ".%s", workspace_get(arena, workspace, KEY_TARGET)));
-    for (size_t i = 0; i < cpus.count * 2; i++)
-        strings_add(&names, i < cpus.count ? format(arena, ".%s-%s", cpus.items[i], os)
-                                           : format(arena, ".%s", cpus.items[i - cpus.count]));
+    for (size_t i = 0; i < cpus.count; i++)
+        strings_add(&names, format(arena, ".%s-%s", cpus.items[i], os));
+    for (size_t i = 0; i < cpus.count; i++)
+        strings_add(&names, format(arena, ".%s", cpus.items[i]));
     strings_add_all(&names, WORDS(format(arena, ".%s", os), ""));
     return names;
 }
@@ -54,10 +55,11 @@ Expected expected_find(Arena *arena, const Workspace *workspace)
         split_words(arena, strings_have(&workspace->features, "big-endian")
                                ? ".reference_output.big-endian .reference_output"
                                : ".reference_output.little-endian .reference_output");
-    const char *path;
-    if ((path = first_file(arena, stems, &platforms, ".ok")))
+    const char *path = first_file(arena, stems, &platforms, ".ok");
+    if (path)
         return (Expected){path, mlton_way};
-    if ((path = first_file(arena, stems, &platforms, ".expected")))
+    path = first_file(arena, stems, &platforms, ".expected");
+    if (path)
         return (Expected){path, must_succeed};
     return (Expected){first_file(arena, stems, &references, ""), llvm_way};
 }

@@ -79,5 +79,6 @@ char *verdict_file(Arena *arena, const Verdict *verdict, const char *name)
 {
     if (!verdict->work)
         return NULL;
+    // The cell wrote the file, so one that is not text is its failure as much as a missing one.
     return file_read_text(arena, path_join(arena, verdict->work, name), FILE_LIMIT, &(Error){0});
 }

@@ -28,13 +28,19 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     }
     for (size_t i = 0; i < run->plan->lane_count && run->cache_size; i++)
         cache_enable(arena, run->plan->lanes[i], journal->folder);
-    bool good = journal_begin(journal, results->about, run->schedule.earlier, error) &&
-                schedule_run(run->plan, &run->schedule, journal, results, error);
+    bool good = journal_begin(journal, results->about, run->schedule.earlier, error);
+    if (good)
+        good = schedule_run(run->plan, &run->schedule, journal, results, error);
     lanes_release(&readiness);
     system_kill_children();
     results_sort(results);
-    good = good && (!run->confirm || confirm_failures(run, journal, results, error));
+    if (good && run->confirm)
+        good = confirm_failures(run, journal, results, error);
     if (run->cache_size)
         cache_finish(arena, run->suite->cache, journal->folder, run->cache_size);
-    return results_write(results, journal->folder, good ? error : &(Error){0}) && good;
+    if (good)
+        return results_write(results, journal->folder, error);
+    // Keep what there is. The first error is the one to report.
+    results_write(results, journal->folder, &(Error){0});
+    return false;
 }

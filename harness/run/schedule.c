@@ -81,9 +81,11 @@ static bool record(Scheduler *scheduler, size_t index, const char *json)
 // A failure below outranks trouble, and trouble outranks a missing feature.
 static int weight(Status status)
 {
-    return status_blocks(status)         ? 3
-           : status == STATUS_UNRESOLVED ? 2
-                                         : status == STATUS_UNSUPPORTED;
+    if (status_blocks(status))
+        return 3;
+    if (status == STATUS_UNRESOLVED)
+        return 2;
+    return status == STATUS_UNSUPPORTED ? 1 : 0;
 }
 
 static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *verdict)
@@ -127,8 +129,10 @@ static bool enter(Scheduler *scheduler, Pool *pool, size_t index)
         scheduler->cells[index].started = clock_now();
         return pool_start(pool, index, scheduler->error);
     }
-    *(gate->first_parked ? &scheduler->cells[gate->last_parked - 1].next_parked
-                         : &gate->first_parked) = index + 1;
+    if (gate->first_parked)
+        scheduler->cells[gate->last_parked - 1].next_parked = index + 1;
+    else
+        gate->first_parked = index + 1;
     gate->last_parked = index + 1;
     return true;
 }
@@ -138,9 +142,10 @@ static bool leave(Scheduler *scheduler, Pool *pool, size_t index)
     Gate *gate = gate_of(scheduler, index);
     size_t parked = gate->first_parked;
     gate->running--;
-    if (parked)
-        gate->first_parked = scheduler->cells[parked - 1].next_parked;
-    return !parked || enter(scheduler, pool, parked - 1);
+    if (!parked)
+        return true;
+    gate->first_parked = scheduler->cells[parked - 1].next_parked;
+    return enter(scheduler, pool, parked - 1);
 }
 
 static bool start(Scheduler *scheduler, Pool *pool, size_t index)

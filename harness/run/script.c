@@ -42,7 +42,7 @@ static const char *number_lines(Arena *arena, const char *text, int line)
         text_add_bytes(&result, text, (size_t)((*end == ')' ? at : end) - text));
         if (*end == ')')
             text_format(&result, "%ld", line + offset % 1000000);
-        text = end + (*end == ')');
+        text = *end == ')' ? end + 1 : end;
     }
     text_add(&result, text);
     return text_string(&result);
@@ -63,8 +63,8 @@ bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, 
         const char *text = number_lines(arena, line->text, line->line);
         const char *command = substitute(arena, text, &workspace->settings, &bindings, error);
         if (!command)
-            return fail(error, "%s:%d:1: %s", path_shown(arena, subject->path), line->line,
-                        error->text);
+            return fail_at(error, path_shown(arena, subject->path), line->line, 1, "%s",
+                           error->text);
         script->steps[script->count - 1].command = command;
     }
     if (script->count)

@@ -30,6 +30,7 @@ static int compare_keys(const void *first, const void *second)
 Timings timings_load(Arena *arena, const char *cache)
 {
     Timings timings = {.arena = arena, .path = path_join(arena, cache, "timings")};
+    // Timings only order the cells, so a run does as well without them.
     char *cursor = file_read(arena, timings.path, SIZE_LIMIT, NULL, &(Error){0});
     for (char *line; cursor && (line = next_line(&cursor));) {
         uint64_t key = strtoull(line, &line, 16);
@@ -64,22 +65,27 @@ void timings_note(Timings *timings, const Cell *cell, double seconds)
     if (seconds >= worth_keeping && timings->fresh_count < MOST_KEPT)
         *APPEND(timings->arena, timings->fresh, timings->fresh_count) =
             (Timing){key_of(cell), (float)seconds};
-    timings->changed = timings->changed || known || timings->fresh_count;
+    if (known || timings->fresh_count)
+        timings->changed = true;
 }
 
 void timings_save(const Timings *timings)
 {
     WholeFile file;
-    Error ignored;
-    if (!timings->changed || !folder_make(path_folder(timings->arena, timings->path), &ignored) ||
+    Error ignored; // a cache that cannot be written must not fail a run
+    if (!timings->changed)
+        return;
+    if (!folder_make(path_folder(timings->arena, timings->path), &ignored) ||
         !whole_file_open(timings->arena, &file, timings->path, &ignored))
         return;
     size_t kept = 0;
     for (size_t i = 0; i < timings->fresh_count + timings->stored_count && kept < MOST_KEPT; i++) {
         const Timing *each = i < timings->fresh_count ? &timings->fresh[i]
                                                       : &timings->stored[i - timings->fresh_count];
-        if (each->seconds > 0 && ++kept)
+        if (each->seconds > 0) {
             fprintf(file.stream, "%016" PRIx64 " %.2f\n", each->key, each->seconds);
+            kept++;
+        }
     }
     whole_file_commit(&file, &ignored);
 }

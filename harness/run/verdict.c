@@ -88,10 +88,12 @@ void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *opti
         return;
     const char *cause = verdict_label(verdict);
     verdict->known = !known->cause || options->no_evidence || equal(known->cause, cause);
-    verdict->status = verdict->known ? STATUS_XFAIL : verdict->status;
-    verdict->reason =
-        verdict->known
-            ? format(arena, "%s: known: %s", verdict->reason, known->reason)
-            : format(arena, "%s; it is a known failure, but its cause was %s and is now %s",
-                     verdict->reason, known->cause, cause);
+    if (verdict->known) {
+        verdict->status = STATUS_XFAIL;
+        verdict->reason = format(arena, "%s: known: %s", verdict->reason, known->reason);
+    } else {
+        verdict->reason =
+            format(arena, "%s; it is a known failure, but its cause was %s and is now %s",
+                   verdict->reason, known->cause, cause);
+    }
 }
