@@ -83,7 +83,8 @@ static int sweep_lanes(Invocation *invocation, const AbiRequest *request, const 
     system_kill_children();
     json_object_set_new(results.about, "planned", json_integer((json_int_t)results.count));
     results_sort(&results);
-    good = good && results_write(&results, journal->folder, error);
+    if (good)
+        good = results_write(&results, journal->folder, error);
     int status = outputs_finish(&results, NULL, started, good, error);
     results_free(&results);
     return status;

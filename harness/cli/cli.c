@@ -99,8 +99,7 @@ void cli_operands_are_targets(Invocation *invocation)
 int cli_fail(const Error *error, int status)
 {
     // A message that opens with file and line is left so, for editors to jump to.
-    const char *colon = strchr(error->text, ':');
-    bool located = colon && colon[1] >= '0' && colon[1] <= '9';
+    bool located = error->line > 0;
     fflush(stdout);
     fprintf(stderr, "%s%s\n", located ? "" : "bringup: ", error->text);
     return status;

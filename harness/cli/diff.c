@@ -10,14 +10,53 @@ static bool has_target(const Results *results, const char *target, Error *error)
     Strings names = {.arena = results->arena};
     for (size_t i = 0; i < results->count; i++)
         strings_add_once(&names, results->cells[i].target);
-    return strings_have(&names, target) || fail(error, "%s has no target '%s'; %s", results->folder,
-                                                target, suggest(results->arena, target, &names));
+    if (!strings_have(&names, target))
+        return fail(error, "%s has no target '%s'; %s", results->folder, target,
+                    suggest(results->arena, target, &names));
+    return true;
+}
+
+static bool read_runs(Invocation *invocation, const Strings *targets, Results *before,
+                      Results *after)
+{
+    Error *error = &invocation->error;
+    const Strings *folders = &invocation->selection.paths;
+    bool two_runs = !targets->count && folders->count == 2;
+    bool two_targets = targets->count == 2 && (folders->count == 1 || folders->count == 2);
+    if (!two_runs && !two_targets)
+        return fail(error, "give two runs, or one and two targets: bringup diff OLD NEW, or "
+                           "bringup diff RUN -t host,arm-hf");
+    if (!results_read(invocation->arena, folders->items[0], before, error))
+        return false;
+    if (!results_read(invocation->arena, folders->items[folders->count - 1], after, error))
+        return false;
+    if (two_runs)
+        return true;
+    if (!has_target(before, targets->items[0], error))
+        return false;
+    return has_target(after, targets->items[1], error);
+}
+
+// Returns the exit status.
+static int print_diff(Arena *arena, const Results *before, const Results *after,
+                      const Strings *targets, bool json)
+{
+    DiffScope scope = {0};
+    if (targets->count)
+        scope = (DiffScope){targets->items[0], targets->items[1], false};
+    Diff diff = results_diff(arena, before, after, scope);
+    if (json) {
+        cli_print_json(changes_json(arena, &diff, before, after));
+    } else {
+        Text out = {.arena = arena};
+        changes_text(&out, &diff, before, after);
+        fputs(text_string(&out), stdout);
+    }
+    return diff_is_bad(&diff) ? EXIT_UNEXPECTED : 0;
 }
 
 int command_diff(Invocation *invocation)
 {
-    Arena *arena = invocation->arena;
-    Error *error = &invocation->error;
     Strings targets = {0};
     bool json = false;
     const Option table[] = {
@@ -27,28 +66,13 @@ int command_diff(Invocation *invocation)
         {0},
     };
     cli_start(invocation, table);
-    const Strings *folders = &invocation->selection.paths;
     Results before = {0}, after = {0};
-    bool good = (targets.count ? targets.count == 2 && folders->count && folders->count <= 2
-                               : folders->count == 2) ||
-                fail(error, "give two runs, or one and two targets: bringup diff OLD NEW, or "
-                            "bringup diff RUN -t host,arm-hf");
-    good = good && results_read(arena, folders->items[0], &before, error) &&
-           results_read(arena, folders->items[folders->count - 1], &after, error) &&
-           (!targets.count || (has_target(&before, targets.items[0], error) &&
-                               has_target(&after, targets.items[1], error)));
-    Diff diff = {0};
-    Text out = {.arena = arena};
-    if (good)
-        diff = results_diff(arena, &before, &after,
-                            targets.count ? (DiffScope){targets.items[0], targets.items[1], false}
-                                          : (DiffScope){0});
-    if (good && json)
-        cli_print_json(changes_json(arena, &diff, &before, &after));
-    else if (good)
-        changes_text(&out, &diff, &before, &after);
-    fputs(text_string(&out), stdout);
+    int status;
+    if (read_runs(invocation, &targets, &before, &after))
+        status = print_diff(invocation->arena, &before, &after, &targets, json);
+    else
+        status = cli_fail(&invocation->error, EXIT_USAGE);
     results_free(&before);
     results_free(&after);
-    return good ? diff_is_bad(&diff) : cli_fail(error, EXIT_USAGE);
+    return status;
 }

@@ -193,8 +193,9 @@ static bool check_tool(const Doctor *doctor, const Lane *lane, const char *topic
     Strings missing = lane_missing_programs(arena, lane);
     const char *command = lane_get(arena, lane, key);
     const char *program = *command ? shell_argv(arena, command).items[0] : "";
-    return !strings_have(&missing, program) ||
-           say(false, topic,
+    if (!strings_have(&missing, program))
+        return true;
+    return say(false, topic,
                format(arena, "%s is not installed: run `bringup setup %s`, or correct `%s`\nin %s",
                       program, lane->target->name, key_info(key)->name, target_file(doctor, lane)));
 }
@@ -202,8 +203,9 @@ static bool check_tool(const Doctor *doctor, const Lane *lane, const char *topic
 static bool check_sysroot(const Doctor *doctor, const Lane *lane)
 {
     const char *sysroot = lane_get(doctor->arena, lane, KEY_SYSROOT);
-    return !lane->route->uses_sysroot || !*sysroot || is_folder(sysroot) ||
-           say(false, "sysroot",
+    if (!lane->route->uses_sysroot || !*sysroot || is_folder(sysroot))
+        return true;
+    return say(false, "sysroot",
                format(doctor->arena,
                       "there is no %s: run `bringup setup %s`, or correct `sysroot`\nin %s",
                       sysroot, lane->target->name, target_file(doctor, lane)));
@@ -212,9 +214,10 @@ static bool check_sysroot(const Doctor *doctor, const Lane *lane)
 // True if none of the target's own tools is what keeps the lane from running.
 static bool check_tools(const Doctor *doctor, const Lane *lane)
 {
-    bool good = check_tool(doctor, lane, "compiler", KEY_CC);
-    good = check_tool(doctor, lane, "emulator", KEY_EMULATOR) && good;
-    return check_sysroot(doctor, lane) && good;
+    bool has_compiler = check_tool(doctor, lane, "compiler", KEY_CC);
+    bool has_emulator = check_tool(doctor, lane, "emulator", KEY_EMULATOR);
+    bool has_sysroot = check_sysroot(doctor, lane);
+    return has_compiler && has_emulator && has_sysroot;
 }
 
 static bool examine(const Doctor *doctor, const Lane *lane)
@@ -225,8 +228,11 @@ static bool examine(const Doctor *doctor, const Lane *lane)
         printf("  %-4s %-12s %s\n", "-", lane->label, lane->unavailable);
         return true;
     }
-    if (lane->unavailable)
-        return (!is_c || check_tools(doctor, lane)) && say(false, lane->label, lane->unavailable);
+    if (lane->unavailable) {
+        if (is_c && !check_tools(doctor, lane))
+            return false;
+        return say(false, lane->label, lane->unavailable);
+    }
     if (lane->trouble)
         return say(false, lane->route->is_remote ? "connect" : "prepare", lane->trouble);
     if (is_c && lane->host_uname)
@@ -279,7 +285,8 @@ int command_doctor(Invocation *invocation)
             good = say(false, "FileCheck", "not installed; run `bringup setup`");
         if (!i || lane->target != plan.lanes[i - 1]->target)
             print_heading(lane);
-        good = examine(&doctor, lane) && good;
+        if (!examine(&doctor, lane))
+            good = false;
     }
     lanes_release(&readiness);
     remove_tree(doctor.folder);

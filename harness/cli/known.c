@@ -52,6 +52,18 @@ static void consider(Update *update, const ResultEntry *cell)
     }
 }
 
+static bool read_lines(Update *update, Error *error)
+{
+    if (!update->known.path)
+        return true;
+    char *cursor = file_read_text(update->arena, update->known.path, 1 << 30, error);
+    if (!cursor)
+        return false;
+    for (const char *line; (line = next_line(&cursor));)
+        strings_add(&update->lines, format(update->arena, "%s\n", line));
+    return true;
+}
+
 static bool update_target(Invocation *invocation, const Results *results, const char *target)
 {
     Arena *arena = invocation->arena;
@@ -59,13 +71,14 @@ static bool update_target(Invocation *invocation, const Results *results, const 
     const char *here = path_real(arena, "."), *tree = invocation->suite.roots.items[0];
     Update update = {arena, .lines.arena = arena, .additions.arena = arena};
     WholeFile file;
-    if (!here || !suite_find(&invocation->suite, TARGET, target, error) ||
-        !known_read(arena, &invocation->suite.roots, target, &update.known, error))
+    if (!here)
+        return fail(error, "cannot find the current folder; change to one that exists");
+    if (!suite_find(&invocation->suite, TARGET, target, error))
         return false;
-    char *cursor =
-        update.known.path ? file_read_text(arena, update.known.path, 1 << 30, error) : NULL;
-    for (const char *line; cursor && (line = next_line(&cursor));)
-        strings_add(&update.lines, format(arena, "%s\n", line));
+    if (!known_read(arena, &invocation->suite.roots, target, &update.known, error))
+        return false;
+    if (!read_lines(&update, error))
+        return false;
     for (size_t i = 0; i < results->count; i++)
         if (equal(results->cells[i].target, target))
             consider(&update, &results->cells[i]);

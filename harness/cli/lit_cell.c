@@ -21,6 +21,7 @@ static json_t *substitutions_of(Arena *arena, const Workspace *workspace)
         strings_add(&names, bindings.items[i].name);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = format(arena, "%%%s", names.items[i]);
+        // A name with no value in this cell is left out.
         json_set_text(json, name,
                       substitute(arena, name, &workspace->settings, &bindings, &(Error){0}));
     }
@@ -42,8 +43,9 @@ int command_lit_cell(Invocation *invocation)
     const Cell *cell = &plan.cells[plan.cell_count - 1];
     Workspace workspace =
         workspace_make(arena, cell->lane, path_absolute(arena, folder), cell->subject->path);
-    if (!setup_prepare(arena, cell->lane, cli_announce, error) ||
-        !workspace_clear(&workspace, error) || !workspace_save(arena, &workspace, error))
+    if (!setup_prepare(arena, cell->lane, cli_announce, error))
+        return cli_fail(error, EXIT_TROUBLE);
+    if (!workspace_clear(&workspace, error) || !workspace_save(arena, &workspace, error))
         return cli_fail(error, EXIT_TROUBLE);
     Strings environment = workspace_environment(arena, &workspace);
     json_t *json =

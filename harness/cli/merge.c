@@ -27,8 +27,9 @@ static int write_merged(Invocation *invocation, const Results *runs, Journal *jo
     double started = clock_now();
     Results merged = {invocation->arena, .folder = journal->folder};
     results_merge(runs, invocation->selection.paths.count, &merged);
-    bool good = journal_begin(journal, merged.about, &merged, error) &&
-                results_write(&merged, journal->folder, error);
+    bool good = journal_begin(journal, merged.about, &merged, error);
+    if (good)
+        good = results_write(&merged, journal->folder, error);
     int status = outputs_finish(&merged, NULL, started, good, error);
     results_free(&merged);
     journal_close(journal);
@@ -44,9 +45,11 @@ int command_merge(Invocation *invocation)
     size_t count = invocation->selection.paths.count;
     Results *runs = arena_alloc(invocation->arena, (count + 1) * sizeof *runs);
     Journal journal;
-    int status = read_runs(invocation, output, runs) && outputs_open(invocation, output, &journal)
-                     ? write_merged(invocation, runs, &journal)
-                     : cli_fail(&invocation->error, EXIT_USAGE);
+    int status;
+    if (read_runs(invocation, output, runs) && outputs_open(invocation, output, &journal))
+        status = write_merged(invocation, runs, &journal);
+    else
+        status = cli_fail(&invocation->error, EXIT_USAGE);
     for (size_t i = 0; i < count; i++)
         results_free(&runs[i]);
     return status;

@@ -74,9 +74,11 @@ static const char *fill_template(const Scaffold *scaffold, const char *name)
     if (!cursor)
         return NULL;
     Text text = {.arena = arena};
-    for (const char *line; (line = next_line(&cursor));)
-        if ((line = fill_line(scaffold, line)))
-            text_format(&text, "%s\n", line);
+    for (const char *line; (line = next_line(&cursor));) {
+        const char *filled = fill_line(scaffold, line);
+        if (filled)
+            text_format(&text, "%s\n", filled);
+    }
     return text_string(&text);
 }
 
@@ -85,7 +87,9 @@ static const char *own_tree(const Scaffold *scaffold)
 {
     const char *here = path_absolute(scaffold->arena, "."), *root = scaffold->suite->roots.items[0];
     const char *real = path_real(scaffold->arena, here);
-    return !real ? here : path_below(real, root) ? root : real;
+    if (!real)
+        return here;
+    return path_below(real, root) ? root : real;
 }
 
 static const char *add_file(Scaffold *scaffold, const char *relative, const char *template)
@@ -98,9 +102,13 @@ static const char *add_file(Scaffold *scaffold, const char *relative, const char
 static bool create_file(const char *path, const char *text, Error *error)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    bool good = file >= 0 && write_all(file, text, strlen(text));
-    good = (file < 0 || close(file) == 0) && good;
-    return good || fail(error, "cannot create %s: %s", path, strerror(errno));
+    if (file < 0)
+        return fail(error, "cannot create %s: %s", path, strerror(errno));
+    bool written = write_all(file, text, strlen(text));
+    bool closed = close(file) == 0;
+    if (!written || !closed)
+        return fail(error, "cannot create %s: %s", path, strerror(errno));
+    return true;
 }
 
 static bool none_exists(const Scaffold *scaffold)
@@ -118,7 +126,9 @@ static bool create_files(const Scaffold *scaffold)
     for (size_t i = 0; i < scaffold->file_count; i++) {
         const NewFile *file = &scaffold->files[i];
         const char *text = fill_template(scaffold, file->template);
-        if (!text || !folder_make(path_folder(scaffold->arena, file->path), scaffold->error) ||
+        if (!text)
+            return false;
+        if (!folder_make(path_folder(scaffold->arena, file->path), scaffold->error) ||
             !create_file(file->path, text, scaffold->error))
             return false;
         printf("created %s\n", path_shown(scaffold->arena, file->path));
@@ -130,12 +140,14 @@ static bool create_files(const Scaffold *scaffold)
 static bool check_name(const char *what, const char *name, Error *error)
 {
     bool good = isalnum((unsigned char)*name);
-    for (const char *at = name; *at; at++)
-        good = good && (isalnum((unsigned char)*at) || strchr("._+-", *at));
-    return good || fail(error,
-                        "'%s' cannot be %s; start with a letter or digit, and go on with those "
-                        "and . _ + -",
-                        name, what);
+    for (const char *at = name; *at && good; at++)
+        good = isalnum((unsigned char)*at) || strchr("._+-", *at);
+    if (good)
+        return true;
+    return fail(error,
+                "'%s' cannot be %s; start with a letter or digit, and go on with those "
+                "and . _ + -",
+                name, what);
 }
 
 static void mention_hidden(Scaffold *scaffold, const Definitions *existing, const char *name)
@@ -201,8 +213,11 @@ static bool plan_target(Scaffold *scaffold, const char *name)
     const char *triple = choose_triple(scaffold, name);
     if (equal(name, "all"))
         return fail(scaffold->error, "'all' stands for every target; choose another name");
-    if (!check_name("a target's name", name, scaffold->error) ||
-        !check_name("a triple", triple, scaffold->error) || !describe_triple(scaffold, triple))
+    if (!check_name("a target's name", name, scaffold->error))
+        return false;
+    if (!check_name("a triple", triple, scaffold->error))
+        return false;
+    if (!describe_triple(scaffold, triple))
         return false;
     mention_hidden(scaffold, &scaffold->suite->targets, name);
     add_file(scaffold, format(arena, "targets/%s/target.ini", name),
@@ -237,7 +252,8 @@ static bool plan_runtime(Scaffold *scaffold, const char *name)
 {
     Arena *arena = scaffold->arena;
     const char *extension = scaffold->extension ? scaffold->extension : name;
-    extension += *extension == '.';
+    if (*extension == '.')
+        extension++;
     if (!check_name("a runtime's name", name, scaffold->error) ||
         !check_name("an extension", extension, scaffold->error))
         return false;
@@ -256,7 +272,8 @@ static bool plan_runtime(Scaffold *scaffold, const char *name)
 
 static bool plan_case(Scaffold *scaffold, const char *name)
 {
-    name += starts_with(name, "cases/") ? strlen("cases/") : 0;
+    if (starts_with(name, "cases/"))
+        name += strlen("cases/");
     Strings parts = split(scaffold->arena, name, "/");
     if (parts.count < 2 || *name == '/' || ends_with(name, "/") || !*path_extension(name) ||
         strings_have(&parts, ".."))
@@ -284,9 +301,11 @@ static bool plan_files(Scaffold *scaffold, const Strings *operands)
         (scaffold->extension && !equal(noun, "runtime")))
         return fail(scaffold->error, "--triple is only for a target, and --extension a runtime");
     set_value(scaffold, "name", name);
-    return equal(noun, "target")    ? plan_target(scaffold, name)
-           : equal(noun, "runtime") ? plan_runtime(scaffold, name)
-                                    : plan_case(scaffold, name);
+    if (equal(noun, "target"))
+        return plan_target(scaffold, name);
+    if (equal(noun, "runtime"))
+        return plan_runtime(scaffold, name);
+    return plan_case(scaffold, name);
 }
 
 int command_new(Invocation *invocation)

@@ -18,7 +18,11 @@ static const Option *find(const Options *options, const char *word, const char *
     size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     const char *name = copy_bytes(options->arena, word, length);
     Strings names = {.arena = options->arena};
-    *attached = word[length] ? word + length + (word[length] == '=') : NULL;
+    *attached = NULL;
+    if (word[length] == '=')
+        *attached = word + length + 1;
+    else if (word[length])
+        *attached = word + length;
     for (size_t i = 0; i < options->count; i++) {
         const Option *option = &options->items[i];
         if (equal(name, option->name) || (option->letter && word[1] == option->letter))
@@ -69,9 +73,13 @@ bool options_parse(Options *options, char **words, bool stop_early, Strings *ope
             return false;
         if (option->flag && value)
             return fail(error, "%s takes no value", option->name);
-        if (option->flag)
+        if (option->flag) {
             *option->flag = true;
-        else if (!store(options->arena, option, value || !*words ? value : *words++, error))
+            continue;
+        }
+        if (!value && *words)
+            value = *words++;
+        if (!store(options->arena, option, value, error))
             return false;
     }
     for (; *words; options->after_dashes++)

@@ -38,8 +38,9 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
                                            (DiffScope){.partial = baseline->partial})
                             : (Diff){0};
     size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
-    good = good && report_write_files(&(Report){results, 1, baseline ? &changes : NULL},
-                                      results->folder, error);
+    if (good)
+        good = report_write_files(&(Report){results, 1, baseline ? &changes : NULL},
+                                  results->folder, error);
     terminal_report(&report, results, results->folder, &look);
     if (results->count < planned)
         text_format(&report, "stopped early: %zu cells did not run\n", planned - results->count);

@@ -22,8 +22,10 @@ void progress_observe(const ResultEntry *result, void *context)
     ProgressLine *progress = context;
     Arena scratch = {0};
     bool unexpected = result && status_is_unexpected(result->status);
-    progress->ended += result != NULL;
-    progress->unexpected += unexpected;
+    if (result)
+        progress->ended++;
+    if (unexpected)
+        progress->unexpected++;
     if (progress->look.symbols && (unexpected || clock_now() - progress->drawn > 0.05)) {
         draw(&scratch, progress);
     } else if (!progress->look.symbols && result) {

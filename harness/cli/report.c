@@ -44,7 +44,9 @@ static bool read_runs(Arena *arena, const Strings *paths, Results *runs, size_t 
             return false;
         sink_last_run(runs, *count);
     }
-    return *count || fail(error, "none of these is a run; give the folders that hold results.json");
+    if (!*count)
+        return fail(error, "none of these is a run; give the folders that hold results.json");
+    return true;
 }
 
 static int write_report(Invocation *invocation, Report report, const Results *baseline,
@@ -88,11 +90,15 @@ int command_report(Invocation *invocation)
     }
     Results *runs = arena_alloc(arena, paths->count * sizeof *runs), given = {0};
     size_t count = 0;
-    bool opened = read_runs(arena, paths, runs, &count, error) &&
-                  (!baseline_path || results_read(arena, baseline_path, &given, error));
+    bool opened = read_runs(arena, paths, runs, &count, error);
+    if (opened && baseline_path)
+        opened = results_read(arena, baseline_path, &given, error);
     const Results *baseline = baseline_path ? &given : NULL;
-    int status = opened ? write_report(invocation, (Report){runs, count, NULL}, baseline, folder)
-                        : cli_fail(error, EXIT_USAGE);
+    int status;
+    if (opened)
+        status = write_report(invocation, (Report){runs, count, NULL}, baseline, folder);
+    else
+        status = cli_fail(error, EXIT_USAGE);
     for (size_t i = 0; i < count; i++)
         results_free(&runs[i]);
     results_free(&given);

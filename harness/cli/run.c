@@ -54,6 +54,12 @@ static void parse(Invocation *invocation, RunFlags *flags)
     cli_start(invocation, table);
 }
 
+static bool parse_words(Invocation *invocation, char **words)
+{
+    return options_parse(&invocation->options, words, false, &invocation->selection.paths,
+                         &invocation->error);
+}
+
 // Where this command selects nothing, it takes the earlier run's, with its own flags on top.
 static bool take_up_earlier(Invocation *invocation, RunFlags *flags)
 {
@@ -74,11 +80,12 @@ static bool take_up_earlier(Invocation *invocation, RunFlags *flags)
         strings_add(&words, json_string_value(json_array_get(command, i)));
     bool selects = selection->paths.count || selection->targets.count || selection->runtimes.count,
          rerun = flags->rerun_failed;
-    bool good = selects || !words.count ||
-                (options_parse(&invocation->options, (char **)words.items, false, &selection->paths,
-                               &invocation->error) &&
-                 options_parse(&invocation->options, invocation->argv + 2, false, &selection->paths,
-                               &invocation->error));
+    bool good = true;
+    if (!selects && words.count) {
+        good = parse_words(invocation, (char **)words.items);
+        if (good)
+            good = parse_words(invocation, invocation->argv + 2);
+    }
     flags->output = folder;
     flags->rerun_failed = rerun;
     return good;
@@ -89,9 +96,11 @@ static bool parse_shard(const char *text, Selection *selection, Error *error)
     char *end;
     selection->shard = strtoul(text, &end, 10);
     selection->shard_count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
-    return (!*end && selection->shard && selection->shard <= selection->shard_count &&
-            selection->shard_count <= SHARD_LIMIT) ||
-           fail(error, "--shard needs K/N with K from 1 to N, such as 2/4, not '%s'", text);
+    bool in_range = selection->shard && selection->shard <= selection->shard_count &&
+                    selection->shard_count <= SHARD_LIMIT;
+    if (*end || !in_range)
+        return fail(error, "--shard needs K/N with K from 1 to N, such as 2/4, not '%s'", text);
+    return true;
 }
 
 static bool is_settled(const ResultEntry *cell, bool rerun_failed)
@@ -105,23 +114,29 @@ static bool prepare(Invocation *invocation, RunFlags *flags, Plan *plan)
 {
     Error *error = &invocation->error;
     Results *earlier = &flags->earlier;
-    if (((flags->resume || flags->rerun_failed) && !take_up_earlier(invocation, flags)) ||
-        (flags->shard && !parse_shard(flags->shard, &invocation->selection, error)) ||
-        (flags->baseline_folder &&
-         !results_read(invocation->arena, flags->baseline_folder, &flags->baseline, error)) ||
-        !plan_make(&invocation->suite, &invocation->selection, plan, error))
+    if ((flags->resume || flags->rerun_failed) && !take_up_earlier(invocation, flags))
+        return false;
+    if (flags->shard && !parse_shard(flags->shard, &invocation->selection, error))
+        return false;
+    if (flags->baseline_folder &&
+        !results_read(invocation->arena, flags->baseline_folder, &flags->baseline, error))
+        return false;
+    if (!plan_make(&invocation->suite, &invocation->selection, plan, error))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < earlier->count; i++)
         if (is_settled(&earlier->cells[i], flags->rerun_failed))
             earlier->cells[kept++] = earlier->cells[i];
     earlier->count = kept;
-    return !earlier->about ||
-           (equal(json_get_text(earlier->about, "selection", ""), plan->fingerprint) &&
-            equal(json_get_text(earlier->about, "shard", NULL), plan->shard)) ||
-           fail(error,
-                "%s holds a run of other cells; give the same paths, targets and flags, or none",
-                flags->output);
+    if (!earlier->about)
+        return true;
+    bool same_cells = equal(json_get_text(earlier->about, "selection", ""), plan->fingerprint) &&
+                      equal(json_get_text(earlier->about, "shard", NULL), plan->shard);
+    if (!same_cells)
+        return fail(
+            error, "%s holds a run of other cells; give the same paths, targets and flags, or none",
+            flags->output);
+    return true;
 }
 
 static bool every_target_ran(const Plan *plan)
@@ -170,15 +185,17 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
     Results results;
     bool good = run_all(&run, journal, &results, &invocation->error);
     if (!good)
-        error_set(&invocation->error, "%s; once that is put right, --resume finishes the run",
-                  invocation->error.text);
+        error_append(&invocation->error, "; once that is put right, --resume finishes the run");
     progress_end(&progress);
     Baseline baseline = {&flags->baseline, selection->paths.count || selection->targets.count ||
                                                selection->runtimes.count || flags->shard};
     int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL,
                                 progress.started, good, &invocation->error);
     results_free(&results);
-    return selection->strict && !every_target_ran(plan) && !status ? EXIT_UNEXPECTED : status;
+    if (!selection->strict)
+        return status;
+    bool all_ran = every_target_ran(plan);
+    return !all_ran && !status ? EXIT_UNEXPECTED : status;
 }
 
 int command_run(Invocation *invocation)

@@ -27,12 +27,13 @@ static bool prepare(Invocation *invocation, const Plan *plan)
     for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
         const Lane *lane = plan->lanes[i];
         bool prepared = setup_prepare(invocation->arena, lane, cli_announce, &invocation->error);
+        const char *state = lane->unavailable ? lane->unavailable : "ready";
+        if (!prepared)
+            state = invocation->error.text;
         if (!prepared || lane->needs_setup || !lane->unavailable)
-            printf("%-12s %-8s %s\n", lane->target->name, lane->label,
-                   !prepared           ? invocation->error.text
-                   : lane->unavailable ? lane->unavailable
-                                       : "ready");
-        good = good && prepared && !lane->needs_setup;
+            printf("%-12s %-8s %s\n", lane->target->name, lane->label, state);
+        if (!prepared || lane->needs_setup)
+            good = false;
     }
     return good;
 }
@@ -48,8 +49,11 @@ int command_setup(Invocation *invocation)
     // What could not be installed may be there by other means; the last stage finds out.
     setup_packages(&invocation->suite, &plan, &invocation->error);
     signals_catch_interrupts();
-    bool good = replan(invocation, &plan) && download(invocation, &plan);
-    good = replan(invocation, &plan) && prepare(invocation, &plan) && good;
+    bool good = replan(invocation, &plan);
+    if (good)
+        good = download(invocation, &plan);
+    if (!replan(invocation, &plan) || !prepare(invocation, &plan))
+        good = false;
     if (signals_interrupted())
         signals_raise(signals_interrupted());
     return good ? 0 : EXIT_UNEXPECTED;

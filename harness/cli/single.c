@@ -25,7 +25,9 @@ static bool make_lane(Invocation *invocation, const char *program, Plan *plan)
     if (!lane->route->runs_programs)
         return fail(error, "%s cannot run programs on the build-only route; give --host %s=DEST",
                     lane->target->name, lane->target->name);
-    return !lane->unavailable || fail(error, "%s: %s", lane->target->name, lane->unavailable);
+    if (lane->unavailable)
+        return fail(error, "%s: %s", lane->target->name, lane->unavailable);
+    return true;
 }
 
 bool single_open(Invocation *invocation, const char *program, Single *single)
