@@ -179,9 +179,10 @@ def test_cause(cells_on, each):
         assert "error:" not in cell.get("output", ""), "the near miss did not build"
 
 
-def test_every_cause_is_tried_and_documented():
-    rules = "".join(path.read_text() for path in ROOT.glob("harness/explain/rules_*.c"))
-    causes = set(re.findall(r'(?:blame\(\s*scene,|\*id =)\s*"([a-z-]+)"', rules))
+def test_every_cause_is_tried_and_documented(bringup):
+    listed = bringup("list", "causes").stdout.splitlines()
+    causes = set(listed)
+    assert len(causes) == len(listed)
     assert causes == {each.cause for each in TRIALS} - {None}
     assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))
 

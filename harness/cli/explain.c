@@ -79,6 +79,9 @@ static bool make_evidence(Invocation *invocation, const Input *input, Evidence *
         return false;
     *evidence = evidence_make(invocation->arena, &plan.lanes[0]->settings, &plan.lanes[0]->features,
                               plan.lanes[0]->route);
+    if (evidence->cpu.problems.count)
+        return fail(&invocation->error, "%s",
+                    strings_join(invocation->arena, &evidence->cpu.problems, "\n"));
     if (assumed)
         strings_add(&evidence->remarks, "read as if from this machine; -t names another target");
     return true;

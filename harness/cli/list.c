@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "explain/cause.h"
 
 #include <stdio.h>
 
@@ -57,6 +58,11 @@ int command_list(Invocation *invocation)
     cli_start(invocation, NULL);
     const Strings *operands = &invocation->selection.paths;
     const char *only = operands->count ? operands->items[0] : NULL;
+    if (equal(only, "causes")) {
+        for (CauseId id = 0; id < CAUSE_COUNT; id++)
+            puts(cause_name(id));
+        return 0;
+    }
     if (!only || equal(only, "targets")) {
         puts("targets");
         list_targets(invocation);
@@ -68,7 +74,7 @@ int command_list(Invocation *invocation)
     if (equal(only, "targets") || equal(only, "runtimes"))
         return 0;
     puts("cases");
-    return list_cases(invocation, equal(only, "cases") ? &(Strings){0} : operands)
-               ? 0
-               : cli_fail(&invocation->error, EXIT_USAGE);
+    if (!list_cases(invocation, equal(only, "cases") ? &(Strings){0} : operands))
+        return cli_fail(&invocation->error, EXIT_USAGE);
+    return 0;
 }

@@ -1,8 +1,7 @@
 #include "evidence/code.h"
 
-#include "base/process.h"
 #include "base/shell.h"
-#include "evidence/symbols.h"
+#include "evidence/tool.h"
 
 #include <regex.h>
 #include <string.h>
@@ -26,16 +25,17 @@ static bool read_instruction(Arena *arena, const char *line, Instruction *instru
 static char *run_disassembler(Evidence *evidence, const char *input, bool thumb)
 {
     Arena *arena = evidence->arena;
-    const char *flags = cpu_get(&evidence->cpu, thumb ? "thumb-disassembler" : "disassembler");
-    const char *tool = *flags ? evidence_tool(evidence, "llvm-mc") : NULL;
+    const char *flags = cpu_get(&evidence->cpu, thumb ? CPU_THUMB_DISASSEMBLER : CPU_DISASSEMBLER);
+    const char *tool = *flags ? tool_find(evidence, "llvm-mc") : NULL;
     if (!tool)
         return NULL;
     const char *code =
         format(arena, "%s --disassemble --show-encoding --print-imm-hex %s 2>/dev/null <<< %s",
                shell_quote(arena, tool), flags, shell_quote(arena, input));
     Outcome outcome;
-    Command command = {.argv = shell_argv(arena, code).items, .seconds = PATIENCE};
-    return process_run(arena, &command, &outcome, &(Error){0}) ? copy(arena, outcome.output) : NULL;
+    if (!tool_run(evidence, shell_argv(arena, code).items, PATIENCE, &outcome))
+        return NULL;
+    return copy(arena, outcome.output);
 }
 
 // llvm-mc gives up on a bracketed group at its first bad instruction, and then takes the next.
@@ -80,7 +80,7 @@ Code disassemble(Evidence *evidence, uint64_t address, size_t size, bool thumb)
 // Where instructions vary in length, a wrong start soon falls into step, or else misses the end.
 Code disassemble_before(Evidence *evidence, uint64_t address, size_t size, bool thumb)
 {
-    long fixed = cpu_number(&evidence->cpu, "instruction-size");
+    long fixed = cpu_number(&evidence->cpu, CPU_INSTRUCTION_SIZE);
     size_t step = thumb ? 2 : fixed > 0 ? (size_t)fixed : 1, tries = 0;
     unsigned char byte;
     for (size -= size % step; size && tries < LONGEST; size -= step) {
@@ -98,14 +98,15 @@ Code disassemble_before(Evidence *evidence, uint64_t address, size_t size, bool 
 Code call_site(Evidence *evidence, uint64_t return_address)
 {
     const Cpu *cpu = &evidence->cpu;
-    bool thumb = *cpu_get(cpu, "thumb-disassembler") && return_address & 1;
+    bool thumb = *cpu_get(cpu, CPU_THUMB_DISASSEMBLER) && return_address & 1;
     // With a delay slot, the link register is some way past the call; on SPARC it is the call.
     uint64_t end = return_address - thumb;
-    if (*cpu_get(cpu, "return-offset"))
-        end += (uint64_t)(cpu_number(cpu, "instruction-size") - cpu_number(cpu, "return-offset"));
+    if (*cpu_get(cpu, CPU_RETURN_OFFSET))
+        end +=
+            (uint64_t)(cpu_number(cpu, CPU_INSTRUCTION_SIZE) - cpu_number(cpu, CPU_RETURN_OFFSET));
     Code code = disassemble_before(evidence, end, LEAD_UP, thumb);
     regex_t call;
-    if (!code.count || regcomp(&call, cpu_get(cpu, "call"), REG_EXTENDED | REG_NOSUB) != 0)
+    if (!code.count || regcomp(&call, cpu_get(cpu, CPU_CALL), REG_EXTENDED | REG_NOSUB) != 0)
         return (Code){0};
     bool is_call = regexec(&call, code.items[code.count - 1].text, 0, NULL, 0) == 0;
     regfree(&call);

@@ -22,7 +22,7 @@ static void put_status(Writer *writer, const Evidence *evidence, const Thread *t
     size_t word = writer->cpu->word,
            start = word == 4 ? PRSTATUS_REGISTERS_32 : PRSTATUS_REGISTERS_64;
     size_t before_id = 16 + 2 * word;
-    Strings names = cpu_registers(evidence->arena, writer->cpu, "core");
+    Strings names = cpu_registers(evidence->arena, writer->cpu, CPU_CORE);
     put(writer, sizeof "CORE", 4);
     put(writer, start + (names.count + 1) * word, 4);
     put(writer, NT_PRSTATUS, 4);
@@ -62,12 +62,12 @@ bool core_write(const Evidence *evidence, const Thread *threads, const char *pat
                 cpu->big_endian ? ELFDATA2MSB : ELFDATA2LSB, EV_CURRENT);
     const uint64_t fields[][2] = {{0, EI_NIDENT - EI_OSABI},
                                   {ET_CORE, 2},
-                                  {(uint64_t)cpu_number(cpu, "elf-machine"), 2},
+                                  {(uint64_t)cpu_number(cpu, CPU_ELF_MACHINE), 2},
                                   {EV_CURRENT, 4},
                                   {0, cpu->word},
                                   {header, cpu->word},
                                   {0, cpu->word},
-                                  {(uint64_t)cpu_number(cpu, "elf-flags"), 4},
+                                  {(uint64_t)cpu_number(cpu, CPU_ELF_FLAGS), 4},
                                   {header, 2},
                                   {entry, 2},
                                   {evidence->chunk_count + 1, 2},

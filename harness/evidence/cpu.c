@@ -3,42 +3,106 @@
 #include "agent/recorder.h"
 #include "base/elf.h"
 #include "base/path.h"
+#include "base/suggest.h"
 #include "suite/lane_maker.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-const char *cpu_get(const Cpu *cpu, const char *key)
+static const CpuKey role_keys[] = {
+    [ROLE_PC] = CPU_PC, [ROLE_SP] = CPU_SP, [ROLE_LINK] = CPU_LINK, [ROLE_TOC] = CPU_TOC};
+
+const char *cpu_get(const Cpu *cpu, CpuKey key)
 {
-    for (size_t i = cpu->ini.count; i--;)
-        if (equal(cpu->ini.entries[i].key, key))
-            return cpu->ini.entries[i].value;
-    return "";
+    return cpu->values[key] ? cpu->values[key] : "";
 }
 
-long cpu_number(const Cpu *cpu, const char *key)
+long cpu_number(const Cpu *cpu, CpuKey key)
 {
     return strtol(cpu_get(cpu, key), NULL, 0);
 }
 
-bool cpu_load(Arena *arena, const Settings *settings, Cpu *cpu)
+const char *cpu_role(const Cpu *cpu, Role role)
 {
-    const Setting *setting = settings_find(settings, KEY_REGISTERS);
-    const char *name =
-        setting ? settings_get(arena, settings, KEY_REGISTERS)
-                : format(arena, "registers/%s.ini", settings_get(arena, settings, KEY_CPU));
-    const char *path = setting ? path_join(arena, path_folder(arena, setting->file), name) : "";
-    if (!is_file(path))
-        path = format(arena, "%s/platform/%s", settings_get(arena, settings, KEY_INSTALLED), name);
-    *cpu = (Cpu){0};
-    bool found = ini_read(arena, path, &cpu->ini, &(Error){0});
-    cpu->word = cpu_number(cpu, "bits") == 32 ? 4 : 8;
-    cpu->big_endian = equal(cpu_get(cpu, "byte-order"), "big");
-    return found;
+    return cpu_get(cpu, role_keys[role]);
 }
 
-Strings cpu_registers(Arena *arena, const Cpu *cpu, const char *key)
+const char *cpu_role_or_default(const Cpu *cpu, Role role)
+{
+    const char *name = cpu_role(cpu, role);
+    return *name ? name : cpu_key_name(role_keys[role]);
+}
+
+static const char *find_file(Arena *arena, const Settings *settings, Strings *problems)
+{
+    const Setting *setting = settings_find(settings, KEY_REGISTERS);
+    const char *platform =
+        format(arena, "%s/platform", settings_get(arena, settings, KEY_INSTALLED));
+    if (!setting) {
+        const char *path =
+            format(arena, "%s/registers/%s.ini", platform, settings_get(arena, settings, KEY_CPU));
+        return is_file(path) ? path : NULL;
+    }
+    const char *name = settings_get(arena, settings, KEY_REGISTERS);
+    const char *folders[] = {path_folder(arena, setting->file), platform};
+    if (!*name)
+        return NULL;
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        const char *path = path_join(arena, folders[i], name);
+        if (is_file(path))
+            return path;
+    }
+    strings_add(problems, format(arena,
+                                 "%s:%d: there is no register file '%s' beside this file or in %s; "
+                                 "write it, or correct 'registers'",
+                                 path_shown(arena, setting->file), setting->line, name, platform));
+    return NULL;
+}
+
+static bool take_entry(Arena *arena, const IniEntry *entry, Cpu *cpu, Error *error)
+{
+    CpuKey key;
+    if (!cpu_key_find(entry->key, &key)) {
+        Strings names = cpu_key_names(arena);
+        return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &names));
+    }
+    // Even a faulty value is kept, since a number with words after it still serves.
+    cpu->values[key] = entry->value;
+    const char *expected = cpu_key_expects(arena, key, entry->value);
+    if (expected)
+        return fail(error, "'%s' is '%s'; write %s", entry->key, entry->value, expected);
+    return true;
+}
+
+static void read_file(Arena *arena, const char *path, Cpu *cpu)
+{
+    Ini ini = {0};
+    Error error;
+    // The entries before a malformed line are still there to be used.
+    if (!ini_read(arena, path, &ini, &error))
+        strings_add(&cpu->problems, copy(arena, error.text));
+    for (EACH(const IniEntry, entry, ini.entries, ini.count)) {
+        if (!entry->key)
+            continue;
+        if (!take_entry(arena, entry, cpu, &error))
+            strings_add(&cpu->problems, format(arena, "%s:%d:%d: %s", path_shown(arena, path),
+                                               entry->line, entry->column, error.text));
+    }
+}
+
+bool cpu_load(Arena *arena, const Settings *settings, Cpu *cpu)
+{
+    *cpu = (Cpu){.problems.arena = arena};
+    const char *path = find_file(arena, settings, &cpu->problems);
+    if (path)
+        read_file(arena, path, cpu);
+    cpu->word = cpu_number(cpu, CPU_BITS) == 32 ? 4 : 8;
+    cpu->big_endian = equal(cpu_get(cpu, CPU_BYTE_ORDER), "big");
+    return path != NULL;
+}
+
+Strings cpu_registers(Arena *arena, const Cpu *cpu, CpuKey key)
 {
     Strings words = split_words(arena, cpu_get(cpu, key)), names = {.arena = arena};
     for (size_t i = 0; i < words.count; i++) {
@@ -55,11 +119,11 @@ Strings cpu_registers(Arena *arena, const Cpu *cpu, const char *key)
     return names;
 }
 
-int cpu_register_index(Arena *arena, const Cpu *cpu, const char *key)
+int cpu_register_index(Arena *arena, const Cpu *cpu, Role role)
 {
-    Strings names = cpu_registers(arena, cpu, "core");
+    Strings names = cpu_registers(arena, cpu, CPU_CORE);
     for (size_t i = 0; i < names.count && names.count <= MOST_REGISTERS; i++)
-        if (equal(names.items[i], cpu_get(cpu, key)))
+        if (equal(names.items[i], cpu_role(cpu, role)))
             return (int)i;
     return -1;
 }
@@ -68,11 +132,15 @@ static bool is_for(const Suite *suite, const Definition *target, const ElfFile *
 {
     Lane lane;
     Cpu cpu;
-    return !target->problem &&
-           lane_make(suite, target, "c", &(LaneOptions){0}, &lane, &(Error){0}) &&
-           equal(lane_get(suite->arena, &lane, KEY_OS), suite->host_os) &&
-           cpu_load(suite->arena, &lane.settings, &cpu) &&
-           cpu_number(&cpu, "elf-machine") == file->header.e_machine &&
+    if (target->problem)
+        return false;
+    if (!lane_make(suite, target, "c", &(LaneOptions){0}, &lane, &(Error){0}))
+        return false;
+    if (!equal(lane_get(suite->arena, &lane, KEY_OS), suite->host_os))
+        return false;
+    if (!cpu_load(suite->arena, &lane.settings, &cpu))
+        return false;
+    return cpu_number(&cpu, CPU_ELF_MACHINE) == file->header.e_machine &&
            cpu.word == elf_word_size(file) && cpu.big_endian == elf_is_big_endian(file);
 }
 

@@ -15,6 +15,7 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
     evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks =
         (Strings){.arena = arena};
     cpu_load(arena, settings, &evidence.cpu);
+    strings_add_all(&evidence.remarks, evidence.cpu.problems.items);
     return evidence;
 }
 
@@ -28,8 +29,6 @@ bool evidence_register(const Evidence *evidence, const Thread *thread, const cha
 {
     if (!thread && evidence->thread_count)
         thread = evidence->threads;
-    if (*cpu_get(&evidence->cpu, name))
-        name = cpu_get(&evidence->cpu, name);
     for (size_t i = 0; thread && i < thread->register_count; i++)
         if (equal(thread->registers[i].name, name)) {
             *value = thread->registers[i].value;
@@ -38,12 +37,20 @@ bool evidence_register(const Evidence *evidence, const Thread *thread, const cha
     return false;
 }
 
-bool evidence_flag(const Evidence *evidence, const char *key)
+bool evidence_role(const Evidence *evidence, const Thread *thread, Role role, uint64_t *value)
+{
+    return evidence_register(evidence, thread, cpu_role_or_default(&evidence->cpu, role), value);
+}
+
+bool evidence_flag(const Evidence *evidence, CpuKey key)
 {
     Strings words = split_words(evidence->arena, cpu_get(&evidence->cpu, key));
     uint64_t value;
-    return words.count == 2 && evidence_register(evidence, NULL, words.items[0], &value) &&
-           value & strtoull(words.items[1], NULL, 0);
+    if (words.count != 2)
+        return false;
+    if (!evidence_register(evidence, NULL, words.items[0], &value))
+        return false;
+    return value & strtoull(words.items[1], NULL, 0);
 }
 
 const Region *evidence_region(const Evidence *evidence, uint64_t address)

@@ -64,7 +64,7 @@ typedef struct {
     const Settings *settings; // the lane's, for `os`, `cpu`, `sysroot`; never NULL
     const Strings *features;  // the lane's; never NULL
     const Route *route;
-    Cpu cpu; // an empty file if the target has no register data
+    Cpu cpu; // has no key set if the target has no register data
 
     Strings argv, environment; // argv[0] is the program
     const char *output;        // the program's own, both streams; never NULL
@@ -93,18 +93,19 @@ typedef struct {
     Strings remarks;      // on what could not be had, and why
 } Evidence;
 
+// Any problem of the CPU's register file becomes a remark.
 Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
                        const Route *route);
 
 bool evidence_has_feature(const Evidence *evidence, const char *feature);
 
-// `name` is a register's, or a key of the CPU's file that names one: "pc", "sp", "link", "toc".
-// A NULL thread means the first.
+// A register by its own name, or by its role. A NULL thread means the first.
 bool evidence_register(const Evidence *evidence, const Thread *thread, const char *name,
                        uint64_t *value);
+bool evidence_role(const Evidence *evidence, const Thread *thread, Role role, uint64_t *value);
 
 // Whether a flag such as "thumb-flag = cpsr 0x20" is set in the first thread.
-bool evidence_flag(const Evidence *evidence, const char *key);
+bool evidence_flag(const Evidence *evidence, CpuKey key);
 
 // From the memory that was kept, or failing that from a mapped file that is not writable.
 bool evidence_read(const Evidence *evidence, uint64_t address, void *bytes, size_t size);

@@ -186,13 +186,18 @@ static const Stack *faulting_stack(const Session *session)
 
 static void read_registers(Evidence *evidence, const Strings *lines)
 {
-    Strings names = cpu_registers(evidence->arena, &evidence->cpu, "core");
+    Strings names = cpu_registers(evidence->arena, &evidence->cpu, CPU_CORE);
     uint64_t value;
     for (size_t i = 0; i < lines->count; i++) {
         Strings words = split(evidence->arena, lines->items[i], " \t");
-        if (words.count > 1 &&
-            (strings_have(&names, words.items[0]) || equal(*words.items, "pc")) &&
-            parse_address(words.items[1], &value))
+        if (words.count < 2)
+            continue;
+        if (!parse_address(words.items[1], &value))
+            continue;
+        // gdb has this name for the PC of every CPU.
+        if (equal(words.items[0], "pc"))
+            paste_pc(evidence, value);
+        else if (strings_have(&names, words.items[0]))
             paste_register(evidence, words.items[0], value);
     }
 }
@@ -209,11 +214,11 @@ bool backtrace_read(Evidence *evidence, const Strings *lines)
         return false;
     *APPEND(evidence->arena, evidence->threads, evidence->thread_count) = stack->thread;
     if (top->pc || !top->function)
-        paste_register(evidence, "pc", top->pc);
+        paste_pc(evidence, top->pc);
     // In a handler, the registers that gdb shows are the handler's.
     if (!stack->in_handler)
         read_registers(evidence, lines);
-    evidence_register(evidence, NULL, "pc", &top->pc);
+    evidence_role(evidence, NULL, ROLE_PC, &top->pc);
     // Likewise the abort is the handler's, and the text does not say which signal it handled.
     if (stack->in_handler && equal(evidence->signal, "SIGABRT")) {
         evidence->ending = evidence->signal;

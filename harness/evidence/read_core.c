@@ -56,7 +56,7 @@ static void read_status(Core *core, const Chunk *note)
     Evidence *evidence = core->evidence;
     size_t word = evidence->cpu.word;
     size_t start = word == 4 ? PRSTATUS_REGISTERS_32 : PRSTATUS_REGISTERS_64;
-    Strings names = cpu_registers(evidence->arena, &evidence->cpu, "core");
+    Strings names = cpu_registers(evidence->arena, &evidence->cpu, CPU_CORE);
     if (note->size < start + names.count * word || evidence->signal ||
         evidence->thread_count == THREAD_LIMIT)
         return;
@@ -142,7 +142,7 @@ static void keep_what_matters(Core *core, const Chunk *segment)
     const Evidence *evidence = core->evidence;
     uint64_t sp;
     for (size_t i = 0; i < evidence->thread_count; i++)
-        if (evidence_register(evidence, &evidence->threads[i], "sp", &sp))
+        if (evidence_role(evidence, &evidence->threads[i], ROLE_SP, &sp))
             keep_around(core, segment, sp, STACK);
     for (size_t i = 0; i < evidence->threads->register_count; i++)
         keep_around(core, segment, evidence->threads->registers[i].value, NEARBY);
@@ -184,7 +184,7 @@ static bool check_header(const Core *core, Error *error)
     if (core->file.header.e_type != ET_CORE)
         return fail(error, "it is an ELF file but no core; to run a program and explain its "
                            "failure, use `bringup exec --explain`");
-    if (core->file.header.e_machine != cpu_number(&evidence->cpu, "elf-machine") ||
+    if (core->file.header.e_machine != cpu_number(&evidence->cpu, CPU_ELF_MACHINE) ||
         elf_word_size(&core->file) != evidence->cpu.word ||
         elf_is_big_endian(&core->file) != evidence->cpu.big_endian)
         return fail(error, "this core is for another CPU (ELF machine %d) than %s's; check -t",

@@ -46,7 +46,7 @@ static const char *local_file(const Evidence *evidence, const char *path)
 static bool open_for_cpu(const Evidence *evidence, const char *path, ElfFile *file)
 {
     return elf_file_open(path, file, &(Error){0}) &&
-           file->header.e_machine == cpu_number(&evidence->cpu, "elf-machine");
+           file->header.e_machine == cpu_number(&evidence->cpu, CPU_ELF_MACHINE);
 }
 
 // Where the kernel put the headers and the entry point tells whether this is the file that ran.

@@ -120,7 +120,7 @@ bool mono_report_read(Evidence *evidence, const Strings *lines)
         return false;
     evidence->signal = report.signal ? report.signal : evidence->signal;
     // Mono may have had gdb print a backtrace too, which is the better one if it is of the fault.
-    if (evidence_register(evidence, NULL, "pc", &pc) && (!report.has_pc || pc == report.pc)) {
+    if (evidence_role(evidence, NULL, ROLE_PC, &pc) && (!report.has_pc || pc == report.pc)) {
         evidence->thread_count = 1;
         return true;
     }
@@ -128,7 +128,7 @@ bool mono_report_read(Evidence *evidence, const Strings *lines)
     if (thread.frame_count)
         *APPEND(evidence->arena, evidence->threads, evidence->thread_count) = thread;
     if (report.has_pc)
-        paste_register(evidence, "pc", report.pc);
+        paste_pc(evidence, report.pc);
     else
         strings_add(&evidence->remarks, "the report does not say where the fault was, so the first "
                                         "frames may be those of Mono's handler");

@@ -41,14 +41,17 @@ const char *signal_spelt(Arena *arena, const char *text)
 
 void paste_register(Evidence *evidence, const char *name, uint64_t value)
 {
-    if (equal(name, "pc") && *cpu_get(&evidence->cpu, name))
-        name = cpu_get(&evidence->cpu, name);
     if (evidence_register(evidence, NULL, name, &(uint64_t){0}))
         return;
     Thread *thread = evidence->thread_count
                          ? evidence->threads
                          : APPEND(evidence->arena, evidence->threads, evidence->thread_count);
     *APPEND(evidence->arena, thread->registers, thread->register_count) = (Register){name, value};
+}
+
+void paste_pc(Evidence *evidence, uint64_t value)
+{
+    paste_register(evidence, cpu_role_or_default(&evidence->cpu, ROLE_PC), value);
 }
 
 // Less a terminal's colours, and with a web page's no-break spaces made plain.

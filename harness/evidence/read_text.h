@@ -19,7 +19,8 @@ const char *text_after(const char *text, const char *mark); // NULL if the mark 
 bool parse_address(const char *word, uint64_t *value);      // the whole word is 0x and digits
 // "SIGSEGV, ...", "11, Segmentation fault" or the like; NULL if it names no signal.
 const char *signal_spelt(Arena *arena, const char *text);
-// Sets a register of the first thread, unless it has one of that name. "pc" is the CPU's.
+// Sets a register of the first thread, unless it has one of that name.
 void paste_register(Evidence *evidence, const char *name, uint64_t value);
+void paste_pc(Evidence *evidence, uint64_t value);
 
 #endif

@@ -39,7 +39,8 @@ static void read_region(Evidence *evidence, const char *line)
 static void read_thread(Evidence *evidence, const char *line)
 {
     Arena *arena = evidence->arena;
-    Strings words = split_words(arena, line), names = cpu_registers(arena, &evidence->cpu, "core");
+    Strings words = split_words(arena, line),
+            names = cpu_registers(arena, &evidence->cpu, CPU_CORE);
     if (!words.count || evidence->thread_count == THREAD_LIMIT)
         return;
     Thread *thread = APPEND(arena, evidence->threads, evidence->thread_count);

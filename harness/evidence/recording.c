@@ -124,7 +124,8 @@ void recording_read(const Recording *recording, Evidence *evidence)
     const char *signal = outcome->ending == SIGNALLED ? signal_name(arena, outcome->code) : NULL;
     strings_add_all(&evidence->argv, recording->argv.items);
     strings_add_all(&evidence->environment, recording->environment.items);
-    strings_add_all(&evidence->remarks, recording->remarks.items);
+    for (size_t i = 0; i < recording->remarks.count; i++)
+        strings_add_once(&evidence->remarks, recording->remarks.items[i]);
     evidence->hung_after = recording->patience;
     evidence->output = read_part(arena, recording->output);
     evidence->ending = outcome_describe(arena, outcome);

@@ -85,7 +85,7 @@ static size_t read_register(Stub *stub, size_t number, unsigned char bytes[sizeo
 {
     if (*ask(stub, "p%zx", number))
         return hex_decode(stub->answer, bytes, sizeof(uint64_t));
-    Strings gap = split_words(stub->arena, cpu_get(stub->cpu, "gdb-block-place"));
+    Strings gap = split_words(stub->arena, cpu_get(stub->cpu, CPU_GDB_BLOCK_PLACE));
     if (gap.count == 2 && number == strtoul(gap.items[0], NULL, 10))
         number = strtoul(gap.items[1], NULL, 10);
     size_t start = 2 * number * stub->cpu->word;
@@ -153,7 +153,7 @@ static void break_at_exit(Stub *stub)
             stub->exit_address = decode_word(bytes, stub->cpu->word, stub->cpu->big_endian);
             break;
         }
-    if (*cpu_get(stub->cpu, "thumb-flag"))
+    if (*cpu_get(stub->cpu, CPU_THUMB_FLAG))
         stub->exit_address &= ~(uint64_t)1;
     if (stub->exit_address)
         ask(stub, "Z0,%" PRIx64 ",4", stub->exit_address);
@@ -260,8 +260,8 @@ bool stub_watch(Arena *arena, const Workspace *workspace, const Launch *launch, 
                    cpu,
                    path_join(arena, folder, "log"),
                    .received.arena = arena,
-                   .core_names = cpu_registers(arena, cpu, "core"),
-                   .gdb_names = cpu_registers(arena, cpu, "gdb")};
+                   .core_names = cpu_registers(arena, cpu, CPU_CORE),
+                   .gdb_names = cpu_registers(arena, cpu, CPU_GDB)};
     Command command = local_command(arena, workspace, launch);
     command.environment =
         environment_with(arena, command.environment,
@@ -273,8 +273,8 @@ bool stub_watch(Arena *arena, const Workspace *workspace, const Launch *launch, 
                             read_memory,
                             write_map,
                             .word = (int)cpu->word,
-                            .pc = cpu_register_index(arena, cpu, "pc"),
-                            .sp = cpu_register_index(arena, cpu, "sp"),
+                            .pc = cpu_register_index(arena, cpu, ROLE_PC),
+                            .sp = cpu_register_index(arena, cpu, ROLE_SP),
                             .big_endian = cpu->big_endian,
                             .record = fopen(record, "we")};
     stub->tracee.process =

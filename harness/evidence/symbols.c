@@ -2,24 +2,13 @@
 
 #include "base/elf.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "evidence/tool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { PATIENCE = 30 };
-
-const char *evidence_tool(Evidence *evidence, const char *name)
-{
-    Arena *arena = evidence->arena;
-    const char *search = settings_get(arena, evidence->settings, KEY_PATH);
-    const char *path = path_find_program(arena, name, *search ? search : NULL);
-    if (!path)
-        strings_add_once(&evidence->remarks,
-                         format(arena, "%s is not installed, so this report is shorter", name));
-    return path;
-}
 
 bool region_bias(const Region *region, uint64_t *bias)
 {
@@ -60,7 +49,7 @@ static void take_answer(const Evidence *evidence, const json_t *answer, uint64_t
                         StackFrame *frame)
 {
     Arena *arena = evidence->arena;
-    uint64_t thumb_bit = *cpu_get(&evidence->cpu, "thumb-flag") != '\0';
+    uint64_t thumb_bit = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) != '\0';
     const json_t *symbol = json_array_get(json_object_get(answer, "Symbol"), 0);
     const char *function = json_get_text(symbol, "FunctionName", ""),
                *start = json_get_text(symbol, "StartAddress", "");
@@ -93,10 +82,12 @@ static void symbolise_in(Evidence *evidence, const Region *region, StackFrame *f
             strings_add(&argv,
                         format(arena, "0x%" PRIx64, frames[i].pc - bias - (i || !first_is_pc)));
         }
-    if (argv.count == fixed || !readable ||
-        !(argv.items[0] = evidence_tool(evidence, "llvm-symbolizer")))
+    if (argv.count == fixed || !readable)
         return;
-    const char *output = process_output(arena, argv.items, PATIENCE);
+    argv.items[0] = tool_find(evidence, "llvm-symbolizer");
+    if (!argv.items[0])
+        return;
+    const char *output = tool_output(evidence, argv.items, PATIENCE);
     json_t *answers = json_loads(output ? output : "", 0, NULL);
     for (size_t i = 0, next = 0; i < count; i++)
         if (!frames[i].function && evidence_region(evidence, frames[i].pc) == region)

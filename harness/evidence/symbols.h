@@ -18,7 +18,4 @@ void symbolise(Evidence *evidence, StackFrame *frames, size_t count, bool first_
 const char *frame_name(Arena *arena, const StackFrame *frame);
 const char *address_name(Evidence *evidence, uint64_t address);
 
-// LLVM's program of that name, or NULL with a remark in the evidence.
-const char *evidence_tool(Evidence *evidence, const char *name);
-
 #endif

@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "evidence/code.h"
 #include "evidence/core_writer.h"
 #include "evidence/symbols.h"
+#include "evidence/tool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,15 +28,15 @@ static bool is_code(const Evidence *evidence, uint64_t address)
 bool evidence_return_address(const Evidence *evidence, uint64_t *address)
 {
     uint64_t sp;
-    if (*cpu_get(&evidence->cpu, "link"))
-        return evidence_register(evidence, NULL, "link", address);
-    return evidence_register(evidence, NULL, "sp", &sp) && evidence_word(evidence, sp, address);
+    if (*cpu_role(&evidence->cpu, ROLE_LINK))
+        return evidence_role(evidence, NULL, ROLE_LINK, address);
+    return evidence_role(evidence, NULL, ROLE_SP, &sp) && evidence_word(evidence, sp, address);
 }
 
-static void set_register(const Evidence *evidence, Thread *thread, const char *role, uint64_t value)
+static void set_register(const Evidence *evidence, Thread *thread, Role role, uint64_t value)
 {
     for (size_t i = 0; i < thread->register_count; i++)
-        if (equal(thread->registers[i].name, cpu_get(&evidence->cpu, role)))
+        if (equal(thread->registers[i].name, cpu_role(&evidence->cpu, role)))
             thread->registers[i].value = value;
 }
 
@@ -46,8 +46,8 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
 {
     Thread start = *thread;
     uint64_t pc = 0, sp = 0, back;
-    evidence_register(evidence, thread, "pc", &pc);
-    evidence_register(evidence, thread, "sp", &sp);
+    evidence_role(evidence, thread, ROLE_PC, &pc);
+    evidence_role(evidence, thread, ROLE_SP, &sp);
     const Region *region = evidence_region(evidence, pc);
     bool described = region && region->executable && *region->path;
     if (described || !evidence->signal || !evidence_return_address(evidence, &back) ||
@@ -56,11 +56,11 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
     add_frame(evidence, thread, pc);
     start.registers = memcpy(arena_alloc(evidence->arena, start.register_count * sizeof(Register)),
                              start.registers, start.register_count * sizeof(Register));
-    bool thumb = *cpu_get(&evidence->cpu, "thumb-flag") && back & 1;
-    set_register(evidence, &start, "pc", back - thumb);
-    if (!*cpu_get(&evidence->cpu, "link"))
-        set_register(evidence, &start, "sp", sp + evidence->cpu.word);
-    Strings flag = split_words(evidence->arena, cpu_get(&evidence->cpu, "thumb-flag"));
+    bool thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && back & 1;
+    set_register(evidence, &start, ROLE_PC, back - thumb);
+    if (!*cpu_role(&evidence->cpu, ROLE_LINK))
+        set_register(evidence, &start, ROLE_SP, sp + evidence->cpu.word);
+    Strings flag = split_words(evidence->arena, cpu_get(&evidence->cpu, CPU_THUMB_FLAG));
     for (size_t i = 0; i < start.register_count && flag.count == 2; i++)
         if (equal(start.registers[i].name, flag.items[0])) {
             uint64_t bit = strtoull(flag.items[1], NULL, 0);
@@ -73,13 +73,13 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
 static void add_caller_of_leaf(Evidence *evidence, Thread *thread)
 {
     StackFrame pair[2] = {thread->frames[0]};
-    if (!*cpu_get(&evidence->cpu, "link") ||
-        !evidence_register(evidence, thread, "link", &pair[1].pc))
+    if (!*cpu_role(&evidence->cpu, ROLE_LINK) ||
+        !evidence_role(evidence, thread, ROLE_LINK, &pair[1].pc))
         return;
     symbolise(evidence, pair, COUNT(pair), true);
     if (pair[0].function && pair[1].function && !equal(pair[0].function, pair[1].function))
         add_frame(evidence, thread,
-                  pair[1].pc - (*cpu_get(&evidence->cpu, "thumb-flag") && pair[1].pc & 1));
+                  pair[1].pc - (*cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && pair[1].pc & 1));
 }
 
 // AIX's frames are a list, each with its caller's return address two words in. gdb cannot read XCOFF.
@@ -87,7 +87,7 @@ static void follow_back_chain(Evidence *evidence, const Thread *start, Thread *t
 {
     uint64_t frame = 0, outer, back;
     size_t known = thread->frame_count;
-    evidence_register(evidence, start, "sp", &frame);
+    evidence_role(evidence, start, ROLE_SP, &frame);
     while (thread->frame_count < FRAME_LIMIT && evidence_word(evidence, frame, &outer) &&
            outer > frame) {
         frame = outer;
@@ -140,25 +140,30 @@ static void read_frames(Evidence *evidence, char *output)
     }
 }
 
+static void run_gdb(Evidence *evidence, const Thread *starts, const char *gdb, const char *folder)
+{
+    Arena *arena = evidence->arena;
+    const char *core = path_join(arena, folder, "core");
+    const char *commands = path_join(arena, folder, "commands");
+    const char *script = gdb_script(evidence, core);
+    Outcome outcome;
+    Error ignored;
+    if (!core_write(evidence, starts, core, &ignored))
+        return;
+    if (!file_write(commands, script, strlen(script), &ignored))
+        return;
+    if (tool_run(evidence, WORDS(gdb, "-nx", "-batch", "-x", commands), PATIENCE, &outcome))
+        read_frames(evidence, copy(arena, outcome.output));
+}
+
 static void ask_gdb(Evidence *evidence, const Thread *starts)
 {
     Arena *arena = evidence->arena;
-    const char *gdb = evidence_tool(evidence, "gdb-multiarch");
+    const char *gdb = tool_find(evidence, "gdb-multiarch");
     const char *folder = gdb ? folder_make_temporary(arena, &(Error){0}) : NULL;
     if (!folder)
         return;
-    const char *core = path_join(arena, folder, "core"),
-               *commands = path_join(arena, folder, "commands");
-    const char *script = gdb_script(evidence, core);
-    Command command = {.argv = WORDS(gdb, "-nx", "-batch", "-x", commands),
-                       .seconds = PATIENCE,
-                       .drop_errors = true};
-    Outcome outcome;
-    Error ignored;
-    if (core_write(evidence, starts, core, &ignored) &&
-        file_write(commands, script, strlen(script), &ignored) &&
-        process_run(arena, &command, &outcome, &ignored))
-        read_frames(evidence, copy(arena, outcome.output));
+    run_gdb(evidence, starts, gdb, folder);
     remove_tree(folder);
 }
 
@@ -178,7 +183,7 @@ void unwind(Evidence *evidence, bool thorough)
         Thread *thread = &evidence->threads[i];
         uint64_t pc;
         if (!has_frames && thread->frame_count == before[i] &&
-            evidence_register(evidence, &starts[i], "pc", &pc)) {
+            evidence_role(evidence, &starts[i], ROLE_PC, &pc)) {
             add_frame(evidence, thread, pc);
             if (!before[i])
                 add_caller_of_leaf(evidence, thread);

@@ -78,8 +78,8 @@ static Launch traced(Arena *arena, const Launch *launch, const Cpu *cpu, const c
                       .seconds = launch->seconds ? launch->seconds + GRACE : 0};
     strings_add_all(&wrapped.argv,
                     WORDS(stem, format(arena, "%s.record", stem), format(arena, "%s.calls", stem),
-                          format(arena, "%d", cpu_register_index(arena, cpu, "pc")),
-                          format(arena, "%d", cpu_register_index(arena, cpu, "sp")),
+                          format(arena, "%d", cpu_register_index(arena, cpu, ROLE_PC)),
+                          format(arena, "%d", cpu_register_index(arena, cpu, ROLE_SP)),
                           format(arena, "%.3f", launch->seconds)));
     strings_add_all(&wrapped.argv, launch->argv.items);
     for (size_t i = 0; i < launch->environment.count; i++) {
@@ -128,11 +128,14 @@ static bool run_watched(Arena *arena, const Workspace *workspace, const Launch *
 {
     Cpu cpu;
     cpu_load(arena, &workspace->settings, &cpu);
-    if (cpu_register_index(arena, &cpu, "pc") < 0 || cpu_register_index(arena, &cpu, "sp") < 0)
-        return run_unwatched(
-            arena, workspace, launch,
-            "the target has no register data; give its target.ini the key 'registers'", recording,
-            error);
+    if (cpu_register_index(arena, &cpu, ROLE_PC) < 0 ||
+        cpu_register_index(arena, &cpu, ROLE_SP) < 0) {
+        strings_add_all(&recording->remarks, cpu.problems.items);
+        const char *no_data =
+            "the target has no register data; give its target.ini the key 'registers'";
+        return run_unwatched(arena, workspace, launch, cpu.problems.count ? NULL : no_data,
+                             recording, error);
+    }
     if (!workspace->route->is_emulated)
         return run_traced(arena, workspace, launch, &cpu, recording, error);
     if (!is_file(launch->argv.items[0]))

@@ -53,9 +53,9 @@ static Strings code_at_fault(Evidence *evidence)
     Strings lines = {.arena = evidence->arena};
     uint64_t pc;
     unsigned char bytes[4];
-    if (!evidence->signal || !evidence_register(evidence, NULL, "pc", &pc))
+    if (!evidence->signal || !evidence_role(evidence, NULL, ROLE_PC, &pc))
         return lines;
-    Code code = disassemble(evidence, pc, 32, evidence_flag(evidence, "thumb-flag"));
+    Code code = disassemble(evidence, pc, 32, evidence_flag(evidence, CPU_THUMB_FLAG));
     add_code(&lines, code, 0, CODE_SHOWN, pc);
     if (!code.count && evidence_read(evidence, pc, bytes, sizeof bytes))
         strings_add(&lines, format(lines.arena, "=> 0x%" PRIx64 "  %02x %02x %02x %02x", pc,
@@ -70,7 +70,8 @@ static Strings code_at_call(Evidence *evidence)
         return lines;
     uint64_t back = evidence->threads->frames[1].pc;
     // A frame's PC has lost the bit that says Thumb.
-    Code code = *cpu_get(&evidence->cpu, "thumb-flag") ? call_site(evidence, back | 1) : (Code){0};
+    Code code =
+        *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) ? call_site(evidence, back | 1) : (Code){0};
     code = code.count ? code : call_site(evidence, back);
     if (code.count)
         add_code(&lines, code, code.count > CODE_SHOWN ? code.count - CODE_SHOWN : 0, code.count,
@@ -160,7 +161,7 @@ static EvidenceSummary summarise(Evidence *evidence)
                                .register_names.arena = arena,
                                .register_values.arena = arena};
     uint64_t pc;
-    if (evidence->signal && evidence_register(evidence, NULL, "pc", &pc)) {
+    if (evidence->signal && evidence_role(evidence, NULL, ROLE_PC, &pc)) {
         summary.pc = format(arena, "0x%" PRIx64, pc);
         add_registers(evidence->threads, &summary);
     }

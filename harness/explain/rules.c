@@ -89,8 +89,8 @@ static bool is_astray(const Scene *scene)
 Scene scene_make(Evidence *evidence, Cause *cause)
 {
     Scene scene = {evidence, evidence->arena, &evidence->cpu, .cause = cause};
-    scene.has_pc = evidence_register(evidence, NULL, "pc", &scene.pc);
-    scene.has_sp = evidence_register(evidence, NULL, "sp", &scene.sp);
+    scene.has_pc = evidence_role(evidence, NULL, ROLE_PC, &scene.pc);
+    scene.has_sp = evidence_role(evidence, NULL, ROLE_SP, &scene.sp);
     if (!scene.has_pc && evidence->thread_count && evidence->threads->frame_count) {
         scene.has_pc = true;
         scene.pc = evidence->threads->frames->pc;
@@ -129,11 +129,11 @@ void observe_caller(Scene *scene)
                                          : "");
 }
 
-bool blame(Scene *scene, const char *id, const char *summary, const char *fix, ...)
+bool blame(Scene *scene, CauseId id, const char *summary, const char *fix, ...)
 {
     va_list values;
     va_start(values, fix);
-    scene->cause->id = id;
+    scene->cause->id = cause_name(id);
     scene->cause->summary = summary;
     scene->cause->fix = format_list(scene->arena, fix, values);
     va_end(values);

@@ -47,8 +47,7 @@ typedef struct {
 Scene scene_make(Evidence *evidence, Cause *cause);
 void observe(Scene *scene, const char *pattern, ...) PRINTF_LIKE(2, 3); // a sentence of evidence
 void observe_caller(Scene *scene);
-bool blame(Scene *scene, const char *id, const char *summary, const char *fix, ...)
-    PRINTF_LIKE(4, 5);
+bool blame(Scene *scene, CauseId id, const char *summary, const char *fix, ...) PRINTF_LIKE(4, 5);
 bool signal_is(const Scene *scene, const char *name);
 bool is_executable(const Scene *scene, uint64_t address);
 bool is_generated_code(const Scene *scene, uint64_t address); // executable, and from no program

@@ -42,7 +42,8 @@ bool memory_not_executable(Scene *scene)
         }
     }
     observe_caller(scene);
-    return blame(scene, "memory-not-executable", "code was run from memory that is not executable",
+    return blame(scene, CAUSE_MEMORY_NOT_EXECUTABLE,
+                 "code was run from memory that is not executable",
                  "once the code is written, mprotect its whole pages with PROT_READ | PROT_EXEC, "
                  "check the result, and flush the instruction cache");
 }
@@ -50,7 +51,7 @@ bool memory_not_executable(Scene *scene)
 static bool lands_on_pc(Scene *scene, const Instruction *branch, uint64_t span)
 {
     const char *offset = capture(scene, branch->text, "[ #+.](-?[0-9][0-9a-fx]*)$");
-    if (!offset || !line_matching(scene, branch->text, cpu_get(scene->cpu, "direct-branch")))
+    if (!offset || !line_matching(scene, branch->text, cpu_get(scene->cpu, CPU_DIRECT_BRANCH)))
         return false;
     // The offset counts from the branch on some CPUs, and from a little past it on others.
     uint64_t distance = scene->pc - branch->address;
@@ -76,7 +77,7 @@ static bool find_intended(Scene *scene, uint64_t span, StackFrame *intended)
 
 static bool has_short_branch(Scene *scene, Code code)
 {
-    Strings reaches = split_words(scene->arena, cpu_get(scene->cpu, "branch-reach"));
+    Strings reaches = split_words(scene->arena, cpu_get(scene->cpu, CPU_BRANCH_REACH));
     StackFrame intended;
     for (size_t i = 0; i < code.count; i++)
         for (size_t j = 0; j < reaches.count; j++) {
@@ -102,7 +103,7 @@ static bool has_short_branch(Scene *scene, Code code)
 static bool stub_has_short_branch(Scene *scene)
 {
     const Thread *thread = scene->evidence->threads;
-    uint64_t thumb_bit = *cpu_get(scene->cpu, "thumb-flag") != '\0';
+    uint64_t thumb_bit = *cpu_get(scene->cpu, CPU_THUMB_FLAG) != '\0';
     for (size_t i = 0, read = 0; i < thread->register_count && read < STUBS_READ; i++) {
         uint64_t value = thread->registers[i].value;
         if (value == scene->pc || !is_generated_code(scene, value))
@@ -121,33 +122,35 @@ bool branch_out_of_range(Scene *scene)
     evidence_word(scene->evidence, scene->pc, &word);
     return scene->faulted && scene->has_pc && (scene->astray || !word) &&
            (has_short_branch(scene, last_call(scene)) || stub_has_short_branch(scene)) &&
-           blame(scene, "branch-out-of-range", "a branch's offset was cut short to fit its field",
+           blame(scene, CAUSE_BRANCH_OUT_OF_RANGE,
+                 "a branch's offset was cut short to fit its field",
                  "check the distance when emitting a branch; beyond its reach, load the address "
                  "into a register and branch through that");
 }
 
 static bool is_trap(Scene *scene)
 {
-    return line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "trap"));
+    return line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_TRAP));
 }
 
 bool missing_landing_pad(Scene *scene)
 {
-    if (!signal_is(scene, "SIGILL") || !evidence_flag(scene->evidence, "branch-type") ||
-        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "always-legal")))
+    if (!signal_is(scene, "SIGILL") || !evidence_flag(scene->evidence, CPU_BRANCH_TYPE) ||
+        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_ALWAYS_LEGAL)))
         return false;
     observe(scene, "an indirect branch has just arrived at %s", fault_place(scene));
     observe(scene, "the instruction there is `%s`, which is legal but does not accept that branch",
             fault_instruction(scene));
     observe_caller(scene);
-    return blame(
-        scene, "missing-landing-pad", "an indirect branch into guarded code found no landing pad",
-        "begin every target of an indirect branch with %s", cpu_get(scene->cpu, "landing-pad"));
+    return blame(scene, CAUSE_MISSING_LANDING_PAD,
+                 "an indirect branch into guarded code found no landing pad",
+                 "begin every target of an indirect branch with %s",
+                 cpu_get(scene->cpu, CPU_LANDING_PAD));
 }
 
 bool illegal_instruction(Scene *scene)
 {
-    const char *id = "illegal-instruction";
+    const CauseId id = CAUSE_ILLEGAL_INSTRUCTION;
     unsigned char bytes[4];
     if (!signal_is(scene, "SIGILL") || !scene->has_pc ||
         (scene->astray && scene->evidence->region_count))

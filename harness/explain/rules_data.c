@@ -19,7 +19,7 @@ static uint64_t swapped(uint64_t value, size_t size)
 
 static bool blame_order(Scene *scene, const char *summary)
 {
-    return blame(scene, "byte-order", summary,
+    return blame(scene, CAUSE_BYTE_ORDER, summary,
                  "this target is %s-endian: store and load whole words, or convert where the bytes "
                  "are written and read",
                  scene->cpu->big_endian ? "big" : "little");
@@ -116,7 +116,8 @@ bool swapped_result(Scene *scene)
 
 static bool blame_float_abi(Scene *scene)
 {
-    return blame(scene, "float-abi-mismatch", "two parts pass floating-point values differently",
+    return blame(scene, CAUSE_FLOAT_ABI_MISMATCH,
+                 "two parts pass floating-point values differently",
                  "build every object and library with the target's own float ABI (-mfloat-abi on "
                  "ARM, -mabi or -mhard-float elsewhere)");
 }

@@ -3,8 +3,8 @@
 
 #include "base/elf.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "evidence/symbols.h"
+#include "evidence/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +80,7 @@ bool code_called_as_descriptor(Scene *scene)
         observe(scene, "the address " HEX " is %s (0x%08x)%s", scene->pc, text, first,
                 first == scene->pc ? ", read as an entry address" : " less its low bits");
     observe_caller(scene);
-    return blame(scene, "function-descriptor",
+    return blame(scene, CAUSE_FUNCTION_DESCRIPTOR,
                  "code was called as if it were a function descriptor",
                  "call through a descriptor {entry, TOC, environment}, not the code's address");
 }
@@ -94,24 +94,25 @@ bool descriptor_run_as_code(Scene *scene)
         !evidence_word(evidence, scene->pc, &entry) || entry % 4 || !is_executable(scene, entry) ||
         !evidence_word(evidence, scene->pc + scene->cpu->word, &toc))
         return false;
-    evidence_register(evidence, NULL, "toc", &current);
+    evidence_role(evidence, NULL, ROLE_TOC, &current);
     if (toc != current && !starts_function(scene, entry))
         return false;
     observe(scene, "the PC, " HEX ", points at a descriptor: entry " HEX " (%s), TOC " HEX,
             scene->pc, entry, address_name(scene->evidence, entry), toc);
     observe_caller(scene);
-    return blame(scene, "function-descriptor", "a function descriptor was run as if it were code",
+    return blame(scene, CAUSE_FUNCTION_DESCRIPTOR,
+                 "a function descriptor was run as if it were code",
                  "branch to the descriptor's first word, and load %s from its second",
-                 cpu_get(scene->cpu, "toc"));
+                 cpu_role(scene->cpu, ROLE_TOC));
 }
 
 // The values that the TOC register may have in a file's code: a large program has several TOCs.
 static bool toc_range(Scene *scene, const Region *region, uint64_t *low, uint64_t *size)
 {
     if (region->is_xcoff) {
-        const char *tool = evidence_tool(scene->evidence, "llvm-nm");
+        const char *tool = tool_find(scene->evidence, "llvm-nm");
         const char *table =
-            tool ? process_output(scene->arena, WORDS(tool, region->local), PATIENCE) : NULL;
+            tool ? tool_output(scene->evidence, WORDS(tool, region->local), PATIENCE) : NULL;
         const char *anchor = capture(scene, table, "^([0-9a-f]+) . TOC$");
         *low = anchor ? strtoull(anchor, NULL, 16) : 0;
         *size = 1;
@@ -120,17 +121,17 @@ static bool toc_range(Scene *scene, const Region *region, uint64_t *low, uint64_
     ElfFile file;
     GElf_Shdr table = {0};
     bool found = elf_file_open(region->local, &file, &(Error){0}) &&
-                 *cpu_get(scene->cpu, "toc-bias") && elf_section(&file, ".got", NULL, &table);
+                 *cpu_get(scene->cpu, CPU_TOC_BIAS) && elf_section(&file, ".got", NULL, &table);
     elf_file_close(&file);
-    *low = table.sh_addr + (uint64_t)cpu_number(scene->cpu, "toc-bias");
-    *size = table.sh_size > 2 * (uint64_t)cpu_number(scene->cpu, "toc-bias") ? table.sh_size : 1;
+    *low = table.sh_addr + (uint64_t)cpu_number(scene->cpu, CPU_TOC_BIAS);
+    *size = table.sh_size > 2 * (uint64_t)cpu_number(scene->cpu, CPU_TOC_BIAS) ? table.sh_size : 1;
     return found;
 }
 
 // Follows the faulting access's base register back to the instruction that took it from the TOC.
 static const char *use_of_toc(Scene *scene)
 {
-    const char *toc = cpu_get(scene->cpu, "toc"), *text = fault_instruction(scene);
+    const char *toc = cpu_role(scene->cpu, ROLE_TOC), *text = fault_instruction(scene);
     Strings operands = split(scene->arena, text, " ,()"), sources = {.arena = scene->arena};
     for (size_t i = 2; i < operands.count; i++)
         strings_add(&sources, operands.items[i]);
@@ -152,17 +153,17 @@ static const char *use_of_toc(Scene *scene)
 bool toc_not_restored(Scene *scene)
 {
     const Region *region = evidence_region(scene->evidence, scene->pc);
-    const char *name = cpu_get(scene->cpu, "toc"), *use;
+    const char *name = cpu_role(scene->cpu, ROLE_TOC), *use;
     uint64_t toc, bias, low, size;
     if (!scene->bad_access || scene->astray || !region || !region->local ||
-        !evidence_register(scene->evidence, NULL, "toc", &toc) || !region_bias(region, &bias) ||
+        !evidence_role(scene->evidence, NULL, ROLE_TOC, &toc) || !region_bias(region, &bias) ||
         !toc_range(scene, region, &low, &size) || toc - (low + bias) < size ||
         !(use = use_of_toc(scene)))
         return false;
     observe(scene, "%s is " HEX ", and the TOC of %s is at " HEX, name, toc,
             path_name(region->path), low + bias);
     observe(scene, "%s faulted on an address that came from `%s`", fault_place(scene), use);
-    return blame(scene, "toc-not-restored", "code ran with a TOC pointer that is not its own",
+    return blame(scene, CAUSE_TOC_NOT_RESTORED, "code ran with a TOC pointer that is not its own",
                  "save %s before a call to other code and reload it afterwards; give each callee "
                  "its own TOC, as its descriptor or its global entry point does",
                  name);

@@ -12,13 +12,13 @@ static bool is_emulated(const Scene *scene)
 
 static bool is_prone_to(const Scene *scene, const char *fault)
 {
-    Strings faults = split_words(scene->arena, cpu_get(scene->cpu, "emulator-faults"));
+    Strings faults = split_words(scene->arena, cpu_get(scene->cpu, CPU_EMULATOR_FAULTS));
     return is_emulated(scene) && strings_have(&faults, fault);
 }
 
 static bool blame_emulator(Scene *scene, const char *summary, const char *way_round)
 {
-    return blame(scene, "emulator-artefact", summary,
+    return blame(scene, CAUSE_EMULATOR_ARTEFACT, summary,
                  "check it on a real kernel with `bringup run --confirm`; under qemu, %s",
                  way_round);
 }
@@ -39,7 +39,7 @@ bool emulator_died(Scene *scene)
 static uint64_t handler_return_slot(Scene *scene)
 {
     unsigned char wanted[16], found[sizeof wanted];
-    size_t size = hex_decode(cpu_get(scene->cpu, "signal-return"), wanted, sizeof wanted);
+    size_t size = hex_decode(cpu_get(scene->cpu, CPU_SIGNAL_RETURN), wanted, sizeof wanted);
     uint64_t word;
     for (uint64_t slot = scene->sp;
          size && slot - scene->sp < STACK_SEARCHED && evidence_word(scene->evidence, slot, &word);
@@ -59,7 +59,7 @@ bool emulator_handler_stack(Scene *scene)
         return false;
     observe(scene,
             "a signal handler was entered with %s = " HEX ", 8 bytes from where Linux puts it",
-            cpu_get(scene->cpu, "sp"), slot);
+            cpu_role(scene->cpu, ROLE_SP), slot);
     return blame_emulator(scene, "qemu enters signal handlers with a misaligned stack",
                           "give the handler __attribute__((force_align_arg_pointer))");
 }
@@ -67,7 +67,7 @@ bool emulator_handler_stack(Scene *scene)
 bool emulator_unaligned(Scene *scene)
 {
     if (!is_prone_to(scene, "unaligned") || !unaligned_access(scene) ||
-        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, "kernel-completes")))
+        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_KERNEL_COMPLETES)))
         return false;
     return blame_emulator(scene, "Linux completes this misaligned access, and qemu does not",
                           "align the object, which is also far faster on hardware");

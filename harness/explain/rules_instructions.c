@@ -9,7 +9,7 @@
 const char *fault_instruction(Scene *scene)
 {
     if (!scene->instruction) {
-        bool thumb = evidence_flag(scene->evidence, "thumb-flag");
+        bool thumb = evidence_flag(scene->evidence, CPU_THUMB_FLAG);
         Code code = scene->has_pc ? disassemble(scene->evidence, scene->pc, 16, thumb) : (Code){0};
         scene->instruction = code.count ? code.items->text : "";
     }
@@ -37,7 +37,7 @@ const char *instruction_for(Scene *scene, uint32_t word)
 // Each entry is BITS or BITS/MASK.
 bool is_first_instruction(const Scene *scene, uint32_t word, uint32_t unknown_bits)
 {
-    Strings entries = split_words(scene->arena, cpu_get(scene->cpu, "first-instructions"));
+    Strings entries = split_words(scene->arena, cpu_get(scene->cpu, CPU_FIRST_INSTRUCTIONS));
     for (size_t i = 0; i < entries.count; i++) {
         char *end;
         unsigned long bits = strtoul(entries.items[i], &end, 16);

@@ -78,7 +78,7 @@ static bool lacks_link(Scene *scene, const Library *library)
         const char *link = path_join(arena, folder ? folder : local, library->name);
         observe(scene, "%s was not found, and %s is in %s", library->name, versioned,
                 path_folder(arena, link));
-        return blame(scene, "library-link-missing",
+        return blame(scene, CAUSE_LIBRARY_LINK_MISSING,
                      "the library is installed only under its versioned name", "ln -s%s %s %s",
                      path_read_link(arena, link) ? "f" : "", shell_quote(arena, versioned),
                      shell_quote(arena, link));
@@ -104,7 +104,7 @@ bool library_wrong_abi(Scene *scene)
             continue;
         observe(scene, "%s exists, but it is %s", library->misfit, library->flaw);
         return blame(
-            scene, "library-wrong-abi", "the library was built for another CPU or ABI",
+            scene, CAUSE_LIBRARY_WRONG_ABI, "the library was built for another CPU or ABI",
             "rebuild %s with this target's compiler and flags, or install the target's own",
             library->name);
     }
@@ -134,9 +134,10 @@ bool library_dependency_missing(Scene *scene)
             observe(scene, "it printed \"%s\"", first_line(scene->arena, scene->last_words));
     }
     const char *variable = settings_get(scene->arena, evidence->settings, KEY_LIBRARY_PATH);
-    return name && blame(scene, "library-dependency-missing", "a library that is needed is missing",
-                         "install %s, or name its folder in %s or with -Wl,-rpath", name,
-                         *variable ? variable : "LD_LIBRARY_PATH");
+    return name &&
+           blame(scene, CAUSE_LIBRARY_DEPENDENCY_MISSING, "a library that is needed is missing",
+                 "install %s, or name its folder in %s or with -Wl,-rpath", name,
+                 *variable ? variable : "LD_LIBRARY_PATH");
 }
 
 // The rest of each library's name that begins with `family`, in the folders that were searched.
@@ -175,8 +176,8 @@ bool library_misspelt(Scene *scene)
         members.count = members.count < NAMES_SHOWN ? members.count : NAMES_SHOWN;
         const char *names = strings_join(arena, &members, ", ");
         observe(scene, "%s was not found; %sNAME.so exists for: %s", library->name, family, names);
-        return blame(scene, "library-link-missing", "no library has the name that was asked for",
-                     "%sthe names that exist are: %s",
+        return blame(scene, CAUSE_LIBRARY_LINK_MISSING,
+                     "no library has the name that was asked for", "%sthe names that exist are: %s",
                      near ? format(arena, "did you mean '%s'? ", near) : "", names);
     }
     return false;

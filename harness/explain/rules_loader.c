@@ -20,21 +20,21 @@ static bool read_header(const char *path, GElf_Ehdr *header)
 static const char *abi_flaw(Scene *scene, const GElf_Ehdr *header)
 {
     GElf_Ehdr program;
-    unsigned long mask = (unsigned long)cpu_number(scene->cpu, "elf-abi-mask");
+    unsigned long mask = (unsigned long)cpu_number(scene->cpu, CPU_ELF_ABI_MASK);
     unsigned long own = mask && scene->program && read_header(scene->program, &program)
                             ? program.e_flags
-                            : (unsigned long)cpu_number(scene->cpu, "elf-flags");
+                            : (unsigned long)cpu_number(scene->cpu, CPU_ELF_FLAGS);
     if (!(own & mask) || !(header->e_flags & mask) || !((own ^ header->e_flags) & mask))
         return NULL;
     return format(scene->arena,
                   "built for another %s: its ELF flags are 0x%x, and the program's 0x%lx",
-                  cpu_get(scene->cpu, "elf-abi-name"), header->e_flags, own);
+                  cpu_get(scene->cpu, CPU_ELF_ABI_NAME), header->e_flags, own);
 }
 
 const char *library_flaw(Scene *scene, const char *local)
 {
     GElf_Ehdr header;
-    long machine = cpu_number(scene->cpu, "elf-machine");
+    long machine = cpu_number(scene->cpu, CPU_ELF_MACHINE);
     if (!local || !machine || !read_header(local, &header))
         return NULL;
     size_t bits = header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;

@@ -18,13 +18,13 @@ enum {
 
 static uint64_t stack_top(const Scene *scene)
 {
-    return scene->sp + (uint64_t)cpu_number(scene->cpu, "stack-bias");
+    return scene->sp + (uint64_t)cpu_number(scene->cpu, CPU_STACK_BIAS);
 }
 
 // x86 reports a misaligned vector as a SIGSEGV with no address.
 static bool misaligned_vector(Scene *scene, const char **base, uint64_t *address)
 {
-    const char *strict = cpu_get(scene->cpu, "aligned-access");
+    const char *strict = cpu_get(scene->cpu, CPU_ALIGNED_ACCESS);
     return scene->bad_access && !scene->astray && *strict && !scene->evidence->address &&
            line_matching(scene, fault_instruction(scene), strict) &&
            operand_address(scene, base, address) && *address % VECTOR &&
@@ -33,12 +33,12 @@ static bool misaligned_vector(Scene *scene, const char **base, uint64_t *address
 
 bool stack_misaligned(Scene *scene)
 {
-    const char *base, *sp = cpu_get(scene->cpu, "sp");
-    uint64_t address, alignment = (uint64_t)cpu_number(scene->cpu, "stack-alignment");
+    const char *base, *sp = cpu_role(scene->cpu, ROLE_SP);
+    uint64_t address, alignment = (uint64_t)cpu_number(scene->cpu, CPU_STACK_ALIGNMENT);
     if (!scene->has_sp || !alignment)
         return false;
     if (misaligned_vector(scene, &base, &address)) {
-        if (!equal(base, sp) && !(equal(base, cpu_get(scene->cpu, "frame")) &&
+        if (!equal(base, sp) && !(equal(base, cpu_get(scene->cpu, CPU_FRAME)) &&
                                   address - scene->sp + RED_ZONE < PROBE_REACH))
             return false;
         observe(scene, "`%s` at %s needs a multiple of %d, and its stack slot is at " HEX,
@@ -52,7 +52,7 @@ bool stack_misaligned(Scene *scene)
         return false;
     }
     observe_caller(scene);
-    return blame(scene, "stack-misaligned", "a function was entered with a misaligned stack",
+    return blame(scene, CAUSE_STACK_MISALIGNED, "a function was entered with a misaligned stack",
                  "keep %s a multiple of %" PRIu64 " at every call: round up the frame of the "
                  "generated or assembly code that leads here",
                  sp, alignment);
@@ -88,7 +88,7 @@ static bool ran_off_stack(Scene *scene)
         return false;
     observe(scene, "%s touched " HEX ", %" PRIu64 " bytes below the stack at " HEX "; %s is " HEX,
             fault_place(scene), address, stack->start - address, stack->start,
-            cpu_get(scene->cpu, "sp"), scene->sp);
+            cpu_role(scene->cpu, ROLE_SP), scene->sp);
     return true;
 }
 
@@ -122,7 +122,7 @@ bool stack_overflow(Scene *scene)
     if (repeats > 3)
         observe(scene, "%zu of the innermost %zu frames are in %s", repeats,
                 evidence->threads->frame_count, function);
-    return blame(scene, "stack-overflow", "the thread ran out of stack",
+    return blame(scene, CAUSE_STACK_OVERFLOW, "the thread ran out of stack",
                  "%s, or give it more (pthread_attr_setstacksize, ulimit -s); a handler for this "
                  "fault needs sigaltstack and SA_ONSTACK",
                  repeats > 3 ? "bound the recursion" : "use less stack");
@@ -136,13 +136,13 @@ bool unaligned_access(Scene *scene)
     if (!misaligned_vector(scene, &base, &address) &&
         !(signal_is(scene, "SIGBUS") && data_address(scene, &address) &&
           (evidence->has_code ? evidence->code == BUS_MISALIGNED && address % VECTOR
-                              : address % 4 && *cpu_get(scene->cpu, "strict-alignment"))))
+                              : address % 4 && *cpu_get(scene->cpu, CPU_STRICT_ALIGNMENT))))
         return false;
     const char *text = fault_instruction(scene);
     observe(scene, "%s%s used the address " HEX ", which is aligned to only %" PRIu64 " byte%s",
             *text ? format(scene->arena, "`%s` at ", text) : "", fault_place(scene), address,
             address & -address, address & 1 ? "" : "s");
-    return blame(scene, "unaligned-access", "memory was accessed at a misaligned address",
+    return blame(scene, CAUSE_UNALIGNED_ACCESS, "memory was accessed at a misaligned address",
                  "align the object, or copy it with memcpy in place of casting the pointer");
 }
 
@@ -154,7 +154,7 @@ bool null_call(Scene *scene)
         return false;
     observe(scene, "the PC is 0");
     observe_caller(scene);
-    return blame(scene, "null-dereference", "a null function pointer was called",
+    return blame(scene, CAUSE_NULL_DEREFERENCE, "a null function pointer was called",
                  "find what should have set that pointer; if it came from dlsym, check the result "
                  "and print dlerror()");
 }
@@ -168,7 +168,7 @@ bool null_access(Scene *scene)
     observe(scene, "%s%s used the address " HEX,
             *text ? format(scene->arena, "`%s` at ", text) : "", fault_place(scene), address);
     observe_caller(scene);
-    return blame(scene, "null-dereference", "a null pointer was followed",
+    return blame(scene, CAUSE_NULL_DEREFERENCE, "a null pointer was followed",
                  "find what should have set that pointer; if the runtime faults there on purpose, "
                  "its SIGSEGV handler did not recover");
 }
@@ -193,7 +193,8 @@ static bool failure_follows(Scene *scene, const FailedCall *call)
 bool page_size_assumed(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
-    uint64_t page = evidence->page_size, largest = (uint64_t)cpu_number(scene->cpu, "largest-page");
+    uint64_t page = evidence->page_size,
+             largest = (uint64_t)cpu_number(scene->cpu, CPU_LARGEST_PAGE);
     uint64_t unit = page ? page : largest ? largest : USUAL_PAGE;
     for (size_t i = evidence->failed_call_count; i--;) {
         const FailedCall *call = &evidence->failed_calls[i];
@@ -207,7 +208,7 @@ bool page_size_assumed(Scene *scene)
                 strings_join(scene->arena, &call->arguments, ", "));
         observe(scene, HEX " is a multiple of %" PRIu64 ", and a page %s %" PRIu64 " bytes", value,
                 value & -value, page ? "has" : "on this CPU can have up to", unit);
-        return blame(scene, "page-size-assumed",
+        return blame(scene, CAUSE_PAGE_SIZE_ASSUMED,
                      "the program assumes a page size that is too small",
                      "round addresses and offsets with sysconf(_SC_PAGESIZE), not a constant");
     }

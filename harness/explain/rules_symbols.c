@@ -56,7 +56,7 @@ bool symbol_version_missing(Scene *scene)
         return false;
     observe(scene, "it printed \"%s\"", line_matching(scene, words, "version "));
     observe_versions(scene, capture(scene, words, "([^ :][^:]*): version [`']"));
-    return blame(scene, "symbol-version-missing",
+    return blame(scene, CAUSE_SYMBOL_VERSION_MISSING,
                  "it was linked against a newer library than the one that it runs with",
                  "install a library that defines %s, or link again against the target's own",
                  version);
@@ -76,7 +76,8 @@ bool probe_lost(Scene *scene)
     if (!name || !in_note)
         return false;
     observe(scene, "%s, the semaphore of a USDT probe, is undefined", name);
-    return blame(scene, "probe-lost", "the object that `dtrace -G` makes was left out of the link",
+    return blame(scene, CAUSE_PROBE_LOST,
+                 "the object that `dtrace -G` makes was left out of the link",
                  "add it to the link of the file that has the probes; `bringup probes FILE "
                  "--provider FILE.d` checks the result");
 }
@@ -86,11 +87,11 @@ static bool blame_export(Scene *scene, const char *local, const char *name)
     const char *flags = settings_get(scene->arena, scene->evidence->settings, KEY_EXPORT);
     observe(scene, "%s defines %s, and does not export it", path_name(local), name);
     if (local == scene->program)
-        return blame(scene, "symbol-not-exported", "the program does not export a symbol",
+        return blame(scene, CAUSE_SYMBOL_NOT_EXPORTED, "the program does not export a symbol",
                      "link %s with %s, and give %s default visibility", path_name(local),
                      *flags ? flags : "-rdynamic", name);
     return blame(
-        scene, "symbol-not-exported", "the library does not export a symbol",
+        scene, CAUSE_SYMBOL_NOT_EXPORTED, "the library does not export a symbol",
         "make %s non-static, with __attribute__((visibility(\"default\"))), and list it in "
         "any version script",
         name);
@@ -142,8 +143,9 @@ bool symbol_not_found(Scene *scene)
             if (symbols.items[j].exported)
                 strings_add(&exported, symbols.items[j].name);
     }
-    return blame(scene, "symbol-not-exported", "nothing in reach exports a symbol that is needed",
-                 "%s", advice_on(scene, name, &exported));
+    return blame(scene, CAUSE_SYMBOL_NOT_EXPORTED,
+                 "nothing in reach exports a symbol that is needed", "%s",
+                 advice_on(scene, name, &exported));
 }
 
 // The same for a program that keeps dlerror() to itself: a module that it was told to load hides

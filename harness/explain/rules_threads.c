@@ -16,7 +16,7 @@ bool tls_unsupported(Scene *scene)
     if (!line || scene->faulted)
         return false;
     observe(scene, "%s \"%s\"", built ? "the build said" : "it printed", line);
-    return blame(scene, "tls-unsupported", "this target has no __thread or _Thread_local",
+    return blame(scene, CAUSE_TLS_UNSUPPORTED, "this target has no __thread or _Thread_local",
                  "keep per-thread data in a pthread key (pthread_key_create, pthread_getspecific); "
                  "for Mono, configure --with-tls=pthread");
 }
@@ -29,7 +29,7 @@ bool static_tls_exhausted(Scene *scene)
     if (!line || scene->faulted)
         return false;
     observe(scene, "it printed \"%s\"", line);
-    return blame(scene, "static-tls-exhausted",
+    return blame(scene, CAUSE_STATIC_TLS_EXHAUSTED,
                  "a library loaded at run time wants more static TLS than is left",
                  "build it with -ftls-model=global-dynamic and no initial-exec attribute, or load "
                  "it at start-up by linking it or with LD_PRELOAD");
@@ -74,7 +74,7 @@ bool suspend_signal_blocked(Scene *scene)
         observe(scene, "thread %ld%s has not got any further", threads[!i].id,
                 whereabouts(scene, &threads[!i]));
         return blame(
-            scene, "suspend-signal-blocked",
+            scene, CAUSE_SUSPEND_SIGNAL_BLOCKED,
             "a thread blocks the signal that is meant to suspend it",
             "unblock %s with pthread_sigmask when a thread attaches; a new thread inherits "
             "its creator's mask",
@@ -95,7 +95,7 @@ bool signal_context_layout(Scene *scene)
         return false;
     const char *file = settings_get(scene->arena, scene->evidence->settings, KEY_CONTEXT);
     observe(scene, "the build said \"%s\"", line);
-    return blame(scene, "signal-context-layout",
+    return blame(scene, CAUSE_SIGNAL_CONTEXT_LAYOUT,
                  "the handler expects a signal context that this target does not declare",
                  "install it with SA_SIGINFO and read its third argument as a ucontext_t%s",
                  *file

@@ -70,10 +70,10 @@ static bool called_in_wrong_state(Scene *scene)
 static bool stopped_in_wrong_state(Scene *scene)
 {
     uint64_t flags;
-    Strings flag = split_words(scene->arena, cpu_get(scene->cpu, "thumb-flag"));
+    Strings flag = split_words(scene->arena, cpu_get(scene->cpu, CPU_THUMB_FLAG));
     if (!flag.count || !evidence_register(scene->evidence, NULL, flag.items[0], &flags))
         return false;
-    State now = evidence_flag(scene->evidence, "thumb-flag") ? THUMB : ARM;
+    State now = evidence_flag(scene->evidence, CPU_THUMB_FLAG) ? THUMB : ARM;
     State real = is_generated_code(scene, scene->pc)
                      ? signal_is(scene, "SIGILL") && now == THUMB
                            ? state_by_bytes(scene, scene->pc & ~(uint64_t)3)
@@ -90,9 +90,9 @@ bool thumb_state(Scene *scene)
 {
     // Read as Thumb, most ARM instructions are branches, and often make a loop.
     bool spins = scene->evidence->hung_after && scene->evidence->thread_count == 1;
-    return (scene->faulted || spins) && *cpu_get(scene->cpu, "thumb-flag") &&
+    return (scene->faulted || spins) && *cpu_get(scene->cpu, CPU_THUMB_FLAG) &&
            (called_in_wrong_state(scene) || stopped_in_wrong_state(scene)) &&
-           blame(scene, "thumb-state", "code ran in the wrong one of the ARM and Thumb states",
+           blame(scene, CAUSE_THUMB_STATE, "code ran in the wrong one of the ARM and Thumb states",
                  "keep bit 0 of a code pointer set for Thumb code and clear for ARM code, and "
                  "branch with bx or blx");
 }
