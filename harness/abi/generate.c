@@ -70,7 +70,10 @@ static void add_type(Text *text, uint64_t *state, int depth)
 
 static void add_any(Text *text, uint64_t *state, const char *scalars, bool structs)
 {
-    if (structs && below(state, 3) == 0)
+    bool is_struct = false;
+    if (structs)
+        is_struct = below(state, 3) == 0;
+    if (is_struct)
         add_type(text, state, 0);
     else
         text_add_char(text, scalars[below(state, strlen(scalars))]);

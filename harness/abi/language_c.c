@@ -42,7 +42,10 @@ static const char *parameters(Arena *arena, const Program *program, const Signat
     for (size_t i = 0; i < signature->fixed; i++)
         text_format(&text, named ? "%s%s a%zu" : "%s%s", i ? ", " : "",
                     spell(arena, program, signature->parameters.items[i], false), i);
-    text_add(&text, signature->variadic ? ", ..." : text.size ? "" : "void");
+    if (signature->variadic)
+        text_add(&text, ", ...");
+    else if (!text.size)
+        text_add(&text, "void");
     return text.bytes;
 }
 
@@ -104,16 +107,20 @@ void c_write_variables(Program *program, const Item *item)
     write_assignments(program, item, false);
 }
 
+static const char *printer_for(char scalar)
+{
+    if (strchr("fd", scalar))
+        return "REAL";
+    if (scalar == 'p')
+        return "POINTER";
+    return isupper((unsigned char)scalar) ? "UNSIGNED" : "SIGNED";
+}
+
 void c_write_prints(Program *program, const Item *item, bool of_result)
 {
     for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count))
         if (leaf_is_result(leaf) == of_result)
-            text_format(&program->out, "    %s(%s);\n",
-                        strchr("fd", leaf->scalar)             ? "REAL"
-                        : leaf->scalar == 'p'                  ? "POINTER"
-                        : isupper((unsigned char)leaf->scalar) ? "UNSIGNED"
-                                                               : "SIGNED",
-                        leaf->path);
+            text_format(&program->out, "    %s(%s);\n", printer_for(leaf->scalar), leaf->path);
 }
 
 void c_write_callee(Program *program, const Item *item, const char *prefix)

@@ -54,12 +54,17 @@ static const char *parameters(Program *program, const Signature *signature)
     return text_string(&text);
 }
 
+static const char *widened(char scalar)
+{
+    if (strchr("fd", scalar))
+        return "double";
+    return strchr("pBHIL", scalar) ? "ulong" : "long";
+}
+
 static void write_leaves(Program *program, const Item *item, bool of_result, bool assigning)
 {
     for (EACH(const Leaf, leaf, item->leaves.items, item->leaves.count)) {
-        const char *wide = strchr("fd", leaf->scalar)      ? "double"
-                           : strchr("pBHIL", leaf->scalar) ? "ulong"
-                                                           : "long";
+        const char *wide = widened(leaf->scalar);
         if (leaf_is_result(leaf) == of_result && assigning)
             text_format(&program->out, "        %s = %s%s%s;\n", place(program, leaf),
                         leaf->scalar == 'p' ? "(UIntPtr)" : "", leaf->value,

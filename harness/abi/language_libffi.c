@@ -32,9 +32,9 @@ static void write_types(Program *program)
 // An integer result that is narrower than a register travels as a whole ffi_arg.
 static const char *result_holder(Program *program, const char *type)
 {
-    return strchr("vbhi", *type)  ? "ffi_sarg"
-           : strchr("BHI", *type) ? "ffi_arg"
-                                  : c_type(program, type);
+    if (strchr("vbhi", *type))
+        return "ffi_sarg";
+    return strchr("BHI", *type) ? "ffi_arg" : c_type(program, type);
 }
 
 static void write_interface(Program *program, const Item *item)
@@ -101,7 +101,10 @@ static void write_program(Program *program)
     c_write_structs(program);
     write_types(program);
     for (EACH(const Item, item, program->items, program->count))
-        (item->direction == RUNTIME_CALLS_C ? write_call : write_closure)(program, item);
+        if (item->direction == RUNTIME_CALLS_C)
+            write_call(program, item);
+        else
+            write_closure(program, item);
     c_write_main(program);
 }
 

@@ -8,10 +8,11 @@ static const char *literal(Arena *arena, const Leaf *leaf)
 {
     if (leaf->scalar == 'p')
         return format(arena, "ffi.cast(\"void *\", %s)", leaf->value);
-    return format(arena, "%s%s", leaf->value,
-                  leaf->scalar == 'l'   ? "LL"
-                  : leaf->scalar == 'L' ? "ULL"
-                                        : "");
+    if (leaf->scalar == 'l')
+        return format(arena, "%sLL", leaf->value);
+    if (leaf->scalar == 'L')
+        return format(arena, "%sULL", leaf->value);
+    return leaf->value;
 }
 
 static void write_values(Program *program, const Item *item, const char *name, const char *type,

@@ -12,7 +12,12 @@ size_t signature_weight(const char *text)
     for (const char *at = text; *at; at++) {
         const char *scalar = strchr(SCALARS, *at);
         size_t times = at > text && isdigit((unsigned char)at[-1]) ? (size_t)(at[-1] - '0') : 1;
-        weight += scalar ? times * (30 + (size_t)(scalar - SCALARS)) : *at == ' ' ? 40 : *at != 'v';
+        if (scalar)
+            weight += times * (30 + (size_t)(scalar - SCALARS));
+        else if (*at == ' ')
+            weight += 40;
+        else if (*at != 'v')
+            weight++;
     }
     return weight;
 }
@@ -90,7 +95,9 @@ static int lightest_first(const void *first, const void *second)
 {
     const char *a = *(const char *const *)first, *b = *(const char *const *)second;
     size_t weight_a = signature_weight(a), weight_b = signature_weight(b);
-    return weight_a == weight_b ? strcmp(a, b) : weight_a < weight_b ? -1 : 1;
+    if (weight_a == weight_b)
+        return strcmp(a, b);
+    return weight_a < weight_b ? -1 : 1;
 }
 
 Strings signature_simplifications(Arena *arena, const char *text)

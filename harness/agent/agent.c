@@ -59,7 +59,9 @@ static int move_all(int file, char *bytes, size_t size, int writing)
 static int receive(int file, struct frame *frame)
 {
     unsigned char head[HEADER];
-    if (!move_all(file, (char *)head, HEADER, 0) || head[4] || head[5])
+    if (!move_all(file, (char *)head, HEADER, 0))
+        return 0;
+    if (head[4] || head[5])
         return 0;
     frame->type = head[0];
     frame->channel = (unsigned)head[2] << 8 | head[3];
@@ -178,6 +180,7 @@ static const char *describe(const char *path, const struct stat *status)
     static char text[PATH_SIZE + 64], chunk[PAYLOAD];
     unsigned long sum = 2166136261UL;
     int file = S_ISREG(status->st_mode) ? open(path, O_RDONLY) : -1;
+    char kind = file >= 0 ? 'f' : 'l';
     ssize_t i,
         got = file < 0 ? readlink(path, chunk, sizeof chunk) : read(file, chunk, sizeof chunk);
     for (; got > 0; got = read(file, chunk, sizeof chunk))
@@ -185,11 +188,9 @@ static const char *describe(const char *path, const struct stat *status)
             sum = ((sum ^ (unsigned char)chunk[i]) * 16777619UL) & 0xffffffffUL;
     if (file >= 0)
         close(file);
-    sprintf(text, "%c %03o %08lx %s",
-            S_ISDIR(status->st_mode) ? 'd'
-            : file >= 0              ? 'f'
-                                     : 'l',
-            (unsigned)status->st_mode & 0777, sum, path);
+    if (S_ISDIR(status->st_mode))
+        kind = 'd';
+    sprintf(text, "%c %03o %08lx %s", kind, (unsigned)status->st_mode & 0777, sum, path);
     return text;
 }
 
@@ -200,6 +201,34 @@ static void list_one(const char *path, const struct stat *status)
     reply('l', describe(path, status));
 }
 
+/* False unless the whole of it came, and was written. */
+static int receive_contents(int file, struct frame *frame)
+{
+    while (receive(0, frame)) {
+        if (frame->type != 'D')
+            break;
+        if (!move_all(file, frame->data, frame->size, 1))
+            return 0;
+    }
+    return frame->type == 'C';
+}
+
+static int write_draft(const char *draft, struct frame *frame, mode_t mode,
+                       const struct utimbuf *times)
+{
+    int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC, 0600), whole;
+    if (file < 0)
+        return 0;
+    whole = receive_contents(file, frame);
+    if (close(file) != 0)
+        return 0;
+    if (!whole)
+        return 0;
+    if (chmod(draft, mode) != 0)
+        return 0;
+    return utime(draft, times) == 0;
+}
+
 /* A file takes its name only once it is whole, since another session may be running it. */
 static void store_file(struct frame *frame)
 {
@@ -207,17 +236,15 @@ static void store_file(struct frame *frame)
     char *name, *path;
     mode_t mode = (mode_t)strtol(frame->data, &name, 8);
     struct utimbuf times;
-    int file, good;
+    int good;
     times.actime = times.modtime = (time_t)strtol(name, &name, 10);
     path = duplicate(name + 1);
     make_parents(path);
     sprintf(draft, "%.*s/.part%ld", (int)(strrchr(path, '/') - path), path, (long)getpid());
-    file = open(draft, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    good = file >= 0;
-    while (good && receive(0, frame) && frame->type == 'D')
-        good = move_all(file, frame->data, frame->size, 1);
-    good = good && close(file) == 0 && frame->type == 'C' && chmod(draft, mode) == 0;
-    if (!good || utime(draft, &times) != 0 || rename(draft, path) != 0) {
+    good = write_draft(draft, frame, mode, &times);
+    if (good)
+        good = rename(draft, path) == 0;
+    if (!good) {
         give_up("write", path);
         unlink(draft);
     }
@@ -251,32 +278,48 @@ static void remember(const char *path, const struct stat *status)
     known = entry;
 }
 
-static void send_if_changed(const char *path, const struct stat *status)
+static void send_link(const char *path)
 {
     static char data[PAYLOAD];
+    ssize_t got = readlink(path, data, PATH_SIZE);
+    if (got <= 0)
+        return;
+    sprintf(data + got, "%c%s", 0, path);
+    transmit(1, 'S', 0, data, (size_t)got + 1 + strlen(path));
+}
+
+static void send_file(const char *path, const struct stat *status)
+{
+    static char data[PAYLOAD];
+    ssize_t got;
+    int file = open(path, O_RDONLY);
+    if (file < 0)
+        return;
+    sprintf(data, "%o 0 %s", (unsigned)status->st_mode & 0777, path);
+    reply('F', data);
+    while ((got = read(file, data, sizeof data)) > 0)
+        if (!transmit(1, 'D', 0, data, (size_t)got))
+            break;
+    reply('C', "");
+    close(file);
+}
+
+static void send_if_changed(const char *path, const struct stat *status)
+{
     const char *now = describe(path, status);
     struct known *entry = known;
-    ssize_t got;
-    int file;
     while (entry && strcmp(entry->description + PATH_IN_DESCRIPTION, path) != 0)
         entry = entry->next;
     if (entry)
         entry->still_there = 1;
     if (entry && !strcmp(entry->description, now))
         return;
-    if (S_ISDIR(status->st_mode)) {
+    if (S_ISDIR(status->st_mode))
         reply('M', path);
-    } else if (S_ISLNK(status->st_mode) && (got = readlink(path, data, PATH_SIZE)) > 0) {
-        sprintf(data + got, "%c%s", 0, path);
-        transmit(1, 'S', 0, data, (size_t)got + 1 + strlen(path));
-    } else if (S_ISREG(status->st_mode) && (file = open(path, O_RDONLY)) >= 0) {
-        sprintf(data, "%o 0 %s", (unsigned)status->st_mode & 0777, path);
-        reply('F', data);
-        while ((got = read(file, data, sizeof data)) > 0 && transmit(1, 'D', 0, data, (size_t)got))
-            continue;
-        reply('C', "");
-        close(file);
-    }
+    else if (S_ISLNK(status->st_mode))
+        send_link(path);
+    else if (S_ISREG(status->st_mode))
+        send_file(path, status);
 }
 
 static void send_changes(const char *folder)
@@ -411,7 +454,10 @@ static double visit_processes(pid_t leader, int signal)
         long process = strtol(entry->d_name, NULL, 10);
         FILE *file;
         sprintf(text, "/proc/%ld/stat", process);
-        if (process <= 0 || (file = fopen(text, "r")) == NULL)
+        if (process <= 0)
+            continue;
+        file = fopen(text, "r");
+        if (!file)
             continue;
         fields = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
         if (stat_field(fields, PARENT) == (long)getpid())
@@ -461,9 +507,11 @@ static int pass_output(struct job *job, int stream)
     ssize_t got = job->streams[stream] < 0 ? 0 : read(job->streams[stream], data, sizeof data);
     if (got == 0)
         close_stream(&job->streams[stream]);
-    if (got > 0 && transmit(1, '0' + stream, 0, data, (size_t)got))
+    if (got <= 0)
+        return 0;
+    if (transmit(1, '0' + stream, 0, data, (size_t)got))
         job->unacknowledged++;
-    return got > 0;
+    return 1;
 }
 
 static void pass_input(struct job *job)
@@ -472,7 +520,10 @@ static void pass_input(struct job *job)
                           job->input.size - job->input_written);
     if (wrote < 0 && errno == EPIPE)
         close_stream(&job->streams[0]);
-    if (wrote > 0 && (job->input_written += (size_t)wrote) == job->input.size)
+    if (wrote <= 0)
+        return;
+    job->input_written += (size_t)wrote;
+    if (job->input_written == job->input.size)
         reply('K', "");
 }
 
@@ -491,6 +542,16 @@ static void take_order(struct job *job)
     }
 }
 
+/* The slots are the program's three streams, this session's orders, and the pipe for signals. */
+static int file_to_watch(const struct job *job, int slot)
+{
+    if (slot == 0)
+        return job->input_written < job->input.size ? job->streams[0] : -1;
+    if (slot < 3)
+        return job->unacknowledged < WINDOW ? job->streams[slot] : -1;
+    return slot == 3 ? 0 : wake[0];
+}
+
 /* NULL if the program ended by itself; else the ending to report. */
 static const char *attend(struct job *job, long seconds, int *status)
 {
@@ -503,8 +564,7 @@ static const char *attend(struct job *job, long seconds, int *status)
         if (waitpid(job->child, status, WNOHANG) == job->child)
             return NULL;
         for (i = 0; i < 5; i++) {
-            int open = i ? job->unacknowledged < WINDOW : job->input_written < job->input.size;
-            watched[i].fd = i == 3 ? 0 : i == 4 ? wake[0] : open ? job->streams[i] : -1;
+            watched[i].fd = file_to_watch(job, i);
             watched[i].events = i ? POLLIN : POLLOUT;
             watched[i].revents = 0;
         }
@@ -520,8 +580,8 @@ static const char *attend(struct job *job, long seconds, int *status)
                 pass_output(job, i);
         if (watched[3].revents)
             take_order(job);
-        if (watched[4].revents && read(wake[0], drained, sizeof drained) < 0)
-            continue;
+        if (watched[4].revents)
+            (void)!read(wake[0], drained, sizeof drained);
     }
     return "timeout";
 }
@@ -581,8 +641,10 @@ static void obey(struct job *job, struct frame *frame)
     } else if (frame->type == 'A' || frame->type == 'V') {
         errno = E2BIG;
         give_up("pass", frame->data);
-    } else if (frame->type == 'P' || frame->type == 'W') {
-        *(frame->type == 'P' ? &job->folder : &job->watched) = duplicate(frame->data);
+    } else if (frame->type == 'P') {
+        job->folder = duplicate(frame->data);
+    } else if (frame->type == 'W') {
+        job->watched = duplicate(frame->data);
     } else if (frame->type == 'R' && job->argument_count && job->folder) {
         run_job(job, frame->data);
     }
@@ -683,7 +745,9 @@ static void relay(unsigned patience)
         for (i = count; i-- && linked;)
             if (watched[i].revents)
                 linked = pass_reply(&sessions[i], &frame);
-        if (linked && watched[count].revents && (linked = receive(0, &frame)) != 0) {
+        if (linked && watched[count].revents) {
+            if (!receive(0, &frame))
+                return;
             alarm(patience);
             pass_order(&frame);
         }
@@ -715,7 +779,9 @@ int main(int argc, char **argv)
     struct utsname machine;
     const char *home = getenv("HOME"), *path = getenv("PATH");
     int tries;
-    if (argc != 3 || uname(&machine) < 0)
+    if (argc != 3)
+        return 2;
+    if (uname(&machine) < 0)
         return 2;
     catch_signals();
     printf("\nbringup-agent\n%s\n%s\n%s %s %s %s %s\n%s\n%s\n%s\nbringup-ready\n", machine.sysname,

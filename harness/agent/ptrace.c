@@ -102,14 +102,24 @@ static void log_neighbours(char *path)
     closedir(folder);
 }
 
+static const char *error_name(int64_t result)
+{
+    switch (result) {
+    case -ENOENT:
+        return "ENOENT";
+    case -EINVAL:
+        return "EINVAL";
+    case -EACCES:
+        return "EACCES";
+    default:
+        return "EOTHER";
+    }
+}
+
 static void log_result(int64_t result)
 {
-    const char *name = result == -ENOENT   ? "ENOENT"
-                       : result == -EINVAL ? "EINVAL"
-                       : result == -EACCES ? "EACCES"
-                                           : "EOTHER";
     if (result < 0)
-        fprintf(calls, ") = -1 %s\n", name);
+        fprintf(calls, ") = -1 %s\n", error_name(result));
     else
         fprintf(calls, ") = %lld\n", (long long)result);
 }
@@ -127,6 +137,30 @@ static void log_open(uint64_t address, int64_t result)
         log_neighbours(path);
 }
 
+// The name of a call that changes mappings, and how many arguments it has; NULL for any other.
+static const char *mapping_call(long number, int *count)
+{
+    switch (number) {
+    case SYS_mprotect:
+        *count = 3;
+        return "mprotect";
+    case SYS_munmap:
+        *count = 2;
+        return "munmap";
+#ifdef SYS_mmap2
+    case SYS_mmap2:
+        *count = 6;
+        return "mmap2";
+#else
+    case SYS_mmap:
+        *count = 6;
+        return "mmap";
+#endif
+    default:
+        return NULL;
+    }
+}
+
 static void log_call(const Call *call, int64_t result)
 {
     const uint64_t *a = call->arguments;
@@ -137,16 +171,12 @@ static void log_call(const Call *call, int64_t result)
     if (number == SYS_open)
         log_open(a[0], result);
 #endif
-    const char *name = number == SYS_mprotect ? "mprotect" : number == SYS_munmap ? "munmap" : NULL;
-#ifdef SYS_mmap2
-    name = number == SYS_mmap2 ? "mmap2" : name;
-#else
-    name = number == SYS_mmap ? "mmap" : name;
-#endif
+    int count;
+    const char *name = mapping_call(number, &count);
     if (!name || result >= 0 || result < -4095)
         return;
     fprintf(calls, "%s(", name);
-    for (int i = 0; i < (name[1] == 'm' ? 6 : name[1] == 'p' ? 3 : 2); i++)
+    for (int i = 0; i < count; i++)
         fprintf(calls, "%s0x%llx", i ? ", " : "", (unsigned long long)a[i]);
     log_result(result);
 }
@@ -166,18 +196,27 @@ static void on_call(long thread)
     }
 }
 
+static const char *fault_name(int number)
+{
+    static const struct {
+        int number;
+        const char *name;
+    } faults[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},
+                  {SIGFPE, "SIGFPE"},   {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"},
+                  {SIGSYS, "SIGSYS"}};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        if (faults[i].number == number)
+            return faults[i].name;
+    return NULL;
+}
+
 static void on_signal(long thread, int number)
 {
-    const char *name = number == SIGSEGV   ? "SIGSEGV"
-                       : number == SIGBUS  ? "SIGBUS"
-                       : number == SIGILL  ? "SIGILL"
-                       : number == SIGFPE  ? "SIGFPE"
-                       : number == SIGTRAP ? "SIGTRAP"
-                       : number == SIGABRT ? "SIGABRT"
-                       : number == SIGSYS  ? "SIGSYS"
-                                           : NULL;
+    const char *name = fault_name(number);
     siginfo_t about;
-    if (!name || ptrace(PTRACE_GETSIGINFO, (pid_t)thread, NULL, &about) != 0)
+    if (!name)
+        return;
+    if (ptrace(PTRACE_GETSIGINFO, (pid_t)thread, NULL, &about) != 0)
         return;
     fprintf(calls, "--- %s {si_code=%d", name, about.si_code);
     if (about.si_code > 0)
@@ -248,7 +287,12 @@ static void become_program(char **words, int gate[2])
 int main(int count, char **words)
 {
     int gate[2], probe = 1;
-    if (count < 7 || pipe2(gate, O_CLOEXEC) != 0 || !(calls = fopen(words[2], "we")))
+    if (count < 7)
+        return 2;
+    if (pipe2(gate, O_CLOEXEC) != 0)
+        return 2;
+    calls = fopen(words[2], "we");
+    if (!calls)
         return 2;
     tracee = (Tracee){.registers = get_registers,
                       .read = read_memory,
@@ -258,7 +302,10 @@ int main(int count, char **words)
                       .sp = (int)strtol(words[4], NULL, 10),
                       .big_endian = !*(char *)&probe,
                       .record = fopen(words[1], "we")};
-    if (!tracee.record || (tracee.process = fork()) < 0)
+    if (!tracee.record)
+        return 2;
+    tracee.process = fork();
+    if (tracee.process < 0)
         return 2;
     if (!tracee.process)
         become_program(words + 6, gate);

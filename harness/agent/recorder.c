@@ -163,7 +163,9 @@ static bool is_in_handler(const Tracee *tracee)
     RegisterSet set;
     unsigned char bytes[BLOCK];
     uint64_t pc_at = 0, sp_at = 0;
-    if (!tracee->blamed_thread || !tracee->registers(tracee->context, tracee->blamed_thread, &set))
+    if (!tracee->blamed_thread)
+        return false;
+    if (!tracee->registers(tracee->context, tracee->blamed_thread, &set))
         return false;
     uint64_t sp = set.values[tracee->sp], end = sp + HANDLER_DEPTH;
     if (sp >= tracee->blamed_sp && sp - tracee->blamed_sp < HANDLER_DEPTH / 4)
@@ -193,7 +195,9 @@ void recorder_signal(Tracee *tracee, long thread, const char *name)
     if (kind == sizeof faults / sizeof *faults)
         return;
     int ordinal = tracee->counts[kind]++;
-    if (is_in_handler(tracee) || !tracee->registers(tracee->context, thread, &set))
+    if (is_in_handler(tracee))
+        return;
+    if (!tracee->registers(tracee->context, thread, &set))
         return;
     // A handler that raises its signal again gets it at the same place, once it has returned.
     if (thread == tracee->blamed_thread && set.values[tracee->pc] == tracee->blamed_pc &&

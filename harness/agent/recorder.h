@@ -1,8 +1,8 @@
 // Watches a program for the fault that it does not recover from, and writes down its state then.
 // recorder.c decides what to keep. It is built for the target with ptrace.c, and into the harness
-// with explain/stub.c, which asks qemu. Each of those fills in a Tracee. It needs libc alone.
+// with evidence/stub.c, which asks qemu. Each of those fills in a Tracee. It needs libc alone.
 //
-// The record is lines of text, which explain/record.c reads:
+// The record is lines of text, which evidence/record.c reads:
 //   signal NAME ORDINAL      the fault, and how many of that signal came before it
 //   hang
 //   thread ID VALUE...       registers in hexadecimal, in the order of a core file; "?" if unknown

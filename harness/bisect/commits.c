@@ -50,9 +50,11 @@ static Observation build_tree(Bisection *bisection, const char *tree)
         .keep_limit = 1 << 20};
     Outcome outcome;
     Error error;
-    if (!process_run(arena, &command, &outcome, &error) || signals_interrupted())
-        return (Observation){RUN_TROUBLE, .text = signals_interrupted() ? "interrupted"
-                                                                        : copy(arena, error.text)};
+    bool started = process_run(arena, &command, &outcome, &error);
+    if (signals_interrupted())
+        return (Observation){RUN_TROUBLE, .text = "interrupted"};
+    if (!started)
+        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
     file_write(path_join(arena, bisection->folder, "build.log"), outcome.output,
                outcome.output_size, &error);
     if (outcome_succeeded(&outcome))
@@ -141,13 +143,17 @@ static bool follow_git(History *history, const char *before, const char *after)
     bisection->exact = is_hash(said);
     bisection->culprits.count = 0;
     char *cursor = copy(arena, said);
-    for (const char *line; (bisection->exact ? !bisection->culprits.count
-                                             : strstr(said, "could be any of") != NULL) &&
-                           (line = next_line(&cursor));)
-        if (is_hash(line))
-            strings_add(&bisection->culprits, copy_bytes(arena, line, strcspn(line, " ")));
-    return bisection->culprits.count ||
-           fail(&bisection->judge.error, "cannot tell: git bisect says: %s", said);
+    bool names_commits = bisection->exact || strstr(said, "could be any of");
+    for (const char *line; names_commits && (line = next_line(&cursor));) {
+        if (!is_hash(line))
+            continue;
+        strings_add(&bisection->culprits, copy_bytes(arena, line, strcspn(line, " ")));
+        if (bisection->exact)
+            break;
+    }
+    if (!bisection->culprits.count)
+        return fail(&bisection->judge.error, "cannot tell: git bisect says: %s", said);
+    return true;
 }
 
 // The newest culprit must be after, and each commit just outside them all must not be.
@@ -170,7 +176,10 @@ static Side verify(History *history, const char *after)
     }
     for (size_t i = 0; i < parents.count && side == SIDE_AFTER; i++) {
         Side parent = judge_verify(&bisection->judge, parents.items[i]);
-        side = parent == SIDE_STOP ? SIDE_STOP : parent == SIDE_AFTER ? SIDE_BEFORE : side;
+        if (parent == SIDE_STOP)
+            return SIDE_STOP;
+        if (parent == SIDE_AFTER)
+            return SIDE_BEFORE;
     }
     return side;
 }
@@ -182,7 +191,9 @@ static bool search(History *history, const char *before, const char *after)
     if (!judge_ends(&bisection->judge, before, after))
         return false;
     for (int round = 0; round < SEARCH_ROUNDS; round++) {
-        Side side = follow_git(history, before, after) ? verify(history, after) : SIDE_STOP;
+        if (!follow_git(history, before, after))
+            return false;
+        Side side = verify(history, after);
         for (size_t i = 0; side == SIDE_AFTER && i < bisection->culprits.count; i++)
             text_format(&bisection->notes, "%s\n", label(history, bisection->culprits.items[i]));
         if (side == SIDE_STOP || side == SIDE_AFTER)
@@ -224,8 +235,10 @@ bool bisect_commits(Bisection *bisection)
     const char *said =
         git(arena, bisection->folder,
             WORDS("clone", "-q", "--shared", "--no-checkout", "--", objects, "tree"), &good);
-    good = good ? search(&history, ends[swapped], ends[!swapped])
-                : fail(error, "cannot make a work tree: %s", said);
+    if (good)
+        good = search(&history, ends[swapped], ends[!swapped]);
+    else
+        error_set(error, "cannot make a work tree: %s", said);
     remove_tree(history.tree);
     return good;
 }

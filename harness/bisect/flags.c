@@ -121,13 +121,16 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
     Side without_any = count ? judge_verify(judge, all) : SIDE_AFTER;
     // From here on the change that is looked for is the removal, which goes the other way.
     judge->fixed = !judge->fixed;
-    if (without_any == SIDE_STOP ||
-        (without_any == SIDE_BEFORE && !trial_solve_subset(bisection, &flags->names)))
+    if (without_any == SIDE_STOP)
         return false;
-    if (without_any != SIDE_BEFORE)
+    if (without_any == SIDE_BEFORE) {
+        if (!trial_solve_subset(bisection, &flags->names))
+            return false;
+    } else {
         text_format(&bisection->notes,
                     "No flag does it: with all %zu that differ taken away, it %s.\n", count,
                     without_any == SIDE_SKIP ? "fails in another way" : "is as before");
+    }
     Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS);
     for (size_t i = 0; i < bisection->culprits.count; i++)
         if (strings_have(&suspects, bisection->culprits.items[i]))
@@ -157,6 +160,7 @@ bool bisect_flags(Bisection *bisection)
     Flags flags = {bisection, {.arena = arena}, {.arena = arena}, bisection->bad};
     if (!is_c)
         list_runtime_flags(&flags, &lane);
-    return (!is_c || list_gcc_flags(&flags, &lane, &bisection->judge.error)) &&
-           search(&flags, &lane, is_c);
+    else if (!list_gcc_flags(&flags, &lane, &bisection->judge.error))
+        return false;
+    return search(&flags, &lane, is_c);
 }

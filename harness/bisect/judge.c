@@ -129,22 +129,26 @@ double judge_confidence(const Judge *judge)
     return 1 - missed;
 }
 
+static const char *describe(const Judge *judge, Observation seen, size_t passes)
+{
+    if (seen.kind == RUN_PASSED)
+        return passes > 1 ? format(judge->arena, "passes %zu times", passes) : "passes";
+    if (is_wanted(judge, seen))
+        return format(judge->arena, "fails (%s)", seen.text);
+    return format(judge->arena, "skipped: %s%s", seen.kind == RUN_FAILED ? "another failure: " : "",
+                  seen.text);
+}
+
 static Side announce(Judge *judge, const char *key, Observation seen, size_t passes,
                      const char *progress)
 {
     bool failed = is_wanted(judge, seen);
-    const char *what =
-        seen.kind == RUN_PASSED
-            ? format(judge->arena, passes > 1 ? "passes %zu times" : "passes", passes)
-        : failed ? format(judge->arena, "fails (%s)", seen.text)
-                 : format(judge->arena, "skipped: %s%s",
-                          seen.kind == RUN_FAILED ? "another failure: " : "", seen.text);
     if (progress)
         judge->report(format(judge->arena, "step %zu, %s: %s: %s", judge->steps, progress,
-                             judge->label(judge->context, key), what));
-    return seen.kind != RUN_PASSED && !failed ? SIDE_SKIP
-           : failed != judge->fixed           ? SIDE_AFTER
-                                              : SIDE_BEFORE;
+                             judge->label(judge->context, key), describe(judge, seen, passes)));
+    if (seen.kind != RUN_PASSED && !failed)
+        return SIDE_SKIP;
+    return failed != judge->fixed ? SIDE_AFTER : SIDE_BEFORE;
 }
 
 // Looks at the runs from `first` on, making more until one does not pass or enough have.
@@ -155,8 +159,10 @@ static Side decide(Judge *judge, const char *key, size_t first, size_t enough, b
     Observation seen = {.kind = RUN_PASSED};
     size_t at = first, known = json_array_size(runs);
     for (; seen.kind == RUN_PASSED && (at < first + enough || at < json_array_size(runs)); at++) {
-        if (at == json_array_size(runs) && !run_once(judge, key, afresh && at == known))
-            return SIDE_STOP;
+        if (at == json_array_size(runs)) {
+            if (!run_once(judge, key, afresh && at == known))
+                return SIDE_STOP;
+        }
         seen = observation_at(runs, at);
     }
     if (seen.kind == RUN_FAILED && !judge->wanted.text)
@@ -181,14 +187,13 @@ Side judge_verify(Judge *judge, const char *key)
 
 static bool wrong_end(Judge *judge, const char *key, const char *should)
 {
+    static const char *const verbs[] = {
+        [RUN_PASSED] = "passes", [RUN_FAILED] = "fails: ", [RUN_UNTESTABLE] = "cannot be tested: "};
     const json_t *runs = runs_of(judge, key);
     Observation last = observation_at(runs, json_array_size(runs) - 1);
     return fail(&judge->error, "%s should %s, and %s%s; correct --good and --bad%s",
-                judge->label(judge->context, key), should,
-                last.kind == RUN_PASSED   ? "passes"
-                : last.kind == RUN_FAILED ? "fails: "
-                                          : "cannot be tested: ",
-                last.text, judge->fixed ? "" : ", or give --fixed to look for a cure");
+                judge->label(judge->context, key), should, verbs[last.kind], last.text,
+                judge->fixed ? "" : ", or give --fixed to look for a cure");
 }
 
 bool judge_ends(Judge *judge, const char *before, const char *after)
@@ -196,8 +201,10 @@ bool judge_ends(Judge *judge, const char *before, const char *after)
     const char *failing = judge->fixed ? before : after, *passing = judge->fixed ? after : before;
     Side fails = judge->fixed ? SIDE_BEFORE : SIDE_AFTER;
     Side side = decide(judge, failing, 0, FLAKY_LOOKS, true, "checking the ends");
+    if (side == SIDE_STOP)
+        return false;
     if (side != fails)
-        return side != SIDE_STOP && wrong_end(judge, failing, "fail");
+        return wrong_end(judge, failing, "fail");
     while (judge->runs < (judge_is_flaky(judge) ? FLAKY_LOOKS : FIRST_LOOKS)) {
         if (!run_once(judge, failing, false))
             return false;
@@ -207,6 +214,9 @@ bool judge_ends(Judge *judge, const char *before, const char *after)
         judge->report(format(judge->arena, "the case is flaky: it failed so in %zu of %zu runs",
                              judge->failures, judge->runs));
     side = decide(judge, passing, 0, passes_needed(judge, false), true, "checking the ends");
-    return side != SIDE_STOP &&
-           ((side != fails && side != SIDE_SKIP) || wrong_end(judge, passing, "pass"));
+    if (side == SIDE_STOP)
+        return false;
+    if (side == fails || side == SIDE_SKIP)
+        return wrong_end(judge, passing, "pass");
+    return true;
 }

@@ -34,7 +34,9 @@ static Observation observe(void *context, const char *key, bool afresh)
     for (size_t i = 0; i < methods->names.count; i++)
         if (key[i] == '1')
             text_format(&list, "%s\n", methods->names.items[i]);
-    if (!file_write(path, list.bytes, list.size, &error) || !trial_lane(bisection, &lane, &error))
+    if (!file_write(path, list.bytes, list.size, &error))
+        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
+    if (!trial_lane(bisection, &lane, &error))
         return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
     bind_word(arena, &bindings, "{arguments}", methods->optimisation);
     bind_word(arena, &bindings, "{sources}", "bisect-methods");
@@ -81,9 +83,10 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
             strings_add_once(&methods->names, method.bytes);
     }
     regfree(&pattern);
-    return methods->names.count ||
-           fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
-                verdict.reason ? verdict.reason : "it passed");
+    if (!methods->names.count)
+        return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
+                    verdict.reason ? verdict.reason : "it passed");
+    return true;
 }
 
 bool bisect_methods(Bisection *bisection)

@@ -19,13 +19,13 @@ static bool mix_builds(const Objects *objects, const char *key, const char *mixt
 {
     Bisection *bisection = objects->bisection;
     Arena *arena = bisection->arena;
-    if (!is_folder(mixture) &&
-        !process_check(arena,
-                       &(Command){.argv = WORDS("cp", "-RPp", "--",
-                                                format(arena, "%s/.", bisection->good), mixture),
-                                  .seconds = 3600},
-                       error))
-        return false;
+    if (!is_folder(mixture)) {
+        Command copy_good = {
+            .argv = WORDS("cp", "-RPp", "--", format(arena, "%s/.", bisection->good), mixture),
+            .seconds = 3600};
+        if (!process_check(arena, &copy_good, error))
+            return false;
+    }
     for (size_t i = 0; i < objects->objects.count; i++) {
         const char *name = objects->objects.items[i], *to = path_join(arena, mixture, name);
         Arena scratch = {0};
@@ -34,7 +34,9 @@ static bool mix_builds(const Objects *objects, const char *key, const char *mixt
             &scratch, path_join(&scratch, key[i] == '1' ? bisection->bad : bisection->good, name),
             1 << 30, &size, error);
         remove_tree(to);
-        bool good = bytes && file_write(to, bytes, size, error);
+        bool good = false;
+        if (bytes)
+            good = file_write(to, bytes, size, error);
         arena_free(&scratch);
         if (!good)
             return false;
@@ -47,17 +49,19 @@ static bool lane_for(const Objects *objects, const char *key, Lane *lane, Error 
 {
     Bisection *bisection = objects->bisection;
     Text chosen = {.arena = bisection->arena};
-    if (objects->are_builds)
-        return mix_builds(objects, key, path_join(chosen.arena, bisection->folder, "mixture"),
-                          error) &&
-               trial_lane(bisection, lane, error);
+    if (objects->are_builds) {
+        if (!mix_builds(objects, key, path_join(chosen.arena, bisection->folder, "mixture"), error))
+            return false;
+        return trial_lane(bisection, lane, error);
+    }
     for (size_t i = 0; i < objects->sources.count; i++)
         if (key[i] == '1')
             text_format(&chosen, ":%s:", objects->sources.items[i]);
-    return trial_lane(bisection, lane, error) &&
-           trial_split_compiles(
-               bisection, lane,
-               WORDS("objects", text_string(&chosen), bisection->good, bisection->bad), error);
+    if (!trial_lane(bisection, lane, error))
+        return false;
+    return trial_split_compiles(
+        bisection, lane, WORDS("objects", text_string(&chosen), bisection->good, bisection->bad),
+        error);
 }
 
 static Observation observe(void *context, const char *key, bool afresh)
@@ -66,9 +70,9 @@ static Observation observe(void *context, const char *key, bool afresh)
     Lane lane;
     Error error;
     (void)afresh;
-    return lane_for(objects, key, &lane, &error)
-               ? trial_observe(objects->bisection, &lane, false)
-               : (Observation){RUN_TROUBLE, .text = copy(objects->bisection->arena, error.text)};
+    if (!lane_for(objects, key, &lane, &error))
+        return (Observation){RUN_TROUBLE, .text = copy(objects->bisection->arena, error.text)};
+    return trial_observe(objects->bisection, &lane, false);
 }
 
 static const char *label(void *context, const char *key)

@@ -24,9 +24,9 @@ static Observation observe(void *context, const char *limit, bool afresh)
     Lane lane;
     Error error;
     (void)afresh;
-    return lane_at(bisection, limit, false, &lane, &error)
-               ? trial_observe(bisection, &lane, false)
-               : (Observation){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
+    if (!lane_at(bisection, limit, false, &lane, &error))
+        return (Observation){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
+    return trial_observe(bisection, &lane, false);
 }
 
 static const char *label(void *context, const char *limit)
@@ -57,8 +57,9 @@ static bool take_snapshot(Bisection *bisection, const char *limit, Snapshot *sna
         strings_add(&snapshot->passes, passes ? passes : "");
         strings_add(&snapshot->assembly, assembly ? assembly : "");
     }
-    return snapshot->sources.count ||
-           fail(&bisection->judge.error, "the case compiles no C source with %%cc%s%s",
+    if (snapshot->sources.count)
+        return true;
+    return fail(&bisection->judge.error, "the case compiles no C source with %%cc%s%s",
                 verdict.reason ? ": " : "", verdict.reason ? verdict.reason : "");
 }
 
@@ -73,9 +74,11 @@ static void add_difference(Bisection *bisection, const char *source, const char 
     Command command = {.argv = WORDS("diff", "-u", "--label", path_name(paths[0]), "--label",
                                      path_name(paths[1]), paths[0], paths[1]),
                        .seconds = 60};
-    if (file_write(paths[0], before, strlen(before), &ignored) &&
-        file_write(paths[1], after, strlen(after), &ignored) &&
-        process_run(arena, &command, &outcome, &ignored))
+    if (!file_write(paths[0], before, strlen(before), &ignored))
+        return;
+    if (!file_write(paths[1], after, strlen(after), &ignored))
+        return;
+    if (process_run(arena, &command, &outcome, &ignored))
         text_add(&bisection->notes, outcome.output);
 }
 
@@ -84,8 +87,9 @@ static bool name_passes(Bisection *bisection, Boundary boundary)
 {
     Arena *arena = bisection->arena;
     Snapshot before, after;
-    if (!take_snapshot(bisection, format(arena, "%zu", boundary.before), &before) ||
-        !take_snapshot(bisection, format(arena, "%zu", boundary.after), &after))
+    if (!take_snapshot(bisection, format(arena, "%zu", boundary.before), &before))
+        return false;
+    if (!take_snapshot(bisection, format(arena, "%zu", boundary.after), &after))
         return false;
     for (size_t i = 0; i < after.sources.count && i < before.sources.count; i++) {
         if (equal(before.assembly.items[i], after.assembly.items[i]))
@@ -102,8 +106,9 @@ static bool name_passes(Bisection *bisection, Boundary boundary)
                        after.assembly.items[i]);
     }
     bisection->exact = bisection->culprits.count == 1;
-    return bisection->culprits.count ||
-           fail(&bisection->judge.error,
+    if (bisection->culprits.count)
+        return true;
+    return fail(&bisection->judge.error,
                 "cannot tell: pass %zu changes the result and not the assembly", boundary.after);
 }
 
@@ -123,7 +128,9 @@ bool bisect_passes(Bisection *bisection)
                                              "c:clang), and a case that builds with it");
     Boundary boundary;
     trial_start(bisection, observe, label, bisection);
-    if (!solve_ordered(&bisection->judge, count, &boundary) || !name_passes(bisection, boundary))
+    if (!solve_ordered(&bisection->judge, count, &boundary))
+        return false;
+    if (!name_passes(bisection, boundary))
         return false;
     trial_sanitise(bisection, bisection->bad);
     return true;

@@ -35,8 +35,10 @@ bool search_ordered(Arena *arena, size_t count, AskPoint *ask, void *context, Bo
             return false;
         if (side == SIDE_SKIP)
             skipped[point] = true;
+        else if (side == SIDE_BEFORE)
+            boundary->before = point;
         else
-            *(side == SIDE_BEFORE ? &boundary->before : &boundary->after) = point;
+            boundary->after = point;
     }
     return true;
 }

@@ -22,11 +22,15 @@ bool solve_ordered(Judge *judge, size_t count, Boundary *boundary)
         if (!search_ordered(judge->arena, count, ask_point, judge, boundary))
             return false;
         Side before = judge_verify(judge, format(judge->arena, "%zu", boundary->before));
-        Side after = before == SIDE_BEFORE
-                         ? judge_verify(judge, format(judge->arena, "%zu", boundary->after))
-                         : before;
-        if (after == SIDE_STOP || (before == SIDE_BEFORE && after == SIDE_AFTER))
-            return after != SIDE_STOP;
+        if (before == SIDE_STOP)
+            return false;
+        if (before != SIDE_BEFORE)
+            continue;
+        Side after = judge_verify(judge, format(judge->arena, "%zu", boundary->after));
+        if (after == SIDE_STOP)
+            return false;
+        if (after == SIDE_AFTER)
+            return true;
     }
     return solve_failed(judge);
 }
@@ -61,7 +65,10 @@ static Side verify_subset(const Items *items, bool *chosen, bool *exact)
         Side without = judge_verify(items->judge, key_of(items, chosen));
         chosen[i] = true;
         *exact = *exact && without != SIDE_SKIP;
-        side = without == SIDE_STOP ? SIDE_STOP : without == SIDE_AFTER ? SIDE_BEFORE : side;
+        if (without == SIDE_STOP)
+            return SIDE_STOP;
+        if (without == SIDE_AFTER)
+            return SIDE_BEFORE;
     }
     return side;
 }
@@ -73,9 +80,9 @@ bool solve_subset(Judge *judge, size_t count, bool *chosen, bool *exact)
     if (!judge_ends(judge, none, key_of(&items, memset(chosen, true, count))))
         return false;
     for (int round = 0; round < SEARCH_ROUNDS; round++) {
-        Side side = search_subset(judge->arena, count, ask_subset, &items, chosen)
-                        ? verify_subset(&items, chosen, exact)
-                        : SIDE_STOP;
+        if (!search_subset(judge->arena, count, ask_subset, &items, chosen))
+            return false;
+        Side side = verify_subset(&items, chosen, exact);
         if (side == SIDE_STOP || side == SIDE_AFTER)
             return side == SIDE_AFTER;
     }

@@ -52,7 +52,9 @@ bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *m
     settings_set(arena, &lane->settings, KEY_CC,
                  format(arena, "sh %s %s %s", shell_quote(arena, script), shell_join(arena, mode),
                         lane_get(arena, lane, KEY_CC)));
-    return text && file_write(script, text, size, error);
+    if (!text)
+        return false;
+    return file_write(script, text, size, error);
 }
 
 Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject)

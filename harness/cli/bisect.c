@@ -40,20 +40,23 @@ static bool choose(Invocation *invocation, Bisection *bisection, size_t *mode)
     if (*mode == COUNT(modes))
         return fail(error, "unknown mode '%s'; %s", selection->paths.items[0],
                     suggest(arena, selection->paths.items[0], &names));
-    const Case *subject;
-    if (!(bisection->target =
-              suite_find(&invocation->suite, TARGET, selection->targets.items[0], error)) ||
-        !(subject = catalogue_one(&invocation->suite, selection->paths.items[1], error)))
+    bisection->target = suite_find(&invocation->suite, TARGET, selection->targets.items[0], error);
+    if (!bisection->target)
+        return false;
+    const Case *subject = catalogue_one(&invocation->suite, selection->paths.items[1], error);
+    if (!subject)
         return false;
     bisection->subject = *subject;
     bisection->subject.retries = 0;
     bisection->options = selection->lane;
     bool wants_clang =
         modes[*mode].search == bisect_passes && equal(bisection->subject.runtime, "c");
-    bisection->runtime = selection->runtimes.count ? selection->runtimes.items[0]
-                         : wants_clang             ? "c:clang"
-                                                   : bisection->subject.runtime;
-    return !bisection->subject.problem || fail(error, "%s", bisection->subject.problem);
+    bisection->runtime = wants_clang ? "c:clang" : subject->runtime;
+    if (selection->runtimes.count)
+        bisection->runtime = selection->runtimes.items[0];
+    if (subject->problem)
+        return fail(error, "%s", subject->problem);
+    return true;
 }
 
 // The same command, in the same place, on the same case, comes back to the same folder. A log that
@@ -70,9 +73,9 @@ static int open_folder(Invocation *invocation, const char *given, Bisection *bis
         path_join(arena, given ? given : path_join(arena, invocation->suite.cache, "searches"),
                   name));
     bisection->judge.log = path_join(arena, bisection->folder, "unfinished.jsonl");
-    return folder_make(bisection->folder, &invocation->error)
-               ? file_lock(path_join(arena, bisection->folder, "lock"), 0, &invocation->error)
-               : -1;
+    if (!folder_make(bisection->folder, &invocation->error))
+        return -1;
+    return file_lock(path_join(arena, bisection->folder, "lock"), 0, &invocation->error);
 }
 
 static void print_answer(const Bisection *bisection, size_t mode, const char *log)
@@ -124,11 +127,12 @@ static int search(Bisection *bisection, size_t mode, bool json)
         print_answer(bisection, mode, log);
     if (found)
         return bisection->exact ? 0 : EXIT_UNEXPECTED;
-    if (resumable)
+    if (resumable) {
         error_set(&judge->error, "%s; the same command will resume", judge->error.text);
-    return cli_fail(&judge->error, resumable                                       ? EXIT_TROUBLE
-                                   : starts_with(judge->error.text, "cannot tell") ? EXIT_UNEXPECTED
-                                                                                   : EXIT_USAGE);
+        return cli_fail(&judge->error, EXIT_TROUBLE);
+    }
+    bool undecided = starts_with(judge->error.text, "cannot tell");
+    return cli_fail(&judge->error, undecided ? EXIT_UNEXPECTED : EXIT_USAGE);
 }
 
 static int check(Bisection *bisection)
@@ -174,8 +178,9 @@ int command_bisect(Invocation *invocation)
     size_t mode = 0;
     cli_add_lane_options(invocation);
     cli_start(invocation, table);
-    int lock =
-        choose(invocation, &bisection, &mode) ? open_folder(invocation, output, &bisection) : -1;
+    int lock = -1;
+    if (choose(invocation, &bisection, &mode))
+        lock = open_folder(invocation, output, &bisection);
     if (lock < 0)
         return cli_fail(&invocation->error, mode == COUNT(modes) - 1 ? EXIT_ABORT : EXIT_USAGE);
     signals_catch_interrupts();

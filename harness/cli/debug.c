@@ -63,20 +63,27 @@ static bool open_case(Invocation *invocation, Debugging *debugging)
     if (!named)
         return false;
     selection->paths.items[0] = named->path;
-    if (folder && !workspace_load(arena, folder, &cell, error))
-        return false;
-    if (folder && cell.mode.kind == MODE_CAPTURED) {
-        capture_note_debugger(arena, &cell);
-        return fail(error, "this script is being run for `bringup debug` already");
+    if (folder) {
+        if (!workspace_load(arena, folder, &cell, error))
+            return false;
+        if (cell.mode.kind == MODE_CAPTURED) {
+            capture_note_debugger(arena, &cell);
+            return fail(error, "this script is being run for `bringup debug` already");
+        }
     }
-    bool borrowed =
-        folder && !selection->targets.count && borrow_cell(invocation, &cell, debugging);
+    bool borrowed = false;
+    if (folder && !selection->targets.count)
+        borrowed = borrow_cell(invocation, &cell, debugging);
     if (!selection->targets.count)
         selection->targets =
             split(arena, folder ? workspace_get(arena, &cell, KEY_TARGET) : "host", "");
-    if (!borrowed && !open_lane(invocation, debugging))
-        return false;
-    return !debugging->subject.problem || fail(error, "%s", debugging->subject.problem);
+    if (!borrowed) {
+        if (!open_lane(invocation, debugging))
+            return false;
+    }
+    if (debugging->subject.problem)
+        return fail(error, "%s", debugging->subject.problem);
+    return true;
 }
 
 // Where the script asks for the debugger and runs no program before its next build, it means %t.
@@ -103,7 +110,9 @@ static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error 
     ScriptRun run;
     if (!script_make(arena, &debugging->subject, workspace, &script, error))
         return false;
-    if (!workspace_clear(workspace, error) || !workspace_save(arena, workspace, error))
+    if (!workspace_clear(workspace, error))
+        return false;
+    if (!workspace_save(arena, workspace, error))
         return false;
     if (!script_run(arena, &script, workspace, debugging->session.seconds, &run, error))
         return false;
@@ -158,12 +167,15 @@ int command_debug(Invocation *invocation)
     };
     cli_add_lane_options(invocation);
     cli_start(invocation, table);
-    const char *folder =
-        open_case(invocation, &debugging) ? folder_make_temporary(arena, error) : NULL;
+    const char *folder = NULL;
+    if (open_case(invocation, &debugging))
+        folder = folder_make_temporary(arena, error);
     signals_catch_interrupts();
-    bool good = folder && debug_in(arena, folder, &debugging, error);
-    if (folder)
+    bool good = false;
+    if (folder) {
+        good = debug_in(arena, folder, &debugging, error);
         remove_tree(folder);
+    }
     single_close(&debugging.single);
     if (!good)
         return cli_fail(error, folder ? EXIT_UNEXPECTED : EXIT_USAGE);

@@ -38,10 +38,17 @@ static bool run_program(Arena *arena, const Workspace *workspace, const Launch *
                         bool watched, Outcome *outcome, Error *error)
 {
     *error = (Error){0};
-    if (!(watched ? run_and_explain : route_run)(arena, workspace, launch, outcome, error))
+    bool ran;
+    if (watched)
+        ran = run_and_explain(arena, workspace, launch, outcome, error);
+    else
+        ran = route_run(arena, workspace, launch, outcome, error);
+    if (!ran)
         return false;
     Notes notes = notes_read(arena, workspace->notes);
-    return !notes.override || fail(error, "%s", notes.reason);
+    if (notes.override)
+        return fail(error, "%s", notes.reason);
+    return true;
 }
 
 int command_exec(Invocation *invocation)
@@ -64,8 +71,9 @@ int command_exec(Invocation *invocation)
     }
     Single single = {0};
     Outcome outcome;
-    bool ran = single_open(invocation, launch.argv.items[0], &single) &&
-               run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
+    bool ran = single_open(invocation, launch.argv.items[0], &single);
+    if (ran)
+        ran = run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

@@ -52,13 +52,19 @@ static bool open_input(Arena *arena, const char *operand, Input *input, Error *e
     FILE *stream = standard ? stdin : fopen(operand, "rb");
     if (!stream)
         return fail(error, "%s", strerror(errno));
-    bool good = (!standard && is_file(operand)) || copy_stream(arena, stream, input, error);
+    bool good = true;
+    if (standard || !is_file(operand))
+        good = copy_stream(arena, stream, input, error);
     fclose(stream);
-    if (good && (stream = fopen(input->path, "rb"))) {
-        input->is_elf = fread(magic, SELFMAG, 1, stream) && !memcmp(magic, ELFMAG, SELFMAG);
-        fclose(stream);
-    }
-    return good;
+    if (!good)
+        return false;
+    stream = fopen(input->path, "rb");
+    if (!stream)
+        return true;
+    if (fread(magic, SELFMAG, 1, stream))
+        input->is_elf = !memcmp(magic, ELFMAG, SELFMAG);
+    fclose(stream);
+    return true;
 }
 
 // The lane is only asked about the target, so it need not be able to run anything.
@@ -97,7 +103,9 @@ static bool read_input(const Input *input, Evidence *evidence, Error *error)
     if (input->program)
         strings_add(&evidence->argv, input->program);
     const char *bytes = file_read(arena, input->path, TEXT_LIMIT, &size, error);
-    return bytes && text_read(evidence, bytes, size, error);
+    if (!bytes)
+        return false;
+    return text_read(evidence, bytes, size, error);
 }
 
 static const char *without(Arena *arena, const char *text, const char *piece)
@@ -163,8 +171,11 @@ static bool gather(Invocation *invocation, Input *input, Evidence *evidence)
         return gather_recording(invocation, operands->items[0], evidence);
     if (!open_input(invocation->arena, operands->items[0], input, error))
         return fail(error, "%s: %s", input->name, error->text);
-    return make_evidence(invocation, input, evidence) &&
-           (read_input(input, evidence, error) || fail(error, "%s: %s", input->name, error->text));
+    if (!make_evidence(invocation, input, evidence))
+        return false;
+    if (!read_input(input, evidence, error))
+        return fail(error, "%s: %s", input->name, error->text);
+    return true;
 }
 
 int command_explain(Invocation *invocation)

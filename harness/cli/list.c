@@ -10,8 +10,10 @@ static void list_targets(Invocation *invocation)
         const Definition *target = &suite->targets.items[i];
         Lane lane;
         Error *error = &invocation->error;
-        if (!suite_find(suite, TARGET, target->name, error) ||
-            !lane_make(suite, target, "c", &(LaneOptions){0}, &lane, error))
+        bool usable = suite_find(suite, TARGET, target->name, error) != NULL;
+        if (usable)
+            usable = lane_make(suite, target, "c", &(LaneOptions){0}, &lane, error);
+        if (!usable)
             printf("  %-16s %s\n", target->name, error->text);
         else
             printf("  %-16s %-11s %s%s\n", target->name, lane.route->name,

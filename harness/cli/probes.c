@@ -26,6 +26,14 @@ static size_t hits_of(const Firing *firing, const Probe *probe)
     return count;
 }
 
+static const char *describe_hits(Arena *arena, const Firing *firing, size_t count)
+{
+    if (!count)
+        return "did not fire";
+    return format(arena, "%zu%s hit%s", count, count == (size_t)firing->limit ? " or more" : "",
+                  count == 1 ? "" : "s");
+}
+
 static void print_text(Arena *arena, const Inquiry *inquiry)
 {
     const ProbeFile *binary = inquiry->files.items;
@@ -47,10 +55,7 @@ static void print_text(Arena *arena, const Inquiry *inquiry)
     for (size_t i = 0; i < firing->watched_count; i++) {
         size_t count = hits_of(firing, firing->watched[i]);
         printf("%s:%s: %s\n", firing->watched[i]->provider, firing->watched[i]->name,
-               !count ? "did not fire"
-                      : format(arena, "%zu%s hit%s", count,
-                               count == (size_t)firing->limit ? " or more" : "",
-                               count == 1 ? "" : "s"));
+               describe_hits(arena, firing, count));
     }
     if (firing->ending)
         printf("the program ended: %s\n", firing->ending);
@@ -138,11 +143,12 @@ static bool fire(Invocation *invocation, Inquiry *inquiry, const char *const *ar
                     "a library cannot run; give a program that loads it: --fire -- PROGRAM");
     inquiry->firing = (Firing){
         .declared = &inquiry->declared, .limit = (long)inquiry->limit, .seconds = inquiry->seconds};
+    if (!choose_probes(arena, inquiry, &invocation->error))
+        return false;
     Single single = {0};
-    bool good =
-        choose_probes(arena, inquiry, &invocation->error) &&
-        single_open(invocation, binary, &single) &&
-        probes_fire(arena, &single.workspace, &launch, &inquiry->firing, &invocation->error);
+    bool good = single_open(invocation, binary, &single);
+    if (good)
+        good = probes_fire(arena, &single.workspace, &launch, &inquiry->firing, &invocation->error);
     single_close(&single);
     if (good)
         fputs(inquiry->firing.output, stderr);
@@ -169,7 +175,9 @@ static bool inquire(Invocation *invocation, Inquiry *inquiry)
             return false;
     ProbeFiles objects = {inquiry->files.items + 1, inquiry->files.count - 1};
     inquiry->lost = probes_lost(arena, inquiry->files.items, &inquiry->declared, &objects);
-    return !inquiry->fire || fire(invocation, inquiry, operands->items + file_count);
+    if (!inquiry->fire)
+        return true;
+    return fire(invocation, inquiry, operands->items + file_count);
 }
 
 int command_probes(Invocation *invocation)

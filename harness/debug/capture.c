@@ -70,11 +70,12 @@ bool capture_load(Arena *arena, const Workspace *workspace, Captured *captured)
     for (const char *at = bytes; at && at < bytes + size; at += strlen(at) + 1) {
         if (*at == FOLDER)
             captured->folder = at + 1;
+        else if (*at == ARGUMENT)
+            strings_add(&captured->launch.argv, at + 1);
+        else if (*at == SETTING)
+            strings_add(&captured->launch.environment, at + 1);
         else
-            strings_add(*at == ARGUMENT  ? &captured->launch.argv
-                        : *at == SETTING ? &captured->launch.environment
-                                         : &captured->surroundings.environment,
-                        at + 1);
+            strings_add(&captured->surroundings.environment, at + 1);
     }
     return captured->launch.argv.count > 0;
 }

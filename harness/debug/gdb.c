@@ -159,8 +159,9 @@ bool gdb_run(Arena *arena, const Gdb *gdb, double seconds, bool capture, Outcome
                        .seconds = seconds,
                        .attached = true,
                        .share_streams = !capture};
-    return file_write(path, gdb->script.bytes, gdb->script.size, error) &&
-           process_run(arena, &command, outcome, error);
+    if (!file_write(path, gdb->script.bytes, gdb->script.size, error))
+        return false;
+    return process_run(arena, &command, outcome, error);
 }
 
 void gdb_finish(Gdb *gdb)

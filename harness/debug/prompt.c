@@ -38,9 +38,13 @@ static bool run_in_own_group(Arena *arena, const Gdb *gdb, Outcome *outcome, Err
         _exit(gdb_run(arena, gdb, 0, false, outcome, error) ? outcome->code : 1);
     }
     // No shell knows of that group, so none could resume it after Ctrl-Z.
-    for (pid_t got; (got = waitpid(child, &status, WUNTRACED)) < 0 ? errno == EINTR
-                                                                   : got && WIFSTOPPED(status);)
+    for (;;) {
+        pid_t got = waitpid(child, &status, WUNTRACED);
+        bool lives = got < 0 ? errno == EINTR : got && WIFSTOPPED(status);
+        if (!lives)
+            break;
         kill(-child, signals_interrupted() ? SIGKILL : SIGCONT);
+    }
     give_terminal_to(getpgrp());
     *outcome = (Outcome){.ending = WIFSIGNALED(status) ? SIGNALLED : EXITED,
                          .code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),

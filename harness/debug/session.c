@@ -52,15 +52,18 @@ bool session_configure(Arena *arena, Workspace *workspace, Session *session, Err
     session->listing = "";
     if (!*session->name || strpbrk(session->name, "\"'\\\n\r"))
         return fail(error, "--break needs the name of a function or a method");
-    if (*pattern && !match_method(arena, pattern, session, error))
+    if (!*pattern)
+        return true;
+    if (!match_method(arena, pattern, session, error))
         return false;
     if (!session->member)
         return true;
     settings_set(arena, &workspace->settings, KEY_DEBUG_SCOPE, session->scope);
     extend(arena, workspace, KEY_OPTIONS, KEY_DEBUG_OPTIONS);
     extend(arena, workspace, KEY_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT);
-    return is_file(workspace_get(arena, workspace, KEY_DEBUG_SCRIPT)) ||
-           fail(error, "the runtime's 'debug-script' must name a file of gdb commands");
+    if (!is_file(workspace_get(arena, workspace, KEY_DEBUG_SCRIPT)))
+        return fail(error, "the runtime's 'debug-script' must name a file of gdb commands");
+    return true;
 }
 
 // The first breakpoint is on the very first instruction. The second is past the prologue, for a
@@ -137,8 +140,9 @@ static bool judge(Arena *arena, const Session *session, const Outcome *outcome, 
                     "it is called%s and not inlined%s%s",
                     session->name, session->member ? ", compiled" : "",
                     *tail ? ". gdb said:\n" : "", tail);
-    return (outcome_succeeded(outcome) && (!session->batch || *session->listing)) ||
-           fail(error, "gdb could not take the program to %s (%s)%s%s", session->name,
+    if (outcome_succeeded(outcome) && (!session->batch || *session->listing))
+        return true;
+    return fail(error, "gdb could not take the program to %s (%s)%s%s", session->name,
                 outcome_describe(arena, outcome), *tail ? ":\n" : "", tail);
 }
 
@@ -155,7 +159,9 @@ static bool converse(Arena *arena, const Workspace *workspace, Gdb *gdb, Session
     const char *listing = file_read(arena, path, LISTING_LIMIT, NULL, &(Error){0});
     if (listing)
         session->listing = format(arena, "Stopped in %s\n%s", session->name, listing);
-    return ran && judge(arena, session, &outcome, error);
+    if (!ran)
+        return false;
+    return judge(arena, session, &outcome, error);
 }
 
 bool session_run(Arena *arena, const Workspace *workspace, const Captured *captured,
@@ -174,8 +180,9 @@ bool session_run(Arena *arena, const Workspace *workspace, const Captured *captu
     const char *log = path_join(arena, workspace->folder, "output");
     int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
     bool good = gdb_prepare_in(arena, workspace, &launch, &captured->surroundings,
-                               session->batch ? output : STDOUT_FILENO, &gdb, error) &&
-                converse(arena, workspace, &gdb, session, error);
+                               session->batch ? output : STDOUT_FILENO, &gdb, error);
+    if (good)
+        good = converse(arena, workspace, &gdb, session, error);
     gdb_finish(&gdb);
     close_descriptor(&output);
     size_t size;

@@ -95,7 +95,9 @@ bool stand_in_describe_module(Arena *arena, const Workspace *workspace, const ch
     Command assemble = {
         .argv = WORDS("llvm-mc", "-triple=powerpc", "-filetype=obj", source, "-o", object),
         .seconds = PATIENCE};
-    return file_write(source, assembly.bytes, assembly.size, error) &&
-           process_check(arena, &assemble, error) &&
-           file_write(commands_path(arena, workspace), commands.bytes, commands.size, error);
+    if (!file_write(source, assembly.bytes, assembly.size, error))
+        return false;
+    if (!process_check(arena, &assemble, error))
+        return false;
+    return file_write(commands_path(arena, workspace), commands.bytes, commands.size, error);
 }

@@ -55,16 +55,19 @@ Code disassemble_bytes(Evidence *evidence, const unsigned char *bytes, size_t si
     Instruction next;
     add_group(&input, bytes, size < SIZE_LIMIT ? size : SIZE_LIMIT);
     char *cursor = size ? run_disassembler(evidence, input.bytes, thumb) : NULL;
-    for (const char *line; cursor && (line = next_line(&cursor));)
-        if (read_instruction(evidence->arena, line, &next) && next.size <= size) {
-            Text spelt = {.arena = evidence->arena};
-            for (size_t i = 0; i < next.size; i++, size--)
-                text_format(&spelt, i ? " %02x" : "%02x", *bytes++);
-            next.bytes = text_string(&spelt);
-            next.address = address;
-            address += next.size;
-            *APPEND(evidence->arena, code.items, code.count) = next;
-        }
+    for (const char *line; cursor && (line = next_line(&cursor));) {
+        if (!read_instruction(evidence->arena, line, &next))
+            continue;
+        if (next.size > size)
+            continue;
+        Text spelt = {.arena = evidence->arena};
+        for (size_t i = 0; i < next.size; i++, size--)
+            text_format(&spelt, i ? " %02x" : "%02x", *bytes++);
+        next.bytes = text_string(&spelt);
+        next.address = address;
+        address += next.size;
+        *APPEND(evidence->arena, code.items, code.count) = next;
+    }
     return code;
 }
 
@@ -81,7 +84,9 @@ Code disassemble(Evidence *evidence, uint64_t address, size_t size, bool thumb)
 Code disassemble_before(Evidence *evidence, uint64_t address, size_t size, bool thumb)
 {
     long fixed = cpu_number(&evidence->cpu, CPU_INSTRUCTION_SIZE);
-    size_t step = thumb ? 2 : fixed > 0 ? (size_t)fixed : 1, tries = 0;
+    size_t step = fixed > 0 ? (size_t)fixed : 1, tries = 0;
+    if (thumb)
+        step = 2;
     unsigned char byte;
     for (size -= size % step; size && tries < LONGEST; size -= step) {
         if (!evidence_read(evidence, address - size, &byte, 1))
@@ -106,7 +111,9 @@ Code call_site(Evidence *evidence, uint64_t return_address)
             (uint64_t)(cpu_number(cpu, CPU_INSTRUCTION_SIZE) - cpu_number(cpu, CPU_RETURN_OFFSET));
     Code code = disassemble_before(evidence, end, LEAD_UP, thumb);
     regex_t call;
-    if (!code.count || regcomp(&call, cpu_get(cpu, CPU_CALL), REG_EXTENDED | REG_NOSUB) != 0)
+    if (!code.count)
+        return (Code){0};
+    if (regcomp(&call, cpu_get(cpu, CPU_CALL), REG_EXTENDED | REG_NOSUB) != 0)
         return (Code){0};
     bool is_call = regexec(&call, code.items[code.count - 1].text, 0, NULL, 0) == 0;
     regfree(&call);

@@ -68,11 +68,12 @@ static bool read_mapped_file(const Evidence *evidence, uint64_t address, void *b
         size > region->end - address)
         return false;
     FILE *file = fopen(region->local, "rb");
-    bool whole = file &&
-                 fseeko(file, (off_t)(region->offset + address - region->start), SEEK_SET) == 0 &&
-                 fread(bytes, 1, size, file) == size;
-    if (file)
-        fclose(file);
+    if (!file)
+        return false;
+    bool whole = false;
+    if (fseeko(file, (off_t)(region->offset + address - region->start), SEEK_SET) == 0)
+        whole = fread(bytes, 1, size, file) == size;
+    fclose(file);
     return whole;
 }
 
@@ -87,7 +88,9 @@ bool evidence_read(const Evidence *evidence, uint64_t address, void *bytes, size
         memcpy(bytes, chunk->bytes + into, part);
         return evidence_read(evidence, address + part, (char *)bytes + part, size - part);
     }
-    return !size || read_mapped_file(evidence, address, bytes, size);
+    if (!size)
+        return true;
+    return read_mapped_file(evidence, address, bytes, size);
 }
 
 bool evidence_word(const Evidence *evidence, uint64_t address, uint64_t *word)
@@ -106,9 +109,11 @@ static const char *unmirrored(const Evidence *evidence, const char *path)
     const char *below = agent ? strchr(agent + 1, '/') : NULL;
     if (below && starts_with(below, "/m/"))
         return below + strlen("/m");
-    const char *in_root = kept ? strchr(kept + strlen("/.cache/bringup/roots/"), '/')
-                          : below && starts_with(below, "/root-") ? strchr(below + 1, '/')
-                                                                  : NULL;
+    const char *in_root = NULL;
+    if (kept)
+        in_root = strchr(kept + strlen("/.cache/bringup/roots/"), '/');
+    else if (below && starts_with(below, "/root-"))
+        in_root = strchr(below + 1, '/');
     if (in_root)
         return format(evidence->arena, "%s%s",
                       settings_get(evidence->arena, evidence->settings, KEY_SHIPPED), in_root);

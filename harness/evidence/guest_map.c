@@ -74,16 +74,18 @@ size_t guest_map(Arena *arena, long process, const char *log, Region **regions)
     uint64_t base = base_line ? strtoull(base_line + strlen("guest_base "), NULL, 16) : 0;
     Regions guest = text ? read_protections(arena, text) : (Regions){0}, joined = {0};
     Region host;
-    for (const char *line; (line = next_line(&own));)
-        for (size_t i = 0;
-             i < guest.count && (i || region_parse(arena, line, &host)) && host.end > base; i++) {
+    for (const char *line; (line = next_line(&own));) {
+        if (!region_parse(arena, line, &host))
+            continue;
+        for (size_t i = 0; i < guest.count && host.end > base; i++) {
             Region part = guest.items[i];
             uint64_t start = host.start > base ? host.start - base : 0;
             part.path = *host.path == '/' ? host.path : "";
-            part.offset =
-                *part.path ? host.offset + (part.start > start ? part.start - start : 0) : 0;
+            uint64_t into = part.start > start ? part.start - start : 0;
+            part.offset = *part.path ? host.offset + into : 0;
             add_part(arena, &joined, part, start, host.end - base);
         }
+    }
     *regions = joined.items;
     return joined.count;
 }

@@ -60,8 +60,9 @@ static bool parse_frame(Arena *arena, const char *text, StackFrame *frame)
 {
     Strings words = split(arena, text, " \t");
     *frame = (StackFrame){0};
-    bool has_pc =
-        words.count > 2 && parse_address(words.items[0], &frame->pc) && equal(words.items[1], "in");
+    bool has_pc = false;
+    if (words.count > 2 && equal(words.items[1], "in"))
+        has_pc = parse_address(words.items[0], &frame->pc);
     const char *name = strings_join(arena, &words, " ");
     name = has_pc ? text_after(name, " in ") : name;
     const char *open = strstr(name, " ("), *close = strrchr(name, ')');
@@ -89,10 +90,14 @@ static void read_frame(Session *session, const char *text)
         return;
     if (strstr(rest, "<signal handler called>")) {
         *stack = (Stack){{.id = stack->thread.id}, number + 1, true};
-    } else if (parse_frame(arena, rest, &frame) && (stack->next || !number)) {
-        *APPEND(arena, stack->thread.frames, stack->thread.frame_count) = frame;
-        stack->next = number + 1;
+        return;
     }
+    if (!stack->next && number)
+        return;
+    if (!parse_frame(arena, rest, &frame))
+        return;
+    *APPEND(arena, stack->thread.frames, stack->thread.frame_count) = frame;
+    stack->next = number + 1;
 }
 
 // "0x20000400 <code+8>:  0x7c0802a6  0x90010008", or the wrapped rest of such a line.
@@ -142,11 +147,20 @@ static void read_signal(Session *session, const Strings *lines, size_t index)
     }
 }
 
+static void read_stop(Session *session, const char *line)
+{
+    Arena *arena = session->evidence->arena;
+    StackFrame frame;
+    if (!parse_frame(arena, line, &frame))
+        return;
+    session->stop = (Stack){0};
+    *APPEND(arena, session->stop.thread.frames, session->stop.thread.frame_count) = frame;
+}
+
 static void read_line(Session *session, const Strings *lines, size_t *index)
 {
     Arena *arena = session->evidence->arena;
     const char *line = lines->items[*index];
-    StackFrame frame;
     read_signal(session, lines, *index);
     if (starts_frame(line)) {
         read_frame(session, join_frame(arena, lines, index));
@@ -154,10 +168,8 @@ static void read_line(Session *session, const Strings *lines, size_t *index)
                session->count < THREAD_LIMIT) {
         APPEND(arena, session->stacks, session->count)->thread.id =
             strtol(line + strlen("Thread "), NULL, 10);
-    } else if (starts_with(line, "0x") && strstr(line, " in ") && session->evidence->signal &&
-               parse_frame(arena, line, &frame)) {
-        session->stop = (Stack){0};
-        *APPEND(arena, session->stop.thread.frames, session->stop.thread.frame_count) = frame;
+    } else if (starts_with(line, "0x") && strstr(line, " in ") && session->evidence->signal) {
+        read_stop(session, line);
     }
     if (starts_with(line, "0x"))
         read_dump(session, line);
@@ -167,15 +179,21 @@ static void read_line(Session *session, const Strings *lines, size_t *index)
 
 // The first stack has no heading, and so is the current thread's. Elsewhere a handler may be no
 // more than a collector's, in a thread that it has suspended.
+static int rank_of(const Session *session, const Stack *stack)
+{
+    if (stack == session->stacks)
+        return 5;
+    if (session->stopped && stack->thread.id == session->stopped)
+        return 4;
+    return stack->in_handler ? 3 : 1;
+}
+
 static const Stack *faulting_stack(const Session *session)
 {
     const Stack *best = &session->stop;
     int best_rank = best->thread.frame_count ? 2 : 0;
     for (EACH(const Stack, stack, session->stacks, session->count)) {
-        int rank = stack == session->stacks                                   ? 5
-                   : session->stopped && stack->thread.id == session->stopped ? 4
-                   : stack->in_handler                                        ? 3
-                                                                              : 1;
+        int rank = rank_of(session, stack);
         if (stack->thread.frame_count && rank >= best_rank) {
             best = stack;
             best_rank = rank;

@@ -211,14 +211,22 @@ static bool read_segments(Core *core, Error *error)
     return true;
 }
 
+static bool read_core(Core *core, const char *path, Error *error)
+{
+    if (!elf_file_open(path, &core->file, error))
+        return fail(error, "its ELF header is truncated or damaged; copy the file again");
+    if (!check_header(core, error))
+        return false;
+    return read_segments(core, error);
+}
+
 bool core_read(Evidence *evidence, const char *path, const char *folder, const char *program,
                Error *error)
 {
     Core core = {.evidence = evidence, .clues.names.arena = evidence->arena};
-    bool good = (elf_file_open(path, &core.file, error) ||
-                 fail(error, "its ELF header is truncated or damaged; copy the file again")) &&
-                check_header(&core, error) && read_segments(&core, error) &&
-                modules_read(evidence, &core.clues, folder, program, error);
+    bool good = read_core(&core, path, error);
+    if (good)
+        good = modules_read(evidence, &core.clues, folder, program, error);
     elf_file_close(&core.file);
     return good;
 }

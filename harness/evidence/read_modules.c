@@ -45,8 +45,9 @@ static const char *local_file(const Evidence *evidence, const char *path)
 
 static bool open_for_cpu(const Evidence *evidence, const char *path, ElfFile *file)
 {
-    return elf_file_open(path, file, &(Error){0}) &&
-           file->header.e_machine == cpu_number(&evidence->cpu, CPU_ELF_MACHINE);
+    if (!elf_file_open(path, file, &(Error){0}))
+        return false;
+    return file->header.e_machine == cpu_number(&evidence->cpu, CPU_ELF_MACHINE);
 }
 
 // Where the kernel put the headers and the entry point tells whether this is the file that ran.
@@ -85,7 +86,9 @@ static bool find_program(const Evidence *evidence, const CoreClues *clues, const
                                 path_join(evidence->arena, folder, path_name(name))};
         for (size_t j = 0; j < COUNT(places); j++) {
             module->path = module->local = local_file(evidence, places[j]);
-            if (module->local && is_program(evidence, clues, module))
+            if (!module->local)
+                continue;
+            if (is_program(evidence, clues, module))
                 return true;
         }
     }
@@ -137,9 +140,11 @@ static void follow_link_map(Evidence *evidence, uint64_t dynamic)
     evidence_word(evidence, debug + word, &link);
     for (int i = 0; debug && link && i < LIBRARY_LIMIT; i++) {
         Module module = {0};
-        if (!evidence_word(evidence, link, &module.bias) ||
-            !evidence_word(evidence, link + word, &name) ||
-            !evidence_word(evidence, link + 3 * word, &link))
+        if (!evidence_word(evidence, link, &module.bias))
+            return;
+        if (!evidence_word(evidence, link + word, &name))
+            return;
+        if (!evidence_word(evidence, link + 3 * word, &link))
             return;
         module.path = module.local = local_file(evidence, string_at(evidence, name));
         if (module.local)

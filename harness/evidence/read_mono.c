@@ -50,7 +50,9 @@ static void read_row(Evidence *evidence, const char *line)
     Strings words = split(evidence->arena, line, " \t");
     unsigned char *bytes = arena_alloc(evidence->arena, ROW);
     Chunk chunk = {.bytes = bytes};
-    if (!words.count || !parse_address(words.items[0], &chunk.address))
+    if (!words.count)
+        return;
+    if (!parse_address(words.items[0], &chunk.address))
         return;
     while (chunk.size < ROW && chunk.size + 1 < words.count &&
            strlen(words.items[chunk.size + 1]) == 2 &&
@@ -120,7 +122,8 @@ bool mono_report_read(Evidence *evidence, const Strings *lines)
         return false;
     evidence->signal = report.signal ? report.signal : evidence->signal;
     // Mono may have had gdb print a backtrace too, which is the better one if it is of the fault.
-    if (evidence_role(evidence, NULL, ROLE_PC, &pc) && (!report.has_pc || pc == report.pc)) {
+    bool gdb_has_pc = evidence_role(evidence, NULL, ROLE_PC, &pc);
+    if (gdb_has_pc && (!report.has_pc || pc == report.pc)) {
         evidence->thread_count = 1;
         return true;
     }

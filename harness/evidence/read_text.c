@@ -95,11 +95,15 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
                            "for another system's core give gdb's backtrace");
     Strings lines = unquoted_lines(evidence->arena, plain_text(evidence->arena, bytes, size));
     bool known = backtrace_read(evidence, &lines);
-    known = mono_report_read(evidence, &lines) || known;
+    if (mono_report_read(evidence, &lines))
+        known = true;
     // What a trace quotes is not what the program said.
     if (known)
         evidence->output = strings_join(evidence->arena, &lines, "\n");
-    return trace_read(evidence, &lines) || known ||
-           fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
-                       "system-call trace, or too little of one is left");
+    if (trace_read(evidence, &lines))
+        known = true;
+    if (!known)
+        return fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
+                           "system-call trace, or too little of one is left");
+    return true;
 }

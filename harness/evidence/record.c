@@ -29,7 +29,9 @@ bool region_parse(Arena *arena, const char *line, Region *region)
 static void read_region(Evidence *evidence, const char *line)
 {
     Region region;
-    if (evidence->region_count == ITEM_LIMIT || !region_parse(evidence->arena, line, &region))
+    if (evidence->region_count == ITEM_LIMIT)
+        return;
+    if (!region_parse(evidence->arena, line, &region))
         return;
     const char *local = *region.path == '/' ? evidence_local_path(evidence, region.path) : NULL;
     region.local = local && is_file(local) ? local : NULL;
@@ -112,7 +114,16 @@ static const char *error_in(Arena *arena, const char *result)
     long code = number ? strtol(number + strlen("errno="), NULL, 10) : 0;
     if (!number)
         return copy_bytes(arena, name, strcspn(name, " "));
-    return code == 2 ? "ENOENT" : code == 13 ? "EACCES" : code == 22 ? "EINVAL" : "EOTHER";
+    switch (code) {
+    case 2:
+        return "ENOENT";
+    case 13:
+        return "EACCES";
+    case 22:
+        return "EINVAL";
+    default:
+        return "EOTHER";
+    }
 }
 
 static void read_signal(Evidence *evidence, const char *line)
@@ -196,7 +207,10 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
     for (const char *line; (line = next_line(&text));) {
         read_view(evidence, line, &views);
         const char *delivery = strstr(line, mark);
-        if (delivery && (ordinal < 0 || seen++ == ordinal))
+        bool is_blamed = delivery && (ordinal < 0 || seen == ordinal);
+        if (delivery)
+            seen++;
+        if (is_blamed)
             read_signal(evidence, delivery);
         else if (starts_with(line, "exists \"") && evidence->remote_files.count < ITEM_LIMIT)
             strings_add(&evidence->remote_files,

@@ -54,7 +54,11 @@ static bool receive(Stub *stub, double deadline)
         }
         int ready =
             poll(&(struct pollfd){stub->socket, POLLIN, 0}, 1, clock_milliseconds_until(deadline));
-        if (!ready || signals_interrupted() || (ready > 0 && !buffer_read(received, stub->socket)))
+        if (!ready || signals_interrupted())
+            return false;
+        if (ready < 0)
+            continue;
+        if (!buffer_read(received, stub->socket))
             return false;
     }
 }
@@ -147,16 +151,30 @@ static void break_at_exit(Stub *stub)
         if (map[i].executable && *map[i].path && !starts_with(path_name(map[i].path), "ld"))
             stub->exit_address = region_symbol_address(stub->arena, &map[i], "_exit");
     }
-    for (size_t i = 0; i < count; i++)
-        if (stub->exit_address >= map[i].start && stub->exit_address < map[i].end &&
-            !map[i].executable && read_memory(stub, stub->exit_address, bytes, stub->cpu->word)) {
+    for (size_t i = 0; i < count; i++) {
+        bool is_descriptor = stub->exit_address >= map[i].start &&
+                             stub->exit_address < map[i].end && !map[i].executable;
+        if (!is_descriptor)
+            continue;
+        if (read_memory(stub, stub->exit_address, bytes, stub->cpu->word)) {
             stub->exit_address = decode_word(bytes, stub->cpu->word, stub->cpu->big_endian);
             break;
         }
+    }
     if (*cpu_get(stub->cpu, CPU_THUMB_FLAG))
         stub->exit_address &= ~(uint64_t)1;
     if (stub->exit_address)
         ask(stub, "Z0,%" PRIx64 ",4", stub->exit_address);
+}
+
+static bool is_at_exit(Stub *stub, long thread)
+{
+    RegisterSet set;
+    if (!stub->exit_address)
+        return false;
+    if (!get_registers(stub, thread, &set))
+        return false;
+    return set.values[stub->tracee.pc] == stub->exit_address;
 }
 
 // Returns the signal to pass on, in gdb's numbering.
@@ -169,9 +187,7 @@ static unsigned on_stop(Stub *stub)
     hex_decode(stub->answer + 1, &number, 1);
     const char *mark = strstr(stub->answer, "thread:");
     long thread = mark ? strtol(mark + strlen("thread:"), NULL, 16) : stub->tracee.process;
-    RegisterSet set;
-    if (number == GDB_SIGTRAP && stub->exit_address && get_registers(stub, thread, &set) &&
-        set.values[stub->tracee.pc] == stub->exit_address) {
+    if (number == GDB_SIGTRAP && is_at_exit(stub, thread)) {
         recorder_exit(&stub->tracee);
         ask(stub, "z0,%" PRIx64 ",4", stub->exit_address);
         return 0;
@@ -205,8 +221,10 @@ static bool follow(Stub *stub, double seconds)
     ask(stub, "qSupported");
     ask(stub, "qXfer:features:read:target.xml:0,100");
     tell(stub, "c");
-    while (receive(stub, deadline) && (*stub->answer == 'T' || *stub->answer == 'S') &&
-           clock_now() < deadline) {
+    while (receive(stub, deadline)) {
+        bool stopped = *stub->answer == 'T' || *stub->answer == 'S';
+        if (!stopped || clock_now() >= deadline)
+            break;
         unsigned number = on_stop(stub);
         tell(stub, number ? format(stub->arena, "C%02x", number) : "c");
     }
@@ -233,7 +251,9 @@ static void attend(Stub *stub, const char *socket, double seconds, Outcome *outc
 {
     pid_t qemu = (pid_t)stub->tracee.process;
     stub->socket = connect_to(socket, qemu);
-    bool ended = stub->socket < 0 || follow(stub, seconds);
+    bool ended = true;
+    if (stub->socket >= 0)
+        ended = follow(stub, seconds);
     close_descriptor(&stub->socket);
     double deadline = clock_now() + (ended ? ANSWER_PATIENCE : 0);
     while (!child_has_ended(qemu) && clock_now() < deadline)
@@ -241,11 +261,11 @@ static void attend(Stub *stub, const char *socket, double seconds, Outcome *outc
     int status = 0;
     kill(qemu, SIGKILL);
     waitpid(qemu, &status, 0);
-    *outcome = (Outcome){.ending = !ended                ? TIMED_OUT
-                                   : WIFSIGNALED(status) ? SIGNALLED
-                                                         : EXITED,
-                         .code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-                         .output = ""};
+    *outcome = (Outcome){EXITED, WEXITSTATUS(status), .output = ""};
+    if (WIFSIGNALED(status))
+        *outcome = (Outcome){SIGNALLED, WTERMSIG(status), .output = ""};
+    if (!ended)
+        outcome->ending = TIMED_OUT;
 }
 
 bool stub_watch(Arena *arena, const Workspace *workspace, const Launch *launch, const Cpu *cpu,

@@ -30,7 +30,9 @@ bool evidence_return_address(const Evidence *evidence, uint64_t *address)
     uint64_t sp;
     if (*cpu_role(&evidence->cpu, ROLE_LINK))
         return evidence_role(evidence, NULL, ROLE_LINK, address);
-    return evidence_role(evidence, NULL, ROLE_SP, &sp) && evidence_word(evidence, sp, address);
+    if (!evidence_role(evidence, NULL, ROLE_SP, &sp))
+        return false;
+    return evidence_word(evidence, sp, address);
 }
 
 static void set_register(const Evidence *evidence, Thread *thread, Role role, uint64_t value)
@@ -50,8 +52,11 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
     evidence_role(evidence, thread, ROLE_SP, &sp);
     const Region *region = evidence_region(evidence, pc);
     bool described = region && region->executable && *region->path;
-    if (described || !evidence->signal || !evidence_return_address(evidence, &back) ||
-        !call_site(evidence, back).count)
+    if (described || !evidence->signal)
+        return start;
+    if (!evidence_return_address(evidence, &back))
+        return start;
+    if (!call_site(evidence, back).count)
         return start;
     add_frame(evidence, thread, pc);
     start.registers = memcpy(arena_alloc(evidence->arena, start.register_count * sizeof(Register)),
@@ -73,13 +78,25 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
 static void add_caller_of_leaf(Evidence *evidence, Thread *thread)
 {
     StackFrame pair[2] = {thread->frames[0]};
-    if (!*cpu_role(&evidence->cpu, ROLE_LINK) ||
-        !evidence_role(evidence, thread, ROLE_LINK, &pair[1].pc))
+    if (!*cpu_role(&evidence->cpu, ROLE_LINK))
+        return;
+    if (!evidence_role(evidence, thread, ROLE_LINK, &pair[1].pc))
         return;
     symbolise(evidence, pair, COUNT(pair), true);
     if (pair[0].function && pair[1].function && !equal(pair[0].function, pair[1].function))
         add_frame(evidence, thread,
                   pair[1].pc - (*cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && pair[1].pc & 1));
+}
+
+// What the registers alone say, where gdb has said nothing.
+static void add_first_frames(Evidence *evidence, const Thread *start, Thread *thread)
+{
+    uint64_t pc;
+    if (!evidence_role(evidence, start, ROLE_PC, &pc))
+        return;
+    add_frame(evidence, thread, pc);
+    if (thread->frame_count == 1)
+        add_caller_of_leaf(evidence, thread);
 }
 
 // AIX's frames are a list, each with its caller's return address two words in. gdb cannot read XCOFF.
@@ -88,12 +105,17 @@ static void follow_back_chain(Evidence *evidence, const Thread *start, Thread *t
     uint64_t frame = 0, outer, back;
     size_t known = thread->frame_count;
     evidence_role(evidence, start, ROLE_SP, &frame);
-    while (thread->frame_count < FRAME_LIMIT && evidence_word(evidence, frame, &outer) &&
-           outer > frame) {
+    while (thread->frame_count < FRAME_LIMIT) {
+        if (!evidence_word(evidence, frame, &outer))
+            return;
+        if (outer <= frame)
+            return;
         frame = outer;
-        if (evidence_word(evidence, frame + 2 * evidence->cpu.word, &back) &&
-            is_code(evidence, back) &&
-            (!known || thread->frame_count > known || back != thread->frames[known - 1].pc))
+        if (!evidence_word(evidence, frame + 2 * evidence->cpu.word, &back))
+            continue;
+        bool is_repeat =
+            known && thread->frame_count == known && back == thread->frames[known - 1].pc;
+        if (is_code(evidence, back) && !is_repeat)
             add_frame(evidence, thread, back);
     }
 }
@@ -111,8 +133,11 @@ static const char *gdb_script(Evidence *evidence, const char *core)
     for (size_t i = 0; i < evidence->region_count; i++) {
         const Region *region = &evidence->map[i];
         uint64_t bias;
-        if (region->executable && !region->is_xcoff && region_bias(region, &bias) &&
-            !strpbrk(region->local, "\n\"\\"))
+        if (!region->executable || region->is_xcoff)
+            continue;
+        if (!region_bias(region, &bias))
+            continue;
+        if (!strpbrk(region->local, "\n\"\\"))
             text_format(&script, "add-symbol-file \"%s\" -o 0x%" PRIx64 "\n", region->local, bias);
     }
     text_add(&script, "thread apply all -ascending -c frame apply all -q -c printf \"@pc %lx\\n\", "
@@ -181,13 +206,8 @@ void unwind(Evidence *evidence, bool thorough)
         ask_gdb(evidence, starts);
     for (size_t i = 0; i < evidence->thread_count; i++) {
         Thread *thread = &evidence->threads[i];
-        uint64_t pc;
-        if (!has_frames && thread->frame_count == before[i] &&
-            evidence_role(evidence, &starts[i], ROLE_PC, &pc)) {
-            add_frame(evidence, thread, pc);
-            if (!before[i])
-                add_caller_of_leaf(evidence, thread);
-        }
+        if (!has_frames && thread->frame_count == before[i])
+            add_first_frames(evidence, &starts[i], thread);
         if (!has_frames && by_chain)
             follow_back_chain(evidence, &starts[i], thread);
         symbolise(evidence, thread->frames, thread->frame_count, true);

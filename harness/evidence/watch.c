@@ -64,11 +64,10 @@ static bool build_tracer(Arena *arena, const Workspace *workspace, const char *t
     Diversion input = divert(STDIN_FILENO, path_join(arena, workspace->folder, "nothing"));
     Diversion errors = divert(STDERR_FILENO, path_join(arena, workspace->folder, "complaints"));
     Outcome outcome;
-    bool built = route_compile(arena, workspace, &arguments, &outcome, &(Error){0}) &&
-                 outcome_succeeded(&outcome);
+    bool started = route_compile(arena, workspace, &arguments, &outcome, &(Error){0});
     restore(arena, &errors, false);
     restore(arena, &input, false);
-    return built;
+    return started && outcome_succeeded(&outcome);
 }
 
 static Launch traced(Arena *arena, const Launch *launch, const Cpu *cpu, const char *stem)
@@ -105,8 +104,10 @@ static bool run_traced(Arena *arena, const Workspace *workspace, const Launch *l
     const char *stem =
         format(arena, "%s/.bringup-recorder-%ld",
                workspace->route->is_remote ? workspace->work : recording->folder, (long)getpid());
-    if (!equal(workspace_get(arena, workspace, KEY_OS), "linux") ||
-        !build_tracer(arena, workspace, stem))
+    bool built = false;
+    if (equal(workspace_get(arena, workspace, KEY_OS), "linux"))
+        built = build_tracer(arena, workspace, stem);
+    if (!built)
         return run_unwatched(arena, workspace, launch,
                              "bringup's tracer does not build for this target; give `bringup "
                              "explain` a core or a backtrace",

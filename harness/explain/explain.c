@@ -53,11 +53,15 @@ static Strings code_at_fault(Evidence *evidence)
     Strings lines = {.arena = evidence->arena};
     uint64_t pc;
     unsigned char bytes[4];
-    if (!evidence->signal || !evidence_role(evidence, NULL, ROLE_PC, &pc))
+    if (!evidence->signal)
+        return lines;
+    if (!evidence_role(evidence, NULL, ROLE_PC, &pc))
         return lines;
     Code code = disassemble(evidence, pc, 32, evidence_flag(evidence, CPU_THUMB_FLAG));
     add_code(&lines, code, 0, CODE_SHOWN, pc);
-    if (!code.count && evidence_read(evidence, pc, bytes, sizeof bytes))
+    if (code.count)
+        return lines;
+    if (evidence_read(evidence, pc, bytes, sizeof bytes))
         strings_add(&lines, format(lines.arena, "=> 0x%" PRIx64 "  %02x %02x %02x %02x", pc,
                                    bytes[0], bytes[1], bytes[2], bytes[3]));
     return lines;
@@ -85,7 +89,9 @@ static const char *signal_names(Arena *arena, uint64_t mask)
     for (int number = 1; number <= SIGNAL_COUNT; number++)
         if (mask >> (number - 1) & 1)
             strings_add(&names, signal_name(arena, number));
-    return !mask ? "none" : names.count > 50 ? "nearly all" : strings_join(arena, &names, " ");
+    if (!mask)
+        return "none";
+    return names.count > 50 ? "nearly all" : strings_join(arena, &names, " ");
 }
 
 static Strings backtrace(const Evidence *evidence)
@@ -161,7 +167,8 @@ static EvidenceSummary summarise(Evidence *evidence)
                                .register_names.arena = arena,
                                .register_values.arena = arena};
     uint64_t pc;
-    if (evidence->signal && evidence_role(evidence, NULL, ROLE_PC, &pc)) {
+    bool has_pc = evidence_role(evidence, NULL, ROLE_PC, &pc);
+    if (evidence->signal && has_pc) {
         summary.pc = format(arena, "0x%" PRIx64, pc);
         add_registers(evidence->threads, &summary);
     }

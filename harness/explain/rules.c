@@ -12,7 +12,9 @@ enum { QUOTE_LIMIT = 600, LONGEST_STEP = 6 };
 static bool search(const char *text, const char *pattern, regmatch_t found[2])
 {
     regex_t compiled;
-    if (!text || !*pattern || regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
+    if (!text || !*pattern)
+        return false;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
         return false;
     bool matches = regexec(&compiled, text, 2, found, 0) == 0;
     regfree(&compiled);
@@ -34,7 +36,9 @@ const char *line_matching(Scene *scene, const char *text, const char *pattern)
 const char *capture(Scene *scene, const char *text, const char *pattern)
 {
     regmatch_t found[2];
-    if (!search(text, pattern, found) || found[1].rm_so < 0)
+    if (!search(text, pattern, found))
+        return NULL;
+    if (found[1].rm_so < 0)
         return NULL;
     return copy_bytes(scene->arena, text + found[1].rm_so,
                       (size_t)(found[1].rm_eo - found[1].rm_so));

@@ -83,8 +83,9 @@ static bool has_short_branch(Scene *scene, Code code)
         for (size_t j = 0; j < reaches.count; j++) {
             const Instruction *branch = &code.items[i];
             uint64_t reach = strtoull(reaches.items[j], NULL, 0);
-            if (!reach || !lands_on_pc(scene, branch, 2 * reach) ||
-                !find_intended(scene, 2 * reach, &intended))
+            if (!reach || !lands_on_pc(scene, branch, 2 * reach))
+                continue;
+            if (!find_intended(scene, 2 * reach, &intended))
                 continue;
             uint64_t distance = intended.pc > branch->address ? intended.pc - branch->address
                                                               : branch->address - intended.pc;
@@ -120,9 +121,14 @@ bool branch_out_of_range(Scene *scene)
 {
     uint64_t word = 1;
     evidence_word(scene->evidence, scene->pc, &word);
-    return scene->faulted && scene->has_pc && (scene->astray || !word) &&
-           (has_short_branch(scene, last_call(scene)) || stub_has_short_branch(scene)) &&
-           blame(scene, CAUSE_BRANCH_OUT_OF_RANGE,
+    if (!scene->faulted || !scene->has_pc || (!scene->astray && word))
+        return false;
+    bool found = has_short_branch(scene, last_call(scene));
+    if (!found)
+        found = stub_has_short_branch(scene);
+    if (!found)
+        return false;
+    return blame(scene, CAUSE_BRANCH_OUT_OF_RANGE,
                  "a branch's offset was cut short to fit its field",
                  "check the distance when emitting a branch; beyond its reach, load the address "
                  "into a register and branch through that");

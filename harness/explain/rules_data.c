@@ -28,8 +28,9 @@ static bool blame_order(Scene *scene, const char *summary)
 static bool is_swapped_at(Scene *scene, uint64_t address)
 {
     unsigned char bytes[4];
-    if (!is_generated_code(scene, address) ||
-        !evidence_read(scene->evidence, address, bytes, sizeof bytes))
+    if (!is_generated_code(scene, address))
+        return false;
+    if (!evidence_read(scene->evidence, address, bytes, sizeof bytes))
         return false;
     uint32_t word = (uint32_t)decode_word(bytes, sizeof bytes, scene->cpu->big_endian);
     uint32_t meant = (uint32_t)swapped(word, sizeof word);
@@ -59,11 +60,15 @@ bool swapped_pointer(Scene *scene)
 {
     const char *base;
     uint64_t address = scene->pc;
-    if (!scene->bad_access || (!scene->astray && !data_address(scene, &address)))
+    if (!scene->bad_access)
         return false;
-    // Some CPUs report only the page, or drop the top byte.
-    if (!scene->astray && operand_address(scene, &base, &address))
-        evidence_register(scene->evidence, NULL, base, &address);
+    if (!scene->astray) {
+        if (!data_address(scene, &address))
+            return false;
+        // Some CPUs report only the page, or drop the top byte.
+        if (operand_address(scene, &base, &address))
+            evidence_register(scene->evidence, NULL, base, &address);
+    }
     uint64_t meant = swapped(address, scene->cpu->word);
     const Region *region = evidence_region(scene->evidence, meant);
     if (address < NULL_PAGE || evidence_region(scene->evidence, address) || !region ||
@@ -95,6 +100,19 @@ static bool read_number(const char *word, int base, uint64_t *value)
     return isxdigit((unsigned char)*word) && !*end && (base == 10 || strlen(word) >= 8);
 }
 
+static bool read_swapped_pair(const char *first, const char *second, uint64_t *a, uint64_t *b)
+{
+    for (int base = 10; base <= 16; base += 6) {
+        if (!read_number(first, base, a))
+            continue;
+        if (!read_number(second, base, b))
+            continue;
+        if (are_swapped(*a, *b))
+            return true;
+    }
+    return false;
+}
+
 bool swapped_result(Scene *scene)
 {
     enum { WORDS_COMPARED = 64 };
@@ -104,13 +122,11 @@ bool swapped_result(Scene *scene)
     uint64_t a, b;
     for (size_t i = 0; i < words.count && i < WORDS_COMPARED; i++)
         for (size_t j = 0; j < i; j++)
-            for (int base = 10; base <= 16; base += 6)
-                if (read_number(words.items[j], base, &a) &&
-                    read_number(words.items[i], base, &b) && are_swapped(a, b)) {
-                    observe(scene, "it printed \"%s\"", line);
-                    observe(scene, HEX " is " HEX " with its bytes reversed", a, b);
-                    return blame_order(scene, "a value was read in the wrong byte order");
-                }
+            if (read_swapped_pair(words.items[j], words.items[i], &a, &b)) {
+                observe(scene, "it printed \"%s\"", line);
+                observe(scene, HEX " is " HEX " with its bytes reversed", a, b);
+                return blame_order(scene, "a value was read in the wrong byte order");
+            }
     return false;
 }
 
@@ -129,9 +145,10 @@ bool float_abi_at_build(Scene *scene)
                       "uses VFP register arguments|gnu/stubs-[a-z0-9_]*(soft|hard)\\.h|uses hard "
                       "float.*uses soft "
                       "float|can't link [a-z]+-float modules|different floating-point ABI");
-    if (line)
-        observe(scene, "the build said \"%s\"", line);
-    return line && blame_float_abi(scene);
+    if (!line)
+        return false;
+    observe(scene, "the build said \"%s\"", line);
+    return blame_float_abi(scene);
 }
 
 typedef enum { NO_FLOATS, IN_CORE_REGISTERS, IN_VFP_REGISTERS } FloatAbi;

@@ -17,9 +17,11 @@ static const Register *called_pointer(Scene *scene, uint64_t *word)
     const Thread *thread = scene->evidence->threads;
     for (size_t i = 0; i < thread->register_count; i++) {
         const Register *each = &thread->registers[i];
-        if (is_executable(scene, each->value) &&
-            evidence_word(scene->evidence, each->value, word) &&
-            (*word & ~(uint64_t)DROPPED_BITS) == (scene->pc & ~(uint64_t)DROPPED_BITS))
+        if (!is_executable(scene, each->value))
+            continue;
+        if (!evidence_word(scene->evidence, each->value, word))
+            continue;
+        if ((*word & ~(uint64_t)DROPPED_BITS) == (scene->pc & ~(uint64_t)DROPPED_BITS))
             return each;
     }
     return NULL;
@@ -90,9 +92,13 @@ bool descriptor_run_as_code(Scene *scene)
     const Evidence *evidence = scene->evidence;
     uint64_t entry, toc, current = 0;
     if (!(scene->astray || signal_is(scene, "SIGILL")) ||
-        !evidence_has_feature(evidence, "descriptors") ||
-        !evidence_word(evidence, scene->pc, &entry) || entry % 4 || !is_executable(scene, entry) ||
-        !evidence_word(evidence, scene->pc + scene->cpu->word, &toc))
+        !evidence_has_feature(evidence, "descriptors"))
+        return false;
+    if (!evidence_word(evidence, scene->pc, &entry))
+        return false;
+    if (entry % 4 || !is_executable(scene, entry))
+        return false;
+    if (!evidence_word(evidence, scene->pc + scene->cpu->word, &toc))
         return false;
     evidence_role(evidence, NULL, ROLE_TOC, &current);
     if (toc != current && !starts_function(scene, entry))
@@ -120,8 +126,11 @@ static bool toc_range(Scene *scene, const Region *region, uint64_t *low, uint64_
     }
     ElfFile file;
     GElf_Shdr table = {0};
-    bool found = elf_file_open(region->local, &file, &(Error){0}) &&
-                 *cpu_get(scene->cpu, CPU_TOC_BIAS) && elf_section(&file, ".got", NULL, &table);
+    bool found = false;
+    if (!*cpu_get(scene->cpu, CPU_TOC_BIAS))
+        return false;
+    if (elf_file_open(region->local, &file, &(Error){0}))
+        found = elf_section(&file, ".got", NULL, &table) != NULL;
     elf_file_close(&file);
     *low = table.sh_addr + (uint64_t)cpu_number(scene->cpu, CPU_TOC_BIAS);
     *size = table.sh_size > 2 * (uint64_t)cpu_number(scene->cpu, CPU_TOC_BIAS) ? table.sh_size : 1;
@@ -153,12 +162,20 @@ static const char *use_of_toc(Scene *scene)
 bool toc_not_restored(Scene *scene)
 {
     const Region *region = evidence_region(scene->evidence, scene->pc);
-    const char *name = cpu_role(scene->cpu, ROLE_TOC), *use;
+    const char *name = cpu_role(scene->cpu, ROLE_TOC);
     uint64_t toc, bias, low, size;
-    if (!scene->bad_access || scene->astray || !region || !region->local ||
-        !evidence_role(scene->evidence, NULL, ROLE_TOC, &toc) || !region_bias(region, &bias) ||
-        !toc_range(scene, region, &low, &size) || toc - (low + bias) < size ||
-        !(use = use_of_toc(scene)))
+    if (!scene->bad_access || scene->astray || !region || !region->local)
+        return false;
+    if (!evidence_role(scene->evidence, NULL, ROLE_TOC, &toc))
+        return false;
+    if (!region_bias(region, &bias))
+        return false;
+    if (!toc_range(scene, region, &low, &size))
+        return false;
+    if (toc - (low + bias) < size)
+        return false;
+    const char *use = use_of_toc(scene);
+    if (!use)
         return false;
     observe(scene, "%s is " HEX ", and the TOC of %s is at " HEX, name, toc,
             path_name(region->path), low + bias);

@@ -41,18 +41,25 @@ static uint64_t handler_return_slot(Scene *scene)
     unsigned char wanted[16], found[sizeof wanted];
     size_t size = hex_decode(cpu_get(scene->cpu, CPU_SIGNAL_RETURN), wanted, sizeof wanted);
     uint64_t word;
-    for (uint64_t slot = scene->sp;
-         size && slot - scene->sp < STACK_SEARCHED && evidence_word(scene->evidence, slot, &word);
-         slot += scene->cpu->word)
-        if (is_executable(scene, word) && evidence_read(scene->evidence, word, found, size) &&
-            memcmp(found, wanted, size) == 0)
+    for (uint64_t slot = scene->sp; size && slot - scene->sp < STACK_SEARCHED;
+         slot += scene->cpu->word) {
+        if (!evidence_word(scene->evidence, slot, &word))
+            break;
+        if (!is_executable(scene, word))
+            continue;
+        if (!evidence_read(scene->evidence, word, found, size))
+            continue;
+        if (memcmp(found, wanted, size) == 0)
             return slot;
+    }
     return 0;
 }
 
 bool emulator_handler_stack(Scene *scene)
 {
-    if (!is_prone_to(scene, "handler-stack") || !stack_misaligned(scene))
+    if (!is_prone_to(scene, "handler-stack"))
+        return false;
+    if (!stack_misaligned(scene))
         return false;
     uint64_t slot = handler_return_slot(scene);
     if (!slot || slot % 16)
@@ -66,11 +73,22 @@ bool emulator_handler_stack(Scene *scene)
 
 bool emulator_unaligned(Scene *scene)
 {
-    if (!is_prone_to(scene, "unaligned") || !unaligned_access(scene) ||
-        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_KERNEL_COMPLETES)))
+    if (!is_prone_to(scene, "unaligned"))
+        return false;
+    if (!unaligned_access(scene))
+        return false;
+    if (!line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_KERNEL_COMPLETES)))
         return false;
     return blame_emulator(scene, "Linux completes this misaligned access, and qemu does not",
                           "align the object, which is also far faster on hardware");
+}
+
+// Which argument of the call is the signal's number.
+static size_t signal_argument(const FailedCall *call)
+{
+    if (equal(call->name, "rt_sigaction"))
+        return 0;
+    return strstr(call->name, "tg") ? 2 : 1;
 }
 
 bool emulator_signals(Scene *scene)
@@ -78,7 +96,7 @@ bool emulator_signals(Scene *scene)
     const Evidence *evidence = scene->evidence;
     for (size_t i = 0; is_emulated(scene) && i < evidence->failed_call_count; i++) {
         const FailedCall *call = &evidence->failed_calls[i];
-        size_t at = equal(call->name, "rt_sigaction") ? 0 : strstr(call->name, "tg") ? 2 : 1;
+        size_t at = signal_argument(call);
         const char *number = at < call->arguments.count ? call->arguments.items[at] : "";
         if (*call->name == 'm' || !equal(call->error, "EINVAL") ||
             !(equal(number, "63") || equal(number, "64")) ||

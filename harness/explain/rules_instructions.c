@@ -19,7 +19,9 @@ const char *fault_instruction(Scene *scene)
 Code last_call(Scene *scene)
 {
     uint64_t back;
-    if (!scene->sought_call && evidence_return_address(scene->evidence, &back))
+    if (scene->sought_call)
+        return scene->call;
+    if (evidence_return_address(scene->evidence, &back))
         scene->call = call_site(scene->evidence, back);
     scene->sought_call = true;
     return scene->call;
@@ -58,8 +60,9 @@ bool operand_address(Scene *scene, const char **base, uint64_t *address)
     if (!offset)
         offset = capture(scene, text, "[#+](-?[0-9][0-9a-fx]*)]");
     // A string instruction has two such operands, and either may be at fault.
-    if (!*base || strchr(text, '(') != strrchr(text, '(') ||
-        !evidence_register(scene->evidence, NULL, *base, address))
+    if (!*base || strchr(text, '(') != strrchr(text, '('))
+        return false;
+    if (!evidence_register(scene->evidence, NULL, *base, address))
         return false;
     *address += offset ? (uint64_t)strtoll(offset, NULL, 0) : 0;
     if (scene->cpu->word == 4)
@@ -74,6 +77,9 @@ bool data_address(Scene *scene, uint64_t *address)
         return false;
     *address = scene->evidence->address;
     // Some faults come with address 0 for want of a better one.
-    return (scene->evidence->has_address && *address) || operand_address(scene, &base, address) ||
-           scene->evidence->has_address;
+    if (scene->evidence->has_address && *address)
+        return true;
+    if (operand_address(scene, &base, address))
+        return true;
+    return scene->evidence->has_address;
 }

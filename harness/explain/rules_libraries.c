@@ -56,7 +56,9 @@ static bool was_missed(Scene *scene, const Library *library)
     if (library_matters(scene, library->name))
         return true;
     const char *needer = needed_by(scene, library->name);
-    return needer && library_matters(scene, needer);
+    if (!needer)
+        return false;
+    return library_matters(scene, needer);
 }
 
 static void forget_observations(Scene *scene)
@@ -90,7 +92,9 @@ bool library_link_missing(Scene *scene)
 {
     for (size_t i = 0; i < scene->library_count; i++) {
         forget_observations(scene);
-        if (was_missed(scene, &scene->libraries[i]) && lacks_link(scene, &scene->libraries[i]))
+        if (!was_missed(scene, &scene->libraries[i]))
+            continue;
+        if (lacks_link(scene, &scene->libraries[i]))
             return true;
     }
     return false;
@@ -100,7 +104,9 @@ bool library_wrong_abi(Scene *scene)
 {
     for (size_t i = 0; i < scene->library_count; i++) {
         const Library *library = &scene->libraries[i];
-        if (!library->misfit || !was_missed(scene, library))
+        if (!library->misfit)
+            continue;
+        if (!was_missed(scene, library))
             continue;
         observe(scene, "%s exists, but it is %s", library->misfit, library->flaw);
         return blame(
@@ -117,8 +123,12 @@ bool library_dependency_missing(Scene *scene)
     const char *name = NULL, *needer = NULL;
     for (size_t i = 0; i < scene->library_count && !name; i++) {
         const Library *library = &scene->libraries[i];
-        if (!library->path && (needer = needed_by(scene, library->name)) &&
-            was_missed(scene, library))
+        if (library->path)
+            continue;
+        needer = needed_by(scene, library->name);
+        if (!needer)
+            continue;
+        if (was_missed(scene, library))
             name = library->name;
     }
     if (name) {
@@ -134,8 +144,9 @@ bool library_dependency_missing(Scene *scene)
             observe(scene, "it printed \"%s\"", first_line(scene->arena, scene->last_words));
     }
     const char *variable = settings_get(scene->arena, evidence->settings, KEY_LIBRARY_PATH);
-    return name &&
-           blame(scene, CAUSE_LIBRARY_DEPENDENCY_MISSING, "a library that is needed is missing",
+    if (!name)
+        return false;
+    return blame(scene, CAUSE_LIBRARY_DEPENDENCY_MISSING, "a library that is needed is missing",
                  "install %s, or name its folder in %s or with -Wl,-rpath", name,
                  *variable ? variable : "LD_LIBRARY_PATH");
 }
@@ -165,7 +176,9 @@ bool library_misspelt(Scene *scene)
         const Library *library = &scene->libraries[i];
         const char *family = capture(scene, library->name, "^([^.]{4,}[-_])[^-_.]+\\.so$");
         forget_observations(scene);
-        if (!family || !was_missed(scene, library))
+        if (!family)
+            continue;
+        if (!was_missed(scene, library))
             continue;
         const char *wanted = capture(scene, library->name + strlen(family), "^([^.]+)");
         Strings members = family_members(scene, library, family);

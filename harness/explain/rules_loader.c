@@ -11,19 +11,23 @@ enum { LIBRARY_LIMIT = 500 };
 static bool read_header(const char *path, GElf_Ehdr *header)
 {
     ElfFile file;
-    bool is_elf = elf_file_open(path, &file, &(Error){0}) && file.header.e_machine;
+    bool opened = elf_file_open(path, &file, &(Error){0});
     *header = file.header;
     elf_file_close(&file);
-    return is_elf;
+    return opened && header->e_machine;
 }
 
 static const char *abi_flaw(Scene *scene, const GElf_Ehdr *header)
 {
     GElf_Ehdr program;
     unsigned long mask = (unsigned long)cpu_number(scene->cpu, CPU_ELF_ABI_MASK);
-    unsigned long own = mask && scene->program && read_header(scene->program, &program)
-                            ? program.e_flags
-                            : (unsigned long)cpu_number(scene->cpu, CPU_ELF_FLAGS);
+    unsigned long own = (unsigned long)cpu_number(scene->cpu, CPU_ELF_FLAGS);
+    if (!mask)
+        return NULL;
+    if (scene->program) {
+        if (read_header(scene->program, &program))
+            own = program.e_flags;
+    }
     if (!(own & mask) || !(header->e_flags & mask) || !((own ^ header->e_flags) & mask))
         return NULL;
     return format(scene->arena,
@@ -35,7 +39,9 @@ const char *library_flaw(Scene *scene, const char *local)
 {
     GElf_Ehdr header;
     long machine = cpu_number(scene->cpu, CPU_ELF_MACHINE);
-    if (!local || !machine || !read_header(local, &header))
+    if (!local || !machine)
+        return NULL;
+    if (!read_header(local, &header))
         return NULL;
     size_t bits = header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
     bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;

@@ -25,10 +25,13 @@ static uint64_t stack_top(const Scene *scene)
 static bool misaligned_vector(Scene *scene, const char **base, uint64_t *address)
 {
     const char *strict = cpu_get(scene->cpu, CPU_ALIGNED_ACCESS);
-    return scene->bad_access && !scene->astray && *strict && !scene->evidence->address &&
-           line_matching(scene, fault_instruction(scene), strict) &&
-           operand_address(scene, base, address) && *address % VECTOR &&
-           evidence_region(scene->evidence, *address);
+    if (!scene->bad_access || scene->astray || !*strict || scene->evidence->address)
+        return false;
+    if (!line_matching(scene, fault_instruction(scene), strict))
+        return false;
+    if (!operand_address(scene, base, address))
+        return false;
+    return *address % VECTOR && evidence_region(scene->evidence, *address);
 }
 
 bool stack_misaligned(Scene *scene)
@@ -80,8 +83,10 @@ static bool ran_off_stack(Scene *scene)
     if (!scene->has_sp || sp < PROBE_REACH)
         return false;
     // A push or a call names no address.
-    if (!evidence->has_address && !operand_address(scene, &base, &address))
-        address = sp - scene->cpu->word;
+    if (!evidence->has_address) {
+        if (!operand_address(scene, &base, &address))
+            address = sp - scene->cpu->word;
+    }
     const Region *stack = writable_above(scene, address);
     if (!stack || is_writable(scene, address) || address + PROBE_REACH < sp ||
         (is_writable(scene, sp) && address > sp) || stack->start - address > LARGEST_FRAME)
@@ -115,10 +120,12 @@ bool stack_overflow(Scene *scene)
     if (!scene->bad_access || scene->astray)
         return false;
     size_t repeats = recursion(scene, &function);
-    if (evidence->region_count
-            ? !ran_off_stack(scene)
-            : repeats < ENDLESS || (evidence->has_address && evidence->address < NULL_PAGE))
+    if (evidence->region_count) {
+        if (!ran_off_stack(scene))
+            return false;
+    } else if (repeats < ENDLESS || (evidence->has_address && evidence->address < NULL_PAGE)) {
         return false;
+    }
     if (repeats > 3)
         observe(scene, "%zu of the innermost %zu frames are in %s", repeats,
                 evidence->threads->frame_count, function);
@@ -128,15 +135,25 @@ bool stack_overflow(Scene *scene)
                  repeats > 3 ? "bound the recursion" : "use less stack");
 }
 
-bool unaligned_access(Scene *scene)
+static bool misaligned_address(Scene *scene, uint64_t *address)
 {
     const Evidence *evidence = scene->evidence;
     const char *base;
+    if (misaligned_vector(scene, &base, address))
+        return true;
+    if (!signal_is(scene, "SIGBUS"))
+        return false;
+    if (!data_address(scene, address))
+        return false;
+    if (evidence->has_code)
+        return evidence->code == BUS_MISALIGNED && *address % VECTOR;
+    return *address % 4 && *cpu_get(scene->cpu, CPU_STRICT_ALIGNMENT);
+}
+
+bool unaligned_access(Scene *scene)
+{
     uint64_t address;
-    if (!misaligned_vector(scene, &base, &address) &&
-        !(signal_is(scene, "SIGBUS") && data_address(scene, &address) &&
-          (evidence->has_code ? evidence->code == BUS_MISALIGNED && address % VECTOR
-                              : address % 4 && *cpu_get(scene->cpu, CPU_STRICT_ALIGNMENT))))
+    if (!misaligned_address(scene, &address))
         return false;
     const char *text = fault_instruction(scene);
     observe(scene, "%s%s used the address " HEX ", which is aligned to only %" PRIu64 " byte%s",
@@ -162,7 +179,11 @@ bool null_call(Scene *scene)
 bool null_access(Scene *scene)
 {
     uint64_t address;
-    if (signal_is(scene, "SIGBUS") || !data_address(scene, &address) || address >= NULL_PAGE)
+    if (signal_is(scene, "SIGBUS"))
+        return false;
+    if (!data_address(scene, &address))
+        return false;
+    if (address >= NULL_PAGE)
         return false;
     const char *text = fault_instruction(scene);
     observe(scene, "%s%s used the address " HEX,
@@ -183,8 +204,10 @@ static bool failure_follows(Scene *scene, const FailedCall *call)
     uint64_t address = scene->pc;
     if (!scene->faulted)
         return gave_up_with(scene, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard");
-    if (!scene->astray && !data_address(scene, &address))
-        return false;
+    if (!scene->astray) {
+        if (!data_address(scene, &address))
+            return false;
+    }
     // MAP_FAILED is -1, so an offset from it wraps round.
     return starts_with(call->name, "mmap") ? (uint32_t)(address + 1) < NULL_PAGE
                                            : address - argument(call, 0) < argument(call, 1);
@@ -195,7 +218,9 @@ bool page_size_assumed(Scene *scene)
     const Evidence *evidence = scene->evidence;
     uint64_t page = evidence->page_size,
              largest = (uint64_t)cpu_number(scene->cpu, CPU_LARGEST_PAGE);
-    uint64_t unit = page ? page : largest ? largest : USUAL_PAGE;
+    uint64_t unit = page ? page : largest;
+    if (!unit)
+        unit = USUAL_PAGE;
     for (size_t i = evidence->failed_call_count; i--;) {
         const FailedCall *call = &evidence->failed_calls[i];
         bool maps = starts_with(call->name, "mmap"), by_offset = maps && argument(call, 5);

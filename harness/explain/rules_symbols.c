@@ -167,7 +167,9 @@ bool symbol_withheld(Scene *scene)
                             withholds(&own, symbol->name);
             bool hidden = entry && symbol->function && ends_with(symbol->name, entry) &&
                           withholds(&symbols, symbol->name);
-            if ((imported || hidden) && library_matters(scene, library->name))
+            if (!imported && !hidden)
+                continue;
+            if (library_matters(scene, library->name))
                 return blame_export(scene, imported ? scene->program : library->local,
                                     symbol->name);
         }

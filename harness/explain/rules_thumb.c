@@ -14,7 +14,9 @@ static State state_by_symbol(Scene *scene, uint64_t address, bool entry)
     const Region *region = evidence_region(scene->evidence, address);
     ElfFile file;
     uint64_t bias;
-    if (!region || !region->executable || !region_bias(region, &bias))
+    if (!region || !region->executable)
+        return UNKNOWN;
+    if (!region_bias(region, &bias))
         return UNKNOWN;
     ElfSymbols symbols = elf_file_open(region->local, &file, &(Error){0})
                              ? elf_symbols(scene->arena, &file)
@@ -34,8 +36,9 @@ static State state_by_bytes(Scene *scene, uint64_t address)
 {
     enum { ALWAYS = 0xe };
     uint64_t first, second;
-    if (!evidence_word(scene->evidence, address, &first) ||
-        !evidence_word(scene->evidence, address + 4, &second))
+    if (!evidence_word(scene->evidence, address, &first))
+        return UNKNOWN;
+    if (!evidence_word(scene->evidence, address + 4, &second))
         return UNKNOWN;
     if (first >> 28 == ALWAYS && second >> 28 == ALWAYS)
         return ARM;
@@ -52,12 +55,14 @@ static bool called_in_wrong_state(Scene *scene)
     const char *text = call.count ? call.items[call.count - 1].text : NULL;
     const char *name = capture(scene, text, "^blx ([a-z][a-z0-9]+)$");
     uint64_t target;
-    if (!name || equal(name, "lr") || !evidence_register(scene->evidence, NULL, name, &target))
+    if (!name || equal(name, "lr"))
+        return false;
+    if (!evidence_register(scene->evidence, NULL, name, &target))
         return false;
     uint64_t entry = target & ~(uint64_t)1;
-    State asked = target & 1 ? THUMB : ARM, real = is_generated_code(scene, entry)
-                                                       ? state_by_bytes(scene, entry)
-                                                       : state_by_symbol(scene, entry, true);
+    State asked = target & 1 ? THUMB : ARM;
+    State real = is_generated_code(scene, entry) ? state_by_bytes(scene, entry)
+                                                 : state_by_symbol(scene, entry, true);
     if (real == UNKNOWN || real == asked)
         return false;
     observe(scene, "`%s` went to " HEX ", whose bit 0 asks for %s state, and %s is %s code", text,
@@ -71,14 +76,16 @@ static bool stopped_in_wrong_state(Scene *scene)
 {
     uint64_t flags;
     Strings flag = split_words(scene->arena, cpu_get(scene->cpu, CPU_THUMB_FLAG));
-    if (!flag.count || !evidence_register(scene->evidence, NULL, flag.items[0], &flags))
+    if (!flag.count)
+        return false;
+    if (!evidence_register(scene->evidence, NULL, flag.items[0], &flags))
         return false;
     State now = evidence_flag(scene->evidence, CPU_THUMB_FLAG) ? THUMB : ARM;
-    State real = is_generated_code(scene, scene->pc)
-                     ? signal_is(scene, "SIGILL") && now == THUMB
-                           ? state_by_bytes(scene, scene->pc & ~(uint64_t)3)
-                           : UNKNOWN
-                     : state_by_symbol(scene, scene->pc, false);
+    State real = UNKNOWN;
+    if (!is_generated_code(scene, scene->pc))
+        real = state_by_symbol(scene, scene->pc, false);
+    else if (signal_is(scene, "SIGILL") && now == THUMB)
+        real = state_by_bytes(scene, scene->pc & ~(uint64_t)3);
     if (real == UNKNOWN || real == now)
         return false;
     observe(scene, "the CPU is in %s state (%s = " HEX ") at %s, which is %s code",
@@ -90,9 +97,14 @@ bool thumb_state(Scene *scene)
 {
     // Read as Thumb, most ARM instructions are branches, and often make a loop.
     bool spins = scene->evidence->hung_after && scene->evidence->thread_count == 1;
-    return (scene->faulted || spins) && *cpu_get(scene->cpu, CPU_THUMB_FLAG) &&
-           (called_in_wrong_state(scene) || stopped_in_wrong_state(scene)) &&
-           blame(scene, CAUSE_THUMB_STATE, "code ran in the wrong one of the ARM and Thumb states",
+    if (!(scene->faulted || spins) || !*cpu_get(scene->cpu, CPU_THUMB_FLAG))
+        return false;
+    bool wrong = called_in_wrong_state(scene);
+    if (!wrong)
+        wrong = stopped_in_wrong_state(scene);
+    if (!wrong)
+        return false;
+    return blame(scene, CAUSE_THUMB_STATE, "code ran in the wrong one of the ARM and Thumb states",
                  "keep bit 0 of a code pointer set for Thumb code and clear for ARM code, and "
                  "branch with bx or blx");
 }

@@ -108,8 +108,9 @@ static bool run(Arena *arena, Gdb *gdb, Firing *firing, const char *log, Error *
             last_words = line;
     if (outcome.ending == TIMED_OUT)
         firing->ending = format(arena, "killed after %g s", firing->seconds);
-    return firing->ending ||
-           fail(error, "gdb could not follow the program: %s %s", last_words, outcome.output);
+    if (!firing->ending)
+        return fail(error, "gdb could not follow the program: %s %s", last_words, outcome.output);
+    return true;
 }
 
 bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch, Firing *firing,
@@ -118,8 +119,9 @@ bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch,
     const char *output_path = path_join(arena, workspace->folder, "output");
     int output = open(output_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     Gdb gdb;
-    bool good = gdb_prepare(arena, workspace, launch, output, &gdb, error) &&
-                run(arena, &gdb, firing, path_join(arena, gdb.folder, "log"), error);
+    bool good = gdb_prepare(arena, workspace, launch, output, &gdb, error);
+    if (good)
+        good = run(arena, &gdb, firing, path_join(arena, gdb.folder, "log"), error);
     gdb_finish(&gdb);
     close_descriptor(&output);
     const char *printed = file_read(arena, output_path, OUTPUT_LIMIT, NULL, &(Error){0});

@@ -55,18 +55,18 @@ static bool explain_absent(Arena *arena, const ProbeFile *binary, const ProbeFil
                        "none of the objects has it, so no compiled code uses its macro",
                        "check that the code is compiled with the header from `dtrace -h`, and with "
                        "probes enabled");
-    if (holder && !linked_in && !binary->symbols.stripped)
-        return holder->in_archive
-                   ? explain(lost, "link",
-                             format(arena, "it is in %s, an archive member that nothing references",
-                                    holder->name),
-                             "link the object itself, or put the archive between "
-                             "-Wl,--whole-archive and -Wl,--no-whole-archive")
-                   : explain(
-                         lost, "link",
-                         format(arena, "it is in %s, none of which is in the binary", holder->name),
-                         "add that object to the link; if it is there, call its code, or link "
-                         "without --gc-sections");
+    bool left_out = holder && !linked_in && !binary->symbols.stripped;
+    if (left_out && holder->in_archive)
+        return explain(
+            lost, "link",
+            format(arena, "it is in %s, an archive member that nothing references", holder->name),
+            "link the object itself, or put the archive between "
+            "-Wl,--whole-archive and -Wl,--no-whole-archive");
+    if (left_out)
+        return explain(lost, "link",
+                       format(arena, "it is in %s, none of which is in the binary", holder->name),
+                       "add that object to the link; if it is there, call its code, or link "
+                       "without --gc-sections");
     if (!binary->count && binary->has_base)
         return explain(
             lost, "strip",
@@ -100,15 +100,16 @@ static bool explain_broken(Arena *arena, const ProbeFile *binary, const Probe *p
         return explain(lost, "link",
                        "its note is there, and --gc-sections dropped the code that it points at",
                        "reference that code, or link without --gc-sections");
-    if (!probe->base || !binary->has_base)
+    if (!probe->base)
+        return explain(lost, "link",
+                       "its base address is zero: --gc-sections dropped .stapsdt.base, so tracers "
+                       "reject or misplace it",
+                       "link without --gc-sections, or with GNU ld (-fuse-ld=bfd)");
+    if (!binary->has_base)
         return explain(
-            lost, probe->base ? "strip" : "link",
-            probe->base
-                ? "the section .stapsdt.base has been removed, so tracers reject or misplace it"
-                : "its base address is zero: --gc-sections dropped .stapsdt.base, so tracers "
-                  "reject or misplace it",
-            probe->base ? "do not remove that section"
-                        : "link without --gc-sections, or with GNU ld (-fuse-ld=bfd)");
+            lost, "strip",
+            "the section .stapsdt.base has been removed, so tracers reject or misplace it",
+            "do not remove that section");
     if (semaphore && !semaphore->defined)
         return explain(
             lost, "link",
@@ -134,8 +135,12 @@ static void consider(Arena *arena, const ProbeFile *binary, const ProbeFiles *ob
             return;
     LostProbe lost = {.provider = provider, .name = name};
     const Probe *probe = find_probe(binary, provider, name);
-    if (probe ? explain_broken(arena, binary, probe, &lost)
-              : !binary->has_dof && explain_absent(arena, binary, objects, &lost))
+    bool is_lost = false;
+    if (probe)
+        is_lost = explain_broken(arena, binary, probe, &lost);
+    else if (!binary->has_dof)
+        is_lost = explain_absent(arena, binary, objects, &lost);
+    if (is_lost)
         *APPEND(arena, all->items, all->count) = lost;
 }
 

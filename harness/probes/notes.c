@@ -102,23 +102,34 @@ static bool read_other_format(Arena *arena, const char *path, ProbeFiles *files,
     return false;
 }
 
-bool probe_files_read(Arena *arena, const char *path, ProbeFiles *files, Error *error)
+static bool read_elf(Arena *arena, ElfFile *elf, const char *path, ProbeFiles *files, Error *error)
 {
-    ElfFile elf, member = {0};
-    bool is_elf = elf_file_open(path, &elf, error);
-    size_t sections = 0;
-    if (is_elf && elf_kind(elf.elf) == ELF_K_AR) {
-        for (const char *name; elf_next_member(&elf, &member, &name);) {
+    if (elf_kind(elf->elf) == ELF_K_AR) {
+        ElfFile member = {0};
+        for (const char *name; elf_next_member(elf, &member, &name);) {
             ProbeFile file = read_file(arena, &member, format(arena, "%s(%s)", path, name));
             file.in_archive = true;
             *APPEND(arena, files->items, files->count) = file;
         }
-    } else if (is_elf && (elf_getshdrnum(elf.elf, &sections) != 0 || !sections)) {
-        is_elf = fail(
-            error, "%s: its section headers are gone, so it is cut short or fully stripped", path);
-    } else if (is_elf) {
-        *APPEND(arena, files->items, files->count) = read_file(arena, &elf, path);
+        return true;
     }
+    size_t sections = 0;
+    bool counted = elf_getshdrnum(elf->elf, &sections) == 0;
+    if (!counted || !sections)
+        return fail(error, "%s: its section headers are gone, so it is cut short or fully stripped",
+                    path);
+    *APPEND(arena, files->items, files->count) = read_file(arena, elf, path);
+    return true;
+}
+
+bool probe_files_read(Arena *arena, const char *path, ProbeFiles *files, Error *error)
+{
+    ElfFile elf;
+    bool is_elf = elf_file_open(path, &elf, error);
+    if (is_elf)
+        is_elf = read_elf(arena, &elf, path, files, error);
     elf_file_close(&elf);
-    return is_elf || read_other_format(arena, path, files, error);
+    if (is_elf)
+        return true;
+    return read_other_format(arena, path, files, error);
 }

@@ -58,7 +58,9 @@ bool provider_read(Arena *arena, const char *path, Declarations *declarations, E
     const char *text = file_read_text(arena, path, SIZE_LIMIT, error), *cursor = text;
     const char *provider = NULL, *before[2] = {"", ""};
     size_t first = declarations->count;
-    for (const char *token; text && *(token = next_token(arena, &cursor));) {
+    if (!text)
+        return false;
+    for (const char *token; *(token = next_token(arena, &cursor));) {
         const char *start = cursor;
         Declaration probe = {.provider = provider};
         if (*token == '{' && equal(before[0], "provider"))
@@ -77,9 +79,9 @@ bool provider_read(Arena *arena, const char *path, Declarations *declarations, E
         }
         *APPEND(arena, declarations->items, declarations->count) = probe;
     }
-    return text &&
-           (declarations->count > first ||
-            fail(error,
-                 "%s:1: this declares no probes; expected 'provider NAME { probe NAME(); };'",
-                 path));
+    if (declarations->count == first)
+        return fail(error,
+                    "%s:1: this declares no probes; expected 'provider NAME { probe NAME(); };'",
+                    path);
+    return true;
 }
