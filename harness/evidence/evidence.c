@@ -15,6 +15,7 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
     evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks =
         (Strings){.arena = arena};
     cpu_load(arena, settings, &evidence.cpu);
+    strings_add_all(&evidence.remarks, evidence.cpu.problems.items);
     return evidence;
 }
 
@@ -28,8 +29,6 @@ bool evidence_register(const Evidence *evidence, const Thread *thread, const cha
 {
     if (!thread && evidence->thread_count)
         thread = evidence->threads;
-    if (*cpu_get(&evidence->cpu, name))
-        name = cpu_get(&evidence->cpu, name);
     for (size_t i = 0; thread && i < thread->register_count; i++)
         if (equal(thread->registers[i].name, name)) {
             *value = thread->registers[i].value;
@@ -38,12 +37,20 @@ bool evidence_register(const Evidence *evidence, const Thread *thread, const cha
     return false;
 }
 
-bool evidence_flag(const Evidence *evidence, const char *key)
+bool evidence_role(const Evidence *evidence, const Thread *thread, Role role, uint64_t *value)
+{
+    return evidence_register(evidence, thread, cpu_role_or_default(&evidence->cpu, role), value);
+}
+
+bool evidence_flag(const Evidence *evidence, CpuKey key)
 {
     Strings words = split_words(evidence->arena, cpu_get(&evidence->cpu, key));
     uint64_t value;
-    return words.count == 2 && evidence_register(evidence, NULL, words.items[0], &value) &&
-           value & strtoull(words.items[1], NULL, 0);
+    if (words.count != 2)
+        return false;
+    if (!evidence_register(evidence, NULL, words.items[0], &value))
+        return false;
+    return value & strtoull(words.items[1], NULL, 0);
 }
 
 const Region *evidence_region(const Evidence *evidence, uint64_t address)
@@ -61,11 +68,12 @@ static bool read_mapped_file(const Evidence *evidence, uint64_t address, void *b
         size > region->end - address)
         return false;
     FILE *file = fopen(region->local, "rb");
-    bool whole = file &&
-                 fseeko(file, (off_t)(region->offset + address - region->start), SEEK_SET) == 0 &&
-                 fread(bytes, 1, size, file) == size;
-    if (file)
-        fclose(file);
+    if (!file)
+        return false;
+    bool whole = false;
+    if (fseeko(file, (off_t)(region->offset + address - region->start), SEEK_SET) == 0)
+        whole = fread(bytes, 1, size, file) == size;
+    fclose(file);
     return whole;
 }
 
@@ -80,7 +88,9 @@ bool evidence_read(const Evidence *evidence, uint64_t address, void *bytes, size
         memcpy(bytes, chunk->bytes + into, part);
         return evidence_read(evidence, address + part, (char *)bytes + part, size - part);
     }
-    return !size || read_mapped_file(evidence, address, bytes, size);
+    if (!size)
+        return true;
+    return read_mapped_file(evidence, address, bytes, size);
 }
 
 bool evidence_word(const Evidence *evidence, uint64_t address, uint64_t *word)
@@ -99,9 +109,11 @@ static const char *unmirrored(const Evidence *evidence, const char *path)
     const char *below = agent ? strchr(agent + 1, '/') : NULL;
     if (below && starts_with(below, "/m/"))
         return below + strlen("/m");
-    const char *in_root = kept ? strchr(kept + strlen("/.cache/bringup/roots/"), '/')
-                          : below && starts_with(below, "/root-") ? strchr(below + 1, '/')
-                                                                  : NULL;
+    const char *in_root = NULL;
+    if (kept)
+        in_root = strchr(kept + strlen("/.cache/bringup/roots/"), '/');
+    else if (below && starts_with(below, "/root-"))
+        in_root = strchr(below + 1, '/');
     if (in_root)
         return format(evidence->arena, "%s%s",
                       settings_get(evidence->arena, evidence->settings, KEY_SHIPPED), in_root);

@@ -56,7 +56,7 @@ static void read_status(Core *core, const Chunk *note)
     Evidence *evidence = core->evidence;
     size_t word = evidence->cpu.word;
     size_t start = word == 4 ? PRSTATUS_REGISTERS_32 : PRSTATUS_REGISTERS_64;
-    Strings names = cpu_registers(evidence->arena, &evidence->cpu, "core");
+    Strings names = cpu_registers(evidence->arena, &evidence->cpu, CPU_CORE);
     if (note->size < start + names.count * word || evidence->signal ||
         evidence->thread_count == THREAD_LIMIT)
         return;
@@ -142,7 +142,7 @@ static void keep_what_matters(Core *core, const Chunk *segment)
     const Evidence *evidence = core->evidence;
     uint64_t sp;
     for (size_t i = 0; i < evidence->thread_count; i++)
-        if (evidence_register(evidence, &evidence->threads[i], "sp", &sp))
+        if (evidence_role(evidence, &evidence->threads[i], ROLE_SP, &sp))
             keep_around(core, segment, sp, STACK);
     for (size_t i = 0; i < evidence->threads->register_count; i++)
         keep_around(core, segment, evidence->threads->registers[i].value, NEARBY);
@@ -184,7 +184,7 @@ static bool check_header(const Core *core, Error *error)
     if (core->file.header.e_type != ET_CORE)
         return fail(error, "it is an ELF file but no core; to run a program and explain its "
                            "failure, use `bringup exec --explain`");
-    if (core->file.header.e_machine != cpu_number(&evidence->cpu, "elf-machine") ||
+    if (core->file.header.e_machine != cpu_number(&evidence->cpu, CPU_ELF_MACHINE) ||
         elf_word_size(&core->file) != evidence->cpu.word ||
         elf_is_big_endian(&core->file) != evidence->cpu.big_endian)
         return fail(error, "this core is for another CPU (ELF machine %d) than %s's; check -t",
@@ -211,14 +211,22 @@ static bool read_segments(Core *core, Error *error)
     return true;
 }
 
+static bool read_core(Core *core, const char *path, Error *error)
+{
+    if (!elf_file_open(path, &core->file, error))
+        return fail(error, "its ELF header is truncated or damaged; copy the file again");
+    if (!check_header(core, error))
+        return false;
+    return read_segments(core, error);
+}
+
 bool core_read(Evidence *evidence, const char *path, const char *folder, const char *program,
                Error *error)
 {
     Core core = {.evidence = evidence, .clues.names.arena = evidence->arena};
-    bool good = (elf_file_open(path, &core.file, error) ||
-                 fail(error, "its ELF header is truncated or damaged; copy the file again")) &&
-                check_header(&core, error) && read_segments(&core, error) &&
-                modules_read(evidence, &core.clues, folder, program, error);
+    bool good = read_core(&core, path, error);
+    if (good)
+        good = modules_read(evidence, &core.clues, folder, program, error);
     elf_file_close(&core.file);
     return good;
 }

@@ -41,14 +41,17 @@ const char *signal_spelt(Arena *arena, const char *text)
 
 void paste_register(Evidence *evidence, const char *name, uint64_t value)
 {
-    if (equal(name, "pc") && *cpu_get(&evidence->cpu, name))
-        name = cpu_get(&evidence->cpu, name);
     if (evidence_register(evidence, NULL, name, &(uint64_t){0}))
         return;
     Thread *thread = evidence->thread_count
                          ? evidence->threads
                          : APPEND(evidence->arena, evidence->threads, evidence->thread_count);
     *APPEND(evidence->arena, thread->registers, thread->register_count) = (Register){name, value};
+}
+
+void paste_pc(Evidence *evidence, uint64_t value)
+{
+    paste_register(evidence, cpu_role_or_default(&evidence->cpu, ROLE_PC), value);
 }
 
 // Less a terminal's colours, and with a web page's no-break spaces made plain.
@@ -92,11 +95,15 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
                            "for another system's core give gdb's backtrace");
     Strings lines = unquoted_lines(evidence->arena, plain_text(evidence->arena, bytes, size));
     bool known = backtrace_read(evidence, &lines);
-    known = mono_report_read(evidence, &lines) || known;
+    if (mono_report_read(evidence, &lines))
+        known = true;
     // What a trace quotes is not what the program said.
     if (known)
         evidence->output = strings_join(evidence->arena, &lines, "\n");
-    return trace_read(evidence, &lines) || known ||
-           fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
-                       "system-call trace, or too little of one is left");
+    if (trace_read(evidence, &lines))
+        known = true;
+    if (!known)
+        return fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
+                           "system-call trace, or too little of one is left");
+    return true;
 }

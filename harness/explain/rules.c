@@ -12,7 +12,9 @@ enum { QUOTE_LIMIT = 600, LONGEST_STEP = 6 };
 static bool search(const char *text, const char *pattern, regmatch_t found[2])
 {
     regex_t compiled;
-    if (!text || !*pattern || regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
+    if (!text || !*pattern)
+        return false;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
         return false;
     bool matches = regexec(&compiled, text, 2, found, 0) == 0;
     regfree(&compiled);
@@ -34,7 +36,9 @@ const char *line_matching(Scene *scene, const char *text, const char *pattern)
 const char *capture(Scene *scene, const char *text, const char *pattern)
 {
     regmatch_t found[2];
-    if (!search(text, pattern, found) || found[1].rm_so < 0)
+    if (!search(text, pattern, found))
+        return NULL;
+    if (found[1].rm_so < 0)
         return NULL;
     return copy_bytes(scene->arena, text + found[1].rm_so,
                       (size_t)(found[1].rm_eo - found[1].rm_so));
@@ -89,8 +93,8 @@ static bool is_astray(const Scene *scene)
 Scene scene_make(Evidence *evidence, Cause *cause)
 {
     Scene scene = {evidence, evidence->arena, &evidence->cpu, .cause = cause};
-    scene.has_pc = evidence_register(evidence, NULL, "pc", &scene.pc);
-    scene.has_sp = evidence_register(evidence, NULL, "sp", &scene.sp);
+    scene.has_pc = evidence_role(evidence, NULL, ROLE_PC, &scene.pc);
+    scene.has_sp = evidence_role(evidence, NULL, ROLE_SP, &scene.sp);
     if (!scene.has_pc && evidence->thread_count && evidence->threads->frame_count) {
         scene.has_pc = true;
         scene.pc = evidence->threads->frames->pc;
@@ -129,11 +133,11 @@ void observe_caller(Scene *scene)
                                          : "");
 }
 
-bool blame(Scene *scene, const char *id, const char *summary, const char *fix, ...)
+bool blame(Scene *scene, CauseId id, const char *summary, const char *fix, ...)
 {
     va_list values;
     va_start(values, fix);
-    scene->cause->id = id;
+    scene->cause->id = cause_name(id);
     scene->cause->summary = summary;
     scene->cause->fix = format_list(scene->arena, fix, values);
     va_end(values);

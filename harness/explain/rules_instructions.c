@@ -9,7 +9,7 @@
 const char *fault_instruction(Scene *scene)
 {
     if (!scene->instruction) {
-        bool thumb = evidence_flag(scene->evidence, "thumb-flag");
+        bool thumb = evidence_flag(scene->evidence, CPU_THUMB_FLAG);
         Code code = scene->has_pc ? disassemble(scene->evidence, scene->pc, 16, thumb) : (Code){0};
         scene->instruction = code.count ? code.items->text : "";
     }
@@ -19,7 +19,9 @@ const char *fault_instruction(Scene *scene)
 Code last_call(Scene *scene)
 {
     uint64_t back;
-    if (!scene->sought_call && evidence_return_address(scene->evidence, &back))
+    if (scene->sought_call)
+        return scene->call;
+    if (evidence_return_address(scene->evidence, &back))
         scene->call = call_site(scene->evidence, back);
     scene->sought_call = true;
     return scene->call;
@@ -37,7 +39,7 @@ const char *instruction_for(Scene *scene, uint32_t word)
 // Each entry is BITS or BITS/MASK.
 bool is_first_instruction(const Scene *scene, uint32_t word, uint32_t unknown_bits)
 {
-    Strings entries = split_words(scene->arena, cpu_get(scene->cpu, "first-instructions"));
+    Strings entries = split_words(scene->arena, cpu_get(scene->cpu, CPU_FIRST_INSTRUCTIONS));
     for (size_t i = 0; i < entries.count; i++) {
         char *end;
         unsigned long bits = strtoul(entries.items[i], &end, 16);
@@ -58,8 +60,9 @@ bool operand_address(Scene *scene, const char **base, uint64_t *address)
     if (!offset)
         offset = capture(scene, text, "[#+](-?[0-9][0-9a-fx]*)]");
     // A string instruction has two such operands, and either may be at fault.
-    if (!*base || strchr(text, '(') != strrchr(text, '(') ||
-        !evidence_register(scene->evidence, NULL, *base, address))
+    if (!*base || strchr(text, '(') != strrchr(text, '('))
+        return false;
+    if (!evidence_register(scene->evidence, NULL, *base, address))
         return false;
     *address += offset ? (uint64_t)strtoll(offset, NULL, 0) : 0;
     if (scene->cpu->word == 4)
@@ -74,6 +77,9 @@ bool data_address(Scene *scene, uint64_t *address)
         return false;
     *address = scene->evidence->address;
     // Some faults come with address 0 for want of a better one.
-    return (scene->evidence->has_address && *address) || operand_address(scene, &base, address) ||
-           scene->evidence->has_address;
+    if (scene->evidence->has_address && *address)
+        return true;
+    if (operand_address(scene, &base, address))
+        return true;
+    return scene->evidence->has_address;
 }

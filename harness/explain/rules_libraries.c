@@ -56,7 +56,9 @@ static bool was_missed(Scene *scene, const Library *library)
     if (library_matters(scene, library->name))
         return true;
     const char *needer = needed_by(scene, library->name);
-    return needer && library_matters(scene, needer);
+    if (!needer)
+        return false;
+    return library_matters(scene, needer);
 }
 
 static void forget_observations(Scene *scene)
@@ -78,7 +80,7 @@ static bool lacks_link(Scene *scene, const Library *library)
         const char *link = path_join(arena, folder ? folder : local, library->name);
         observe(scene, "%s was not found, and %s is in %s", library->name, versioned,
                 path_folder(arena, link));
-        return blame(scene, "library-link-missing",
+        return blame(scene, CAUSE_LIBRARY_LINK_MISSING,
                      "the library is installed only under its versioned name", "ln -s%s %s %s",
                      path_read_link(arena, link) ? "f" : "", shell_quote(arena, versioned),
                      shell_quote(arena, link));
@@ -90,7 +92,9 @@ bool library_link_missing(Scene *scene)
 {
     for (size_t i = 0; i < scene->library_count; i++) {
         forget_observations(scene);
-        if (was_missed(scene, &scene->libraries[i]) && lacks_link(scene, &scene->libraries[i]))
+        if (!was_missed(scene, &scene->libraries[i]))
+            continue;
+        if (lacks_link(scene, &scene->libraries[i]))
             return true;
     }
     return false;
@@ -100,11 +104,13 @@ bool library_wrong_abi(Scene *scene)
 {
     for (size_t i = 0; i < scene->library_count; i++) {
         const Library *library = &scene->libraries[i];
-        if (!library->misfit || !was_missed(scene, library))
+        if (!library->misfit)
+            continue;
+        if (!was_missed(scene, library))
             continue;
         observe(scene, "%s exists, but it is %s", library->misfit, library->flaw);
         return blame(
-            scene, "library-wrong-abi", "the library was built for another CPU or ABI",
+            scene, CAUSE_LIBRARY_WRONG_ABI, "the library was built for another CPU or ABI",
             "rebuild %s with this target's compiler and flags, or install the target's own",
             library->name);
     }
@@ -117,8 +123,12 @@ bool library_dependency_missing(Scene *scene)
     const char *name = NULL, *needer = NULL;
     for (size_t i = 0; i < scene->library_count && !name; i++) {
         const Library *library = &scene->libraries[i];
-        if (!library->path && (needer = needed_by(scene, library->name)) &&
-            was_missed(scene, library))
+        if (library->path)
+            continue;
+        needer = needed_by(scene, library->name);
+        if (!needer)
+            continue;
+        if (was_missed(scene, library))
             name = library->name;
     }
     if (name) {
@@ -134,9 +144,11 @@ bool library_dependency_missing(Scene *scene)
             observe(scene, "it printed \"%s\"", first_line(scene->arena, scene->last_words));
     }
     const char *variable = settings_get(scene->arena, evidence->settings, KEY_LIBRARY_PATH);
-    return name && blame(scene, "library-dependency-missing", "a library that is needed is missing",
-                         "install %s, or name its folder in %s or with -Wl,-rpath", name,
-                         *variable ? variable : "LD_LIBRARY_PATH");
+    if (!name)
+        return false;
+    return blame(scene, CAUSE_LIBRARY_DEPENDENCY_MISSING, "a library that is needed is missing",
+                 "install %s, or name its folder in %s or with -Wl,-rpath", name,
+                 *variable ? variable : "LD_LIBRARY_PATH");
 }
 
 // The rest of each library's name that begins with `family`, in the folders that were searched.
@@ -164,7 +176,9 @@ bool library_misspelt(Scene *scene)
         const Library *library = &scene->libraries[i];
         const char *family = capture(scene, library->name, "^([^.]{4,}[-_])[^-_.]+\\.so$");
         forget_observations(scene);
-        if (!family || !was_missed(scene, library))
+        if (!family)
+            continue;
+        if (!was_missed(scene, library))
             continue;
         const char *wanted = capture(scene, library->name + strlen(family), "^([^.]+)");
         Strings members = family_members(scene, library, family);
@@ -175,8 +189,8 @@ bool library_misspelt(Scene *scene)
         members.count = members.count < NAMES_SHOWN ? members.count : NAMES_SHOWN;
         const char *names = strings_join(arena, &members, ", ");
         observe(scene, "%s was not found; %sNAME.so exists for: %s", library->name, family, names);
-        return blame(scene, "library-link-missing", "no library has the name that was asked for",
-                     "%sthe names that exist are: %s",
+        return blame(scene, CAUSE_LIBRARY_LINK_MISSING,
+                     "no library has the name that was asked for", "%sthe names that exist are: %s",
                      near ? format(arena, "did you mean '%s'? ", near) : "", names);
     }
     return false;

@@ -18,27 +18,30 @@ enum {
 
 static uint64_t stack_top(const Scene *scene)
 {
-    return scene->sp + (uint64_t)cpu_number(scene->cpu, "stack-bias");
+    return scene->sp + (uint64_t)cpu_number(scene->cpu, CPU_STACK_BIAS);
 }
 
 // x86 reports a misaligned vector as a SIGSEGV with no address.
 static bool misaligned_vector(Scene *scene, const char **base, uint64_t *address)
 {
-    const char *strict = cpu_get(scene->cpu, "aligned-access");
-    return scene->bad_access && !scene->astray && *strict && !scene->evidence->address &&
-           line_matching(scene, fault_instruction(scene), strict) &&
-           operand_address(scene, base, address) && *address % VECTOR &&
-           evidence_region(scene->evidence, *address);
+    const char *strict = cpu_get(scene->cpu, CPU_ALIGNED_ACCESS);
+    if (!scene->bad_access || scene->astray || !*strict || scene->evidence->address)
+        return false;
+    if (!line_matching(scene, fault_instruction(scene), strict))
+        return false;
+    if (!operand_address(scene, base, address))
+        return false;
+    return *address % VECTOR && evidence_region(scene->evidence, *address);
 }
 
 bool stack_misaligned(Scene *scene)
 {
-    const char *base, *sp = cpu_get(scene->cpu, "sp");
-    uint64_t address, alignment = (uint64_t)cpu_number(scene->cpu, "stack-alignment");
+    const char *base, *sp = cpu_role(scene->cpu, ROLE_SP);
+    uint64_t address, alignment = (uint64_t)cpu_number(scene->cpu, CPU_STACK_ALIGNMENT);
     if (!scene->has_sp || !alignment)
         return false;
     if (misaligned_vector(scene, &base, &address)) {
-        if (!equal(base, sp) && !(equal(base, cpu_get(scene->cpu, "frame")) &&
+        if (!equal(base, sp) && !(equal(base, cpu_get(scene->cpu, CPU_FRAME)) &&
                                   address - scene->sp + RED_ZONE < PROBE_REACH))
             return false;
         observe(scene, "`%s` at %s needs a multiple of %d, and its stack slot is at " HEX,
@@ -52,7 +55,7 @@ bool stack_misaligned(Scene *scene)
         return false;
     }
     observe_caller(scene);
-    return blame(scene, "stack-misaligned", "a function was entered with a misaligned stack",
+    return blame(scene, CAUSE_STACK_MISALIGNED, "a function was entered with a misaligned stack",
                  "keep %s a multiple of %" PRIu64 " at every call: round up the frame of the "
                  "generated or assembly code that leads here",
                  sp, alignment);
@@ -80,15 +83,17 @@ static bool ran_off_stack(Scene *scene)
     if (!scene->has_sp || sp < PROBE_REACH)
         return false;
     // A push or a call names no address.
-    if (!evidence->has_address && !operand_address(scene, &base, &address))
-        address = sp - scene->cpu->word;
+    if (!evidence->has_address) {
+        if (!operand_address(scene, &base, &address))
+            address = sp - scene->cpu->word;
+    }
     const Region *stack = writable_above(scene, address);
     if (!stack || is_writable(scene, address) || address + PROBE_REACH < sp ||
         (is_writable(scene, sp) && address > sp) || stack->start - address > LARGEST_FRAME)
         return false;
     observe(scene, "%s touched " HEX ", %" PRIu64 " bytes below the stack at " HEX "; %s is " HEX,
             fault_place(scene), address, stack->start - address, stack->start,
-            cpu_get(scene->cpu, "sp"), scene->sp);
+            cpu_role(scene->cpu, ROLE_SP), scene->sp);
     return true;
 }
 
@@ -115,34 +120,46 @@ bool stack_overflow(Scene *scene)
     if (!scene->bad_access || scene->astray)
         return false;
     size_t repeats = recursion(scene, &function);
-    if (evidence->region_count
-            ? !ran_off_stack(scene)
-            : repeats < ENDLESS || (evidence->has_address && evidence->address < NULL_PAGE))
+    if (evidence->region_count) {
+        if (!ran_off_stack(scene))
+            return false;
+    } else if (repeats < ENDLESS || (evidence->has_address && evidence->address < NULL_PAGE)) {
         return false;
+    }
     if (repeats > 3)
         observe(scene, "%zu of the innermost %zu frames are in %s", repeats,
                 evidence->threads->frame_count, function);
-    return blame(scene, "stack-overflow", "the thread ran out of stack",
+    return blame(scene, CAUSE_STACK_OVERFLOW, "the thread ran out of stack",
                  "%s, or give it more (pthread_attr_setstacksize, ulimit -s); a handler for this "
                  "fault needs sigaltstack and SA_ONSTACK",
                  repeats > 3 ? "bound the recursion" : "use less stack");
 }
 
-bool unaligned_access(Scene *scene)
+static bool misaligned_address(Scene *scene, uint64_t *address)
 {
     const Evidence *evidence = scene->evidence;
     const char *base;
+    if (misaligned_vector(scene, &base, address))
+        return true;
+    if (!signal_is(scene, "SIGBUS"))
+        return false;
+    if (!data_address(scene, address))
+        return false;
+    if (evidence->has_code)
+        return evidence->code == BUS_MISALIGNED && *address % VECTOR;
+    return *address % 4 && *cpu_get(scene->cpu, CPU_STRICT_ALIGNMENT);
+}
+
+bool unaligned_access(Scene *scene)
+{
     uint64_t address;
-    if (!misaligned_vector(scene, &base, &address) &&
-        !(signal_is(scene, "SIGBUS") && data_address(scene, &address) &&
-          (evidence->has_code ? evidence->code == BUS_MISALIGNED && address % VECTOR
-                              : address % 4 && *cpu_get(scene->cpu, "strict-alignment"))))
+    if (!misaligned_address(scene, &address))
         return false;
     const char *text = fault_instruction(scene);
     observe(scene, "%s%s used the address " HEX ", which is aligned to only %" PRIu64 " byte%s",
             *text ? format(scene->arena, "`%s` at ", text) : "", fault_place(scene), address,
             address & -address, address & 1 ? "" : "s");
-    return blame(scene, "unaligned-access", "memory was accessed at a misaligned address",
+    return blame(scene, CAUSE_UNALIGNED_ACCESS, "memory was accessed at a misaligned address",
                  "align the object, or copy it with memcpy in place of casting the pointer");
 }
 
@@ -154,7 +171,7 @@ bool null_call(Scene *scene)
         return false;
     observe(scene, "the PC is 0");
     observe_caller(scene);
-    return blame(scene, "null-dereference", "a null function pointer was called",
+    return blame(scene, CAUSE_NULL_DEREFERENCE, "a null function pointer was called",
                  "find what should have set that pointer; if it came from dlsym, check the result "
                  "and print dlerror()");
 }
@@ -162,13 +179,17 @@ bool null_call(Scene *scene)
 bool null_access(Scene *scene)
 {
     uint64_t address;
-    if (signal_is(scene, "SIGBUS") || !data_address(scene, &address) || address >= NULL_PAGE)
+    if (signal_is(scene, "SIGBUS"))
+        return false;
+    if (!data_address(scene, &address))
+        return false;
+    if (address >= NULL_PAGE)
         return false;
     const char *text = fault_instruction(scene);
     observe(scene, "%s%s used the address " HEX,
             *text ? format(scene->arena, "`%s` at ", text) : "", fault_place(scene), address);
     observe_caller(scene);
-    return blame(scene, "null-dereference", "a null pointer was followed",
+    return blame(scene, CAUSE_NULL_DEREFERENCE, "a null pointer was followed",
                  "find what should have set that pointer; if the runtime faults there on purpose, "
                  "its SIGSEGV handler did not recover");
 }
@@ -183,8 +204,10 @@ static bool failure_follows(Scene *scene, const FailedCall *call)
     uint64_t address = scene->pc;
     if (!scene->faulted)
         return gave_up_with(scene, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard");
-    if (!scene->astray && !data_address(scene, &address))
-        return false;
+    if (!scene->astray) {
+        if (!data_address(scene, &address))
+            return false;
+    }
     // MAP_FAILED is -1, so an offset from it wraps round.
     return starts_with(call->name, "mmap") ? (uint32_t)(address + 1) < NULL_PAGE
                                            : address - argument(call, 0) < argument(call, 1);
@@ -193,8 +216,11 @@ static bool failure_follows(Scene *scene, const FailedCall *call)
 bool page_size_assumed(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
-    uint64_t page = evidence->page_size, largest = (uint64_t)cpu_number(scene->cpu, "largest-page");
-    uint64_t unit = page ? page : largest ? largest : USUAL_PAGE;
+    uint64_t page = evidence->page_size,
+             largest = (uint64_t)cpu_number(scene->cpu, CPU_LARGEST_PAGE);
+    uint64_t unit = page ? page : largest;
+    if (!unit)
+        unit = USUAL_PAGE;
     for (size_t i = evidence->failed_call_count; i--;) {
         const FailedCall *call = &evidence->failed_calls[i];
         bool maps = starts_with(call->name, "mmap"), by_offset = maps && argument(call, 5);
@@ -207,7 +233,7 @@ bool page_size_assumed(Scene *scene)
                 strings_join(scene->arena, &call->arguments, ", "));
         observe(scene, HEX " is a multiple of %" PRIu64 ", and a page %s %" PRIu64 " bytes", value,
                 value & -value, page ? "has" : "on this CPU can have up to", unit);
-        return blame(scene, "page-size-assumed",
+        return blame(scene, CAUSE_PAGE_SIZE_ASSUMED,
                      "the program assumes a page size that is too small",
                      "round addresses and offsets with sysconf(_SC_PAGESIZE), not a constant");
     }
