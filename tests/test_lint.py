@@ -105,6 +105,11 @@ def test_includes_point_one_way():
             assert included in [layer, *LAYERS[layer].split()], f"{name} includes {included}/"
 
 
+def test_only_the_route_layer_tells_routes_apart():
+    for name in tracked("harness/*.[ch]", ":!harness/route", ":!harness/suite/routes.*"):
+        assert not re.search(r"\bROUTE_[A-Z]", (ROOT / name).read_text()), name
+
+
 def test_only_the_cli_prints_or_exits():
     for name in tracked("harness/*.c", ":!harness/cli", ":!harness/agent"):
         code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", (ROOT / name).read_text())

@@ -4,7 +4,13 @@
 
 #include "base/arena.h"
 
-typedef enum { ERROR_GENERAL, ERROR_MISSING_FILE, ERROR_MALFORMED, ERROR_INTERRUPTED } ErrorKind;
+typedef enum {
+    ERROR_GENERAL,
+    ERROR_MISSING_FILE,
+    ERROR_MALFORMED,
+    ERROR_INTERRUPTED,
+    ERROR_UNDECIDED,
+} ErrorKind;
 
 typedef struct {
     char text[2048];

@@ -152,7 +152,8 @@ static bool follow_git(History *history, const char *before, const char *after)
             break;
     }
     if (!bisection->culprits.count)
-        return fail(&bisection->judge.error, "cannot tell: git bisect says: %s", said);
+        return fail_as(&bisection->judge.error, ERROR_UNDECIDED, "cannot tell: git bisect says: %s",
+                       said);
     return true;
 }
 

@@ -108,8 +108,8 @@ static bool name_passes(Bisection *bisection, Boundary boundary)
     bisection->exact = bisection->culprits.count == 1;
     if (bisection->culprits.count)
         return true;
-    return fail(&bisection->judge.error,
-                "cannot tell: pass %zu changes the result and not the assembly", boundary.after);
+    return fail_as(&bisection->judge.error, ERROR_UNDECIDED,
+                   "cannot tell: pass %zu changes the result and not the assembly", boundary.after);
 }
 
 bool bisect_passes(Bisection *bisection)

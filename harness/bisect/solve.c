@@ -4,8 +4,9 @@
 
 bool solve_failed(Judge *judge)
 {
-    return fail(&judge->error, "cannot tell: the answer did not hold when it was checked, so the "
-                               "case does not always do the same");
+    return fail_as(&judge->error, ERROR_UNDECIDED,
+                   "cannot tell: the answer did not hold when it was checked, so the "
+                   "case does not always do the same");
 }
 
 static Side ask_point(void *context, size_t point, size_t left)

@@ -54,8 +54,6 @@ static bool choose(Invocation *invocation, Bisection *bisection, size_t *mode)
     bisection->runtime = wants_clang ? "c:clang" : subject->runtime;
     if (selection->runtimes.count)
         bisection->runtime = selection->runtimes.items[0];
-    if (subject->problem)
-        return fail(error, "%s", subject->problem);
     return true;
 }
 
@@ -131,7 +129,7 @@ static int search(Bisection *bisection, size_t mode, bool json)
         error_set(&judge->error, "%s; the same command will resume", judge->error.text);
         return cli_fail(&judge->error, EXIT_TROUBLE);
     }
-    bool undecided = starts_with(judge->error.text, "cannot tell");
+    bool undecided = judge->error.kind == ERROR_UNDECIDED;
     return cli_fail(&judge->error, undecided ? EXIT_UNEXPECTED : EXIT_USAGE);
 }
 

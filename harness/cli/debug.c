@@ -81,8 +81,6 @@ static bool open_case(Invocation *invocation, Debugging *debugging)
         if (!open_lane(invocation, debugging))
             return false;
     }
-    if (debugging->subject.problem)
-        return fail(error, "%s", debugging->subject.problem);
     return true;
 }
 

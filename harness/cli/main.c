@@ -30,7 +30,7 @@ static const Subcommand subcommands[] = {
      .main = command_facts},
     {"probes", "BINARY [OBJECT...] [--fire -- ARG...]",
      "List a binary's USDT probes, find the lost ones, and see them fire", .main = command_probes},
-    {"list", "[targets|runtimes|cases]", "List the targets, runtimes and cases",
+    {"list", "[targets|runtimes|cases|causes]", "List the targets, runtimes and cases",
      .main = command_list},
     {"setup", "[TARGET...]", "Install what targets and their runtimes need", .main = command_setup},
     {"doctor", "[TARGET...]", "Check each target step by step, up to a first passing case",

@@ -49,10 +49,12 @@ int command_setup(Invocation *invocation)
     // What could not be installed may be there by other means; the last stage finds out.
     setup_packages(&invocation->suite, &plan, &invocation->error);
     signals_catch_interrupts();
-    bool good = replan(invocation, &plan);
-    if (good)
-        good = download(invocation, &plan);
-    if (!replan(invocation, &plan) || !prepare(invocation, &plan))
+    if (!replan(invocation, &plan))
+        return cli_fail(&invocation->error, EXIT_UNEXPECTED);
+    bool good = download(invocation, &plan);
+    if (!replan(invocation, &plan))
+        return cli_fail(&invocation->error, EXIT_UNEXPECTED);
+    if (!prepare(invocation, &plan))
         good = false;
     if (signals_interrupted())
         signals_raise(signals_interrupted());

@@ -75,7 +75,7 @@ bool provider_read(Arena *arena, const char *path, Declarations *declarations, E
             int line = 1;
             for (const char *at = text; at < start; at++)
                 line += *at == '\n';
-            return fail(error, "%s:%d: expected 'probe NAME(TYPE, ...);'", path, line);
+            return fail_at(error, path, line, 0, "expected 'probe NAME(TYPE, ...);'");
         }
         *APPEND(arena, declarations->items, declarations->count) = probe;
     }
