@@ -59,6 +59,7 @@ bool session_configure(Arena *arena, Workspace *workspace, Session *session, Err
     if (!session->member)
         return true;
     settings_set(arena, &workspace->settings, KEY_DEBUG_SCOPE, session->scope);
+    settings_set(arena, &workspace->settings, KEY_DEBUG_MEMBER, session->member);
     extend(arena, workspace, KEY_OPTIONS, KEY_DEBUG_OPTIONS);
     extend(arena, workspace, KEY_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT);
     if (!is_file(workspace_get(arena, workspace, KEY_DEBUG_SCRIPT)))

@@ -19,7 +19,14 @@ typedef struct {
     uint64_t offset;      // into the function; with none, into the module
     const char *module;   // or NULL
     const char *source;   // "file.c:12", or NULL
+    bool is_generated;    // it is in code that the runtime made, and named in its code map
 } StackFrame;
+
+// A piece of code that the runtime made.
+typedef struct {
+    uint64_t start, size;
+    const char *name, *source; // the source may be NULL
+} GeneratedCode;
 
 typedef struct {
     long id;
@@ -82,6 +89,8 @@ typedef struct {
     size_t region_count;
     Chunk *memory; // around the registers, and the stack
     size_t chunk_count;
+    GeneratedCode *generated; // oldest first
+    size_t generated_count;
 
     Lookup *lookups; // in order
     size_t lookup_count;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
+#include "evidence/code_map.h"
 #include "evidence/record.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ Recording recording_at(Arena *arena, const char *folder)
                        .record = path_join(arena, folder, "record"),
                        .calls = path_join(arena, folder, "calls"),
                        .output = path_join(arena, folder, "output"),
+                       .code_map = path_join(arena, folder, "code-map"),
                        .argv = none,
                        .environment = none,
                        .modules = none,
@@ -134,6 +136,7 @@ void recording_read(const Recording *recording, Evidence *evidence)
     if (!evidence->signal)
         evidence->signal = signal;
     calls_read(evidence, read_part(arena, recording->calls), ordinal);
+    code_map_read(evidence, read_part(arena, recording->code_map));
     for (size_t i = 0; i < recording->modules.count; i++)
         name_module(evidence, recording->modules.items[i]);
 }

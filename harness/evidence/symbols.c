@@ -2,6 +2,7 @@
 
 #include "base/elf.h"
 #include "base/path.h"
+#include "evidence/code_map.h"
 #include "evidence/tool.h"
 
 #include <inttypes.h>
@@ -97,6 +98,8 @@ static void symbolise_in(Evidence *evidence, const Region *region, StackFrame *f
 
 void symbolise(Evidence *evidence, StackFrame *frames, size_t count, bool first_is_pc)
 {
+    for (size_t i = 0; i < count; i++)
+        code_map_name(evidence, &frames[i], i == 0 && first_is_pc);
     for (size_t i = 0; i < evidence->region_count; i++)
         if (*evidence->map[i].path == '/')
             symbolise_in(evidence, &evidence->map[i], frames, count, first_is_pc);

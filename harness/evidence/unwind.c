@@ -192,6 +192,14 @@ static void ask_gdb(Evidence *evidence, const Thread *starts)
     remove_tree(folder);
 }
 
+// Generated code has no unwind tables, so whatever was found beyond it is a guess.
+static void end_at_generated_code(Thread *thread)
+{
+    for (size_t i = 0; i < thread->frame_count; i++)
+        if (thread->frames[i].is_generated)
+            thread->frame_count = i + 1;
+}
+
 void unwind(Evidence *evidence, bool thorough)
 {
     Thread *starts = arena_alloc(evidence->arena, evidence->thread_count * sizeof *starts);
@@ -211,5 +219,6 @@ void unwind(Evidence *evidence, bool thorough)
         if (!has_frames && by_chain)
             follow_back_chain(evidence, &starts[i], thread);
         symbolise(evidence, thread->frames, thread->frame_count, true);
+        end_at_generated_code(thread);
     }
 }

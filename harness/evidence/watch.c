@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/shell.h"
+#include "evidence/code_map.h"
 #include "evidence/stub.h"
 #include "route/notes.h"
 
@@ -145,6 +147,21 @@ static bool run_watched(Arena *arena, const Workspace *workspace, const Launch *
                       &recording->outcome, error);
 }
 
+// The program's own variables come last, and win.
+static Launch asking_for_code_map(Arena *arena, const Workspace *workspace, const Launch *launch,
+                                  const char *path)
+{
+    Launch asking = *launch;
+    asking.environment = (Strings){.arena = arena};
+    if (!shell_split(workspace_get(arena, workspace, KEY_WATCH_ENVIRONMENT), &asking.environment))
+        return *launch;
+    if (!asking.environment.count)
+        return *launch;
+    strings_add(&asking.environment, format(arena, CODE_MAP_VARIABLE "=%s", path));
+    strings_add_all(&asking.environment, launch->environment.items);
+    return asking;
+}
+
 bool watch_run(Arena *arena, const Workspace *workspace, const Launch *launch, const char *folder,
                Outcome *outcome, Error *error)
 {
@@ -162,7 +179,14 @@ bool watch_run(Arena *arena, const Workspace *workspace, const Launch *launch, c
 
     Diversion output = divert(STDOUT_FILENO, path_join(arena, folder, "stdout"));
     Diversion errors = divert(STDERR_FILENO, path_join(arena, folder, "stderr"));
-    bool ran = run_watched(arena, workspace, &exact, &recording, error);
+    // A remote host mirrors the work folder alone.
+    const char *code_map =
+        format(arena, "%s/.bringup-code-map-%ld",
+               workspace->route->is_remote ? workspace->work : folder, (long)getpid());
+    Launch asking = asking_for_code_map(arena, workspace, &exact, code_map);
+    bool ran = run_watched(arena, workspace, &asking, &recording, error);
+    // There is none unless the runtime made code.
+    file_move(code_map, recording.code_map, &(Error){0});
     const char *printed = restore(arena, &output, true);
     printed = format(arena, "%s%s", printed, restore(arena, &errors, true));
     *outcome = recording.outcome;

@@ -12,14 +12,34 @@
 
 enum { CODE_SHOWN = 5, LOOKUPS_SHOWN = 40, REGIONS_SHOWN = 300, SIGNAL_COUNT = 64 };
 
+// A name such as trace:3 says little without its line.
+static const char *place_of(Arena *arena, const StackFrame *frame)
+{
+    if (frame->is_generated && frame->source)
+        return format(arena, "%s (%s)", frame_name(arena, frame), frame->source);
+    return frame_name(arena, frame);
+}
+
+static const char *hang_headline(const Evidence *evidence)
+{
+    Text text = {.arena = evidence->arena};
+    text_format(&text, "run again, it had %zu thread%s after %.2g s", evidence->thread_count,
+                evidence->thread_count == 1 ? "" : "s", evidence->hung_after);
+    for (EACH(const Thread, thread, evidence->threads, evidence->thread_count))
+        for (EACH(const StackFrame, frame, thread->frames, thread->frame_count))
+            if (frame->is_generated)
+                return format(text.arena, "%s, %s %s", text.bytes,
+                              frame == thread->frames ? "in" : "in a call from",
+                              place_of(text.arena, frame));
+    return text.bytes;
+}
+
 static const char *headline(Evidence *evidence)
 {
     Text text = {.arena = evidence->arena};
     const Thread *thread = evidence->threads;
     if (evidence->hung_after)
-        return format(text.arena, "run again, it had %zu thread%s after %.2g s",
-                      evidence->thread_count, evidence->thread_count == 1 ? "" : "s",
-                      evidence->hung_after);
+        return hang_headline(evidence);
     if (!evidence->signal)
         return NULL;
     text_add(&text, evidence->signal);
@@ -27,14 +47,14 @@ static const char *headline(Evidence *evidence)
     if (frames)
         text_format(&text, " at 0x%" PRIx64, thread->frames->pc);
     if (frames && (thread->frames->function || thread->frames->module))
-        text_format(&text, " in %s", frame_name(text.arena, thread->frames));
+        text_format(&text, " in %s", place_of(text.arena, thread->frames));
     // Where the PC itself is unmapped, the address adds nothing, and qemu-ppc's is wrong.
     if (evidence->has_address &&
         (!frames || (evidence->address != thread->frames->pc &&
                      (!evidence->region_count || evidence_region(evidence, thread->frames->pc)))))
         text_format(&text, ", address 0x%" PRIx64, evidence->address);
     if (frames > 1)
-        text_format(&text, ", called from %s", frame_name(text.arena, &thread->frames[1]));
+        text_format(&text, ", called from %s", place_of(text.arena, &thread->frames[1]));
     if (evidence->ending && !equal(evidence->ending, evidence->signal))
         text_format(&text, "; its handler ended the program (%s)", evidence->ending);
     return text.bytes;

@@ -26,6 +26,13 @@ Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channe
             ? format(arena, "%s/.cache/bringup/roots/%016" PRIx64, channel->home,
                      hash_text(0, paths.shipped))
             : format(arena, "%s/root-%016" PRIx64, channel->folder, hash_text(0, paths.shipped));
+    // These variables may name files beside the runtime.ini that sets them.
+    static const Key keys[] = {KEY_WATCH_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        const Setting *setting = settings_find(&workspace->settings, keys[i]);
+        if (setting && setting->file)
+            strings_add_once(&paths.folders, path_folder(arena, setting->file));
+    }
     if (*workspace->source)
         strings_add(&paths.folders, path_folder(arena, workspace->source));
     strings_add(&paths.folders, workspace->work);
