@@ -88,3 +88,145 @@ def test_a_portable_build_is_made_once_for_all_targets(run_tree, tmp_path):
         "runtimes/toy/build": f'echo >>{tmp_path}/builds; cp "$1" "$2"\n'})
     run = run_tree({"a.toy": "hello"}, "-j", 3, target="host,arm-hf,ppc64")
     assert run.returncode == 0 and (tmp_path / "builds").read_text() == "\n"
+
+
+def shell(folder, command):
+    subprocess.run(command, shell=True, check=True, cwd=folder, timeout=120)
+
+
+RETURNS = "int main(void) { return VALUE; }\n"
+CALLS = "int value(void);\nint main(void) { return value(); }\n"
+OBJECT = "echo 'int value(void) {{ return {}; }}' | cc -xc - -c -o {}"
+# Each is the case's flags, its code, what makes it return 0, and what then makes it return 1.
+HIDDEN_INPUTS = {
+    "behind-a-wrapper": ("", RETURNS, "echo 'exec cc -DVALUE=0 \"$@\"' > real-cc",
+                         "sed -i s/=0/=1/ real-cc"),
+    "thin-archive": ("%S/thin.a", CALLS, OBJECT.format(0, "v.o") + " && ar rcT thin.a v.o",
+                     OBJECT.format(1, "v.o")),
+    "linker-response-file": ("-Wl,@%S/list", CALLS,
+                             f"{OBJECT.format(0, '0.o')} && {OBJECT.format(1, '1.o')} && "
+                             "echo $PWD/0.o > list", "echo $PWD/1.o > list"),
+    "precompiled-header": ("", '#include "p.h"\n' + RETURNS,
+                           "echo '#define VALUE 0' > p.h",
+                           "echo '#define VALUE 1' > q.h && cc -g -pthread -O1 q.h -o p.h.gch"),
+    "has-include": ("", '#include "p.h"\n' + RETURNS,
+                    "printf '#if __has_include(\"new.h\")\\n#define VALUE 1\\n#else\\n"
+                    "#define VALUE 0\\n#endif\\n' > p.h", "touch new.h"),
+    "beside-a-header": ("-I%S/far", '#include "near/p.h"\n' + RETURNS,
+                        "mkdir near far && echo '#include \"v.h\"' > near/p.h && "
+                        "echo '#define VALUE 0' > far/v.h", "echo '#define VALUE 1' > near/v.h"),
+    "cpath": ("", "#include <v.h>\n" + RETURNS,
+              "mkdir near far && echo '#define VALUE 0' > far/v.h && "
+              "echo \"CPATH=$PWD/near:$PWD/far exec cc \\\"\\$@\\\"\" > real-cc",
+              "echo '#define VALUE 1' > near/v.h"),
+    "symbolic-link": ("", '#include "v.h"\n' + RETURNS,
+                      "echo '#define VALUE 0' > 0.h && echo '#define VALUE 1' > 1.h && "
+                      "ln -s 0.h v.h", "ln -sf 1.h v.h"),
+    "listed-folder": ("", RETURNS, "mkdir d && echo \"exec cc -DVALUE=\\$(ls $PWD/d | wc -l) "
+                      "\\\"\\$@\\\"\" > real-cc", "touch d/new"),
+}
+
+
+@pytest.fixture
+def twice(tmp_path, run_cells):
+    """Runs cases/ with a cache of its own, and gives its one cell of that runtime."""
+    def run(*flags, runtime="c"):
+        done = run_cells("cases", *flags, cwd=tmp_path,
+                         env={**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")})
+        (cell,) = [cell for cell in done.cells if cell["runtime"] == runtime]
+        return cell
+    return run
+
+
+def entries(folder):
+    return sorted((folder / "cache/bringup/builds").glob("*.build"))
+
+
+def was_fetched(folder, run):
+    """A build that is made again replaces its entry, and one that is fetched does not."""
+    before = [path.stat().st_ino for path in entries(folder)]
+    assert run()["status"] == "PASS"
+    return before and before == [path.stat().st_ino for path in entries(folder)]
+
+
+@pytest.mark.parametrize("name", HIDDEN_INPUTS)
+def test_an_input_that_no_flag_names(name, tmp_path, twice):
+    flags, code, before, after = HIDDEN_INPUTS[name]
+    write_tree(tmp_path, {
+        "cases/a.c": f"// RUN: %cc %s {flags} -o %t && %run %t\n{code}",
+        "cases/real-cc": 'exec cc "$@"\n', "wrapper": f'exec sh {tmp_path}/cases/real-cc "$@"\n',
+        "targets/mine/target.ini": "like = host\ncc = sh %{dir}/../../wrapper\n"})
+    shell(tmp_path / "cases", before)
+    assert twice("-t", "mine")["status"] == "PASS"
+    assert was_fetched(tmp_path, lambda: twice("-t", "mine"))
+    shell(tmp_path / "cases", after)
+    assert twice("-t", "mine")["reason"] == "RUN at line 1 failed (exit status 1)"
+
+
+LIBRARY = ("echo 'public class B {{ public const int V = {}; }}' > B.txt && "
+           "mcs -t:library B.txt -out:B.dll")
+
+
+@pytest.mark.parametrize("flags", ["-r:%S/A.dll,%S/B.dll", "-lib:%S -r:B.dll", "@%S/list"])
+def test_an_assembly_that_mcs_finds(flags, tmp_path, twice):
+    write_tree(tmp_path / "cases", {
+        "a.cs": f"// RUN: %compile {flags} && %exec\nclass P {{ static int Main() => B.V; }}\n",
+        "list": f"-r:{tmp_path}/cases/B.dll\n", "A.txt": "public class A {}"})
+    shell(tmp_path / "cases", "mcs -t:library A.txt -out:A.dll && " + LIBRARY.format(0))
+    assert twice("-t", "host", runtime="mono")["status"] == "PASS"
+    assert was_fetched(tmp_path, lambda: twice("-t", "host", runtime="mono"))
+    shell(tmp_path / "cases", LIBRARY.format(1))
+    assert twice("-t", "host", runtime="mono")["status"] == "FAIL"
+
+
+def test_a_runtimes_own_compiler(tmp_path, twice):
+    write_tree(tmp_path, {
+        "runtimes/toy/runtime.ini": "extensions = .toy\nportable-build = yes\n"
+                                    "compile = sh %{root}/compile %{output}\n"
+                                    "exec = %run sh %{program}\n",
+        "own/compile": '. "${0%/*}/back-end"\n', "own/back-end": 'echo "exit 0" > "$1"\n',
+        "cases/a.toy": ""})
+
+    def run():
+        return twice("-t", "host", "--runtime-root", "toy=own", runtime="toy")
+    assert run()["status"] == "PASS" and was_fetched(tmp_path, run)
+    write_tree(tmp_path, {"own/back-end": 'echo "exit 1" > "$1"\n'})
+    assert run()["status"] == "FAIL"
+
+
+@pytest.mark.parametrize("name, runtime, text", [
+    ("a.cs", "mono", "// RUN: %compile -debug -o a.exe && test -s a.exe.mdb\n"
+                     "class P { static void Main() {} }"),
+    ("a.c", "c", "// RUN: %cc -fstack-usage -c %s && test -s a.su -a -s a.o\nint main() {}")])
+def test_all_that_it_wrote_comes_back(name, runtime, text, tmp_path, twice):
+    write_tree(tmp_path / "cases", {name: text})
+    assert twice("-t", "host", runtime=runtime)["status"] == "PASS"
+    assert was_fetched(tmp_path, lambda: twice("-t", "host", runtime=runtime))
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:len(data) // 2], lambda data: b"",
+                                    lambda data: data[:-900] + bytes(800) + data[-100:]])
+def test_a_damaged_entry_is_built_again(project, damage):
+    (entry,) = entries(project.folder)
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert project.run() == (2, 11)
+    assert project.run() == (2, 11)
+
+
+@pytest.mark.parametrize("script, code", [
+    ("echo 'int main() {}' | %cc -xc - -o %t", ""),
+    ("%cc -xc <(echo 'int main() {}') -o %t", ""),
+    ("%cc %s -o %t", "char now[] = __TIME__; int main() {}"),
+    ("%cc %s -o %S/elsewhere", "int main() {}"),
+    ("%cc --coverage %s -o %t", "int main() {}"),
+], ids=["input", "pipe", "time", "outside", "own-path"])
+def test_what_cannot_be_known_is_not_kept(script, code, tmp_path, twice):
+    write_tree(tmp_path / "cases", {"a.c": f"// RUN: {script}\n{code}\n"})
+    assert twice("-t", "host")["status"] == "PASS"
+    assert not entries(tmp_path)
+
+
+def test_the_two_streams_stay_apart(run_tree):
+    case = {"a.c": "// RUN: %cc -E %s >out 2>errors && grep kept out && grep careful errors && "
+                   "not grep kept errors\n#warning careful\nint kept;\n"}
+    assert [run_tree(case).returncode for _ in range(2)] == [0, 0]

@@ -8,6 +8,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    return XXH3_64bits_withSeed(bytes, size, hash);
+}
+
 uint64_t hash_text(uint64_t hash, const char *text)
 {
     return XXH3_64bits_withSeed(text, strlen(text), hash);

@@ -5,17 +5,19 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/shell.h"
-#include "cache/build.h"
+#include "cache/store.h"
 #include "route/local.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 extern char **environ;
 
-enum { TEXT_LIMIT = 16 << 20, PATIENCE = 600 };
+enum { PATIENCE = 600 };
 
 static const char *scratch_folder(Arena *arena, const char *run_folder)
 {
@@ -35,155 +37,161 @@ void cache_finish(Arena *arena, const char *cache, const char *run_folder, doubl
     store_trim(path_join(arena, cache, "builds"), megabytes * (1 << 20));
 }
 
-static uint64_t hash_program(Arena *arena, uint64_t hash, const char *name)
+static bool is_same_file(const struct stat *a, const struct stat *b)
 {
-    const char *path = *name ? path_find_program(arena, name, NULL) : NULL;
-    return path && path_real(arena, path) ? store_hash_input(hash, path_real(arena, path)) : hash;
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-// The variables that differ from cell to cell change no product.
-static Store make_store(Arena *arena, const Workspace *workspace)
+// What a build reads on its standard input is not seen, so it must have none.
+static bool may_be_cached(const Workspace *workspace)
 {
-    const char *const *own =
-        WORDS("HOME=", "TMPDIR=", "PWD=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_");
-    Store store = {arena, path_join(arena, workspace_get(arena, workspace, KEY_CACHE), "builds"),
-                   .search.arena = arena};
-    for (char **variable = environ; *variable; variable++)
-        store.key += starts_with_any(*variable, own) ? 0 : hash_text(0, *variable);
-    Strings programs = settings_words(arena, &workspace->settings, KEY_PROGRAMS);
-    for (size_t i = 0; i < programs.count; i++)
-        store.key = hash_program(arena, store.key, programs.items[i]);
-    return store;
-}
-
-static const char *answer(Arena *arena, const char *compiler, const char *question)
-{
-    const char *output = process_output(
-        arena, shell_argv(arena, format(arena, "%s %s", compiler, question)).items, PATIENCE);
-    return output ? output : "";
-}
-
-// "HASH y" or "HASH n": the driver, the programs that it runs, and whether its linker can list
-// what it reads. Asking takes a moment, so the first cell of a run leaves the answer for the rest.
-static const char *compiler_identity(Arena *arena, const Workspace *workspace)
-{
-    static const char *const parts[] = {"cc1", "as", "ld", "clang"};
-    const char *compiler = format(arena, "%s %s", workspace_get(arena, workspace, KEY_CC),
-                                  workspace_get(arena, workspace, KEY_CFLAGS));
-    const char *path =
-        format(arena, "%s/%016" PRIx64, workspace->build_scratch, hash_text(0, compiler));
-    const char *known = file_read(arena, path, TEXT_LIMIT, NULL, &(Error){0});
-    if (known)
-        return known;
-    uint64_t hash = 0;
-    Strings words = shell_argv(arena, workspace_get(arena, workspace, KEY_CC));
-    for (size_t i = 0; i < words.count; i++)
-        hash = hash_program(arena,
-                            is_file(words.items[i]) ? store_hash_input(hash, words.items[i]) : hash,
-                            words.items[i]);
-    bool asks = !settings_flag(&workspace->settings, KEY_SELF_CONTAINED), lists = false;
-    for (size_t i = 0; i < COUNT(parts) && asks; i++) {
-        const char *part = first_line(
-            arena, answer(arena, compiler, format(arena, "-print-prog-name=%s", parts[i])));
-        hash = hash_program(arena, hash, part);
-        lists = lists ||
-                (equal(parts[i], "ld") &&
-                 strstr(answer(arena, shell_quote(arena, part), "--help"), "--dependency-file"));
-    }
-    known = format(arena, "%016" PRIx64 " %c",
-                   hash_text(hash, answer(arena, compiler, "--version")), lists ? 'y' : 'n');
-    WholeFile file;
-    if (whole_file_open(arena, &file, path, &(Error){0})) {
-        fputs(known, file.stream);
-        whole_file_commit(&file, &(Error){0});
-    }
-    return known;
-}
-
-// True if it succeeded and said nothing. What it did say is passed on if it succeeded.
-static bool run_quietly(Arena *arena, const char *code, Outcome *outcome)
-{
-    Command command = {.argv = shell_argv(arena, code).items, .attached = true};
-    if (!process_run(arena, &command, outcome, &(Error){0}) || !outcome_succeeded(outcome))
+    struct stat input, nothing;
+    if (!workspace->build_scratch || !is_folder(workspace->build_scratch))
         return false;
-    write_all(STDERR_FILENO, outcome->output, outcome->output_size);
-    return !outcome->output_size;
+    return fstat(STDIN_FILENO, &input) == 0 && stat("/dev/null", &nothing) == 0 &&
+           is_same_file(&input, &nothing);
 }
 
-static void compile_and_keep(Arena *arena, const char *code, const char *stem, const Build *build,
-                             bool lists, Outcome *outcome)
+// The work folder differs in each run, so it is taken out of the word that names the output.
+static const char *without_work(Arena *arena, const Workspace *workspace, const char *word)
 {
-    const char *headers = format(arena, "%s.headers", stem),
-               *libraries = format(arena, "%s.libraries", stem);
-    if (build->sources.count)
-        code =
-            format(arena, "%s -MD %s", code, shell_quote(arena, format(arena, "-MF%s", headers)));
-    if (lists)
-        code = format(arena, "%s -Xlinker %s", code,
-                      shell_quote(arena, format(arena, "--dependency-file=%s", libraries)));
-    double started = store_now();
-    Strings inputs = {.arena = arena};
-    if (run_quietly(arena, code, outcome) &&
-        (!build->sources.count || build_list_headers(arena, headers, &inputs)) &&
-        (!lists || build_list_libraries(arena, libraries, &inputs)))
-        store_keep(&build->store, &inputs, build->output, started);
+    const char *at = strstr(word, format(arena, "%s/", workspace->work));
+    return at ? format(arena, "%.*s%%T%s", (int)(at - word), word, at + strlen(workspace->work))
+              : word;
 }
 
-static const char *private_stem(Arena *arena, const Workspace *workspace)
+static uint64_t hash_environment(const Workspace *workspace)
 {
-    return format(arena, "%s/%ld", workspace->build_scratch, (long)getpid());
+    const char *const *unread = WORDS("OLDPWD=", "SHLVL=", "_=", "BRINGUP_NOTES=", "BRINGUP_CELL=");
+    uint64_t sum = 0;
+    for (char **variable = environ; *variable; variable++) {
+        size_t name = strcspn(*variable, "=");
+        if (starts_with_any(*variable, unread))
+            continue;
+        bool is_work = (*variable)[name] && equal(*variable + name + 1, workspace->work);
+        sum += hash_bytes(0, *variable, is_work ? name : strlen(*variable));
+    }
+    return sum;
+}
+
+// The case is in the key so that two which give one command do not push each other out. The
+// machine is, for a cache in a shared home and a flag such as -march=native.
+static Store store_for(Arena *arena, const Workspace *workspace, const Strings *argv,
+                       const char *output)
+{
+    struct utsname machine;
+    uname(&machine);
+    uint64_t key =
+        hash_text(hash_text(hash_environment(workspace), machine.nodename), workspace->source);
+    const char *here = path_absolute(arena, "");
+    key = hash_text(key, without_work(arena, workspace, format(arena, "%s/", here)));
+    for (size_t i = 0; i < argv->count; i++) {
+        const char *word = argv->items[i];
+        key = hash_text(
+            key, output && ends_with(word, output) ? without_work(arena, workspace, word) : word);
+    }
+    return (Store){arena, path_join(arena, workspace_get(arena, workspace, KEY_CACHE), "builds"),
+                   key, workspace->work};
+}
+
+// A file with no name, in which one of the build's streams waits until the build has ended.
+static int open_holder(Arena *arena, const Workspace *workspace)
+{
+    const char *path = format(arena, "%s/%ld", workspace->build_scratch, (long)getpid());
+    int holder = open(path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
+    unlink(path);
+    return holder;
+}
+
+// Returns whether there was anything.
+static bool pass_on(int holder, int stream)
+{
+    char chunk[65536];
+    off_t done = 0;
+    for (ssize_t got; (got = pread(holder, chunk, sizeof chunk, done)) > 0; done += got)
+        write_all(stream, chunk, (size_t)got);
+    return done > 0;
+}
+
+static bool are_streams_joined(void)
+{
+    struct stat output, errors;
+    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+           is_same_file(&output, &errors);
+}
+
+// False if it could not be traced, and so did not run. A build that prints is not kept.
+static bool build_and_keep(const Store *store, const Workspace *workspace, const Strings *argv,
+                           Outcome *outcome)
+{
+    Arena *arena = store->arena;
+    Footprint footprint = {arena, workspace->work, workspace->folder, .own_cache = ""};
+    if (settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
+        footprint.own_cache = workspace_get(arena, workspace, KEY_PREPARED);
+    int output = open_holder(arena, workspace);
+    int errors =
+        are_streams_joined() ? fcntl(output, F_DUPFD_CLOEXEC, 3) : open_holder(arena, workspace);
+    bool ran = output >= 0 && errors >= 0 &&
+               trace_run(argv->items, output, errors, footprint_observe, &footprint, outcome);
+    bool printed = ran && pass_on(output, STDOUT_FILENO);
+    if (ran && !are_streams_joined() && pass_on(errors, STDERR_FILENO))
+        printed = true;
+    close_descriptor(&output);
+    close_descriptor(&errors);
+    Strings products = {.arena = arena};
+    if (footprint_finish(&footprint, &products) && ran && !printed && outcome_succeeded(outcome))
+        store_keep(store, &footprint, &products);
+    return ran;
+}
+
+static bool build_once(const Store *store, const Workspace *workspace, const Strings *argv,
+                       Outcome *outcome)
+{
+    *outcome = (Outcome){.output = ""};
+    if (store_fetch(store))
+        return true;
+    return build_and_keep(store, workspace, argv, outcome);
+}
+
+static const char *output_named_in(const Strings *arguments)
+{
+    for (size_t i = 0; i + 1 < arguments->count; i++)
+        if (equal(arguments->items[i], "-o"))
+            return arguments->items[i + 1];
+    return NULL;
 }
 
 bool cache_compile(Arena *arena, const Workspace *workspace, const Strings *arguments,
                    Outcome *outcome, Error *error)
 {
     const char *code = route_local_compile_command(arena, workspace, arguments);
-    Strings words = {.arena = arena};
-    Build build = {
-        .sources.arena = arena, .named.arena = arena, .store = make_store(arena, workspace)};
-    if (!code || !(workspace->build_scratch && is_folder(workspace->build_scratch)) ||
-        !shell_split(code, &words) ||
-        !build_read(arena, &words, shell_argv(arena, workspace_get(arena, workspace, KEY_CC)).count,
-                    &build))
-        return route_compile(arena, workspace, arguments, outcome, error);
-    const char *identity = compiler_identity(arena, workspace);
-    bool lists = build.links && ends_with(identity, "y");
-    build.store.key = hash_text(build.store.key, identity);
-    *outcome = (Outcome){0};
-    if (build.links && !lists && !settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
-        return route_compile(arena, workspace, arguments, outcome, error);
-    if (!store_fetch(&build.store, build.output))
-        compile_and_keep(arena, code, private_stem(arena, workspace), &build, lists, outcome);
-    // A failure is reported as the user's own command gives it, without the cache's flags.
-    return outcome_succeeded(outcome) || route_compile(arena, workspace, arguments, outcome, error);
+    if (code && may_be_cached(workspace)) {
+        Strings argv = shell_argv(arena, code);
+        Store store = store_for(arena, workspace, &argv, output_named_in(arguments));
+        if (build_once(&store, workspace, &argv, outcome))
+            return true;
+    }
+    return route_compile(arena, workspace, arguments, outcome, error);
 }
 
 bool cache_is_portable(const Workspace *workspace)
 {
-    return settings_flag(&workspace->settings, KEY_PORTABLE_BUILD) &&
-           (workspace->build_scratch && is_folder(workspace->build_scratch));
+    return settings_flag(&workspace->settings, KEY_PORTABLE_BUILD) && may_be_cached(workspace);
 }
 
 bool cache_portable_build(Arena *arena, const Workspace *workspace, const char *command,
                           const char *output, Outcome *outcome, Error *error)
 {
-    Store store = make_store(arena, workspace);
-    Strings words = {.arena = arena};
-    if (!shell_split(command, &words))
-        return local_shell(arena, workspace, command, outcome, error);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *value = *word == '-' ? strpbrk(word, ":=") : NULL;
-        store.key = hash_text(store.key, ends_with(word, output) ? path_name(output) : word);
-        if (!ends_with(word, output) && is_file(value ? value + 1 : word))
-            store.key = store_hash_input(store.key, value ? value + 1 : word);
-    }
-    // Cells on other targets that want the same build wait for this one.
-    int lock =
-        file_lock(format(arena, "%s/%016" PRIx64 ".lock", workspace->build_scratch, store.key),
-                  PATIENCE, &(Error){0});
-    *outcome = (Outcome){0};
-    if (!store_fetch(&store, output) && run_quietly(arena, command, outcome))
-        store_keep(&store, &(Strings){0}, output, 0);
+    Strings argv = shell_argv(arena, command);
+    Store store = store_for(arena, workspace, &argv, output);
+    // Cells on other targets that want the same build wait for this one. Without the lock, they
+    // only make it again.
+    const char *lock_file =
+        format(arena, "%s/%016" PRIx64 ".lock", workspace->build_scratch, store.key);
+    int lock = file_lock(lock_file, PATIENCE, &(Error){0});
+    bool built = build_once(&store, workspace, &argv, outcome);
     close_descriptor(&lock);
-    return outcome_succeeded(outcome) || local_shell(arena, workspace, command, outcome, error);
+    if (built)
+        return true;
+    return local_shell(arena, workspace, command, outcome, error);
 }

@@ -1,15 +1,15 @@
-// Builds that are made once. It is on only for lanes that cache_enable() was given.
+// Builds that are made once. A build is traced, and is kept only if the paths that it touched tell
+// all that it depended on and all that it did. It is on only for lanes that cache_enable() was given.
 #ifndef CACHE_CACHE_H
 #define CACHE_CACHE_H
 
 #include "route/route.h"
 
-// Turns the cache on for a lane. What is learnt of its compiler is kept in `run_folder`.
+// Turns the cache on for a lane. Its locks are kept in `run_folder`.
 void cache_enable(Arena *arena, Lane *lane, const char *run_folder);
 void cache_finish(Arena *arena, const char *cache, const char *run_folder, double megabytes);
 
-// As route_compile(). Only a local compile of at most one source, which prints nothing and writes
-// nothing but its -o, is kept.
+// As route_compile().
 bool cache_compile(Arena *arena, const Workspace *workspace, const Strings *arguments,
                    Outcome *outcome, Error *error);
 

@@ -10,110 +10,176 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { PRODUCT_LIMIT = 256 << 20, LIST_LIMIT = 16 << 20, BLOCK = 4096 };
+enum { ENTRY_LIMIT = 256 << 20, BLOCK = 4096 };
 
 static const char grown_mark[] = "grown";
+
+// An entry is a series of items, and then the hash of their bytes. Each item is this, then its
+// path with a NUL, and for a file or a link `value` bytes.
+typedef enum {
+    ITEM_INPUT,
+    ITEM_LISTED_INPUT,
+    ITEM_FILE,
+    ITEM_LINK,
+    ITEM_FOLDER,
+    ITEM_REMOVED
+} ItemKind;
+
+typedef struct {
+    uint32_t kind, mode;
+    uint64_t value; // an input's state, or a product's size
+} ItemHeader;
+
+typedef struct {
+    ItemHeader header;
+    const char *path, *bytes;
+} Item;
+
+static const char *entry_path(const Store *store)
+{
+    return format(store->arena, "%s/%016" PRIx64 ".build", store->folder, store->key);
+}
+
+static bool has_bytes(const ItemHeader *header)
+{
+    return header->kind == ITEM_FILE || header->kind == ITEM_LINK;
+}
+
+// The entry has passed its checksum.
+static Item take_item(const char **at)
+{
+    Item item;
+    memcpy(&item.header, *at, sizeof item.header);
+    item.path = *at + sizeof item.header;
+    item.bytes = item.path + strlen(item.path) + 1;
+    *at = item.bytes + (has_bytes(&item.header) ? item.header.value : 0);
+    return item;
+}
+
+static bool restore(const Store *store, const Item *item)
+{
+    const char *path = path_join(store->arena, store->work, item->path);
+    if (item->header.kind == ITEM_FOLDER)
+        return folder_make(path, &(Error){0});
+    remove_tree(path);
+    if (item->header.kind == ITEM_REMOVED)
+        return true;
+    if (item->header.kind == ITEM_LINK)
+        return symlink(copy_bytes(store->arena, item->bytes, item->header.value), path) == 0;
+    return file_write(path, item->bytes, item->header.value, &(Error){0}) &&
+           chmod(path, item->header.mode) == 0;
+}
+
+// The inputs come first, so nothing is restored before all of them have been compared.
+bool store_fetch(const Store *store)
+{
+    size_t size;
+    uint64_t checksum;
+    const char *bytes = file_read(store->arena, entry_path(store), ENTRY_LIMIT, &size, &(Error){0});
+    if (!bytes || size < sizeof checksum)
+        return false;
+    size -= sizeof checksum;
+    memcpy(&checksum, bytes + size, sizeof checksum);
+    if (checksum != hash_bytes(store->key, bytes, size))
+        return false;
+    for (const char *at = bytes; at < bytes + size;) {
+        Item item = take_item(&at);
+        bool listed = item.header.kind == ITEM_LISTED_INPUT;
+        if (item.header.kind == ITEM_INPUT || listed) {
+            if (path_state(store->work, item.path, listed) != item.header.value)
+                return false;
+        } else if (!restore(store, &item)) {
+            return false;
+        }
+    }
+    utimensat(AT_FDCWD, entry_path(store), NULL, 0);
+    return true;
+}
+
+static void add_item(Text *entry, const Item *item)
+{
+    text_add_bytes(entry, &item->header, sizeof item->header);
+    text_add_bytes(entry, item->path, strlen(item->path) + 1);
+    if (has_bytes(&item->header))
+        text_add_bytes(entry, item->bytes, item->header.value);
+}
+
+static bool mentions(const char *bytes, size_t size, const char *text)
+{
+    size_t length = strlen(text);
+    for (const char *at = bytes; (at = memchr(at, *text, size - (size_t)(at - bytes))); at++)
+        if ((size_t)(bytes + size - at) >= length && memcmp(at, text, length) == 0)
+            return true;
+    return false;
+}
+
+// One that holds the path of a file in this cell's folder would be wrong in another cell's.
+static bool add_product(const Store *store, const char *name, Text *entry)
+{
+    const char *path = path_join(store->arena, store->work, name);
+    Item item = {.header.kind = ITEM_REMOVED, .path = name, .bytes = ""};
+    struct stat status;
+    size_t size = 0;
+    if (lstat(path, &status) != 0) {
+        item.header.kind = ITEM_REMOVED;
+    } else if (S_ISDIR(status.st_mode)) {
+        item.header.kind = ITEM_FOLDER;
+    } else if (S_ISLNK(status.st_mode)) {
+        item.header.kind = ITEM_LINK;
+        item.bytes = path_read_link(store->arena, path);
+        size = item.bytes ? strlen(item.bytes) : 0;
+    } else if (S_ISREG(status.st_mode)) {
+        item.header = (ItemHeader){ITEM_FILE, .mode = status.st_mode & 0777};
+        item.bytes = file_read(store->arena, path, ENTRY_LIMIT, &size, &(Error){0});
+    } else {
+        return false;
+    }
+    if (!item.bytes || mentions(item.bytes, size, format(store->arena, "%s/", store->work)))
+        return false;
+    item.header.value = size;
+    add_item(entry, &item);
+    return entry->size < ENTRY_LIMIT;
+}
+
+// A folder that was renamed into place has files whose own paths the build never touched.
+static bool has_unknown_contents(const Store *store, const Strings *products, const char *name)
+{
+    Strings names = folder_list(store->arena, path_join(store->arena, store->work, name));
+    for (size_t i = 0; i < names.count; i++)
+        if (!strings_have(products, path_join(store->arena, name, names.items[i])))
+            return true;
+    return false;
+}
+
+// A cache that cannot be written costs only time, so none of its errors is reported.
+void store_keep(const Store *store, const Footprint *footprint, const Strings *products)
+{
+    Text entry = {.arena = store->arena};
+    for (EACH(const Input, input, footprint->inputs, footprint->input_count))
+        add_item(&entry, &(Item){{input->listed ? ITEM_LISTED_INPUT : ITEM_INPUT, 0, input->state},
+                                 .path = input->path});
+    for (size_t i = 0; i < products->count; i++)
+        if (has_unknown_contents(store, products, products->items[i]) ||
+            !add_product(store, products->items[i], &entry))
+            return;
+    uint64_t checksum = hash_bytes(store->key, entry.bytes, entry.size);
+    text_add_bytes(&entry, &checksum, sizeof checksum);
+    // The checksum makes it safe to do without a sync.
+    const char *draft = format(store->arena, "%s.%ld", entry_path(store), (long)getpid());
+    Error unreported;
+    if (!folder_make(store->folder, &unreported))
+        return;
+    if (!file_write(draft, entry.bytes, entry.size, &unreported) ||
+        rename(draft, entry_path(store)) != 0)
+        unlink(draft);
+    file_append(path_join(store->arena, store->folder, grown_mark), "");
+}
 
 static double seconds_of(struct timespec time)
 {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-double store_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return seconds_of(now);
-}
-
-uint64_t store_hash_input(uint64_t hash, const char *path)
-{
-    struct stat status;
-    char stamp[96];
-    if (stat(path, &status) != 0)
-        return hash_text(hash, "absent");
-    if (!starts_with(path, "/usr/") && !starts_with(path, "/lib/") && status.st_size < 4 << 20)
-        return hash_file(hash, path);
-    snprintf(stamp, sizeof stamp, "%jx %jx %.9f", (uintmax_t)status.st_ino,
-             (uintmax_t)status.st_size, seconds_of(status.st_ctim));
-    return hash_text(hash, stamp);
-}
-
-static const char *entry_path(const Store *store, uint64_t hash, const char *kind)
-{
-    return format(store->arena, "%s/%016" PRIx64 ".%s", store->folder, hash, kind);
-}
-
-// <sys/x.h> would be hidden by a new x.h, or by a new sys/x.h, in a folder that is searched.
-static uint64_t hash_hiders(const Store *store, uint64_t hash, const char *path)
-{
-    const char *name = path_name(path), *longer = name - (name > path);
-    while (longer > path && longer[-1] != '/')
-        longer--;
-    for (size_t i = 0; i < store->search.count * 2; i++) {
-        const char *hider =
-            path_join(store->arena, store->search.items[i / 2], i % 2 ? longer : name);
-        hash = hash_text(hash, access(hider, F_OK) == 0 ? "there" : "");
-    }
-    return hash;
-}
-
-static const char *product_path(const Store *store, const Strings *inputs)
-{
-    uint64_t hash = store->key;
-    for (size_t i = 0; i < inputs->count; i++)
-        hash = hash_hiders(store,
-                           store_hash_input(hash_text(hash, inputs->items[i]), inputs->items[i]),
-                           inputs->items[i]);
-    return entry_path(store, hash, "product");
-}
-
-static bool copy_file(Arena *arena, const char *from, const char *to)
-{
-    struct stat status;
-    size_t size;
-    Error ignored;
-    const char *bytes =
-        stat(from, &status) == 0 ? file_read(arena, from, PRODUCT_LIMIT, &size, &ignored) : NULL;
-    const char *draft = format(arena, "%s.%ld.part", to, (long)getpid());
-    if (bytes && file_write(draft, bytes, size, &ignored) &&
-        chmod(draft, status.st_mode & 0777) == 0 && rename(draft, to) == 0)
-        return true;
-    unlink(draft);
-    return false;
-}
-
-bool store_fetch(const Store *store, const char *output)
-{
-    const char *list = entry_path(store, store->key, "inputs");
-    const char *text = file_read(store->arena, list, LIST_LIMIT, NULL, &(Error){0});
-    Strings inputs = split(store->arena, text, "\n");
-    const char *product = text ? product_path(store, &inputs) : NULL;
-    if (!product || !copy_file(store->arena, product, output))
-        return false;
-    utimensat(AT_FDCWD, list, NULL, 0);
-    utimensat(AT_FDCWD, product, NULL, 0);
-    return true;
-}
-
-void store_keep(const Store *store, const Strings *inputs, const char *output, double started)
-{
-    struct stat status;
-    WholeFile list;
-    Error ignored;
-    const char *product = product_path(store, inputs);
-    for (size_t i = 0; i < inputs->count; i++)
-        if (stat(inputs->items[i], &status) != 0 || seconds_of(status.st_ctim) > started)
-            return;
-    if (!folder_make(store->folder, &ignored) || !copy_file(store->arena, output, product) ||
-        !whole_file_open(store->arena, &list, entry_path(store, store->key, "inputs"), &ignored))
-        return;
-    fputs(strings_join(store->arena, inputs, "\n"), list.stream);
-    whole_file_commit(&list, &ignored);
-    file_append(path_join(store->arena, store->folder, grown_mark), "");
 }
 
 typedef struct {

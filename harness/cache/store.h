@@ -1,31 +1,24 @@
-// The build cache's files. A build's key names a list of what it read; the key and the present
-// state of those files together name its product. Every file appears whole, so runs may share it.
+// The build cache's files. An entry is one file, named for its command: the inputs of that command
+// as they were, all that it wrote, and a checksum. It appears whole, so runs may share the cache.
 #ifndef CACHE_STORE_H
 #define CACHE_STORE_H
 
-#include "base/text.h"
-
-#include <stdint.h>
+#include "cache/footprint.h"
 
 typedef struct {
     Arena *arena;
     const char *folder;
     uint64_t key;
-    Strings search; // folders in which a new file could hide one that the build read
+    const char *work;
 } Store;
 
-// A file's part in a key: an installed one by its time and size, any other by its bytes.
-uint64_t store_hash_input(uint64_t hash, const char *path);
+// Puts the products in the work folder, if the entry is sound and every input is as it was.
+bool store_fetch(const Store *store);
 
-// Copies the product to `output`, if there is one for the inputs as they are now.
-bool store_fetch(const Store *store, const char *output);
-
-// Keeps `output`, unless an input has changed since `started`, a time of day.
-void store_keep(const Store *store, const Strings *inputs, const char *output, double started);
+// `products` are relative to the work folder. Does nothing if one cannot be kept.
+void store_keep(const Store *store, const Footprint *footprint, const Strings *products);
 
 // If it has grown, removes what was used longest ago until `folder` holds at most `limit` bytes.
 void store_trim(const char *folder, double limit);
-
-double store_now(void);
 
 #endif
