@@ -75,6 +75,24 @@ void shell_add_word(Text *command, const char *word)
     add_quoted(command, quote || !*word ? word : shell_quote(command->arena, word), quote);
 }
 
+bool shell_has_bare(const char *code, const char *marks)
+{
+    char quote = 0;
+    bool starts_word = true;
+    for (const char *at = code; *at; at++) {
+        if (starts_word && strchr(marks, *at))
+            return true;
+        starts_word = !quote && (*at == ' ' || *at == '\t');
+        if (*at == quote)
+            quote = 0;
+        else if (*at == '\\' && quote != '\'' && at[1])
+            at++;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+    }
+    return false;
+}
+
 // Reads one word and returns what follows it, or NULL at anything that only a shell can do.
 static const char *read_word(const char *at, Text *word)
 {

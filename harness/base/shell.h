@@ -12,6 +12,9 @@ void shell_add_word(Text *command, const char *word);
 // Adds a piece of shell code. Inside quotes it is escaped, for the shell that will get it later.
 void shell_add_code(Text *command, const char *code);
 
+// Whether one of `marks` starts a word of `code`, outside quotes. A # there begins a comment.
+bool shell_has_bare(const char *code, const char *marks);
+
 // Splits a command that is only words and quotes. False if it needs a shell.
 bool shell_split(const char *command, Strings *words);
 // Adds one word of such a command. Returns what follows it; NULL if it needs a shell.

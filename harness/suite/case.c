@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "suite/expression.h"
 #include "suite/keyword.h"
+#include "suite/near_miss.h"
 
 #include <string.h>
 
@@ -174,6 +175,8 @@ static const char *script_text(Reader *reader, bool lit_rules)
     DirectiveKind kind;
     for (size_t i = 0; i < reader->lines.count; i++) {
         const char *keyword = keyword_find(reader->lines.items[i], lit_rules, &kind);
+        if (keyword && kind == DIRECTIVE_END)
+            break;
         if (keyword && kind == DIRECTIVE_RUN)
             text_format(&script, "%s\n", keyword + strlen("RUN"));
     }
@@ -187,15 +190,13 @@ static bool parse_lines(Reader *reader)
     for (size_t i = 0; i < reader->lines.count; i++) {
         DirectiveKind kind;
         const char *line = reader->lines.items[i], *keyword = keyword_find(line, lit_rules, &kind);
-        const char *miss =
-            keyword ? NULL : keyword_near_miss(&reader->scratch, line, script, &kind);
-        if (!keyword && !miss)
+        NearMiss miss = keyword ? (NearMiss){0} : near_miss_find(&reader->scratch, line, script);
+        if (!keyword && !miss.problem)
             continue;
         reader->line = (int)i + 1;
-        reader->column = (int)((keyword ? keyword : strstr(line, miss)) - line) + 1;
-        if (miss)
-            return fail(&reader->error, "'%s' is not a directive; did you mean '%s'?", miss,
-                        keyword_text(kind));
+        reader->column = keyword ? (int)(keyword - line) + 1 : miss.column;
+        if (!keyword)
+            return fail(&reader->error, "%s", miss.problem);
         if (kind == DIRECTIVE_END)
             break;
         if (!take(reader, kind, value_after(reader, line, keyword, kind)))

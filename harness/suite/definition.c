@@ -1,6 +1,7 @@
 #include "suite/definition.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 #include "suite/routes.h"
@@ -30,21 +31,54 @@ static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error 
     return true;
 }
 
+static bool is_among(const KeyInfo *key, const Key *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (key == key_info(keys[i]))
+            return true;
+    return false;
+}
+
+// `key` is NULL for a define-NAME. Most shell code is part of a longer command, whose rest a
+// comment would swallow.
+static bool has_comment(const KeyInfo *key, const char *value)
+{
+    static const Key free_text[] = {KEY_DESCRIPTION, KEY_PREPARE, KEY_DOWNLOAD, KEY_VERSION,
+                                    KEY_SHELL};
+    static const Key flags[] = {KEY_CC,     KEY_CFLAGS,  KEY_LIBS,     KEY_SHARED,
+                                KEY_EXPORT, KEY_OPTIONS, KEY_EMULATOR, KEY_ENVIRONMENT};
+    if (is_among(key, free_text, COUNT(free_text)))
+        return false;
+    if (!key || key->kind == VALUE_CODE)
+        return shell_has_bare(value, is_among(key, flags, COUNT(flags)) ? "#;" : "#");
+    if (key->kind != VALUE_WORD)
+        return shell_has_bare(value, "#;");
+    for (const char *at = value; (at = strpbrk(at, "#;")); at++)
+        if (at > value && strchr(" \t", at[-1]) && strchr(" \t", at[1]))
+            return true;
+    return false;
+}
+
+static bool check_no_comment(const KeyInfo *key, const char *value, Error *error)
+{
+    if (has_comment(key, value))
+        return fail(error, "a value runs to the end of its line; put the comment on its own line");
+    return true;
+}
+
 static bool check_value(Arena *arena, const KeyInfo *key, const char *value, Error *error)
 {
     double number;
     bool flag;
-
     Strings routes = route_names(arena);
+    if (!check_no_comment(key, value, error))
+        return false;
     if (key->kind == VALUE_NUMBER && (!parse_number(value, &number) || number <= 0))
         return fail(error, "'%s' needs a number above zero, not '%s'", key->name, value);
     if (key->kind == VALUE_FLAG && !parse_flag(value, &flag))
         return fail(error, "'%s' needs yes or no, not '%s'", key->name, value);
     if (key->kind == VALUE_ROUTE && !route_find(value))
         return fail(error, "unknown route '%s'; %s", value, suggest(arena, value, &routes));
-    if ((key->kind == VALUE_WORD || key->kind == VALUE_LIST) && !equal(key->name, "description") &&
-        (strstr(value, " # ") || strstr(value, " ; ")))
-        return fail(error, "a value runs to the end of its line; put the comment on its own line");
     return true;
 }
 
@@ -56,7 +90,7 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
         const char *name = entry->key + strlen(define_prefix);
         if (key_find(name))
             return fail(error, "'%s' is a key already; choose another name", name);
-        return true;
+        return check_no_comment(NULL, entry->value, error);
     }
     const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)

@@ -1,7 +1,5 @@
 #include "suite/keyword.h"
 
-#include "base/suggest.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -28,7 +26,7 @@ const char *keyword_text(DirectiveKind kind)
     return keywords[kind].text;
 }
 
-static const char *skip_comment_marks(const char *line)
+const char *skip_comment_marks(const char *line)
 {
     while (*line && (isspace((unsigned char)*line) || strchr(comment_marks, *line)))
         line++;
@@ -60,42 +58,5 @@ const char *keyword_find(const char *line, bool lit_rules, DirectiveKind *kind)
             if ((lit_rules && keywords[*kind].is_lits) || opens_comment(line, at))
                 return at;
         }
-    return NULL;
-}
-
-// Prose says "Needs: a lot of memory"; a directive's value is a command or a single token.
-static bool looks_like_value(const char *value, DirectiveKind kind, bool has_script)
-{
-    if (kind == DIRECTIVE_RUN)
-        return strstr(value, "%s") || strstr(value, "%t") || *value == '%';
-    size_t length = strcspn(value, " \t");
-    return has_script && length && !*skip_space(value + length) &&
-           (strcspn(value, "=*/") < length || isdigit((unsigned char)*value));
-}
-
-const char *keyword_near_miss(Arena *arena, const char *line, const char *script,
-                              DirectiveKind *meant)
-{
-    const char *start = skip_comment_marks(line), *end = start;
-    while (isalnum((unsigned char)*end) || *end == '_' || *end == '-')
-        end++;
-    bool in_comment = start != skip_space(line), colon = *skip_space(end) == ':';
-    if (end - start < 2 || end - start > 16 || (!in_comment && !colon))
-        return NULL;
-    const char *word = copy_bytes(arena, start, (size_t)(end - start));
-    const char *after = colon ? skip_space(end) + 1 : end;
-    bool capitals = !strpbrk(word, "abcdefghijklmnopqrstuvwxyz");
-    if (capitals && strstr(script, word))
-        return NULL;
-    for (*meant = 0; *meant < DIRECTIVE_END; ++*meant) {
-        size_t length = strlen(keywords[*meant].text) - 1;
-        size_t distance = edit_distance(word, copy_bytes(arena, keywords[*meant].text, length));
-        if (distance > (length > 7 ? 2 : 1) || (!colon && (distance || !capitals)))
-            continue;
-        bool plain_word = equal(word, "FAIL") || equal(word, "FUN") || equal(word, "SEEDS");
-        bool certain = colon && capitals && !plain_word && (*script || (in_comment && !distance));
-        if (certain || looks_like_value(skip_space(after), *meant, *script))
-            return copy_bytes(arena, start, (size_t)(after - start));
-    }
     return NULL;
 }

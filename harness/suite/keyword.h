@@ -1,4 +1,4 @@
-// Finding a directive's keyword in a line, or something that was meant to be one.
+// Finding a directive's keyword in a line.
 #ifndef SUITE_KEYWORD_H
 #define SUITE_KEYWORD_H
 
@@ -10,9 +10,7 @@ const char *keyword_text(DirectiveKind kind); // "RUN:", "END."
 // and strings of a plain program mean nothing. With `lit_rules`, lit's own count anywhere.
 const char *keyword_find(const char *line, bool lit_rules, DirectiveKind *kind);
 
-// For a line with no keyword: the near miss that opens its comment ("REQUIRE:"), or NULL.
-// `script` is the case's RUN lines, which may name check prefixes that look like keywords.
-const char *keyword_near_miss(Arena *arena, const char *line, const char *script,
-                              DirectiveKind *meant);
+// What follows the spaces and the comment marks that open `line`.
+const char *skip_comment_marks(const char *line);
 
 #endif
