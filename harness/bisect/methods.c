@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { LISTING_SECONDS = 30 };
+
 typedef struct {
     Bisection *bisection;
     const char *optimisation;
@@ -67,22 +69,20 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
     Verdict verdict = trial_run(bisection, lane, &bisection->subject);
     char *cursor = verdict_file(arena, &verdict, "compiled");
-    regex_t pattern;
-    regmatch_t parts[4];
-    if (!pattern_compile(&pattern, lane_get(arena, lane, KEY_BISECT_LISTED), 0))
+    const char *pattern = lane_get(arena, lane, KEY_BISECT_LISTED);
+    if (!pattern_check(pattern, &(Error){0}))
         return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
                     lane->runtime->path);
-    for (const char *line; cursor && (line = next_line(&cursor));) {
-        Text method = {.arena = arena};
-        bool matches = regexec(&pattern, line, COUNT(parts), parts, 0) == 0;
-        for (size_t i = 1; matches && i < COUNT(parts); i++)
-            if (parts[i].rm_so >= 0)
-                text_add_bytes(&method, line + parts[i].rm_so,
-                               (size_t)(parts[i].rm_eo - parts[i].rm_so));
-        if (method.size)
-            strings_add_once(&methods->names, method.bytes);
-    }
-    regfree(&pattern);
+    Strings lines = {.arena = arena}, found = {.arena = arena};
+    for (const char *line; cursor && (line = next_line(&cursor));)
+        strings_add(&lines, line);
+    if (pattern_extract(pattern, lines.items, LISTING_SECONDS, &found) == MATCH_UNFINISHED)
+        return fail(error,
+                    "%s: 'bisect-listed' ran out of time or memory on the listing; make it simpler",
+                    lane->runtime->path);
+    for (size_t i = 0; i < found.count; i++)
+        if (*found.items[i])
+            strings_add_once(&methods->names, found.items[i]);
     if (!methods->names.count)
         return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
                     verdict.reason ? verdict.reason : "it passed");

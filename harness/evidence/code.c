@@ -1,5 +1,6 @@
 #include "evidence/code.h"
 
+#include "base/pattern.h"
 #include "base/shell.h"
 #include "evidence/tool.h"
 
@@ -113,7 +114,7 @@ Code call_site(Evidence *evidence, uint64_t return_address)
     regex_t call;
     if (!code.count)
         return (Code){0};
-    if (regcomp(&call, cpu_get(cpu, CPU_CALL), REG_EXTENDED | REG_NOSUB) != 0)
+    if (!pattern_compile(&call, cpu_get(cpu, CPU_CALL), REG_NOSUB))
         return (Code){0};
     bool is_call = regexec(&call, code.items[code.count - 1].text, 0, NULL, 0) == 0;
     regfree(&call);

@@ -1,4 +1,5 @@
 // Control that arrives where it cannot go on.
+#include "base/pattern.h"
 #include "explain/rules.h"
 
 #include "evidence/symbols.h"
@@ -48,10 +49,21 @@ bool memory_not_executable(Scene *scene)
                  "check the result, and flush the instruction cache");
 }
 
+static bool is_direct_branch(const Scene *scene, const char *instruction)
+{
+    const char *pattern = cpu_get(scene->cpu, CPU_DIRECT_BRANCH);
+    regex_t regex;
+    if (!*pattern || !pattern_compile(&regex, pattern, REG_ICASE | REG_NOSUB))
+        return false;
+    bool matches = regexec(&regex, instruction, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return matches;
+}
+
 static bool lands_on_pc(Scene *scene, const Instruction *branch, uint64_t span)
 {
     const char *offset = capture(scene, branch->text, "[ #+.](-?[0-9][0-9a-fx]*)$");
-    if (!offset || !line_matching(scene, branch->text, cpu_get(scene->cpu, CPU_DIRECT_BRANCH)))
+    if (!offset || !is_direct_branch(scene, branch->text))
         return false;
     // The offset counts from the branch on some CPUs, and from a little past it on others.
     uint64_t distance = scene->pc - branch->address;

@@ -88,7 +88,7 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Workspace *works
 
 // A guest runs one cell at a time, so if it dies, that is the cell's doing.
 static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Loss loss,
-                            Verdict verdict)
+                            double timeout, Verdict verdict)
 {
     verdict.beyond_evidence = true;
     verdict.status = loss == LOSS_SILENT ? STATUS_TIMEOUT : STATUS_FAIL;
@@ -97,7 +97,7 @@ static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Lo
     verdict.output = format(arena, "%s[console]\n%s", verdict.output ? verdict.output : "",
                             remote_console(arena, hold));
     if (verdict.status == STATUS_FAIL)
-        verdict_apply_xfail(arena, cell, &verdict);
+        verdict_apply_xfail(arena, cell, timeout, &verdict);
     return verdict;
 }
 
@@ -122,7 +122,7 @@ static Verdict attempt(Arena *arena, const Cell *cell, const Workspace *workspac
         if (loss == LOSS_REFUSED)
             break;
         if (workspace->route->boots_guest)
-            return charge_guest(arena, cell, &hold, loss, verdict);
+            return charge_guest(arena, cell, &hold, loss, timeout, verdict);
     }
     return unresolved(arena, &error);
 }

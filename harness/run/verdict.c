@@ -24,7 +24,7 @@ static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdic
     }
 }
 
-void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
+void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict)
 {
     const Directive *xfail = case_condition(cell->subject, DIRECTIVE_XFAIL, &cell->lane->features);
     if (!xfail)
@@ -34,8 +34,21 @@ void verdict_apply_xfail(Arena *arena, const Cell *cell, Verdict *verdict)
     if (verdict->status == STATUS_PASS) {
         verdict->status = STATUS_XPASS;
         verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
-    } else if (xfail->fails_with && !pattern_matches(xfail->fails_with, verdict->reason) &&
-               !pattern_matches(xfail->fails_with, verdict->output)) {
+        return;
+    }
+    // A case that fails at its last moment still gets a second.
+    double left = timeout - verdict->seconds;
+    Match match = MATCH_FOUND;
+    if (xfail->fails_with)
+        match = pattern_search(xfail->fails_with, WORDS(verdict->reason, verdict->output),
+                               left > 1 ? left : 1);
+    if (match == MATCH_UNFINISHED) {
+        verdict->status = STATUS_UNRESOLVED;
+        verdict->reason = format(arena,
+                                 "%s; the FAILS-WITH: of the XFAIL: at line %d ran out of time or "
+                                 "memory on this output; make /%s/ simpler",
+                                 verdict->reason, xfail->line, xfail->fails_with);
+    } else if (match == MATCH_NONE) {
         verdict->reason = format(arena, "%s; it was expected to fail with /%s/", verdict->reason,
                                  xfail->fails_with);
     } else {
@@ -65,7 +78,7 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
     } else {
         if (!outcome_succeeded(outcome) || notes->excess)
             describe_failure(arena, run, &verdict);
-        verdict_apply_xfail(arena, cell, &verdict);
+        verdict_apply_xfail(arena, cell, timeout, &verdict);
     }
     if (verdict.status == STATUS_PASS && !cell->lane->route->runs_programs) {
         verdict.status = STATUS_BUILT;
