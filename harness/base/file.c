@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,8 +16,24 @@ void file_set_read_error(Error *error, const char *path)
     error_set_as(error, kind, "%s: cannot read it: %s", path, strerror(errno));
 }
 
+bool file_check_ordinary(const char *path, Error *error)
+{
+    if (is_special_file(path))
+        return fail(error,
+                    "%s: this is a FIFO, a socket or a device; remove it, or put an ordinary file "
+                    "in its place",
+                    path);
+    return true;
+}
+
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error)
 {
+    bool is_stream =
+        starts_with_any(path, WORDS("/dev/stdin", "/dev/null", "/dev/fd/", "/proc/self/fd/"));
+    if (size)
+        *size = 0;
+    if (!is_stream && !file_check_ordinary(path, error))
+        return NULL;
     int file = open(path, O_RDONLY | O_CLOEXEC);
     Text text = {.arena = arena};
     struct stat status = {0};

@@ -10,7 +10,11 @@
 // Reports errno as the reason why `path` cannot be read: ERROR_MISSING_FILE if it is not there.
 void file_set_read_error(Error *error, const char *path);
 
-// The bytes and a NUL; `size` may be NULL. A file of more than `limit` bytes is an error.
+// False, with advice, for a special file.
+bool file_check_ordinary(const char *path, Error *error);
+
+// The bytes and a NUL; `size` may be NULL. A file of more than `limit` bytes is an error. So is a
+// special file, unless it is a stream that this process was given, such as /dev/stdin.
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error);
 // Text as people save it: a BOM is dropped, and UTF-16 is refused with advice.
 char *file_read_text(Arena *arena, const char *path, size_t limit, Error *error);

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 
 #include "base/folder.h"
+#include "base/path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,7 +21,7 @@ uint64_t hash_text(uint64_t hash, const char *text)
 
 uint64_t hash_file(uint64_t hash, const char *path)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = is_special_file(path) ? NULL : fopen(path, "rb");
     if (!file)
         return hash_text(hash, "no such file");
     char chunk[65536];

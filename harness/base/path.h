@@ -19,5 +19,6 @@ const char *path_find_program(Arena *arena, const char *name, const char *search
 bool path_exists(const char *path);
 bool is_file(const char *path);
 bool is_folder(const char *path);
+bool is_special_file(const char *path); // a FIFO, a socket or a device, which may block a reader
 
 #endif

@@ -39,7 +39,7 @@ static const char *first_file(Arena *arena, const char *const *stems, const Stri
     for (size_t i = 0; i < middles->count; i++)
         for (const char *const *stem = stems; *stem; stem++) {
             const char *path = format(arena, "%s%s%s", *stem, middles->items[i], end);
-            if (is_file(path))
+            if (path_exists(path) && !is_folder(path))
                 return path;
         }
     return NULL;

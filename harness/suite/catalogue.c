@@ -87,7 +87,8 @@ static Strings case_folders(Finder *finder)
 // A file keeps its own name even where it is a link.
 static const char *resolve_file(Arena *arena, const char *path)
 {
-    const char *folder = is_file(path) ? path_real(arena, path_folder(arena, path)) : NULL;
+    bool found = is_file(path) || is_special_file(path);
+    const char *folder = found ? path_real(arena, path_folder(arena, path)) : NULL;
     return folder ? path_join(arena, folder, path_name(path)) : NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "suite/definition.h"
 
+#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
@@ -112,10 +114,16 @@ static void unquote(Arena *arena, IniEntry *entry)
         entry->value = copy_bytes(arena, value + 1, strlen(value) - 2);
 }
 
+bool definition_file_exists(const char *path)
+{
+    return is_file(path) || is_special_file(path);
+}
+
 // The index of the first root from `from` on that has the file; roots->count if none has.
 static size_t find_file(Arena *arena, const Strings *roots, size_t from, const char *relative)
 {
-    while (from < roots->count && !is_file(path_join(arena, roots->items[from], relative)))
+    while (from < roots->count &&
+           !definition_file_exists(path_join(arena, roots->items[from], relative)))
         from++;
     return from;
 }
@@ -169,6 +177,20 @@ static bool add_file(Arena *arena, const Strings *roots, size_t root, const char
     return true;
 }
 
+// The INI files beside a definition's own are optional, so a special one would go unnoticed.
+static bool check_folders(Arena *arena, const Strings *roots, const char *relative, Error *error)
+{
+    for (size_t i = 0; i < roots->count; i++) {
+        const char *folder = path_join(arena, roots->items[i], relative);
+        Strings names = folder_list(arena, folder);
+        for (size_t j = 0; j < names.count; j++)
+            if (ends_with(names.items[j], ".ini") &&
+                !file_check_ordinary(path_join(arena, folder, names.items[j]), error))
+                return false;
+    }
+    return true;
+}
+
 Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const char *name)
 {
     Error error;
@@ -176,7 +198,9 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
     const char *local = relative_path(arena, noun, name, "local");
     size_t root = find_file(arena, roots, 0, own), local_root = find_file(arena, roots, 0, local);
     Definition definition = {noun, name, .path = path_join(arena, roots->items[root], own)};
-    bool good = add_file(arena, roots, root, own, 0, &definition, &error);
+    bool good = check_folders(arena, roots, path_folder(arena, own), &error);
+    if (good)
+        good = add_file(arena, roots, root, own, 0, &definition, &error);
     if (good && local_root < roots->count)
         good = add_file(arena, roots, local_root, local, 0, &definition, &error);
     if (good) {

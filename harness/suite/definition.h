@@ -33,4 +33,7 @@ Strings definition_variants(Arena *arena, const Definition *definition); // the 
 // Adds every word that `key` is given in any section.
 void definition_collect(const Definition *definition, Key key, Strings *words);
 
+// A special file counts, so that it is reported and not passed over.
+bool definition_file_exists(const char *path);
+
 #endif

@@ -103,7 +103,8 @@ static Definitions read_all(Arena *arena, const Strings *roots, Noun noun)
         const char *folder = format(arena, "%s/%ss", roots->items[i], noun_name(noun));
         Strings found = folder_list(arena, folder);
         for (size_t j = 0; j < found.count; j++)
-            if (is_file(format(arena, "%s/%s/%s.ini", folder, found.items[j], noun_name(noun))))
+            if (definition_file_exists(
+                    format(arena, "%s/%s/%s.ini", folder, found.items[j], noun_name(noun))))
                 strings_add_once(&names, found.items[j]);
     }
     strings_sort(&names);
