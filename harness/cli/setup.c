@@ -10,6 +10,15 @@ static bool replan(Invocation *invocation, Plan *plan)
     return plan_lanes(&invocation->suite, &invocation->selection, plan, &invocation->error);
 }
 
+static bool discard_damaged(Invocation *invocation, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++)
+        if (!setup_discard_damaged(invocation->arena, plan->lanes[i], cli_announce,
+                                   &invocation->error))
+            return false;
+    return true;
+}
+
 static bool download(Invocation *invocation, const Plan *plan)
 {
     bool good = true;
@@ -49,6 +58,8 @@ int command_setup(Invocation *invocation)
     // What could not be installed may be there by other means; the last stage finds out.
     setup_packages(&invocation->suite, &plan, &invocation->error);
     signals_catch_interrupts();
+    if (!discard_damaged(invocation, &plan))
+        return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     if (!replan(invocation, &plan))
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     bool good = download(invocation, &plan);

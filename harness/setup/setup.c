@@ -5,8 +5,10 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "setup/inventory.h"
 #include "suite/tools.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { PATIENCE = 1800 };
@@ -40,8 +42,60 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     return true;
 }
 
-static bool fill(Arena *arena, const char *folder, const char *mark, const Command *command,
-                 Error *error)
+static bool has_own_cache(Arena *arena, const Lane *lane, const char *folder)
+{
+    return equal(folder, lane_get(arena, lane, KEY_PREPARED)) &&
+           settings_flag(&lane->settings, KEY_SELF_CONTAINED);
+}
+
+// An empty mark has no record in it, and gets one if its folder is as it was made.
+static bool discard_if_damaged(Arena *arena, const Lane *lane, const char *folder,
+                               Announce *announce, Error *error)
+{
+    const char *mark = format(arena, "%s.done", folder);
+    struct stat status;
+    if (stat(mark, &status) != 0)
+        return true;
+    bool own_cache = has_own_cache(arena, lane, folder);
+    const char *damaged = status.st_size
+                              ? inventory_find_damage(arena, folder, mark)
+                              : inventory_find_newer(arena, folder, status.st_mtim, own_cache);
+    if (damaged) {
+        announce(format(arena, "%s is missing or has changed; making %s again", damaged,
+                        path_name(folder)));
+        remove_tree(mark);
+        remove_tree(folder);
+    } else if (!status.st_size) {
+        return inventory_write(folder, mark, own_cache, error);
+    }
+    return true;
+}
+
+bool setup_discard_damaged(Arena *arena, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folders[] = {lane_conda_prefix(arena, lane), lane_get(arena, lane, KEY_DOWNLOADED),
+                             lane->own_sysroot, lane_get(arena, lane, KEY_GUEST),
+                             lane_get(arena, lane, KEY_PREPARED)};
+    if (lane->unavailable && !lane->needs_setup)
+        return true;
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        // A cache that cannot be written to cannot be mended.
+        if (!folders[i] || !is_folder(folders[i]) ||
+            access(path_folder(arena, folders[i]), W_OK) != 0)
+            continue;
+        int lock = file_lock(format(arena, "%s.lock", folders[i]), PATIENCE, error);
+        if (lock < 0)
+            return false;
+        bool good = discard_if_damaged(arena, lane, folders[i], announce, error);
+        close_descriptor(&lock);
+        if (!good)
+            return false;
+    }
+    return true;
+}
+
+static bool fill(Arena *arena, const Lane *lane, const char *folder, const char *mark,
+                 const Command *command, Error *error)
 {
     remove_tree(mark);
     remove_tree(folder);
@@ -49,12 +103,12 @@ static bool fill(Arena *arena, const char *folder, const char *mark, const Comma
         return false;
     if (!process_check(arena, command, error))
         return false;
-    return file_write(mark, "", 0, error);
+    return inventory_write(folder, mark, has_own_cache(arena, lane, folder), error);
 }
 
 // Runs `command` to fill `folder`, unless the mark beside it says that this was done.
-static bool fill_once(Arena *arena, const char *folder, const Command *command, const char *message,
-                      Announce *announce, Error *error)
+static bool fill_once(Arena *arena, const Lane *lane, const char *folder, const Command *command,
+                      const char *message, Announce *announce, Error *error)
 {
     const char *mark = format(arena, "%s.done", folder);
     if (is_file(mark) && is_folder(folder))
@@ -65,7 +119,7 @@ static bool fill_once(Arena *arena, const char *folder, const Command *command, 
     bool good = lock >= 0;
     if (good && !(is_file(mark) && is_folder(folder))) {
         announce(message);
-        good = fill(arena, folder, mark, command, error);
+        good = fill(arena, lane, folder, mark, command, error);
         if (!good)
             remove_tree(folder);
     }
@@ -93,7 +147,7 @@ static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announc
     strings_add_all(&argv, WORDS(manager, "create", "--yes", "--quiet", "--prefix", prefix,
                                  "--override-channels", "--channel", "conda-forge"));
     strings_add_all(&argv, split_words(arena, packages).items);
-    return fill_once(arena, prefix, &(Command){.argv = argv.items, .seconds = PATIENCE},
+    return fill_once(arena, lane, prefix, &(Command){.argv = argv.items, .seconds = PATIENCE},
                      format(arena, "getting %s from conda-forge", packages), announce, error);
 }
 
@@ -111,7 +165,7 @@ static bool unpack_debian(const Suite *suite, const Lane *lane, const char *kind
         &argv, WORDS(script(suite, format(arena, "make-%s", kind)), folder, architecture, release));
     strings_add_all(&argv, packages.items);
     return fill_once(
-        arena, folder, &(Command){.argv = argv.items, .seconds = PATIENCE},
+        arena, lane, folder, &(Command){.argv = argv.items, .seconds = PATIENCE},
         format(arena, "making a %s for %s with %s", kind, architecture, packages.items[0]),
         announce, error);
 }
@@ -124,7 +178,7 @@ static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Err
     Command command = {.argv = shell_argv(arena, lane_get(arena, lane, KEY_DOWNLOAD)).items,
                        .folder = folder,
                        .seconds = PATIENCE};
-    return fill_once(arena, folder, &command,
+    return fill_once(arena, lane, folder, &command,
                      format(arena, "getting %s for %s", lane->label, lane->target->name), announce,
                      error);
 }
@@ -154,7 +208,7 @@ bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *er
                        .folder = folder,
                        .seconds = PATIENCE};
     const char *message = format(arena, "preparing %s", lane->target->name);
-    if (!fill_once(arena, folder, &command, message, announce, error))
+    if (!fill_once(arena, lane, folder, &command, message, announce, error))
         return fail_with_prefix(error, "cannot prepare %s: ", lane->target->name);
     return true;
 }

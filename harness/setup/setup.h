@@ -12,6 +12,10 @@ typedef void Announce(const char *message);
 // the user directly.
 bool setup_packages(const Suite *suite, const Plan *plan, Error *error);
 
+// Removes each of the lane's folders in the cache that has lost a file or had one changed, so that
+// it is made again. Lanes that were made before this do not know.
+bool setup_discard_damaged(Arena *arena, const Lane *lane, Announce *announce, Error *error);
+
 // Downloads into the cache. Needs no root.
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
 

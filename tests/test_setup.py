@@ -1,0 +1,79 @@
+"""`setup` makes again what is damaged in the cache, and leaves the rest alone."""
+
+import os
+import shutil
+
+import pytest
+from support import CACHE, write_tree
+
+DAMAGE = {"removed": lambda path: path.unlink(), "emptied": lambda path: path.write_text(""),
+          "altered": lambda path: path.write_text("WHOLE\n"),
+          "no folder": lambda path: shutil.rmtree(path.parent)}
+
+
+@pytest.fixture
+def set_up(bringup, tmp_path):
+    """Sets up a runtime whose download is lib/data. Returns how often that has been made."""
+    write_tree(tmp_path, {"runtimes/toy/runtime.ini":
+                          "extensions = .toy\nexec = true\ndownload = mkdir lib && "
+                          f"echo whole >lib/data && echo >>{tmp_path}/downloads\n"})
+
+    def run():
+        process = bringup("setup", "host", "-r", "toy", cwd=tmp_path,
+                          env={**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")})
+        assert process.returncode == 0 and "ready" in process.stdout, process.stderr
+        return len((tmp_path / "downloads").read_text())
+    return run
+
+
+def forget_record(mark):
+    """An earlier release left an empty mark."""
+    made = mark.stat().st_mtime_ns
+    mark.write_text("")
+    os.utime(mark, ns=(made, made))
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_is_mended(set_up, tmp_path, damage, recorded):
+    assert set_up() == 1
+    mark, = tmp_path.glob("cache/bringup/*/*.done")
+    data = mark.with_suffix("") / "lib/data"
+    if not recorded:
+        forget_record(mark)
+    assert set_up() == 1
+    if not recorded:
+        forget_record(mark)
+        for path in mark, *mark.parent.rglob("*"):
+            os.utime(path, (1e9, 1e9))
+    DAMAGE[damage](data)
+    assert set_up() == 2 and data.read_text() == "whole\n"
+    assert set_up() == 2
+
+
+def test_a_copied_cache_is_whole(set_up, tmp_path):
+    assert set_up() == 1
+    shutil.copytree((tmp_path / "cache").rename(tmp_path / "old"), tmp_path / "cache")
+    assert set_up() == 1
+
+
+@pytest.mark.full
+def test_a_real_sysroot(bringup, run_tree, tmp_path):
+    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    mark = next(CACHE.glob("sysroots/luajit-armhf-*.done"))
+    sysroot = tmp_path / "cache/bringup/sysroots" / mark.stem
+    shutil.copytree(mark.with_suffix(""), sysroot, symlinks=True)
+    sysroot.with_suffix(".done").touch()
+
+    def passes():
+        run = run_tree({"a.lua": "print(1)\n"}, target="arm-hf", env=environment)
+        return set(run.statuses().values()) == {"PASS"}
+
+    def is_remade():
+        process = bringup("setup", "arm-hf", "-r", "luajit", env=environment)
+        assert process.returncode == 0, process.stderr
+        return "has changed" in process.stdout + process.stderr
+    assert passes() and not is_remade()
+    next(sysroot.rglob("libm.so.6")).unlink()
+    assert not passes()
+    assert is_remade() and passes()
