@@ -84,7 +84,8 @@ static bool start_stage(ChainRunner *runner, Stage *stage, int input, int output
     if (stage->process > 0)
         return true;
     command.program = NULL;
-    command.argv = WORDS("bash", "-c", shell_join(runner->arena, stage->argv.items));
+    command.argv =
+        shell_argv_of_bash(runner->arena, shell_join(runner->arena, stage->argv.items)).items;
     stage->process = process_start(&command, streams, error);
     return stage->process > 0;
 }

@@ -46,7 +46,7 @@ static char open_quote(const char *command)
 {
     char quotes[64] = {0};
     size_t depth = 0;
-    for (const char *at = command; *at; at++) {
+    for (const char *at = command; (at = strpbrk(at, "'\"\\()")); at++) {
         char quote = quotes[depth];
         if (quote && *at == quote)
             quotes[depth] = 0;
@@ -154,7 +154,21 @@ Strings shell_argv(Arena *arena, const char *command)
     Strings words = {.arena = arena};
     if (shell_split(command, &words) && words.count && !shell_is_needed(&words))
         return words;
-    words = (Strings){.arena = arena};
-    strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c", command));
+    return shell_argv_of_bash(arena, command);
+}
+
+Strings shell_argv_of_bash(Arena *arena, const char *command)
+{
+    Strings words = {.arena = arena};
+    strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c"));
+    size_t length = strlen(command);
+    if (length <= SHELL_ARGUMENT_LIMIT) {
+        strings_add(&words, command);
+        return words;
+    }
+    strings_add_all(&words, WORDS("eval \"set --; $(printf %s \"$@\")\"", "bash"));
+    for (size_t at = 0; at < length; at += SHELL_ARGUMENT_LIMIT)
+        strings_add(&words,
+                    copy_bytes(arena, command + at, strnlen(command + at, SHELL_ARGUMENT_LIMIT)));
     return words;
 }

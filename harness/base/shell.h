@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+// Linux passes no argument of over 128 KiB, so longer code than this goes to bash another way.
+enum { SHELL_ARGUMENT_LIMIT = 100000 };
+
 const char *shell_quote(Arena *arena, const char *word);
 const char *shell_join(Arena *arena, const char *const *words); // words may be NULL
 
@@ -23,5 +26,6 @@ const char *shell_take_word(const char *at, Strings *words);
 bool shell_is_needed(const Strings *words);
 // The argv that runs `command`: its own words if it is that simple, else bash.
 Strings shell_argv(Arena *arena, const char *command);
+Strings shell_argv_of_bash(Arena *arena, const char *command); // however simple it is
 
 #endif
