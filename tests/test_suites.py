@@ -37,7 +37,7 @@ def test_a_file_of_this_machine_does_not_leak_into_a_sysroot(run_tree):
     assert "this machine's /usr/include/stdio.h" in run["leak.cs"]["reason"]
 
 
-def test_a_host_gets_only_what_changed_in_a_runtime(run_cells, tmp_path):
+def test_a_host_keeps_a_runtime_or_has_its_own(run_cells, tmp_path):
     write_tree(tmp_path, {
         "runtimes/toy/runtime.ini": "extensions = .toy\nbinary = %{root}/bin/toy\n"
                                     "build-binary = %{root}/src/toy\n"
@@ -50,13 +50,13 @@ def test_a_host_gets_only_what_changed_in_a_runtime(run_cells, tmp_path):
         return run_cells("cases", "-t", "host", "--shell", f"host=env HOME={tmp_path}/home sh",
                          "--runtime-root", f"toy={root}", cwd=tmp_path).cells[0]["status"]
     assert run() == "PASS"
-    there, = (tmp_path / "home/.cache/bringup/roots").iterdir()
-    untouched = os.stat(there / "src/toy").st_ino
+    roots = tmp_path / "home/.cache/bringup/roots"
+    first, = roots.iterdir()
     (tmp_path / "tree/data").write_text("two\n")
     (tmp_path / "tree/old").unlink()
     assert run() == "FAIL"
+    there, = set(roots.iterdir()) - {first}
     assert sorted(path.name for path in there.rglob("*")) == ["data", "src", "toy"]
-    assert os.stat(there / "src/toy").st_ino == untouched
 
     assert run(f"host:{there}") == "UNSUPPORTED"
     (there / "src").rename(there / "bin")

@@ -18,6 +18,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
@@ -260,6 +261,161 @@ static void store_link(struct frame *frame)
         give_up("make the link", path);
 }
 
+/* ---- Kept copies of runtimes ---- */
+
+/* A copy's time of change says when it was last in use. All but the count are in seconds. */
+enum { RENEWAL = 30, LEASE = 600, MOST_IDLE_COPIES = 4, LONGEST_IDLE = 30 * 24 * 3600 };
+
+static struct lease {
+    struct lease *next;
+    char *path;
+} * leases;
+
+static void take_lease(const char *path)
+{
+    struct lease *lease = malloc(sizeof *lease);
+    if (!lease)
+        _exit(1);
+    lease->path = duplicate(path);
+    lease->next = leases;
+    leases = lease;
+    utime(path, NULL);
+}
+
+static void renew_leases(void)
+{
+    static time_t last;
+    struct lease *lease;
+    if (time(NULL) >= last && time(NULL) - last < RENEWAL)
+        return;
+    last = time(NULL);
+    for (lease = leases; lease; lease = lease->next)
+        utime(lease->path, NULL);
+}
+
+struct copy {
+    char path[PATH_SIZE];
+    time_t used;
+};
+
+struct survey {
+    struct copy newest, oldest;
+    int count;
+};
+
+/* Of the others beside `path` that share its first `length` bytes, those last used before `limit`;
+ * 0 is no limit. */
+static const struct survey *survey_copies(const char *path, size_t length, time_t limit)
+{
+    static struct survey survey;
+    static struct copy each;
+    const char *slash = strrchr(path, '/');
+    struct dirent *entry;
+    struct stat status;
+    DIR *folder;
+    survey.count = 0;
+    if (!slash || strlen(path) > PATH_SIZE / 2)
+        return &survey;
+    sprintf(each.path, "%.*s/", (int)(slash - path), path);
+    folder = opendir(each.path);
+    while (folder && (entry = readdir(folder)) != NULL) {
+        sprintf(each.path + (slash - path), "/%.255s", entry->d_name);
+        if (*entry->d_name == '.' || !strcmp(each.path, path) ||
+            strncmp(each.path, path, length) != 0)
+            continue;
+        if (lstat(each.path, &status) != 0 || !S_ISDIR(status.st_mode))
+            continue;
+        each.used = status.st_mtime;
+        if (limit && each.used >= limit)
+            continue;
+        if (!survey.count || each.used > survey.newest.used)
+            survey.newest = each;
+        if (!survey.count || each.used < survey.oldest.used)
+            survey.oldest = each;
+        survey.count++;
+    }
+    if (folder)
+        closedir(folder);
+    return &survey;
+}
+
+static const char *seed_from, *seed_to;
+
+static void copy_file(const char *from, const char *to, const struct stat *status)
+{
+    static char chunk[PAYLOAD];
+    struct utimbuf times;
+    ssize_t got;
+    int source = open(from, O_RDONLY), target = open(to, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    while ((got = read(source, chunk, sizeof chunk)) > 0)
+        if (!move_all(target, chunk, (size_t)got, 1))
+            break;
+    close(source);
+    close(target);
+    chmod(to, status->st_mode & 0777);
+    times.actime = times.modtime = status->st_mtime;
+    utime(to, &times);
+}
+
+static void seed_one(const char *path, const struct stat *status)
+{
+    static char to[2 * PATH_SIZE];
+    if (!S_ISREG(status->st_mode))
+        return;
+    sprintf(to, "%.2048s%.4096s", seed_to, path + strlen(seed_from));
+    make_parents(to);
+    copy_file(path, to, status);
+}
+
+/* This only saves sending: the harness compares the result with what it wants. */
+static void seed_copy(char *path)
+{
+    const char *dash = strrchr(path, '-');
+    const struct survey *survey;
+    make_parents(path);
+    if (mkdir(path, 0777) != 0 || !dash)
+        return;
+    survey = survey_copies(path, (size_t)(dash - path), 0);
+    seed_from = survey->newest.path;
+    seed_to = path;
+    if (survey->count)
+        walk(seed_from, seed_one);
+}
+
+static void publish_copy(const char *from)
+{
+    const char *to = from + strlen(from) + 1;
+    if (rename(from, to) == 0)
+        return;
+    if (errno == EEXIST || errno == ENOTEMPTY)
+        remove_tree(from);
+    else
+        give_up("make", to);
+}
+
+/* The time is taken from `path`, just leased, since a file server has a clock of its own. A copy
+ * loses its name first, so that no run finds half of it. */
+static void prune_copies(const char *path)
+{
+    static char doomed[PATH_SIZE + 32];
+    const struct survey *idle;
+    struct stat own;
+    int tries;
+    if (stat(path, &own) != 0)
+        return;
+    for (tries = 0; tries < 1000; tries++) {
+        idle = survey_copies(path, 0, own.st_mtime - LEASE);
+        if (!idle->count)
+            return;
+        if (idle->count <= MOST_IDLE_COPIES && own.st_mtime - idle->oldest.used < LONGEST_IDLE)
+            return;
+        sprintf(doomed, "%.*s/old%ld", (int)(strrchr(path, '/') - path), path, (long)getpid());
+        if (rename(idle->oldest.path, doomed) != 0)
+            return;
+        remove_tree(doomed);
+    }
+}
+
 /* ---- What a program changed ---- */
 
 static struct known {
@@ -343,6 +499,9 @@ struct job {
     struct frame input;
     size_t input_written;
     double memory_limit, folder_limit; /* in bytes; 0 is none */
+    double running, hungry;            /* in seconds, as frame.h describes them */
+    double counted, answered;          /* when they were last added to, and reported */
+    int asked;
 };
 
 static void on_signal(int number)
@@ -534,6 +693,8 @@ static void take_order(struct job *job)
         stopping = 1;
     } else if (frame.type == 'K') {
         job->unacknowledged--;
+    } else if (frame.type == 't') {
+        job->asked = 1;
     } else if (frame.type == 'I' && !frame.size) {
         close_stream(&job->streams[0]);
     } else if (frame.type == 'I') {
@@ -552,6 +713,35 @@ static int file_to_watch(const struct job *job, int slot)
     return slot == 3 ? 0 : wake[0];
 }
 
+static double seconds_now(void)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (double)now.tv_sec + (double)now.tv_usec / 1e6;
+}
+
+/* Call before the job's state changes. While its output is held up, the time is the link's. */
+static void count_time(struct job *job)
+{
+    double now = seconds_now(), spent = now > job->counted ? now - job->counted : 0;
+    job->counted = now;
+    if (job->unacknowledged >= WINDOW)
+        return;
+    if (job->streams[0] >= 0 && job->input_written == job->input.size)
+        job->hungry += spent;
+    else
+        job->running += spent;
+}
+
+static void report_time(struct job *job)
+{
+    char text[700];
+    sprintf(text, "%.0f %.0f", job->running * 1000, job->hungry * 1000);
+    reply('t', text);
+    job->asked = 0;
+    job->answered = job->counted;
+}
+
 /* NULL if the program ended by itself; else the ending to report. */
 static const char *attend(struct job *job, long seconds, int *status)
 {
@@ -560,6 +750,7 @@ static const char *attend(struct job *job, long seconds, int *status)
     struct pollfd watched[5];
     char drained[64];
     int i;
+    job->counted = job->answered = seconds_now();
     while (!stopping && (!seconds || time(NULL) - start <= seconds)) {
         if (waitpid(job->child, status, WNOHANG) == job->child)
             return NULL;
@@ -573,6 +764,9 @@ static const char *attend(struct job *job, long seconds, int *status)
                 return excess;
             last_look = time(NULL);
         }
+        count_time(job);
+        if (job->asked && (job->counted - job->answered > 0.2 || job->counted < job->answered))
+            report_time(job);
         if (watched[0].revents)
             pass_input(job);
         for (i = 1; i < 3; i++)
@@ -608,6 +802,7 @@ static void run_job(struct job *job, char *limits)
     for (stream = 1; stream < 3; stream++)
         for (reads = 0; reads < 64 && pass_output(job, stream); reads++)
             continue;
+    report_time(job);
     if (ending)
         reply('x', ending);
     else
@@ -628,6 +823,12 @@ static void obey(struct job *job, struct frame *frame)
         mkdir(frame->data, 0777);
     } else if (frame->type == 'U') {
         remove_tree(frame->data);
+    } else if (frame->type == 'Z') {
+        seed_copy(frame->data);
+    } else if (frame->type == 'N' && strlen(frame->data) < frame->size) {
+        publish_copy(frame->data);
+    } else if (frame->type == 'J') {
+        prune_copies(frame->data);
     } else if (frame->type == 'L') {
         walk(frame->data, list_one);
     } else if (frame->type == 'T' && access(frame->data, F_OK) == 0) {
@@ -710,7 +911,9 @@ static void end_session(struct session *session)
 static void pass_order(struct frame *frame)
 {
     struct session *session = find_session(frame->channel, frame->type == 'O');
-    if (session && frame->type == 'Q')
+    if (frame->type == 'B')
+        take_lease(frame->data);
+    else if (session && frame->type == 'Q')
         end_session(session);
     else if (session)
         transmit(session->orders, frame->type, 0, frame->data, frame->size);
@@ -754,6 +957,7 @@ static void relay(unsigned patience)
         if (linked && time(NULL) != last_beat)
             linked = transmit(1, 'H', 0, "", 0);
         last_beat = time(NULL);
+        renew_leases();
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
     }

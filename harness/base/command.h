@@ -24,6 +24,7 @@ typedef struct {
     bool drop_errors;   // capture standard output alone
     size_t keep_limit;  // bytes of output kept, half from each end; 0: 64 MiB
     const char *call_off_file; // it is killed, as INTERRUPTED, once this exists; or NULL
+    const char *credit_file;   // a file of time that does not count (see time_credit.h); or NULL
 } Command;
 
 typedef enum { EXITED, SIGNALLED, TIMED_OUT, OVER_LIMIT, INTERRUPTED } Ending;

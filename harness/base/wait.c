@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/signals.h"
 #include "base/system.h"
+#include "base/time_credit.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -106,6 +107,22 @@ static void look_around(Waiter *waiter)
     waiter->next_look = clock_now() + pause;
 }
 
+static bool is_overdue(const Waiter *waiter)
+{
+    const char *credit_file = waiter->command->credit_file;
+    if (clock_now() < waiter->deadline)
+        return false;
+    return !credit_file || time_credit_is_overdue(credit_file, waiter->deadline);
+}
+
+static double next_waking(const Waiter *waiter)
+{
+    double due = waiter->deadline;
+    if (waiter->command->credit_file && due <= clock_now())
+        due = clock_now() + look_interval;
+    return due < waiter->next_look ? due : waiter->next_look;
+}
+
 Ending wait_for_child(Waiter *waiter, pid_t child)
 {
     for (;;) {
@@ -116,18 +133,17 @@ Ending wait_for_child(Waiter *waiter, pid_t child)
             return INTERRUPTED;
         if (waiter->command->call_off_file && access(waiter->command->call_off_file, F_OK) == 0)
             return INTERRUPTED;
+        // Only at its end may it turn out that the time was its own.
         if (child_has_ended(child))
-            return EXITED;
+            return waiter->command->credit_file && is_overdue(waiter) ? TIMED_OUT : EXITED;
         if (clock_now() >= waiter->next_look)
             look_around(waiter);
         check_output(waiter);
         if (waiter->excess)
             return OVER_LIMIT;
-        if (clock_now() >= waiter->deadline)
+        if (is_overdue(waiter))
             return TIMED_OUT;
-        poll(watched, COUNT(watched),
-             clock_milliseconds_until(waiter->deadline < waiter->next_look ? waiter->deadline
-                                                                           : waiter->next_look));
+        poll(watched, COUNT(watched), clock_milliseconds_until(next_waking(waiter)));
         if (watched[0].revents)
             signals_drain();
         if (watched[1].revents)

@@ -1,11 +1,13 @@
 #include "route/channel.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/process.h"
 #include "base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -44,6 +46,11 @@ int channel_listen(const char *link_folder, Error *error)
     return make_socket(link_folder, true, error);
 }
 
+const char *channel_mark(Arena *arena, const char *link_folder, const char *what)
+{
+    return format(arena, "%s/" CHANNEL_SENT_FOLDER "/%016" PRIx64, link_folder, hash_text(0, what));
+}
+
 Channel *channel_open(Arena *arena, const char *link_folder, double seconds, Error *error)
 {
     Channel *channel = arena_alloc(arena, sizeof *channel);
@@ -76,6 +83,8 @@ static bool exchange(Channel *channel, int also, bool *also_ready)
     short events = (short)(POLLIN | (channel->sending.size ? POLLOUT : 0));
     struct pollfd watched[] = {
         {channel->socket, events, 0}, {also, POLLIN, 0}, {signals_lifeline(), 0, 0}};
+    if (channel->patience)
+        channel->deadline = clock_now() + channel->patience;
     poll(watched, COUNT(watched), clock_milliseconds_until(channel->deadline));
     if (watched[2].revents)
         signals_lifeline_cut();

@@ -22,6 +22,7 @@ typedef struct {
     Text sending, received;
     Frame frame;     // the last one received
     double deadline; // for every wait; the caller may move it
+    double patience; // unless 0, the deadline is this long after the last bytes moved
     Loss loss;
     const char *uname, *folder, *home, *path; // the host's
     const char *console;
@@ -45,5 +46,8 @@ bool channel_receive(Channel *channel, int also, Error *error);
 bool channel_sync(Channel *channel, Strings *entries, Error *error);
 
 int channel_listen(const char *link_folder, Error *error); // the relay's end; -1 on an error
+
+// The file in CHANNEL_SENT_FOLDER that marks `what` as sent.
+const char *channel_mark(Arena *arena, const char *link_folder, const char *what);
 
 #endif

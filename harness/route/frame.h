@@ -22,6 +22,11 @@ typedef enum {
     FRAME_FOLDER = 'M',
     FRAME_SYMLINK = 'S', // the target, a NUL, the path
     FRAME_REMOVE = 'U',
+    // Copies of a runtime that the host keeps, side by side in one folder.
+    FRAME_LEASE = 'B',   // this copy is in use for as long as the connection lasts
+    FRAME_SEED = 'Z',    // if "NAME-X" is not there, it starts as a copy of the newest "NAME-Y"
+    FRAME_PUBLISH = 'N', // a copy, a NUL, its new path; if that is taken, the copy is removed
+    FRAME_PRUNE = 'J',   // removes the old copies beside this one
     // Questions, and their answers.
     FRAME_LIST = 'L',   // a FRAME_ENTRY, "KIND MODE SUM PATH", for all that is below the path
     FRAME_EXISTS = 'T', // a FRAME_ENTRY if the path exists
@@ -38,6 +43,9 @@ typedef enum {
     FRAME_INPUT = 'I', // empty at the end of the input
     FRAME_OUTPUT = '1',
     FRAME_ERRORS = '2',
+    // Empty, it asks. The answer, which also comes before the ending, is "RUNNING HUNGRY": for how
+    // many milliseconds the program has had no need of the link, and has been given all its input.
+    FRAME_TIME = 't',
     FRAME_ACKNOWLEDGE = 'K', // one frame of a stream has been passed on, so another may follow
 } FrameType;
 

@@ -18,7 +18,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { MOST_CLIENTS = 1000, SEND_BACKLOG = 256 << 10, CLIENT_BACKLOG = 4 << 20, RECONNECTS = 3 };
+enum {
+    MOST_CLIENTS = 1000,
+    SEND_BACKLOG = 256 << 10,
+    CLIENT_BACKLOG = 4 << 20,
+    REBOOTS = 3,
+    LONGEST_PAUSE = 2
+};
 
 typedef struct {
     int socket; // -1 if the slot is free
@@ -71,19 +77,36 @@ static void lose(Relay *relay, Loss loss, const char *what)
             tell_of_loss(&relay->clients[i], loss, message.text);
 }
 
+// An outage may last until `deadline`. A guest has none: it boots or it does not.
+static bool may_try_again(const Relay *relay, int tries, double deadline)
+{
+    if (!relay->ever_connected || signals_interrupted())
+        return false;
+    return transport_is_guest(&relay->transport) ? tries < REBOOTS : clock_now() < deadline;
+}
+
+static void pause_after(int tries)
+{
+    int milliseconds = tries < LONGEST_PAUSE * 4 ? tries * 250 : LONGEST_PAUSE * 1000;
+    struct pollfd lifeline = {signals_lifeline(), 0, 0};
+    if (poll(&lifeline, 1, milliseconds) > 0)
+        signals_lifeline_cut();
+}
+
 // A host that was never reached is not tried again: every cell would wait for it in turn.
 static void connect_host(Relay *relay)
 {
     Arena scratch = {0};
     const char *sent = path_join(&scratch, relay->transport.folder, CHANNEL_SENT_FOLDER);
+    double deadline = clock_now() + settings_number(relay->transport.settings, KEY_CONNECT_TIMEOUT);
     for (int try = 0; !connected(relay) && !relay->given_up; try++) {
-        clock_sleep(try);
+        pause_after(try);
         remove_tree(sent);
         if (folder_make(sent, &relay->refusal) &&
             transport_open(&relay->transport, &relay->refusal))
             break;
         transport_close(&relay->transport, 2);
-        relay->given_up = !relay->ever_connected || try + 1 == RECONNECTS || signals_interrupted();
+        relay->given_up = !may_try_again(relay, try + 1, deadline);
     }
     relay->ever_connected = true;
     relay->last_heard = clock_now();

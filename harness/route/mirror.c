@@ -10,8 +10,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -94,22 +94,6 @@ static bool record_close(Record *record, bool good)
     return good;
 }
 
-static const char *mark_path(Arena *arena, const Workspace *workspace, const char *what)
-{
-    return format(arena, "%s/" CHANNEL_SENT_FOLDER "/%016" PRIx64,
-                  workspace_get(arena, workspace, KEY_LINK), hash_text(0, what));
-}
-
-bool mirror_was_sent(Arena *arena, const Workspace *workspace, const char *what)
-{
-    return path_exists(mark_path(arena, workspace, what));
-}
-
-void mirror_mark_sent(Arena *arena, const Workspace *workspace, const char *what)
-{
-    file_append(mark_path(arena, workspace, what), "");
-}
-
 static void push_work_entry(Record *record, const char *path, bool with_contents)
 {
     const char *target = with_contents ? path_read_link(record->arena, path) : NULL;
@@ -153,10 +137,11 @@ bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Err
     push_work_entry(&record, workspace->work, *workspace->source);
     for (size_t i = 0; i < paths->named.count; i++) {
         const char *path = paths->named.items[i];
-        const char *mark = format(arena, "%s %s", stamp_of(arena, path), path);
+        const char *mark = channel_mark(arena, workspace_get(arena, workspace, KEY_LINK),
+                                        format(arena, "%s %s", stamp_of(arena, path), path));
         if (path_below(path, workspace->work)) {
             push_work_entry(&record, path, false);
-        } else if (!mirror_was_sent(arena, workspace, mark)) {
+        } else if (!path_exists(mark)) {
             upload_entry(channel, path, paths_there(paths, path));
             strings_add(&marks, mark);
         }
@@ -164,7 +149,7 @@ bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Err
     // Another call may rely on these files as soon as they are recorded.
     bool good = channel_sync(channel, NULL, error);
     for (size_t i = 0; i < marks.count && good; i++)
-        mirror_mark_sent(arena, workspace, marks.items[i]);
+        file_append(marks.items[i], "");
     return record_close(&record, good);
 }
 

@@ -12,8 +12,4 @@ bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Err
 // workspace->work, and never over a file that the host was not sent or that has changed here since.
 bool mirror_pull(Channel *channel, const Workspace *workspace, const Paths *paths, Error *error);
 
-// Whether this connection has been sent `what`, and recording that it has.
-bool mirror_was_sent(Arena *arena, const Workspace *workspace, const char *what);
-void mirror_mark_sent(Arena *arena, const Workspace *workspace, const char *what);
-
 #endif

@@ -2,12 +2,11 @@
 
 #include "base/file.h"
 #include "base/folder.h"
-#include "base/hash.h"
 #include "base/path.h"
+#include "route/ship.h"
 #include "suite/hooks.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 
 enum { FILE_LIMIT = 20000, SOURCE_LIMIT = 16 << 20 };
@@ -17,15 +16,11 @@ Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channe
     Paths paths = {.arena = arena,
                    .mirror = path_join(arena, channel->folder, "m"),
                    .shipped = workspace_get(arena, workspace, KEY_SHIPPED),
+                   .shipped_there = ship_destination(arena, workspace, channel),
+                   .work = workspace->work,
                    .installed = workspace_get(arena, workspace, KEY_INSTALLED),
                    .folders = hooks_folders(arena, &workspace->settings),
                    .named.arena = arena};
-    // A host keeps the runtime between runs, so that the next sends only what has changed.
-    paths.shipped_there =
-        workspace->route->needs_host
-            ? format(arena, "%s/.cache/bringup/roots/%016" PRIx64, channel->home,
-                     hash_text(0, paths.shipped))
-            : format(arena, "%s/root-%016" PRIx64, channel->folder, hash_text(0, paths.shipped));
     // These variables may name files beside the runtime.ini that sets them.
     static const Key keys[] = {KEY_WATCH_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT};
     for (size_t i = 0; i < COUNT(keys); i++) {
@@ -48,9 +43,15 @@ static bool starts_in(const char *text, const char *folder)
     return !next || !(isalnum(next) || strchr("._-+", next) || next >= 0x80);
 }
 
+static bool is_shipped(const Paths *paths, const char *text)
+{
+    bool is_cells = starts_in(text, paths->work) && path_below(paths->work, paths->shipped);
+    return starts_in(text, paths->shipped) && !is_cells;
+}
+
 const char *paths_there(const Paths *paths, const char *local)
 {
-    if (starts_in(local, paths->shipped))
+    if (is_shipped(paths, local))
         return format(paths->arena, "%s%s", paths->shipped_there, local + strlen(paths->shipped));
     return format(paths->arena, "%s%s", paths->mirror, local);
 }
@@ -89,14 +90,14 @@ static bool may_start_path(const char *text, const char *at)
 const char *paths_rewrite(Paths *paths, const char *text)
 {
     const char *whole = path_absolute(paths->arena, text);
-    if (!starts_in(text, paths->shipped) && is_file(text) && !is_systems(paths, whole)) {
+    if (!is_shipped(paths, text) && is_file(text) && !is_systems(paths, whole)) {
         strings_add_once(&paths->named, whole);
         return *text == '/' ? paths_there(paths, text) : text;
     }
     Text result = {.arena = paths->arena};
     for (const char *at = text; *at; at++) {
         bool starts = *at == '/' && may_start_path(text, at);
-        if (starts && starts_in(at, paths->shipped)) {
+        if (starts && is_shipped(paths, at)) {
             text_add(&result, paths->shipped_there);
             at += strlen(paths->shipped) - 1;
             continue;

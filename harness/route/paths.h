@@ -10,9 +10,10 @@ typedef struct {
     Arena *arena;
     const char *mirror;                  // on the host, the root of all that is mirrored
     const char *shipped, *shipped_there; // the runtime's tree, here and there; "" if none
-    const char *installed;               // bringup's own data
-    Strings folders;                     // a path in one of these is this machine's
-    Strings named;                       // the files and folders here that rewritten text named
+    const char *work;      // the cell's own folder, which is mirrored even inside that tree
+    const char *installed; // bringup's own data
+    Strings folders;       // a path in one of these is this machine's
+    Strings named;         // the files and folders here that rewritten text named
 } Paths;
 
 Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channel);

@@ -7,7 +7,8 @@
 #include "route/link.h"
 #include "route/mirror.h"
 #include "route/notes.h"
-#include "route/upload.h"
+#include "route/ship.h"
+#include "route/stopwatch.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -18,27 +19,12 @@
 extern char **environ;
 
 // The input goes in pieces that fit any system's pipe, so that the agent never blocks on one.
-enum { INPUT_PIECE = 4000, SHIPPING_PATIENCE = 3600, CONSOLE_LIMIT = 16 << 10 };
+enum { INPUT_PIECE = 4000, CONSOLE_LIMIT = 16 << 10 };
 
-static bool ship_runtime(Arena *arena, const Workspace *workspace, Channel *channel, Error *error)
+// How long a host whose link is alive may leave a question unanswered.
+static double answer_patience(const Workspace *workspace)
 {
-    Paths paths = paths_make(arena, workspace, channel);
-    const char *mark =
-        format(arena, "%s %s", paths.shipped, workspace_get(arena, workspace, KEY_SHIPPED_VERSION));
-    if (!*paths.shipped || mirror_was_sent(arena, workspace, mark))
-        return true;
-    channel->deadline = clock_now() + SHIPPING_PATIENCE;
-    int lock = file_lock(path_join(arena, workspace_get(arena, workspace, KEY_LINK), "shipping"),
-                         SHIPPING_PATIENCE, error);
-    if (lock < 0)
-        return false;
-    bool good = true;
-    if (!mirror_was_sent(arena, workspace, mark))
-        good = upload_tree(channel, paths.shipped, paths.shipped_there, error);
-    if (good)
-        mirror_mark_sent(arena, workspace, mark);
-    close_descriptor(&lock);
-    return good;
+    return settings_number(&workspace->settings, KEY_LINK_TIMEOUT) * 2 + 60;
 }
 
 bool remote_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)
@@ -72,8 +58,7 @@ Loss remote_release(Arena *arena, const Workspace *workspace, Hold *hold, Error 
 {
     Channel *channel = hold->channel;
     Paths paths = paths_make(arena, workspace, channel);
-    channel->deadline =
-        clock_now() + settings_number(&workspace->settings, KEY_LINK_TIMEOUT) * 2 + 60;
+    channel->deadline = clock_now() + answer_patience(workspace);
     channel_send_text(channel, FRAME_REMOVE, paths_there(&paths, workspace->folder));
     bool good = channel_sync(channel, NULL, error);
     channel_close(channel);
@@ -173,11 +158,12 @@ static bool read_ending(Arena *arena, const Workspace *workspace, const char *te
     return true;
 }
 
-static void pass_output(const Paths *paths, Text *pending, int descriptor, bool last)
+static void pass_output(Stopwatch *watch, const Paths *paths, Text *pending, int descriptor,
+                        bool last)
 {
     Arena scratch = {0};
     Text restored = paths ? paths_restore(paths, &scratch, pending, last) : *pending;
-    write_all(descriptor, restored.bytes, restored.size);
+    stopwatch_write(watch, descriptor, restored.bytes, restored.size);
     if (!paths)
         pending->size = 0;
     arena_free(&scratch);
@@ -185,12 +171,22 @@ static void pass_output(const Paths *paths, Text *pending, int descriptor, bool 
 
 // Returns once the program's ending is in channel->frame. With no `paths`, the output goes through
 // as it is.
-static bool attend(Channel *channel, const Paths *paths, Error *error)
+static bool attend(Channel *channel, const Paths *paths, bool input_open, Stopwatch *watch,
+                   Error *error)
 {
     Text pending[2] = {{.arena = channel->arena}, {.arena = channel->arena}};
     const Frame *frame = &channel->frame;
-    bool may_send = true, input_open = true;
-    while (channel_receive(channel, may_send && input_open ? STDIN_FILENO : -1, error)) {
+    bool may_send = true;
+    if (!input_open)
+        channel_send_text(channel, FRAME_INPUT, "");
+    stopwatch_ask(watch, channel);
+    for (;;) {
+        double before = clock_now();
+        bool wants_input = may_send && input_open;
+        if (!channel_receive(channel, wants_input ? STDIN_FILENO : -1, error))
+            return false;
+        if (wants_input)
+            watch->starved += clock_now() - before;
         if (!frame->type) {
             char piece[INPUT_PIECE];
             ssize_t got = read(STDIN_FILENO, piece, sizeof piece);
@@ -199,20 +195,21 @@ static bool attend(Channel *channel, const Paths *paths, Error *error)
             channel_send(channel, FRAME_INPUT, piece, input_open ? (size_t)got : 0);
         } else if (frame->type == FRAME_ACKNOWLEDGE) {
             may_send = true;
+        } else if (frame->type == FRAME_TIME) {
+            stopwatch_hear(watch, channel);
         } else if (frame->type == FRAME_OUTPUT || frame->type == FRAME_ERRORS) {
             int stream = frame->type == FRAME_ERRORS ? 1 : 0;
             text_add_bytes(&pending[stream], frame->data, frame->size);
-            pass_output(paths, &pending[stream], STDOUT_FILENO + stream, false);
+            pass_output(watch, paths, &pending[stream], STDOUT_FILENO + stream, false);
             channel_send_text(channel, FRAME_ACKNOWLEDGE, "");
         } else {
-            pass_output(paths, &pending[0], STDOUT_FILENO, true);
-            pass_output(paths, &pending[1], STDERR_FILENO, true);
+            pass_output(watch, paths, &pending[0], STDOUT_FILENO, true);
+            pass_output(watch, paths, &pending[1], STDERR_FILENO, true);
             if (frame->type != FRAME_ENDING)
                 return fail(error, "the host's answer makes no sense");
             return true;
         }
     }
-    return false;
 }
 
 // The program's notes come back as a file of its folder.
@@ -226,25 +223,34 @@ static void collect_notes(Arena *arena, const Workspace *workspace, const char *
     unlink(path);
 }
 
-static bool call(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
-                 Error *error)
+static bool converse(Arena *arena, const Workspace *workspace, const Launch *launch,
+                     Stopwatch *watch, Outcome *outcome, Error *error)
 {
     Hold hold;
     if (!remote_hold(arena, workspace, &hold, error))
         return false;
     Channel *channel = hold.channel;
-    channel->deadline = clock_now() + (launch->seconds ? launch->seconds + SHIPPING_PATIENCE : 1e9);
+    channel->patience = answer_patience(workspace);
     Paths paths = paths_make(arena, workspace, channel);
     const char *notes = format(arena, "%s/.bringup-notes-%ld", workspace->work, (long)getpid());
     bool good = start(channel, workspace, launch, &paths, notes, error);
     if (good)
-        good = attend(channel, launch->raw ? NULL : &paths, error);
+        good = attend(channel, launch->raw ? NULL : &paths, !launch->no_input, watch, error);
     if (good)
         good = read_ending(arena, workspace, channel->frame.data, outcome, error);
     if (good)
         good = mirror_pull(channel, workspace, &paths, error);
     channel_close(channel);
     collect_notes(arena, workspace, notes);
+    return good;
+}
+
+static bool call(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
+                 Error *error)
+{
+    Stopwatch watch = stopwatch_start(arena, workspace);
+    bool good = converse(arena, workspace, launch, &watch, outcome, error);
+    stopwatch_stop(&watch);
     return good;
 }
 

@@ -11,7 +11,8 @@
 
 Launch launch_exactly(Arena *arena, const Launch *launch)
 {
-    Launch exact = {{.arena = arena}, launch->environment, launch->seconds, launch->raw};
+    Launch exact = *launch;
+    exact.argv = (Strings){.arena = arena};
     strings_add_all(&exact.argv, launch->argv.items);
     if (!strchr(exact.argv.items[0], '/') && is_file(exact.argv.items[0]))
         exact.argv.items[0] = path_join(arena, ".", exact.argv.items[0]);
@@ -75,6 +76,19 @@ static bool links(const Strings *arguments)
     return true;
 }
 
+// Input that is sent to a host is lost to the script, whether or not the compiler reads it.
+static bool reads_input(const Strings *arguments)
+{
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *word = arguments->items[i], *before = i ? arguments->items[i - 1] : "";
+        if (equal(word, "-") && !equal(before, "-o") && !equal(before, "-MF"))
+            return true;
+        if (ends_with(word, "/dev/stdin") || ends_with(word, "/fd/0"))
+            return true;
+    }
+    return false;
+}
+
 // The target's compiler with its flags, the arguments, and the libraries.
 typedef struct {
     const char *before;
@@ -113,7 +127,7 @@ bool route_compile(Arena *arena, const Workspace *workspace, const Strings *argu
         return local_shell(arena, workspace, code, outcome, error);
     // Paths are rewritten word by word, so the arguments stay out of any shell code.
     Compile compile = make_compile(arena, workspace, arguments);
-    Launch launch = {.argv.arena = arena};
+    Launch launch = {.argv.arena = arena, .no_input = !reads_input(arguments)};
     if (!shell_split(compile.whole, &launch.argv) || strchr(launch.argv.items[0], '=')) {
         launch.argv.count = 0;
         strings_add_all(

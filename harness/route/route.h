@@ -11,6 +11,7 @@ typedef struct {
     Strings environment; // NAME=VALUE, on top of what the target gives a program
     double seconds;      // 0: the caller's own deadline covers it
     bool raw;            // its output is a protocol, in which a host's paths must stay as they are
+    bool no_input;       // on a host, it is sent none of the standard input
 } Launch;
 
 // A program's bare name means the file of that name in the current folder, if there is one.

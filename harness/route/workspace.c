@@ -112,8 +112,10 @@ const char *workspace_get(Arena *arena, const Workspace *workspace, Key key)
 
 const char *workspace_mark(Arena *arena, const Workspace *workspace, Mark mark)
 {
-    return path_join(arena, workspace->folder,
-                     mark == MARK_CALLED_OFF ? "called-off" : "debugger-wanted");
+    static const char *const names[] = {[MARK_CALLED_OFF] = "called-off",
+                                        [MARK_DEBUGGER_WANTED] = "debugger-wanted",
+                                        [MARK_LINK_TIME] = "link-time"};
+    return path_join(arena, workspace->folder, names[mark]);
 }
 
 static double bytes_of(const Workspace *workspace, Key key)

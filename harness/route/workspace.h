@@ -55,8 +55,8 @@ bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Erro
 
 const char *workspace_get(Arena *arena, const Workspace *workspace, Key key);
 
-// Files through which the helpers of a captured script steer it.
-typedef enum { MARK_CALLED_OFF, MARK_DEBUGGER_WANTED } Mark;
+// Files through which the helpers of a script steer it.
+typedef enum { MARK_CALLED_OFF, MARK_DEBUGGER_WANTED, MARK_LINK_TIME } Mark;
 const char *workspace_mark(Arena *arena, const Workspace *workspace, Mark mark);
 
 Limits workspace_limits(const Workspace *workspace); // of the cell's script

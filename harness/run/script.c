@@ -1,14 +1,17 @@
 #include "run/script.h"
 
 #include "base/chain.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/system.h"
+#include "base/time_credit.h"
 #include "route/notes.h"
 #include "run/expected.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { KEPT_OUTPUT = 64 << 10 };
 
@@ -17,19 +20,24 @@ static void add_step(Arena *arena, Script *script, const char *written, const ch
     *APPEND(arena, script->steps, script->count) = (Step){.written = written, .failure = failure};
 }
 
-static void add_default_steps(Arena *arena, const Workspace *workspace, Script *script,
-                              Bindings *bindings)
+static bool add_default_steps(Arena *arena, const Workspace *workspace, Script *script,
+                              Bindings *bindings, Error *error)
 {
     Expected expected = expected_find(arena, workspace);
     add_step(arena, script, "%compile", "the build failed");
     add_step(arena, script, expected.path ? expected.command : "%exec", "the program failed");
     if (!expected.path)
-        return;
+        return true;
+    if (!file_check_ordinary(expected.path, error))
+        return false;
+    if (!is_file(expected.path))
+        return fail(error, "%s: this link leads to no file; mend it, or remove it", expected.path);
     bind_word(arena, bindings, "{expected}", expected.path);
     add_step(arena, script,
              "sed '1s/^\xef\xbb\xbf//' %{expected} | "
              "diff -au --strip-trailing-cr --label expected --label actual - %t.out",
              format(arena, "the output differs from %s", path_name(expected.path)));
+    return true;
 }
 
 // lit's %(line), %(line+N) and %(line-N).
@@ -69,7 +77,8 @@ bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, 
     }
     if (script->count)
         return true;
-    add_default_steps(arena, workspace, script, &bindings);
+    if (!add_default_steps(arena, workspace, script, &bindings, error))
+        return false;
     for (EACH(Step, step, script->steps, script->count)) {
         step->command = substitute(arena, step->written, &workspace->settings, &bindings, error);
         // The user did not write these, and the reason says all that they would.
@@ -80,7 +89,7 @@ bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, 
     return true;
 }
 
-static Strings script_argv(Arena *arena, const Script *script, const Workspace *workspace)
+static const char *script_code(Arena *arena, const Script *script, const Workspace *workspace)
 {
     // With these trapped, bash reports a child's death in two words, and not with its whole
     // command line. The steps' programs still start with the default actions.
@@ -97,9 +106,23 @@ static Strings script_argv(Arena *arena, const Script *script, const Workspace *
             text_format(&code, "echo step %zu >> %s\n", i, shell_quote(arena, workspace->notes));
         text_format(&code, "{ %s\n} || %s\n", script->steps[i].command, on_failure);
     }
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS("bash", "-o", "pipefail", "-c", code.bytes));
-    return argv;
+    return code.bytes;
+}
+
+// Code that is too long to be an argument goes through a file.
+static bool run_in_bash(Arena *arena, const char *code, const Workspace *workspace, Command command,
+                        Outcome *outcome, Error *error)
+{
+    const char *path = path_join(arena, workspace->folder, "script");
+    bool is_long = strlen(code) > SHELL_ARGUMENT_LIMIT;
+    if (is_long && !file_write(path, code, strlen(code), error))
+        return false;
+    command.argv = is_long ? WORDS("bash", "-o", "pipefail", path)
+                           : WORDS("bash", "-o", "pipefail", "-c", code);
+    bool ran = process_run(arena, &command, outcome, error);
+    if (is_long)
+        unlink(path);
+    return ran;
 }
 
 // NULL if any step takes a shell, whose variables and folder then last from one to the next.
@@ -130,13 +153,14 @@ static bool run_chains(Arena *arena, const Script *script, Chain *chains, const 
 }
 
 static bool run_steps(Arena *arena, const Script *script, const Workspace *workspace,
-                      double timeout, Outcome *outcome, Error *error)
+                      double timeout, const char *credit_file, Outcome *outcome, Error *error)
 {
     Command command = {.environment = workspace_environment(arena, workspace).items,
                        .folder = workspace->work,
                        .limits = workspace_limits(workspace),
                        .seconds = timeout,
-                       .keep_limit = KEPT_OUTPUT};
+                       .keep_limit = KEPT_OUTPUT,
+                       .credit_file = credit_file};
     Chain *chains = NULL;
     if (workspace->mode.kind == MODE_CAPTURED)
         command.call_off_file = workspace_mark(arena, workspace, MARK_CALLED_OFF);
@@ -144,15 +168,26 @@ static bool run_steps(Arena *arena, const Script *script, const Workspace *works
         chains = as_chains(arena, script, &command);
     if (chains)
         return run_chains(arena, script, chains, &command, workspace, outcome, error);
-    command.argv = script_argv(arena, script, workspace).items;
-    return process_run(arena, &command, outcome, error);
+    return run_in_bash(arena, script_code(arena, script, workspace), workspace, command, outcome,
+                       error);
 }
 
 bool script_run(Arena *arena, const Script *script, const Workspace *workspace, double timeout,
                 ScriptRun *run, Error *error)
 {
-    if (!run_steps(arena, script, workspace, timeout, &run->outcome, error))
+    const char *credit_file =
+        workspace->route->is_remote ? workspace_mark(arena, workspace, MARK_LINK_TIME) : NULL;
+    if (credit_file && !file_write(credit_file, "", 0, error))
         return false;
+    bool ran = run_steps(arena, script, workspace, timeout, credit_file, &run->outcome, error);
+    if (credit_file)
+        unlink(credit_file);
+    if (!ran)
+        return false;
+    if (credit_file && run->outcome.ending == TIMED_OUT &&
+        run->outcome.seconds >= timeout + TIME_CREDIT_LIMIT)
+        notes_add(workspace->notes, "trouble",
+                  "the cell waited an hour for the link; send less over it, or use a faster one");
     run->notes = notes_read(arena, workspace->notes);
     run->last = &script->steps[(size_t)run->notes.step < script->count ? run->notes.step : 0];
     return true;
