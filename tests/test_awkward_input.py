@@ -61,6 +61,11 @@ def test_a_fifo_in_place_of_results(bringup, tmp_path):
     assert bringup("diff", tmp_path, tmp_path, timeout=30).returncode == 2
 
 
+def test_results_may_come_through_a_pipe(bringup, run_tree):
+    results = run_tree({"a.test": "RUN: true"}).folder / "results.json"
+    assert bringup("diff", results, "/dev/stdin", input=results.read_text()).returncode == 0
+
+
 def test_long_run_lines(run_tree, tmp_path):
     write_tree(tmp_path, {"cases/no-interpreter": "test $# = 4000\n"})
     (tmp_path / "cases/no-interpreter").chmod(0o755)

@@ -1,6 +1,5 @@
 """Other projects' suites run unedited, and a runtime's own build or sysroot is what really runs."""
 
-import os
 
 from support import write_tree
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,11 +29,9 @@ bool file_check_ordinary(const char *path, Error *error)
 
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error)
 {
-    bool is_stream =
-        starts_with_any(path, WORDS("/dev/stdin", "/dev/null", "/dev/fd/", "/proc/self/fd/"));
     if (size)
         *size = 0;
-    if (!is_stream && !file_check_ordinary(path, error))
+    if (!system_names_own_stream(path) && !file_check_ordinary(path, error))
         return NULL;
     int file = open(path, O_RDONLY | O_CLOEXEC);
     Text text = {.arena = arena};

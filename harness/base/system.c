@@ -185,3 +185,8 @@ void system_kill_strays(bool (*is_wanted)(pid_t child, const void *context), con
         arena_free(&scratch);
     }
 }
+
+bool system_names_own_stream(const char *path)
+{
+    return starts_with_any(path, WORDS("/dev/stdin", "/dev/null", "/dev/fd/", "/proc/self/fd/"));
+}

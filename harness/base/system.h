@@ -26,4 +26,7 @@ char *system_memory_map(Arena *arena, pid_t process);
 
 int system_processors(void);
 
+// Whether `path` stands for a stream that this process was given, as a shell's <(...) does.
+bool system_names_own_stream(const char *path);
+
 #endif

@@ -1,7 +1,7 @@
 // Control that arrives where it cannot go on.
-#include "base/pattern.h"
 #include "explain/rules.h"
 
+#include "base/pattern.h"
 #include "evidence/symbols.h"
 
 #include <ctype.h>
