@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -159,6 +160,12 @@ bool results_read(Arena *arena, const char *path, Results *results, Error *error
 {
     *results =
         (Results){.arena = arena, .folder = is_folder(path) ? path : path_folder(arena, path)};
+    // A pipe can be read only once.
+    if (system_names_own_stream(path)) {
+        bool parsed = read_document(path, results, error);
+        keep_latest(results);
+        return parsed;
+    }
     if (is_folder(path) && is_file(path_join(arena, path, "results.json")))
         path = path_join(arena, path, "results.json");
     else if (is_folder(path) && is_file(path_join(arena, path, "journal.jsonl")))
