@@ -114,6 +114,25 @@ def bench_scale(folder):
     print(f"a cell of 100,000 takes {each[100_000] / each[10_000]:.2f} of one of 10,000")
 
 
+def bench_history(folder):
+    """Ten different nights, each linked thirty times, so that they take little room on disk."""
+    nights, count = 300, 50_000
+    for night in range(10):
+        cells = ",\n  ".join(json.dumps({
+            "case": f"{i // 1000}/{i}.c", "target": "host", "runtime": "c", "route": "native",
+            "status": "PASS" if (i + night) % 50 else "FAIL", "seconds": 0.01,
+            "source": f"cases/{i // 1000}/{i}.c"}) for i in range(count))
+        about = json.dumps({"started": f"2026-01-{night + 1:02}T02:00:00Z", "planned": count})
+        write_tree(folder, {f"{night}.json":
+                            f'{{"format": 1,\n "run": {about},\n "cells": [\n  {cells}\n]}}\n'})
+    for night in range(nights):
+        (folder / f"night-{night}").mkdir()
+        os.link(folder / f"{night % 10}.json", folder / f"night-{night}/results.json")
+    took, megabytes = measure([PROGRAM, "report", *folder.glob("night-*"), "-o", "out"], folder)
+    assert (folder / "out/matrix.html").stat().st_size > nights * count
+    print(f"a report of {nights} nights of {count:,} cells: {took:.0f} s, {megabytes:.0f} MB")
+
+
 def bench_ssh(folder):
     count = 200
     write_tree(folder, {f"cases/{i}.test": "RUN: cp %S/Inputs/program %t && %run %t\n"

@@ -93,6 +93,8 @@ jobs:
               set -- "$@" "shards/$target-$shard"
             done
           done
+          # The baseline hands on the verdicts of the cells that have none tonight.
+          if [ -d last ]; then set -- "$@" --baseline last; fi
           build/bringup merge "$@" -o night || case $? in 1 | 3) ;; *) exit 1 ;; esac
           if [ -d last ]; then build/bringup report last night || true; fi
           cat night/matrix.md >>"$GITHUB_STEP_SUMMARY"

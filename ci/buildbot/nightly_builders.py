@@ -68,14 +68,19 @@ def night_builder(settings: Settings, shards: list[str]) -> Any:
         nights = sorted(str(path.parent) for path in settings.publish.glob("[0-9]*/results.json"))
         return [settings.bringup, "report", *nights[-HISTORY_NIGHTS:]]
 
-    merge = [settings.bringup, "merge", *(tonight(uploads, name) for name in shards), "-o", night]
+    def merge(_: Any) -> list[Any]:
+        # The baseline hands on the verdicts of the cells that have none tonight.
+        baseline = ["--baseline", str(latest)] if latest.exists() else []
+        return [settings.bringup, "merge", *(tonight(uploads, name) for name in shards),
+                "-o", night, *baseline]
+
     return builder("nightly", [MASTER_WORKER], [
         NameNight(name="name"),
         *checkout_steps(settings),
         shell(settings, "clear", ["rm", "-rf", str(uploads)], haltOnFailure=True),
         RunShards(settings.deadline, name="shards", schedulerNames=["shards"],
                   copy_properties=["night"]),
-        shell(settings, "merge", merge, decodeRC=HAS_RESULTS, haltOnFailure=True),
+        shell(settings, "merge", util.renderer(merge), decodeRC=HAS_RESULTS, haltOnFailure=True),
         shell(settings, "diff", [settings.bringup, "diff", str(latest), night],
               doStepIf=lambda _: latest.exists()),
         shell(settings, "report", util.renderer(report), flunkOnFailure=False, warnOnFailure=True),

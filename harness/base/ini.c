@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { SIZE_LIMIT = 4 << 20, ENTRY_LIMIT = 20000 };
+enum { SIZE_LIMIT = 4 << 20, ENTRY_LIMIT = 20000, LONG_SIZE_LIMIT = 1 << 30 };
 
 static char *normalise(char *name)
 {
@@ -59,18 +59,18 @@ static char *join_continued(Arena *arena, char *line, char **cursor, int *number
     return format(arena, "%s%s", text_string(&joined), line ? line : "");
 }
 
-static bool check_unique(const Ini *ini, const IniEntry *entry, Error *error)
+static bool check_unique(const Ini *ini, const IniEntry *entry, bool is_long, Error *error)
 {
     for (size_t i = ini->count; entry->key && i-- && ini->entries[i].key;)
         if (equal(ini->entries[i].key, entry->key))
             return fail(error, "'%s' is already set on line %d; keep one of the two", entry->key,
                         ini->entries[i].line);
-    if (ini->count >= ENTRY_LIMIT)
+    if (!is_long && ini->count >= ENTRY_LIMIT)
         return fail(error, "more than %d entries", ENTRY_LIMIT);
     return true;
 }
 
-bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *error)
+static bool parse(Arena *arena, const char *path, char *text, bool is_long, Ini *ini, Error *error)
 {
     *ini = (Ini){.path = path};
     IniEntry entry = {.section = "", .argument = ""};
@@ -84,12 +84,25 @@ bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *erro
         line = join_continued(arena, line, &text, &number);
         bool parsed =
             *line == '[' ? parse_heading(line, &entry, error) : parse_setting(line, &entry, error);
-        if (!parsed || !check_unique(ini, &entry, error))
+        if (!parsed || !check_unique(ini, &entry, is_long, error))
             return fail_at(error, path_shown(arena, path), entry.line, entry.column, "%s",
                            error->text);
         *APPEND(arena, ini->entries, ini->count) = entry;
     }
     return true;
+}
+
+bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *error)
+{
+    return parse(arena, path, text, false, ini, error);
+}
+
+bool ini_read_long(Arena *arena, const char *path, Ini *ini, Error *error)
+{
+    char *text = file_read_text(arena, path, LONG_SIZE_LIMIT, error);
+    if (!text)
+        return false;
+    return parse(arena, path, text, true, ini, error);
 }
 
 bool ini_read(Arena *arena, const char *path, Ini *ini, Error *error)

@@ -24,6 +24,8 @@ typedef struct {
 const char *ini_value_under(const Ini *ini, size_t heading, const char *key);
 
 bool ini_read(Arena *arena, const char *path, Ini *ini, Error *error);
+// For a file that bringup writes, and that grows with the suite: it may have any number of entries.
+bool ini_read_long(Arena *arena, const char *path, Ini *ini, Error *error);
 // Cuts `text` up in place. `path` is for messages.
 bool ini_parse(Arena *arena, const char *path, char *text, Ini *ini, Error *error);
 

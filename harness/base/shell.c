@@ -64,6 +64,23 @@ static char open_quote(const char *command)
     return quotes[depth];
 }
 
+const char *shell_printable(Arena *arena, const char *command)
+{
+    if (equal(printable(arena, command, strlen(command)), command))
+        return command;
+    Text text = {.arena = arena};
+    for (const char *at = command; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if ((byte >= ' ' && byte < 0x7f) || byte == '\n') {
+            text_add_char(&text, *at);
+            continue;
+        }
+        const char quote[] = {open_quote(text_string(&text)), '\0'};
+        text_format(&text, "%s\"$(printf '\\%03o')\"%s", quote, byte, quote);
+    }
+    return text_string(&text);
+}
+
 void shell_add_code(Text *command, const char *code)
 {
     add_quoted(command, code, open_quote(text_string(command)));

@@ -10,6 +10,9 @@ enum { SHELL_ARGUMENT_LIMIT = 100000 };
 const char *shell_quote(Arena *arena, const char *word);
 const char *shell_join(Arena *arena, const char *const *words); // words may be NULL
 
+// The same command in printable text: printf makes any bytes that are not.
+const char *shell_printable(Arena *arena, const char *command);
+
 // Adds `word` to a half-written command, escaped for whatever quotes are open at its end.
 void shell_add_word(Text *command, const char *word);
 // Adds a piece of shell code. Inside quotes it is escaped, for the shell that will get it later.

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void cli_add_lane_options(Invocation *invocation)
@@ -80,7 +81,7 @@ void cli_start(Invocation *invocation, const Option *table)
         printf("usage: bringup %s [FLAG...] %s\n\n%s.\n\n", subcommand->name, subcommand->operands,
                subcommand->summary);
         options_print_help(&invocation->options);
-        exit(0);
+        exit(cli_finish(0));
     }
     const char *program = system_own_path(invocation->arena, invocation->argv[0]);
     if (!suite_load(invocation->arena, program, &invocation->suite, error))
@@ -103,6 +104,18 @@ int cli_fail(const Error *error, int status)
     fflush(stdout);
     fprintf(stderr, "%s%s\n", located ? "" : "bringup: ", error->text);
     return status;
+}
+
+int cli_finish(int status)
+{
+    struct stat output;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    // A reader that has left, as `head` does, has all that it wants.
+    if (fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode))
+        return status;
+    fputs("bringup: cannot write to standard output; check that its disk has room\n", stderr);
+    return status ? status : EXIT_TROUBLE;
 }
 
 int cli_end_as(const Outcome *outcome, const Error *error)

@@ -42,6 +42,9 @@ const char *cli_lane_flags(const Invocation *invocation);
 // Ends as a program did, so that a shell and `not --crash` see a signal as a signal.
 int cli_end_as(const Outcome *outcome, const Error *error);
 
+// The status to exit with: `status`, or EXIT_TROUBLE in place of 0 if standard output was not written.
+int cli_finish(int status);
+
 int cli_fail(const Error *error, int status); // prints it, and returns the status
 void cli_announce(const char *message);       // on standard error
 void cli_print_json(json_t *json);            // and releases it

@@ -39,11 +39,11 @@ static bool read_runs(Invocation *invocation, const Strings *targets, Results *b
 
 // Returns the exit status.
 static int print_diff(Arena *arena, const Results *before, const Results *after,
-                      const Strings *targets, bool json)
+                      const Strings *targets, bool json, bool strict)
 {
     DiffScope scope = {0};
     if (targets->count)
-        scope = (DiffScope){targets->items[0], targets->items[1], false};
+        scope = (DiffScope){targets->items[0], targets->items[1], NULL};
     Diff diff = results_diff(arena, before, after, scope);
     if (json) {
         cli_print_json(changes_json(arena, &diff, before, after));
@@ -52,24 +52,25 @@ static int print_diff(Arena *arena, const Results *before, const Results *after,
         changes_text(&out, &diff, before, after);
         fputs(text_string(&out), stdout);
     }
-    return diff_is_bad(&diff) ? EXIT_UNEXPECTED : 0;
+    return diff_exit_status(&diff, strict);
 }
 
 int command_diff(Invocation *invocation)
 {
     Strings targets = {0};
-    bool json = false;
+    bool json = false, strict = false;
     const Option table[] = {
         {"--target", 't', "OLD,NEW", "compare one target with another, in one run or two",
          .list = &targets},
         {"--json", 0, NULL, "print JSON", .flag = &json},
+        {"--strict", 0, NULL, "fail on a new cell that fails, too", .flag = &strict},
         {0},
     };
     cli_start(invocation, table);
     Results before = {0}, after = {0};
     int status;
     if (read_runs(invocation, &targets, &before, &after))
-        status = print_diff(invocation->arena, &before, &after, &targets, json);
+        status = print_diff(invocation->arena, &before, &after, &targets, json, strict);
     else
         status = cli_fail(&invocation->error, EXIT_USAGE);
     results_free(&before);

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "cli/outputs.h"
+#include "results/known_match.h"
 #include "results/read.h"
 
 #include <stdio.h>
@@ -14,7 +15,7 @@ typedef struct {
     KnownFailures known;
     Strings lines; // of the file; an empty string once taken out
     Text additions;
-    size_t added, changed, removed;
+    size_t added, changed, removed, completed;
 } Update;
 
 static void remove_section(Update *update, const KnownFailure *failure)
@@ -29,27 +30,82 @@ static void remove_section(Update *update, const KnownFailure *failure)
     update->removed++;
 }
 
+static void add_setting(Text *text, const char *key, const char *value)
+{
+    if (value)
+        text_format(text, "%s = %s\n", key, value);
+}
+
+static void add_description(Text *text, const KnownFailure *failure)
+{
+    add_setting(text, "cause", failure->cause);
+    add_setting(text, "manner", failure->manner);
+    add_setting(text, "step", failure->step);
+}
+
+// With the lines that continue it. A `line` of 0 is none.
+static void remove_setting(Update *update, int line)
+{
+    for (size_t at = (size_t)line; at && at <= update->lines.count; at++) {
+        bool continues = ends_with(first_line(update->arena, update->lines.items[at - 1]), "\\");
+        update->lines.items[at - 1] = "";
+        if (!continues)
+            break;
+    }
+}
+
+static void describe_again(Update *update, const KnownFailure *failure, const KnownFailure *now)
+{
+    const int lines[] = {failure->step_line, failure->manner_line, failure->cause_line};
+    Text text = {.arena = update->arena};
+    int place = 0;
+    add_description(&text, now);
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        remove_setting(update, lines[i]);
+        if (lines[i])
+            place = lines[i];
+    }
+    update->lines.items[place - 1] = text_string(&text);
+}
+
+static void add_entry(Update *update, const ResultEntry *cell, const KnownFailure *now)
+{
+    text_format(&update->additions, "[case %s]\nruntime = %s\nroute = %s\n",
+                known_spelling(update->arena, cell->name), cell->runtime, cell->route->name);
+    add_description(&update->additions, now);
+    text_format(&update->additions, "reason = %s\n\n", now->reason);
+    update->added++;
+}
+
+// An entry for one runtime that names a cause and no manner, as the first release wrote them.
+static bool lacks_manner(const KnownFailure *failure)
+{
+    return failure->runtime && failure->cause && !failure->manner;
+}
+
 static void consider(Update *update, const ResultEntry *cell)
 {
-    Arena *arena = update->arena;
     const KnownFailure *failure =
         known_find(&update->known, cell->name, cell->runtime, cell->route->name);
     bool is_red = status_is_red(cell->status);
-    Verdict verdict = is_red ? result_load(arena, cell).verdict : (Verdict){0};
-    const char *cause = verdict_label(&verdict), *summary = verdict.explanation.cause.summary;
-    if (is_red && !failure) {
-        const char *reason = first_line(arena, summary ? summary : cell->reason);
-        text_format(&update->additions,
-                    "[case %s]\nruntime = %s\nroute = %s\ncause = %s\nreason = %s%s\n\n",
-                    cell->name, cell->runtime, cell->route->name, cause, reason,
-                    ends_with(reason, "\\") ? "." : "");
-        update->added++;
-    } else if (is_red && failure->cause && !equal(failure->cause, cause)) {
-        update->lines.items[failure->cause_line - 1] = format(arena, "cause = %s\n", cause);
-        update->changed++;
-    } else if (failure && (cell->status == STATUS_PASS || cell->status == STATUS_XPASS)) {
+    if (failure && (cell->status == STATUS_PASS || cell->status == STATUS_XPASS))
         remove_section(update, failure);
+    if (!is_red && !(failure && cell->status == STATUS_XFAIL))
+        return;
+    Arena scratch = {0};
+    Verdict verdict = result_load(&scratch, cell).verdict;
+    KnownFailure now = known_describe(&scratch, &verdict);
+    if (!failure) {
+        add_entry(update, cell, &now);
+    } else if (is_red && known_mismatch(&scratch, failure, &verdict)) {
+        describe_again(update, failure, &now);
+        update->changed++;
+    } else if (verdict.known && lacks_manner(failure) && verdict.failure.stage) {
+        now.cause = failure->cause;
+        describe_again(update, failure, &now);
+        update->completed++;
     }
+    arena_free(&scratch);
 }
 
 static bool read_lines(Update *update, Error *error)
@@ -82,17 +138,22 @@ static bool update_target(Invocation *invocation, const Results *results, const 
     for (size_t i = 0; i < results->count; i++)
         if (equal(results->cells[i].target, target))
             consider(&update, &results->cells[i]);
-    if (!update.added && !update.changed && !update.removed)
+    if (!update.added && !update.changed && !update.removed && !update.completed)
         return true;
     const char *path = format(arena, "%s/targets/%s/known-failures.ini",
                               path_below(here, tree) ? tree : here, target);
     if (!folder_make(path_folder(arena, path), error) ||
         !whole_file_open(arena, &file, path, error))
         return false;
-    fprintf(file.stream, "%s%s", strings_join(arena, &update.lines, ""),
-            text_string(&update.additions));
-    printf("%s: %zu added, %zu with a new cause, %zu removed\n", path_shown(arena, path),
+    // A blank line also ends a last line that would be continued.
+    const char *kept = strings_join(arena, &update.lines, "");
+    bool needs_gap = update.added && *kept && !ends_with(kept, "\n\n");
+    fprintf(file.stream, "%s%s%s", kept, needs_gap ? "\n" : "", text_string(&update.additions));
+    printf("%s: %zu added, %zu with a new cause, %zu removed", path_shown(arena, path),
            update.added, update.changed, update.removed);
+    if (update.completed)
+        printf(", %zu given their manner and step", update.completed);
+    putchar('\n');
     return whole_file_commit(&file, error);
 }
 

@@ -84,14 +84,14 @@ int main(int argc, char **argv)
     }
     if (equal(argv[1], "--help") || equal(argv[1], "-h") || equal(argv[1], "help")) {
         print_usage(stdout);
-        return 0;
+        return cli_finish(0);
     }
     if (equal(argv[1], "--version")) {
         puts("bringup " BRINGUP_VERSION);
-        return 0;
+        return cli_finish(0);
     }
     Arena arena = {0};
     int status = dispatch(&arena, argv);
     arena_free(&arena);
-    return status;
+    return cli_finish(status);
 }

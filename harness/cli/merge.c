@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "cli/outputs.h"
+#include "results/carried.h"
 #include "results/read.h"
 
 static bool read_runs(Invocation *invocation, const char *output, Results *runs)
@@ -18,19 +19,27 @@ static bool read_runs(Invocation *invocation, const char *output, Results *runs)
                         "%s is one of the runs, and would be overwritten; choose another with -o",
                         output);
     }
-    return shards_check(runs, folders->count, &invocation->error);
+    Strings warnings = {.arena = arena};
+    if (!shards_check(runs, folders->count, &warnings, &invocation->error))
+        return false;
+    for (size_t i = 0; i < warnings.count; i++)
+        fprintf(stderr, "warning: %s\n", warnings.items[i]);
+    return true;
 }
 
-static int write_merged(Invocation *invocation, const Results *runs, Journal *journal)
+static int write_merged(Invocation *invocation, const Results *runs, const Baseline *baseline,
+                        Journal *journal)
 {
     Error *error = &invocation->error;
     double started = clock_now();
     Results merged = {invocation->arena, .folder = journal->folder};
     results_merge(runs, invocation->selection.paths.count, &merged);
+    if (baseline)
+        carried_take(&merged, baseline->results);
     bool good = journal_begin(journal, merged.about, &merged, error);
     if (good)
         good = results_write(&merged, journal->folder, error);
-    int status = outputs_finish(&merged, NULL, started, good, error);
+    int status = outputs_finish(&merged, baseline, started, good, error);
     results_free(&merged);
     journal_close(journal);
     return status;
@@ -38,19 +47,31 @@ static int write_merged(Invocation *invocation, const Results *runs, Journal *jo
 
 int command_merge(Invocation *invocation)
 {
-    const char *output = NULL;
-    cli_start(
-        invocation,
-        (Option[]){{"--output", 'o', "DIR", "the merged run's folder", .text = &output}, {0}});
+    const char *output = NULL, *baseline_path = NULL;
+    const Option table[] = {
+        {"--output", 'o', "DIR", "the merged run's folder", .text = &output},
+        {"--baseline", 0, "DIR", "fail only on what regressed or was lost since that run",
+         .text = &baseline_path},
+        {0},
+    };
+    cli_start(invocation, table);
     size_t count = invocation->selection.paths.count;
     Results *runs = arena_alloc(invocation->arena, (count + 1) * sizeof *runs);
     Journal journal;
     int status;
-    if (read_runs(invocation, output, runs) && outputs_open(invocation, output, &journal))
-        status = write_merged(invocation, runs, &journal);
+    Results before = {0};
+    Baseline baseline = {.results = &before};
+    bool opened = read_runs(invocation, output, runs);
+    if (opened && baseline_path)
+        opened = results_read(invocation->arena, baseline_path, &before, &invocation->error);
+    if (opened)
+        opened = outputs_open(invocation, output, &journal);
+    if (opened)
+        status = write_merged(invocation, runs, baseline_path ? &baseline : NULL, &journal);
     else
         status = cli_fail(&invocation->error, EXIT_USAGE);
     for (size_t i = 0; i < count; i++)
         results_free(&runs[i]);
+    results_free(&before);
     return status;
 }

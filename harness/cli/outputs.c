@@ -5,6 +5,7 @@
 #include "base/shell.h"
 #include "report/changes.h"
 #include "report/files.h"
+#include "results/prune.h"
 
 #include <stdio.h>
 
@@ -28,6 +29,11 @@ const char *outputs_latest(const Invocation *invocation)
                      "latest");
 }
 
+void outputs_prune(const Invocation *invocation, size_t count, const Strings *spared)
+{
+    prune_runs(reports_folder(invocation->arena, &invocation->suite), count, spared);
+}
+
 int outputs_finish(const Results *results, const Baseline *baseline, double started, bool good,
                    Error *error)
 {
@@ -35,11 +41,11 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
     Text report = {.arena = arena};
     Look look = cli_look();
     Diff changes = baseline ? results_diff(arena, baseline->results, results,
-                                           (DiffScope){.partial = baseline->partial})
+                                           (DiffScope){.asked = baseline->asked})
                             : (Diff){0};
     size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
     if (good)
-        good = report_write_files(&(Report){results, 1, baseline ? &changes : NULL},
+        good = report_write_files(&(Report){results, .changes = baseline ? &changes : NULL},
                                   results->folder, error);
     terminal_report(&report, results, results->folder, &look);
     if (results->count < planned)
@@ -53,7 +59,7 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
     fflush(stdout);
     if (!good)
         return cli_fail(error, EXIT_TROUBLE);
-    return baseline ? diff_is_bad(&changes) : results_exit_status(results);
+    return baseline ? diff_exit_status(&changes, baseline->strict) : results_exit_status(results);
 }
 
 CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout)

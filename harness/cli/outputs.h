@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "results/journal.h"
+#include "results/scope.h"
 #include "run/cell.h"
 
 enum { JOB_LIMIT = 256 };
@@ -13,9 +14,13 @@ bool outputs_open(Invocation *invocation, const char *folder, Journal *journal);
 
 const char *outputs_latest(const Invocation *invocation); // the newest of the dated ones
 
+// Removes all but the newest `count` of the dated ones, and never one of the `spared` folders.
+void outputs_prune(const Invocation *invocation, size_t count, const Strings *spared);
+
 typedef struct {
     const Results *results;
-    bool partial; // as in DiffScope
+    const Scope *asked; // as in DiffScope
+    bool strict;        // a new cell that fails is a failure
 } Baseline;
 
 // Writes the reports and prints one, with `error` unless all was `good`. Returns the exit status,

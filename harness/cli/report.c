@@ -7,19 +7,25 @@
 
 #include <string.h>
 
-static const char *started(const Results *run)
-{
-    return json_get_text(run->about, "started", "");
-}
+typedef struct {
+    const char *path, *started;
+} Night;
+
+// Only the two newest runs are held whole.
+typedef struct {
+    Results shown, previous; // one that has not been read has no `about`
+    PastRun *past;           // oldest first
+    size_t past_count;
+} Nights;
 
 // Runs that started in the same second keep the order of the command line.
-static void sink_last_run(Results *runs, size_t count)
+static void sink_last(Night *nights, size_t count)
 {
-    for (size_t at = count - 1; at && strcmp(started(&runs[at - 1]), started(&runs[at])) > 0;
+    for (size_t at = count - 1; at && strcmp(nights[at - 1].started, nights[at].started) > 0;
          at--) {
-        Results later = runs[at - 1];
-        runs[at - 1] = runs[at];
-        runs[at] = later;
+        Night later = nights[at - 1];
+        nights[at - 1] = nights[at];
+        nights[at] = later;
     }
 }
 
@@ -29,34 +35,75 @@ static bool is_bystander(const char *path)
 }
 
 // reports/* names a README too, and the newest run twice, once as `latest`.
-static bool read_runs(Arena *arena, const Strings *paths, Results *runs, size_t *count,
-                      Error *error)
+static size_t list_nights(Arena *arena, const Strings *paths, Night *nights)
 {
     Strings seen = {.arena = arena};
+    size_t count = 0;
     for (size_t i = 0; i < paths->count; i++) {
-        const char *real = path_real(arena, paths->items[i]);
-        if ((real && strings_have(&seen, real)) ||
-            (paths->count > 1 && is_bystander(paths->items[i])))
+        const char *path = paths->items[i], *real = path_real(arena, path);
+        if ((real && strings_have(&seen, real)) || (paths->count > 1 && is_bystander(path)))
             continue;
         if (real)
             strings_add(&seen, real);
-        if (!results_read(arena, paths->items[i], &runs[(*count)++], error))
-            return false;
-        sink_last_run(runs, *count);
+        nights[count++] = (Night){path, results_read_start(arena, path)};
+        sink_last(nights, count);
     }
-    if (!*count)
+    return count;
+}
+
+static bool read_or_warn(Arena *arena, const char *path, Results *run)
+{
+    Error error;
+    if (results_read(arena, path, run, &error))
+        return true;
+    fprintf(stderr, "warning: %s is left out: %s\n", path, error.text);
+    results_free(run);
+    return false;
+}
+
+// Fills in the history from its newest end.
+static void read_past(Arena *arena, const Night *list, size_t count, Nights *nights)
+{
+    Matrix matrix = matrix_make(arena, &nights->shown);
+    PastRun *oldest = (PastRun *)arena_alloc(arena, (count + 1) * sizeof *oldest) + count;
+    while (count--) {
+        Arena scratch = {0};
+        Results passing = {0};
+        bool is_previous = !nights->previous.about;
+        Results *run = is_previous ? &nights->previous : &passing;
+        if (read_or_warn(is_previous ? arena : &scratch, list[count].path, run)) {
+            *--oldest = history_summarise(arena, &nights->shown, &matrix, run);
+            nights->past_count++;
+        }
+        results_free(&passing);
+        arena_free(&scratch);
+    }
+    nights->past = oldest;
+}
+
+static bool read_nights(Arena *arena, const Strings *paths, Nights *nights, Error *error)
+{
+    Night *list = arena_alloc(arena, paths->count * sizeof *list);
+    size_t count = list_nights(arena, paths, list);
+    if (count == 1)
+        return results_read(arena, list->path, &nights->shown, error);
+    while (count && !nights->shown.about)
+        read_or_warn(arena, list[--count].path, &nights->shown);
+    if (!nights->shown.about)
         return fail(error, "none of these is a run; give the folders that hold results.json");
+    read_past(arena, list, count, nights);
     return true;
 }
 
-static int write_report(Invocation *invocation, Report report, const Results *baseline,
+static int write_report(Invocation *invocation, const Nights *nights, const Results *baseline,
                         const char *folder)
 {
     Arena *arena = invocation->arena;
-    const Results *newest = &report.runs[report.run_count - 1];
+    const Results *newest = &nights->shown;
+    Report report = {newest, nights->past, nights->past_count, NULL};
     Diff changes;
-    if (baseline || report.run_count > 1) {
-        changes = results_diff(arena, baseline ? baseline : newest - 1, newest, (DiffScope){0});
+    if (baseline->about) {
+        changes = results_diff(arena, baseline, newest, (DiffScope){0});
         report.changes = &changes;
     }
     Journal claim = {.file = -1, .lock = -1};
@@ -88,19 +135,19 @@ int command_report(Invocation *invocation)
         error_set(error, "give the folder of one run or more, as in `bringup report reports/*`");
         return cli_fail(error, EXIT_USAGE);
     }
-    Results *runs = arena_alloc(arena, paths->count * sizeof *runs), given = {0};
-    size_t count = 0;
-    bool opened = read_runs(arena, paths, runs, &count, error);
+    Nights nights = {0};
+    Results given = {0};
+    bool opened = read_nights(arena, paths, &nights, error);
     if (opened && baseline_path)
         opened = results_read(arena, baseline_path, &given, error);
-    const Results *baseline = baseline_path ? &given : NULL;
+    const Results *baseline = baseline_path ? &given : &nights.previous;
     int status;
     if (opened)
-        status = write_report(invocation, (Report){runs, count, NULL}, baseline, folder);
+        status = write_report(invocation, &nights, baseline, folder);
     else
         status = cli_fail(error, EXIT_USAGE);
-    for (size_t i = 0; i < count; i++)
-        results_free(&runs[i]);
+    results_free(&nights.shown);
+    results_free(&nights.previous);
     results_free(&given);
     return status;
 }

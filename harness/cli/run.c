@@ -14,12 +14,14 @@ enum { SHARD_LIMIT = 100000 };
 
 typedef struct {
     const char *output, *shard, *baseline_folder, *revision;
-    double jobs, timeout, cache_size, repeat;
+    double jobs, timeout, cache_size, repeat, keep_runs;
     bool keep, no_evidence, no_cache, confirm, resume, rerun_failed;
+    bool extends_command;      // as in Run
+    const char *baseline_path; // as in Run
     Results baseline, earlier;
 } RunFlags;
 
-static void parse(Invocation *invocation, RunFlags *flags)
+static void add_options(Invocation *invocation, RunFlags *flags)
 {
     const Option table[] = {
         {"--jobs", 'j', "N", "cells at a time (default: the number of CPUs)",
@@ -39,6 +41,8 @@ static void parse(Invocation *invocation, RunFlags *flags)
         {"--repeat", 0, "N", "run each cell N times, and give its failure rate",
          .number = &flags->repeat, .whole = true},
         {"--keep", 0, NULL, "keep the files of cells that pass, too", .flag = &flags->keep},
+        {"--keep-runs", 0, "N", "afterwards, remove all but the newest N runs in reports/",
+         .number = &flags->keep_runs, .whole = true},
         {"--no-explain", 0, NULL, "do not run failed cells again for evidence",
          .flag = &flags->no_evidence},
         {"--confirm", 0, NULL, "repeat failed cells on the next more faithful route",
@@ -46,18 +50,52 @@ static void parse(Invocation *invocation, RunFlags *flags)
         {"--no-cache", 0, NULL, "build everything afresh", .flag = &flags->no_cache},
         {"--cache-size", 0, "MIB", "the most that the build cache keeps (default: 1024)",
          .number = &flags->cache_size},
-        {"--strict", 0, NULL, "fail on an undeclared feature, or a target that cannot run",
+        {"--strict", 0, NULL,
+         "fail on an undeclared feature, on what is not set up, and on a new failure",
          .flag = &invocation->selection.strict},
         {0},
     };
     cli_add_lane_options(invocation);
-    cli_start(invocation, table);
+    options_add(&invocation->options, table);
 }
 
 static bool parse_words(Invocation *invocation, char **words)
 {
     return options_parse(&invocation->options, words, false, &invocation->selection.paths,
                          &invocation->error);
+}
+
+// `command` is a command line as a run stores it.
+static bool parse_stored(Invocation *invocation, const json_t *command)
+{
+    Strings words = {.arena = invocation->arena};
+    for (size_t i = 2; i < json_array_size(command) && json_is_string(json_array_get(command, i));
+         i++)
+        strings_add(&words, json_string_value(json_array_get(command, i)));
+    return !words.count || parse_words(invocation, (char **)words.items);
+}
+
+// What a stored run was asked for, as far as its command line is one of `run`.
+static Selection selection_of(Arena *arena, const Results *run)
+{
+    Invocation other = {.arena = arena, .options.arena = arena, .selection.paths.arena = arena};
+    RunFlags flags = {0};
+    add_options(&other, &flags);
+    parse_stored(&other, json_object_get(run->about, "command"));
+    return other.selection;
+}
+
+static bool parse_earlier_commands(Invocation *invocation, RunFlags *flags)
+{
+    const json_t *about = flags->earlier.about, *resumed = json_object_get(about, "resumed");
+    if (!parse_stored(invocation, json_object_get(about, "command")))
+        return false;
+    for (size_t i = 0; i < json_array_size(resumed); i++)
+        if (!parse_stored(invocation, json_array_get(resumed, i)))
+            return false;
+    // reports/latest is by now this run itself.
+    flags->baseline_folder = json_get_text(about, "baseline", flags->baseline_folder);
+    return parse_words(invocation, invocation->argv + 2);
 }
 
 // Where this command selects nothing, it takes the earlier run's, with its own flags on top.
@@ -73,19 +111,11 @@ static bool take_up_earlier(Invocation *invocation, RunFlags *flags)
     if (!results_read(arena, is_file(journal) ? journal : folder, &flags->earlier,
                       &invocation->error))
         return false;
-    const json_t *command = json_object_get(flags->earlier.about, "command");
-    Strings words = {.arena = arena};
-    for (size_t i = 2; i < json_array_size(command) && json_is_string(json_array_get(command, i));
-         i++)
-        strings_add(&words, json_string_value(json_array_get(command, i)));
-    bool selects = selection->paths.count || selection->targets.count || selection->runtimes.count,
-         rerun = flags->rerun_failed;
-    bool good = true;
-    if (!selects && words.count) {
-        good = parse_words(invocation, (char **)words.items);
-        if (good)
-            good = parse_words(invocation, invocation->argv + 2);
-    }
+    bool rerun = flags->rerun_failed, good = true;
+    flags->extends_command =
+        !selection->paths.count && !selection->targets.count && !selection->runtimes.count;
+    if (flags->extends_command)
+        good = parse_earlier_commands(invocation, flags);
     flags->output = folder;
     flags->rerun_failed = rerun;
     return good;
@@ -103,11 +133,17 @@ static bool parse_shard(const char *text, Selection *selection, Error *error)
     return true;
 }
 
-static bool is_settled(const ResultEntry *cell, bool rerun_failed)
+static bool read_baseline(Invocation *invocation, RunFlags *flags)
 {
-    return cell->status != STATUS_UNRESOLVED &&
-           !(rerun_failed &&
-             (status_is_unexpected(cell->status) || cell->status == STATUS_BLOCKED));
+    Arena *arena = invocation->arena;
+    const Results *earlier = &flags->earlier;
+    flags->baseline_path = path_real(arena, flags->baseline_folder);
+    // A run that is taken up by its whole command finds itself behind reports/latest.
+    if (earlier->about && equal(flags->baseline_path, path_real(arena, earlier->folder))) {
+        flags->baseline_path = json_get_text(earlier->about, "baseline", flags->baseline_path);
+        flags->baseline_folder = flags->baseline_path;
+    }
+    return results_read(arena, flags->baseline_folder, &flags->baseline, &invocation->error);
 }
 
 static bool prepare(Invocation *invocation, RunFlags *flags, Plan *plan)
@@ -118,16 +154,10 @@ static bool prepare(Invocation *invocation, RunFlags *flags, Plan *plan)
         return false;
     if (flags->shard && !parse_shard(flags->shard, &invocation->selection, error))
         return false;
-    if (flags->baseline_folder &&
-        !results_read(invocation->arena, flags->baseline_folder, &flags->baseline, error))
+    if (flags->baseline_folder && !read_baseline(invocation, flags))
         return false;
     if (!plan_make(&invocation->suite, &invocation->selection, plan, error))
         return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < earlier->count; i++)
-        if (is_settled(&earlier->cells[i], flags->rerun_failed))
-            earlier->cells[kept++] = earlier->cells[i];
-    earlier->count = kept;
     if (!earlier->about)
         return true;
     bool same_cells = equal(json_get_text(earlier->about, "selection", ""), plan->fingerprint) &&
@@ -158,8 +188,34 @@ static bool every_target_ran(const Plan *plan)
     return good;
 }
 
-static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *plan,
-                    Journal *journal)
+// A runtime that a target cannot have at all is no fault of this machine's.
+static bool every_lane_was_ready(const Plan *plan)
+{
+    bool good = true;
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        const Lane *lane = plan->lanes[i];
+        const char *why = lane->needs_setup ? lane->unavailable : lane->trouble;
+        if (why) {
+            fprintf(stderr, "bringup: --strict: %s is not set up on %s: %s\n", lane->label,
+                    lane->target->name, why);
+            good = false;
+        }
+    }
+    return good;
+}
+
+static void prune(const Invocation *invocation, const RunFlags *flags, const Journal *journal)
+{
+    Arena *arena = invocation->arena;
+    const char *baseline = flags->baseline_path;
+    if (baseline && !is_folder(baseline))
+        baseline = path_folder(arena, baseline);
+    Strings spared = {.arena = arena};
+    strings_add_all(&spared, WORDS(journal->folder, baseline));
+    outputs_prune(invocation, (size_t)flags->keep_runs, &spared);
+}
+
+static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, Journal *journal)
 {
     const Selection *selection = &invocation->selection;
     ProgressLine progress = {
@@ -168,8 +224,7 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
     Schedule schedule = {.jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
                          .cell = cli_cell_options(invocation, journal->folder, flags->timeout),
                          .observe = progress_observe,
-                         .context = &progress,
-                         .earlier = &flags->earlier};
+                         .context = &progress};
     schedule.cell.keep = flags->keep;
     schedule.cell.no_evidence = flags->no_evidence;
     schedule.cell.repeat = (size_t)flags->repeat;
@@ -181,21 +236,29 @@ static int run_plan(Invocation *invocation, const RunFlags *flags, const Plan *p
                cli_announce,
                .cache_size = flags->no_cache ? 0 : flags->cache_size,
                .confirm = flags->confirm,
-               .revision = flags->revision};
+               .revision = flags->revision,
+               .baseline = flags->baseline_folder ? &flags->baseline : NULL,
+               .baseline_path = flags->baseline_path,
+               .earlier = flags->earlier.about ? &flags->earlier : NULL,
+               .rerun_failed = flags->rerun_failed,
+               .extends_command = flags->extends_command};
     Results results;
     bool good = run_all(&run, journal, &results, &invocation->error);
     if (!good)
         error_append(&invocation->error, "; once that is put right, --resume finishes the run");
     progress_end(&progress);
-    Baseline baseline = {&flags->baseline, selection->paths.count || selection->targets.count ||
-                                               selection->runtimes.count || flags->shard};
+    Selection before = selection_of(invocation->arena, &flags->baseline);
+    Baseline baseline = {&flags->baseline, &(Scope){&before, selection}, selection->strict};
     int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL,
                                 progress.started, good, &invocation->error);
     results_free(&results);
+    if (flags->keep_runs && good && !signals_interrupted())
+        prune(invocation, flags, journal);
     if (!selection->strict)
         return status;
     bool all_ran = every_target_ran(plan);
-    return !all_ran && !status ? EXIT_UNEXPECTED : status;
+    bool all_ready = every_lane_was_ready(plan);
+    return !(all_ran && all_ready) && !status ? EXIT_UNEXPECTED : status;
 }
 
 int command_run(Invocation *invocation)
@@ -204,7 +267,8 @@ int command_run(Invocation *invocation)
     Plan plan;
     Journal journal;
     int status;
-    parse(invocation, &flags);
+    add_options(invocation, &flags);
+    cli_start(invocation, NULL);
     if (prepare(invocation, &flags, &plan) && outputs_open(invocation, flags.output, &journal)) {
         for (size_t i = 0; i < plan.warnings.count; i++)
             fprintf(stderr, "warning: %s\n", plan.warnings.items[i]);

@@ -48,7 +48,7 @@ void changes_text(Text *out, const Diff *diff, const Results *before, const Resu
             text_format(out, "%s (%zu)\n", change_name(change->kind), diff->of[change->kind]);
             listed = 0;
         }
-        const char *why = change->after && change->kind <= CHANGE_LOST
+        const char *why = change->after && change->kind < CHANGE_FIXED
                               ? first_line(out->arena, cell->reason)
                               : "";
         const char *line = format(out->arena, "  %s  %s%s%s  %s%s%s", cell->target, cell->name,
@@ -62,8 +62,15 @@ void changes_text(Text *out, const Diff *diff, const Results *before, const Resu
     }
     for (size_t i = 0; i < diff->versions.count; i++)
         text_format(out, "%s  %s\n", i ? "" : "versions\n", diff->versions.items[i]);
-    text_format(out, "%zu regressed, %zu lost, %zu fixed, %zu added\n", diff->of[CHANGE_REGRESSED],
+    for (size_t i = 0; i < diff->warnings.count; i++)
+        text_format(out, "warning: %s\n", diff->warnings.items[i]);
+    text_format(out, "%zu regressed, %zu lost, %zu fixed, %zu added", diff->of[CHANGE_REGRESSED],
                 diff->of[CHANGE_LOST], diff->of[CHANGE_FIXED], diff->of[CHANGE_ADDED]);
+    static const ChangeKind rarer[] = {CHANGE_NEW_FAILING, CHANGE_NEW_UNRESOLVED, CHANGE_MILDER};
+    for (size_t i = 0; i < COUNT(rarer); i++)
+        if (diff->of[rarer[i]])
+            text_format(out, ", %zu %s", diff->of[rarer[i]], change_name(rarer[i]));
+    text_add_char(out, '\n');
     const char *command = bisect_command(out->arena, diff, before, after);
     if (command)
         text_format(out, "To find the commit, with your own --build:\n  %s\n", command);
@@ -81,6 +88,7 @@ json_t *changes_json(Arena *arena, const Diff *diff, const Results *before, cons
         json_array_append_new(json_object_get(json, change_name(change->kind)), cell);
     }
     json_object_set_new(json, "versions", json_texts(&diff->versions));
+    json_object_set_new(json, "warnings", json_texts(&diff->warnings));
     json_set_text(json, "bisect", bisect_command(arena, diff, before, after));
     return json;
 }

@@ -2,12 +2,14 @@
 #ifndef REPORT_FILES_H
 #define REPORT_FILES_H
 
+#include "report/history.h"
 #include "results/diff.h"
 
 typedef struct {
-    const Results *runs; // sorted, and oldest first; the last is the one that is shown
-    size_t run_count;
-    const Diff *changes; // from the baseline to the last; or NULL
+    const Results *shown; // sorted
+    const PastRun *past;  // oldest first
+    size_t past_count;
+    const Diff *changes; // from the baseline to the shown run; or NULL
 } Report;
 
 // Each file appears whole or not at all.

@@ -56,12 +56,10 @@ static Rung *find_rungs(Arena *arena, const Results *results, const Matrix *matr
 
 Sheet sheet_make(Arena *arena, const Report *report)
 {
-    const Results *shown = &report->runs[report->run_count - 1];
+    const Results *shown = report->shown;
     Sheet sheet = {arena, report, shown, .matrix = matrix_make(arena, shown)};
     sheet.rungs = find_rungs(arena, shown, &sheet.matrix);
-    json_int_t planned = json_integer_value(json_object_get(shown->about, "planned"));
-    if (planned > (json_int_t)shown->count)
-        sheet.missing = (size_t)planned - shown->count;
+    sheet.missing = results_missing(shown);
     return sheet;
 }
 

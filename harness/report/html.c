@@ -55,33 +55,21 @@ static json_t *pack_columns(const Sheet *sheet)
 }
 
 // When it started, and how many cells passed in each of the shown run's columns: null with none.
-static json_t *pack_history(const Sheet *sheet, const Results *run)
+static json_t *pack_history(const Sheet *sheet, const PastRun *run)
 {
     json_t *passes = json_array();
     for (size_t i = 0; i < sheet->matrix.column_count; i++)
-        json_array_append_new(passes, json_null());
-    for (size_t i = 0; i < run->count; i++) {
-        size_t column = matrix_column_of(&sheet->matrix, &run->cells[i]);
-        if (json_is_null(json_array_get(passes, column)))
-            json_array_set_new(passes, column, json_integer(0));
-        json_t *count = json_array_get(passes, column);
-        if (count && run->cells[i].status == STATUS_PASS)
-            json_integer_set(count, json_integer_value(count) + 1);
-    }
-    return json_pack("{ss so}", "started", json_get_text(run->about, "started", ""), "passes",
-                     passes);
+        json_array_append_new(passes,
+                              run->passes[i] < 0 ? json_null() : json_integer(run->passes[i]));
+    return json_pack("{ss so}", "started", run->started, "passes", passes);
 }
 
-// A letter a run: a for the first status, a capital if the route was another, a dot for no cell.
-static void put_statuses(FILE *out, const Report *report, const ResultEntry *cell)
+// A letter a run, as in PastRun.
+static void put_statuses(FILE *out, const Report *report, size_t cell)
 {
-    for (size_t i = 0; i + 1 < report->run_count; i++) {
-        const ResultEntry *old =
-            results_find(&report->runs[i], cell->name, cell->target, cell->runtime);
-        int first_letter = old && old->route == cell->route ? 'a' : 'A';
-        putc(old ? first_letter + (int)old->status : '.', out);
-    }
-    putc('a' + (int)cell->status, out);
+    for (size_t i = 0; i < report->past_count; i++)
+        putc(report->past[i].letters[cell], out);
+    putc('a' + (int)report->shown->cells[cell].status, out);
 }
 
 // A text the first time that it is seen, and after that its number.
@@ -108,7 +96,7 @@ static void put_cells(FILE *out, const Sheet *sheet)
         put_shared(out, ",", seen, *cell->reason ? clipped(&scratch, cell->reason, 600) : "");
         fprintf(out, ",%zu,%.3g,\"", matrix_column_of(&sheet->matrix, cell),
                 cell->seconds > 0 && cell->seconds < 1e9 ? cell->seconds : 0);
-        put_statuses(out, sheet->report, cell);
+        put_statuses(out, sheet->report, i);
         fputs("\"]", out);
         arena_free(&scratch);
     }
@@ -119,6 +107,7 @@ static void put_cells(FILE *out, const Sheet *sheet)
 static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
 {
     put_json(out, ",\n\"versions\":", json_texts(&diff->versions));
+    put_json(out, ",\n\"warnings\":", json_texts(&diff->warnings));
     fputs(",\n\"changes\":[", out);
     for (size_t i = 0; i < diff->count; i++) {
         const Change *change = &diff->changes[i];
@@ -215,8 +204,10 @@ void html_write(FILE *out, const Sheet *sheet)
     put_json(out, ",\n\"statuses\":", pack_statuses());
     put_json(out, ",\n\"columns\":", pack_columns(sheet));
     json_t *history = json_array();
-    for (size_t i = 0; i < report->run_count; i++)
-        json_array_append_new(history, pack_history(sheet, &report->runs[i]));
+    for (size_t i = 0; i < report->past_count; i++)
+        json_array_append_new(history, pack_history(sheet, &report->past[i]));
+    PastRun newest = history_summarise(sheet->arena, sheet->shown, &sheet->matrix, sheet->shown);
+    json_array_append_new(history, pack_history(sheet, &newest));
     put_json(out, ",\n\"history\":", history);
     put_cells(out, sheet);
     if (report->changes)

@@ -42,6 +42,8 @@ static void put_changes(FILE *out, Arena *arena, const Diff *diff)
     }
     if (shown < diff->count)
         fprintf(out, "\n%zu more changes are in matrix.html.\n", diff->count - shown);
+    for (size_t i = 0; i < diff->warnings.count; i++)
+        fprintf(out, "\n**%s.**\n", plain(arena, diff->warnings.items[i]));
     for (size_t i = 0; i < diff->versions.count && has_room(out); i++)
         fprintf(out, "%s- version of %s\n", i ? "" : "\n", plain(arena, diff->versions.items[i]));
 }

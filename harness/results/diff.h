@@ -2,9 +2,19 @@
 #ifndef RESULTS_DIFF_H
 #define RESULTS_DIFF_H
 
-#include "results/results.h"
+#include "results/scope.h"
 
-typedef enum { CHANGE_REGRESSED, CHANGE_LOST, CHANGE_FIXED, CHANGE_ADDED, CHANGE_COUNT } ChangeKind;
+// docs/changes.md defines each.
+typedef enum {
+    CHANGE_REGRESSED,
+    CHANGE_LOST,
+    CHANGE_NEW_FAILING,
+    CHANGE_NEW_UNRESOLVED,
+    CHANGE_FIXED,
+    CHANGE_MILDER,
+    CHANGE_ADDED,
+    CHANGE_COUNT
+} ChangeKind;
 
 typedef struct {
     ChangeKind kind;
@@ -16,20 +26,22 @@ typedef struct {
     Change *changes; // by kind, then in the order of the cells
     size_t count, of[CHANGE_COUNT];
     Strings versions; // a line for each tool whose version differs
+    Strings warnings; // a sentence for each of the two runs that is unfinished
 } Diff;
 
 typedef struct {
     // Both NULL; or compare the one target of `before` with the other of `after`.
     const char *before_target, *after_target;
-    // `after` was asked to run only some cells, so one that it lacks is lost only if its case's
-    // file is gone.
-    bool partial;
+    const Scope *asked; // NULL: `after` is to have every cell of `before`
 } DiffScope;
 
 // Both must be sorted.
 Diff results_diff(Arena *arena, const Results *before, const Results *after, DiffScope scope);
 
 const char *change_name(ChangeKind kind); // "regressed"
-bool diff_is_bad(const Diff *diff);       // something regressed or was lost
+
+// 1 if a cell regressed or was lost, or with `strict` if a new one fails; else 3 if a cell is newly
+// UNRESOLVED; else 0.
+int diff_exit_status(const Diff *diff, bool strict);
 
 #endif

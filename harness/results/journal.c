@@ -14,7 +14,7 @@
 
 static const char *const reports_written[] = {"results.json", "matrix.html", "matrix.md",
                                               "junit.xml", "results.tap"};
-static const char lock_name[] = ".bringup-lock";
+static const char lock_name[] = JOURNAL_LOCK;
 
 static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
 {
@@ -115,6 +115,7 @@ bool journal_begin(Journal *journal, const json_t *about, const Results *earlier
     arena_free(&scratch);
     if (!good)
         return false;
+    close_descriptor(&journal->file);
     journal->file = open(journal->path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (journal->file < 0)
         return fail(error, "%s: cannot write it: %s", journal->path, strerror(errno));

@@ -5,6 +5,9 @@
 
 #include "results/results.h"
 
+// The file that marks a folder as a run's, and is locked while the run lasts.
+#define JOURNAL_LOCK ".bringup-lock"
+
 typedef struct {
     const char *folder; // absolute
     const char *path;

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "results/carried.h"
+#include "results/mixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,12 +79,15 @@ static void check_complete(const Results *runs, size_t count, const Results *run
                                           missing.bytes, about(run, "targets")));
 }
 
-bool shards_check(const Results *runs, size_t count, Error *error)
+bool shards_check(const Results *runs, size_t count, Strings *warnings, Error *error)
 {
     for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 1; j < count; j++)
+        for (size_t j = i + 1; j < count; j++) {
             if (!check_pair(&runs[i], &runs[j], error))
                 return false;
+            if (!mixture_check(&runs[i], &runs[j], warnings, error))
+                return false;
+        }
     Strings problems = {.arena = runs->arena};
     for (size_t i = 0; i < count; i++)
         check_complete(runs, count, &runs[i], &problems);
@@ -140,6 +145,7 @@ void results_merge(const Results *runs, size_t count, Results *merged)
         add_lanes(lanes, json_object_get(runs[i].about, "lanes"));
         json_t *part = json_copy(runs[i].about);
         json_object_del(part, "lanes");
+        json_object_del(part, "carried");
         json_array_append_new(parts, part);
         for (size_t j = 0; j < runs[i].count; j++)
             if (!is_outranked(runs, count, i, &runs[i].cells[j])) {
@@ -148,10 +154,14 @@ void results_merge(const Results *runs, size_t count, Results *merged)
             }
     }
     merged->about = json_copy(runs->about);
+    json_object_del(merged->about, "carried");
     json_object_del(merged->about, "shard");
     json_object_del(merged->about, "selection");
     json_object_del(merged->about, "targets");
     json_object_update_new(merged->about, json_pack("{sososI}", "lanes", lanes, "merged", parts,
                                                     "planned", (json_int_t)merged->count));
     results_sort(merged);
+    // Only what the parts carry is older than the merged run; their cells are its own.
+    for (size_t i = 0; i < count; i++)
+        carried_take(merged, &(Results){.about = runs[i].about});
 }

@@ -4,8 +4,9 @@
 
 #include "results/results.h"
 
-// False, naming it, if a shard is missing, doubled, unfinished or from another run.
-bool shards_check(const Results *runs, size_t count, Error *error);
+// False, naming it, if a shard is missing, doubled, unfinished or from another run, or if the runs
+// mix configurations. `warnings` is as for mixture_check().
+bool shards_check(const Results *runs, size_t count, Strings *warnings, Error *error);
 
 // `merged` needs its arena and folder. A cell that several ran counts once, with its worst status.
 // The cells' logs are copied to the folder.

@@ -85,21 +85,30 @@ bool results_parse_journal(const char *path, FILE *file, Results *results, Error
     return good;
 }
 
-// A cell a line, as results_write() lays it out, takes a fraction of the memory of a JSON tree.
-// False for any other layout, and for anything amiss.
-static bool parse_as_written(FILE *file, Results *results)
+// The three lines with which results_write() starts.
+static bool parse_opening(Lines *lines, Results *results)
 {
     Arena scratch = {0};
-    Lines lines = {.file = file};
     Text heading = {.arena = &scratch};
-    Error ignored; // parse_document() reads the file next, and says what is amiss
     char *line = NULL;
-    for (int i = 0; i < 3 && (line = read_line(&lines)); i++)
+    for (int i = 0; i < 3 && (line = read_line(lines)); i++)
         text_add(&heading, line);
     text_add(&heading, "]}");
     bool good = equal(line, "\"cells\": [");
     if (good)
-        good = parse_heading("", heading.bytes, results, &ignored);
+        good = parse_heading("", heading.bytes, results, &(Error){0});
+    arena_free(&scratch);
+    return good;
+}
+
+// A cell a line, as results_write() lays it out, takes a fraction of the memory of a JSON tree.
+// False for any other layout, and for anything amiss.
+static bool parse_as_written(FILE *file, Results *results)
+{
+    Lines lines = {.file = file};
+    Error ignored; // parse_document() reads the file next, and says what is amiss
+    char *line;
+    bool good = parse_opening(&lines, results);
     for (bool more = true; good && more && (line = read_line(&lines));) {
         more = ends_with(line, ",");
         if (more)
@@ -111,7 +120,6 @@ static bool parse_as_written(FILE *file, Results *results)
     if (good)
         good = !read_line(&lines);
     free(lines.line);
-    arena_free(&scratch);
     return good;
 }
 
@@ -187,4 +195,21 @@ bool results_read(Arena *arena, const char *path, Results *results, Error *error
     fclose(file);
     keep_latest(results);
     return good;
+}
+
+const char *results_read_start(Arena *arena, const char *path)
+{
+    Arena scratch = {0};
+    Results results = {.arena = &scratch};
+    const char *document = is_folder(path) ? path_join(&scratch, path, "results.json") : path;
+    Lines lines = {.file = is_file(document) ? fopen(document, "r") : NULL};
+    if (!lines.file || !parse_opening(&lines, &results))
+        results_read(&scratch, path, &results, &(Error){0});
+    const char *started = copy(arena, json_get_text(results.about, "started", ""));
+    if (lines.file)
+        fclose(lines.file);
+    free(lines.line);
+    results_free(&results);
+    arena_free(&scratch);
+    return started;
 }

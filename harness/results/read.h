@@ -10,6 +10,9 @@
 // results_free() either way.
 bool results_read(Arena *arena, const char *path, Results *results, Error *error);
 
+// When the run started, without reading its cells if that can be helped. "" if it does not say.
+const char *results_read_start(Arena *arena, const char *path);
+
 // Adds a journal's cells as they come. A torn last line is passed over.
 bool results_parse_journal(const char *path, FILE *file, Results *results, Error *error);
 

@@ -5,6 +5,11 @@
 static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
                                                        "limit", "crash", "hang"};
 
+const char *manner_name(Manner manner)
+{
+    return manner_names[manner];
+}
+
 const char *verdict_label(const Verdict *verdict)
 {
     if (verdict->explanation.cause.id)
@@ -127,6 +132,7 @@ const char *result_encode(Arena *arena, const Result *result)
     json_set_text(json, "route", result->route->name);
     encode_verdict(json, &result->verdict);
     json_set_text(json, "source", result->source);
+    json_set_text(json, "inputs", result->inputs);
     json_set_text(json, "log", result->log);
     json_set_text(json, "repeat", result->repeat);
     put_object(json, "confirm", encode_confirmation(&result->confirmation));
@@ -260,6 +266,7 @@ bool result_decode(Arena *arena, const char *text, Result *result)
                        .route = route_find(json_get_text(json, "route", "")),
                        .verdict = decode_verdict(arena, json, status),
                        .source = text_at(arena, json, "source"),
+                       .inputs = text_at(arena, json, "inputs"),
                        .log = text_at(arena, json, "log"),
                        .repeat = text_at(arena, json, "repeat"),
                        .confirmation = decode_confirmation(arena, json_object_get(json, "confirm")),

@@ -82,6 +82,7 @@ typedef struct {
     const Route *route;
     Verdict verdict;
     const char *source, *log, *repeat;
+    const char *inputs; // a hash of the files that the verdict rests on; see run/inputs.h
     Confirmation confirmation;
     Finding finding;
 } Result;
@@ -91,6 +92,8 @@ const char *result_encode(Arena *arena, const Result *result); // JSON, on one l
 bool result_decode(Arena *arena, const char *text, Result *result);
 
 json_t *cause_encode(const Cause *cause); // the caller owns it; NULL if it has no id
+
+const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 
 // One word for how a cell failed: its cause's id, or else its signal, "timeout" or "none".
 const char *verdict_label(const Verdict *verdict);

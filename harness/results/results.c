@@ -81,6 +81,23 @@ const json_t *results_lane(const Results *results, const char *target, const cha
     return NULL;
 }
 
+static void add_unmatched(json_t *ours, const json_t *theirs, Strings *differences)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(ours, key, value)
+    {
+        if (!json_equal(value, json_object_get(theirs, key)))
+            strings_add_once(differences, copy(differences->arena, key));
+    }
+}
+
+void lanes_compare(const json_t *a, const json_t *b, const char *object, Strings *differences)
+{
+    add_unmatched(json_object_get(a, object), json_object_get(b, object), differences);
+    add_unmatched(json_object_get(b, object), json_object_get(a, object), differences);
+}
+
 Result result_load(Arena *arena, const ResultEntry *entry)
 {
     Result result;
@@ -119,6 +136,21 @@ int results_exit_status(const Results *results)
         else if (results->cells[i].status == STATUS_UNRESOLVED)
             status = 3;
     return status;
+}
+
+size_t results_missing(const Results *results)
+{
+    json_int_t planned = json_integer_value(json_object_get(results->about, "planned"));
+    return planned > (json_int_t)results->count ? (size_t)planned - results->count : 0;
+}
+
+const char *result_source_path(Arena *arena, const Results *results, const Result *result)
+{
+    const char *folder = json_get_text(results->about, "folder", ".");
+    // A run from another machine is taken to be of the tree that is here.
+    if (!is_folder(folder))
+        folder = ".";
+    return result->source ? path_join(arena, folder, result->source) : NULL;
 }
 
 bool results_write(const Results *results, const char *folder, Error *error)

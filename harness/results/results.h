@@ -42,6 +42,9 @@ ResultEntry *results_find(const Results *results, const char *name, const char *
 // An element of the run's "lanes", or NULL. A NULL runtime stands for any.
 const json_t *results_lane(const Results *results, const char *target, const char *runtime);
 
+// Adds the keys whose values differ in the two lanes' objects of that name, such as "configuration".
+void lanes_compare(const json_t *a, const json_t *b, const char *object, Strings *differences);
+
 Result result_load(Arena *arena, const ResultEntry *entry);
 
 // The cell as it is stored, with any keys that this release does not know, to be passed on as JSON.
@@ -51,6 +54,10 @@ void result_put(FILE *out, const ResultEntry *result); // its JSON, with no LF
 const char *result_family(Arena *arena,
                           const ResultEntry *result); // the case's first folder, or "."
 int results_exit_status(const Results *results);
+size_t results_missing(const Results *results); // cells that were planned and have no result
+
+// Where the case's file is, or was. NULL if the cell names none.
+const char *result_source_path(Arena *arena, const Results *results, const Result *result);
 
 bool results_write(const Results *results, const char *folder, Error *error);
 

@@ -42,3 +42,8 @@ bool status_ran_well(Status status)
 {
     return status == STATUS_PASS || status == STATUS_FLAKYPASS || status == STATUS_XPASS;
 }
+
+bool status_is_verdict(Status status)
+{
+    return status != STATUS_UNSUPPORTED && status != STATUS_BLOCKED && status != STATUS_UNRESOLVED;
+}

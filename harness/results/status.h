@@ -24,6 +24,7 @@ bool status_parse(const char *name, Status *status);
 bool status_is_unexpected(Status status); // FAIL, XPASS or TIMEOUT: the run exits 1
 bool status_is_red(Status status);        // FAIL or TIMEOUT
 bool status_ran_well(Status status);      // PASS, FLAKYPASS or XPASS
+bool status_is_verdict(Status status);    // the case itself was tried, and judged
 bool status_blocks(Status status);        // what needs the case is BLOCKED
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
+#include "results/known_match.h"
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/diagnose.h"
@@ -186,6 +187,15 @@ static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Worksp
     return verdict;
 }
 
+// A known failure that names its cause cannot be told from a new one without the evidence.
+static bool wants_evidence(const Cell *cell, const CellOptions *options)
+{
+    const Lane *lane = cell->lane;
+    const KnownFailure *known =
+        known_find(&lane->known, cell->subject->name, lane->label, lane->route->name);
+    return !options->no_evidence || (known && known_needs_evidence(known));
+}
+
 // The worst run is the verdict, and is explained while its files are there.
 static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspace *workspace,
                                   const Script *script, const CellOptions *options)
@@ -204,7 +214,7 @@ static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspac
         if (runs > 1 && verdict.status <= worst.status)
             continue;
         worst = verdict;
-        if (!options->no_evidence)
+        if (wants_evidence(cell, options))
             find_out_why(arena, workspace, script, timeout, &worst);
     } while (runs < options->repeat && !signals_interrupted());
     worst.seconds = seconds;
@@ -229,7 +239,7 @@ Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
             STATUS_UNRESOLVED,
             .reason = "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH"};
     Verdict verdict = attempt_repeatedly(arena, cell, &workspace, &script, options);
-    verdict_apply_known(arena, cell, options, &verdict);
+    verdict_apply_known(arena, cell, &verdict);
     if (verdict.output && !write_log(arena, &workspace, &script, &verdict, &error))
         return unresolved(arena, &error);
     if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))

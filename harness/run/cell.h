@@ -2,7 +2,7 @@
 #ifndef RUN_CELL_H
 #define RUN_CELL_H
 
-#include "results/result.h"
+#include "results/results.h"
 #include "suite/plan.h"
 
 enum { DEFAULT_TIMEOUT = 30 };
@@ -37,5 +37,8 @@ const char *cell_folder(Arena *arena, const Cell *cell); // below the run's
 
 Result cell_result(Arena *arena, const Cell *cell, const Verdict *verdict,
                    const CellOptions *options);
+
+// NULL if the sorted `results` do not have the cell.
+ResultEntry *cell_find_result(const Results *results, const Cell *cell);
 
 #endif

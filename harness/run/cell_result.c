@@ -29,6 +29,15 @@ Result cell_result(Arena *arena, const Cell *cell, const Verdict *verdict,
     if (verdict->status == STATUS_PASS)
         result.verdict.output = NULL;
     else
-        result.repeat = repeat_command(arena, cell, options);
+        result.repeat = shell_printable(arena, repeat_command(arena, cell, options));
     return result;
+}
+
+ResultEntry *cell_find_result(const Results *results, const Cell *cell)
+{
+    Arena scratch = {0};
+    const char *name = printable(&scratch, cell->subject->name, strlen(cell->subject->name));
+    ResultEntry *found = results_find(results, name, cell->lane->target->name, cell->lane->label);
+    arena_free(&scratch);
+    return found;
 }

@@ -67,8 +67,7 @@ static Confirmation compare(const Run *run, const Cell *cell, const Second *seco
 
 static ResultEntry *failure_of(Results *results, const Cell *cell)
 {
-    ResultEntry *result =
-        results_find(results, cell->subject->name, cell->lane->target->name, cell->lane->label);
+    ResultEntry *result = cell_find_result(results, cell);
     return result && status_is_red(result->status) ? result : NULL;
 }
 

@@ -3,8 +3,35 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "cache/cache.h"
+#include "results/carried.h"
 #include "run/about.h"
+#include "run/configuration.h"
 #include "run/confirm.h"
+#include "run/inputs.h"
+#include "run/resume.h"
+
+// This is done before any cell runs, so that a file which is edited meanwhile counts as changed.
+static void record_basis(Run *run, Results *results)
+{
+    const json_t *lanes = json_object_get(results->about, "lanes");
+    json_set_text(results->about, "revision", run->revision);
+    json_object_set_new(results->about, "timeout", json_real(run->schedule.cell.timeout));
+    if (run->baseline)
+        json_set_text(results->about, "baseline", run->baseline_path);
+    for (size_t i = 0; i < run->plan->lane_count; i++)
+        configuration_record(json_array_get(lanes, i), run->suite, run->plan->lanes[i],
+                             &run->schedule.cell);
+    run->schedule.inputs = inputs_of_plan(results->arena, run->plan);
+}
+
+// The journal is written afresh, so that it says the same as results.json.
+static bool carry_forward(const Run *run, Journal *journal, Results *results, Error *error)
+{
+    carried_take(results, run->baseline ? run->baseline : &(Results){0});
+    if (!json_object_get(results->about, "carried"))
+        return true;
+    return journal_begin(journal, results->about, results, error);
+}
 
 bool run_all(Run *run, Journal *journal, Results *results, Error *error)
 {
@@ -18,14 +45,12 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     *results = (Results){.arena = arena,
                          .folder = journal->folder,
                          .about = about_run(run->plan, &run->command_line, scratch)};
-    json_set_text(results->about, "revision", run->revision);
-    // A run that is taken up again is still the same run, with the same command.
-    if (run->schedule.earlier && run->schedule.earlier->about) {
-        json_object_set(results->about, "command",
-                        json_object_get(run->schedule.earlier->about, "command"));
-        json_object_set(results->about, "started",
-                        json_object_get(run->schedule.earlier->about, "started"));
+    record_basis(run, results);
+    if (run->earlier) {
+        resume_sift(run, results);
+        resume_inherit(run, results);
     }
+    run->schedule.earlier = run->earlier;
     for (size_t i = 0; i < run->plan->lane_count && run->cache_size; i++)
         cache_enable(arena, run->plan->lanes[i], journal->folder);
     bool good = journal_begin(journal, results->about, run->schedule.earlier, error);
@@ -36,6 +61,8 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     results_sort(results);
     if (good && run->confirm)
         good = confirm_failures(run, journal, results, error);
+    if (good)
+        good = carry_forward(run, journal, results, error);
     if (run->cache_size)
         cache_finish(arena, run->suite->cache, journal->folder, run->cache_size);
     if (good)

@@ -9,12 +9,17 @@ typedef struct {
     const Suite *suite;
     const Selection *selection;
     const Plan *plan;
-    Schedule schedule; // its cell.folder and its cache are filled in
+    Schedule schedule; // its cell.folder, cache, earlier and inputs are filled in
     Strings command_line;
     Announce *announce;
     double cache_size; // of the build cache, in MiB; 0: do not use it
     bool confirm;
-    const char *revision; // or NULL
+    const char *revision;      // or NULL
+    const Results *baseline;   // whose verdicts are carried forward; or NULL
+    const char *baseline_path; // where that was when it was read, with no link in it
+    Results *earlier;          // the run that this one takes up; or NULL
+    bool rerun_failed;
+    bool extends_command; // the command line only adds to that of `earlier`
 } Run;
 
 // Readies the lanes, runs the cells, and writes results.json, also after an interrupt or an

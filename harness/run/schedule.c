@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "base/pool.h"
 #include "base/signals.h"
+#include "run/inputs.h"
 #include "run/timings.h"
 
 #include <stdint.h>
@@ -45,6 +46,7 @@ static const char *encode(Arena *arena, const Scheduler *scheduler, size_t index
 {
     Result result =
         cell_result(arena, &scheduler->plan->cells[index], verdict, &scheduler->schedule->cell);
+    result.inputs = inputs_spelling(arena, scheduler->schedule->inputs[index]);
     return result_encode(arena, &result);
 }
 
@@ -153,9 +155,7 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
     Arena scratch = {0};
     const Cell *cell = &scheduler->plan->cells[index];
     const Results *earlier = scheduler->schedule->earlier;
-    const ResultEntry *done = earlier ? results_find(earlier, cell->subject->name,
-                                                     cell->lane->target->name, cell->lane->label)
-                                      : NULL;
+    const ResultEntry *done = earlier ? cell_find_result(earlier, cell) : NULL;
     Verdict verdict;
     bool good;
     if (done)

@@ -5,6 +5,8 @@
 #include "results/journal.h"
 #include "run/cell.h"
 
+#include <stdint.h>
+
 typedef struct {
     size_t jobs;
     CellOptions cell;
@@ -13,6 +15,7 @@ typedef struct {
     void *context;
     const char *cache;      // where the timings are kept
     const Results *earlier; // sorted cells that stand, and are in the journal already; or NULL
+    const uint64_t *inputs; // of each cell of the plan; see run/inputs.h
 } Schedule;
 
 // Adds each cell to the journal and to `results` as it ends. After an interrupt it returns true,

@@ -1,6 +1,7 @@
 #include "run/verdict.h"
 
 #include "base/pattern.h"
+#include "results/known_match.h"
 
 static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdict)
 {
@@ -87,8 +88,7 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
     return verdict;
 }
 
-void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *options,
-                         Verdict *verdict)
+void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict)
 {
     const Lane *lane = cell->lane;
     const KnownFailure *known =
@@ -99,14 +99,13 @@ void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *opti
     }
     if (!known || !status_is_red(verdict->status))
         return;
-    const char *cause = verdict_label(verdict);
-    verdict->known = !known->cause || options->no_evidence || equal(known->cause, cause);
+    const char *mismatch = known_mismatch(arena, known, verdict);
+    verdict->known = !mismatch;
     if (verdict->known) {
         verdict->status = STATUS_XFAIL;
         verdict->reason = format(arena, "%s: known: %s", verdict->reason, known->reason);
     } else {
         verdict->reason =
-            format(arena, "%s; it is a known failure, but its cause was %s and is now %s",
-                   verdict->reason, known->cause, cause);
+            format(arena, "%s; it is a known failure, but %s", verdict->reason, mismatch);
     }
 }

@@ -11,7 +11,6 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
 
 // A PASS or a FAIL, in the light of the case's XFAIL lines; and of the target's known failures.
 void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict);
-void verdict_apply_known(Arena *arena, const Cell *cell, const CellOptions *options,
-                         Verdict *verdict);
+void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict);
 
 #endif

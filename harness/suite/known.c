@@ -3,24 +3,68 @@
 #include "base/path.h"
 #include "base/suggest.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+const char *known_spelling(Arena *arena, const char *text)
+{
+    const char *shown = printable(arena, text, strlen(text));
+    Text line = {.arena = arena};
+    for (const char *at = shown; *at; at++) {
+        bool is_trimmed = (*at == ' ' || *at == '\t') && (at == shown || !at[1]);
+        if (*at == '\n' || is_trimmed || (*at == '\\' && !at[1]))
+            text_format(&line, "\\x%02x", (unsigned)*at);
+        else
+            text_add_char(&line, *at);
+    }
+    return text_string(&line);
+}
+
 static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known, Error *error)
 {
     if (!equal(entry->section, "case") || !*entry->argument)
         return fail(error, "expected a heading such as [case boot/output.c]");
-    if (!entry->key)
+    if (!entry->key) {
         *APPEND(arena, known->items, known->count) =
-            (KnownFailure){entry->argument, .reason = "no reason is given", .line = entry->line};
+            (KnownFailure){known_spelling(arena, entry->argument), .reason = "no reason is given",
+                           .line = entry->line};
+        return true;
+    }
     KnownFailure *failure = &known->items[known->count - 1];
-    const char **fields[] = {&failure->runtime, &failure->route, &failure->cause, &failure->reason};
-    Strings keys = split_words(arena, "runtime route cause reason");
-    for (size_t i = 0; i < keys.count; i++)
-        if (equal(entry->key, keys.items[i]))
+    const char *keys[] = {"runtime", "route", "cause", "manner", "step", "reason"};
+    const char **fields[] = {&failure->runtime, &failure->route, &failure->cause,
+                             &failure->manner,  &failure->step,  &failure->reason};
+    int *lines[] = {NULL, NULL, &failure->cause_line, &failure->manner_line, &failure->step_line,
+                    NULL};
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (equal(entry->key, keys[i])) {
             *fields[i] = entry->value;
-    if (equal(entry->key, "cause"))
-        failure->cause_line = entry->line;
-    if (entry->key && !strings_have(&keys, entry->key))
-        return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &keys));
+            if (lines[i])
+                *lines[i] = entry->line;
+            return true;
+        }
+    Strings names = {.items = keys, .count = COUNT(keys)};
+    return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &names));
+}
+
+static bool check_manner(Arena *arena, const IniEntry *entry, Error *error)
+{
+    if (!equal(entry->key, "manner"))
+        return true;
+    const char *manners[] = {"wrong", "build", "limit", "crash", "hang"};
+    Strings names = {.items = manners, .count = COUNT(manners)};
+    if (!strings_have(&names, entry->value))
+        return fail(error, "unknown manner '%s'; %s", entry->value,
+                    suggest(arena, entry->value, &names));
     return true;
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const KnownFailure *a = *(const KnownFailure *const *)first;
+    const KnownFailure *b = *(const KnownFailure *const *)second;
+    int order = strcmp(a->name, b->name);
+    return order ? order : a->line - b->line;
 }
 
 bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFailures *known,
@@ -33,23 +77,49 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
         known->path = is_file(path) ? path : NULL;
     }
     Ini ini = {0};
-    if (known->path && !ini_read(arena, known->path, &ini, error))
+    if (known->path && !ini_read_long(arena, known->path, &ini, error))
         return false;
     for (size_t i = 0; i < ini.count; i++)
-        if (!take_entry(arena, &ini.entries[i], known, error))
+        if (!check_manner(arena, &ini.entries[i], error) ||
+            !take_entry(arena, &ini.entries[i], known, error))
             return fail_at(error, path_shown(arena, ini.path), ini.entries[i].line,
                            ini.entries[i].column, "%s", error->text);
+    known->by_name = arena_alloc(arena, (known->count + 1) * sizeof(const KnownFailure *));
+    for (size_t i = 0; i < known->count; i++)
+        known->by_name[i] = &known->items[i];
+    qsort(known->by_name, known->count, sizeof(const KnownFailure *), compare_entries);
     return true;
+}
+
+static size_t first_named(const KnownFailures *known, const char *name)
+{
+    size_t low = 0, high = known->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(known->by_name[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 const KnownFailure *known_find(const KnownFailures *known, const char *name, const char *runtime,
                                const char *route)
 {
-    for (size_t i = 0; i < known->count; i++) {
-        const KnownFailure *each = &known->items[i];
-        if (equal(each->name, name) && (!each->runtime || equal(each->runtime, runtime)) &&
+    if (!known->count)
+        return NULL;
+    Arena scratch = {0};
+    const char *spelt = known_spelling(&scratch, name);
+    const KnownFailure *found = NULL;
+    for (size_t i = first_named(known, spelt); i < known->count && !found; i++) {
+        const KnownFailure *each = known->by_name[i];
+        if (!equal(each->name, spelt))
+            break;
+        if ((!each->runtime || equal(each->runtime, runtime)) &&
             (!each->route || equal(each->route, route)))
-            return each;
+            found = each;
     }
-    return NULL;
+    arena_free(&scratch);
+    return found;
 }

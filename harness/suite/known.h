@@ -4,6 +4,8 @@
 //   runtime = c
 //   route = ssh
 //   cause = toc-not-restored
+//   manner = crash
+//   step = %run %t
 //   reason = the trampolines do not save r2 yet
 #ifndef SUITE_KNOWN_H
 #define SUITE_KNOWN_H
@@ -14,14 +16,16 @@
 typedef struct {
     const char *name, *runtime, *route; // a NULL runtime or route stands for any
     const char *cause;                  // an id, a signal or "none"; NULL stands for any
+    const char *manner, *step;          // NULL stands for any
     const char *reason;
-    int line, cause_line;
+    int line, cause_line, manner_line, step_line; // 0 for a key that is left out
 } KnownFailure;
 
 typedef struct {
     const char *path; // NULL if there is no file
     KnownFailure *items;
     size_t count;
+    const KnownFailure **by_name;
 } KnownFailures;
 
 // From the first of `roots` that has the file.
@@ -30,5 +34,8 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
 
 const KnownFailure *known_find(const KnownFailures *known, const char *name, const char *runtime,
                                const char *route);
+
+// Any text as one line that an INI file gives back unchanged: bytes that would not are \xNN.
+const char *known_spelling(Arena *arena, const char *text);
 
 #endif

@@ -135,15 +135,25 @@ static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
     return *known - 1;
 }
 
+static uint64_t hash_cell(const char *name, const char *target, const char *runtime)
+{
+    return hash_text(hash_text(hash_text(0, name), target), runtime);
+}
+
+bool selection_has_in_shard(const Selection *selection, const char *name, const char *target,
+                            const char *runtime)
+{
+    return !selection->shard_count ||
+           hash_cell(name, target, runtime) % selection->shard_count == selection->shard - 1;
+}
+
 // Also counts the cell into the fingerprint of the whole selection.
 static bool is_in_shard(Planner *planner, const Entry *entry, const Lane *lane)
 {
-    const Selection *selection = planner->selection;
-    uint64_t hash =
-        hash_text(hash_text(hash_text(0, entry->subject.name), lane->target->name), lane->label);
-    planner->fingerprint += hash_text(hash, lane->route->name);
-    strings_add_once(&planner->targets, lane->target->name);
-    return !selection->shard_count || hash % selection->shard_count == selection->shard - 1;
+    const char *name = entry->subject.name, *target = lane->target->name;
+    planner->fingerprint += hash_text(hash_cell(name, target, lane->label), lane->route->name);
+    strings_add_once(&planner->targets, target);
+    return selection_has_in_shard(planner->selection, name, target, lane->label);
 }
 
 static bool add_cells(Planner *planner)

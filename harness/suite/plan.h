@@ -38,6 +38,9 @@ bool plan_make(const Suite *suite, const Selection *selection, Plan *plan, Error
 // The lanes of a selection, whatever its cases are.
 bool plan_lanes(const Suite *suite, const Selection *selection, Plan *plan, Error *error);
 
+bool selection_has_in_shard(const Selection *selection, const char *name, const char *target,
+                            const char *runtime);
+
 // Why the cell cannot run, whatever the others do; NULL if it can.
 const char *cell_unsupported(Arena *arena, const Cell *cell);
 

@@ -28,7 +28,7 @@ function changeLine([kind, words, where]) {
 }
 
 function showChanges() {
-  const {changes, versions} = data, counts = new Map();
+  const {changes, versions, warnings} = data, counts = new Map();
   if (!changes) return;
   for (const [kind] of changes) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   const summary = [...counts].map(([kind, count]) => `${count} ${kind}`).join(", ");
@@ -37,6 +37,7 @@ function showChanges() {
   byId("changes").firstChild.append(make("span", {class: "quiet"}, ": " + (summary || "none")));
   byId("changes").append(make("ul", {}, changes.slice(0, CHANGES_LISTED).map(changeLine),
     more > 0 && make("li", {}, make("a", {href: "#changed=on"}, `and ${more} more`)),
+    warnings.map(line => make("li", {}, make("b", {class: "lost"}, "warning"), line)),
     versions.map(line => make("li", {}, make("b", {}, "version"), line))));
 }
 

@@ -1,0 +1,15 @@
+// A cell's last verdict, kept through the runs in which it has none: those in which it is
+// UNRESOLVED, BLOCKED, UNSUPPORTED or left out. These verdicts are the run's "carried".
+#ifndef RESULTS_CARRIED_H
+#define RESULTS_CARRIED_H
+
+#include "results/results.h"
+
+// The verdicts that `run` carries, as sorted cells. Call results_free() on them.
+Results carried_read(Arena *arena, const Results *run);
+
+// Adds to what `run` carries the verdicts that `earlier` has or carries, and `run` lacks. Both
+// must be sorted. A case that is in neither the run nor the tree is forgotten.
+void carried_take(Results *run, const Results *earlier);
+
+#endif

@@ -1,0 +1,72 @@
+#include "results/known_match.h"
+
+#include <string.h>
+
+enum { MESSAGE_LIMIT = 200 };
+
+// The first line of the output that reports an error, or else its last.
+static const char *message_of(Arena *arena, const char *output)
+{
+    Strings lines = split(arena, output, "\n");
+    const char *message = "";
+    for (size_t i = 0; i < lines.count && !strstr(message, "error:"); i++)
+        if (*skip_space(lines.items[i]))
+            message = first_line(arena, lines.items[i]);
+    if (strlen(message) > MESSAGE_LIMIT)
+        return format(arena, "%.*s...", MESSAGE_LIMIT, message);
+    return message;
+}
+
+static const char *step_of(Arena *arena, const Verdict *verdict)
+{
+    // A RUN line goes by its command, which stays the same when lines are added above it.
+    const char *step = verdict->step ? verdict->step : verdict->failure.stage;
+    return step ? known_spelling(arena, step) : NULL;
+}
+
+KnownFailure known_describe(Arena *arena, const Verdict *verdict)
+{
+    const char *reason = verdict->explanation.cause.summary;
+    if (!reason) {
+        const char *message = message_of(arena, verdict->output);
+        reason = format(arena, "%s%s%s", first_line(arena, verdict->reason ? verdict->reason : ""),
+                        *message ? ": " : "", message);
+    }
+    return (KnownFailure){.cause = verdict_label(verdict),
+                          .manner = manner_name(verdict->failure.manner),
+                          .step = step_of(arena, verdict),
+                          .reason = known_spelling(arena, first_line(arena, reason))};
+}
+
+// `cause = none` with no manner means a wrong answer, unless the entry's reason is still the one
+// that `bringup known` copied from a failure of another manner.
+static bool fits_bare_entry(Arena *arena, const KnownFailure *known, const Verdict *verdict)
+{
+    if (verdict->failure.manner == MANNER_WRONG)
+        return !starts_with(known->reason, "the build failed");
+    const char *reason = verdict->reason;
+    return strstr(known->reason, copy_bytes(arena, reason, strcspn(reason, ";\n"))) != NULL;
+}
+
+const char *known_mismatch(Arena *arena, const KnownFailure *known, const Verdict *verdict)
+{
+    const char *cause = verdict_label(verdict), *manner = manner_name(verdict->failure.manner);
+    const char *step = step_of(arena, verdict);
+    if (known->cause && !equal(known->cause, cause))
+        return format(arena, "its cause was %s and is now %s", known->cause, cause);
+    if (!manner)
+        return NULL;
+    if (known->manner && !equal(known->manner, manner))
+        return format(arena, "its manner was %s and is now %s", known->manner, manner);
+    if (known->step && step && !equal(known->step, step))
+        return format(arena, "it failed at another step, '%s'", known->step);
+    if (!known->manner && equal(known->cause, "none") && !fits_bare_entry(arena, known, verdict))
+        return format(arena, "its entry does not say 'manner = %s'", manner);
+    return NULL;
+}
+
+bool known_needs_evidence(const KnownFailure *known)
+{
+    const char *cause = known->cause;
+    return cause && !equal(cause, "none") && !equal(cause, "timeout") && !starts_with(cause, "SIG");
+}

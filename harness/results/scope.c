@@ -1,0 +1,65 @@
+#include "results/scope.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+// In these three, a run that names none leaves out only what the baseline had to name to get.
+static bool leaves_out_target(const Scope *scope, const Results *after, const ResultEntry *old)
+{
+    const Strings *named = &scope->after->targets;
+    const LaneOptions *lane = &scope->before->lane;
+    if (named->count)
+        return !strings_have(named, old->target) && !strings_have(named, "all");
+    bool was_named = scope->before->targets.count || paired_with(&lane->hosts, old->target) ||
+                     paired_with(&lane->shells, old->target) ||
+                     paired_with(&lane->images, old->target);
+    return was_named && !results_lane(after, old->target, NULL);
+}
+
+static bool leaves_out_runtime(const Scope *scope, const ResultEntry *old)
+{
+    const Strings *named = &scope->after->runtimes;
+    if (!named->count)
+        return scope->before->runtimes.count;
+    bool is_variant = strchr(old->runtime, ':');
+    return !strings_have(named, old->runtime) && (is_variant || !strings_have(named, "all"));
+}
+
+static bool leaves_out_case(Arena *arena, const Scope *scope, const ResultEntry *old,
+                            const char *source)
+{
+    const Strings *paths = &scope->after->paths;
+    if (!paths->count)
+        return scope->before->paths.count;
+    for (size_t i = 0; i < paths->count; i++) {
+        // A path that does not exist here is one below cases/.
+        const char *real = path_real(arena, paths->items[i]);
+        const char *given = real ? real : paths->items[i], *own = real ? source : old->name;
+        if (equal(own, given) || path_below(own, given))
+            return false;
+    }
+    return true;
+}
+
+bool scope_leaves_out(const Scope *scope, const Results *before, const Results *after,
+                      const ResultEntry *old)
+{
+    const Selection *asked = scope->after;
+    if (!asked->paths.count && !asked->targets.count && !asked->runtimes.count &&
+        !asked->shard_count)
+        return false;
+    if (leaves_out_target(scope, after, old))
+        return true;
+    Arena scratch = {0};
+    Result result = result_load(&scratch, old);
+    const char *source = result_source_path(&scratch, before, &result);
+    if (source)
+        source = path_real(&scratch, source);
+    bool left_out =
+        source &&
+        (leaves_out_runtime(scope, old) || leaves_out_case(&scratch, scope, old, source) ||
+         !selection_has_in_shard(asked, old->name, old->target, old->runtime));
+    arena_free(&scratch);
+    return left_out;
+}
