@@ -1,4 +1,5 @@
-"""Mono from Debian's source package, built for ppc64 (function descriptors) without `__thread`.
+"""Mono from Debian's source package: for ppc64 (function descriptors) without `__thread`, and
+for this machine.
 
 Each tree is made once, in ~/.cache/bringup/tests/. Run as a program, this prints their paths.
 """
@@ -18,7 +19,8 @@ BINARY = "mono/mini/mono-sgen"
 CLASS_LIBRARIES = "mcs/class/lib/net_4_x"
 PACKAGES = ["autoconf", "automake", "libtool", "libtool-bin", "gettext", "dpkg-dev", "xz-utils",
             "g++-powerpc64-linux-gnu", "libc6-dev-ppc64-cross", "mono-mcs", "python3"]
-CONFIGURE = ["--host=powerpc64-linux-gnu", "--with-tls=pthread", "--disable-mcs-build",
+FOR_PPC64 = ["--host=powerpc64-linux-gnu", "--with-tls=pthread"]
+CONFIGURE = ["--disable-mcs-build",
              "--disable-boehm", "--disable-btls", "--disable-nls", "--disable-libraries",
              "--disable-support-build", "--with-ikvm-native=no", "ac_cv_header_zlib_h=no",
              "CFLAGS=-O0", "CXXFLAGS=-O0"]
@@ -42,7 +44,7 @@ def source_list():
     return "\n".join(sorted(set(lines.splitlines()))) + "\n"
 
 
-def fetch(tree):
+def fetch(tree, package):
     """Unpacks the source package as the tree. The system's apt state is left as it is."""
     work = tree.with_name(tree.name + ".apt")
     shutil.rmtree(work, ignore_errors=True)
@@ -53,16 +55,16 @@ def fetch(tree):
            f"-oDir::Etc::SourceParts={work}/parts", f"-oDir::State::Lists={work}/lists",
            f"-oDir::Cache={work}/cache"]
     step(work, *apt, "update")
-    step(work, *apt, "source", "--download-only", "mono")
-    step(work, "dpkg-source", "--no-copy", "-x", next(work.glob("mono_*.dsc")), tree)
+    step(work, *apt, "source", "--download-only", package)
+    step(work, "dpkg-source", "--no-copy", "-x", next(work.glob("*.dsc")), tree)
     shutil.rmtree(work)
 
 
-def build(tree):
+def build(tree, *flags):
     step(ROOT, ROOT / "scripts/install-packages", *PACKAGES)
-    fetch(tree)
+    fetch(tree, "mono")
     step(tree, "autoreconf", "-fi")
-    step(tree, "./configure", *CONFIGURE)
+    step(tree, "./configure", *flags, *CONFIGURE)
     step(tree, "make", f"-j{os.cpu_count()}", "-C", "mono")
     complete(tree)
 
@@ -104,7 +106,11 @@ def made_once(name, make):
 
 def pthread_tree():
     """The build tree, for `--runtime-root mono=TREE -t ppc64`."""
-    return made_once("mono-ppc64", build)
+    return made_once("mono-ppc64", lambda tree: build(tree, *FOR_PPC64))
+
+
+def host_tree():
+    return made_once("mono-host", build)
 
 
 def descriptor_bug_tree():

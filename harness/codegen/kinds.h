@@ -1,0 +1,42 @@
+// The kinds of program. Those of the systematic pass try one operation at a time; the others try
+// what goes wrong only in company.
+#ifndef CODEGEN_KINDS_H
+#define CODEGEN_KINDS_H
+
+#include "codegen/builder.h"
+
+typedef struct {
+    const char *name;
+    void (*generate)(Builder *builder);
+} Kind;
+
+extern const Kind codegen_kinds[]; // ends with one that has no name
+
+// Adds `count` programs, of which the first is number `first` for this seed.
+void generate_random(Builder *builder, uint64_t seed, size_t first, size_t count);
+
+// kinds_integer.c
+void generate_arithmetic(Builder *builder);
+void generate_overflow(Builder *builder);
+void generate_shift(Builder *builder);
+void generate_divide(Builder *builder);
+// kinds_real.c
+void generate_float(Builder *builder);
+void generate_convert(Builder *builder);
+// kinds_branch.c
+void generate_compare(Builder *builder);
+void generate_switch(Builder *builder);
+// kinds_memory.c
+void generate_memory(Builder *builder);
+void generate_objects(Builder *builder);
+// kinds_company.c
+void generate_pressure(Builder *builder);
+void generate_calls(Builder *builder);
+void generate_frames(Builder *builder);
+void generate_loops(Builder *builder);
+void generate_exceptions(Builder *builder);
+
+// Statements that mix a value of any type into the i64 variable `sum`.
+const char *fold_into(Builder *builder, const char *sum, Type type, const char *value);
+
+#endif

@@ -1,0 +1,70 @@
+// How a runtime's language spells generated programs. It is data: the folder that the runtime's key
+// `codegen` names. docs/codegen-languages.md describes its files.
+#ifndef CODEGEN_LANGUAGE_H
+#define CODEGEN_LANGUAGE_H
+
+#include "base/json.h"
+#include "codegen/program.h"
+#include "suite/lane.h"
+
+// Somewhere that the language keeps values, such as an array's elements or an object's field.
+typedef struct {
+    const char *name;
+    const char *declare, *put, *get; // templates
+    Strings types;                   // none: all
+    size_t slots;
+    bool checks_bounds; // a slot that it lacks is an exception
+    bool is_collected;  // each put makes a new object
+} Place;
+
+// A definition that goes into a program only if that uses its name.
+typedef struct {
+    const char *name, *text;
+} Part;
+
+// A fault that a release of the runtime is known to have on this lane.
+typedef struct {
+    const char *matches; // a pattern for the line that describes a failed check
+    const char *reason;
+} KnownFault;
+
+typedef struct Language {
+    const char *path; // of language.ini
+    const char *extension, *comment;
+    const char *frame;         // the template of a whole program
+    const char *compile_flags; // for %compile
+    const char *exec_flags;    // for %exec, where there is C to call
+    const char *breakpoint;    // what `debug --break` calls a reproducer's function; or ""
+    Strings cures;             // options of the runtime's, each of which might hide a fault
+    size_t most_variables;
+    bool narrows_reals, reports_exceptions;
+    bool is_tiered;      // what is compiled depends on the rows that came first
+    bool is_interpreted; // nothing is meant to be compiled on this lane
+
+    json_t *templates; // by "SECTION KEY"
+    Place *places;
+    size_t place_count;
+    Part *parts;
+    size_t part_count;
+    KnownFault *known;
+    size_t known_count;
+    const struct Language *native; // C, for the functions that it calls; NULL if it calls none
+} Language;
+
+// False, with file and line, if the lane's runtime has no language or a malformed one.
+bool language_load(Arena *arena, const Lane *lane, Language *language, Error *error);
+void language_free(Language *language);
+
+// NULL if the key is not set, or is set to nothing. `section` is "spelling" or a type's name.
+const char *language_template(const Language *language, const char *section, const char *key);
+
+// The most particular template for a node: OP.TYPE, OP.CLASS or OP, and for a conversion
+// OP.FROM.TO. NULL if the language cannot say it.
+const char *language_spelling(const Language *language, const Node *node);
+
+const Place *language_place(const Language *language, const char *name); // NULL if there is none
+
+// Whether the language has all that is in the tree, and its compiler would take it.
+bool language_can_spell(const Language *language, const Node *root);
+
+#endif

@@ -1,0 +1,274 @@
+#include "codegen/program.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    OpClass class;
+} operations[OP_COUNT] = {
+    [OP_LITERAL] = {"literal", CLASS_LEAF},
+    [OP_VARIABLE] = {"variable", CLASS_LEAF},
+    [OP_ADD] = {"add", CLASS_OPERATION},
+    [OP_SUB] = {"sub", CLASS_OPERATION},
+    [OP_MUL] = {"mul", CLASS_OPERATION},
+    [OP_DIV] = {"div", CLASS_OPERATION},
+    [OP_REM] = {"rem", CLASS_OPERATION},
+    [OP_MOD] = {"mod", CLASS_OPERATION},
+    [OP_AND] = {"and", CLASS_OPERATION},
+    [OP_OR] = {"or", CLASS_OPERATION},
+    [OP_XOR] = {"xor", CLASS_OPERATION},
+    [OP_SHL] = {"shl", CLASS_OPERATION},
+    [OP_SHR] = {"shr", CLASS_OPERATION},
+    [OP_SHL_MASKED] = {"shl-masked", CLASS_OPERATION},
+    [OP_SHR_MASKED] = {"shr-masked", CLASS_OPERATION},
+    [OP_ROL] = {"rol", CLASS_OPERATION},
+    [OP_ROR] = {"ror", CLASS_OPERATION},
+    [OP_MIN] = {"min", CLASS_OPERATION},
+    [OP_MAX] = {"max", CLASS_OPERATION},
+    [OP_ADD_CHECKED] = {"add-checked", CLASS_OPERATION},
+    [OP_SUB_CHECKED] = {"sub-checked", CLASS_OPERATION},
+    [OP_MUL_CHECKED] = {"mul-checked", CLASS_OPERATION},
+    [OP_DIV_CHECKED] = {"div-checked", CLASS_OPERATION},
+    [OP_REM_CHECKED] = {"rem-checked", CLASS_OPERATION},
+    [OP_NEG] = {"neg", CLASS_OPERATION},
+    [OP_NOT] = {"not", CLASS_OPERATION},
+    [OP_BSWAP] = {"bswap", CLASS_OPERATION},
+    [OP_ABS] = {"abs", CLASS_OPERATION},
+    [OP_SQRT] = {"sqrt", CLASS_OPERATION},
+    [OP_FLOOR] = {"floor", CLASS_OPERATION},
+    [OP_CEIL] = {"ceil", CLASS_OPERATION},
+    [OP_TRUNC] = {"trunc", CLASS_OPERATION},
+    [OP_ROUND] = {"round", CLASS_OPERATION},
+    [OP_CONVERT] = {"convert", CLASS_OPERATION},
+    [OP_CONVERT_CHECKED] = {"convert-checked", CLASS_OPERATION},
+    [OP_BITS] = {"bits", CLASS_OPERATION},
+    [OP_EQ] = {"eq", CLASS_CONDITION},
+    [OP_NE] = {"ne", CLASS_CONDITION},
+    [OP_LT] = {"lt", CLASS_CONDITION},
+    [OP_LE] = {"le", CLASS_CONDITION},
+    [OP_GT] = {"gt", CLASS_CONDITION},
+    [OP_GE] = {"ge", CLASS_CONDITION},
+    [OP_TRUTH] = {"truth", CLASS_EXPRESSION},
+    [OP_SELECT] = {"select", CLASS_EXPRESSION},
+    [OP_LOAD] = {"load", CLASS_EXPRESSION},
+    [OP_GET] = {"get", CLASS_EXPRESSION},
+    [OP_CALL] = {"call", CLASS_EXPRESSION},
+    [OP_EXCHANGE] = {"exchange", CLASS_EXPRESSION},
+    [OP_FETCH_ADD] = {"fetch-add", CLASS_EXPRESSION},
+    [OP_COMPARE_EXCHANGE] = {"compare-exchange", CLASS_EXPRESSION},
+    [OP_DO] = {"do", CLASS_STATEMENT},
+    [OP_SET] = {"set", CLASS_STATEMENT},
+    [OP_IF] = {"if", CLASS_STATEMENT},
+    [OP_LOOP] = {"loop", CLASS_STATEMENT},
+    [OP_BREAK] = {"break", CLASS_STATEMENT},
+    [OP_RETURN] = {"return", CLASS_STATEMENT},
+    [OP_STORE] = {"store", CLASS_STATEMENT},
+    [OP_PUT] = {"put", CLASS_STATEMENT},
+    [OP_CHURN] = {"churn", CLASS_STATEMENT},
+    [OP_SPOIL] = {"spoil", CLASS_STATEMENT},
+    [OP_THROW] = {"throw", CLASS_STATEMENT},
+    [OP_CATCH] = {"catch", CLASS_STATEMENT},
+    [OP_SWITCH] = {"switch", CLASS_STATEMENT},
+    [OP_CASE] = {"case", CLASS_STATEMENT},
+    [OP_PROGRAM] = {"program", CLASS_FRAME},
+    [OP_FUNCTION] = {"function", CLASS_FRAME},
+    [OP_NATIVE] = {"native", CLASS_FRAME},
+    [OP_PARAMETERS] = {"parameters", CLASS_FRAME},
+};
+
+const char *op_name(Op op)
+{
+    return operations[op].name;
+}
+
+OpClass op_class(Op op)
+{
+    return operations[op].class;
+}
+
+static Op take_op(const char **at)
+{
+    size_t length = strcspn(*at, ".: )");
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (strlen(op_name(op)) == length && memcmp(op_name(op), *at, length) == 0) {
+            *at += length;
+            return op;
+        }
+    abort();
+}
+
+static Type take_type(const char **at)
+{
+    size_t length = strcspn(*at, ":= )");
+    Type type;
+    if (!type_parse(*at, length, &type))
+        abort();
+    *at += length;
+    return type;
+}
+
+static const char *take_name(Arena *arena, const char **at)
+{
+    size_t length = strcspn(*at, " )");
+    *at += length;
+    return copy_bytes(arena, *at - length, length);
+}
+
+static void take_leaf(Arena *arena, const char **at, Node *node)
+{
+    node->type = take_type(at);
+    if (*(*at)++ == ':') {
+        node->op = OP_VARIABLE;
+        node->name = take_name(arena, at);
+        return;
+    }
+    char *end;
+    node->op = OP_LITERAL;
+    node->bits = bits_parse(node->type, *at, &end);
+    *at = end;
+}
+
+static Node *take_node(Arena *arena, const char **at)
+{
+    Node *node = arena_alloc(arena, sizeof *node);
+    *node = (Node){.type = TYPE_COUNT, .name = ""};
+    *at = skip_space(*at);
+    if (**at != '(') {
+        take_leaf(arena, at, node);
+        return node;
+    }
+    ++*at;
+    node->op = take_op(at);
+    if (**at == '.') {
+        ++*at;
+        node->type = take_type(at);
+    }
+    if (**at == ':') {
+        ++*at;
+        node->name = take_name(arena, at);
+    }
+    for (*at = skip_space(*at); **at != ')'; *at = skip_space(*at)) {
+        Node *child = take_node(arena, at);
+        *APPEND(arena, node->children, node->count) = child;
+    }
+    ++*at;
+    return node;
+}
+
+Node *node_parse(Arena *arena, const char *text)
+{
+    return take_node(arena, &text);
+}
+
+Program program_parse(Arena *arena, const char *text)
+{
+    Program program = {.root = take_node(arena, &text)};
+    Rows *rows = &program.rows;
+    size_t count = 0;
+    rows->width = function_parameters(program_entry(&program))->count;
+    for (text += strspn(text, " |"); *text; text += strspn(text, " ;")) {
+        char *end;
+        *APPEND(arena, rows->values, count) = strtoull(text, &end, 16);
+        text = end;
+    }
+    rows->count = count / rows->width;
+    return program;
+}
+
+static void add_node(Text *text, const Node *node)
+{
+    if (node->op == OP_VARIABLE) {
+        text_format(text, "%s:%s", type_name(node->type), node->name);
+        return;
+    }
+    if (node->op == OP_LITERAL) {
+        text_format(text, "%s=%s", type_name(node->type), bits_text(text->arena, node->type, node->bits));
+        return;
+    }
+    text_format(text, "(%s", op_name(node->op));
+    if (node->type != TYPE_COUNT)
+        text_format(text, ".%s", type_name(node->type));
+    if (*node->name)
+        text_format(text, ":%s", node->name);
+    for (size_t i = 0; i < node->count; i++) {
+        text_add_char(text, ' ');
+        add_node(text, node->children[i]);
+    }
+    text_add_char(text, ')');
+}
+
+const char *node_text(Arena *arena, const Node *node)
+{
+    Text text = {.arena = arena};
+    add_node(&text, node);
+    return text.bytes;
+}
+
+const char *program_text(Arena *arena, const Program *program)
+{
+    const Rows *rows = &program->rows;
+    Text text = {.arena = arena};
+    add_node(&text, program->root);
+    text_add(&text, " |");
+    for (size_t i = 0; i < rows->count * rows->width; i++) {
+        char value[24];
+        snprintf(value, sizeof value, "%s %" PRIx64, i && i % rows->width == 0 ? ";" : "", rows->values[i]);
+        text_add(&text, value);
+    }
+    return text.bytes;
+}
+
+const Node *program_entry(const Program *program)
+{
+    return program->root->children[program->root->count - 1];
+}
+
+const Node *program_function(const Node *root, const char *name)
+{
+    for (size_t i = 0; i < root->count; i++)
+        if (equal(root->children[i]->name, name))
+            return root->children[i];
+    return NULL;
+}
+
+const Node *function_parameters(const Node *function)
+{
+    return function->children[0];
+}
+
+const Node *function_body(const Node *function)
+{
+    return function->children[1];
+}
+
+bool node_contains(const Node *node, Op op)
+{
+    for (size_t i = 0; i < node->count; i++)
+        if (node_contains(node->children[i], op))
+            return true;
+    return node->op == op;
+}
+
+size_t node_size(const Node *node)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < node->count; i++)
+        size += node_size(node->children[i]);
+    return size;
+}
+
+const Bits *rows_at(const Rows *rows, size_t row)
+{
+    return rows->values + row * rows->width;
+}
+
+void rows_add(Arena *arena, Rows *rows, const Bits *row)
+{
+    size_t count = rows->count * rows->width;
+    for (size_t i = 0; i < rows->width; i++)
+        *APPEND(arena, rows->values, count) = row[i];
+    rows->count++;
+}

@@ -1,0 +1,141 @@
+// A generated program, in no language: functions as trees, and rows of operands for the last of
+// them. docs/codegen-languages.md gives each operation's meaning. As text:
+//
+//   (program (function.i64:0 (parameters i64:a0) (do (return (mul.i64 i64:a0 i64=-3))))) | 7; 0; 1
+//
+// A node is (OPERATION.TYPE:NAME CHILD...), TYPE:VARIABLE or TYPE=LITERAL. Parameters are named a0,
+// a1 and so on; other variables v0, v1, and they start as zero. The rows' values are in hex.
+#ifndef CODEGEN_PROGRAM_H
+#define CODEGEN_PROGRAM_H
+
+#include "codegen/value.h"
+
+typedef enum {
+    // Leaves
+    OP_LITERAL,
+    OP_VARIABLE,
+    // Operations on two values of the node's type. A shift or a rotation has an i32 count.
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_REM,
+    OP_MOD,
+    OP_AND,
+    OP_OR,
+    OP_XOR,
+    OP_SHL,
+    OP_SHR,
+    OP_SHL_MASKED,
+    OP_SHR_MASKED,
+    OP_ROL,
+    OP_ROR,
+    OP_MIN,
+    OP_MAX,
+    OP_ADD_CHECKED,
+    OP_SUB_CHECKED,
+    OP_MUL_CHECKED,
+    OP_DIV_CHECKED,
+    OP_REM_CHECKED,
+    // Operations on one. A conversion has the type that it gives.
+    OP_NEG,
+    OP_NOT,
+    OP_BSWAP,
+    OP_ABS,
+    OP_SQRT,
+    OP_FLOOR,
+    OP_CEIL,
+    OP_TRUNC,
+    OP_ROUND,
+    OP_CONVERT,
+    OP_CONVERT_CHECKED,
+    OP_BITS,
+    // Conditions, which have their operands' type.
+    OP_EQ,
+    OP_NE,
+    OP_LT,
+    OP_LE,
+    OP_GT,
+    OP_GE,
+    // Other expressions.
+    OP_TRUTH,
+    OP_SELECT,
+    OP_LOAD,
+    OP_GET,
+    OP_CALL,
+    OP_EXCHANGE,
+    OP_FETCH_ADD,
+    OP_COMPARE_EXCHANGE,
+    // Statements.
+    OP_DO,
+    OP_SET,
+    OP_IF,
+    OP_LOOP,
+    OP_BREAK,
+    OP_RETURN,
+    OP_STORE,
+    OP_PUT,
+    OP_CHURN,
+    OP_SPOIL,
+    OP_THROW,
+    OP_CATCH,
+    OP_SWITCH,
+    OP_CASE,
+    // The frame of a program.
+    OP_PROGRAM,
+    OP_FUNCTION,
+    OP_NATIVE,
+    OP_PARAMETERS,
+    OP_COUNT
+} Op;
+
+typedef enum { CLASS_LEAF, CLASS_OPERATION, CLASS_CONDITION, CLASS_EXPRESSION, CLASS_STATEMENT, CLASS_FRAME } OpClass;
+
+const char *op_name(Op op);
+OpClass op_class(Op op);
+
+// The children are, for
+//   select: a condition, two values          if: a condition, two blocks
+//   load: an index, an offset in bytes       store, and the atomics: the same, then values
+//   get: a slot                              put: a slot, a value
+//   loop: a variable, a count, a block       catch: a variable, a call, a block
+//   switch: a value, cases, a block          case: a literal, a block
+//   function, native: parameters, a block
+typedef struct Node {
+    Op op;
+    Type type;
+    Bits bits;        // of a literal
+    const char *name; // of a variable, a place, or a function; else ""
+    struct Node **children;
+    size_t count;
+} Node;
+
+typedef struct {
+    Bits *values; // row after row
+    size_t width, count;
+} Rows;
+
+typedef struct {
+    Node *root;
+    Rows rows;
+} Program;
+
+// The text is the harness's own, so a mistake in it aborts.
+Node *node_parse(Arena *arena, const char *text);
+Program program_parse(Arena *arena, const char *text);
+
+const char *node_text(Arena *arena, const Node *node);
+const char *program_text(Arena *arena, const Program *program);
+
+const Node *program_entry(const Program *program);
+const Node *program_function(const Node *root, const char *name); // NULL if there is none
+const Node *function_parameters(const Node *function);
+const Node *function_body(const Node *function);
+
+bool node_contains(const Node *node, Op op);
+size_t node_size(const Node *node); // how many nodes it has
+
+const Bits *rows_at(const Rows *rows, size_t row);
+void rows_add(Arena *arena, Rows *rows, const Bits *row);
+
+#endif

@@ -1,0 +1,12 @@
+// The programs that are one step simpler than one that failed.
+#ifndef CODEGEN_SIMPLIFY_H
+#define CODEGEN_SIMPLIFY_H
+
+#include "codegen/language.h"
+#include "sweep/generator.h"
+
+// The most promising first. `wrong_row` is one that gave a wrong answer; SIZE_MAX if it is not known
+// which. `suspects` are the fault_key()s of operations that have failed alone.
+Checks program_simplify(Arena *arena, const Language *language, const Program *program, size_t wrong_row, const json_t *suspects);
+
+#endif

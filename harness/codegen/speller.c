@@ -1,0 +1,360 @@
+#include "codegen/speller.h"
+
+#include "codegen/template.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Language *language;
+    const Node *root; // of the program that is being spelt
+    size_t number;    // and its place in the file
+    bool compact;
+    Strings declarations, columns, functions, signatures, entries, natives;
+    json_t *column_names; // by their type and values
+} Speller;
+
+// What a template is filled from: pairs of a name and its text, then a node's children, then the
+// keys of its type.
+typedef struct {
+    Speller *speller;
+    const char *const *pairs;
+    const Node *node;
+    Type type;
+} Filling;
+
+static const char *spell(Speller *speller, const Node *node);
+static const char *look_up(const void *context, const char *name);
+
+static const char *fill(Speller *speller, const char *template, Type type, const char *const *pairs)
+{
+    Filling filling = {speller, pairs, .type = type};
+    return template_fill(speller->arena, template ? template : "", look_up, &filling);
+}
+
+static const char *fill_key(Speller *speller, const char *key, Type type, const char *const *pairs)
+{
+    return fill(speller, language_template(speller->language, "spelling", key), type, pairs);
+}
+
+static const char *type_key(const Filling *filling, Type type, const char *key)
+{
+    const char *template = type == TYPE_COUNT ? NULL : language_template(filling->speller->language, type_name(type), key);
+    if (!template)
+        return NULL;
+    return fill(filling->speller, template, type, filling->pairs);
+}
+
+static const char *look_up(const void *context, const char *name)
+{
+    const Filling *filling = context;
+    const Node *node = filling->node;
+    for (const char *const *pair = filling->pairs; pair && *pair; pair += 2)
+        if (equal(pair[0], name))
+            return pair[1];
+    size_t child = isdigit((unsigned char)*name) ? strtoul(name, NULL, 10) : 0;
+    if (node && child && child <= node->count)
+        return spell(filling->speller, node->children[child - 1]);
+    if (node && node->count && starts_with(name, "from."))
+        return type_key(filling, node->children[0]->type, name + strlen("from."));
+    if (filling->type == TYPE_COUNT)
+        return NULL;
+    if (equal(name, "type"))
+        return type_name(filling->type);
+    if (equal(name, "width"))
+        return format(filling->speller->arena, "%d", type_width(filling->type));
+    return starts_with(name, "type.") ? type_key(filling, filling->type, name + strlen("type.")) : NULL;
+}
+
+static const char *special_real_key(Type type, Bits bits)
+{
+    double real = bits_to_real(type, bits);
+    if (isnan(real))
+        return "nan";
+    if (isinf(real))
+        return real > 0 ? "infinity" : "negative-infinity";
+    return real == 0 && signbit(real) ? "negative-zero" : NULL;
+}
+
+static const char *spell_literal(Speller *speller, Type type, Bits bits)
+{
+    const char *decimal = bits_text(speller->arena, type, bits), *key = NULL;
+    if (type_is_real(type))
+        key = special_real_key(type, bits);
+    else if (type_is_signed(type) && bits == bits_wrap(type, UINT64_C(1) << (type_width(type) - 1)))
+        key = "least";
+    if (type_is_real(type) && !strpbrk(decimal, ".en"))
+        decimal = format(speller->arena, "%s.0", decimal);
+    const char *template = key ? language_template(speller->language, type_name(type), key) : NULL;
+    if (!template)
+        template = language_template(speller->language, type_name(type), "literal");
+    return fill(speller, template, type, WORDS("decimal", decimal));
+}
+
+static const char *spell_children(Speller *speller, const Node *node, size_t first, size_t end, const char *between)
+{
+    Strings pieces = {.arena = speller->arena};
+    for (size_t i = first; i < end; i++)
+        strings_add(&pieces, spell(speller, node->children[i]));
+    return strings_join(speller->arena, &pieces, between);
+}
+
+static const char *function_name(const Speller *speller, const Node *function)
+{
+    if (function == speller->root->children[speller->root->count - 1])
+        return format(speller->arena, "F%zu", speller->number);
+    return format(speller->arena, "F%zu_%s", speller->number, function->name);
+}
+
+static const char *spell_access(Speller *speller, const Node *node)
+{
+    const Place *place = language_place(speller->language, node->name);
+    const char *const *pairs = WORDS("slots", format(speller->arena, "%zu", place->slots));
+    if (*place->declare)
+        strings_add_once(&speller->declarations, fill(speller, place->declare, node->type, pairs));
+    Filling filling = {speller, pairs, node, node->type};
+    return template_fill(speller->arena, node->op == OP_PUT ? place->put : place->get, look_up, &filling);
+}
+
+// The names that a template of this node may use, besides its children and its type's keys.
+static Strings pairs_for(Speller *speller, const Node *node)
+{
+    Arena *arena = speller->arena;
+    Strings pairs = {.arena = arena};
+    const Node *call = node->op == OP_CATCH ? node->children[1] : node;
+    if (call->op == OP_CALL) {
+        const Node *function = program_function(speller->root, call->name);
+        const char *name = function_name(speller, function);
+        const char *native = language_template(speller->language, "spelling", "native-name");
+        if (function->op == OP_NATIVE && native)
+            name = fill(speller, native, TYPE_COUNT, WORDS("function", name));
+        strings_add_all(&pairs, WORDS("function", name, "arguments", spell_children(speller, call, 0, call->count, ", ")));
+    }
+    if (node->op == OP_SWITCH)
+        strings_add_all(&pairs, WORDS("cases", spell_children(speller, node, 1, node->count - 1, "\n"), "default", spell(speller, node->children[node->count - 1])));
+    bool has_offset = node->op == OP_LOAD || node->op == OP_STORE || (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE);
+    if (has_offset) {
+        long long elements = (int64_t)node->children[1]->bits / (type_width(node->type) / 8);
+        strings_add_all(&pairs, WORDS("elements", format(arena, "%lld", elements)));
+    }
+    return pairs;
+}
+
+static const char *spell(Speller *speller, const Node *node)
+{
+    switch (node->op) {
+    case OP_LITERAL:
+        return spell_literal(speller, node->type, node->bits);
+    case OP_VARIABLE:
+        return node->name;
+    case OP_DO:
+        return spell_children(speller, node, 0, node->count, "\n");
+    case OP_GET:
+    case OP_PUT:
+        return spell_access(speller, node);
+    default: {
+        Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
+        return template_fill(speller->arena, language_spelling(speller->language, node), look_up, &filling);
+    }
+    }
+}
+
+// Fills the template of `key` for each parameter, in which `columns` (may be NULL) give ${column}.
+static const char *each_parameter(Speller *speller, const Node *function, const char *key, const Strings *columns)
+{
+    const Node *parameters = function_parameters(function);
+    Strings pieces = {.arena = speller->arena};
+    for (size_t i = 0; i < parameters->count; i++)
+        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type, WORDS("variable", parameters->children[i]->name, "column", columns ? columns->items[i] : "")));
+    return strings_join(speller->arena, &pieces, ", ");
+}
+
+// A loop's variable is declared by its loop.
+static void declare_locals(Speller *speller, const Node *node, json_t *declared, Strings *lines)
+{
+    if (node->op == OP_LOOP)
+        json_object_set_new(declared, node->children[0]->name, json_true());
+    if (node->op == OP_VARIABLE && *node->name == 'v' && !json_object_get(declared, node->name)) {
+        json_object_set_new(declared, node->name, json_true());
+        strings_add(lines, fill_key(speller, "local", node->type, WORDS("variable", node->name, "zero", spell_literal(speller, node->type, 0))));
+    }
+    for (size_t i = 0; i < node->count; i++)
+        declare_locals(speller, node->children[i], declared, lines);
+}
+
+static const char *on_one_line(Arena *arena, const char *text)
+{
+    Strings lines = split(arena, text, "\n");
+    for (EACH(const char *, line, lines.items, lines.count))
+        *line = skip_space(*line);
+    return strings_join(arena, &lines, " ");
+}
+
+static const char *spell_body(Speller *speller, const Node *function)
+{
+    Strings lines = {.arena = speller->arena};
+    json_t *declared = json_object();
+    declare_locals(speller, function_body(function), declared, &lines);
+    json_decref(declared);
+    strings_add(&lines, spell(speller, function_body(function)));
+    return strings_join(speller->arena, &lines, "\n");
+}
+
+static const char *spell_function(Speller *speller, const Node *function, const char *key)
+{
+    const char *body = equal(key, "import") ? "" : spell_body(speller, function);
+    const char *text = fill_key(speller, key, function->type, WORDS("function", function_name(speller, function), "parameters", each_parameter(speller, function, equal(key, "import") ? "import-parameter" : "parameter", NULL), "body", body));
+    return speller->compact ? on_one_line(speller->arena, text) : text;
+}
+
+static void add_native(Speller *speller, const Node *function)
+{
+    Speller in_c = *speller;
+    in_c.language = speller->language->native;
+    strings_add(&speller->natives, spell_function(&in_c, function, "native"));
+    strings_add(&speller->functions, spell_function(speller, function, "import"));
+}
+
+// Programs that are given the same operands share a column.
+static const char *column_name(Speller *speller, const Rows *rows, size_t index, Type type)
+{
+    Arena *arena = speller->arena;
+    Text key = {.arena = arena};
+    text_add(&key, type_name(type));
+    for (size_t i = 0; i < rows->count; i++)
+        text_add_bytes(&key, &rows_at(rows, i)[index], sizeof(Bits));
+    const json_t *known = json_object_getn(speller->column_names, key.bytes, key.size);
+    if (known)
+        return json_string_value(known);
+    const char *name = format(arena, "T%zu", speller->columns.count);
+    Strings values = {.arena = arena};
+    for (size_t i = 0; i < rows->count; i++)
+        strings_add(&values, spell_literal(speller, type, rows_at(rows, i)[index]));
+    strings_add(&speller->columns, fill_key(speller, "column", type, WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values", strings_join(arena, &values, ", "))));
+    json_object_setn_new_nocheck(speller->column_names, key.bytes, key.size, json_string(name));
+    return name;
+}
+
+static bool has_condition(const Node *node)
+{
+    for (size_t i = 0; i < node->count; i++)
+        if (has_condition(node->children[i]))
+            return true;
+    return op_class(node->op) == CLASS_CONDITION;
+}
+
+static void add_entry(Speller *speller, const Program *program)
+{
+    Arena *arena = speller->arena;
+    const Node *entry = program_entry(program), *parameters = function_parameters(entry);
+    Strings columns = {.arena = arena};
+    Text signature = {.arena = arena};
+    text_add(&signature, type_name(entry->type));
+    for (size_t i = 0; i < parameters->count; i++) {
+        strings_add(&columns, column_name(speller, &program->rows, i, parameters->children[i]->type));
+        text_format(&signature, "_%s", type_name(parameters->children[i]->type));
+    }
+    const char *const *pairs = WORDS(
+        "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
+        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count),
+        "branches", has_condition(program->root) && program->rows.count > 1 ? "1" : "0",
+        "columns", strings_join(arena, &columns, ", "),
+        "parameters", each_parameter(speller, entry, "parameter", NULL),
+        "column-parameters", each_parameter(speller, entry, "column-parameter", NULL),
+        "arguments", each_parameter(speller, entry, "argument", &columns));
+    const char *shared = fill_key(speller, "signature", entry->type, pairs);
+    if (*shared)
+        strings_add_once(&speller->signatures, speller->compact ? on_one_line(arena, shared) : shared);
+    strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
+}
+
+static bool is_word_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool uses(const char *text, const char *name)
+{
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+// A part may use those that stand before it in the language's file.
+static const char *parts_used_by(Arena *arena, const Language *language, const char *text)
+{
+    const char *parts = "";
+    for (size_t i = language->part_count; i--;) {
+        const Part *part = &language->parts[i];
+        if (uses(text, part->name) || uses(parts, part->name))
+            parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
+    }
+    return parts;
+}
+
+static const char *joined(const Strings *lines)
+{
+    return strings_join(lines->arena, lines, "\n");
+}
+
+static Speller make_speller(Arena *arena, const Language *language)
+{
+    Strings none = {.arena = arena};
+    return (Speller){.arena = arena, .language = language, .declarations = none, .columns = none, .functions = none, .signatures = none, .entries = none, .natives = none};
+}
+
+static Source assemble(Speller *speller, size_t count)
+{
+    Arena *arena = speller->arena;
+    const Language *language = speller->language;
+    const char *declarations = joined(&speller->declarations), *functions = joined(&speller->functions);
+    const char *signatures = joined(&speller->signatures), *entries = joined(&speller->entries);
+    const char *columns = strings_join(arena, &speller->columns, speller->compact ? " " : "\n");
+    const char *parts = parts_used_by(arena, language, format(arena, "%s %s %s %s", declarations, functions, signatures, entries));
+    if (speller->compact) {
+        parts = on_one_line(arena, parts);
+        declarations = on_one_line(arena, declarations);
+    }
+    Source source = {.text = fill(speller, language->frame, TYPE_COUNT, WORDS("parts", parts, "declarations", declarations, "columns", columns, "functions", functions, "signatures", signatures, "entries", entries, "count", format(arena, "%zu", count)))};
+    if (speller->natives.count) {
+        const char *natives = joined(&speller->natives);
+        parts = parts_used_by(arena, language->native, natives);
+        source.native = format(arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
+    }
+    return source;
+}
+
+Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count, bool compact)
+{
+    Speller speller = make_speller(arena, language);
+    speller.compact = compact;
+    speller.column_names = json_object();
+    for (speller.number = 0; speller.number < count; speller.number++) {
+        speller.root = programs[speller.number].root;
+        for (size_t i = 0; i < speller.root->count; i++) {
+            const Node *function = speller.root->children[i];
+            if (function->op == OP_NATIVE)
+                add_native(&speller, function);
+            else
+                strings_add(&speller.functions, spell_function(&speller, function, "function"));
+        }
+        add_entry(&speller, &programs[speller.number]);
+    }
+    Source source = assemble(&speller, count);
+    json_decref(speller.column_names);
+    return source;
+}
+
+const char *spell_briefly(Arena *arena, const Language *language, const Program *program)
+{
+    Speller speller = make_speller(arena, language);
+    const Node *body = function_body(program_entry(program));
+    speller.root = program->root;
+    if (body->count == 1 && body->children[0]->op == OP_RETURN)
+        return on_one_line(arena, spell(&speller, body->children[0]->children[0]));
+    return on_one_line(arena, spell_body(&speller, program_entry(program)));
+}

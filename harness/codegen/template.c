@@ -1,0 +1,57 @@
+#include "codegen/template.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { NAME_LIMIT = 64 };
+
+// `at` is on a $. Returns the length of the whole reference, or 0 if it is none.
+static size_t take_name(const char *at, char name[NAME_LIMIT])
+{
+    size_t length = 0;
+    if (isdigit((unsigned char)at[1]))
+        length = 1;
+    else if (at[1] == '{')
+        length = strcspn(at + 2, "}\n");
+    bool braced = at[1] == '{';
+    if (!length || length >= NAME_LIMIT || (braced && at[2 + length] != '}'))
+        return 0;
+    memcpy(name, at + (braced ? 2 : 1), length);
+    name[length] = '\0';
+    return length + (braced ? 3 : 1);
+}
+
+static void add_indented(Text *out, const char *value, const char *line)
+{
+    size_t indent = strspn(line, " \t");
+    for (const char *end; (end = strchr(value, '\n')); value = end + 1) {
+        text_add_bytes(out, value, (size_t)(end + 1 - value));
+        text_add_bytes(out, line, indent);
+    }
+    text_add(out, value);
+}
+
+const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up, const void *context)
+{
+    Text out = {.arena = arena};
+    const char *line = template;
+    for (const char *at = template; *at;) {
+        char name[NAME_LIMIT];
+        size_t length = *at == '$' ? take_name(at, name) : 0;
+        const char *value = length ? look_up(context, name) : NULL;
+        size_t indent = strspn(line, " \t");
+        if (!value) {
+            text_add_char(&out, *at);
+            line = *at == '\n' ? at + 1 : line;
+            at += starts_with(at, "$$") ? 2 : 1;
+        } else if (!*value && at == line + indent && at[length] == '\n') {
+            out.size -= indent;
+            line = at = at + length + 1;
+        } else {
+            add_indented(&out, value, line);
+            at += length;
+        }
+    }
+    text_add_char(&out, '\0');
+    return out.bytes;
+}

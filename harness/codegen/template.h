@@ -1,0 +1,14 @@
+// Templates, in which ${name} and $1 stand for text, and $$ for a dollar sign.
+#ifndef CODEGEN_TEMPLATE_H
+#define CODEGEN_TEMPLATE_H
+
+#include "base/text.h"
+
+// NULL for a name that it does not know, which then stays as it is written.
+typedef const char *TemplateLookup(const void *context, const char *name);
+
+// A text of several lines is indented as far as the line on which it starts. A line that held only
+// a name, which stood for nothing, is left out.
+const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up, const void *context);
+
+#endif
