@@ -13,7 +13,7 @@ LIT ?= $(PYTHON) /usr/lib/llvm-14/build/utils/lit/lit.py
 
 WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -Iharness
-LIBS = -ljansson -lelf
+LIBS = -ljansson -lelf -lm
 
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
 TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \

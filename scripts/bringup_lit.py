@@ -16,7 +16,7 @@ import lit.Test
 import lit.TestRunner
 
 OVERRIDES = {"unsupported": lit.Test.UNSUPPORTED, "built": lit.Test.UNSUPPORTED,
-             "trouble": lit.Test.UNRESOLVED}
+             "trouble": lit.Test.UNRESOLVED, "expected": lit.Test.XFAIL}
 
 
 def ask(program: str, *arguments: str) -> str:

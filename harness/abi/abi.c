@@ -50,7 +50,7 @@ Answer abi_judge(const Generator *self, Arena *arena, Check check, size_t number
     for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
         const char *received = printed_for(lines, leaf);
         if (received && !leaf_has_value(leaf, received))
-            return (Answer){CHECK_WRONG, describe_wrong(arena, &leaves, leaf, lines)};
+            return (Answer){CHECK_WRONG, .detail = describe_wrong(arena, &leaves, leaf, lines)};
         if (!received && !*when)
             when = format(arena, " before %s was received", leaf->path);
     }
@@ -70,11 +70,13 @@ static bool can_check(const Generator *self, Arena *arena, Check check)
     return context->language->can_check(&signature, (Direction)check.kind);
 }
 
-static Checks simplify(const Generator *self, Arena *arena, Check check)
+static Checks simplify(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                       size_t limit)
 {
+    (void)answer;
     Strings texts = signature_simplifications(arena, check.text);
     Checks simpler = {0};
-    for (size_t i = 0; i < texts.count; i++) {
+    for (size_t i = 0; i < texts.count && simpler.count < limit; i++) {
         Check candidate = {texts.items[i], check.kind};
         if (can_check(self, arena, candidate))
             *APPEND(arena, simpler.items, simpler.count) = candidate;
@@ -129,20 +131,20 @@ bool abi_generator(Arena *arena, const Lane *lane, const char *native_flags, Gen
     return true;
 }
 
-Checks abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t count,
-                  Strings *names)
+Lot abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t count)
 {
     Strings texts = signatures_generate(arena, seed, count);
-    Checks checks = {0};
+    Lot lot = {.names.arena = arena};
     for (size_t i = 0; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
             Check check = {texts.items[i], direction};
             if (!can_check(generator, arena, check))
                 continue;
-            *APPEND(arena, checks.items, checks.count) = check;
+            *APPEND(arena, lot.checks.items, lot.checks.count) = check;
             // The hash keeps `diff` from pairing the cells of two seeds.
-            strings_add(names, format(arena, "abi-%s/%04zu-%06" PRIx32, direction_name(direction),
-                                      i, (uint32_t)hash_text(0, check.text) >> 8));
+            strings_add(&lot.names,
+                        format(arena, "abi-%s/%04zu-%06" PRIx32, direction_name(direction), i,
+                               (uint32_t)hash_text(0, check.text) >> 8));
         }
-    return checks;
+    return lot;
 }

@@ -11,9 +11,8 @@ bool abi_generator(Arena *arena, const Lane *lane, const char *native_flags, Gen
                    Error *error);
 
 // A check for each of the first `count` signatures of a seed, in each direction that the runtime
-// has; and beside them, the names of their cells.
-Checks abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t count,
-                  Strings *names);
+// has.
+Lot abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t count);
 
 // As Generator.judge.
 Answer abi_judge(const Generator *self, Arena *arena, Check check, size_t number,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MOST_CRASHES = 10000 };
+
 const Language *language_find(const char *name)
 {
     static const Language *const all[] = {&language_c, &language_libffi, &language_csharp,
@@ -95,7 +97,7 @@ const char *write_batch(Arena *arena, const Language *language, const Check *che
 {
     Program program = make_program(arena, checks, count, true);
     const char *exec = format(arena, "%%exec%s --", library_option(language));
-    const char *script = batch_script(arena, exec, count);
+    const char *script = batch_script(arena, exec, count, MOST_CRASHES);
     return assemble(language, &program, "A batch of `bringup abi`.", script, native_flags);
 }
 

@@ -1,15 +1,7 @@
 #include "abi/signature.h"
+#include "base/random.h"
 
 #include <string.h>
-
-// splitmix64: the C library's generators differ from one machine to the next.
-static size_t below(uint64_t *state, size_t limit)
-{
-    uint64_t z = *state += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return (size_t)((z ^ z >> 31) % limit);
-}
 
 static const char *repeated(Arena *arena, const char *type, int count)
 {
@@ -53,17 +45,17 @@ static void add_systematic(Strings *all)
 static void add_type(Text *text, uint64_t *state, int depth)
 {
     static const char *const alphabets[] = {SCALARS, SCALARS, "f", "d", "fd", "bBhH"};
-    const char *alphabet = alphabets[below(state, COUNT(alphabets))];
+    const char *alphabet = alphabets[random_below(state, COUNT(alphabets))];
     text_add_char(text, '{');
-    for (size_t members = 1 + below(state, depth ? 2 : 4); members--;) {
-        size_t kind = below(state, 8);
+    for (size_t members = 1 + random_below(state, depth ? 2 : 4); members--;) {
+        size_t kind = random_below(state, 8);
         if (kind == 0 && depth < 2) {
             add_type(text, state, depth + 1);
             continue;
         }
         if (kind == 1)
-            text_add_char(text, (char)('2' + below(state, 3)));
-        text_add_char(text, alphabet[below(state, strlen(alphabet))]);
+            text_add_char(text, (char)('2' + random_below(state, 3)));
+        text_add_char(text, alphabet[random_below(state, strlen(alphabet))]);
     }
     text_add_char(text, '}');
 }
@@ -72,27 +64,27 @@ static void add_any(Text *text, uint64_t *state, const char *scalars, bool struc
 {
     bool is_struct = false;
     if (structs)
-        is_struct = below(state, 3) == 0;
+        is_struct = random_below(state, 3) == 0;
     if (is_struct)
         add_type(text, state, 0);
     else
-        text_add_char(text, scalars[below(state, strlen(scalars))]);
+        text_add_char(text, scalars[random_below(state, strlen(scalars))]);
 }
 
 static const char *random_signature(Arena *arena, uint64_t *state)
 {
     static const char *const mixes[] = {SCALARS, SCALARS, "fdi", "ilpbh"};
     Text text = {.arena = arena};
-    const char *scalars = mixes[below(state, COUNT(mixes))];
-    bool variadic = below(state, 10) == 0, structs = below(state, 4) != 0;
+    const char *scalars = mixes[random_below(state, COUNT(mixes))];
+    bool variadic = random_below(state, 10) == 0, structs = random_below(state, 4) != 0;
     add_any(&text, state, SCALARS "vv", structs);
-    for (size_t count = below(state, below(state, 4) ? 7 : 15); count--;) {
+    for (size_t count = random_below(state, random_below(state, 4) ? 7 : 15); count--;) {
         text_add_char(&text, ' ');
         add_any(&text, state, scalars, structs);
     }
     if (variadic)
         text_add(&text, " i .");
-    for (size_t count = variadic ? 1 + below(state, 10) : 0; count--;) {
+    for (size_t count = variadic ? 1 + random_below(state, 10) : 0; count--;) {
         text_add_char(&text, ' ');
         add_any(&text, state, "ildpIL", false);
     }

@@ -96,12 +96,8 @@ static void list_runtime_flags(Flags *flags, const Lane *lane)
 {
     Arena *arena = flags->bisection->arena;
     flags->names = settings_words(arena, &lane->settings, KEY_BISECT_FLAGS);
-    for (size_t i = 0; i < flags->names.count; i++) {
-        Bindings name = {0};
-        bind_word(arena, &name, "{arguments}", flags->names.items[i]);
-        strings_add(&flags->removals,
-                    substitute(arena, "%{bisect-flag-off}", &lane->settings, &name, &(Error){0}));
-    }
+    for (size_t i = 0; i < flags->names.count; i++)
+        strings_add(&flags->removals, lane_flag_off(arena, lane, flags->names.items[i]));
 }
 
 static bool search(Flags *flags, const Lane *lane, bool is_c)

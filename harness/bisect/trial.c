@@ -35,9 +35,7 @@ bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
 
 void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags)
 {
-    bool is_compiled_c = !*lane_get(bisection->arena, lane, KEY_BISECT_FLAGS);
-    settings_add(bisection->arena, &lane->settings, is_compiled_c ? KEY_LAST_CFLAGS : KEY_OPTIONS,
-                 flags);
+    *lane = lane_with_flags(bisection->arena, lane, flags);
 }
 
 // The script is copied, since a host that compiles is sent no file from this machine's /usr.

@@ -74,15 +74,15 @@ static uint64_t hash_environment(const Workspace *workspace)
     return sum;
 }
 
-// The case is in the key so that two which give one command do not push each other out. The
+// The case's name is in the key so that two which give one command do not push each other out. The
 // machine is, for a cache in a shared home and a flag such as -march=native.
 static Store store_for(Arena *arena, const Workspace *workspace, const Strings *argv,
                        const char *output)
 {
     struct utsname machine;
     uname(&machine);
-    uint64_t key =
-        hash_text(hash_text(hash_environment(workspace), machine.nodename), workspace->source);
+    uint64_t key = hash_text(hash_text(hash_environment(workspace), machine.nodename),
+                             path_name(workspace->source));
     const char *here = path_absolute(arena, "");
     key = hash_text(key, without_work(arena, workspace, format(arena, "%s/", here)));
     for (size_t i = 0; i < argv->count; i++) {

@@ -55,6 +55,7 @@ int command_exec(Invocation *invocation);
 int command_explain(Invocation *invocation);
 int command_debug(Invocation *invocation);
 int command_abi(Invocation *invocation);
+int command_codegen(Invocation *invocation);
 int command_bisect(Invocation *invocation);
 int command_diff(Invocation *invocation);
 int command_merge(Invocation *invocation);

@@ -17,6 +17,8 @@ static const Subcommand subcommands[] = {
      .main = command_debug},
     {"abi", "-t TARGET -r RUNTIME", "Find calling-convention bugs, and shrink them",
      .main = command_abi},
+    {"codegen", "-t TARGET -r RUNTIME", "Find wrong generated code, and shrink it",
+     .main = command_codegen},
     {"bisect", "commits|flags|passes|objects|methods|check CASE -t TARGET",
      "Find the smallest thing to blame for a failure", .main = command_bisect},
     {"diff", "OLD NEW", "List what regressed, was lost, fixed or added between two runs",

@@ -187,7 +187,8 @@ static bool survives_wide_registers(Op op, double x, double y, double rounded)
 // x - floor(x / y) * y, where no step rounds and a fused one would give the same.
 static bool floored_remainder(double x, double y, double *rest)
 {
-    bool is_plain = fabs(x) < 0x1p40 && fabs(y) < 0x1p40 && y != 0 && x != 0 && floor(x * 4) == x * 4 && floor(y * 4) == y * 4;
+    bool is_plain = fabs(x) < 0x1p40 && fabs(y) < 0x1p40 && y != 0 && x != 0 &&
+                    floor(x * 4) == x * 4 && floor(y * 4) == y * 4;
     *rest = is_plain ? x - floor(x / y) * y : 0;
     return is_plain;
 }
@@ -195,7 +196,9 @@ static bool floored_remainder(double x, double y, double *rest)
 // False where languages differ. Each result, rounded to a float, is what floats would have given.
 static bool on_reals(Op op, double x, double y, double *result)
 {
-    static double (*const unary[OP_COUNT])(double) = {[OP_ABS] = fabs, [OP_SQRT] = sqrt, [OP_FLOOR] = floor, [OP_CEIL] = ceil, [OP_TRUNC] = trunc, [OP_ROUND] = nearbyint};
+    static double (*const unary[OP_COUNT])(double) = {
+        [OP_ABS] = fabs,  [OP_SQRT] = sqrt,   [OP_FLOOR] = floor,
+        [OP_CEIL] = ceil, [OP_TRUNC] = trunc, [OP_ROUND] = nearbyint};
     switch (op) {
     case OP_ADD:
         *result = x + y;

@@ -10,22 +10,33 @@ static const char some_wide[] = "0x80000000 0x100000000 -0x100000000 3037000500"
 static const char some_reals[] = "3 -1 0.5 0.1 16777216 -1e30 1e-30 3.4e38 1e-40";
 static const char some_doubles[] = "1.7e308 5e-324";
 
-static const char more_integers[] = "127 128 -128 -129 256 32767 32768 -32769 65535 16777217 0x80000081 0xffffff7f";
-static const char more_wide[] = "-0x80000001 0x1000000ff 0xffffffff00000001 0x20000000000001 0x8000000000000401 0xfedcba9876543210 0x4000008000000001";
-static const char more_reals[] = "-0.5 0.49999999999999994 1.5 -1.5 2.5 -2.5 -0.99 127.9 128 -128.9 -129 255.9 256 32767.9 32768 -32768.9 -32769 65535.9 65536 "
-    "8388607.5 16777217 2147483520 2147483647.5 2147483648 -2147483648.5 -2147483904 3000000000.5 4294967295.5 4294967296 "
-    "4503599627370495.5 4503599627370497 9.2e18 9223372036854775808 -9223372036854775808 1.8e19 18446744073709551616 1.00000005960464478";
+static const char more_integers[] =
+    "127 128 -128 -129 256 32767 32768 -32769 65535 16777217 0x80000081 0xffffff7f";
+static const char more_wide[] = "-0x80000001 0x1000000ff 0xffffffff00000001 0x20000000000001 "
+                                "0x8000000000000401 0xfedcba9876543210 0x4000008000000001";
+static const char more_reals[] =
+    "-0.5 0.49999999999999994 1.5 -1.5 2.5 -2.5 -0.99 127.9 128 -128.9 -129 255.9 256 32767.9 "
+    "32768 -32768.9 -32769 65535.9 65536 "
+    "8388607.5 16777217 2147483520 2147483647.5 2147483648 -2147483648.5 -2147483904 3000000000.5 "
+    "4294967295.5 4294967296 "
+    "4503599627370495.5 4503599627370497 9.2e18 9223372036854775808 -9223372036854775808 1.8e19 "
+    "18446744073709551616 1.00000005960464478";
 
 // Multipliers that become shifts and adds; 8 bits (x86); 8 rotated (ARM); repeated patterns (Thumb,
 // AArch64); 12 (RISC-V, AArch64); 13 (SPARC); 16 (PowerPC, MIPS); 20 (s390); and each half of 32.
-static const char immediates[] = "0 1 2 3 5 9 10 100 -1 -2 -5 127 128 -128 -129 255 256 257 -255 -256 -257 0x3fc 0xff000000 0xf000000f 0x00ff00ff "
-    "2047 2048 -2048 -2049 4095 4096 4097 -4095 -4096 -4097 0xfff000 32767 32768 -32768 -32769 65535 65536 -65536 524288 "
-    "0x12345678 0xedcba987 0x7fff8000 0x7fffffff -0x80000000";
-static const char wide_immediates[] = "0x80000000 -0x80000001 0xffffffff 0x100000000 -0x100000000 0xffff00000000 0x5555555555555555 "
-    "0x123456789abcdef1 0xfedcba9876543210 0xffff1234ffffffff 0x7fffffffffffffff 0x8000000000000000";
+static const char immediates[] = "0 1 2 3 5 9 10 100 -1 -2 -5 127 128 -128 -129 255 256 257 -255 "
+                                 "-256 -257 0x3fc 0xff000000 0xf000000f 0x00ff00ff "
+                                 "2047 2048 -2048 -2049 4095 4096 4097 -4095 -4096 -4097 0xfff000 "
+                                 "32767 32768 -32768 -32769 65535 65536 -65536 524288 "
+                                 "0x12345678 0xedcba987 0x7fff8000 0x7fffffff -0x80000000";
+static const char wide_immediates[] =
+    "0x80000000 -0x80000001 0xffffffff 0x100000000 -0x100000000 0xffff00000000 0x5555555555555555 "
+    "0x123456789abcdef1 0xfedcba9876543210 0xffff1234ffffffff 0x7fffffffffffffff "
+    "0x8000000000000000";
 
 // Zero, those that ARM's and AArch64's 8 bits can hold, and those that they cannot.
-static const char real_immediates[] = "0 -0.0 1 -1 2 0.5 0.125 31 -1.9375 32 0.1 3 1e10 4294967296 inf nan";
+static const char real_immediates[] =
+    "0 -0.0 1 -1 2 0.5 0.125 31 -1.9375 32 0.1 3 1e10 4294967296 inf nan";
 
 void values_add(Arena *arena, Values *values, Bits bits)
 {
@@ -48,7 +59,8 @@ Values values_parse(Arena *arena, Type type, const char *text)
     return values;
 }
 
-static void add_level(Arena *arena, Values *values, Type type, const char *integers, const char *wide, const char *reals)
+static void add_level(Arena *arena, Values *values, Type type, const char *integers,
+                      const char *wide, const char *reals)
 {
     add_words(arena, values, type, type_is_real(type) ? reals : integers);
     if (type == I64 || type == U64)

@@ -22,7 +22,8 @@ const char *builder_text(Builder *builder, const char *pattern, ...)
 
 const char *builder_literal(Builder *builder, Type type, Bits bits)
 {
-    return builder_text(builder, "%s=%s", type_name(type), bits_text(&builder->scratch, type, bits));
+    return builder_text(builder, "%s=%s", type_name(type),
+                        bits_text(&builder->scratch, type, bits));
 }
 
 Rows rows_of(Builder *builder, Values values)
@@ -60,7 +61,8 @@ Rows rows_drawn(Builder *builder, const Type *types, size_t width, size_t count,
             if (i >= ORDINARY_ROWS && random_below(&seed, 4))
                 row[j] = lists[type].items[random_below(&seed, lists[type].count)];
             else
-                row[j] = type_is_real(type) ? bits_of_real(type, small + 0.25) : bits_of_small(type, small);
+                row[j] = type_is_real(type) ? bits_of_real(type, small + 0.25)
+                                            : bits_of_small(type, small);
         }
         rows_add(arena, &rows, row);
     }
@@ -80,7 +82,8 @@ static Rows choose_rows(Arena *arena, const Language *language, const Program *p
     }
     size_t stride = exceptions / MOST_EXCEPTIONS + 1;
     for (size_t i = 0; i < rows->count; i++)
-        if (answers[i].gives == GIVES_VALUE || (answers[i].gives == GIVES_EXCEPTION && seen++ % stride == 0))
+        if (answers[i].gives == GIVES_VALUE ||
+            (answers[i].gives == GIVES_EXCEPTION && seen++ % stride == 0))
             *APPEND(arena, order, count) = i;
     for (size_t i = 1; i < count; i++)
         if (answers[order[i]].bits != answers[order[0]].bits) {
@@ -95,22 +98,46 @@ static Rows choose_rows(Arena *arena, const Language *language, const Program *p
     return chosen;
 }
 
+static uint64_t hash_shape(uint64_t hash, const Node *node)
+{
+    hash = hash_text(hash + (uint64_t)node->op * TYPE_COUNT * 2 + node->type, node->name);
+    for (size_t i = 0; i < node->count; i++)
+        hash = hash_shape(hash, node->children[i]);
+    return hash;
+}
+
+// The first of each shape is always kept. After it each shape takes its turn at another constant.
+static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
+{
+    uint64_t shape = hash_shape(0, root);
+    const char *key = format(arena, "%" PRIx64, shape);
+    json_int_t seen = json_integer_value(json_object_get(builder->taken, key));
+    json_object_set_new(builder->taken, key, json_integer(seen + 1));
+    return seen && ((uint64_t)seen + shape % 1000) % builder->constant_step;
+}
+
 // The hash keeps `diff` from pairing the cells of two seeds.
-static bool add_parsed(Builder *builder, Arena *arena, const char *label, const char *functions, Rows rows)
+static bool add_parsed(Builder *builder, Arena *arena, const char *label, const char *functions,
+                       Rows rows)
 {
     Program program = {node_parse(arena, format(arena, "(program %s)", functions)), rows};
-    const char *name = format(arena, "codegen-%s/%s-%08" PRIx32, builder->kind, label, (uint32_t)hash_text(0, functions));
-    if (json_object_get(builder->taken, name) || !language_can_spell(builder->language, program.root))
+    const char *name = format(arena, "codegen-%s/%s-%08" PRIx32, builder->kind, label,
+                              (uint32_t)hash_text(0, functions));
+    if (!builder->taken)
+        builder->taken = json_object();
+    if (json_object_get(builder->taken, name) ||
+        !language_can_spell(builder->language, program.root))
+        return false;
+    if (is_thinned_out(builder, arena, program.root))
         return false;
     program.rows = choose_rows(arena, builder->language, &program);
     if (!program.rows.count)
         return false;
-    if (!builder->taken)
-        builder->taken = json_object();
     json_object_set_new(builder->taken, name, json_true());
     builder->names.arena = builder->arena;
     strings_add(&builder->names, copy(builder->arena, name));
-    *APPEND(builder->arena, builder->checks.items, builder->checks.count) = (Check){.text = copy(builder->arena, program_text(arena, &program))};
+    *APPEND(builder->arena, builder->checks.items, builder->checks.count) =
+        (Check){.text = copy(builder->arena, program_text(arena, &program))};
     return true;
 }
 
@@ -130,7 +157,8 @@ static void find_parameters(const Node *node, const Node **parameters)
         find_parameters(node->children[i], parameters);
 }
 
-void add_statements(Builder *builder, const char *label, Type result, const char *statements, Rows rows)
+void add_statements(Builder *builder, const char *label, Type result, const char *statements,
+                    Rows rows)
 {
     const char *body = builder_text(builder, "(do %s)", statements);
     const Node *parameters[PARAMETER_LIMIT] = {0};
@@ -147,7 +175,8 @@ void add_expression(Builder *builder, const char *expression, Rows rows)
 {
     const Node *node = node_parse(&builder->scratch, expression);
     const char *label = builder_text(builder, "%s-%s", op_name(node->op), type_name(node->type));
-    add_statements(builder, label, node->type, builder_text(builder, "(return %s)", expression), rows);
+    add_statements(builder, label, node->type, builder_text(builder, "(return %s)", expression),
+                   rows);
 }
 
 void builder_end(Builder *builder)

@@ -12,9 +12,10 @@ typedef struct {
     Arena scratch;
     const Language *language;
     const char *kind;
+    size_t constant_step; // of programs that differ only in their constants, one in so many is kept
     Checks checks;
     Strings names; // of their cells
-    json_t *taken;
+    json_t *taken; // the names, and for each shape how often it has come
 } Builder;
 
 // Text that lasts until builder_end().
@@ -31,7 +32,8 @@ Rows rows_drawn(Builder *builder, const Type *types, size_t width, size_t count,
 bool add_program(Builder *builder, const char *label, const char *functions, Rows rows);
 
 // A program of one function, whose parameters are the a0, a1 and so on that its text names.
-void add_statements(Builder *builder, const char *label, Type result, const char *statements, Rows rows);
+void add_statements(Builder *builder, const char *label, Type result, const char *statements,
+                    Rows rows);
 void add_expression(Builder *builder, const char *expression, Rows rows);
 
 void builder_end(Builder *builder);

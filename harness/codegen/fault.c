@@ -2,7 +2,9 @@
 
 static bool ignores_sign(Op op)
 {
-    return (op >= OP_ADD && op <= OP_MUL) || (op >= OP_AND && op <= OP_SHL) || op == OP_ROL || op == OP_ROR || op == OP_NEG || op == OP_NOT || op == OP_BSWAP || op == OP_EQ || op == OP_NE || op == OP_STORE;
+    return (op >= OP_ADD && op <= OP_MUL) || (op >= OP_AND && op <= OP_SHL) || op == OP_ROL ||
+           op == OP_ROR || op == OP_NEG || op == OP_NOT || op == OP_BSWAP || op == OP_EQ ||
+           op == OP_NE || op == OP_STORE;
 }
 
 // Operations that one piece of a back end generates have one name.
@@ -23,22 +25,29 @@ static const char *word_for(Arena *arena, const Node *node, const json_t *suspec
 {
     const char *family = family_of(node->op);
     if (node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED)
-        return format(arena, "%s.%s.%s", family, type_name(node->children[0]->type), type_is_real(node->type) ? "real" : "integer");
+        return format(arena, "%s.%s.%s", family, type_name(node->children[0]->type),
+                      type_is_real(node->type) ? "real" : "integer");
     if (node->op == OP_GET || node->op == OP_PUT)
         return node->name;
     if (node->type == TYPE_COUNT || node->op == OP_NATIVE)
         return family;
-    bool by_width = !type_is_real(node->type) && (ignores_sign(node->op) || node->op == OP_SHL_MASKED || op_class(node->op) == CLASS_CONDITION);
-    const char *word = by_width ? format(arena, "%s.%d", family, type_width(node->type)) : format(arena, "%s.%s", family, type_name(node->type));
+    bool by_width =
+        !type_is_real(node->type) && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
+                                      op_class(node->op) == CLASS_CONDITION);
+    const char *word = by_width ? format(arena, "%s.%d", family, type_width(node->type))
+                                : format(arena, "%s.%s", family, type_name(node->type));
     bool has_constant = false;
     for (size_t i = 0; i < node->count && op_class(node->op) <= CLASS_CONDITION; i++)
         has_constant |= node->children[i]->op == OP_LITERAL;
-    return has_constant && !json_object_get(suspects, word) ? format(arena, "%s.constant", word) : word;
+    return has_constant && !json_object_get(suspects, word) ? format(arena, "%s.constant", word)
+                                                            : word;
 }
 
 static bool is_scaffolding(Op op)
 {
-    return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) || op == OP_DO || op == OP_SET || op == OP_IF || op == OP_RETURN || op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL;
+    return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
+           op == OP_DO || op == OP_SET || op == OP_IF || op == OP_RETURN || op == OP_TRUTH ||
+           op == OP_SELECT || op == OP_CASE || op == OP_CALL;
 }
 
 static void add_words(const Node *node, const json_t *suspects, Strings *words)

@@ -10,11 +10,15 @@ typedef enum { AS_BRANCH, AS_VALUE, AS_SKIP, AS_SELECT, FORM_COUNT } Form;
 
 static void add_condition(Builder *builder, const char *condition, Form form, Rows rows)
 {
-    static const char *const before[] = {"(if ", "(return (truth.i32 ", "(set i32:v0 i32=5) (if ", "(return (select.i32 "};
-    static const char *const after[] = {" (do (return i32=11)) (do)) (return i32=22)", "))", " (do) (do (set i32:v0 i32=9))) (return i32:v0)", " i32=-3 i32=300))"};
+    static const char *const before[] = {"(if ", "(return (truth.i32 ", "(set i32:v0 i32=5) (if ",
+                                         "(return (select.i32 "};
+    static const char *const after[] = {" (do (return i32=11)) (do)) (return i32=22)", "))",
+                                        " (do) (do (set i32:v0 i32=9))) (return i32:v0)",
+                                        " i32=-3 i32=300))"};
     const Node *node = node_parse(&builder->scratch, condition);
     const char *label = builder_text(builder, "%s-%s", op_name(node->op), type_name(node->type));
-    add_statements(builder, label, I32, builder_text(builder, "%s%s%s", before[form], condition, after[form]), rows);
+    add_statements(builder, label, I32,
+                   builder_text(builder, "%s%s%s", before[form], condition, after[form]), rows);
 }
 
 static void add_with_two_variables(Builder *builder, Type type)
@@ -24,7 +28,8 @@ static void add_with_two_variables(Builder *builder, Type type)
         for (Form form = 0; form < FORM_COUNT; form++) {
             Values values = form <= AS_VALUE ? some : few;
             const char *shape = builder_text(builder, "(%s.T T:a0 T:a1)", predicates[i]);
-            add_condition(builder, with_type(builder, shape, type), form, rows_times(builder, rows_of(builder, values), values));
+            add_condition(builder, with_type(builder, shape, type), form,
+                          rows_times(builder, rows_of(builder, values), values));
         }
 }
 
@@ -37,7 +42,14 @@ static Values around(Builder *builder, Type type, Bits constant)
         return values;
     }
     Values values = values_parse(arena, type, "7");
-    const Bits near[] = {constant - 1, constant, constant + 1, 0 - constant, ~constant, constant ^ UINT64_C(1) << 32, constant ^ UINT64_C(1) << 31, constant ^ UINT64_C(1) << 63};
+    const Bits near[] = {constant - 1,
+                         constant,
+                         constant + 1,
+                         0 - constant,
+                         ~constant,
+                         constant ^ UINT64_C(1) << 32,
+                         constant ^ UINT64_C(1) << 31,
+                         constant ^ UINT64_C(1) << 63};
     for (size_t i = 0; i < COUNT(near); i++)
         values_add(arena, &values, bits_wrap(type, near[i]));
     return values;
@@ -51,17 +63,22 @@ static void add_with_constants(Builder *builder, Type type)
     for (size_t i = 0; i < constants.count; i++)
         for (size_t j = 0; j < COUNT(predicates); j++) {
             Bits constant = constants.items[i];
-            bool is_its_turn = j == 2 + (i + type) % 4 || (j == i % 2 && type != U32 && type != U64);
+            bool is_its_turn =
+                j == 2 + (i + type) % 4 || (j == i % 2 && type != U32 && type != U64);
             if (constant && !is_its_turn)
                 continue;
             const char *literal = builder_literal(builder, type, constant), *name = type_name(type);
-            const char *condition = builder_text(builder, "(%s.%s %s:a0 %s)", predicates[j], name, name, literal);
+            const char *condition =
+                builder_text(builder, "(%s.%s %s:a0 %s)", predicates[j], name, name, literal);
             Rows rows = rows_of(builder, around(builder, type, constant));
             add_condition(builder, condition, i % 3 == 2 ? AS_VALUE : AS_BRANCH, rows);
             if (!constant)
                 add_condition(builder, condition, AS_VALUE, rows);
             if (i % 12 == 0)
-                add_condition(builder, builder_text(builder, "(%s.%s %s %s:a0)", predicates[j], name, literal, name), AS_BRANCH, rows);
+                add_condition(
+                    builder,
+                    builder_text(builder, "(%s.%s %s %s:a0)", predicates[j], name, literal, name),
+                    AS_BRANCH, rows);
         }
 }
 
@@ -69,15 +86,31 @@ static void add_with_constants(Builder *builder, Type type)
 static void add_fused_tests(Builder *builder, Type type)
 {
     Values values = values_few(&builder->scratch, type);
-    Rows singles = rows_of(builder, values_all(&builder->scratch, type)), pairs = rows_times(builder, rows_of(builder, values), values);
+    Rows singles = rows_of(builder, values_all(&builder->scratch, type)),
+         pairs = rows_times(builder, rows_of(builder, values), values);
     for (const char *const *op = WORDS("add", "sub", "and"); *op; op++)
         for (size_t i = 0; i < COUNT(predicates); i++)
-            add_condition(builder, with_type(builder, builder_text(builder, "(%s.T (%s.T T:a0 T:a1) T=0)", predicates[i], *op), type), AS_BRANCH, pairs);
-    Values masks = values_parse(&builder->scratch, type, "1 0x80 0xff 0x8000 0xff00 0x80000000 0x100000000 0x8000000000000000 0x12345");
+            add_condition(
+                builder,
+                with_type(builder,
+                          builder_text(builder, "(%s.T (%s.T T:a0 T:a1) T=0)", predicates[i], *op),
+                          type),
+                AS_BRANCH, pairs);
+    Values masks =
+        values_parse(&builder->scratch, type,
+                     "1 0x80 0xff 0x8000 0xff00 0x80000000 0x100000000 0x8000000000000000 0x12345");
     for (size_t i = 0; i < masks.count; i++)
-        add_condition(builder, with_type(builder, builder_text(builder, "(%s.T (and.T T:a0 %s) T=0)", predicates[i % 2], builder_literal(builder, type, masks.items[i])), type), AS_BRANCH, singles);
-    add_condition(builder, with_type(builder, "(lt.T T:a0 (shl.T T:a1 i32=2))", type), AS_BRANCH, pairs);
-    add_condition(builder, with_type(builder, "(le.T (shr.T T:a0 i32=1) T:a1)", type), AS_BRANCH, pairs);
+        add_condition(
+            builder,
+            with_type(builder,
+                      builder_text(builder, "(%s.T (and.T T:a0 %s) T=0)", predicates[i % 2],
+                                   builder_literal(builder, type, masks.items[i])),
+                      type),
+            AS_BRANCH, singles);
+    add_condition(builder, with_type(builder, "(lt.T T:a0 (shl.T T:a1 i32=2))", type), AS_BRANCH,
+                  pairs);
+    add_condition(builder, with_type(builder, "(le.T (shr.T T:a0 i32=1) T:a1)", type), AS_BRANCH,
+                  pairs);
 }
 
 void generate_compare(Builder *builder)
@@ -91,7 +124,10 @@ void generate_compare(Builder *builder)
     add_fused_tests(builder, I64);
     for (Type type = F32; type <= F64; type++)
         for (size_t i = 0; i < COUNT(predicates); i++)
-            add_condition(builder, with_type(builder, builder_text(builder, "(%s.T T:a0 T:a0)", predicates[i]), type), AS_BRANCH, rows_of(builder, values_few(&builder->scratch, type)));
+            add_condition(
+                builder,
+                with_type(builder, builder_text(builder, "(%s.T T:a0 T:a0)", predicates[i]), type),
+                AS_BRANCH, rows_of(builder, values_few(&builder->scratch, type)));
 }
 
 // `count` cases, `step` apart from `first` on; and operands on each side of every one.
@@ -103,13 +139,15 @@ static void add_switch(Builder *builder, Type type, uint64_t first, uint64_t ste
     text_format(&text, "(switch %s:a0", type_name(type));
     for (unsigned i = 0; i < count; i++) {
         Bits label = bits_wrap(type, first + i * step);
-        text_format(&text, " (case %s (do (set i32:v0 (xor.i32 (convert.i32 %s:a0) i32=%u))))", builder_literal(builder, type, label), type_name(type), i * i * 37 + 11);
+        text_format(&text, " (case %s (do (set i32:v0 (xor.i32 (convert.i32 %s:a0) i32=%u))))",
+                    builder_literal(builder, type, label), type_name(type), i * i * 37 + 11);
         for (Bits near = label - 1; near != label + 2; near++)
             values_add(arena, &operands, bits_wrap(type, near));
         values_add(arena, &operands, bits_wrap(type, label ^ UINT64_C(1) << 32));
     }
     text_add(&text, " (do (set i32:v0 i32=-1))) (return i32:v0)");
-    add_statements(builder, builder_text(builder, "switch-%s", type_name(type)), I32, text.bytes, rows_of(builder, operands));
+    add_statements(builder, builder_text(builder, "switch-%s", type_name(type)), I32, text.bytes,
+                   rows_of(builder, operands));
 }
 
 void generate_switch(Builder *builder)

@@ -6,26 +6,35 @@ static void add_real_operations(Builder *builder, Type type)
 {
     Arena *arena = &builder->scratch;
     Values constants = values_immediate(arena, type);
-    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max"); *op; op++)
+    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max"); *op;
+         op++)
         add_with_variables(builder, *op, type);
     for (const char *const *op = WORDS("add", "sub", "mul", "div"); *op; op++) {
         add_constant_first(builder, *op, type, "0 1 -2.5");
         for (size_t i = 0; i < constants.count; i++)
             add_with_constant(builder, *op, type, constants.items[i], values_few(arena, type));
     }
-    for (const char *const *op = WORDS("neg", "abs", "sqrt", "floor", "ceil", "trunc", "round"); *op; op++)
+    for (const char *const *op = WORDS("neg", "abs", "sqrt", "floor", "ceil", "trunc", "round");
+         *op; op++)
         add_shape(builder, builder_text(builder, "(%s.T T:a0)", *op), type, 1);
 }
 
 // Each product is rounded before it is added, so a fused instruction gives another answer.
 static void add_fused_reals(Builder *builder, Type type)
 {
-    const char *const *triples = WORDS("(add.T (mul.T T:a0 T:a1) T:a2)", "(add.T T:a2 (mul.T T:a0 T:a1))", "(sub.T (mul.T T:a0 T:a1) T:a2)", "(sub.T T:a2 (mul.T T:a0 T:a1))", "(add.T (add.T T:a0 T:a1) T:a2)", "(div.T (sub.T T:a2 T:a0) T:a1)");
+    const char *const *triples =
+        WORDS("(add.T (mul.T T:a0 T:a1) T:a2)", "(add.T T:a2 (mul.T T:a0 T:a1))",
+              "(sub.T (mul.T T:a0 T:a1) T:a2)", "(sub.T T:a2 (mul.T T:a0 T:a1))",
+              "(add.T (add.T T:a0 T:a1) T:a2)", "(div.T (sub.T T:a2 T:a0) T:a1)");
     for (; *triples; triples++)
         add_shape(builder, *triples, type, 3);
-    for (const char *const *shape = WORDS("(neg.T (mul.T T:a0 T:a1))", "(sub.T T:a1 T:a0)", "(div.T T:a1 T:a0)", "(neg.T (sub.T T:a0 T:a1))"); *shape; shape++)
+    for (const char *const *shape = WORDS("(neg.T (mul.T T:a0 T:a1))", "(sub.T T:a1 T:a0)",
+                                          "(div.T T:a1 T:a0)", "(neg.T (sub.T T:a0 T:a1))");
+         *shape; shape++)
         add_shape(builder, *shape, type, 2);
-    for (const char *const *shape = WORDS("(sub.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T (abs.T T:a0))"); *shape; shape++)
+    for (const char *const *shape =
+             WORDS("(sub.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T (abs.T T:a0))");
+         *shape; shape++)
         add_shape(builder, *shape, type, 1);
 }
 
@@ -54,9 +63,12 @@ static void add_constants(Builder *builder, Type type)
     for (size_t first = 0; first < constants.count; first += A_PROGRAM) {
         Text text = {.arena = &builder->scratch};
         for (size_t i = 0; i < A_PROGRAM; i++)
-            text_format(&text, "(if (eq.i32 i32:a0 i32=%zu) (do (return %s)) (do))", i, builder_literal(builder, type, constants.items[(first + i) % constants.count]));
+            text_format(
+                &text, "(if (eq.i32 i32:a0 i32=%zu) (do (return %s)) (do))", i,
+                builder_literal(builder, type, constants.items[(first + i) % constants.count]));
         text_format(&text, "(return %s=0)", name);
-        add_statements(builder, builder_text(builder, "constant-%s", name), type, text.bytes, rows_of(builder, choices));
+        add_statements(builder, builder_text(builder, "constant-%s", name), type, text.bytes,
+                       rows_of(builder, choices));
     }
 }
 
@@ -67,14 +79,21 @@ void generate_convert(Builder *builder)
         for (Type to = 0; to < TYPE_COUNT; to++) {
             if (from == to)
                 continue;
-            const char *converted = builder_text(builder, "(convert.%s %s:a0)", type_name(to), type_name(from));
+            const char *converted =
+                builder_text(builder, "(convert.%s %s:a0)", type_name(to), type_name(from));
             add_conversion(builder, converted, from);
             // Returning a narrow value may tidy it up, and going on with it does not.
             if (type_width(to) < 64 && type_width(from) >= 32)
-                add_conversion(builder, builder_text(builder, "(convert.%s %s)", type_is_real(to) ? "f64" : "i64", converted), from);
+                add_conversion(builder,
+                               builder_text(builder, "(convert.%s %s)",
+                                            type_is_real(to) ? "f64" : "i64", converted),
+                               from);
         }
     for (size_t i = 0; i < COUNT(same_width); i++)
-        add_conversion(builder, builder_text(builder, "(bits.%s %s:a0)", type_name(same_width[i][1]), type_name(same_width[i][0])), same_width[i][0]);
+        add_conversion(builder,
+                       builder_text(builder, "(bits.%s %s:a0)", type_name(same_width[i][1]),
+                                    type_name(same_width[i][0])),
+                       same_width[i][0]);
     for (const char *const *op = WORDS("floor", "ceil", "round"); *op; op++)
         add_conversion(builder, builder_text(builder, "(convert.i32 (%s.f64 f64:a0))", *op), F64);
     add_constants(builder, I32);

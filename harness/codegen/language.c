@@ -12,8 +12,11 @@
 
 enum { FRAME_LIMIT = 1 << 20, DEFAULT_SLOTS = 1024 };
 
-static const char language_keys[] = "comment compile-flags exec-flags breakpoint cures most-variables narrows-reals reports-exceptions tiered interpreted";
-static const char structure_keys[] = "function native import parameter local column argument signature entry column-parameter import-parameter native-name";
+static const char language_keys[] =
+    "comment compile-flags exec-flags breakpoint matrix-step most-variables narrows-reals "
+    "reports-exceptions tiered interpreted";
+static const char structure_keys[] = "function native import parameter local column argument "
+                                     "signature entry  import-parameter native-name";
 
 typedef struct {
     Arena *arena;
@@ -38,13 +41,18 @@ static const char *with_line_breaks(Arena *arena, const char *value)
 
 static void set_template(Reader *reader, const char *section, const IniEntry *entry)
 {
-    json_object_set_new(reader->language->templates, format(reader->arena, "%s %s", section, entry->key), json_text(with_line_breaks(reader->arena, entry->value)));
+    json_object_set_new(reader->language->templates,
+                        format(reader->arena, "%s %s", section, entry->key),
+                        json_text(with_line_breaks(reader->arena, entry->value)));
 }
 
-static bool reject(Reader *reader, const IniEntry *entry, const char *what, const char *word, const char *known)
+static bool reject(Reader *reader, const IniEntry *entry, const char *what, const char *word,
+                   const char *known)
 {
     Strings names = split_words(reader->arena, known);
-    return fail_at(reader->error, path_shown(reader->arena, reader->ini.path), entry->line, entry->column, "unknown %s '%s'; %s", what, word, suggest(reader->arena, word, &names));
+    return fail_at(reader->error, path_shown(reader->arena, reader->ini.path), entry->line,
+                   entry->column, "unknown %s '%s'; %s", what, word,
+                   suggest(reader->arena, word, &names));
 }
 
 static bool is_among(Arena *arena, const char *word, const char *words)
@@ -64,7 +72,8 @@ static bool check_spelling_key(Reader *reader, const IniEntry *entry)
     for (Op op = 0; op < OP_COUNT; op++)
         text_format(&known, " %s", op_name(op));
     if (!pieces.count || !is_among(arena, pieces.items[0], known.bytes))
-        return reject(reader, entry, "operation", pieces.count ? pieces.items[0] : entry->key, known.bytes);
+        return reject(reader, entry, "operation", pieces.count ? pieces.items[0] : entry->key,
+                      known.bytes);
     const char *classes = format(arena, "%s signed unsigned integer real any", type_names);
     for (size_t i = 1; i < pieces.count; i++)
         if (!is_among(arena, pieces.items[i], classes))
@@ -102,7 +111,9 @@ static bool check_keys(Reader *reader, size_t heading, const char *allowed, cons
     Strings keys = split_words(reader->arena, needed);
     for (size_t i = 0; i < keys.count; i++)
         if (!ini_value_under(ini, heading, keys.items[i]))
-            return fail_at(reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1, "this section needs the key '%s'; add it", keys.items[i]);
+            return fail_at(reader->error, path_shown(reader->arena, ini->path),
+                           ini->entries[heading].line, 1, "this section needs the key '%s'; add it",
+                           keys.items[i]);
     return true;
 }
 
@@ -122,21 +133,24 @@ static bool take_place(Reader *reader, size_t heading)
 {
     Language *language = reader->language;
     const Ini *ini = &reader->ini;
-    if (!check_keys(reader, heading, "declare put get types slots checks-bounds collected", "put get"))
+    if (!check_keys(reader, heading, "declare put get types slots checks-bounds collected",
+                    "put get"))
         return false;
     long slots = strtol(template_under(reader, heading, "slots"), NULL, 10);
     const char *name = ini->entries[heading].argument;
     if (!*name || strpbrk(name, " \t()"))
-        return fail_at(reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1, "a place needs a name of one word, as in [place array]");
-    *APPEND(reader->arena, language->places, language->place_count) = (Place){
-        .name = name,
-        .declare = template_under(reader, heading, "declare"),
-        .put = template_under(reader, heading, "put"),
-        .get = template_under(reader, heading, "get"),
-        .types = split_words(reader->arena, ini_value_under(ini, heading, "types")),
-        .slots = slots > 0 && slots < DEFAULT_SLOTS ? (size_t)slots : DEFAULT_SLOTS,
-        .checks_bounds = is_yes(ini_value_under(ini, heading, "checks-bounds")),
-        .is_collected = is_yes(ini_value_under(ini, heading, "collected"))};
+        return fail_at(reader->error, path_shown(reader->arena, ini->path),
+                       ini->entries[heading].line, 1,
+                       "a place needs a name of one word, as in [place array]");
+    *APPEND(reader->arena, language->places, language->place_count) =
+        (Place){.name = name,
+                .declare = template_under(reader, heading, "declare"),
+                .put = template_under(reader, heading, "put"),
+                .get = template_under(reader, heading, "get"),
+                .types = split_words(reader->arena, ini_value_under(ini, heading, "types")),
+                .slots = slots > 0 && slots < DEFAULT_SLOTS ? (size_t)slots : DEFAULT_SLOTS,
+                .checks_bounds = is_yes(ini_value_under(ini, heading, "checks-bounds")),
+                .is_collected = is_yes(ini_value_under(ini, heading, "collected"))};
     return true;
 }
 
@@ -145,7 +159,8 @@ static bool take_part(Reader *reader, size_t heading)
     Language *language = reader->language;
     if (!check_keys(reader, heading, "text", "text"))
         return false;
-    *APPEND(reader->arena, language->parts, language->part_count) = (Part){reader->ini.entries[heading].argument, template_under(reader, heading, "text")};
+    *APPEND(reader->arena, language->parts, language->part_count) =
+        (Part){reader->ini.entries[heading].argument, template_under(reader, heading, "text")};
     return true;
 }
 
@@ -153,7 +168,8 @@ static bool check_expression(Reader *reader, const IniEntry *entry, const char *
 {
     if (expression_check(expression, NULL, reader->error))
         return true;
-    return fail_at(reader->error, path_shown(reader->arena, reader->ini.path), entry->line, entry->column, "%s", reader->error->text);
+    return fail_at(reader->error, path_shown(reader->arena, reader->ini.path), entry->line,
+                   entry->column, "%s", reader->error->text);
 }
 
 static bool take_known(Reader *reader, size_t heading)
@@ -162,12 +178,15 @@ static bool take_known(Reader *reader, size_t heading)
     const Ini *ini = &reader->ini;
     if (!check_keys(reader, heading, "when matches reason", "when matches reason"))
         return false;
-    KnownFault fault = {ini_value_under(ini, heading, "matches"), ini_value_under(ini, heading, "reason")};
+    KnownFault fault = {ini_value_under(ini, heading, "matches"),
+                        ini_value_under(ini, heading, "reason")};
     const char *when = ini_value_under(ini, heading, "when");
     if (!check_expression(reader, &ini->entries[heading], when))
         return false;
     if (!pattern_check(fault.matches, reader->error))
-        return fail_at(reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1, "'matches' needs a POSIX extended regular expression (%s)", reader->error->text);
+        return fail_at(
+            reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1,
+            "'matches' needs a POSIX extended regular expression (%s)", reader->error->text);
     if (expression_holds(when, reader->features))
         *APPEND(reader->arena, language->known, language->known_count) = fault;
     return true;
@@ -184,12 +203,14 @@ static bool take_heading(Reader *reader, size_t heading)
         return take_known(reader, heading);
     if (equal(entry->section, "when"))
         return check_expression(reader, entry, entry->argument);
-    Strings types = split_words(reader->arena, equal(entry->section, "type") ? entry->argument : NULL);
+    Strings types =
+        split_words(reader->arena, equal(entry->section, "type") ? entry->argument : NULL);
     for (size_t i = 0; i < types.count; i++)
         if (!is_among(reader->arena, types.items[i], type_names))
             return reject(reader, entry, "type", types.items[i], type_names);
     if (!is_among(reader->arena, entry->section, "language spelling type"))
-        return reject(reader, entry, "section", entry->section, "language spelling type when place part known");
+        return reject(reader, entry, "section", entry->section,
+                      "language spelling type when place part known");
     return true;
 }
 
@@ -201,7 +222,8 @@ static bool read_file(Reader *reader, const char *path)
         const IniEntry *entry = &reader->ini.entries[i];
         if (!entry->key && !take_heading(reader, i))
             return false;
-        if (entry->key && !is_among(reader->arena, entry->section, "place part known") && !take_key(reader, entry))
+        if (entry->key && !is_among(reader->arena, entry->section, "place part known") &&
+            !take_key(reader, entry))
             return false;
     }
     return true;
@@ -217,11 +239,12 @@ static bool take_settings(Reader *reader)
 {
     Language *language = reader->language;
     long most = strtol(setting(language, "most-variables"), NULL, 10);
+    long step = strtol(setting(language, "matrix-step"), NULL, 10);
     language->comment = setting(language, "comment");
     language->compile_flags = setting(language, "compile-flags");
     language->exec_flags = setting(language, "exec-flags");
     language->breakpoint = setting(language, "breakpoint");
-    language->cures = split_words(reader->arena, setting(language, "cures"));
+    language->matrix_step = step > 0 ? (size_t)step : 1;
     language->most_variables = most > 0 ? (size_t)most : SIZE_MAX;
     language->narrows_reals = is_yes(setting(language, "narrows-reals"));
     language->reports_exceptions = is_yes(setting(language, "reports-exceptions"));
@@ -230,22 +253,27 @@ static bool take_settings(Reader *reader)
     const char *shown = path_shown(reader->arena, language->path);
     if (!*language->comment)
         return fail_at(reader->error, shown, 1, 1, "[language] needs the key 'comment'; add it");
-    for (const char *const *key = WORDS("function", "parameter", "column", "entry", "return"); *key; key++)
+    for (const char *const *key = WORDS("function", "parameter", "column", "entry", "return"); *key;
+         key++)
         if (!language_template(language, "spelling", *key))
-            return fail_at(reader->error, shown, 1, 1, "[spelling] needs the key '%s'; add it", *key);
+            return fail_at(reader->error, shown, 1, 1, "[spelling] needs the key '%s'; add it",
+                           *key);
     return true;
 }
 
-static bool load_folder(Arena *arena, const char *folder, const Strings *features, Language *language, Error *error)
+static bool load_folder(Arena *arena, const char *folder, const Strings *features,
+                        Language *language, Error *error)
 {
-    *language = (Language){.path = path_join(arena, folder, "language.ini"), .templates = json_object()};
+    *language =
+        (Language){.path = path_join(arena, folder, "language.ini"), .templates = json_object()};
     Reader reader = {arena, features, language, .error = error};
     const char *known = path_join(arena, folder, "known.ini");
     if (!read_file(&reader, language->path))
         return false;
     if (path_exists(known) && !read_file(&reader, known))
         return false;
-    language->frame = file_read_text(arena, path_join(arena, folder, "program.in"), FRAME_LIMIT, error);
+    language->frame =
+        file_read_text(arena, path_join(arena, folder, "program.in"), FRAME_LIMIT, error);
     if (!language->frame)
         return false;
     return take_settings(&reader);
@@ -257,16 +285,23 @@ bool language_load(Arena *arena, const Lane *lane, Language *language, Error *er
     Strings extensions = settings_words(arena, &lane->settings, KEY_EXTENSIONS);
     *language = (Language){0};
     if (!*folder || !extensions.count)
-        return fail(error, "%s: `codegen` cannot write programs for %s; give it a language with the key 'codegen', as docs/codegen-languages.md describes", path_shown(arena, lane->runtime->path), lane->label);
-    folder = path_join(arena, path_folder(arena, settings_find(&lane->settings, KEY_CODEGEN)->file), folder);
+        return fail(error,
+                    "%s: `codegen` cannot write programs for %s; give it a language with the key "
+                    "'codegen', as docs/codegen-languages.md describes",
+                    path_shown(arena, lane->runtime->path), lane->label);
+    folder = path_join(arena, path_folder(arena, settings_find(&lane->settings, KEY_CODEGEN)->file),
+                       folder);
     if (!load_folder(arena, folder, &lane->features, language, error))
         return false;
-    language->extension = format(arena, "%s%s", *extensions.items[0] == '.' ? "" : ".", extensions.items[0]);
+    language->extension =
+        format(arena, "%s%s", *extensions.items[0] == '.' ? "" : ".", extensions.items[0]);
     if (!language_template(language, "spelling", "import"))
         return true;
     Language *native = arena_alloc(arena, sizeof *native);
     language->native = native;
-    return load_folder(arena, path_join(arena, lane_get(arena, lane, KEY_INSTALLED), "runtimes/c/codegen"), &lane->features, native, error);
+    return load_folder(arena,
+                       path_join(arena, lane_get(arena, lane, KEY_INSTALLED), "runtimes/c/codegen"),
+                       &lane->features, native, error);
 }
 
 void language_free(Language *language)
@@ -313,7 +348,9 @@ const char *language_spelling(const Language *language, const Node *node)
     for (int i = 0; i < tries && node->type != TYPE_COUNT; i++) {
         char key[64];
         if (converts)
-            snprintf(key, sizeof key, "%s.%s.%s", op_name(node->op), type_at_level(node->children[0]->type, i / LEVELS), type_at_level(node->type, i % LEVELS));
+            snprintf(key, sizeof key, "%s.%s.%s", op_name(node->op),
+                     type_at_level(node->children[0]->type, i / LEVELS),
+                     type_at_level(node->type, i % LEVELS));
         else
             snprintf(key, sizeof key, "%s.%s", op_name(node->op), type_at_level(node->type, i));
         const char *text = raw_template(language, "spelling", key);
@@ -345,8 +382,10 @@ static bool is_constant(const Node *node)
 // A compiler works out an operation on constants itself, and may refuse one that overflows.
 static bool would_be_folded(const Node *node)
 {
-    bool divides = node->op == OP_DIV || node->op == OP_REM || node->op == OP_MOD || node->op == OP_DIV_CHECKED || node->op == OP_REM_CHECKED;
-    if (divides && !type_is_real(node->type) && node->children[1]->op == OP_LITERAL && !node->children[1]->bits)
+    bool divides = node->op == OP_DIV || node->op == OP_REM || node->op == OP_MOD ||
+                   node->op == OP_DIV_CHECKED || node->op == OP_REM_CHECKED;
+    if (divides && !type_is_real(node->type) && node->children[1]->op == OP_LITERAL &&
+        !node->children[1]->bits)
         return true;
     return node->op != OP_LITERAL && is_constant(node);
 }
@@ -369,7 +408,8 @@ static bool has_node(const Language *language, const Node *node)
 bool language_can_spell(const Language *language, const Node *root)
 {
     if (root->op == OP_NATIVE)
-        return language->native && language_can_spell(language, function_parameters(root)) && language_can_spell(language->native, function_body(root));
+        return language->native && language_can_spell(language, function_parameters(root)) &&
+               language_can_spell(language->native, function_body(root));
     for (size_t i = 0; i < root->count; i++)
         if (!language_can_spell(language, root->children[i]))
             return false;

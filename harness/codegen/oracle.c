@@ -89,16 +89,19 @@ static bool evaluate_children(Machine *machine, Frame *frame, const Node *node, 
 static Value operate(Machine *machine, const Node *node, const Value *operands)
 {
     Bits pair[2] = {operands[0].bits, node->count > 1 ? operands[1].bits : 0};
-    Value result = {.may_be_integer = operands[0].may_be_integer && (node->count < 2 || operands[1].may_be_integer)};
+    Value result = {.may_be_integer = operands[0].may_be_integer &&
+                                      (node->count < 2 || operands[1].may_be_integer)};
     Gives gives = operation_apply(node, pair[0], pair[1], &result.bits);
     if (machine->observer)
         machine->observer->observe(machine->observer->context, node, pair);
     if (gives != GIVES_VALUE)
         return stop(machine, gives == GIVES_EXCEPTION ? FLOW_THROW : FLOW_UNDEFINED);
-    bool is_negative_zero = type_is_real(node->type) && op_class(node->op) == CLASS_OPERATION && result.bits == bits_of_real(node->type, -0.0);
+    bool is_negative_zero = type_is_real(node->type) && op_class(node->op) == CLASS_OPERATION &&
+                            result.bits == bits_of_real(node->type, -0.0);
     if (is_negative_zero && result.may_be_integer && machine->language->narrows_reals)
         return stop(machine, FLOW_UNDEFINED);
-    if (!type_is_real(node->type) || node->op == OP_FLOOR || node->op == OP_CEIL || node->op == OP_TRUNC)
+    if (!type_is_real(node->type) || node->op == OP_FLOOR || node->op == OP_CEIL ||
+        node->op == OP_TRUNC)
         result.may_be_integer = true;
     if (node->op == OP_MIN || node->op == OP_MAX)
         result.may_be_integer = operands[0].may_be_integer || operands[1].may_be_integer;
@@ -113,7 +116,8 @@ static Stored *memory_at(Machine *machine, const Node *node, const Value *operan
     if (address < -MEMORY_REACH || address + size > MEMORY_REACH || address % size)
         return NULL;
     for (EACH(Stored, stored, machine->memory, machine->stored_count))
-        if (stored->address < address + size && address < stored->address + type_width(stored->type) / 8)
+        if (stored->address < address + size &&
+            address < stored->address + type_width(stored->type) / 8)
             return stored->type == node->type ? stored : NULL;
     if (!writing)
         return NULL;
@@ -143,7 +147,8 @@ static Slot *slots_of(Machine *machine, const Node *node, const Place *place)
         if (filled->type == node->type && equal(filled->name, node->name))
             return filled->slots;
     Slot *slots = arena_alloc(&machine->arena, place->slots * sizeof *slots);
-    *APPEND(&machine->arena, machine->places, machine->place_count) = (Filled){node->name, node->type, slots};
+    *APPEND(&machine->arena, machine->places, machine->place_count) =
+        (Filled){node->name, node->type, slots};
     return slots;
 }
 
@@ -248,10 +253,12 @@ static void execute(Machine *machine, Frame *frame, const Node *node)
         assign(machine, frame, node);
         break;
     case OP_IF:
-        execute(machine, frame, node->children[evaluate(machine, frame, node->children[0]).bits ? 1 : 2]);
+        execute(machine, frame,
+                node->children[evaluate(machine, frame, node->children[0]).bits ? 1 : 2]);
         break;
     case OP_SWITCH:
-        execute(machine, frame, chosen_case(node, evaluate(machine, frame, node->children[0]).bits));
+        execute(machine, frame,
+                chosen_case(node, evaluate(machine, frame, node->children[0]).bits));
         break;
     case OP_LOOP:
         repeat(machine, frame, node);
@@ -282,17 +289,20 @@ static void execute(Machine *machine, Frame *frame, const Node *node)
     }
 }
 
-Expectation oracle_ask(const Language *language, const Program *program, size_t row, const Observer *observer)
+Expectation oracle_ask(const Language *language, const Program *program, size_t row,
+                       const Observer *observer)
 {
     const Node *entry = program_entry(program);
     Machine machine = {.language = language, .root = program->root, .observer = observer};
     Value arguments[ARGUMENT_LIMIT];
     for (size_t i = 0; i < program->rows.width; i++)
-        arguments[i] = (Value){rows_at(&program->rows, row)[i], !type_is_real(function_parameters(entry)->children[i]->type)};
+        arguments[i] = (Value){rows_at(&program->rows, row)[i],
+                               !type_is_real(function_parameters(entry)->children[i]->type)};
     Value result = call(&machine, entry, arguments);
     arena_free(&machine.arena);
     if (machine.flow == FLOW_THROW)
-        return (Expectation){.gives = language->reports_exceptions ? GIVES_EXCEPTION : GIVES_NOTHING};
+        return (Expectation){.gives =
+                                 language->reports_exceptions ? GIVES_EXCEPTION : GIVES_NOTHING};
     return (Expectation){machine.flow == FLOW_ON ? GIVES_VALUE : GIVES_NOTHING, result.bits};
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 
 // It gives nothing if any step does, if it reads what it has not written, or if it runs too long.
 // `observer` may be NULL.
-Expectation oracle_ask(const Language *language, const Program *program, size_t row, const Observer *observer);
+Expectation oracle_ask(const Language *language, const Program *program, size_t row,
+                       const Observer *observer);
 
 // Leaves out the rows for which it gives nothing.
 void oracle_keep_defined_rows(Arena *arena, const Language *language, Program *program);

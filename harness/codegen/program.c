@@ -185,7 +185,8 @@ static void add_node(Text *text, const Node *node)
         return;
     }
     if (node->op == OP_LITERAL) {
-        text_format(text, "%s=%s", type_name(node->type), bits_text(text->arena, node->type, node->bits));
+        text_format(text, "%s=%s", type_name(node->type),
+                    bits_text(text->arena, node->type, node->bits));
         return;
     }
     text_format(text, "(%s", op_name(node->op));
@@ -215,7 +216,8 @@ const char *program_text(Arena *arena, const Program *program)
     text_add(&text, " |");
     for (size_t i = 0; i < rows->count * rows->width; i++) {
         char value[24];
-        snprintf(value, sizeof value, "%s %" PRIx64, i && i % rows->width == 0 ? ";" : "", rows->values[i]);
+        snprintf(value, sizeof value, "%s %" PRIx64, i && i % rows->width == 0 ? ";" : "",
+                 rows->values[i]);
         text_add(&text, value);
     }
     return text.bytes;

@@ -89,7 +89,14 @@ typedef enum {
     OP_COUNT
 } Op;
 
-typedef enum { CLASS_LEAF, CLASS_OPERATION, CLASS_CONDITION, CLASS_EXPRESSION, CLASS_STATEMENT, CLASS_FRAME } OpClass;
+typedef enum {
+    CLASS_LEAF,
+    CLASS_OPERATION,
+    CLASS_CONDITION,
+    CLASS_EXPRESSION,
+    CLASS_STATEMENT,
+    CLASS_FRAME
+} OpClass;
 
 const char *op_name(Op op);
 OpClass op_class(Op op);

@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     const Language *language;
     const Program *program;
-    size_t weight, text_size;
+    size_t weight, text_size, limit;
     Checks candidates;
     json_t *taken;
     Sighting *sightings;
@@ -36,12 +36,13 @@ static size_t tree_weight(const Node *node)
 
 static size_t weight_of(const Program *program)
 {
-    return tree_weight(program->root) * 1000 + (program->rows.count < 1000 ? program->rows.count : 999);
+    return tree_weight(program->root) * 1000 +
+           (program->rows.count < 1000 ? program->rows.count : 999);
 }
 
 static bool is_full(const Simplifier *simplifier)
 {
-    return simplifier->candidates.count >= MOST_CANDIDATES || simplifier->text_size > TEXT_BUDGET;
+    return simplifier->candidates.count >= simplifier->limit || simplifier->text_size > TEXT_BUDGET;
 }
 
 static bool calls(const Node *node, const char *name)
@@ -103,7 +104,8 @@ static bool is_well_formed(Arena *arena, const Node *root)
         const Node *body = function_body(root->children[i]);
         Node counters = {.op = OP_DO};
         collect_counters(arena, body, &counters);
-        if (!body->count || body->children[body->count - 1]->op != OP_RETURN || leaks_from_loop(body, &counters, &(Strings){.arena = arena}))
+        if (!body->count || body->children[body->count - 1]->op != OP_RETURN ||
+            leaks_from_loop(body, &counters, &(Strings){.arena = arena}))
             return false;
     }
     return true;
@@ -111,16 +113,21 @@ static bool is_well_formed(Arena *arena, const Node *root)
 
 static void offer(Simplifier *simplifier, const Node *root, Rows rows)
 {
+    if (is_full(simplifier))
+        return;
     Arena arena = {0};
     Program program = {without_unused_functions(&arena, root), rows};
-    bool is_usable = !is_full(simplifier) && weight_of(&program) < simplifier->weight && is_well_formed(&arena, program.root) && language_can_spell(simplifier->language, program.root);
+    bool is_usable = weight_of(&program) < simplifier->weight &&
+                     is_well_formed(&arena, program.root) &&
+                     language_can_spell(simplifier->language, program.root);
     if (is_usable)
         oracle_keep_defined_rows(&arena, simplifier->language, &program);
     const char *text = is_usable && program.rows.count ? program_text(&arena, &program) : NULL;
     if (text && !json_object_get(simplifier->taken, text)) {
         json_object_set_new(simplifier->taken, text, json_true());
         simplifier->text_size += strlen(text);
-        *APPEND(simplifier->arena, simplifier->candidates.items, simplifier->candidates.count) = (Check){.text = copy(simplifier->arena, text)};
+        *APPEND(simplifier->arena, simplifier->candidates.items, simplifier->candidates.count) =
+            (Check){.text = copy(simplifier->arena, text)};
     }
     arena_free(&arena);
 }
@@ -154,7 +161,8 @@ static void note_sighting(void *context, const Node *node, const Bits *operands)
 {
     Simplifier *simplifier = context;
     Sighting *sighting = simplifier->sightings;
-    while (sighting && sighting < simplifier->sightings + simplifier->sighting_count && sighting->node != node)
+    while (sighting && sighting < simplifier->sightings + simplifier->sighting_count &&
+           sighting->node != node)
         sighting++;
     if (!sighting || sighting == simplifier->sightings + simplifier->sighting_count) {
         if (simplifier->sighting_count == MOST_CANDIDATES)
@@ -182,14 +190,21 @@ static const Node *isolated(Arena *arena, const Node *node)
     text_format(&operation, "(%s.%s", op_name(node->op), type_name(node->type));
     for (size_t i = 0; i < node->count; i++) {
         const Node *child = node->children[i];
-        const char *operand = child->op == OP_LITERAL ? node_text(arena, child) : format(arena, "%s:a%zu", type_name(child->type), count++);
+        const char *operand = child->op == OP_LITERAL
+                                  ? node_text(arena, child)
+                                  : format(arena, "%s:a%zu", type_name(child->type), count++);
         if (child->op != OP_LITERAL)
             text_format(&parameters, " %s", operand);
         text_format(&operation, " %s", operand);
     }
     if (op_class(node->op) == CLASS_CONDITION)
-        return node_parse(arena, format(arena, "(program (function.i32:0 (parameters%s) (do (return (select.i32 %s) i32=1 i32=0)))))", parameters.bytes, operation.bytes));
-    return node_parse(arena, format(arena, "(program (function.%s:0 (parameters%s) (do (return %s)))))", type_name(node->type), parameters.bytes, operation.bytes));
+        return node_parse(arena, format(arena,
+                                        "(program (function.i32:0 (parameters%s) (do (return "
+                                        "(select.i32 %s) i32=1 i32=0)))))",
+                                        parameters.bytes, operation.bytes));
+    return node_parse(arena,
+                      format(arena, "(program (function.%s:0 (parameters%s) (do (return %s)))))",
+                             type_name(node->type), parameters.bytes, operation.bytes));
 }
 
 // Most faults are in one operation, so each is tried alone with the operands that it met.
@@ -197,7 +212,8 @@ static void offer_operations(Simplifier *simplifier, const json_t *suspects, boo
 {
     for (EACH(const Sighting, sighting, simplifier->sightings, simplifier->sighting_count)) {
         const Node *root = isolated(simplifier->arena, sighting->node);
-        if ((json_object_get(suspects, fault_key(simplifier->arena, root, suspects)) != NULL) == suspected)
+        if ((json_object_get(suspects, fault_key(simplifier->arena, root, suspects)) != NULL) ==
+            suspected)
             offer(simplifier, root, sighting->rows);
     }
 }
@@ -213,7 +229,8 @@ static Node *replaced(Arena *arena, Node *node, const Node *old, Node *new)
             continue;
         Node *twin = arena_alloc(arena, sizeof *twin);
         *twin = *node;
-        twin->children = memcpy(arena_alloc(arena, node->count * sizeof(Node *)), node->children, node->count * sizeof(Node *));
+        twin->children = memcpy(arena_alloc(arena, node->count * sizeof(Node *)), node->children,
+                                node->count * sizeof(Node *));
         twin->children[i] = child;
         return twin;
     }
@@ -224,12 +241,14 @@ static void offer_replacement(Simplifier *simplifier, const Node *old, Node *new
 {
     Arena arena = {0};
     if (!is_full(simplifier))
-        offer(simplifier, replaced(&arena, simplifier->program->root, old, new), simplifier->program->rows);
+        offer(simplifier, replaced(&arena, simplifier->program->root, old, new),
+              simplifier->program->rows);
     arena_free(&arena);
 }
 
 // The block with the statements of `inner` (may be NULL) in place of those from `first` to `end`.
-static void offer_splice(Simplifier *simplifier, const Node *block, size_t first, size_t end, const Node *inner)
+static void offer_splice(Simplifier *simplifier, const Node *block, size_t first, size_t end,
+                         const Node *inner)
 {
     Arena arena = {0};
     Node spliced = {.op = OP_DO, .type = TYPE_COUNT, .name = ""};
@@ -273,7 +292,8 @@ static bool gives_a_value(const Node *node)
 }
 
 // Each expression as one of its operands, as a parameter, or as a constant.
-static void offer_simpler_expressions(Simplifier *simplifier, const Node *function, const Node *node)
+static void offer_simpler_expressions(Simplifier *simplifier, const Node *function,
+                                      const Node *node)
 {
     const Node *parameters = function_parameters(function);
     bool is_replaceable = gives_a_value(node) && node->count;
@@ -286,7 +306,11 @@ static void offer_simpler_expressions(Simplifier *simplifier, const Node *functi
             break;
         }
     if (is_replaceable)
-        offer_replacement(simplifier, node, &(Node){.op = OP_LITERAL, .type = node->type, .bits = bits_of_small(node->type, 1), .name = ""});
+        offer_replacement(simplifier, node,
+                          &(Node){.op = OP_LITERAL,
+                                  .type = node->type,
+                                  .bits = bits_of_small(node->type, 1),
+                                  .name = ""});
     for (size_t i = 0; i < node->count; i++)
         if (node->op != OP_CATCH || i != 1)
             offer_simpler_expressions(simplifier, function, node->children[i]);
@@ -309,7 +333,8 @@ static void offer_early_returns(Simplifier *simplifier)
         }
         if (returns_earlier)
             return;
-        *APPEND(arena, shorter.children, shorter.count) = &(Node){.op = OP_RETURN, .type = TYPE_COUNT, .name = "", .children = &value, .count = 1};
+        *APPEND(arena, shorter.children, shorter.count) = &(Node){
+            .op = OP_RETURN, .type = TYPE_COUNT, .name = "", .children = &value, .count = 1};
         Node function = *entry;
         function.type = value->type;
         function.children = (Node *[]){entry->children[0], &shorter};
@@ -317,9 +342,15 @@ static void offer_early_returns(Simplifier *simplifier)
     }
 }
 
-Checks program_simplify(Arena *arena, const Language *language, const Program *program, size_t wrong_row, const json_t *suspects)
+Checks program_simplify(Arena *arena, const Language *language, const Program *program,
+                        size_t wrong_row, const json_t *suspects, size_t limit)
 {
-    Simplifier simplifier = {arena, language, program, weight_of(program), .taken = json_object()};
+    Simplifier simplifier = {arena,
+                             language,
+                             program,
+                             weight_of(program),
+                             .limit = limit < MOST_CANDIDATES ? limit : MOST_CANDIDATES,
+                             .taken = json_object()};
     const Node *root = program->root;
     bool knows_the_row = wrong_row != SIZE_MAX;
     for (size_t i = 0; i < program->rows.count && i < MOST_ISOLATED_ROWS * 2; i++)

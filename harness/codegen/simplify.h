@@ -5,8 +5,9 @@
 #include "codegen/language.h"
 #include "sweep/generator.h"
 
-// The most promising first. `wrong_row` is one that gave a wrong answer; SIZE_MAX if it is not known
+// At most `limit`, the most promising first. `wrong_row` is one that gave a wrong answer; SIZE_MAX if it is not known
 // which. `suspects` are the fault_key()s of operations that have failed alone.
-Checks program_simplify(Arena *arena, const Language *language, const Program *program, size_t wrong_row, const json_t *suspects);
+Checks program_simplify(Arena *arena, const Language *language, const Program *program,
+                        size_t wrong_row, const json_t *suspects, size_t limit);
 
 #endif

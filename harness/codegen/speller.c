@@ -42,7 +42,9 @@ static const char *fill_key(Speller *speller, const char *key, Type type, const 
 
 static const char *type_key(const Filling *filling, Type type, const char *key)
 {
-    const char *template = type == TYPE_COUNT ? NULL : language_template(filling->speller->language, type_name(type), key);
+    const char *template =
+        type == TYPE_COUNT ? NULL
+                           : language_template(filling->speller->language, type_name(type), key);
     if (!template)
         return NULL;
     return fill(filling->speller, template, type, filling->pairs);
@@ -66,7 +68,8 @@ static const char *look_up(const void *context, const char *name)
         return type_name(filling->type);
     if (equal(name, "width"))
         return format(filling->speller->arena, "%d", type_width(filling->type));
-    return starts_with(name, "type.") ? type_key(filling, filling->type, name + strlen("type.")) : NULL;
+    return starts_with(name, "type.") ? type_key(filling, filling->type, name + strlen("type."))
+                                      : NULL;
 }
 
 static const char *special_real_key(Type type, Bits bits)
@@ -94,7 +97,8 @@ static const char *spell_literal(Speller *speller, Type type, Bits bits)
     return fill(speller, template, type, WORDS("decimal", decimal));
 }
 
-static const char *spell_children(Speller *speller, const Node *node, size_t first, size_t end, const char *between)
+static const char *spell_children(Speller *speller, const Node *node, size_t first, size_t end,
+                                  const char *between)
 {
     Strings pieces = {.arena = speller->arena};
     for (size_t i = first; i < end; i++)
@@ -116,7 +120,8 @@ static const char *spell_access(Speller *speller, const Node *node)
     if (*place->declare)
         strings_add_once(&speller->declarations, fill(speller, place->declare, node->type, pairs));
     Filling filling = {speller, pairs, node, node->type};
-    return template_fill(speller->arena, node->op == OP_PUT ? place->put : place->get, look_up, &filling);
+    return template_fill(speller->arena, node->op == OP_PUT ? place->put : place->get, look_up,
+                         &filling);
 }
 
 // The names that a template of this node may use, besides its children and its type's keys.
@@ -131,11 +136,15 @@ static Strings pairs_for(Speller *speller, const Node *node)
         const char *native = language_template(speller->language, "spelling", "native-name");
         if (function->op == OP_NATIVE && native)
             name = fill(speller, native, TYPE_COUNT, WORDS("function", name));
-        strings_add_all(&pairs, WORDS("function", name, "arguments", spell_children(speller, call, 0, call->count, ", ")));
+        strings_add_all(&pairs, WORDS("function", name, "arguments",
+                                      spell_children(speller, call, 0, call->count, ", ")));
     }
     if (node->op == OP_SWITCH)
-        strings_add_all(&pairs, WORDS("cases", spell_children(speller, node, 1, node->count - 1, "\n"), "default", spell(speller, node->children[node->count - 1])));
-    bool has_offset = node->op == OP_LOAD || node->op == OP_STORE || (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE);
+        strings_add_all(&pairs,
+                        WORDS("cases", spell_children(speller, node, 1, node->count - 1, "\n"),
+                              "default", spell(speller, node->children[node->count - 1])));
+    bool has_offset = node->op == OP_LOAD || node->op == OP_STORE ||
+                      (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE);
     if (has_offset) {
         long long elements = (int64_t)node->children[1]->bits / (type_width(node->type) / 8);
         strings_add_all(&pairs, WORDS("elements", format(arena, "%lld", elements)));
@@ -157,18 +166,23 @@ static const char *spell(Speller *speller, const Node *node)
         return spell_access(speller, node);
     default: {
         Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
-        return template_fill(speller->arena, language_spelling(speller->language, node), look_up, &filling);
+        return template_fill(speller->arena, language_spelling(speller->language, node), look_up,
+                             &filling);
     }
     }
 }
 
 // Fills the template of `key` for each parameter, in which `columns` (may be NULL) give ${column}.
-static const char *each_parameter(Speller *speller, const Node *function, const char *key, const Strings *columns)
+static const char *each_parameter(Speller *speller, const Node *function, const char *key,
+                                  const Strings *columns)
 {
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
     for (size_t i = 0; i < parameters->count; i++)
-        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type, WORDS("variable", parameters->children[i]->name, "column", columns ? columns->items[i] : "")));
+        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type,
+                                      WORDS("variable", parameters->children[i]->name, "index",
+                                            format(speller->arena, "%zu", i), "column",
+                                            columns ? columns->items[i] : "")));
     return strings_join(speller->arena, &pieces, ", ");
 }
 
@@ -179,7 +193,9 @@ static void declare_locals(Speller *speller, const Node *node, json_t *declared,
         json_object_set_new(declared, node->children[0]->name, json_true());
     if (node->op == OP_VARIABLE && *node->name == 'v' && !json_object_get(declared, node->name)) {
         json_object_set_new(declared, node->name, json_true());
-        strings_add(lines, fill_key(speller, "local", node->type, WORDS("variable", node->name, "zero", spell_literal(speller, node->type, 0))));
+        strings_add(lines, fill_key(speller, "local", node->type,
+                                    WORDS("variable", node->name, "zero",
+                                          spell_literal(speller, node->type, 0))));
     }
     for (size_t i = 0; i < node->count; i++)
         declare_locals(speller, node->children[i], declared, lines);
@@ -206,7 +222,12 @@ static const char *spell_body(Speller *speller, const Node *function)
 static const char *spell_function(Speller *speller, const Node *function, const char *key)
 {
     const char *body = equal(key, "import") ? "" : spell_body(speller, function);
-    const char *text = fill_key(speller, key, function->type, WORDS("function", function_name(speller, function), "parameters", each_parameter(speller, function, equal(key, "import") ? "import-parameter" : "parameter", NULL), "body", body));
+    const char *text = fill_key(
+        speller, key, function->type,
+        WORDS("function", function_name(speller, function), "parameters",
+              each_parameter(speller, function,
+                             equal(key, "import") ? "import-parameter" : "parameter", NULL),
+              "body", body));
     return speller->compact ? on_one_line(speller->arena, text) : text;
 }
 
@@ -233,7 +254,10 @@ static const char *column_name(Speller *speller, const Rows *rows, size_t index,
     Strings values = {.arena = arena};
     for (size_t i = 0; i < rows->count; i++)
         strings_add(&values, spell_literal(speller, type, rows_at(rows, i)[index]));
-    strings_add(&speller->columns, fill_key(speller, "column", type, WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values", strings_join(arena, &values, ", "))));
+    strings_add(&speller->columns,
+                fill_key(speller, "column", type,
+                         WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values",
+                               strings_join(arena, &values, ", "))));
     json_object_setn_new_nocheck(speller->column_names, key.bytes, key.size, json_string(name));
     return name;
 }
@@ -254,20 +278,22 @@ static void add_entry(Speller *speller, const Program *program)
     Text signature = {.arena = arena};
     text_add(&signature, type_name(entry->type));
     for (size_t i = 0; i < parameters->count; i++) {
-        strings_add(&columns, column_name(speller, &program->rows, i, parameters->children[i]->type));
+        strings_add(&columns,
+                    column_name(speller, &program->rows, i, parameters->children[i]->type));
         text_format(&signature, "_%s", type_name(parameters->children[i]->type));
     }
     const char *const *pairs = WORDS(
         "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
-        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count),
-        "branches", has_condition(program->root) && program->rows.count > 1 ? "1" : "0",
-        "columns", strings_join(arena, &columns, ", "),
-        "parameters", each_parameter(speller, entry, "parameter", NULL),
-        "column-parameters", each_parameter(speller, entry, "column-parameter", NULL),
+        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "branches",
+        has_condition(program->root) && program->rows.count > 1 ? "1" : "0", "columns",
+        strings_join(arena, &columns, ", "), "parameters",
+        each_parameter(speller, entry, "parameter", NULL),
+
         "arguments", each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
-        strings_add_once(&speller->signatures, speller->compact ? on_one_line(arena, shared) : shared);
+        strings_add_once(&speller->signatures,
+                         speller->compact ? on_one_line(arena, shared) : shared);
     strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
 }
 
@@ -304,31 +330,46 @@ static const char *joined(const Strings *lines)
 static Speller make_speller(Arena *arena, const Language *language)
 {
     Strings none = {.arena = arena};
-    return (Speller){.arena = arena, .language = language, .declarations = none, .columns = none, .functions = none, .signatures = none, .entries = none, .natives = none};
+    return (Speller){.arena = arena,
+                     .language = language,
+                     .declarations = none,
+                     .columns = none,
+                     .functions = none,
+                     .signatures = none,
+                     .entries = none,
+                     .natives = none};
 }
 
 static Source assemble(Speller *speller, size_t count)
 {
     Arena *arena = speller->arena;
     const Language *language = speller->language;
-    const char *declarations = joined(&speller->declarations), *functions = joined(&speller->functions);
+    const char *declarations = joined(&speller->declarations),
+               *functions = joined(&speller->functions);
     const char *signatures = joined(&speller->signatures), *entries = joined(&speller->entries);
     const char *columns = strings_join(arena, &speller->columns, speller->compact ? " " : "\n");
-    const char *parts = parts_used_by(arena, language, format(arena, "%s %s %s %s", declarations, functions, signatures, entries));
+    const char *parts =
+        parts_used_by(arena, language,
+                      format(arena, "%s %s %s %s", declarations, functions, signatures, entries));
     if (speller->compact) {
         parts = on_one_line(arena, parts);
         declarations = on_one_line(arena, declarations);
     }
-    Source source = {.text = fill(speller, language->frame, TYPE_COUNT, WORDS("parts", parts, "declarations", declarations, "columns", columns, "functions", functions, "signatures", signatures, "entries", entries, "count", format(arena, "%zu", count)))};
+    Source source = {.text = fill(speller, language->frame, TYPE_COUNT,
+                                  WORDS("parts", parts, "declarations", declarations, "columns",
+                                        columns, "functions", functions, "signatures", signatures,
+                                        "entries", entries, "count", format(arena, "%zu", count)))};
     if (speller->natives.count) {
         const char *natives = joined(&speller->natives);
         parts = parts_used_by(arena, language->native, natives);
-        source.native = format(arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
+        source.native =
+            format(arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
     }
     return source;
 }
 
-Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count, bool compact)
+Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count,
+                      bool compact)
 {
     Speller speller = make_speller(arena, language);
     speller.compact = compact;

@@ -10,7 +10,8 @@ typedef struct {
 } Source;
 
 // With `compact`, each function's body is on one line.
-Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count, bool compact);
+Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count,
+                      bool compact);
 
 // What a program computes, on one line: its expression if it is no more than that.
 const char *spell_briefly(Arena *arena, const Language *language, const Program *program);

@@ -31,7 +31,8 @@ static void add_indented(Text *out, const char *value, const char *line)
     text_add(out, value);
 }
 
-const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up, const void *context)
+const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up,
+                          const void *context)
 {
     Text out = {.arena = arena};
     const char *line = template;

@@ -9,6 +9,7 @@ typedef const char *TemplateLookup(const void *context, const char *name);
 
 // A text of several lines is indented as far as the line on which it starts. A line that held only
 // a name, which stood for nothing, is left out.
-const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up, const void *context);
+const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up,
+                          const void *context);
 
 #endif

@@ -9,7 +9,10 @@ static const struct {
     const char *name;
     int width;
     bool is_signed;
-} types[TYPE_COUNT] = {{"i8", 8, true}, {"u8", 8, false}, {"i16", 16, true}, {"u16", 16, false}, {"i32", 32, true}, {"u32", 32, false}, {"i64", 64, true}, {"u64", 64, false}, {"f32", 32, false}, {"f64", 64, false}};
+} types[TYPE_COUNT] = {{"i8", 8, true},    {"u8", 8, false},   {"i16", 16, true},
+                       {"u16", 16, false}, {"i32", 32, true},  {"u32", 32, false},
+                       {"i64", 64, true},  {"u64", 64, false}, {"f32", 32, false},
+                       {"f64", 64, false}};
 
 const char *type_name(Type type)
 {

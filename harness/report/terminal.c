@@ -111,6 +111,7 @@ void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, c
         text_format(out, "\n  %s", headline);
     text_add_char(out, '\n');
     terminal_explanation(out, &result.verdict.explanation);
+    add_field(out, "cure", result.finding.cure);
     add_field(out, "confirm", result.confirmation.summary);
     add_field(out, "step", result.verdict.step);
     add_field(out, "output", result.verdict.output);

@@ -121,6 +121,14 @@ static void encode_finding(json_t *json, const Finding *finding)
     json_set_text(json, "reproducer", finding->reproducer);
     if (finding->count)
         put_count(json, "count", finding->count);
+    json_set_text(json, "fault", finding->fault);
+    json_set_text(json, "cure", finding->cure);
+    json_set_text(json, "expression", finding->expression);
+    json_set_text(json, "operands", finding->operands);
+    json_set_text(json, "expected", finding->expected);
+    json_set_text(json, "received", finding->received);
+    if (finding->wrong)
+        put_count(json, "wrong", finding->wrong);
 }
 
 const char *result_encode(Arena *arena, const Result *result)
@@ -252,7 +260,14 @@ static Finding decode_finding(Arena *arena, const json_t *json)
     return (Finding){.signature = text_at(arena, json, "signature"),
                      .original = text_at(arena, json, "original"),
                      .reproducer = text_at(arena, json, "reproducer"),
-                     .count = count_at(json, "count")};
+                     .count = count_at(json, "count"),
+                     .fault = text_at(arena, json, "fault"),
+                     .cure = text_at(arena, json, "cure"),
+                     .expression = text_at(arena, json, "expression"),
+                     .operands = text_at(arena, json, "operands"),
+                     .expected = text_at(arena, json, "expected"),
+                     .received = text_at(arena, json, "received"),
+                     .wrong = count_at(json, "wrong")};
 }
 
 bool result_decode(Arena *arena, const char *text, Result *result)

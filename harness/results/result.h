@@ -75,6 +75,11 @@ typedef struct {
     const char *original;   // the same before it was shrunk
     const char *reproducer; // a path
     size_t count;           // of the checks that shrink to it
+    const char *fault;      // what those have in common, which is the same in another run
+    const char *cure;       // the variants and options under which it does not show
+    // Of a wrong value.
+    const char *expression, *operands, *expected, *received;
+    size_t wrong; // how many values this cell's own check got wrong
 } Finding;
 
 typedef struct {

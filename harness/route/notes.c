@@ -20,7 +20,7 @@ void notes_add(const char *path, const char *kind, const char *text)
 static void begin_step(Notes *notes, const char *number)
 {
     notes->step = (int)strtol(number, NULL, 10);
-    notes->signal = notes->pc = NULL;
+    notes->signal = notes->pc = notes->wrong = notes->expected = NULL;
     notes->build_failed = false;
 }
 
@@ -45,6 +45,10 @@ static void take(Notes *notes, const char *kind, const char *text)
         notes->signal = text;
     else if (equal(kind, "pc"))
         notes->pc = text;
+    else if (equal(kind, "wrong"))
+        notes->wrong = text;
+    else if (equal(kind, "expected"))
+        notes->expected = text;
     else if (equal(kind, "module"))
         strings_add(&notes->modules, text);
 }

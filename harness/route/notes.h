@@ -18,6 +18,7 @@ typedef struct {
     // Of the last "step N" that the script began; NULL where that step noted none.
     int step;
     const char *signal, *pc;
+    const char *wrong, *expected; // what the step itself says of its failure: a fault, a known one
     bool build_failed;
     int last_run; // the last step that ran a program, or -1
 } Notes;

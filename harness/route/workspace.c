@@ -41,6 +41,28 @@ Workspace workspace_like(Arena *arena, const Workspace *other, const char *folde
     return workspace;
 }
 
+static const Definition *definition_named(Arena *arena, const char *name)
+{
+    Definition *definition = arena_alloc(arena, sizeof *definition);
+    definition->name = definition->path = name;
+    return definition;
+}
+
+Lane workspace_lane(Arena *arena, const Workspace *workspace)
+{
+    const char *runtime = workspace_get(arena, workspace, KEY_RUNTIME);
+    const char *variant = workspace_get(arena, workspace, KEY_VARIANT);
+    bool is_default = equal(variant, workspace_get(arena, workspace, KEY_DEFAULT_VARIANT));
+    return (Lane){.target = definition_named(arena, workspace_get(arena, workspace, KEY_TARGET)),
+                  .runtime = definition_named(arena, runtime),
+                  .label = is_default ? runtime : format(arena, "%s:%s", runtime, variant),
+                  .route = workspace->route,
+                  .settings = workspace->settings,
+                  .features = workspace->features,
+                  .timeout_scale = 1,
+                  .build_scratch = workspace->build_scratch};
+}
+
 void workspace_remove_work(const Workspace *workspace)
 {
     remove_tree(workspace->work);

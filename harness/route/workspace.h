@@ -47,6 +47,10 @@ Workspace workspace_make(Arena *arena, const Lane *lane, const char *folder, con
 Workspace workspace_like(Arena *arena, const Workspace *other, const char *folder,
                          const char *source);
 
+// The lane that it was made for, as far as running more cells on it takes. Of its target and its
+// runtime only the names are known.
+Lane workspace_lane(Arena *arena, const Workspace *workspace);
+
 bool workspace_clear(const Workspace *workspace,
                      Error *error); // makes the folders, empty of any earlier try
 void workspace_remove_work(const Workspace *workspace); // all but the log

@@ -3,6 +3,16 @@
 #include "base/pattern.h"
 #include "results/known_match.h"
 
+// A step that says what is wrong has left nothing for a second run to find.
+static void take_own_account(const Notes *notes, Verdict *verdict)
+{
+    if (!notes->wrong && !notes->expected)
+        return;
+    verdict->status = notes->wrong ? STATUS_FAIL : STATUS_XFAIL;
+    verdict->reason = notes->wrong ? notes->wrong : notes->expected;
+    verdict->beyond_evidence = true;
+}
+
 static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdict)
 {
     const Notes *notes = &run->notes;
@@ -22,6 +32,7 @@ static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdic
         failure->manner = notes->build_failed ? MANNER_BUILD : MANNER_WRONG;
         failure->ending = outcome_describe(arena, &run->outcome);
         verdict->reason = format(arena, "%s (%s)", failure->stage, failure->ending);
+        take_own_account(notes, verdict);
     }
 }
 

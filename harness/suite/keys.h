@@ -57,6 +57,7 @@ typedef enum {
     KEY_IMAGE_USER,
     // Of runtime.ini.
     KEY_ABI,
+    KEY_CODEGEN,
     KEY_BISECT_GOOD,
     KEY_BISECT_BAD,
     KEY_BISECT_SUSPECTS,

@@ -14,3 +14,19 @@ const char *paired_with(const Strings *pairs, const char *name)
             return pairs->items[i] + strlen(name) + 1;
     return NULL;
 }
+
+Lane lane_with_flags(Arena *arena, const Lane *lane, const char *flags)
+{
+    Lane changed = *lane;
+    bool is_compiled_c = !*lane_get(arena, lane, KEY_BISECT_FLAGS);
+    changed.settings = settings_copy(arena, &lane->settings);
+    settings_add(arena, &changed.settings, is_compiled_c ? KEY_LAST_CFLAGS : KEY_OPTIONS, flags);
+    return changed;
+}
+
+const char *lane_flag_off(Arena *arena, const Lane *lane, const char *flag)
+{
+    Bindings name = {0};
+    bind_word(arena, &name, "{arguments}", flag);
+    return substitute(arena, "%{bisect-flag-off}", &lane->settings, &name, &(Error){0});
+}

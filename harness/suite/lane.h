@@ -37,6 +37,13 @@ typedef struct {
 
 const char *lane_get(Arena *arena, const Lane *lane, Key key);
 
+// A copy that shares no settings, with more flags for what generates its code: the runtime if it
+// declares `bisect-flags`, and else the C compiler.
+Lane lane_with_flags(Arena *arena, const Lane *lane, const char *flags);
+
+// The option that turns off one of the runtime's `bisect-flags`.
+const char *lane_flag_off(Arena *arena, const Lane *lane, const char *flag);
+
 // VALUE from the last NAME=VALUE of `pairs`, or NULL.
 const char *paired_with(const Strings *pairs, const char *name);
 

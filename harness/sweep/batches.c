@@ -2,17 +2,19 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/signals.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_PATIENCE = 600, BATCHES_A_JOB = 8 };
+enum { BATCH_PATIENCE = 600, BATCHES_A_JOB = 8, MOST_SPLITS = 100 };
 
 static const char *key_of(Arena *arena, Check check)
 {
-    return format(arena, "%d %s", check.kind, check.text);
+    return format(arena, "%016" PRIx64, hash_text((uint64_t)check.kind, check.text));
 }
 
 const Answer *batches_answer(const Batches *batches, Check check)
@@ -30,6 +32,7 @@ static void keep_answer(Batches *batches, Arena *scratch, Check check, Answer an
     json_object_set_new(batches->places, key_of(scratch, check),
                         json_integer((json_int_t)batches->answer_count));
     answer.detail = copy(batches->arena, answer.detail);
+    answer.record = copy(batches->arena, answer.record);
     *APPEND(batches->arena, batches->answers, batches->answer_count) = answer;
 }
 
@@ -54,6 +57,11 @@ static size_t judge_output(Batches *batches, Arena *scratch, const Checks *batch
             lines.count = 0;
         }
         strings_add(&lines, line);
+        for (; equal(line, "given up") && number < batch->count; number++)
+            keep_answer(
+                batches, scratch, batch->items[number],
+                (Answer){CHECK_NOT_REACHED,
+                         .detail = "it was not run, as too many before it crashed or hung"});
     }
     return number;
 }
@@ -68,28 +76,53 @@ static bool take_verdict(Batches *batches, const Checks *batch, const Verdict *v
     char *seen = verdict_file(&scratch, verdict, "seen");
     size_t judged = seen ? judge_output(batches, &scratch, batch, seen) : 0;
     arena_free(&scratch);
+    batches->built++;
     if (judged < batch->count)
         return fail(error, "the checks could not be run: their output is garbled");
     return true;
 }
 
-static bool write_case(const Batches *batches, Arena *arena, const Checks *batch, size_t number,
-                       Case *subject, Error *error)
+// It is named by its text, so that the build cache knows it again.
+static bool write_case(const Batches *batches, Arena *arena, const Checks *batch, Case *subject,
+                       Error *error)
 {
     const Generator *generator = batches->generator;
     const char *text = generator->write_batch(generator, arena, batch->items, batch->count);
-    *subject = (Case){.name = format(arena, "batch-%zu%s", number, generator->extension),
-                      .runtime = batches->lane->runtime->name};
+    *subject = (Case){
+        .name = format(arena, "batch-%016" PRIx64 "%s", hash_text(0, text), generator->extension),
+        .runtime = batches->lane->runtime->name};
     subject->path = path_join(arena, batches->folder, subject->name);
     case_parse(arena, subject, copy(arena, text));
     return file_write(subject->path, text, strlen(text), error);
 }
 
-// Batches of equal size, and as many as keep every worker busy.
-static bool run_round(Batches *batches, Arena *arena, const Checks *checks, Error *error)
+static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size_t wanted,
+                      Error *error);
+
+static bool was_not_built(const Batches *batches, Arena *arena, const Verdict *verdict)
 {
-    size_t per_job = batches->generator->batch_size * batches->jobs;
-    size_t wanted = (checks->count + per_job - 1) / per_job * batches->jobs;
+    return batches->generator->tests_the_compiler && verdict->status == STATUS_FAIL &&
+           !path_exists(path_join(arena, verdict->work, "seen"));
+}
+
+// One check can keep its whole batch from being built, so the halves are tried until it is alone.
+static bool charge_the_build(Batches *batches, Arena *arena, const Checks *batch,
+                             const Verdict *verdict, Error *error)
+{
+    if (batch->count > 1) {
+        batches->splits++;
+        return run_parts(batches, arena, batch, 2, error);
+    }
+    const char *detail = format(arena, "it could not be built: %.200s",
+                                first_line(arena, verdict->output ? verdict->output : ""));
+    keep_answer(batches, arena, batch->items[0], (Answer){CHECK_NOT_BUILT, .detail = detail});
+    return true;
+}
+
+// In at most `wanted` batches of equal size.
+static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size_t wanted,
+                      Error *error)
+{
     size_t size = (checks->count + wanted - 1) / wanted, count = (checks->count + size - 1) / size;
     Checks *parts = arena_alloc(arena, count * sizeof *parts);
     Case *subjects = arena_alloc(arena, count * sizeof *subjects);
@@ -98,7 +131,7 @@ static bool run_round(Batches *batches, Arena *arena, const Checks *checks, Erro
         size_t left = checks->count - i * size;
         parts[i] = (Checks){checks->items + i * size, left < size ? left : size};
         cells[i] = (Cell){.subject = &subjects[i], .lane = batches->lane};
-        if (!write_case(batches, arena, &parts[i], i, &subjects[i], error))
+        if (!write_case(batches, arena, &parts[i], &subjects[i], error))
             return false;
     }
     CellOptions options = {batches->folder, BATCH_PATIENCE, .keep = true, .no_evidence = true};
@@ -106,11 +139,35 @@ static bool run_round(Batches *batches, Arena *arena, const Checks *checks, Erro
     // What the other batches found is kept, whatever became of one.
     bool good = true;
     for (size_t i = 0; i < count; i++)
-        if (!take_verdict(batches, &parts[i], &verdicts[i], error))
+        if (!was_not_built(batches, arena, &verdicts[i]) &&
+            !take_verdict(batches, &parts[i], &verdicts[i], error))
             good = false;
+    for (size_t i = 0; i < count && good && !signals_interrupted(); i++) {
+        if (!was_not_built(batches, arena, &verdicts[i]))
+            continue;
+        // Where nothing builds, the compiler is not working at all.
+        bool is_hopeless = batches->splits >= MOST_SPLITS ||
+                           (!batches->built && (batches->splits || parts[i].count == 1));
+        if (is_hopeless)
+            good = take_verdict(batches, &parts[i], &verdicts[i], error);
+        else
+            good = charge_the_build(batches, arena, &parts[i], &verdicts[i], error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        remove_tree(subjects[i].path);
+        remove_tree(path_join(arena, batches->folder, cell_folder(arena, &cells[i])));
+    }
     if (signals_interrupted())
         return fail(error, "interrupted");
     return good;
+}
+
+// As many batches as keep every worker busy.
+static bool run_round(Batches *batches, Arena *arena, const Checks *checks, Error *error)
+{
+    size_t per_job = batches->generator->batch_size * batches->jobs;
+    return run_parts(batches, arena, checks,
+                     (checks->count + per_job - 1) / per_job * batches->jobs, error);
 }
 
 static Checks unanswered(const Batches *batches, Arena *arena, const Checks *checks)

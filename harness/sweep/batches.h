@@ -17,6 +17,7 @@ typedef struct {
     json_t *places; // of each check's answer
     Answer *answers;
     size_t answer_count;
+    size_t built, splits; // how many batches were built, and how many cut in two as they were not
 } Batches;
 
 // Runs those of the checks that have no answer yet. False if that could not be done.

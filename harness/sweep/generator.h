@@ -4,7 +4,7 @@
 #ifndef SWEEP_GENERATOR_H
 #define SWEEP_GENERATOR_H
 
-#include "base/text.h"
+#include "results/result.h"
 
 typedef struct {
     const char *text;
@@ -16,18 +16,30 @@ typedef struct {
     size_t count;
 } Checks;
 
+// The checks that are in memory at one time.
+typedef struct {
+    Checks checks;
+    Strings names; // of their cells
+} Lot;
+
 typedef enum {
     CHECK_HOLDS,
     CHECK_REFUSED,
+    CHECK_NOT_COMPILED, // it holds, but only the interpreter ran it
+    CHECK_NOT_REACHED,  // too many before it in its batch crashed
     CHECK_WRONG,
     CHECK_CRASHED,
     CHECK_HUNG,
-    CHECK_THREW
+    CHECK_THREW,
+    CHECK_NOT_BUILT
 } AnswerKind;
 
 typedef struct {
     AnswerKind kind;
     const char *detail; // what was expected and received, and where; NULL if it holds
+    // Where a check compares many values; else 0 and NULL.
+    size_t values, wrong;
+    const char *record; // the generator's own account of the wrong ones
 } Answer;
 
 typedef struct {
@@ -41,7 +53,9 @@ struct Generator {
     const char *noun;      // for several checks: "signatures"
     const char *extension; // of a batch
     size_t batch_size;
-    const void *context;
+    bool tests_the_compiler; // a check that does not build has failed
+    const char *breakpoint;  // what `debug --break` calls a reproducer's code; or NULL
+    void *context;
 
     // A case whose script ends with batch_script(). Its program runs the checks from the number in
     // its argument on, and prints "begin NUMBER" before each.
@@ -51,12 +65,24 @@ struct Generator {
     // status of its process if that ended during it, else 0.
     Answer (*judge)(const Generator *self, Arena *arena, Check check, size_t number,
                     const Strings *lines, int status);
-    // Every check that is one step simpler, the simplest first.
-    Checks (*simplify)(const Generator *self, Arena *arena, Check check);
+    // The checks that are one step simpler, the most promising first. It may stop at `limit`.
+    Checks (*simplify)(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                       size_t limit);
     Reproducer (*write_reproducer)(const Generator *self, Arena *arena, Check check);
     const char *(*spell)(const Generator *self, Arena *arena, Check check); // for people
     // The reason for a failed check.
     const char *(*describe)(const Generator *self, Arena *arena, Check check, const char *detail);
+
+    // The rest may be NULL.
+    // Further random checks, for a sweep that has time left. `number` counts from 0.
+    Lot (*make_more)(const Generator *self, Arena *arena, size_t number);
+    // Told of each failed check before any is shrunk.
+    void (*note_failure)(const Generator *self, Check check);
+    // Failed checks with one name are one finding. By default, only equal checks are.
+    const char *(*name_fault)(const Generator *self, Arena *arena, Check check);
+    // Fills in the expression, the operands and the values.
+    void (*itemise)(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                    Finding *finding);
 };
 
 bool answer_is_failure(Answer answer);
@@ -67,8 +93,9 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
 
 // RUN lines that run `count` checks with `exec`, a command that takes the number to start from,
 // and again from the next after each crash. All that they print goes to the file `seen`, with a
-// line "status N" wherever a process ended.
-const char *batch_script(Arena *arena, const char *exec, size_t count);
+// line "status N" wherever a process ended. After `most_crashes`, of which a hang counts as ten,
+// the last line is "given up".
+const char *batch_script(Arena *arena, const char *exec, size_t count, size_t most_crashes);
 
 // Adds each line of `text` as a comment, which opens with `comment` and `mark`.
 void add_commented(Text *out, const char *comment, const char *mark, const char *text);

@@ -3,15 +3,20 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "sweep/inquiry.h"
 #include "sweep/reproducer.h"
 #include "sweep/shrink.h"
+
+// A back end that is badly broken has hundreds of findings, and the first few say why.
+enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, SHRINKING_SECONDS = 30 };
 
 typedef struct {
     Arena *arena;
     const Sweep *sweep;
     const Generator *generator;
     Batches batches;
-    Check *shrunk; // beside the sweep's checks; it has no text where the check did not fail
+    FailedChecks failures;
+    size_t checks, values, not_compiled, findings;
     Journal *journal;
     Results *results;
     Error *error;
@@ -33,10 +38,18 @@ static bool record(State *state, const char *name, Result result)
     return good;
 }
 
-static bool record_check(State *state, size_t index, Check check, Result result)
+static bool record_check(State *state, const char *name, Check check, Result result)
 {
-    result.finding.signature = state->generator->spell(state->generator, state->arena, check);
-    return record(state, state->sweep->names.items[index], result);
+    const Generator *generator = state->generator;
+    const Answer *answer = batches_answer(&state->batches, check);
+    Arena scratch = {0};
+    if (!generator->itemise)
+        result.finding.signature = generator->spell(generator, &scratch, check);
+    else if (answer->kind != CHECK_HOLDS)
+        generator->itemise(generator, &scratch, check, answer, &result.finding);
+    bool good = record(state, name, result);
+    arena_free(&scratch);
+    return good;
 }
 
 // For what keeps the whole sweep from going on.
@@ -46,46 +59,45 @@ static bool record_obstacle(State *state, Status status, const char *reason)
     return record(state, name, (Result){.verdict = {status, copy(state->arena, reason)}});
 }
 
-static bool alike(Check a, Check b)
-{
-    return a.kind == b.kind && equal(a.text, b.text);
-}
-
 static Manner manner_of(AnswerKind kind)
 {
     static const Manner manners[] = {[CHECK_WRONG] = MANNER_WRONG,
                                      [CHECK_CRASHED] = MANNER_CRASH,
                                      [CHECK_HUNG] = MANNER_HANG,
-                                     [CHECK_THREW] = MANNER_WRONG};
+                                     [CHECK_THREW] = MANNER_WRONG,
+                                     [CHECK_NOT_BUILT] = MANNER_BUILD};
     return manners[kind];
 }
 
-static bool record_as_found(State *state, size_t index)
+static Verdict verdict_as_found(State *state, Check check)
 {
-    static const Status statuses[] = {
-        [CHECK_HOLDS] = STATUS_PASS,   [CHECK_REFUSED] = STATUS_UNSUPPORTED,
-        [CHECK_WRONG] = STATUS_FAIL,   [CHECK_CRASHED] = STATUS_FAIL,
-        [CHECK_HUNG] = STATUS_TIMEOUT, [CHECK_THREW] = STATUS_FAIL};
-    Check check = state->sweep->checks.items[index];
+    static const Status statuses[] = {[CHECK_HOLDS] = STATUS_PASS,
+                                      [CHECK_REFUSED] = STATUS_UNSUPPORTED,
+                                      [CHECK_NOT_COMPILED] = STATUS_UNSUPPORTED,
+                                      [CHECK_NOT_REACHED] = STATUS_BLOCKED,
+                                      [CHECK_WRONG] = STATUS_FAIL,
+                                      [CHECK_CRASHED] = STATUS_FAIL,
+                                      [CHECK_HUNG] = STATUS_TIMEOUT,
+                                      [CHECK_THREW] = STATUS_FAIL,
+                                      [CHECK_NOT_BUILT] = STATUS_FAIL};
     Answer answer = *batches_answer(&state->batches, check);
     Verdict verdict = {statuses[answer.kind], answer.detail,
                        .failure.manner = manner_of(answer.kind)};
     if (answer_is_failure(answer))
         verdict.reason =
             state->generator->describe(state->generator, state->arena, check, answer.detail);
-    return record_check(state, index, check, (Result){.verdict = verdict});
+    return verdict;
 }
 
 // In a batch, a check may have suffered from the one before it. Sets `check` to the one that was
 // reproduced: the shrunk one, or failing that the original.
-static Result confirm(State *state, size_t index, Check *check)
+static Result confirm(State *state, const FailedCheck *failure, Check *check)
 {
-    Check original = state->sweep->checks.items[index];
-    *check = state->shrunk[index];
+    *check = failure->shrunk;
     Result alone = reproduce(&state->batches, *check, &state->sweep->cell);
-    if (alone.verdict.status == STATUS_PASS && !alike(*check, original)) {
-        *check = original;
-        alone = reproduce(&state->batches, original, &state->sweep->cell);
+    if (alone.verdict.status == STATUS_PASS && check->text != failure->found.text) {
+        *check = failure->found;
+        alone = reproduce(&state->batches, *check, &state->sweep->cell);
     }
     Answer answer = *batches_answer(&state->batches, *check);
     if (status_is_red(alone.verdict.status))
@@ -99,97 +111,145 @@ static Result confirm(State *state, size_t index, Check *check)
     return (Result){.verdict = {STATUS_UNRESOLVED, reason}};
 }
 
-static bool record_failure(State *state, size_t index)
+static void inquire(State *state, Result *result)
 {
-    const Sweep *sweep = state->sweep;
-    Check check = sweep->checks.items[index];
-    size_t first = 0;
-    while (!alike(state->shrunk[first], state->shrunk[index]))
-        first++;
-    if (first < index) {
-        const char *rung = sweep->names.items[first];
-        Verdict same = {STATUS_BLOCKED,
-                        format(state->arena, "it shrinks to the same fault as %s", rung),
-                        .rung = rung};
-        return record_check(state, index, check, (Result){.verdict = same});
+    const char *reproducer = result->finding.reproducer, *folder = state->batches.folder;
+    if (!state->sweep->inquire || !reproducer || state->findings > MOST_INQUIRIES)
+        return;
+    result->finding.cure = find_cure(state->arena, state->sweep, reproducer, folder);
+    result->verdict.explanation.evidence.code =
+        list_native_code(state->arena, state->sweep, reproducer, folder);
+}
+
+// Sets `check` to the one that the result is about.
+static Result make_finding(State *state, size_t index, Check *check)
+{
+    const FailedChecks *failures = &state->failures;
+    const FailedCheck *failure = &failures->items[index];
+    *check = failure->shrunk;
+    Result result = {.verdict = verdict_as_found(state, *check)};
+    if (++state->findings <= MOST_REPRODUCERS && !signals_interrupted()) {
+        Result alone = confirm(state, failure, check);
+        inquire(state, &alone);
+        if (!signals_interrupted())
+            result = alone;
     }
-    const char *original = state->generator->spell(state->generator, state->arena, check);
-    Result result = confirm(state, index, &check);
-    if (signals_interrupted())
-        return record_as_found(state, index);
-    result.finding.original = original;
-    for (size_t i = index; i < sweep->checks.count; i++)
-        result.finding.count += alike(state->shrunk[i], state->shrunk[index]);
+    result.finding.original =
+        state->generator->spell(state->generator, state->arena, failure->found);
+    for (size_t i = index; i < failures->count; i++)
+        result.finding.count += failures->items[i].leader == index;
     if (result.finding.count > 1)
         result.verdict.reason =
             format(state->arena, "%s (%zu %s shrink to this)", result.verdict.reason,
                    result.finding.count, state->generator->noun);
-    return record_check(state, index, check, result);
+    return result;
 }
 
-static bool has_failed(const State *state, size_t index)
+static bool record_failure(State *state, size_t index, bool is_shrunk)
 {
-    const Answer *answer = batches_answer(&state->batches, state->sweep->checks.items[index]);
-    return answer && answer_is_failure(*answer);
+    const FailedCheck *failure = &state->failures.items[index];
+    const FailedCheck *leader = &state->failures.items[failure->leader];
+    Check check = failure->found;
+    Result result = {0};
+    if (!is_shrunk)
+        result.verdict = verdict_as_found(state, check);
+    else if (leader == failure)
+        result = make_finding(state, index, &check);
+    else
+        result.verdict =
+            (Verdict){STATUS_BLOCKED,
+                      format(state->arena, "it shrinks to the same fault as %s", leader->name),
+                      .rung = leader->name};
+    result.finding.fault = leader->fault;
+    result.finding.wrong = batches_answer(&state->batches, failure->found)->wrong;
+    return record_check(state, failure->name, check, result);
 }
 
-// A check that never ran gets no cell.
-static bool record_settled(State *state)
+static void keep_failure(State *state, const char *name, Check check)
 {
-    for (size_t i = 0; i < state->sweep->checks.count; i++) {
-        if (has_failed(state, i) || !batches_answer(&state->batches, state->sweep->checks.items[i]))
+    FailedChecks *failures = &state->failures;
+    size_t index = failures->count;
+    check.text = copy(state->arena, check.text);
+    *APPEND(state->arena, failures->items, failures->count) =
+        (FailedCheck){copy(state->arena, name), check, check, .leader = index};
+    if (state->generator->note_failure)
+        state->generator->note_failure(state->generator, check);
+}
+
+// Records what is settled, and keeps the failures for later. A check that never ran gets no cell.
+static bool sort_out(State *state, const Lot *lot)
+{
+    for (size_t i = 0; i < lot->checks.count; i++) {
+        Check check = lot->checks.items[i];
+        const Answer *answer = batches_answer(&state->batches, check);
+        if (!answer)
             continue;
-        if (!record_as_found(state, i))
+        state->checks++;
+        state->values += answer->values;
+        state->not_compiled += answer->kind == CHECK_NOT_COMPILED;
+        if (answer_is_failure(*answer))
+            keep_failure(state, lot->names.items[i], check);
+        else if (!record_check(state, lot->names.items[i], check,
+                               (Result){.verdict = verdict_as_found(state, check)}))
             return false;
     }
     return true;
 }
 
-static bool record_failures(State *state)
-{
-    for (size_t i = 0; i < state->sweep->checks.count; i++) {
-        if (!has_failed(state, i))
-            continue;
-        bool is_shrunk = state->shrunk[i].text && !signals_interrupted();
-        if (!(is_shrunk ? record_failure(state, i) : record_as_found(state, i)))
-            return false;
-    }
-    return true;
-}
-
-static bool shrink_failures(State *state, double seconds)
+static void announce_totals(const State *state, double seconds)
 {
     const Sweep *sweep = state->sweep;
-    Checks failures = {0};
-    for (size_t i = 0; i < sweep->checks.count; i++)
-        if (has_failed(state, i))
-            *APPEND(state->arena, failures.items, failures.count) = sweep->checks.items[i];
-    sweep->announce(format(state->arena, "%s, %s: %s, %zu checks, %zu failed, in %.1f s",
-                           sweep->lane->target->name, sweep->lane->label, sweep->scope,
-                           sweep->checks.count, failures.count, seconds));
-    if (!sweep->shrink)
-        return true;
-    if (!shrink_all(&state->batches, &failures, sweep->announce, state->error))
-        return false;
-    for (size_t i = 0, next = 0; i < sweep->checks.count && next < failures.count; i++)
-        if (has_failed(state, i))
-            state->shrunk[i] = failures.items[next++];
-    return true;
+    Text line = {.arena = state->arena};
+    text_format(&line, "%s, %s: ", sweep->lane->target->name, sweep->lane->label);
+    if (sweep->scope)
+        text_format(&line, "%s, %zu checks, ", sweep->scope, state->checks);
+    else
+        text_format(&line, "%zu checks in %zu %s, of which ", state->values, state->checks,
+                    state->generator->noun);
+    if (state->not_compiled)
+        text_format(&line, "%zu stayed in the interpreter and ", state->not_compiled);
+    text_format(&line, "%zu failed, in %.1f s", state->failures.count, seconds);
+    sweep->announce(line.bytes);
+}
+
+// Sets `going` to false if the checks could not be run. False if they could not be recorded.
+static bool run_lots(State *state, bool *going)
+{
+    const Sweep *sweep = state->sweep;
+    double start = clock_now();
+    *going = batches_run(&state->batches, &sweep->lot.checks, state->error);
+    bool good = sort_out(state, &sweep->lot);
+    for (size_t number = 0; good && *going && clock_now() - start < sweep->seconds; number++) {
+        Arena arena = {0};
+        Lot lot = state->generator->make_more(state->generator, &arena, number);
+        *going = batches_run(&state->batches, &lot.checks, state->error);
+        good = sort_out(state, &lot);
+        arena_free(&arena);
+    }
+    if (good && *going)
+        announce_totals(state, clock_now() - start);
+    return good;
 }
 
 // Shrinking is the long part, so what is settled goes to the journal first; and whatever stops the
 // sweep, the failures found so far are kept.
 static bool sweep_checks(State *state)
 {
-    double start = clock_now();
-    bool going = batches_run(&state->batches, &state->sweep->checks, state->error);
-    if (!record_settled(state))
+    const Sweep *sweep = state->sweep;
+    bool going;
+    if (!run_lots(state, &going))
         return false;
-    if (going)
-        going = shrink_failures(state, clock_now() - start);
+    failures_group(&state->batches, &state->failures);
+    if (going && sweep->shrink)
+        going = shrink_all(&state->batches, &state->failures,
+                           SHRINKING_SECONDS * sweep->lane->timeout_scale, sweep->announce,
+                           state->error);
     if (!going && !record_obstacle(state, STATUS_UNRESOLVED, state->error->text))
         return false;
-    return record_failures(state);
+    for (size_t i = 0; i < state->failures.count; i++)
+        if (!record_failure(state, i, going && sweep->shrink))
+            return false;
+    return true;
 }
 
 bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *error)
@@ -202,7 +262,6 @@ bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *er
                    .batches = {arena, lane, &sweep->generator,
                                path_join(arena, journal->folder, "cells/.batches"),
                                .jobs = lane->route->boots_guest ? 1 : sweep->jobs},
-                   .shrunk = arena_alloc(arena, sweep->checks.count * sizeof(Check)),
                    .journal = journal,
                    .results = results,
                    .error = error};

@@ -8,13 +8,16 @@
 #include "sweep/generator.h"
 
 typedef struct {
+    const Suite *suite;
+    const LaneOptions *lane_options;
     const Lane *lane; // it must have been made ready
     Generator generator;
-    Checks checks;
-    Strings names;     // of their cells
-    const char *scope; // for the progress line: "200 signatures"
+    Lot lot;
+    const char *scope; // for the progress line: "200 signatures"; NULL to count the checks
+    double seconds;    // it goes on with the generator's further lots until they have passed
     size_t jobs;
     bool shrink;
+    bool inquire; // look for each finding's cure and native code
     CellOptions cell;
     Announce *announce;
 } Sweep;

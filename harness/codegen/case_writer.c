@@ -1,0 +1,99 @@
+#include "codegen/case_writer.h"
+
+#include "base/hash.h"
+#include "codegen/fault.h"
+#include "codegen/judge.h"
+#include "codegen/speller.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_CRASHES = 30, LINE_LIMIT = 40, NAME_LIMIT = 40, ROWS_TOLD = 3 };
+
+static const char *with_space(Arena *arena, const char *words)
+{
+    return *words ? format(arena, " %s", words) : "";
+}
+
+static const char *exec_command(Arena *arena, const Language *language, const Source *source)
+{
+    return format(arena, "%%exec%s", with_space(arena, source->native ? language->exec_flags : ""));
+}
+
+// C's side goes in comments, so that the case is one file.
+static const char *assemble(Arena *arena, const Language *language, const Source *source,
+                            const char *heading, const char *script)
+{
+    Text text = {.arena = arena};
+    const char *comment = language->comment;
+    add_commented(&text, comment, "", heading);
+    if (source->native)
+        text_format(&text,
+                    "%s RUN: sed -n 's,^%s|,,p' %%s > native.c && %%target_cc%s native.c %%shared "
+                    "-o libnative%%so\n",
+                    comment, comment, with_space(arena, language->native->compile_flags));
+    add_commented(&text, comment, "", script);
+    if (source->native)
+        add_commented(&text, comment, "|", source->native);
+    text_add(&text, source->text);
+    return text.bytes;
+}
+
+// The copy's name is the same on every target, so a portable build is made once for them all.
+const char *write_batch_case(Arena *arena, const Language *language, const Program *programs,
+                             size_t count)
+{
+    Source source = spell_programs(arena, language, programs, count, false);
+    const char *exec = format(arena, "%s --", exec_command(arena, language, &source));
+    const char *script =
+        format(arena, "RUN: cp %%s batch%s && %%compile batch%s%s\n%s", language->extension,
+               language->extension, with_space(arena, language->compile_flags),
+               batch_script(arena, exec, count, MOST_CRASHES));
+    return assemble(arena, language, &source, "A batch of `bringup codegen`.", script);
+}
+
+static const char *tell_rows(Arena *arena, const Language *language, const Program *program)
+{
+    Text text = {.arena = arena};
+    if (program->rows.count > ROWS_TOLD)
+        return "F0 gives the right result for each row of operands.";
+    for (size_t row = 0; row < program->rows.count; row++)
+        text_format(&text, "%s%s with %s", row ? "; " : "F0 gives ",
+                    describe_result(arena, program, oracle_ask(language, program, row, NULL)),
+                    describe_operands(arena, language, program, row));
+    text_add(&text, ".");
+    return text.bytes;
+}
+
+static const char *reproducer_text(Arena *arena, const Language *language, const Program *program,
+                                   bool compact)
+{
+    Source source = spell_programs(arena, language, program, 1, compact);
+    const char *script =
+        format(arena,
+               "RUN: %%compile%s && %s > seen\nRUN: grep -q '^r ' seen && not grep -vxE 'begin "
+               "0|interpreted|%s' seen",
+               with_space(arena, language->compile_flags), exec_command(arena, language, &source),
+               right_line_pattern(arena, language, program));
+    return assemble(arena, language, &source, tell_rows(arena, language, program), script);
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
+Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *program)
+{
+    const char *text = reproducer_text(arena, language, program, false);
+    if (count_lines(text) >= LINE_LIMIT)
+        text = reproducer_text(arena, language, program, true);
+    Strings words = split(arena, fault_key(arena, program->root, NULL), ". ");
+    uint32_t hash = (uint32_t)hash_text(0, program_text(arena, program));
+    return (Reproducer){format(arena, "%.*s-%08" PRIx32 "%s", NAME_LIMIT,
+                               strings_join(arena, &words, "-"), hash, language->extension),
+                        text};
+}

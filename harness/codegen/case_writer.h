@@ -1,0 +1,14 @@
+// Programs as cases: a batch for the sweep, or one alone for people.
+#ifndef CODEGEN_CASE_WRITER_H
+#define CODEGEN_CASE_WRITER_H
+
+#include "codegen/language.h"
+#include "sweep/generator.h"
+
+const char *write_batch_case(Arena *arena, const Language *language, const Program *programs,
+                             size_t count);
+
+// It is squeezed onto long lines if it would otherwise have 40.
+Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *program);
+
+#endif

@@ -1,0 +1,27 @@
+// `bringup codegen`: generated programs, as checks for a sweep.
+#ifndef CODEGEN_CODEGEN_H
+#define CODEGEN_CODEGEN_H
+
+#include "codegen/language.h"
+#include "sweep/generator.h"
+
+typedef struct {
+    Strings kinds; // none: all
+    uint64_t seed;
+    size_t count;       // of random programs
+    bool is_for_matrix; // thin the programs out by the language's `matrix-step`
+} CodegenRequest;
+
+bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error);
+
+// False if the lane's runtime has no language, or a malformed one. Release it either way, if its
+// context has been set.
+bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *request,
+                       Generator *generator, Error *error);
+void codegen_release(const Generator *generator);
+
+Lot codegen_checks(Arena *arena, const Generator *generator);
+
+const Language *codegen_language(const Generator *generator);
+
+#endif
