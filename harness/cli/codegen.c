@@ -73,7 +73,7 @@ int command_codegen(Invocation *invocation)
         {"--minutes", 0, "M", "go on with random programs until this long has passed",
          .number = &command.minutes},
         {"--kind", 0, "NAMES", "only these kinds of program, such as shift,random",
-         .list = &flags.kinds, .commas = true},
+         .list = &flags.kinds},
         {0},
     };
     sweeps_start(&command, table);

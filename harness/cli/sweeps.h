@@ -5,6 +5,8 @@
 #include "cli/cli.h"
 #include "sweep/sweep.h"
 
+#include <stdint.h>
+
 typedef struct SweepCommand SweepCommand;
 struct SweepCommand {
     Invocation *invocation;

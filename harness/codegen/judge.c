@@ -194,9 +194,9 @@ const char *right_line_pattern(Arena *arena, const Language *language, const Pro
         if (right.gives == GIVES_EXCEPTION)
             text_add(&text, " x");
         else if (bits_are_nan(type, right.bits))
-            text_format(&text, " %s", type == F32 ? single_nan : double_nan);
+            text_format(&text, " 0*%s", type == F32 ? single_nan : double_nan);
         else
-            text_format(&text, " %" PRIx64, right.bits);
+            text_format(&text, " 0*%" PRIx64, right.bits);
     }
     return text.bytes;
 }

@@ -348,9 +348,9 @@ static Source assemble(Speller *speller, size_t count)
                *functions = joined(&speller->functions);
     const char *signatures = joined(&speller->signatures), *entries = joined(&speller->entries);
     const char *columns = strings_join(arena, &speller->columns, speller->compact ? " " : "\n");
-    const char *parts =
-        parts_used_by(arena, language,
-                      format(arena, "%s %s %s %s", declarations, functions, signatures, entries));
+    const char *parts = parts_used_by(
+        arena, language,
+        format(arena, "%s %s %s %s %s", declarations, columns, functions, signatures, entries));
     if (speller->compact) {
         parts = on_one_line(arena, parts);
         declarations = on_one_line(arena, declarations);
