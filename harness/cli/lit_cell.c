@@ -13,7 +13,7 @@ static json_t *substitutions_of(Arena *arena, const Workspace *workspace)
     json_t *json = json_object();
     Strings names = key_names(arena, 0);
     for (size_t i = 0; i < workspace->settings.count; i++)
-        strings_add_once(&names, workspace->settings.items[i].key);
+        strings_add_once(&names, key_in_braces(workspace->settings.items[i].key));
     for (size_t i = 0; i < names.count; i++)
         names.items[i] = format(arena, "{%s}", names.items[i]);
     Bindings bindings = workspace_bindings(arena, workspace);

@@ -149,9 +149,9 @@ const char *describe_operands(Arena *arena, const Language *language, const Prog
     Text text = {.arena = arena};
     for (size_t i = 0; i < parameters->count; i++) {
         const Node *parameter = parameters->children[i];
-        const char *type = language_template(language, type_name(parameter->type), "name");
-        text_format(&text, "%s%s %s = %s", i ? ", " : "", type ? type : type_name(parameter->type),
-                    parameter->name,
+
+        text_format(&text, "%s%s %s = %s", i ? ", " : "",
+                    spell_type(arena, language, parameter->type), parameter->name,
                     bits_text(arena, parameter->type, rows_at(&program->rows, row)[i]));
     }
     return text.bytes;

@@ -178,17 +178,18 @@ static bool take_known(Reader *reader, size_t heading)
     const Ini *ini = &reader->ini;
     if (!check_keys(reader, heading, "when matches reason", "when matches reason"))
         return false;
-    KnownFault fault = {ini_value_under(ini, heading, "matches"),
-                        ini_value_under(ini, heading, "reason")};
+    const char *matches = ini_value_under(ini, heading, "matches");
     const char *when = ini_value_under(ini, heading, "when");
     if (!check_expression(reader, &ini->entries[heading], when))
         return false;
-    if (!pattern_check(fault.matches, reader->error))
+    if (!pattern_check(matches, reader->error))
         return fail_at(
             reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1,
             "'matches' needs a POSIX extended regular expression (%s)", reader->error->text);
-    if (expression_holds(when, reader->features))
-        *APPEND(reader->arena, language->known, language->known_count) = fault;
+    regex_t *regex = arena_alloc(reader->arena, sizeof *regex);
+    if (expression_holds(when, reader->features) && pattern_compile(regex, matches, REG_NOSUB))
+        *APPEND(reader->arena, language->known, language->known_count) =
+            (KnownFault){regex, ini_value_under(ini, heading, "reason")};
     return true;
 }
 
@@ -307,7 +308,9 @@ bool language_load(Arena *arena, const Lane *lane, Language *language, Error *er
 void language_free(Language *language)
 {
     if (language->native)
-        json_decref(language->native->templates);
+        language_free(language->native);
+    for (size_t i = 0; i < language->known_count; i++)
+        regfree(language->known[i].matches);
     json_decref(language->templates);
     *language = (Language){0};
 }

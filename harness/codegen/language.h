@@ -7,6 +7,8 @@
 #include "codegen/program.h"
 #include "suite/lane.h"
 
+#include <regex.h>
+
 // Somewhere that the language keeps values, such as an array's elements or an object's field.
 typedef struct {
     const char *name;
@@ -24,7 +26,7 @@ typedef struct {
 
 // A fault that a release of the runtime is known to have on this lane.
 typedef struct {
-    const char *matches; // a pattern for the line that describes a failed check
+    regex_t *matches; // the line that describes a failed check
     const char *reason;
 } KnownFault;
 
@@ -48,7 +50,7 @@ typedef struct Language {
     size_t part_count;
     KnownFault *known;
     size_t known_count;
-    const struct Language *native; // C, for the functions that it calls; NULL if it calls none
+    struct Language *native; // C, for the functions that it calls; NULL if it calls none
 } Language;
 
 // False, with file and line, if the lane's runtime has no language or a malformed one.

@@ -1,6 +1,5 @@
 #include "codegen/review.h"
 
-#include "base/pattern.h"
 #include "codegen/fault.h"
 #include "codegen/judge.h"
 #include "sweep/batches.h"
@@ -34,7 +33,7 @@ static Strings symptoms_of(const Reviewer *reviewer, const Program *program, con
 static const KnownFault *known_fault(const Language *language, const char *symptom)
 {
     for (EACH(const KnownFault, fault, language->known, language->known_count))
-        if (pattern_matches(fault->matches, symptom))
+        if (regexec(fault->matches, symptom, 0, NULL, 0) == 0)
             return fault;
     return NULL;
 }

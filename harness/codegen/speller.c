@@ -97,6 +97,16 @@ static const char *spell_literal(Speller *speller, Type type, Bits bits)
     return fill(speller, template, type, WORDS("decimal", decimal));
 }
 
+// A front end may drop an operation on zero, which the code generator then never sees.
+static const char *spell_operand(Speller *speller, const Node *node)
+{
+    const char *literal = spell_literal(speller, node->type, node->bits);
+    const char *zero = language_template(speller->language, type_name(node->type), "zero");
+    bool is_zero =
+        type_is_real(node->type) ? bits_to_real(node->type, node->bits) == 0 : !node->bits;
+    return zero && is_zero ? fill(speller, zero, node->type, WORDS("literal", literal)) : literal;
+}
+
 static const char *spell_children(Speller *speller, const Node *node, size_t first, size_t end,
                                   const char *between)
 {
@@ -156,7 +166,7 @@ static const char *spell(Speller *speller, const Node *node)
 {
     switch (node->op) {
     case OP_LITERAL:
-        return spell_literal(speller, node->type, node->bits);
+        return spell_operand(speller, node);
     case OP_VARIABLE:
         return node->name;
     case OP_DO:
@@ -388,6 +398,13 @@ Source spell_programs(Arena *arena, const Language *language, const Program *pro
     Source source = assemble(&speller, count);
     json_decref(speller.column_names);
     return source;
+}
+
+const char *spell_type(Arena *arena, const Language *language, Type type)
+{
+    Speller speller = make_speller(arena, language);
+    const char *name = language_template(language, type_name(type), "name");
+    return name ? fill(&speller, name, type, NULL) : type_name(type);
 }
 
 const char *spell_briefly(Arena *arena, const Language *language, const Program *program)

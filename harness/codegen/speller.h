@@ -13,6 +13,8 @@ typedef struct {
 Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count,
                       bool compact);
 
+const char *spell_type(Arena *arena, const Language *language, Type type);
+
 // What a program computes, on one line: its expression if it is no more than that.
 const char *spell_briefly(Arena *arena, const Language *language, const Program *program);
 

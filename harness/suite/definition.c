@@ -12,8 +12,6 @@
 
 enum { LIKE_LIMIT = 16 };
 
-static const char define_prefix[] = "define-";
-
 static bool is_main_section(const IniEntry *entry)
 {
     return !*entry->section || equal(entry->section, "target") || equal(entry->section, "runtime");
@@ -88,9 +86,9 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
 {
     if (!entry->key)
         return check_section(arena, noun, entry, error);
-    if (starts_with(entry->key, define_prefix)) {
-        const char *name = entry->key + strlen(define_prefix);
-        if (key_find(name))
+    if (starts_with(entry->key, DEFINE_PREFIX)) {
+        const char *name = entry->key + strlen(DEFINE_PREFIX);
+        if (key_is_reserved(arena, name))
             return fail(error, "'%s' is a key already; choose another name", name);
         return check_no_comment(NULL, entry->value, error);
     }
@@ -235,7 +233,7 @@ static Setting to_setting(Noun noun, const Ini *ini, const IniEntry *entry)
     const KeyInfo *key = key_find(entry->key);
     bool adds_to_target = equal(entry->key, "cflags") || equal(entry->key, "libs");
     bool runtime_adds = adds_to_target || equal(entry->key, "environment");
-    return (Setting){.key = key ? entry->key : entry->key + strlen(define_prefix),
+    return (Setting){.key = entry->key,
                      .value = entry->value,
                      .file = ini->path,
                      .line = entry->line,

@@ -75,7 +75,8 @@ static const char *value_before(Expander *expander, const char *name, const Sett
     if (!setting)
         return key_find(name) ? key_find(name)->fallback : "";
     if (expander->depth > DEPTH_LIMIT || ++expander->expansions > EXPANSION_LIMIT) {
-        error_set(expander->error, "'%s' is defined in terms of itself; break the circle", name);
+        error_set(expander->error, "'%s' is defined in terms of itself; break the circle",
+                  key_in_braces(name));
         return NULL;
     }
     expander->depth++;
@@ -91,7 +92,7 @@ static bool unknown_name(Expander *expander, const char *name)
 {
     Strings known = key_names(expander->arena, 0);
     for (size_t i = 0; i < expander->settings->count; i++)
-        strings_add_once(&known, expander->settings->items[i].key);
+        strings_add_once(&known, key_in_braces(expander->settings->items[i].key));
     strings_add_all(&known, late_names);
     const char *meant = nearest(name, &known);
     return fail(expander->error, "unknown substitution '%%{%s}'; %s", name,
@@ -110,7 +111,10 @@ static bool look_up(Expander *expander, const char *name, const Setting *owner, 
             *found = (Binding){.value = ""};
             return true;
         }
-    if (!key_find(name) && !find_before(expander->settings, name, NULL))
+    const char *defined = format(expander->arena, DEFINE_PREFIX "%s", name);
+    if (find_before(expander->settings, defined, NULL))
+        name = defined;
+    else if (!key_find(name))
         return unknown_name(expander, name);
     const Setting *end = owner && equal(name, owner->key) ? owner : NULL;
     *found = (Binding){.value = value_before(expander, name, end), .is_code = is_code(name)};
