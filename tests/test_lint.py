@@ -27,8 +27,9 @@ LAYERS = {
     "bisect": "base setup run",
     "sweep": "base setup results run",
     "abi": "base suite sweep",
+    "codegen": "base suite sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "facts debug probes",
+           "codegen facts debug probes",
 }
 
 

@@ -123,6 +123,8 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
     Program program = {node_parse(arena, format(arena, "(program %s)", functions)), rows};
     const char *name = format(arena, "codegen-%s/%s-%08" PRIx32, builder->kind, label,
                               (uint32_t)hash_text(0, functions));
+    if (function_parameters(program_entry(&program))->count != rows.width)
+        abort();
     if (!builder->taken)
         builder->taken = json_object();
     if (json_object_get(builder->taken, name) ||

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_CRASHES = 30, LINE_LIMIT = 40, NAME_LIMIT = 40, ROWS_TOLD = 3 };
+enum { MOST_CRASHES = 30, LINE_LIMIT = 40, NAME_LIMIT = 30, ROWS_TOLD = 3 };
 
 static const char *with_space(Arena *arena, const char *words)
 {

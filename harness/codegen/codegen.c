@@ -9,14 +9,14 @@
 
 #include <string.h>
 
-enum { BATCH_SIZE = 500, FURTHER_PROGRAMS = 200 };
+enum { BATCH_SIZE = 500, FURTHER_PROGRAMS = 200, MOST_SUSPECT_WORDS = 3 };
 
 static const char random_kind[] = "random";
 
 typedef struct {
     Language language;
     CodegenRequest request;
-    json_t *suspects; // the fault_key()s of operations that have failed alone
+    json_t *suspects; // the fault_key()s of small programs that have failed
 } Context;
 
 const Language *codegen_language(const Generator *generator)
@@ -94,12 +94,12 @@ static Answer judge(const Generator *self, Arena *arena, Check check, size_t num
     return judge_program(arena, codegen_language(self), &program, lines, status);
 }
 
-// Each candidate of a hang would cost the whole wait.
+// Each candidate of a hang would cost the whole wait, and each that does not build a search.
 static Checks simplify(const Generator *self, Arena *arena, Check check, const Answer *answer,
                        size_t limit)
 {
     const Context *context = self->context;
-    if (answer->kind == CHECK_HUNG)
+    if (answer->kind == CHECK_HUNG || answer->kind == CHECK_NOT_BUILT)
         return (Checks){0};
     Program program = program_parse(arena, check.text);
     WrongValues wrong = wrong_values(arena, answer);
@@ -130,14 +130,17 @@ static void note_failure(const Generator *self, Check check)
     const Context *context = self->context;
     Arena scratch = {0};
     const char *key = fault_key(&scratch, program_parse(&scratch, check.text).root, NULL);
-    if (!strchr(key, ' '))
+    if (split_words(&scratch, key).count <= MOST_SUSPECT_WORDS)
         json_object_set_new(context->suspects, key, json_true());
     arena_free(&scratch);
 }
 
-static const char *name_fault(const Generator *self, Arena *arena, Check check)
+static const char *name_fault(const Generator *self, Arena *arena, Check check,
+                              const Answer *answer)
 {
     const Context *context = self->context;
+    if (answer->assertion)
+        return answer->assertion;
     return fault_key(arena, program_parse(arena, check.text).root, context->suspects);
 }
 

@@ -1,4 +1,5 @@
 #include "codegen/fault.h"
+#include <string.h>
 
 static bool ignores_sign(Op op)
 {
@@ -62,6 +63,14 @@ const char *fault_key(Arena *arena, const Node *root, const json_t *suspects)
 {
     Strings words = {.arena = arena};
     add_words(root, suspects, &words);
+    // In company, which operands are constants is mostly chance.
+    Strings plain = {.arena = arena};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *mark = strstr(word, ".constant");
+        strings_add_once(&plain, mark ? copy_bytes(arena, word, (size_t)(mark - word)) : word);
+    }
+    if (plain.count > 1)
+        words = plain;
     strings_sort(&words);
     return words.count ? strings_join(arena, &words, " ") : "move";
 }

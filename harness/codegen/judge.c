@@ -2,6 +2,7 @@
 
 #include "codegen/speller.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,18 @@ static const char *last_words(const Strings *lines)
     return NULL;
 }
 
+// Sizes and addresses differ from one program to the next. A line number, after its colon, stays.
+static const char *without_figures(Arena *arena, const char *words)
+{
+    Text text = {.arena = arena};
+    for (const char *at = words; *at;) {
+        bool is_figure = isdigit((unsigned char)*at) && (at == words || strchr(" (=", at[-1]));
+        text_add_bytes(&text, is_figure ? "N" : at, 1);
+        at += is_figure ? strspn(at, "0123456789abcdefx") : 1;
+    }
+    return text_string(&text);
+}
+
 Answer judge_program(Arena *arena, const Language *language, const Program *program,
                      const Strings *lines, int status)
 {
@@ -98,7 +111,9 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
     if (ending.kind != CHECK_HOLDS) {
         const char *words = last_words(lines);
         if (ending.kind == CHECK_CRASHED && words)
-            ending.detail = format(arena, "%s (%.200s)", ending.detail, words);
+            ending.detail = format(arena, "%s (%.240s)", ending.detail, words);
+        if (ending.kind == CHECK_CRASHED && words && strstr(words, "ssert"))
+            ending.assertion = without_figures(arena, words);
         return ending;
     }
     Answer answer = answer_of_wrong(arena, language, program, wrong);

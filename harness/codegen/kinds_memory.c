@@ -137,10 +137,13 @@ static void add_atomics(Builder *builder, Type type)
               "compare-exchange.T i32=5 i32=0 T:a2 T=77");
     for (; *atomics; atomics++)
         for (const char *const *shown = WORDS("T:v0", "(load.T i32:a1 i32=0)"); *shown; shown++)
-            add_typed(builder, "atomic", type,
-                      builder_text(builder, "(store.T i32:a1 i32=0 T:a0) (set T:v0 (%s)) %s",
-                                   *atomics, returned(builder, type, *shown)),
-                      rows);
+            add_typed(
+                builder, "atomic", type,
+                builder_text(
+                    builder,
+                    "(store.T i32=9 i32=0 T:a2) (store.T i32:a1 i32=0 T:a0) (set T:v0 (%s)) %s",
+                    *atomics, returned(builder, type, *shown)),
+                rows);
 }
 
 static void add_place(Builder *builder, const Place *place, Type type)

@@ -72,6 +72,22 @@ static void add_constants(Builder *builder, Type type)
     }
 }
 
+// A 64-bit register may hold anything above a narrower value, until that is widened and used.
+static void add_widened_results(Builder *builder)
+{
+    const char *const *shapes = WORDS(
+        "T:a0", "(add.T T:a0 T:a0)", "(sub.T T=5 T:a0)", "(mul.T T:a0 T=-3)", "(neg.T T:a0)",
+        "(not.T T:a0)", "(xor.T T:a0 T=-256)", "(or.T T:a0 T=-0x80000000)", "(shl.T T:a0 i32=7)",
+        "(shr.T T:a0 i32=1)", "(ror.T T:a0 i32=3)", "(bswap.T T:a0)", "(div.T T:a0 T=3)");
+    for (; *shapes; shapes++)
+        for (Type type = I32; type <= U32; type++) {
+            add_shape(builder, builder_text(builder, "(add.i64 (convert.i64 %s) i64=1)", *shapes),
+                      type, 1);
+            add_shape(builder, builder_text(builder, "(add.f64 (convert.f64 %s) f64=0.5)", *shapes),
+                      type, 1);
+        }
+}
+
 void generate_convert(Builder *builder)
 {
     static const Type same_width[][2] = {{I32, F32}, {F32, I32}, {I64, F64}, {F64, I64}};
@@ -96,6 +112,7 @@ void generate_convert(Builder *builder)
                        same_width[i][0]);
     for (const char *const *op = WORDS("floor", "ceil", "round"); *op; op++)
         add_conversion(builder, builder_text(builder, "(convert.i32 (%s.f64 f64:a0))", *op), F64);
+    add_widened_results(builder);
     add_constants(builder, I32);
     add_constants(builder, I64);
     add_constants(builder, F32);

@@ -1,18 +1,14 @@
 #include "codegen/simplify.h"
 
 #include "codegen/fault.h"
+#include "codegen/isolate.h"
 #include "codegen/oracle.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // Every candidate has to be compiled, so a large program gets fewer.
-enum { MOST_CANDIDATES = 400, TEXT_BUDGET = 1 << 20, MOST_ISOLATED_ROWS = 24, WARMING_ROWS = 2 };
-
-typedef struct {
-    const Node *node;
-    Rows rows; // the operands that it met, less its constants
-} Sighting;
+enum { MOST_CANDIDATES = 400, TEXT_BUDGET = 1 << 20, MOST_ISOLATED_ROWS = 48, WARMING_ROWS = 2 };
 
 typedef struct {
     Arena *arena;
@@ -21,14 +17,14 @@ typedef struct {
     size_t weight, text_size, limit;
     Checks candidates;
     json_t *taken;
-    Sighting *sightings;
-    size_t sighting_count;
 } Simplifier;
 
-// Each step lowers it, so shrinking ends.
+// Each step lowers it, so shrinking ends. A sum is the plainest way to use a value.
 static size_t tree_weight(const Node *node)
 {
     size_t weight = node->op == OP_LITERAL ? 2 : 3;
+    if (node->op == OP_ADD)
+        weight = 0;
     for (size_t i = 0; i < node->count; i++)
         weight += tree_weight(node->children[i]);
     return weight;
@@ -157,65 +153,47 @@ static void offer_fewer_rows(Simplifier *simplifier, size_t wrong_row)
         offer_rows(simplifier, most_leading, count * i / pieces, count * (i + 1) / pieces);
 }
 
-static void note_sighting(void *context, const Node *node, const Bits *operands)
-{
-    Simplifier *simplifier = context;
-    Sighting *sighting = simplifier->sightings;
-    while (sighting && sighting < simplifier->sightings + simplifier->sighting_count &&
-           sighting->node != node)
-        sighting++;
-    if (!sighting || sighting == simplifier->sightings + simplifier->sighting_count) {
-        if (simplifier->sighting_count == MOST_CANDIDATES)
-            return;
-        sighting = APPEND(simplifier->arena, simplifier->sightings, simplifier->sighting_count);
-        sighting->node = node;
-    }
-    Bits row[2];
-    size_t width = 0;
-    for (size_t i = 0; i < node->count; i++)
-        if (node->children[i]->op != OP_LITERAL)
-            row[width++] = operands[i];
-    sighting->rows.width = width;
-    for (size_t i = 0; i < sighting->rows.count; i++)
-        if (memcmp(rows_at(&sighting->rows, i), row, width * sizeof *row) == 0)
-            return;
-    if (sighting->rows.count < MOST_ISOLATED_ROWS)
-        rows_add(simplifier->arena, &sighting->rows, row);
-}
-
-static const Node *isolated(Arena *arena, const Node *node)
-{
-    Text parameters = {.arena = arena}, operation = parameters;
-    size_t count = 0;
-    text_format(&operation, "(%s.%s", op_name(node->op), type_name(node->type));
-    for (size_t i = 0; i < node->count; i++) {
-        const Node *child = node->children[i];
-        const char *operand = child->op == OP_LITERAL
-                                  ? node_text(arena, child)
-                                  : format(arena, "%s:a%zu", type_name(child->type), count++);
-        if (child->op != OP_LITERAL)
-            text_format(&parameters, " %s", operand);
-        text_format(&operation, " %s", operand);
-    }
-    if (op_class(node->op) == CLASS_CONDITION)
-        return node_parse(arena, format(arena,
-                                        "(program (function.i32:0 (parameters%s) (do (return "
-                                        "(select.i32 %s) i32=1 i32=0)))))",
-                                        parameters.bytes, operation.bytes));
-    return node_parse(arena,
-                      format(arena, "(program (function.%s:0 (parameters%s) (do (return %s)))))",
-                             type_name(node->type), parameters.bytes, operation.bytes));
-}
-
 // Most faults are in one operation, so each is tried alone with the operands that it met.
-static void offer_operations(Simplifier *simplifier, const json_t *suspects, bool suspected)
+static void offer_operations(Simplifier *simplifier, const Isolates *isolates,
+                             const json_t *suspects, bool suspected)
 {
-    for (EACH(const Sighting, sighting, simplifier->sightings, simplifier->sighting_count)) {
-        const Node *root = isolated(simplifier->arena, sighting->node);
-        if ((json_object_get(suspects, fault_key(simplifier->arena, root, suspects)) != NULL) ==
-            suspected)
-            offer(simplifier, root, sighting->rows);
+    for (EACH(const Program, isolate, isolates->items, isolates->count)) {
+        const char *key = fault_key(simplifier->arena, isolate->root, suspects);
+        if ((json_object_get(suspects, key) != NULL) == suspected)
+            offer(simplifier, isolate->root, isolate->rows);
     }
+}
+
+// A value may be wrong only once it is used, and by whatever operation. Those faults are one.
+static void offer_sums(Simplifier *simplifier, const Isolates *isolates, const json_t *suspects)
+{
+    Arena *arena = simplifier->arena;
+    for (EACH(const Program, isolate, isolates->items, isolates->count)) {
+        const Node *entry = program_entry(isolate);
+        const char *type = type_name(entry->type);
+        const Node *root = node_parse(
+            arena, format(arena, "(program (function.%s:0 %s (do (return (add.%s %s %s=1)))))",
+                          type, node_text(arena, function_parameters(entry)), type,
+                          node_text(arena, function_body(entry)->children[0]->children[0]), type));
+        const char *key = fault_key(arena, root, suspects);
+        if (strchr(key, ' ') && json_object_get(suspects, key))
+            offer(simplifier, root, isolate->rows);
+    }
+}
+
+// With the rows that may matter: the wrong one, and those that a tracing compiler was warmed on.
+static Isolates isolates_of(const Simplifier *simplifier, size_t wrong_row)
+{
+    size_t rows[MOST_ISOLATED_ROWS + 1], count = 0;
+    size_t leading = simplifier->language->is_tiered ? WARMING_ROWS : 0;
+    if (wrong_row == SIZE_MAX)
+        leading = MOST_ISOLATED_ROWS;
+    for (; count < leading && count < simplifier->program->rows.count; count++)
+        rows[count] = count;
+    if (wrong_row != SIZE_MAX)
+        rows[count++] = wrong_row;
+    return isolate_operations(simplifier->arena, simplifier->language, simplifier->program, rows,
+                              count);
 }
 
 // A copy of the tree in which `old` is `new`. It shares what lies off the way to there.
@@ -275,6 +253,51 @@ static void offer_shorter_blocks(Simplifier *simplifier, const Node *node, size_
         offer_shorter_blocks(simplifier, node->children[i], pieces);
 }
 
+static void collect_locals(const Node *node, Strings *locals)
+{
+    if (node->op == OP_SET)
+        strings_add_once(locals, node->children[0]->name);
+    for (size_t i = 0; i < node->count && op_class(node->op) >= CLASS_STATEMENT; i++)
+        collect_locals(node->children[i], locals);
+}
+
+// The block without the statements that name any of the variables, at any depth.
+static Node *without_variables(Arena *arena, const Node *node, const char *const *variables,
+                               size_t count)
+{
+    Node *kept = arena_alloc(arena, sizeof *kept);
+    *kept = *node;
+    kept->children = NULL;
+    kept->count = 0;
+    for (size_t i = 0; i < node->count; i++) {
+        Node *child = node->children[i];
+        bool is_dropped = false;
+        for (size_t j = 0; j < count && child->op == OP_SET && !is_dropped; j++)
+            is_dropped = names(child, variables[j]);
+        if (op_class(child->op) == CLASS_STATEMENT && child->op != OP_SET)
+            child = without_variables(arena, child, variables, count);
+        if (!is_dropped)
+            *APPEND(arena, kept->children, kept->count) = child;
+    }
+    return kept;
+}
+
+// A fault of the register allocator needs some number of live values, and it matters little which.
+static void offer_fewer_variables(Simplifier *simplifier, size_t pieces)
+{
+    const Node *body = function_body(program_entry(simplifier->program));
+    Arena arena = {0};
+    Strings locals = {.arena = &arena};
+    collect_locals(body, &locals);
+    for (size_t i = 0; i < pieces && locals.count * 2 > pieces && !is_full(simplifier); i++) {
+        size_t first = locals.count * i / pieces, end = locals.count * (i + 1) / pieces;
+        if (first < end)
+            offer_replacement(simplifier, body,
+                              without_variables(&arena, body, locals.items + first, end - first));
+    }
+    arena_free(&arena);
+}
+
 static void offer_inner_blocks(Simplifier *simplifier, const Node *node)
 {
     for (size_t i = 0; i < node->count && op_class(node->op) >= CLASS_STATEMENT; i++) {
@@ -316,6 +339,58 @@ static void offer_simpler_expressions(Simplifier *simplifier, const Node *functi
             offer_simpler_expressions(simplifier, function, node->children[i]);
 }
 
+// Many assignments at once, each from a parameter in place of an expression that names no local.
+static void offer_plain_assignments(Simplifier *simplifier)
+{
+    Arena *arena = simplifier->arena;
+    const Node *entry = program_entry(simplifier->program);
+    const Node *parameters = function_parameters(entry), *body = function_body(entry);
+    Strings locals = {.arena = arena};
+    collect_locals(body, &locals);
+    Node *plain = entry->children[1];
+    for (size_t i = 0; i < body->count && !is_full(simplifier); i++) {
+        const Node *value = body->children[i]->op == OP_SET ? body->children[i]->children[1] : NULL;
+        for (size_t j = 0; value && j < locals.count; j++)
+            if (names(value, locals.items[j]))
+                value = NULL;
+        for (size_t j = 0; value && value->count && j < parameters->count; j++)
+            if (parameters->children[j]->type == value->type)
+                plain = replaced(arena, plain, value, parameters->children[j]);
+    }
+    offer_replacement(simplifier, body, plain);
+}
+
+static const Node *first_use(const Node *node, const char *variable)
+{
+    const Node *use = node->op == OP_VARIABLE && equal(node->name, variable) ? node : NULL;
+    bool assigns = node->op == OP_SET || node->op == OP_CATCH || node->op == OP_LOOP;
+    for (size_t i = assigns; i < node->count && !use; i++)
+        use = first_use(node->children[i], variable);
+    return use;
+}
+
+// An assignment goes, and its value stands where the variable is next used.
+static void offer_inlined_variables(Simplifier *simplifier)
+{
+    Arena *arena = simplifier->arena;
+    const Node *body = function_body(program_entry(simplifier->program));
+    for (size_t i = 0; i < body->count && !is_full(simplifier); i++) {
+        const Node *set = body->children[i], *use = NULL;
+        if (set->op != OP_SET || set->children[1]->op == OP_LITERAL)
+            continue;
+        Node *rest = arena_alloc(arena, sizeof *rest);
+        *rest = (Node){.op = OP_DO, .type = TYPE_COUNT, .name = ""};
+        for (size_t j = 0; j < body->count; j++) {
+            if (j > i && !use)
+                use = first_use(body->children[j], set->children[0]->name);
+            if (j != i)
+                *APPEND(arena, rest->children, rest->count) = body->children[j];
+        }
+        if (use)
+            offer_replacement(simplifier, body, replaced(arena, rest, use, set->children[1]));
+    }
+}
+
 // In place of the sum of everything, the function gives one variable as soon as it has been set.
 static void offer_early_returns(Simplifier *simplifier)
 {
@@ -352,21 +427,22 @@ Checks program_simplify(Arena *arena, const Language *language, const Program *p
                              .limit = limit < MOST_CANDIDATES ? limit : MOST_CANDIDATES,
                              .taken = json_object()};
     const Node *root = program->root;
-    bool knows_the_row = wrong_row != SIZE_MAX;
-    for (size_t i = 0; i < program->rows.count && i < MOST_ISOLATED_ROWS * 2; i++)
-        if (!knows_the_row || (i < WARMING_ROWS && language->is_tiered))
-            oracle_ask(language, program, i, &(Observer){note_sighting, &simplifier});
-    if (knows_the_row)
-        oracle_ask(language, program, wrong_row, &(Observer){note_sighting, &simplifier});
-    offer_operations(&simplifier, suspects, true);
+    Isolates isolates = isolates_of(&simplifier, wrong_row);
+    offer_operations(&simplifier, &isolates, suspects, true);
+    offer_sums(&simplifier, &isolates, suspects);
     offer_fewer_rows(&simplifier, wrong_row);
-    if (node_size(root) < 4000)
-        offer_operations(&simplifier, suspects, false);
+    // A crash with many live values is seldom one operation's.
+    if (node_size(root) < (wrong_row == SIZE_MAX ? 60 : 4000))
+        offer_operations(&simplifier, &isolates, suspects, false);
     if (function_body(program_entry(program))->count < 100)
         offer_early_returns(&simplifier);
-    for (size_t pieces = 1; pieces < 2 * node_size(root) && !is_full(&simplifier); pieces *= 2)
+    for (size_t pieces = 1; pieces < 2 * node_size(root) && !is_full(&simplifier); pieces *= 2) {
+        offer_fewer_variables(&simplifier, pieces);
         offer_shorter_blocks(&simplifier, root, pieces);
+    }
     offer_inner_blocks(&simplifier, root);
+    offer_plain_assignments(&simplifier);
+    offer_inlined_variables(&simplifier);
     for (size_t i = 0; i < root->count; i++)
         offer_simpler_expressions(&simplifier, root->children[i], function_body(root->children[i]));
     json_decref(simplifier.taken);

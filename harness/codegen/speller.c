@@ -414,5 +414,5 @@ const char *spell_briefly(Arena *arena, const Language *language, const Program 
     speller.root = program->root;
     if (body->count == 1 && body->children[0]->op == OP_RETURN)
         return on_one_line(arena, spell(&speller, body->children[0]->children[0]));
-    return on_one_line(arena, spell_body(&speller, program_entry(program)));
+    return on_one_line(arena, spell(&speller, body));
 }

@@ -112,6 +112,14 @@ static bool set_number(Reader *reader, DirectiveKind kind, const char *value)
     return true;
 }
 
+static bool set_each_runtime(Reader *reader, const char *value)
+{
+    if (!equal(value, "codegen") && !equal(value, "abi"))
+        return fail(&reader->error, "EACH-RUNTIME: needs 'codegen' or 'abi', not '%s'", value);
+    reader->subject->each_runtime = copy(reader->arena, value);
+    return true;
+}
+
 static bool apply(Reader *reader, DirectiveKind kind, const char *value)
 {
     if (!*value)
@@ -126,6 +134,8 @@ static bool apply(Reader *reader, DirectiveKind kind, const char *value)
     case DIRECTIVE_TIMEOUT:
     case DIRECTIVE_ALLOW_RETRIES:
         return set_number(reader, kind, value);
+    case DIRECTIVE_EACH_RUNTIME:
+        return set_each_runtime(reader, value);
     default:
         return add_list(reader, kind, value);
     }

@@ -15,6 +15,7 @@ typedef enum {
     DIRECTIVE_TIMEOUT,
     DIRECTIVE_REASON,
     DIRECTIVE_FAILS_WITH,
+    DIRECTIVE_EACH_RUNTIME,
     DIRECTIVE_END,
     DIRECTIVE_COUNT
 } DirectiveKind;
@@ -28,11 +29,12 @@ typedef struct {
 } Directive;
 
 typedef struct {
-    const char *path;      // absolute; ends with `name`
-    const char *name;      // "invoke/raw-entry.c"
-    const char *runtime;   // picked by the extension
-    const char *problem;   // why the case is malformed, with file and line; else NULL
-    Directive *directives; // RUN, the three conditions and NEEDS, in the file's order
+    const char *path;         // absolute; ends with `name`
+    const char *name;         // "invoke/raw-entry.c"
+    const char *runtime;      // picked by the extension
+    const char *each_runtime; // a sweep: it runs under each runtime that has joined that; or NULL
+    const char *problem;      // why the case is malformed, with file and line; else NULL
+    Directive *directives;    // RUN, the three conditions and NEEDS, in the file's order
     size_t directive_count;
     float timeout; // 0: not given
     int retries;

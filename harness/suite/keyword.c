@@ -18,6 +18,7 @@ static const struct {
     [DIRECTIVE_TIMEOUT] = {"TIMEOUT:", false},
     [DIRECTIVE_REASON] = {"REASON:", false},
     [DIRECTIVE_FAILS_WITH] = {"FAILS-WITH:", false},
+    [DIRECTIVE_EACH_RUNTIME] = {"EACH-RUNTIME:", false},
     [DIRECTIVE_END] = {"END.", true},
 };
 

@@ -107,6 +107,15 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
     return true;
 }
 
+static bool runs_under(const Case *subject, const Definition *runtime)
+{
+    if (!subject->each_runtime)
+        return equal(subject->runtime, runtime->name);
+    Key key = equal(subject->each_runtime, "abi") ? KEY_ABI : KEY_CODEGEN;
+    const Setting *joined = settings_find(&runtime->general, key);
+    return joined && *joined->value;
+}
+
 // The index of the cell, added after its prerequisites if it is new; SIZE_MAX on an error.
 static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
 {
@@ -121,10 +130,11 @@ static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
         return *known - 1;
     Cell cell = {.subject = &entry->subject, .lane = lane};
     for (size_t i = 0; i < entry->need_count; i++) {
-        const char *runtime = entry->needs[i]->subject.runtime;
-        size_t other = equal(runtime, lane->runtime->name)
-                           ? lane_index
-                           : find_lane(planner, lane->target, runtime);
+        const Case *need = &entry->needs[i]->subject;
+        bool is_own = runs_under(need, lane->runtime);
+        if (!is_own && entry->subject.each_runtime)
+            continue;
+        size_t other = is_own ? lane_index : find_lane(planner, lane->target, need->runtime);
         size_t needed = other == SIZE_MAX ? other : add_cell(planner, entry->needs[i], other);
         if (needed == SIZE_MAX)
             return needed;
@@ -164,8 +174,7 @@ static bool add_cells(Planner *planner)
     for (size_t lane = 0; lane < chosen; lane++)
         for (size_t i = 0; i < planner->catalogue.count; i++) {
             const Entry *entry = planner->catalogue.entries[i];
-            if (!entry->selected ||
-                !equal(entry->subject.runtime, planner->lanes[lane]->runtime->name))
+            if (!entry->selected || !runs_under(&entry->subject, planner->lanes[lane]->runtime))
                 continue;
             if (!is_in_shard(planner, entry, planner->lanes[lane]))
                 continue;
@@ -201,6 +210,10 @@ static Strings runtimes_of_cases(Planner *planner)
         if (entry->selected &&
             (selection->paths.count || strings_have(&names, entry->subject.runtime)))
             strings_add_once(&used, entry->subject.runtime);
+        for (size_t j = 0; entry->selected && entry->subject.each_runtime && j < names.count; j++)
+            if (runs_under(&entry->subject,
+                           suite_find(planner->suite, RUNTIME, names.items[j], planner->error)))
+                strings_add_once(&used, names.items[j]);
     }
     strings_sort(&used);
     return used;

@@ -32,6 +32,7 @@ static void keep_answer(Batches *batches, Arena *scratch, Check check, Answer an
     json_object_set_new(batches->places, key_of(scratch, check),
                         json_integer((json_int_t)batches->answer_count));
     answer.detail = copy(batches->arena, answer.detail);
+    answer.assertion = copy(batches->arena, answer.assertion);
     answer.record = copy(batches->arena, answer.record);
     *APPEND(batches->arena, batches->answers, batches->answer_count) = answer;
 }

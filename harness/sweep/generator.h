@@ -36,7 +36,8 @@ typedef enum {
 
 typedef struct {
     AnswerKind kind;
-    const char *detail; // what was expected and received, and where; NULL if it holds
+    const char *detail;    // what was expected and received, and where; NULL if it holds
+    const char *assertion; // the runtime's own, if that is what stopped it; else NULL
     // Where a check compares many values; else 0 and NULL.
     size_t values, wrong;
     const char *record; // the generator's own account of the wrong ones
@@ -76,10 +77,11 @@ struct Generator {
     // The rest may be NULL.
     // Further random checks, for a sweep that has time left. `number` counts from 0.
     Lot (*make_more)(const Generator *self, Arena *arena, size_t number);
-    // Told of each failed check before any is shrunk.
+    // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
     // Failed checks with one name are one finding. By default, only equal checks are.
-    const char *(*name_fault)(const Generator *self, Arena *arena, Check check);
+    const char *(*name_fault)(const Generator *self, Arena *arena, Check check,
+                              const Answer *answer);
     // Fills in the expression, the operands and the values.
     void (*itemise)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                     Finding *finding);

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 
-enum { CHECKS_A_ROUND = 400, LEAST_EACH = 4 };
+enum { CHECKS_A_ROUND = 400, LEAST_EACH = 4, CRASHES_A_ROUND = 12 };
 
 static const char *name_fault(const Batches *batches, Check check)
 {
@@ -13,7 +13,8 @@ static const char *name_fault(const Batches *batches, Check check)
                                           [CHECK_NOT_BUILT] = "build"};
     const Generator *generator = batches->generator;
     Arena scratch = {0};
-    const char *name = generator->name_fault ? generator->name_fault(generator, &scratch, check)
+    const char *name = generator->name_fault ? generator->name_fault(generator, &scratch, check,
+                                                                     batches_answer(batches, check))
                                              : format(&scratch, "%d %s", check.kind, check.text);
     name = format(batches->arena, "%s: %s", manners[batches_answer(batches, check)->kind], name);
     arena_free(&scratch);
@@ -51,7 +52,7 @@ static const Check *find_simpler(const Batches *batches, Arena *arena, Check che
         Checks simpler = generator->simplify(generator, arena, check, own, limit);
         for (; seen < simpler.count; seen++) {
             const Answer *answer = batches_answer(batches, simpler.items[seen]);
-            if (answer && answer->kind == own->kind)
+            if (answer && answer->kind == own->kind && equal(answer->assertion, own->assertion))
                 return &simpler.items[seen];
             if (!answer && unknown->count < most)
                 *APPEND(arena, unknown->items, unknown->count) = simpler.items[seen];
@@ -64,13 +65,22 @@ static const Check *find_simpler(const Batches *batches, Arena *arena, Check che
 // Moves on as far as the answers so far allow. Returns the candidates to run next.
 static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure, size_t most)
 {
+    // Each candidate that crashes costs a new process, so more are tried only while none does.
+    bool crashes = batches_answer(batches, failure->shrunk)->kind == CHECK_CRASHED;
     for (;;) {
         Checks unknown = {0};
-        const Check *simpler = find_simpler(batches, arena, failure->shrunk, most, &unknown);
-        if (!simpler)
+        size_t few = CRASHES_A_ROUND + CRASHES_A_ROUND * 4 * failure->idle_rounds;
+        const Check *simpler = find_simpler(batches, arena, failure->shrunk,
+                                            crashes && few < most ? few : most, &unknown);
+        if (!simpler) {
+            failure->idle_rounds++;
             return unknown;
+        }
+        failure->idle_rounds = 0;
         failure->shrunk = (Check){copy(batches->arena, simpler->text), simpler->kind};
         failure->fault = NULL;
+        if (batches->generator->note_failure)
+            batches->generator->note_failure(batches->generator, failure->shrunk);
     }
 }
 
@@ -113,7 +123,7 @@ bool shrink_all(Batches *batches, FailedChecks *failures, double seconds, Announ
                             seconds, active));
             active = wanted.count = 0;
         }
-        if (active && round % 5 == 1)
+        if (active && round % 10 == 1)
             announce(
                 format(&scratch, "shrinking: %zu of %zu still to go", active, failures->count));
         good = batches_run(batches, &wanted, error);

@@ -8,8 +8,9 @@
 typedef struct {
     const char *name; // of its cell
     Check found, shrunk;
-    const char *fault; // the name of what `shrunk` shows
-    size_t leader;     // the failure that stands for it; its own index if none does
+    const char *fault;  // the name of what `shrunk` shows
+    size_t leader;      // the failure that stands for it; its own index if none does
+    size_t idle_rounds; // since it last became simpler
 } FailedCheck;
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include "sweep/shrink.h"
 
 // A back end that is badly broken has hundreds of findings, and the first few say why.
-enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, SHRINKING_SECONDS = 30 };
+enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, SHRINKING_SECONDS = 15 };
 
 typedef struct {
     Arena *arena;
