@@ -292,14 +292,17 @@ static void add_entry(Speller *speller, const Program *program)
                     column_name(speller, &program->rows, i, parameters->children[i]->type));
         text_format(&signature, "_%s", type_name(parameters->children[i]->type));
     }
-    const char *const *pairs = WORDS(
-        "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
-        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "branches",
-        has_condition(program->root) && program->rows.count > 1 ? "1" : "0", "columns",
-        strings_join(arena, &columns, ", "), "parameters",
-        each_parameter(speller, entry, "parameter", NULL),
+    bool is_long =
+        program->rows.count == 1 && node_contains(entry, OP_LOOP) && node_contains(entry, OP_CHURN);
+    const char *const *pairs =
+        WORDS("number", format(arena, "%zu", speller->number), "function",
+              function_name(speller, entry), "signature", signature.bytes, "rows",
+              format(arena, "%zu", program->rows.count), "long", is_long ? "1" : "0", "branches",
+              has_condition(program->root) && program->rows.count > 1 ? "1" : "0", "columns",
+              strings_join(arena, &columns, ", "), "parameters",
+              each_parameter(speller, entry, "parameter", NULL),
 
-        "arguments", each_parameter(speller, entry, "argument", &columns));
+              "arguments", each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
         strings_add_once(&speller->signatures,
