@@ -10,7 +10,7 @@ import tempfile
 import time
 
 from sshd import Sshd
-from support import PROGRAM, ROOT, write_tree
+from support import CACHE, PROGRAM, ROOT, write_tree
 
 LIT = [sys.executable, "/usr/lib/llvm-14/build/utils/lit/lit.py", "-q", "-j2"]
 # lit at its fastest: its internal shell, with the compiler and qemu called directly.
@@ -178,6 +178,30 @@ def bench_abi(folder):
     large = seconds(sweep + ["--count", "1000", "--no-shrink"], folder, status=1)
     print(f"abi with Mono on arm-hf: 1,000 signatures in {large:.0f} s; "
           f"200, with the failures shrunk, in {seconds(sweep, folder, status=1):.0f} s")
+
+
+def bench_codegen(folder):
+    """The bare run compiles and runs the very batches of the sweep, which a wrapper of mcs keeps."""
+    kinds = "arithmetic,overflow,shift,divide,compare,convert,float,memory,switch"
+    write_tree(folder, {"runtimes/kept/runtime.ini": "[runtime]\nlike = mono\ncompile = "
+                        f"cp %{{sources}} $(mktemp {folder}/XXXXXX.cs) && %{{compile}}\n"})
+    sweep = [PROGRAM, "codegen", "-t", "arm-hf", "-j2", "-o", "out", "--no-cache", "--kind"]
+    counted = subprocess.run(sweep + [kinds, "-r", "kept", "--no-shrink"], cwd=folder, text=True,
+                             capture_output=True, timeout=600).stderr
+    root, = CACHE.glob("sysroots/mono-armhf-*/")
+    write_tree(folder, {"names": "".join(f"{path}\n" for path in folder.glob("*.cs"))})
+    by_hand = (f"mcs -unsafe -warn:0 -out:$0.exe $0 && MONO_CFG_DIR={root}/etc "
+               f"qemu-arm -L {root} {root}/usr/bin/mono-sgen $0.exe")
+    bare = seconds(["xargs", "-P2", "-n1", "-anames", "sh", "-c", by_hand], folder)
+    ours = seconds(sweep + [kinds, "-r", "mono", "--no-shrink"], folder, status=1)
+    print(f"codegen's systematic pass with Mono on arm-hf: {counted.split(': ')[2].split()[0]} "
+          f"checks in {ours:.1f} s, bare {bare:.1f} s: {ours / bare:.2f} of bare")
+    found = sweep + ["overflow", "-r", "mono"]
+    unshrunk, shrunk = medians(folder, found + ["--no-shrink"], found, rounds=1, status=1)
+    cells = json.loads((folder / "out/results.json").read_text())["cells"]
+    findings = sum(cell["status"] == "FAIL" for cell in cells)
+    print(f"shrinking, reproducing and curing {findings} findings: "
+          f"{(shrunk - unshrunk) / findings:.1f} s each")
 
 
 if __name__ == "__main__":

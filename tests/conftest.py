@@ -4,7 +4,7 @@ import support
 
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
 LONGEST_FIRST = ["lint", "vm", "matrix", "bisect", "causes", "install", "twins", "abi", "ssh",
-                 "evidence", "stand_in", "runtimes", "debug"]
+                 "codegen", "evidence", "stand_in", "runtimes", "debug"]
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ def platform_edits(twin):
     return tuple(
         (edit["file"], edit["replace"], edit["with"])
         for edit in twin["edit"]
-        if edited_file(twin, edit).parts[0] == "platform"
+        if edited_file(twin, edit).parts[0] in ("platform", "runtimes")
     )
 
 
@@ -57,12 +57,14 @@ def replace_once(path, old, new):
 
 def copy_target(tree, target, edits):
     """Platform files are looked for in the target's folder first, so edited ones go there."""
+    shutil.copytree(ROOT / "runtimes/c", tree / "runtimes/c")
     folder = tree / "targets" / target
     shutil.copytree(ROOT / "targets" / target, folder)
     for kind in HOOK_KINDS:
         shutil.copytree(ROOT / "platform" / kind, folder / kind, dirs_exist_ok=True)
     for file, old, new in edits:
-        replace_once(folder / Path(file).relative_to("platform"), old, new)
+        is_platform = file.startswith("platform/")
+        replace_once(folder / file.split("/", 1)[1] if is_platform else tree / file, old, new)
 
 
 def copy_case(tree, number):
@@ -77,7 +79,7 @@ def copy_case(tree, number):
     (folder / source.name).write_text(re.sub(r"(?m)^.*\bNEEDS:.*\n", "", source.read_text()))
     for edit in twin["edit"]:
         file = ROOT / edited_file(twin, edit)
-        if not file.is_relative_to(ROOT / "platform"):
+        if file.is_relative_to(ROOT / "cases"):
             replace_once(folder / file.relative_to(source.parent), edit["replace"], edit["with"])
     return f"{folder.name}/{source.name}"
 

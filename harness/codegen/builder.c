@@ -106,10 +106,12 @@ static uint64_t hash_shape(uint64_t hash, const Node *node)
     return hash;
 }
 
-// The first of each shape is always kept. After it each shape takes its turn at another constant.
+// The first of a shape is kept if any is. After it each shape takes its turn at another constant.
 static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
 {
     uint64_t shape = hash_shape(0, root);
+    if (builder->shape_step && shape / 1000 % builder->shape_step)
+        return true;
     const char *key = format(arena, "%" PRIx64, shape);
     json_int_t seen = json_integer_value(json_object_get(builder->taken, key));
     json_object_set_new(builder->taken, key, json_integer(seen + 1));

@@ -13,6 +13,7 @@ typedef struct {
     const Language *language;
     const char *kind;
     size_t constant_step; // of programs that differ only in their constants, one in so many is kept
+    size_t shape_step;    // of the shapes, one in so many is kept; 0 keeps all
     Checks checks;
     Strings names; // of their cells
     json_t *taken; // the names, and for each shape how often it has come

@@ -55,6 +55,7 @@ Lot codegen_checks(Arena *arena, const Generator *generator)
     const CodegenRequest *request = &context->request;
     Builder builder = {arena, .language = &context->language};
     builder.constant_step = request->is_for_matrix ? context->language.matrix_step : 1;
+    builder.shape_step = request->is_for_matrix ? context->language.matrix_share : 0;
     for (const Kind *kind = codegen_kinds; kind->name; kind++) {
         builder.kind = kind->name;
         if (is_wanted(request, kind->name))
@@ -62,7 +63,7 @@ Lot codegen_checks(Arena *arena, const Generator *generator)
         arena_free(&builder.scratch);
     }
     builder.kind = random_kind;
-    builder.constant_step = 1;
+    builder.constant_step = builder.shape_step = 1;
     if (is_wanted(request, random_kind))
         generate_random(&builder, request->seed, 0, request->count);
     return finish_lot(&builder);

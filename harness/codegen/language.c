@@ -12,9 +12,9 @@
 
 enum { FRAME_LIMIT = 1 << 20, DEFAULT_SLOTS = 1024 };
 
-static const char language_keys[] =
-    "comment compile-flags exec-flags breakpoint matrix-step most-variables narrows-reals "
-    "reports-exceptions tiered interpreted";
+static const char language_keys[] = "comment compile-flags exec-flags breakpoint matrix-step "
+                                    "matrix-share most-variables narrows-reals "
+                                    "reports-exceptions tiered interpreted";
 static const char structure_keys[] = "function native import parameter local column argument "
                                      "signature entry  import-parameter native-name";
 
@@ -241,6 +241,8 @@ static bool take_settings(Reader *reader)
     Language *language = reader->language;
     long most = strtol(setting(language, "most-variables"), NULL, 10);
     long step = strtol(setting(language, "matrix-step"), NULL, 10);
+    long share = strtol(setting(language, "matrix-share"), NULL, 10);
+    language->matrix_share = share > 0 ? (size_t)share : 1;
     language->comment = setting(language, "comment");
     language->compile_flags = setting(language, "compile-flags");
     language->exec_flags = setting(language, "exec-flags");

@@ -38,7 +38,8 @@ typedef struct Language {
     const char *exec_flags;    // for %exec, where there is C to call
     const char *breakpoint;    // what `debug --break` calls a reproducer's function; or ""
     size_t most_variables;
-    size_t matrix_step; // as Builder.constant_step, for `bringup run`
+    size_t matrix_step;  // as Builder.constant_step, for `bringup run`
+    size_t matrix_share; // as Builder.shape_step, for the same
     bool narrows_reals, reports_exceptions;
     bool is_tiered;      // what is compiled depends on the rows that came first
     bool is_interpreted; // nothing is meant to be compiled on this lane

@@ -123,6 +123,13 @@ static const char *function_name(const Speller *speller, const Node *function)
     return format(speller->arena, "F%zu_%s", speller->number, function->name);
 }
 
+static const char *spell_variable(Speller *speller, const Node *node)
+{
+    const char *template = language_template(speller->language, "spelling", "variable");
+    return template ? fill(speller, template, node->type, WORDS("variable", node->name))
+                    : node->name;
+}
+
 static const char *spell_access(Speller *speller, const Node *node)
 {
     const Place *place = language_place(speller->language, node->name);
@@ -168,7 +175,7 @@ static const char *spell(Speller *speller, const Node *node)
     case OP_LITERAL:
         return spell_operand(speller, node);
     case OP_VARIABLE:
-        return node->name;
+        return spell_variable(speller, node);
     case OP_DO:
         return spell_children(speller, node, 0, node->count, "\n");
     case OP_GET:

@@ -59,6 +59,8 @@ function describe(cell) {
     ...prose("Cause", cause.summary),
     ...prose("Evidence", cause.evidence ?? evidence.headline),
     ...prose("Fix", cause.fix),
+    ...prose("Cure", details.cure),
+    ...block("Reproducer", details.reproducer),
     ...prose("Confirmation", confirm?.summary),
     ...block("Repeat", details.repeat),
     ...historyPart(cell),
