@@ -181,7 +181,7 @@ def bench_abi(folder):
 
 
 def bench_codegen(folder):
-    """The bare run compiles and runs the very batches of the sweep, which a wrapper of mcs keeps."""
+    """The bare run compiles and runs the batches of the sweep, which a wrapper of mcs keeps."""
     kinds = "arithmetic,overflow,shift,divide,compare,convert,float,memory,switch"
     write_tree(folder, {"runtimes/kept/runtime.ini": "[runtime]\nlike = mono\ncompile = "
                         f"cp %{{sources}} $(mktemp {folder}/XXXXXX.cs) && %{{compile}}\n"})

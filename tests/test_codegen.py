@@ -98,7 +98,8 @@ def test_checked_operations_on_arm(sweep):
 
 
 def test_one_fault_is_one_finding(sweep, tmp_path):
-    misspelt(tmp_path, "c", "xor.integer = ($1 ^ $2)", "xor.integer = ($1 ^ $2)\nxor.i32 = ($1 | $2)")
+    misspelt(tmp_path, "c", "xor.integer = ($1 ^ $2)",
+             "xor.integer = ($1 ^ $2)\nxor.i32 = ($1 | $2)")
     run = sweep("host", "c", "--kind", "arithmetic,random", "--count", 12, cwd=tmp_path)
     cell, = failures(run)
     assert cell["count"] == 1 + sum(each["status"] == "BLOCKED" for each in run.cells) > 20
@@ -106,7 +107,8 @@ def test_one_fault_is_one_finding(sweep, tmp_path):
 
 
 def test_a_crash_is_charged_to_its_check(sweep, tmp_path):
-    misspelt(tmp_path, "c", "rem = ($1 % $2)", "rem = ($1 % $2)\nrem.u64 = ($2 == 641 ? (abort(), 0) : $1 % $2)")
+    misspelt(tmp_path, "c", "rem = ($1 % $2)",
+             "rem = ($1 % $2)\nrem.u64 = ($2 == 641 ? (abort(), 0) : $1 % $2)")
     run = sweep("host", "c", "--kind", "divide", "--no-shrink", cwd=tmp_path)
     cell, = (cell for cell in run.cells if cell["status"] != "PASS")
     assert "641" in cell["expression"] and "SIGABRT" in cell["reason"]

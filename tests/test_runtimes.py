@@ -25,9 +25,9 @@ int main(void)
 
 
 def not_passed(run, runtime):
-    """Of the ladder. The reproducers in abi/ are each for one CPU, and only have to be expected."""
+    """Of the ladder. abi/ and codegen/ hold known faults, and only have to be expected."""
     cells = [cell for cell in run.cells
-             if cell["runtime"] == runtime and not cell["case"].startswith("abi/")]
+             if cell["runtime"] == runtime and not cell["case"].startswith(("abi/", "codegen/"))]
     assert cells and run.returncode == 0, run.stdout
     return {cell["case"]: cell["status"] for cell in cells if cell["status"] != "PASS"}
 

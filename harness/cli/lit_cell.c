@@ -28,6 +28,17 @@ static json_t *substitutions_of(Arena *arena, const Workspace *workspace)
     return json;
 }
 
+// What a case needs comes before it. Of a case for each runtime, lit runs that of its extension.
+static const Cell *own_cell(const Plan *plan)
+{
+    const Cell *last = &plan->cells[plan->cell_count - 1];
+    for (EACH(const Cell, cell, plan->cells, plan->cell_count))
+        if (cell->subject == last->subject &&
+            equal(cell->lane->runtime->name, cell->subject->runtime))
+            return cell;
+    return last;
+}
+
 int command_lit_cell(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -39,8 +50,7 @@ int command_lit_cell(Invocation *invocation)
               (Option[]){{"--output", 'o', "DIR", "the cell's folder", .text = &folder}, {0}});
     if (!plan_make(&invocation->suite, &invocation->selection, &plan, error))
         return cli_fail(error, EXIT_USAGE);
-    // What a case needs comes before it.
-    const Cell *cell = &plan.cells[plan.cell_count - 1];
+    const Cell *cell = own_cell(&plan);
     Workspace workspace =
         workspace_make(arena, cell->lane, path_absolute(arena, folder), cell->subject->path);
     if (!setup_prepare(arena, cell->lane, cli_announce, error))

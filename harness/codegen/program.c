@@ -168,6 +168,8 @@ Program program_parse(Arena *arena, const char *text)
     Program program = {.root = take_node(arena, &text)};
     Rows *rows = &program.rows;
     size_t count = 0;
+    if (!program.root->count || !program_entry(&program)->count)
+        abort();
     rows->width = function_parameters(program_entry(&program))->count;
     for (text += strspn(text, " |"); *text; text += strspn(text, " ;")) {
         char *end;

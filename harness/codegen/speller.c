@@ -196,10 +196,11 @@ static const char *each_parameter(Speller *speller, const Node *function, const 
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
     for (size_t i = 0; i < parameters->count; i++)
-        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type,
-                                      WORDS("variable", parameters->children[i]->name, "index",
-                                            format(speller->arena, "%zu", i), "column",
-                                            columns ? columns->items[i] : "")));
+        strings_add(&pieces,
+                    fill_key(speller, key, parameters->children[i]->type,
+                             WORDS("variable", parameters->children[i]->name, "index",
+                                   format(speller->arena, "%zu", i), "column",
+                                   columns && i < columns->count ? columns->items[i] : "")));
     return strings_join(speller->arena, &pieces, ", ");
 }
 

@@ -78,7 +78,7 @@ const char *inventory_find_damage(Arena *arena, const char *folder, const char *
     size_t size = 0;
     const char *record = file_read(&scratch, mark, SIZE_LIMIT, &size, &(Error){0});
     const char *damaged = record ? NULL : mark;
-    for (size_t at = 0; !damaged && at < size; at += strlen(record + at) + 1) {
+    for (size_t at = 0; record && !damaged && at < size; at += strlen(record + at) + 1) {
         const char *entry = record + at;
         const char *path =
             strlen(entry) > NAME_AT ? path_join(&scratch, folder, entry + NAME_AT) : NULL;

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FILE *nowhere = fopen("/dev/null", "w");
     if (results_parse_journal("journal.jsonl", journal, &results, &(Error){0})) {
         results_sort(&results);
-        Report report = {&results, 1, NULL};
+        Report report = {.shown = &results};
         Sheet sheet = sheet_make(&arena, &report);
         html_write(nowhere, &sheet);
         markdown_write(nowhere, &sheet);
