@@ -2,7 +2,7 @@
 //
 // usage: ptrace RECORD CALLS PC-INDEX SP-INDEX SECONDS PROGRAM [ARGUMENT...]
 //
-// CALLS gets the opens, the failed mappings and the faults, spelt as strace spells them.
+// CALLS gets the opens, the mappings that failed or were rounded up, and the faults, spelt as strace spells them.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -15,6 +15,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -109,6 +110,8 @@ static const char *error_name(int64_t result)
         return "ENOENT";
     case -EINVAL:
         return "EINVAL";
+    case -ENOMEM:
+        return "ENOMEM";
     case -EACCES:
         return "EACCES";
     default:
@@ -137,13 +140,16 @@ static void log_open(uint64_t address, int64_t result)
         log_neighbours(path);
 }
 
-// The name of a call that changes mappings, and how many arguments it has; NULL for any other.
+// The name of a call that changes mappings or stacks, and how many arguments it has; NULL for any other.
 static const char *mapping_call(long number, int *count)
 {
     switch (number) {
     case SYS_mprotect:
         *count = 3;
         return "mprotect";
+    case SYS_sigaltstack:
+        *count = 2;
+        return "sigaltstack";
     case SYS_munmap:
         *count = 2;
         return "munmap";
@@ -173,7 +179,13 @@ static void log_call(const Call *call, int64_t result)
 #endif
     int count;
     const char *name = mapping_call(number, &count);
-    if (!name || result >= 0 || result < -4095)
+    if (!name)
+        return;
+    bool failed = result < 0 && result >= -4095, maps = count == 6;
+    if (!failed && count > 2 && a[2] & PROT_EXEC && (!maps || a[3] & (MAP_ANONYMOUS | MAP_SHARED)))
+        fputs("generates code\n", calls);
+    bool rounded = !maps && number != SYS_sigaltstack && a[1] % (uint64_t)sysconf(_SC_PAGESIZE);
+    if (!failed && !rounded)
         return;
     fprintf(calls, "%s(", name);
     for (int i = 0; i < count; i++)

@@ -75,34 +75,132 @@ Elf_Scn *elf_section(const ElfFile *file, const char *name, Elf_Scn *after, GElf
     return after;
 }
 
-static void add_symbols(Arena *arena, const ElfFile *file, const char *table, ElfSymbols *symbols)
+// The bytes from an address to the end of its segment, as the file has them; or NULL.
+static Elf_Data *data_at(const ElfFile *file, uint64_t address, uint64_t limit, Elf_Type type)
 {
-    GElf_Shdr header;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        uint64_t into = address - segment.p_vaddr;
+        if (segment.p_type != PT_LOAD || into >= segment.p_filesz)
+            continue;
+        uint64_t size = segment.p_filesz - into < limit ? segment.p_filesz - into : limit;
+        return elf_getdata_rawchunk(file->elf, (int64_t)(segment.p_offset + into), size, type);
+    }
+    return NULL;
+}
+
+static Elf_Data *dynamic_entries(const ElfFile *file)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_DYNAMIC)
+            return data_at(file, segment.p_vaddr, segment.p_filesz, ELF_T_DYN);
+    return NULL;
+}
+
+static uint64_t dynamic_value(Elf_Data *entries, int64_t tag)
+{
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(entries, i, &entry); i++)
+        if (entry.d_tag == tag)
+            return entry.d_un.d_val;
+    return 0;
+}
+
+static Elf_Data *dynamic_names(const ElfFile *file, Elf_Data *entries)
+{
+    return data_at(file, dynamic_value(entries, DT_STRTAB), dynamic_value(entries, DT_STRSZ),
+                   ELF_T_BYTE);
+}
+
+static const char *name_in(Arena *arena, const Elf_Data *names, uint64_t offset)
+{
+    if (!names || !names->d_buf || offset >= names->d_size)
+        return "";
+    const char *name = (const char *)names->d_buf + offset;
+    return copy_bytes(arena, name, strnlen(name, names->d_size - offset));
+}
+
+static void add_symbols(Arena *arena, Elf_Data *table, const Elf_Data *names, bool dynamic,
+                        ElfSymbols *symbols)
+{
     GElf_Sym symbol;
-    Elf_Scn *section = elf_section(file, table, NULL, &header);
-    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
-    for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
-        const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+    for (int i = 1; gelf_getsym(table, i, &symbol); i++) {
+        const char *name = name_in(arena, names, symbol.st_name);
         int type = GELF_ST_TYPE(symbol.st_info);
         bool defined = symbol.st_shndx != SHN_UNDEF;
-        if (name && *name && type != STT_FILE && type != STT_SECTION)
+        if (*name && type != STT_FILE && type != STT_SECTION)
             *APPEND(arena, symbols->items, symbols->count) =
-                (ElfSymbol){copy(arena, name),
+                (ElfSymbol){name,
                             symbol.st_value,
                             symbol.st_size,
                             defined,
                             GELF_ST_BIND(symbol.st_info) != STB_LOCAL,
                             type == STT_FUNC,
-                            defined && header.sh_type == SHT_DYNSYM};
+                            defined && dynamic};
     }
+}
+
+static bool add_section_symbols(Arena *arena, const ElfFile *file, const char *name,
+                                ElfSymbols *symbols)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = elf_section(file, name, NULL, &header);
+    if (!section)
+        return false;
+    add_symbols(arena, elf_getdata(section, NULL),
+                elf_getdata(elf_getscn(file->elf, header.sh_link), NULL),
+                header.sh_type == SHT_DYNSYM, symbols);
+    return true;
+}
+
+// Nothing gives the size of the dynamic table, but it ends where the linker's next table begins.
+static void add_segment_symbols(Arena *arena, const ElfFile *file, ElfSymbols *symbols)
+{
+    static const int64_t tables[] = {DT_STRTAB, DT_VERSYM, DT_HASH, DT_GNU_HASH};
+    Elf_Data *entries = dynamic_entries(file);
+    uint64_t start = dynamic_value(entries, DT_SYMTAB), size = UINT64_MAX;
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        uint64_t next = dynamic_value(entries, tables[i]);
+        if (next > start && next - start < size)
+            size = next - start;
+    }
+    if (start && size != UINT64_MAX)
+        add_symbols(arena, data_at(file, start, size, ELF_T_SYM), dynamic_names(file, entries),
+                    true, symbols);
 }
 
 ElfSymbols elf_symbols(Arena *arena, const ElfFile *file)
 {
-    ElfSymbols symbols = {.stripped = !elf_section(file, ".symtab", NULL, &(GElf_Shdr){0})};
-    add_symbols(arena, file, ".dynsym", &symbols);
-    add_symbols(arena, file, ".symtab", &symbols);
+    ElfSymbols symbols = {0};
+    if (!add_section_symbols(arena, file, ".dynsym", &symbols))
+        add_segment_symbols(arena, file, &symbols);
+    symbols.stripped = !add_section_symbols(arena, file, ".symtab", &symbols);
     return symbols;
+}
+
+ElfSymbols elf_symbols_at(Arena *arena, const char *path)
+{
+    ElfFile file;
+    ElfSymbols symbols = {0};
+    if (!path)
+        return symbols;
+    if (elf_file_open(path, &file, &(Error){0}))
+        symbols = elf_symbols(arena, &file);
+    elf_file_close(&file);
+    return symbols;
+}
+
+Strings elf_needed(Arena *arena, const ElfFile *file)
+{
+    Strings needed = {.arena = arena};
+    Elf_Data *entries = dynamic_entries(file);
+    const Elf_Data *names = dynamic_names(file, entries);
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag != DT_NULL; i++)
+        if (entry.d_tag == DT_NEEDED)
+            strings_add(&needed, name_in(arena, names, entry.d_un.d_val));
+    return needed;
 }
 
 const ElfSymbol *elf_find_symbol(const ElfSymbols *symbols, const char *name)

@@ -50,7 +50,11 @@ typedef struct {
     bool stripped; // there is no full symbol table
 } ElfSymbols;
 
+// These three also read a file that has no section headers.
 ElfSymbols elf_symbols(Arena *arena, const ElfFile *file);
+ElfSymbols elf_symbols_at(Arena *arena, const char *path); // none if it is NULL or is not ELF
+Strings elf_needed(Arena *arena, const ElfFile *file);     // the libraries that it names
+
 const ElfSymbol *elf_find_symbol(const ElfSymbols *symbols, const char *name); // defined if any is
 
 #endif

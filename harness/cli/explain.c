@@ -138,6 +138,13 @@ static void print_text(const Evidence *evidence, Explanation *explanation)
         puts("This evidence shows no cause that bringup knows.");
 }
 
+static void print_json(const Explanation *explanation)
+{
+    json_t *json = json_object();
+    explanation_encode(json, explanation);
+    cli_print_json(json);
+}
+
 // A failed cell's evidence/ folder says which target it is from.
 static bool gather_recording(Invocation *invocation, const char *folder, Evidence *evidence)
 {
@@ -197,7 +204,7 @@ int command_explain(Invocation *invocation)
         return cli_fail(&invocation->error, EXIT_USAGE);
     Explanation explanation = explain(&evidence, true);
     if (json)
-        cli_print_json(json_pack("{so*}", "cause", cause_encode(&explanation.cause)));
+        print_json(&explanation);
     else
         print_text(&evidence, &explanation);
     return 0;

@@ -33,9 +33,14 @@ static char *run_disassembler(Evidence *evidence, const char *input, bool thumb)
     const char *code =
         format(arena, "%s --disassemble --show-encoding --print-imm-hex %s 2>/dev/null <<< %s",
                shell_quote(arena, tool), flags, shell_quote(arena, input));
+    for (EACH(const ToolAnswer, answer, evidence->disassembled, evidence->disassembled_count))
+        if (equal(answer->input, code))
+            return copy(arena, answer->output);
     Outcome outcome;
     if (!tool_run(evidence, shell_argv(arena, code).items, PATIENCE, &outcome))
         return NULL;
+    *APPEND(arena, evidence->disassembled, evidence->disassembled_count) =
+        (ToolAnswer){code, outcome.output};
     return copy(arena, outcome.output);
 }
 

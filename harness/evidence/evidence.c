@@ -12,8 +12,9 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
 {
     Evidence evidence = {
         .arena = arena, .settings = settings, .features = features, .route = route, .output = ""};
-    evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks =
-        (Strings){.arena = arena};
+    Strings none = {.arena = arena};
+    evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks = none;
+    evidence.faults_taken = evidence.loader_errors = none;
     cpu_load(arena, settings, &evidence.cpu);
     strings_add_all(&evidence.remarks, evidence.cpu.problems.items);
     return evidence;
@@ -141,4 +142,39 @@ Strings evidence_list_folder(const Evidence *evidence, const char *folder)
             strings_add_once(&names, name);
     }
     return names;
+}
+
+const char *evidence_program(const Evidence *evidence)
+{
+    if (!evidence->argv.count)
+        return NULL;
+    const char *name = evidence->argv.items[0], *local = evidence_local_path(evidence, name);
+    // For a remote route the arguments still name this machine's files.
+    return !local && is_file(name) ? name : local;
+}
+
+Strings evidence_imports(const Evidence *evidence)
+{
+    Strings names = {.arena = evidence->arena};
+    ElfSymbols symbols = elf_symbols_at(evidence->arena, evidence_program(evidence));
+    for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count))
+        if (!symbol->defined && !strchr(symbol->name, '@'))
+            strings_add(&names, symbol->name);
+    return names;
+}
+
+bool evidence_passes_elsewhere(const Evidence *evidence)
+{
+    for (EACH(const Peer, peer, evidence->peers, evidence->peer_count))
+        if (peer->passed)
+            return true;
+    return false;
+}
+
+bool evidence_fails_everywhere(const Evidence *evidence)
+{
+    for (EACH(const Peer, peer, evidence->peers, evidence->peer_count))
+        if (peer->alike)
+            return !evidence_passes_elsewhere(evidence);
+    return false;
 }

@@ -4,6 +4,7 @@
 #define EVIDENCE_EVIDENCE_H
 
 #include "evidence/cpu.h"
+#include "evidence/traits.h"
 #include "suite/routes.h"
 
 #include <stdint.h>
@@ -59,12 +60,33 @@ typedef struct {
     bool failed;
 } Lookup;
 
-// An mmap, mmap2, mprotect or munmap that failed, or a call that was refused a signal.
+// An mmap, mmap2, mprotect, munmap or sigaltstack that failed, or a call that was refused a signal.
 typedef struct {
     const char *name;
     Strings arguments; // as the tracer spelt them
     const char *error; // "EINVAL"
 } FailedCall;
+
+// An mprotect or munmap that worked.
+typedef struct {
+    const char *name;
+    uint64_t start, size;
+} RangeCall;
+
+// What the same case did on another target.
+typedef struct {
+    const char *target;
+    Traits traits;
+    bool passed;
+    bool alike; // it failed in the very same way
+    // The last fault that it took and recovered from, if it was watched; else NULL and 0.
+    const char *signal, *function;
+    uint64_t address;
+} Peer;
+
+typedef struct {
+    const char *input, *output;
+} ToolAnswer;
 
 typedef struct {
     Arena *arena;
@@ -100,6 +122,22 @@ typedef struct {
     Strings remote_files; // libraries that a remote host has in the folders of failed look-ups
     uint64_t page_size;   // 0 if unknown
     Strings remarks;      // on what could not be had, and why
+
+    RangeCall *range_calls; // in order
+    size_t range_call_count;
+    bool generates_code;  // it made memory executable that is from no file
+    Strings faults_taken; // each kind of fault that was delivered, recovered from or not
+    size_t fault_count;
+
+    // From experiments.
+    Peer *peers; // those on which it passed, or failed in a way that can be compared
+    size_t peer_count;
+    Strings loader_errors; // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
+    bool in_destructor;    // it ended inside the destructor of a pthread key
+    bool lost_key;         // and there it had asked for a key whose value was gone
+
+    ToolAnswer *disassembled; // private to code.c
+    size_t disassembled_count;
 } Evidence;
 
 // Any problem of the CPU's register file becomes a remark.
@@ -125,6 +163,15 @@ const Region *evidence_region(const Evidence *evidence, uint64_t address); // NU
 // Where a path of the program's is on this machine, by way of the sysroot or a remote host's
 // mirror. NULL if it is not here.
 const char *evidence_local_path(const Evidence *evidence, const char *path);
+
+// The program's own file on this machine; NULL if it is not here.
+const char *evidence_program(const Evidence *evidence);
+Strings
+evidence_imports(const Evidence *evidence); // the symbols that the program takes from libraries
+
+bool evidence_passes_elsewhere(const Evidence *evidence);
+// It passed on no other target, and failed on one at least in the very same way.
+bool evidence_fails_everywhere(const Evidence *evidence);
 
 // The names in a folder, as the program would have seen them. Of a remote host's, only libraries.
 Strings evidence_list_folder(const Evidence *evidence, const char *folder);

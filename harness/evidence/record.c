@@ -117,6 +117,8 @@ static const char *error_in(Arena *arena, const char *result)
     switch (code) {
     case 2:
         return "ENOENT";
+    case 12:
+        return "ENOMEM";
     case 13:
         return "EACCES";
     case 22:
@@ -181,8 +183,8 @@ static bool read_call(Evidence *evidence, const char *line)
     const char *name = copy_bytes(arena, start, (size_t)(open - start)), *quote = strchr(open, '"');
     bool failed = starts_with(result, "-1 ");
     bool maps = starts_with(name, "mmap") || equal(name, "mprotect") || equal(name, "munmap");
-    bool signals =
-        ends_with(name, "kill") || ends_with(name, "sigqueueinfo") || equal(name, "rt_sigaction");
+    bool signals = ends_with(name, "kill") || ends_with(name, "sigqueueinfo") ||
+                   equal(name, "rt_sigaction") || equal(name, "sigaltstack");
     Strings arguments = {0};
     if (maps || signals)
         arguments = split(arena, copy_bytes(arena, open + 1, strcspn(open + 1, ")")), ", ");
@@ -195,7 +197,41 @@ static bool read_call(Evidence *evidence, const char *line)
     else if ((maps || signals) && failed && evidence->failed_call_count < ITEM_LIMIT)
         *APPEND(arena, evidence->failed_calls, evidence->failed_call_count) =
             (FailedCall){name, arguments, error_in(arena, result)};
+    else if (maps && !starts_with(name, "mmap") && arguments.count > 1 &&
+             evidence->range_call_count < ITEM_LIMIT)
+        *APPEND(arena, evidence->range_calls, evidence->range_call_count) = (RangeCall){
+            name, strtoull(arguments.items[0], NULL, 0), strtoull(arguments.items[1], NULL, 0)};
     return true;
+}
+
+// The dynamic linker sets PROT_BTI on the code of files.
+static bool makes_code(const char *line)
+{
+    return strstr(line, "PROT_EXEC") && !strstr(line, " = -1 ") && !strstr(line, "PROT_BTI") &&
+           (strstr(line, "mprotect(") || strstr(line, "MAP_ANON") || strstr(line, "MAP_SHARED"));
+}
+
+static void count_fault(Evidence *evidence, const char *line)
+{
+    const char *const *faults = WORDS("SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGTRAP");
+    const char *delivery = strstr(line, "--- SIG");
+    for (; delivery && *faults; faults++)
+        if (starts_with(delivery + strlen("--- "), *faults)) {
+            strings_add_once(&evidence->faults_taken, *faults);
+            evidence->fault_count++;
+        }
+}
+
+void witness_read(Evidence *evidence, const char *line)
+{
+    if (starts_with(line, "dlerror ") && evidence->loader_errors.count < ITEM_LIMIT)
+        strings_add(&evidence->loader_errors, line + strlen("dlerror "));
+    if (equal(line, "destructor-entered") || equal(line, "destructor-left")) {
+        evidence->in_destructor = equal(line, "destructor-entered");
+        evidence->lost_key = false;
+    }
+    if (equal(line, "key-empty"))
+        evidence->lost_key = evidence->in_destructor;
 }
 
 size_t calls_read(Evidence *evidence, char *text, long ordinal)
@@ -206,6 +242,8 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
     Views views = {0};
     for (const char *line; (line = next_line(&text));) {
         read_view(evidence, line, &views);
+        count_fault(evidence, line);
+        evidence->generates_code |= makes_code(line);
         const char *delivery = strstr(line, mark);
         bool is_blamed = delivery && (ordinal < 0 || seen == ordinal);
         if (delivery)
@@ -215,6 +253,10 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
         else if (starts_with(line, "exists \"") && evidence->remote_files.count < ITEM_LIMIT)
             strings_add(&evidence->remote_files,
                         copy_bytes(evidence->arena, line + 8, strcspn(line + 8, "\"")));
+        else if (starts_with(line, "witness "))
+            witness_read(evidence, line + strlen("witness "));
+        else if (equal(line, "generates code"))
+            evidence->generates_code = true;
         else if (starts_with(line, "pagesize "))
             evidence->page_size = strtoull(line + strlen("pagesize "), NULL, 10);
         else

@@ -46,6 +46,26 @@ uint64_t region_symbol_address(Arena *arena, const Region *region, const char *n
     return symbol && symbol->defined ? symbol->value + bias : 0;
 }
 
+bool symbol_at(const Evidence *evidence, uint64_t address, const char **name, uint64_t *offset)
+{
+    const Region *region = evidence_region(evidence, address);
+    uint64_t bias;
+    if (!region || !region_bias(region, &bias))
+        return false;
+    ElfSymbols symbols = elf_symbols_at(evidence->arena, region->local);
+    for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count)) {
+        bool thumb =
+            symbol->function && *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && symbol->value & 1;
+        uint64_t into = address - bias - (symbol->value - thumb);
+        if (symbol->defined && into < symbol->size) {
+            *name = symbol->name;
+            *offset = into;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void take_answer(const Evidence *evidence, const json_t *answer, uint64_t in_file,
                         StackFrame *frame)
 {

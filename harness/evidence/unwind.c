@@ -42,8 +42,46 @@ static void set_register(const Evidence *evidence, Thread *thread, Role role, ui
             thread->registers[i].value = value;
 }
 
+// The register through which a call goes, as in "blx r3" or "basr %r14, %r1". False if it names none.
+static bool called_register(const Evidence *evidence, const Instruction *call, uint64_t *value)
+{
+    Strings words = split(evidence->arena, call->text, " ,%$");
+    return words.count > 1 &&
+           evidence_register(evidence, NULL, words.items[words.count - 1], value);
+}
+
+// Where a call with a displacement goes, but for the few bytes by which CPUs count differently.
+static bool direct_target(const Evidence *evidence, const Instruction *call, uint64_t *target)
+{
+    Strings words = split(evidence->arena, call->text, " ,#+");
+    const char *last = words.count > 1 ? words.items[words.count - 1] : "";
+    char *end;
+    last += *last == '.';
+    *target = call->address + (uint64_t)strtoll(last, &end, 0);
+    return end != last && !*end;
+}
+
+static bool is_from_file(const Evidence *evidence, uint64_t address)
+{
+    const Region *region = evidence_region(evidence, address);
+    return region && region->executable && region->local && (!region->writable || region->is_xcoff);
+}
+
+// A return or a jump leaves the link register as some earlier call set it. A linker does not aim a
+// call at nothing, and a call through a register went where that register points.
+static bool went_elsewhere(const Evidence *evidence, const Instruction *call, uint64_t pc)
+{
+    uint64_t target;
+    if (!*cpu_role(&evidence->cpu, ROLE_LINK) || !evidence->region_count || is_code(evidence, pc))
+        return false;
+    if (called_register(evidence, call, &target))
+        return target / 4 != pc / 4 &&
+               (!is_code(evidence, target) || is_from_file(evidence, target));
+    return direct_target(evidence, call, &target) && is_from_file(evidence, call->address);
+}
+
 // After a call to where there is no code, or no code that a file describes, gdb loses its way. It
-// is given the state of the caller instead.
+// is given the state of the caller instead; or no registers, if no call led there.
 static Thread starting_point(Evidence *evidence, Thread *thread)
 {
     Thread start = *thread;
@@ -56,9 +94,17 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
         return start;
     if (!evidence_return_address(evidence, &back))
         return start;
-    if (!call_site(evidence, back).count)
+    Code call = call_site(evidence, back);
+    if (!call.count)
         return start;
     add_frame(evidence, thread, pc);
+    if (went_elsewhere(evidence, &call.items[call.count - 1], pc)) {
+        strings_add(&evidence->remarks, format(evidence->arena,
+                                               "a jump or a return led here, not a call; the link "
+                                               "register is left from the call before %s",
+                                               address_name(evidence, back & ~(uint64_t)1)));
+        return (Thread){.id = thread->id};
+    }
     start.registers = memcpy(arena_alloc(evidence->arena, start.register_count * sizeof(Register)),
                              start.registers, start.register_count * sizeof(Register));
     bool thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && back & 1;
@@ -74,6 +120,19 @@ static Thread starting_point(Evidence *evidence, Thread *thread)
     return start;
 }
 
+// A call into a library goes by way of a stub, so only its direction can be checked.
+static bool may_have_called(Evidence *evidence, const StackFrame *callee, const StackFrame *caller)
+{
+    enum { PIPELINE = 8 };
+    uint64_t target;
+    Code call = call_site(evidence, caller->pc);
+    if (!call.count || !direct_target(evidence, &call.items[call.count - 1], &target))
+        return true;
+    if (!equal(callee->module, caller->module))
+        return !caller->module || !starts_with_any(caller->module, WORDS("libc.", "libc-", "ld"));
+    return callee->pc - callee->offset - target + PIPELINE <= (uint64_t)2 * PIPELINE;
+}
+
 // The link register names the caller until the function has made a call of its own.
 static void add_caller_of_leaf(Evidence *evidence, Thread *thread)
 {
@@ -83,7 +142,8 @@ static void add_caller_of_leaf(Evidence *evidence, Thread *thread)
     if (!evidence_role(evidence, thread, ROLE_LINK, &pair[1].pc))
         return;
     symbolise(evidence, pair, COUNT(pair), true);
-    if (pair[0].function && pair[1].function && !equal(pair[0].function, pair[1].function))
+    if (pair[0].function && pair[1].function && !equal(pair[0].function, pair[1].function) &&
+        may_have_called(evidence, &pair[0], &pair[1]))
         add_frame(evidence, thread,
                   pair[1].pc - (*cpu_get(&evidence->cpu, CPU_THUMB_FLAG) && pair[1].pc & 1));
 }
@@ -210,7 +270,7 @@ void unwind(Evidence *evidence, bool thorough)
         starts[i] = starting_point(evidence, &evidence->threads[i]);
         before[i] = evidence->threads[i].frame_count;
     }
-    if (evidence->thread_count && !has_frames && thorough && !by_chain)
+    if (evidence->thread_count && !has_frames && thorough && !by_chain && starts->register_count)
         ask_gdb(evidence, starts);
     for (size_t i = 0; i < evidence->thread_count; i++) {
         Thread *thread = &evidence->threads[i];

@@ -28,6 +28,21 @@ static const char *const names[CAUSE_COUNT] = {
     [CAUSE_SYMBOL_VERSION_MISSING] = "symbol-version-missing",
     [CAUSE_PROBE_LOST] = "probe-lost",
     [CAUSE_EMULATOR_ARTEFACT] = "emulator-artefact",
+    [CAUSE_CALLEE_SAVED_CLOBBERED] = "callee-saved-clobbered",
+    [CAUSE_CACHE_NOT_FLUSHED] = "cache-not-flushed",
+    [CAUSE_CHAR_SIGN] = "char-sign",
+    [CAUSE_WORD_SIZE] = "word-size",
+    [CAUSE_POINTER_TRUNCATED] = "pointer-truncated",
+    [CAUSE_INTEGER_NOT_WIDENED] = "integer-not-widened",
+    [CAUSE_VARIADIC_CALLED_AS_FIXED] = "variadic-called-as-fixed",
+    [CAUSE_RED_ZONE_OVERWRITTEN] = "red-zone-overwritten",
+    [CAUSE_ATOMICS_UNSUPPORTED] = "atomics-unsupported",
+    [CAUSE_ALTERNATE_STACK_TOO_SMALL] = "alternate-stack-too-small",
+    [CAUSE_KEY_DESTRUCTOR_ORDER] = "key-destructor-order",
+    [CAUSE_DIVISION_DOES_NOT_TRAP] = "division-does-not-trap",
+    [CAUSE_LIBC_MISMATCH] = "libc-mismatch",
+    [CAUSE_PC_MISALIGNED] = "pc-misaligned",
+    [CAUSE_MISCOMPILED] = "miscompiled",
 };
 
 const char *cause_name(CauseId id)
@@ -35,58 +50,140 @@ const char *cause_name(CauseId id)
     return names[id];
 }
 
-// The first that holds wins, so each stands before the rules that would name a mere effect of its
-// cause: a cleared Thumb bit ends in an illegal instruction, and a wrong TOC in a null pointer.
-static Rule *const rules[] = {
-    emulator_died,
-    emulator_handler_stack,
-    emulator_unaligned,
+// Several rules may hold at once, since one fault leads to another: a cleared Thumb bit ends in an
+// illegal instruction, and a wrong TOC in a null pointer. The strongest gives the cause.
+typedef enum {
+    STRENGTH_SYMPTOM,      // says what happened, and not why
+    STRENGTH_COMPARISON,   // knows only on which targets it fails
+    STRENGTH_CIRCUMSTANCE, // finds something amiss, which nothing ties to the failure itself
+    STRENGTH_DIRECT,       // the failure itself shows it
+    STRENGTH_ORIGIN,       // also shows how what a direct rule sees came about
+    STRENGTH_EMULATOR,     // shows that the program is not at fault at all
+    STRENGTH_COUNT
+} Strength;
 
-    code_called_as_descriptor,
-    descriptor_run_as_code,
-    toc_not_restored,
-    thumb_state,
-    branch_out_of_range,
-    page_size_assumed,
-    stack_misaligned,
-    stack_overflow,
-    unaligned_access,
-    null_call,
-    null_access,
-    memory_not_executable,
-    swapped_instruction,
-    swapped_pointer,
-    missing_landing_pad,
-    illegal_instruction,
+static const struct {
+    Rule *holds;
+    Strength strength;
+} rules[] = {
+    {emulator_died, STRENGTH_EMULATOR},
+    {emulator_handler_stack, STRENGTH_EMULATOR},
+    {emulator_unaligned, STRENGTH_EMULATOR},
 
-    suspend_signal_blocked,
-    signal_context_layout,
-    tls_unsupported,
-    float_abi_at_build,
-    static_tls_exhausted,
-    symbol_version_missing,
-    probe_lost,
-    symbol_not_found,
-    library_link_missing,
-    library_wrong_abi,
-    library_dependency_missing,
-    library_misspelt,
-    symbol_withheld,
-    float_abi_at_run,
-    swapped_result,
+    {code_called_as_descriptor, STRENGTH_ORIGIN},
+    {descriptor_run_as_code, STRENGTH_ORIGIN},
+    {toc_not_restored, STRENGTH_ORIGIN},
+    {thumb_state, STRENGTH_ORIGIN},
+    {branch_out_of_range, STRENGTH_ORIGIN},
+    {page_size_assumed, STRENGTH_ORIGIN},
+    {page_rounded_up, STRENGTH_ORIGIN},
+    {pc_misaligned, STRENGTH_ORIGIN},
+    {alternate_stack_refused, STRENGTH_ORIGIN},
+    {stack_misaligned, STRENGTH_ORIGIN},
+    {swapped_instruction, STRENGTH_ORIGIN},
+    {tls_unsupported, STRENGTH_ORIGIN},
+    {static_tls_exhausted, STRENGTH_ORIGIN},
+    {symbol_version_missing, STRENGTH_ORIGIN},
+    {probe_lost, STRENGTH_ORIGIN},
+    {library_link_missing, STRENGTH_ORIGIN},
+    {library_wrong_abi, STRENGTH_ORIGIN},
 
-    emulator_signals,
-    emulator_stale_code,
+    {pointer_truncated, STRENGTH_DIRECT},
+    {integer_not_widened, STRENGTH_DIRECT},
+    {atomics_undefined, STRENGTH_DIRECT},
+    {division_did_not_trap, STRENGTH_DIRECT},
+    {unaligned_access, STRENGTH_DIRECT},
+    {memory_not_executable, STRENGTH_DIRECT},
+    {swapped_pointer, STRENGTH_DIRECT},
+    {missing_landing_pad, STRENGTH_DIRECT},
+    {suspend_signal_blocked, STRENGTH_DIRECT},
+    {signal_context_layout, STRENGTH_DIRECT},
+    {float_abi_at_build, STRENGTH_DIRECT},
+    {symbol_not_found, STRENGTH_DIRECT},
+    {library_dependency_missing, STRENGTH_DIRECT},
+
+    {handler_gave_up, STRENGTH_CIRCUMSTANCE},
+    {fault_in_destructor, STRENGTH_CIRCUMSTANCE},
+    {page_size_in_sight, STRENGTH_CIRCUMSTANCE},
+    {library_misspelt, STRENGTH_CIRCUMSTANCE},
+    {symbol_withheld, STRENGTH_CIRCUMSTANCE},
+    {float_abi_at_run, STRENGTH_CIRCUMSTANCE},
+    {swapped_result, STRENGTH_CIRCUMSTANCE},
+    {emulator_signals, STRENGTH_CIRCUMSTANCE},
+    {emulator_stale_code, STRENGTH_CIRCUMSTANCE},
+
+    {one_trait_differs, STRENGTH_COMPARISON},
+
+    {stack_overflow, STRENGTH_SYMPTOM},
+    {null_call, STRENGTH_SYMPTOM},
+    {null_access, STRENGTH_SYMPTOM},
+    {illegal_instruction, STRENGTH_SYMPTOM},
 };
 
-bool cause_find(Evidence *evidence, Cause *cause)
+void cause_establish(Explanation *explanation, Cause cause)
 {
-    Scene scene = scene_make(evidence, cause);
-    find_libraries(&scene);
+    const Cause *former = &explanation->cause;
+    if (cause.certainty != CERTAINTY_SYMPTOM)
+        cause.symptom = former->certainty == CERTAINTY_SYMPTOM ? former->id : former->symptom;
+    explanation->cause = cause;
+    size_t kept = 0;
+    for (size_t i = 0; i < explanation->suspect_count; i++)
+        if (!equal(explanation->suspects[i].id, cause.id))
+            explanation->suspects[kept++] = explanation->suspects[i];
+    explanation->suspect_count = kept;
+}
+
+void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect)
+{
+    if (equal(explanation->cause.id, suspect.id))
+        return;
+    for (EACH(const Suspect, each, explanation->suspects, explanation->suspect_count))
+        if (equal(each->id, suspect.id))
+            return;
+    *APPEND(arena, explanation->suspects, explanation->suspect_count) = suspect;
+}
+
+// Rules of one strength that name different causes leave each other in doubt.
+static void apply_rules(Scene *scene, Strength strength, Explanation *explanation)
+{
+    Cause found[COUNT(rules)];
+    size_t count = 0;
+    bool agreed = true;
     for (size_t i = 0; i < COUNT(rules); i++) {
-        *cause = (Cause){.evidence.arena = evidence->arena};
-        if (rules[i](&scene))
-            return true;
+        Cause *cause = scene->cause;
+        *cause = (Cause){.evidence.arena = scene->arena};
+        scene->settle = NULL;
+        if (rules[i].strength != strength || !rules[i].holds(scene))
+            continue;
+        if (scene->settle) {
+            cause_suspect(
+                scene->arena, explanation,
+                (Suspect){cause->id, cause->summary, scene->settle, cause->evidence, cause->fix});
+            continue;
+        }
+        cause->certainty = strength == STRENGTH_SYMPTOM ? CERTAINTY_SYMPTOM : CERTAINTY_LIKELY;
+        found[count++] = *cause;
+        if (!equal(cause->id, found[0].id))
+            agreed = false;
     }
-    return false;
+    if (count && (agreed || strength == STRENGTH_SYMPTOM)) {
+        cause_establish(explanation, found[0]);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        cause_suspect(scene->arena, explanation,
+                      (Suspect){found[i].id, found[i].summary,
+                                format(scene->arena, "try its fix: %s", found[i].fix),
+                                found[i].evidence, found[i].fix});
+}
+
+void cause_find(Evidence *evidence, Explanation *explanation)
+{
+    Cause draft;
+    Scene scene = scene_make(evidence, &draft);
+    explanation->cause = (Cause){0};
+    explanation->suspect_count = 0;
+    find_libraries(&scene);
+    for (Strength strength = 0; strength < STRENGTH_COUNT; strength++)
+        apply_rules(&scene, strength, explanation);
 }

@@ -31,12 +31,35 @@ typedef enum {
     CAUSE_SYMBOL_VERSION_MISSING,
     CAUSE_PROBE_LOST,
     CAUSE_EMULATOR_ARTEFACT,
+    CAUSE_CALLEE_SAVED_CLOBBERED,
+    CAUSE_CACHE_NOT_FLUSHED,
+    CAUSE_CHAR_SIGN,
+    CAUSE_WORD_SIZE,
+    CAUSE_POINTER_TRUNCATED,
+    CAUSE_INTEGER_NOT_WIDENED,
+    CAUSE_VARIADIC_CALLED_AS_FIXED,
+    CAUSE_RED_ZONE_OVERWRITTEN,
+    CAUSE_ATOMICS_UNSUPPORTED,
+    CAUSE_ALTERNATE_STACK_TOO_SMALL,
+    CAUSE_KEY_DESTRUCTOR_ORDER,
+    CAUSE_DIVISION_DOES_NOT_TRAP,
+    CAUSE_LIBC_MISMATCH,
+    CAUSE_PC_MISALIGNED,
+    CAUSE_MISCOMPILED,
     CAUSE_COUNT
 } CauseId;
 
 const char *cause_name(CauseId id); // "thumb-state", as results and docs have it
 
-// False if no rule holds: a wrong cause is worse than none. The threads must have their frames.
-bool cause_find(Evidence *evidence, Cause *cause);
+// Applies every rule, and sets the cause and the suspects afresh. The cause has no id if no rule
+// holds: a wrong cause is worse than none. The threads must have their frames.
+void cause_find(Evidence *evidence, Explanation *explanation);
+
+// Makes this the explanation's cause, as when an experiment has proven it. It takes the place of a
+// suspect with its id. A symptom that was the cause until now is kept as Cause.symptom.
+void cause_establish(Explanation *explanation, Cause cause);
+
+// Does nothing if the explanation names that id already.
+void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect);
 
 #endif

@@ -206,10 +206,8 @@ static EvidenceSummary summarise(Evidence *evidence)
 Explanation explain(Evidence *evidence, bool thorough)
 {
     Explanation explanation = {0};
-    Cause cause;
     unwind(evidence, thorough);
-    if (cause_find(evidence, &cause))
-        explanation.cause = cause;
+    cause_find(evidence, &explanation);
     explanation.evidence = summarise(evidence);
     return explanation;
 }

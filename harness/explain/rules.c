@@ -108,11 +108,7 @@ Scene scene_make(Evidence *evidence, Cause *cause)
                                          signal_is(&scene, "SIGBUS"));
     scene.astray = scene.faulted && scene.has_pc && is_astray(&scene);
     scene.last_words = last_words(&scene);
-    if (evidence->argv.count)
-        scene.program = evidence_local_path(evidence, evidence->argv.items[0]);
-    // For a remote route the arguments still name this machine's files.
-    if (evidence->argv.count && !scene.program && is_file(evidence->argv.items[0]))
-        scene.program = evidence->argv.items[0];
+    scene.program = evidence_program(evidence);
     return scene;
 }
 
@@ -142,6 +138,23 @@ bool blame(Scene *scene, CauseId id, const char *summary, const char *fix, ...)
     scene->cause->fix = format_list(scene->arena, fix, values);
     va_end(values);
     return true;
+}
+
+void doubt(Scene *scene, const char *settle)
+{
+    scene->settle = settle;
+}
+
+void doubt_unless_port(Scene *scene, const char *settle)
+{
+    if (!evidence_passes_elsewhere(scene->evidence))
+        doubt(scene, settle);
+}
+
+void forget_observations(Scene *scene)
+{
+    scene->cause->evidence = (Strings){.arena = scene->arena};
+    scene->settle = NULL;
 }
 
 bool signal_is(const Scene *scene, const char *name)

@@ -1,5 +1,6 @@
-// What the rules share. A rule returns true, through blame(), only if the evidence shows its cause.
-// Any part of the evidence may be missing. cause.c has the order in which they are tried.
+// What the rules share. A rule returns true, through blame(), if the evidence shows its cause. If the
+// evidence only fits the cause, it calls doubt() first. Any part of the evidence may be missing.
+// cause.c gives each rule its strength.
 #ifndef EXPLAIN_RULES_H
 #define EXPLAIN_RULES_H
 
@@ -38,6 +39,7 @@ typedef struct {
     size_t library_count;
 
     // Private.
+    const char *settle; // set by doubt()
     const char *instruction;
     Code call;
     bool sought_call;
@@ -48,6 +50,11 @@ Scene scene_make(Evidence *evidence, Cause *cause);
 void observe(Scene *scene, const char *pattern, ...) PRINTF_LIKE(2, 3); // a sentence of evidence
 void observe_caller(Scene *scene);
 bool blame(Scene *scene, CauseId id, const char *summary, const char *fix, ...) PRINTF_LIKE(4, 5);
+// Makes what the rule goes on to blame a mere suspect. `settle` is the step that would decide it.
+void doubt(Scene *scene, const char *settle);
+// The same, unless the case passes on another target.
+void doubt_unless_port(Scene *scene, const char *settle);
+void forget_observations(Scene *scene); // and any doubt
 bool signal_is(const Scene *scene, const char *name);
 bool is_executable(const Scene *scene, uint64_t address);
 bool is_generated_code(const Scene *scene, uint64_t address); // executable, and from no program
@@ -76,8 +83,19 @@ const char *library_flaw(Scene *scene, const char *local); // "a 64-bit file"; N
 bool file_needs(const char *local, const char *name);
 // The argument or variable that asks for the library, as "--profile=log" does; or NULL.
 const char *library_request(Scene *scene, const char *name);
-// Whether the failure can be put down to this library. If so, it observes why.
-bool library_matters(Scene *scene, const char *name);
+// Whether the failure may be put down to this library. If so, it observes why, and doubts it where
+// nothing ties the two. A `broken` library is there and did not load, which is seldom by design.
+bool library_matters(Scene *scene, const char *name, bool broken);
+bool is_null_fault(Scene *scene); // a call to 0, or an access near it
+// The last error of the dynamic linker's that the program met and did not print; or NULL.
+const char *unprinted_error(const Scene *scene);
+// The line with a match for `pattern` in the program's last words; or else in that error, if the
+// failure may be put down to it. Observes what it finds. NULL if there is none.
+const char *loader_complaint(Scene *scene, const char *pattern);
+
+// rules_traits.c
+// Whether the trait is the same wherever the case failed, and another wherever it passed.
+bool trait_fits(const Scene *scene, Trait trait);
 
 typedef bool Rule(Scene *scene);
 
@@ -86,7 +104,7 @@ Rule thumb_state;                                                         // rul
 // rules_branches.c
 Rule memory_not_executable, branch_out_of_range, missing_landing_pad, illegal_instruction;
 // rules_memory.c
-Rule stack_misaligned, stack_overflow, unaligned_access, null_call, null_access, page_size_assumed;
+Rule stack_misaligned, stack_overflow, unaligned_access, null_call, null_access;
 // rules_data.c
 Rule swapped_instruction, swapped_pointer, swapped_result, float_abi_at_build, float_abi_at_run;
 // rules_threads.c
@@ -95,6 +113,13 @@ Rule tls_unsupported, static_tls_exhausted, suspend_signal_blocked, signal_conte
 Rule library_link_missing, library_wrong_abi, library_dependency_missing, library_misspelt;
 // rules_symbols.c
 Rule symbol_version_missing, probe_lost, symbol_not_found, symbol_withheld;
+// rules_pointers.c
+Rule pointer_truncated, integer_not_widened, pc_misaligned;
+// rules_handlers.c
+Rule alternate_stack_refused, handler_gave_up, division_did_not_trap, fault_in_destructor;
+Rule page_size_assumed, page_rounded_up, page_size_in_sight; // rules_pages.c
+Rule atomics_undefined;                                      // rules_symbols.c
+Rule one_trait_differs;                                      // rules_traits.c
 // rules_emulator.c
 Rule emulator_died, emulator_handler_stack, emulator_unaligned, emulator_signals,
     emulator_stale_code;

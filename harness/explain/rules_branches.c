@@ -170,7 +170,7 @@ bool illegal_instruction(Scene *scene)
 {
     const CauseId id = CAUSE_ILLEGAL_INSTRUCTION;
     unsigned char bytes[4];
-    if (!signal_is(scene, "SIGILL") || !scene->has_pc ||
+    if (!signal_is(scene, "SIGILL") || !scene->has_pc || !scene->pc ||
         (scene->astray && scene->evidence->region_count))
         return false;
     const char *text = fault_instruction(scene);
@@ -186,8 +186,13 @@ bool illegal_instruction(Scene *scene)
         return blame(scene, id, "the program ran an instruction that is undefined on purpose",
                      "find what led there: it marks __builtin_trap(), a path that the compiler "
                      "took to be impossible, or code that was never written");
+    if (line_matching(scene, text, cpu_get(scene->cpu, CPU_ALWAYS_LEGAL)))
+        return blame(scene, id, "SIGILL came at an instruction that every model of this CPU has",
+                     "the CPU may have run other bytes than these: flush the instruction cache "
+                     "after writing code, and check how the branch here was made");
     if (*text)
-        return blame(scene, id, "this CPU does not have that instruction, or does not allow it",
+        return blame(scene, id,
+                     "the CPU refused an instruction that it may lack, or may not allow here",
                      "test for the feature before using it, or build for an older CPU (-march, "
                      "-mcpu); under qemu, check the emulator's -cpu");
     return blame(scene, id, "the CPU met bytes that it cannot run",

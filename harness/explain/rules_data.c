@@ -120,11 +120,16 @@ bool swapped_result(Scene *scene)
         line_matching(scene, scene->last_words, "expect|want|should|instead|got|not |!=");
     Strings words = split(scene->arena, scene->faulted ? NULL : line, " \t,;:=!()[]'\".");
     uint64_t a, b;
+    // Two numbers can be each other's reverse by chance.
+    if (scene->evidence->peer_count && !trait_fits(scene, TRAIT_BYTE_ORDER))
+        return false;
     for (size_t i = 0; i < words.count && i < WORDS_COMPARED; i++)
         for (size_t j = 0; j < i; j++)
             if (read_swapped_pair(words.items[j], words.items[i], &a, &b)) {
                 observe(scene, "it printed \"%s\"", line);
                 observe(scene, HEX " is " HEX " with its bytes reversed", a, b);
+                if (!trait_fits(scene, TRAIT_BYTE_ORDER))
+                    doubt(scene, "run it on a target of the other byte order");
                 return blame_order(scene, "a value was read in the wrong byte order");
             }
     return false;
@@ -203,6 +208,8 @@ bool float_abi_at_run(Scene *scene)
                 "by their .ARM.attributes, %s passes floats in %s registers, and %s, which "
                 "it loaded, in %s registers",
                 path_name(scene->program), places[own], library->path, places[other]);
+        if (evidence_fails_everywhere(scene->evidence))
+            doubt(scene, "check whether a floating-point value passes between the two");
         return blame_float_abi(scene);
     }
     return false;

@@ -113,8 +113,11 @@ bool emulator_signals(Scene *scene)
 
 bool emulator_stale_code(Scene *scene)
 {
-    if (!is_emulated(scene) || scene->faulted || !scene->evidence->code_aliased)
+    if (!is_emulated(scene) || scene->faulted || !scene->evidence->code_aliased ||
+        evidence_fails_everywhere(scene->evidence))
         return false;
+    doubt(scene, "check that code in that mapping is run, then rewritten, then run again; `bringup "
+                 "run --confirm` tries a real kernel");
     observe(scene, "one file is mapped shared twice, once executable and once writable");
     observe(scene, "once code there has run, qemu keeps its translation whatever is written");
     return blame_emulator(scene, "qemu misses code that is rewritten through a second mapping",

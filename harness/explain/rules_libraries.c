@@ -53,17 +53,13 @@ static bool was_missed(Scene *scene, const Library *library)
 {
     if (library->path || has_stand_by(scene, library))
         return false;
-    if (library_matters(scene, library->name))
-        return true;
     const char *needer = needed_by(scene, library->name);
+    forget_observations(scene);
+    if (library_matters(scene, library->name, needer || library->misfit))
+        return true;
     if (!needer)
         return false;
-    return library_matters(scene, needer);
-}
-
-static void forget_observations(Scene *scene)
-{
-    scene->cause->evidence = (Strings){.arena = scene->arena};
+    return library_matters(scene, needer, true);
 }
 
 static bool lacks_link(Scene *scene, const Library *library)
@@ -91,7 +87,6 @@ static bool lacks_link(Scene *scene, const Library *library)
 bool library_link_missing(Scene *scene)
 {
     for (size_t i = 0; i < scene->library_count; i++) {
-        forget_observations(scene);
         if (!was_missed(scene, &scene->libraries[i]))
             continue;
         if (lacks_link(scene, &scene->libraries[i]))
@@ -109,6 +104,9 @@ bool library_wrong_abi(Scene *scene)
         if (!was_missed(scene, library))
             continue;
         observe(scene, "%s exists, but it is %s", library->misfit, library->flaw);
+        // It does not suit this target, and yet the others fail just the same.
+        if (evidence_fails_everywhere(scene->evidence) && !*scene->last_words)
+            doubt(scene, "check whether the program needs that library at all");
         return blame(
             scene, CAUSE_LIBRARY_WRONG_ABI, "the library was built for another CPU or ABI",
             "rebuild %s with this target's compiler and flags, or install the target's own",
@@ -134,6 +132,7 @@ bool library_dependency_missing(Scene *scene)
     if (name) {
         observe(scene, "%s needs %s, which is in none of the folders searched", needer, name);
     } else if (!scene->faulted) {
+        forget_observations(scene);
         // With no files to read, the loader's own words say that it was a dependency.
         name = capture(scene, scene->last_words,
                        "error while loading shared libraries: ([^:]+): cannot open");
@@ -175,7 +174,6 @@ bool library_misspelt(Scene *scene)
     for (size_t i = 0; i < scene->library_count; i++) {
         const Library *library = &scene->libraries[i];
         const char *family = capture(scene, library->name, "^([^.]{4,}[-_])[^-_.]+\\.so$");
-        forget_observations(scene);
         if (!family)
             continue;
         if (!was_missed(scene, library))

@@ -74,8 +74,11 @@ static void note_opened(Scene *scene, Library *library, const char *path)
 void find_libraries(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
-    // No rule puts a fault or a hang down to a library.
-    for (size_t i = scene->faulted || evidence->hung_after ? 0 : evidence->lookup_count; i--;) {
+    // No rule puts a hang down to a library, nor any fault but the use of what dlsym did not find.
+    if (evidence->hung_after ||
+        (scene->faulted && !(unprinted_error(scene) && is_null_fault(scene))))
+        return;
+    for (size_t i = evidence->lookup_count; i--;) {
         const char *path = evidence->lookups[i].path, *name = path_name(path);
         if (!(ends_with(name, ".so") || strstr(name, ".so.")) || starts_with(name, "ld.so."))
             continue;
@@ -95,23 +98,18 @@ void find_libraries(Scene *scene)
 
 bool file_needs(const char *local, const char *name)
 {
+    Arena scratch = {0};
     ElfFile file;
-    GElf_Shdr header;
-    GElf_Dyn entry;
+    Strings needed = {0};
     bool needs = false;
     if (!local)
         return false;
-    Elf_Scn *section = elf_file_open(local, &file, &(Error){0})
-                           ? elf_section(&file, ".dynamic", NULL, &header)
-                           : NULL;
-    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
-    for (int i = 0; data && !needs && gelf_getdyn(data, i, &entry); i++) {
-        const char *needed = entry.d_tag == DT_NEEDED
-                                 ? elf_strptr(file.elf, header.sh_link, entry.d_un.d_val)
-                                 : NULL;
-        needs = needed && equal(path_name(needed), name);
-    }
+    if (elf_file_open(local, &file, &(Error){0}))
+        needed = elf_needed(&scratch, &file);
     elf_file_close(&file);
+    for (size_t i = 0; i < needed.count && !needs; i++)
+        needs = equal(path_name(needed.items[i]), name);
+    arena_free(&scratch);
     return needs;
 }
 
@@ -151,24 +149,85 @@ const char *library_request(Scene *scene, const char *name)
     return NULL;
 }
 
+bool is_null_fault(Scene *scene)
+{
+    uint64_t address = scene->pc;
+    if (!scene->bad_access || (!scene->astray && !data_address(scene, &address)))
+        return false;
+    return address < NULL_PAGE;
+}
+
+static bool complains_of_loading(Scene *scene)
+{
+    return line_matching(
+        scene, scene->last_words,
+        "dlopen|\\bload|plug-?in|module|librar|profiler|\\b(agent|extension|back-?end|driver)\\b");
+}
+
+static bool is_silent(const Scene *scene)
+{
+    return !scene->evidence->signal && !*skip_space(scene->evidence->output);
+}
+
+static const char check_the_result[] =
+    "print dlerror() where the program loads it, and see whether it can do without";
+
 // Many programs try a library and do without it, so a failed look-up alone proves nothing.
-bool library_matters(Scene *scene, const char *name)
+bool library_matters(Scene *scene, const char *name, bool broken)
 {
     const Evidence *evidence = scene->evidence;
     const char *request = library_request(scene, name), *stem = stem_of(scene, name);
     bool named =
         strstr(scene->last_words, name) || (strlen(stem) > 3 && strstr(scene->last_words, stem));
     bool latest = scene->library_count && equal(scene->libraries->name, name);
-    if (named || (latest && line_matching(scene, scene->last_words,
-                                          "dlopen|\\bload|plug-?in|module|librar|profiler")))
+    if (scene->faulted) {
+        observe(scene, "the program went without %s, and then used a null pointer", name);
+        doubt(scene, check_the_result);
+    } else if (named || (latest && complains_of_loading(scene))) {
         observe(scene, "it printed \"%s\"", first_line(scene->arena, scene->last_words));
-    else if (request && !evidence->signal)
+    } else if (request && !evidence->signal) {
         observe(scene, "%s asks for %s", request, name);
-    else if (!evidence->signal && !*skip_space(evidence->output) &&
-             (latest || !evidence->argv.count))
+    } else if (is_silent(scene) && (latest || broken || !evidence->argv.count)) {
         observe(scene, "the program went without %s%s", name,
                 evidence->argv.count ? ", and printed nothing" : "");
-    else
+        // Whoever pastes a trace with no command in it has cut out the part that matters.
+        if (!broken && evidence->argv.count)
+            doubt(scene, check_the_result);
+    } else if (evidence_passes_elsewhere(evidence) && (latest || broken)) {
+        observe(scene, "the program went without %s, and it passes on another target", name);
+        if (!broken || !latest)
+            doubt(scene, check_the_result);
+    } else {
         return false;
+    }
     return true;
+}
+
+// The witness puts the call's name before each error.
+const char *unprinted_error(const Scene *scene)
+{
+    const Strings *errors = &scene->evidence->loader_errors;
+    const char *last = errors->count ? errors->items[errors->count - 1] : NULL;
+    const char *words = last ? strstr(last, ": ") : NULL;
+    return words && !strstr(scene->evidence->output, words + strlen(": ")) ? last : NULL;
+}
+
+const char *loader_complaint(Scene *scene, const char *pattern)
+{
+    const char *line = line_matching(scene, scene->faulted ? NULL : scene->last_words, pattern);
+    if (line) {
+        observe(scene, "it printed \"%s\"", line);
+        return line;
+    }
+    line = line_matching(scene, unprinted_error(scene), pattern);
+    if (!line || scene->evidence->hung_after || (scene->faulted && !is_null_fault(scene)))
+        return NULL;
+    // Programs ask for symbols that they can do without far more often than for broken libraries.
+    bool is_probe = !starts_with(line, "dlopen");
+    if (scene->faulted || (is_probe && !complains_of_loading(scene)))
+        doubt(scene, check_the_result);
+    else if (!is_silent(scene) && !complains_of_loading(scene))
+        doubt_unless_port(scene, check_the_result);
+    observe(scene, "the program did not print this error of %s", line);
+    return line;
 }

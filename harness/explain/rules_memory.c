@@ -1,4 +1,4 @@
-// Loads and stores that fault, and mappings that are refused.
+// Loads and stores that fault.
 #include "explain/rules.h"
 
 #include "evidence/symbols.h"
@@ -12,8 +12,6 @@ enum {
     PROBE_REACH = 64 << 10, // how far below the SP a prologue may touch the stack
     LARGEST_FRAME = 64 << 20,
     ENDLESS = 200, // frames
-    USUAL_PAGE = 4096,
-    SMALLEST_PAGE = 1024,
 };
 
 static uint64_t stack_top(const Scene *scene)
@@ -166,10 +164,17 @@ bool unaligned_access(Scene *scene)
 bool null_call(Scene *scene)
 {
     // A return to 0 is a smashed stack, and leaves no call behind it.
-    if (!scene->astray || !scene->bad_access || scene->pc ||
-        (scene->evidence->chunk_count && !last_call(scene).count))
+    if (scene->evidence->chunk_count && scene->astray && !scene->pc && !last_call(scene).count)
         return false;
-    observe(scene, "the PC is 0");
+    if (!scene->has_pc || scene->pc)
+        return false;
+    if (signal_is(scene, "SIGILL"))
+        observe(scene,
+                "the PC is 0; where that page can be read, as on AIX, its zeros give SIGILL");
+    else if (scene->astray && scene->bad_access)
+        observe(scene, "the PC is 0");
+    else
+        return false;
     observe_caller(scene);
     return blame(scene, CAUSE_NULL_DEREFERENCE, "a null function pointer was called",
                  "find what should have set that pointer; if it came from dlsym, check the result "
@@ -192,50 +197,4 @@ bool null_access(Scene *scene)
     return blame(scene, CAUSE_NULL_DEREFERENCE, "a null pointer was followed",
                  "find what should have set that pointer; if the runtime faults there on purpose, "
                  "its SIGSEGV handler did not recover");
-}
-
-static uint64_t argument(const FailedCall *call, size_t index)
-{
-    return index < call->arguments.count ? strtoull(call->arguments.items[index], NULL, 0) : 0;
-}
-
-static bool failure_follows(Scene *scene, const FailedCall *call)
-{
-    uint64_t address = scene->pc;
-    if (!scene->faulted)
-        return gave_up_with(scene, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard");
-    if (!scene->astray) {
-        if (!data_address(scene, &address))
-            return false;
-    }
-    // MAP_FAILED is -1, so an offset from it wraps round.
-    return starts_with(call->name, "mmap") ? (uint32_t)(address + 1) < NULL_PAGE
-                                           : address - argument(call, 0) < argument(call, 1);
-}
-
-bool page_size_assumed(Scene *scene)
-{
-    const Evidence *evidence = scene->evidence;
-    uint64_t page = evidence->page_size,
-             largest = (uint64_t)cpu_number(scene->cpu, CPU_LARGEST_PAGE);
-    uint64_t unit = page ? page : largest;
-    if (!unit)
-        unit = USUAL_PAGE;
-    for (size_t i = evidence->failed_call_count; i--;) {
-        const FailedCall *call = &evidence->failed_calls[i];
-        bool maps = starts_with(call->name, "mmap"), by_offset = maps && argument(call, 5);
-        uint64_t value = argument(call, by_offset ? 5 : 0);
-        value *= by_offset && equal(call->name, "mmap2") && value % USUAL_PAGE ? USUAL_PAGE : 1;
-        if (*call->name != 'm' || !equal(call->error, "EINVAL") || !argument(call, 1) ||
-            value % SMALLEST_PAGE || !(value % unit) || !failure_follows(scene, call))
-            continue;
-        observe(scene, "%s(%s) failed with EINVAL", call->name,
-                strings_join(scene->arena, &call->arguments, ", "));
-        observe(scene, HEX " is a multiple of %" PRIu64 ", and a page %s %" PRIu64 " bytes", value,
-                value & -value, page ? "has" : "on this CPU can have up to", unit);
-        return blame(scene, CAUSE_PAGE_SIZE_ASSUMED,
-                     "the program assumes a page size that is too small",
-                     "round addresses and offsets with sysconf(_SC_PAGESIZE), not a constant");
-    }
-    return false;
 }

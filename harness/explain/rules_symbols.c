@@ -7,17 +7,6 @@
 
 #include <string.h>
 
-static ElfSymbols symbols_of(Scene *scene, const char *local)
-{
-    ElfFile file;
-    if (!local)
-        return (ElfSymbols){0};
-    ElfSymbols symbols = elf_file_open(local, &file, &(Error){0}) ? elf_symbols(scene->arena, &file)
-                                                                  : (ElfSymbols){0};
-    elf_file_close(&file);
-    return symbols;
-}
-
 static bool exports(const ElfSymbols *symbols, const char *name)
 {
     for (size_t i = 0; i < symbols->count; i++)
@@ -36,7 +25,7 @@ static bool withholds(const ElfSymbols *symbols, const char *name)
 static void observe_versions(Scene *scene, const char *path)
 {
     ElfSymbols symbols =
-        symbols_of(scene, path ? evidence_local_path(scene->evidence, path) : NULL);
+        elf_symbols_at(scene->arena, path ? evidence_local_path(scene->evidence, path) : NULL);
     Strings versions = {.arena = scene->arena};
     for (size_t i = 0; i < symbols.count; i++)
         if (symbols.items[i].exported && !symbols.items[i].value && !symbols.items[i].size)
@@ -48,13 +37,19 @@ static void observe_versions(Scene *scene, const char *path)
 
 bool symbol_version_missing(Scene *scene)
 {
-    const char *words = scene->faulted ? NULL : scene->last_words;
+    const char *words =
+        loader_complaint(scene, "version [`'][^']+' not found|symbol:? [^ ]+ version [^ ]+");
     const char *version = capture(scene, words, "version [`']([^']+)' not found");
     if (!version)
         version = capture(scene, words, "symbol:? [^ ]+ version ([^ ]+)");
     if (!version)
         return false;
-    observe(scene, "it printed \"%s\"", line_matching(scene, words, "version "));
+    if (starts_with(words, "dlvsym"))
+        return blame(
+            scene, CAUSE_SYMBOL_VERSION_MISSING,
+            "dlvsym asked for a version that this target's library does not have",
+            "a symbol's versions differ from CPU to CPU: fall back on dlsym where %s is not there",
+            version);
     observe_versions(scene, capture(scene, words, "([^ :][^:]*): version [`']"));
     return blame(scene, CAUSE_SYMBOL_VERSION_MISSING,
                  "it was linked against a newer library than the one that it runs with",
@@ -70,7 +65,7 @@ bool probe_lost(Scene *scene)
     // Any variable may have such a name. A probe's is also in a note.
     bool in_note = built && line_matching(scene, built, "stapsdt");
     for (size_t i = 0; name && i < scene->library_count && !in_note; i++) {
-        ElfSymbols symbols = symbols_of(scene, scene->libraries[i].local);
+        ElfSymbols symbols = elf_symbols_at(scene->arena, scene->libraries[i].local);
         in_note = elf_find_symbol(&symbols, name) && elf_find_symbol(&symbols, "_.stapsdt.base");
     }
     if (!name || !in_note)
@@ -80,6 +75,30 @@ bool probe_lost(Scene *scene)
                  "the object that `dtrace -G` makes was left out of the link",
                  "add it to the link of the file that has the probes; `bringup probes FILE "
                  "--provider FILE.d` checks the result");
+}
+
+bool atomics_undefined(Scene *scene)
+{
+    static const char pattern[] = "(undefined|unresolved).*\\b__(atomic|sync)_[a-z0-9_]+|__(atomic|"
+                                  "sync)_[a-z0-9_]+: symbol not found";
+    const char *line = line_matching(scene, scene->evidence->build_output, pattern);
+    if (line)
+        observe(scene, "the build said \"%s\"", line);
+    else
+        line = loader_complaint(scene, pattern);
+    if (!line)
+        return false;
+    bool is_sync = !strstr(line, "__atomic_");
+    // The compiler adds the size to the name of a built-in; a misspelt one has none.
+    if (!line_matching(scene, line,
+                       "__(atomic|sync)_[a-z_]+_(1|2|4|8|16)\\b|__atomic_(load|store|exchange|"
+                       "compare_exchange|is_lock_free)\\b"))
+        return false;
+    return blame(scene, CAUSE_ATOMICS_UNSUPPORTED,
+                 "this CPU has no instruction for an atomic operation of that size",
+                 "%slink with -latomic, or build for a CPU that has one (-march=i586, -mcx16), or "
+                 "use a lock",
+                 is_sync ? "use the __atomic built-ins in place of __sync, and " : "");
 }
 
 static bool blame_export(Scene *scene, const char *local, const char *name)
@@ -102,10 +121,12 @@ static const char *missing_symbol(Scene *scene)
     static const char *const patterns[] = {
         "undefined symbol:? \"?([a-z0-9_.$]+)", "symbol not found: ([a-z0-9_.$]+)",
         "([a-z0-9_.$]+): symbol not found", "EntryPointNotFoundException: ([a-z0-9_.$]+)"};
-    const char *name = NULL;
-    for (size_t i = 0; i < COUNT(patterns) && !name && !scene->faulted; i++)
-        name = capture(scene, scene->last_words, patterns[i]);
-    return name;
+    for (size_t i = 0; i < COUNT(patterns); i++) {
+        const char *line = loader_complaint(scene, patterns[i]);
+        if (line)
+            return strstr(line, ", version ") ? NULL : capture(scene, line, patterns[i]);
+    }
+    return NULL;
 }
 
 static const char *advice_on(Scene *scene, const char *name, const Strings *exported)
@@ -130,13 +151,11 @@ bool symbol_not_found(Scene *scene)
 {
     const char *name = missing_symbol(scene);
     Strings exported = {.arena = scene->arena};
-    if (!name)
+    if (!name || starts_with_any(name, WORDS("__atomic_", "__sync_")))
         return false;
-    observe(scene, "it printed \"%s\"",
-            line_matching(scene, scene->last_words, "symbol|EntryPoint"));
     for (size_t i = 0; i <= scene->library_count; i++) {
         const char *local = i < scene->library_count ? scene->libraries[i].local : scene->program;
-        ElfSymbols symbols = symbols_of(scene, local);
+        ElfSymbols symbols = elf_symbols_at(scene->arena, local);
         if (withholds(&symbols, name))
             return blame_export(scene, local, name);
         for (size_t j = 0; j < symbols.count; j++)
@@ -157,8 +176,8 @@ bool symbol_withheld(Scene *scene)
         if (!library->local || (i && !library_request(scene, library->name)) ||
             file_needs(scene->program, library->name))
             continue;
-        ElfSymbols symbols = symbols_of(scene, library->local),
-                   own = symbols_of(scene, scene->program);
+        ElfSymbols symbols = elf_symbols_at(scene->arena, library->local),
+                   own = elf_symbols_at(scene->arena, scene->program);
         const char *tail = capture(scene, library->name, "[-_]([a-z0-9]+)\\.so");
         const char *entry = tail ? format(scene->arena, "_init_%s", tail) : NULL;
         for (size_t j = 0; j < symbols.count; j++) {
@@ -169,7 +188,7 @@ bool symbol_withheld(Scene *scene)
                           withholds(&symbols, symbol->name);
             if (!imported && !hidden)
                 continue;
-            if (library_matters(scene, library->name))
+            if (library_matters(scene, library->name, true))
                 return blame_export(scene, imported ? scene->program : library->local,
                                     symbol->name);
         }

@@ -23,12 +23,9 @@ bool tls_unsupported(Scene *scene)
 
 bool static_tls_exhausted(Scene *scene)
 {
-    const char *line = line_matching(scene, scene->last_words,
-                                     "cannot allocate memory in static TLS block|initial-exec TLS "
-                                     "resolves to dynamic|No space available for static Thread");
-    if (!line || scene->faulted)
+    if (!loader_complaint(scene, "cannot allocate memory in static TLS block|initial-exec TLS "
+                                 "resolves to dynamic|No space available for static Thread"))
         return false;
-    observe(scene, "it printed \"%s\"", line);
     return blame(scene, CAUSE_STATIC_TLS_EXHAUSTED,
                  "a library loaded at run time wants more static TLS than is left",
                  "build it with -ftls-model=global-dynamic and no initial-exec attribute, or load "

@@ -5,9 +5,23 @@
 static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
                                                        "limit", "crash", "hang"};
 
+<<<<<<< HEAD
+static const char *const certainty_names[CERTAINTY_COUNT] = {NULL, "symptom", "likely", "proven"};
+static const char *const effect_names[EFFECT_COUNT] = {"unknown", "same", "different", "passed"};
+
+const char *certainty_name(Certainty certainty)
+{
+    return certainty_names[certainty];
+}
+
+const char *effect_name(Effect effect)
+{
+    return effect_names[effect];
+=======
 const char *manner_name(Manner manner)
 {
     return manner_names[manner];
+>>>>>>> next
 }
 
 const char *verdict_label(const Verdict *verdict)
@@ -44,7 +58,7 @@ static void put_object(json_t *object, const char *key, json_t *inner)
     json_decref(inner);
 }
 
-json_t *cause_encode(const Cause *cause)
+static json_t *encode_cause(const Cause *cause)
 {
     if (!cause->id)
         return NULL;
@@ -53,7 +67,38 @@ json_t *cause_encode(const Cause *cause)
     json_set_text(json, "summary", cause->summary);
     json_object_set_new(json, "evidence", json_texts(&cause->evidence));
     json_set_text(json, "fix", cause->fix);
+    json_set_text(json, "certainty", certainty_name(cause->certainty));
+    json_set_text(json, "symptom", cause->symptom);
     return json;
+}
+
+// Takes `item` over, and makes the array if it is the first.
+static void put_item(json_t *object, const char *key, json_t *item)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    json_array_append_new(json_object_get(object, key), item);
+}
+
+void explanation_encode(json_t *object, const Explanation *explanation)
+{
+    put_object(object, "cause", encode_cause(&explanation->cause));
+    for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count)) {
+        json_t *json = json_object();
+        json_set_text(json, "id", suspect->id);
+        json_set_text(json, "summary", suspect->summary);
+        json_object_set_new(json, "evidence", json_texts(&suspect->evidence));
+        json_set_text(json, "settle", suspect->settle);
+        json_set_text(json, "fix", suspect->fix);
+        put_item(object, "suspects", json);
+    }
+    for (EACH(const Experiment, each, explanation->experiments, explanation->experiment_count)) {
+        json_t *json = json_object();
+        json_set_text(json, "change", each->change);
+        json_set_text(json, "outcome", effect_name(each->effect));
+        json_set_text(json, "detail", each->detail);
+        put_item(object, "experiments", json);
+    }
 }
 
 static json_t *encode_evidence(const EvidenceSummary *evidence)
@@ -96,7 +141,7 @@ static void encode_verdict(json_t *json, const Verdict *verdict)
     json_set_text(json, "rung", verdict->rung);
     json_set_text(json, "step", verdict->step);
     json_set_text(json, "output", verdict->output);
-    put_object(json, "cause", cause_encode(&verdict->explanation.cause));
+    explanation_encode(json, &verdict->explanation);
     put_object(json, "evidence", encode_evidence(&verdict->explanation.evidence));
 }
 
@@ -171,12 +216,25 @@ static Strings lines_at(Arena *arena, const json_t *object, const char *key)
     return lines;
 }
 
+// The place of the key's value among the names; 0 if it is none of them.
+static size_t choice_at(const json_t *object, const char *key, const char *const *names,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (equal(json_get_text(object, key, ""), names[i]))
+            return i;
+    return 0;
+}
+
 static Cause decode_cause(Arena *arena, const json_t *json)
 {
     return (Cause){.id = text_at(arena, json, "id"),
                    .summary = text_at(arena, json, "summary"),
                    .fix = text_at(arena, json, "fix"),
-                   .evidence = lines_at(arena, json, "evidence")};
+                   .evidence = lines_at(arena, json, "evidence"),
+                   .certainty =
+                       (Certainty)choice_at(json, "certainty", certainty_names, CERTAINTY_COUNT),
+                   .symptom = text_at(arena, json, "symptom")};
 }
 
 static EvidenceSummary decode_evidence(Arena *arena, const json_t *json)
@@ -202,6 +260,32 @@ static EvidenceSummary decode_evidence(Arena *arena, const json_t *json)
                     json_is_string(value) ? copy(arena, json_string_value(value)) : "?");
     }
     return evidence;
+}
+
+static Explanation decode_explanation(Arena *arena, const json_t *json)
+{
+    Explanation explanation = {.cause = decode_cause(arena, json_object_get(json, "cause")),
+                               .evidence =
+                                   decode_evidence(arena, json_object_get(json, "evidence"))};
+    const json_t *suspects = json_object_get(json, "suspects");
+    for (size_t i = 0; i < json_array_size(suspects); i++) {
+        const json_t *item = json_array_get(suspects, i);
+        Suspect suspect = {text_at(arena, item, "id"), text_at(arena, item, "summary"),
+                           text_at(arena, item, "settle"), lines_at(arena, item, "evidence"),
+                           text_at(arena, item, "fix")};
+        if (suspect.id)
+            *APPEND(arena, explanation.suspects, explanation.suspect_count) = suspect;
+    }
+    const json_t *experiments = json_object_get(json, "experiments");
+    for (size_t i = 0; i < json_array_size(experiments); i++) {
+        const json_t *item = json_array_get(experiments, i);
+        Experiment experiment = {text_at(arena, item, "change"),
+                                 (Effect)choice_at(item, "outcome", effect_names, EFFECT_COUNT),
+                                 text_at(arena, item, "detail")};
+        if (experiment.change)
+            *APPEND(arena, explanation.experiments, explanation.experiment_count) = experiment;
+    }
+    return explanation;
 }
 
 // A cell that was stored without the key "manner" has only its reason to tell how it failed.
@@ -236,9 +320,7 @@ static Verdict decode_verdict(Arena *arena, const json_t *json, Status status)
                      .output = text_at(arena, json, "output"),
                      .step = text_at(arena, json, "step"),
                      .rung = text_at(arena, json, "rung"),
-                     .explanation.cause = decode_cause(arena, json_object_get(json, "cause")),
-                     .explanation.evidence =
-                         decode_evidence(arena, json_object_get(json, "evidence")),
+                     .explanation = decode_explanation(arena, json),
                      .seconds = json_number_value(json_object_get(json, "seconds")),
                      .attempts = (int)count_at(json, "attempts"),
                      .runs = count_at(json, "runs"),

@@ -7,11 +7,45 @@
 #include "results/status.h"
 #include "suite/routes.h"
 
+// From the least sure on.
+typedef enum {
+    CERTAINTY_UNSTATED, // as in results that were stored without one
+    CERTAINTY_SYMPTOM,  // it says what happened, not why
+    CERTAINTY_LIKELY,   // the evidence fits it, and nothing else that is known
+    CERTAINTY_PROVEN,   // an experiment or the audit showed it
+    CERTAINTY_COUNT
+} Certainty;
+
 typedef struct {
     const char *id; // NULL if the evidence names no cause
     const char *summary, *fix;
     Strings evidence; // sentences: what was seen that shows it
+    Certainty certainty;
+    const char *symptom; // the id of the symptom that this cause led to; or NULL
 } Cause;
+
+// A cause that fits the evidence and is not established.
+typedef struct {
+    const char *id, *summary;
+    const char *settle; // the step that would show whether it is the cause
+    Strings evidence;
+    const char *fix; // if it is
+} Suspect;
+
+typedef enum {
+    EFFECT_UNKNOWN,   // the changed case could not be built, or had no time to end
+    EFFECT_SAME,      // it failed as before
+    EFFECT_DIFFERENT, // it failed in another way
+    EFFECT_PASSED,
+    EFFECT_COUNT
+} Effect;
+
+// The case, run again with one thing changed.
+typedef struct {
+    const char *change; // "built with -fsigned-char", "on host"
+    Effect effect;
+    const char *detail; // or NULL
+} Experiment;
 
 // The evidence, as people read it.
 typedef struct {
@@ -23,6 +57,10 @@ typedef struct {
 typedef struct {
     Cause cause;
     EvidenceSummary evidence;
+    Suspect *suspects;
+    size_t suspect_count;
+    Experiment *experiments;
+    size_t experiment_count;
 } Explanation;
 
 // How a cell failed, whether or not that was expected. From the mildest on.
@@ -96,7 +134,11 @@ const char *result_encode(Arena *arena, const Result *result); // JSON, on one l
 // Reads what any release wrote. False if it is not a whole cell.
 bool result_decode(Arena *arena, const char *text, Result *result);
 
-json_t *cause_encode(const Cause *cause); // the caller owns it; NULL if it has no id
+// Sets the keys "cause", "suspects" and "experiments" of an object, where there are any.
+void explanation_encode(json_t *object, const Explanation *explanation);
+
+const char *certainty_name(Certainty certainty); // "proven"; NULL if it is unstated
+const char *effect_name(Effect effect);          // "passed"
 
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 

@@ -1,0 +1,86 @@
+// Failures that follow one trait from target to target.
+#include "explain/comparison.h"
+#include "explain/rules.h"
+
+typedef struct {
+    CauseId id;
+    const char *summary, *fix; // NULL for a trait that can only keep another from being blamed
+} Meaning;
+
+static const Meaning meanings[TRAIT_COUNT] = {
+    [TRAIT_BYTE_ORDER] = {CAUSE_BYTE_ORDER, "the program depends on the byte order",
+                          "look for memory that is written with one width and read with another: a "
+                          "cast pointer, a union, a memcpy, a file format"},
+    [TRAIT_LOW_HALF] = {CAUSE_BYTE_ORDER, "the program depends on the byte order",
+                        "look for a 32-bit value that is read from a 64-bit slot, or the reverse; "
+                        "here its bytes lie 4 further on"},
+    [TRAIT_WORD_SIZE] = {CAUSE_WORD_SIZE, "the program depends on the size of a long or a pointer",
+                         "use int64_t or uintptr_t where the width matters, and sizeof in place of "
+                         "4 or 8; check shifts, masks and formats"},
+    [TRAIT_PAGE_SIZE] = {CAUSE_PAGE_SIZE_ASSUMED, "the program depends on the page size",
+                         "take it from sysconf(_SC_PAGESIZE), not from a constant"},
+    [TRAIT_LIBC] = {CAUSE_LIBC_MISMATCH, "the program depends on one C library's own behaviour",
+                    "keep to what POSIX promises, or test for the extension when configuring"},
+    [TRAIT_DIVISION] = {CAUSE_DIVISION_DOES_NOT_TRAP,
+                        "the program relies on a division to trap, and here it does not",
+                        "test for a zero divisor before dividing"},
+    [TRAIT_WIDENING] = {CAUSE_INTEGER_NOT_WIDENED,
+                        "a 32-bit argument or result was not extended to 64 bits",
+                        "extend it as its type demands before it is passed or returned; call each "
+                        "function through its true type"},
+};
+
+bool trait_fits(const Scene *scene, Trait trait)
+{
+    return scene->evidence->peer_count && comparison_make(scene->evidence).fits[trait];
+}
+
+static const char *targets_that(Scene *scene, bool passed)
+{
+    Strings names = {.arena = scene->arena};
+    if (!passed)
+        strings_add(&names, settings_get(scene->arena, scene->evidence->settings, KEY_TARGET));
+    for (EACH(const Peer, peer, scene->evidence->peers, scene->evidence->peer_count))
+        if (peer->passed == passed)
+            strings_add(&names, peer->target);
+    return strings_join(scene->arena, &names, ", ");
+}
+
+// A fault in the code for one CPU also follows whatever that CPU has and the others lack.
+static bool rules_out_the_cpu(const Scene *scene, const Comparison *comparison)
+{
+    for (EACH(const Peer, peer, scene->evidence->peers, scene->evidence->peer_count))
+        if (peer->passed && peer->traits.machine == comparison->own.machine &&
+            comparison->fits[TRAIT_LIBC])
+            return true;
+    return comparison->failing_cpus > 1 && comparison->passing_cpus > 1;
+}
+
+bool one_trait_differs(Scene *scene)
+{
+    if (!scene->evidence->peer_count)
+        return false;
+    Comparison comparison = comparison_make(scene->evidence);
+    const Meaning *meaning = NULL;
+    const char *property = NULL;
+    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        if (!comparison.fits[trait])
+            continue;
+        if (!meanings[trait].summary || (meaning && meaning->id != meanings[trait].id))
+            return false;
+        if (!meaning) {
+            meaning = &meanings[trait];
+            property = comparison.own.of[trait];
+        }
+    }
+    if (!meaning)
+        return false;
+    observe(scene, "it fails where the target %s (%s), and passes elsewhere (%s)", property,
+            targets_that(scene, false), targets_that(scene, true));
+    if (!rules_out_the_cpu(scene, &comparison))
+        doubt(scene,
+              format(scene->arena,
+                     "run it on more CPUs, one of which also %s; `bringup setup TARGET` adds one",
+                     property));
+    return blame(scene, meaning->id, meaning->summary, "%s", meaning->fix);
+}
