@@ -9,6 +9,7 @@ typedef struct {
     double output;
     double memory; // in use by all the descendants of the process that waits; on Linux
     double folder; // what its current folder holds; and the size of any one file that it writes
+    double stack;  // what its stack may grow to, where that is to differ from the caller's
 } Limits;
 
 typedef enum { LIMIT_OUTPUT, LIMIT_MEMORY, LIMIT_FOLDER } Limit;

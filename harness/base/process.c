@@ -69,6 +69,11 @@ static void become(const char *program, const Command *command, const int stream
     rlim_t size = (rlim_t)command->limits.folder;
     if (size)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){size, size});
+    struct rlimit stack;
+    if (command->limits.stack && getrlimit(RLIMIT_STACK, &stack) == 0) {
+        stack.rlim_cur = (rlim_t)command->limits.stack;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
     for (int i = 0; i < 3; i++) {
         int source = streams[i] < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : streams[i];
         if (source != i && dup2(source, i) < 0)

@@ -40,6 +40,15 @@ void cli_add_lane_options(Invocation *invocation)
     options_add(&invocation->options, table);
 }
 
+void cli_add_audit_option(Invocation *invocation)
+{
+    options_add(&invocation->options,
+                (Option[]){{"--audit", 0, NULL,
+                            "fail where a calling convention or a cache flush is broken",
+                            .flag = &invocation->selection.lane.audit},
+                           {0}});
+}
+
 static void add_flags(Text *text, const char *flag, const char *const *values)
 {
     for (; values && *values; values++)
@@ -58,6 +67,8 @@ const char *cli_lane_flags(const Invocation *invocation)
     add_flags(&text, "--runtime-root", lane->runtime_roots.items);
     add_flags(&text, "--feature", lane->features.items);
     add_flags(&text, "--cflags", WORDS(lane->cflags));
+    if (lane->audit)
+        text_add(&text, " --audit");
     if (lane->memory_limit)
         text_format(&text, " --memory-limit %.15g", lane->memory_limit);
     if (lane->folder_limit)

@@ -3,6 +3,7 @@
 #include "evidence/watch.h"
 #include "explain/explain.h"
 #include "route/notes.h"
+#include "run/verdict.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -51,6 +52,19 @@ static bool run_program(Arena *arena, const Workspace *workspace, const Launch *
     return true;
 }
 
+static bool breaks_a_rule(Arena *arena, const Workspace *workspace)
+{
+    Verdict verdict = {STATUS_PASS};
+    Text text = {.arena = arena};
+    verdict_apply_audit(arena, workspace, &verdict);
+    if (verdict.status == STATUS_PASS)
+        return false;
+    terminal_explanation(&text, &verdict.explanation);
+    fprintf(stderr, "bringup: %s\n%s", verdict.status == STATUS_FAIL ? AUDIT_STAGE : verdict.reason,
+            printable(arena, text_string(&text), text.size));
+    return true;
+}
+
 int command_exec(Invocation *invocation)
 {
     Launch launch = {0};
@@ -63,6 +77,7 @@ int command_exec(Invocation *invocation)
     };
     Error *error = &invocation->error;
     cli_add_lane_options(invocation);
+    cli_add_audit_option(invocation);
     cli_start(invocation, table);
     launch.argv = invocation->selection.paths;
     if (!launch.argv.count) {
@@ -74,6 +89,9 @@ int command_exec(Invocation *invocation)
     bool ran = single_open(invocation, launch.argv.items[0], &single);
     if (ran)
         ran = run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
+    if (ran && invocation->selection.lane.audit &&
+        breaks_a_rule(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))
+        outcome.code = EXIT_UNEXPECTED;
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

@@ -30,6 +30,20 @@ static bool download(Invocation *invocation, const Plan *plan)
     return good;
 }
 
+// A machine without the audit can still run everything else.
+static void prepare_audit(Invocation *invocation, Lane lane)
+{
+    Arena *arena = invocation->arena;
+    Error error;
+    if (lane.unavailable || !lane.route->is_emulated || !*lane_get(arena, &lane, KEY_AUDIT))
+        return;
+    if (setup_audit(arena, &lane, cli_announce, &error))
+        return;
+    if (!setup_audit_emulator(&invocation->suite, &lane, cli_announce, &error) ||
+        !setup_audit(arena, &lane, cli_announce, &error))
+        cli_announce(format(arena, "%s cannot be audited: %s", lane.target->name, error.text));
+}
+
 static bool prepare(Invocation *invocation, const Plan *plan)
 {
     bool good = true;
@@ -43,6 +57,8 @@ static bool prepare(Invocation *invocation, const Plan *plan)
             printf("%-12s %-8s %s\n", lane->target->name, lane->label, state);
         if (!prepared || lane->needs_setup)
             good = false;
+        else
+            prepare_audit(invocation, *lane);
     }
     return good;
 }

@@ -35,6 +35,7 @@ void sweeps_start(SweepCommand *command, const Option *table)
         {0},
     };
     cli_add_lane_options(invocation);
+    cli_add_audit_option(invocation);
     options_add(&invocation->options, shared);
     cli_start(invocation, table);
     char *end;

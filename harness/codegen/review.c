@@ -102,6 +102,8 @@ static bool run_and_review(Batches *batches, const CodegenRequest *request, Revi
             review_failure(&reviewer, *check, answer);
     }
     *review = conclude(&reviewer, batches->lane, request, checks.count);
+    if (!review->wrong)
+        review->wrong = batches->breach.reason;
     return true;
 }
 

@@ -45,6 +45,7 @@ static const struct {
     [CPU_PAGE_SIZE] = {"page-size", FORM_NUMBER},
     [CPU_QUIET_DIVISION] = {"quiet-division", FORM_TEXT},
     [CPU_CALLER_WIDENS] = {"caller-widens", FORM_TEXT},
+    [CPU_VARIADIC_DIFFERS] = {"variadic-differs", FORM_TEXT},
     [CPU_CODE_ALIGNMENT] = {"code-alignment", FORM_NUMBER},
     [CPU_EMULATOR_FAULTS] = {"emulator-faults", FORM_TEXT},
     [CPU_SIGNAL_RETURN] = {"signal-return", FORM_TEXT},

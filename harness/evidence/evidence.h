@@ -132,9 +132,12 @@ typedef struct {
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared
     size_t peer_count;
-    Strings loader_errors; // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
-    bool in_destructor;    // it ended inside the destructor of a pthread key
-    bool lost_key;         // and there it had asked for a key whose value was gone
+    Strings loader_errors;     // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
+    Strings symbols_found;     // the names that dlsym and dlvsym did find
+    Strings variadic_pointers; // the variadic functions whose addresses the program takes
+    bool has_variadic_type;    // it has a type through which to call one properly
+    bool in_destructor;        // it ended inside the destructor of a pthread key
+    bool lost_key;             // and there it had asked for a key whose value was gone
 
     ToolAnswer *disassembled; // private to code.c
     size_t disassembled_count;

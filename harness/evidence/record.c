@@ -226,6 +226,8 @@ void witness_read(Evidence *evidence, const char *line)
 {
     if (starts_with(line, "dlerror ") && evidence->loader_errors.count < ITEM_LIMIT)
         strings_add(&evidence->loader_errors, line + strlen("dlerror "));
+    if (starts_with(line, "found ") && evidence->symbols_found.count < ITEM_LIMIT)
+        strings_add(&evidence->symbols_found, line + strlen("found "));
     if (equal(line, "destructor-entered") || equal(line, "destructor-left")) {
         evidence->in_destructor = equal(line, "destructor-entered");
         evidence->lost_key = false;
@@ -253,8 +255,6 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
         else if (starts_with(line, "exists \"") && evidence->remote_files.count < ITEM_LIMIT)
             strings_add(&evidence->remote_files,
                         copy_bytes(evidence->arena, line + 8, strcspn(line + 8, "\"")));
-        else if (starts_with(line, "witness "))
-            witness_read(evidence, line + strlen("witness "));
         else if (equal(line, "generates code"))
             evidence->generates_code = true;
         else if (starts_with(line, "pagesize "))

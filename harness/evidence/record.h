@@ -18,8 +18,7 @@ long record_read(Evidence *evidence, char *text, bool died);
 // up in place. Returns how many calls it recognised.
 size_t calls_read(Evidence *evidence, char *text, long ordinal);
 
-// Takes one line that platform/experiments/witness.c wrote. In a log of calls, such a line follows
-// the word "witness".
+// Takes one line that platform/experiments/witness.c wrote.
 void witness_read(Evidence *evidence, const char *line);
 
 #endif

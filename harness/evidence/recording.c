@@ -140,3 +140,10 @@ void recording_read(const Recording *recording, Evidence *evidence)
     for (size_t i = 0; i < recording->modules.count; i++)
         name_module(evidence, recording->modules.items[i]);
 }
+
+void recording_read_last_fault(const Recording *recording, Evidence *evidence)
+{
+    evidence->region_count = evidence->thread_count = 0;
+    long ordinal = record_read(evidence, read_part(evidence->arena, recording->record), true);
+    calls_read(evidence, read_part(evidence->arena, recording->calls), ordinal);
+}

@@ -34,4 +34,7 @@ bool recording_shows_hang(Arena *arena, const Recording *recording);
 // caller stays in the recording's current folder for as long as it uses the evidence.
 void recording_read(const Recording *recording, Evidence *evidence);
 
+// After that, takes the last fault for the evidence's own, although the program recovered from it.
+void recording_read_last_fault(const Recording *recording, Evidence *evidence);
+
 #endif

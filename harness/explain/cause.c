@@ -50,18 +50,6 @@ const char *cause_name(CauseId id)
     return names[id];
 }
 
-// Several rules may hold at once, since one fault leads to another: a cleared Thumb bit ends in an
-// illegal instruction, and a wrong TOC in a null pointer. The strongest gives the cause.
-typedef enum {
-    STRENGTH_SYMPTOM,      // says what happened, and not why
-    STRENGTH_COMPARISON,   // knows only on which targets it fails
-    STRENGTH_CIRCUMSTANCE, // finds something amiss, which nothing ties to the failure itself
-    STRENGTH_DIRECT,       // the failure itself shows it
-    STRENGTH_ORIGIN,       // also shows how what a direct rule sees came about
-    STRENGTH_EMULATOR,     // shows that the program is not at fault at all
-    STRENGTH_COUNT
-} Strength;
-
 static const struct {
     Rule *holds;
     Strength strength;
@@ -96,6 +84,8 @@ static const struct {
     {memory_not_executable, STRENGTH_DIRECT},
     {swapped_pointer, STRENGTH_DIRECT},
     {missing_landing_pad, STRENGTH_DIRECT},
+    {stale_code_in_sight, STRENGTH_DIRECT},
+    {landing_pad_in_sight, STRENGTH_DIRECT},
     {suspend_signal_blocked, STRENGTH_DIRECT},
     {signal_context_layout, STRENGTH_DIRECT},
     {float_abi_at_build, STRENGTH_DIRECT},
@@ -108,6 +98,7 @@ static const struct {
     {library_misspelt, STRENGTH_CIRCUMSTANCE},
     {symbol_withheld, STRENGTH_CIRCUMSTANCE},
     {float_abi_at_run, STRENGTH_CIRCUMSTANCE},
+    {variadic_called_as_fixed, STRENGTH_CIRCUMSTANCE},
     {swapped_result, STRENGTH_CIRCUMSTANCE},
     {emulator_signals, STRENGTH_CIRCUMSTANCE},
     {emulator_stale_code, STRENGTH_CIRCUMSTANCE},
@@ -144,7 +135,7 @@ void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect)
 }
 
 // Rules of one strength that name different causes leave each other in doubt.
-static void apply_rules(Scene *scene, Strength strength, Explanation *explanation)
+static bool apply_rules(Scene *scene, Strength strength, Explanation *explanation)
 {
     Cause found[COUNT(rules)];
     size_t count = 0;
@@ -168,22 +159,26 @@ static void apply_rules(Scene *scene, Strength strength, Explanation *explanatio
     }
     if (count && (agreed || strength == STRENGTH_SYMPTOM)) {
         cause_establish(explanation, found[0]);
-        return;
+        return true;
     }
     for (size_t i = 0; i < count; i++)
         cause_suspect(scene->arena, explanation,
                       (Suspect){found[i].id, found[i].summary,
                                 format(scene->arena, "try its fix: %s", found[i].fix),
                                 found[i].evidence, found[i].fix});
+    return false;
 }
 
-void cause_find(Evidence *evidence, Explanation *explanation)
+Strength cause_find(Evidence *evidence, Explanation *explanation)
 {
     Cause draft;
     Scene scene = scene_make(evidence, &draft);
     explanation->cause = (Cause){0};
     explanation->suspect_count = 0;
     find_libraries(&scene);
+    Strength strongest = STRENGTH_SYMPTOM;
     for (Strength strength = 0; strength < STRENGTH_COUNT; strength++)
-        apply_rules(&scene, strength, explanation);
+        if (apply_rules(&scene, strength, explanation))
+            strongest = strength;
+    return strongest;
 }

@@ -51,9 +51,22 @@ typedef enum {
 
 const char *cause_name(CauseId id); // "thumb-state", as results and docs have it
 
+// Several rules may hold at once, since one fault leads to another: a cleared Thumb bit ends in an
+// illegal instruction, and a wrong TOC in a null pointer. The strongest gives the cause.
+typedef enum {
+    STRENGTH_SYMPTOM,      // says what happened, and not why
+    STRENGTH_COMPARISON,   // knows only on which targets it fails
+    STRENGTH_CIRCUMSTANCE, // finds something amiss, which nothing ties to the failure itself
+    STRENGTH_DIRECT,       // the failure itself shows it
+    STRENGTH_ORIGIN,       // also shows how what a direct rule sees came about
+    STRENGTH_EMULATOR,     // shows that the program is not at fault at all
+    STRENGTH_COUNT
+} Strength;
+
 // Applies every rule, and sets the cause and the suspects afresh. The cause has no id if no rule
-// holds: a wrong cause is worse than none. The threads must have their frames.
-void cause_find(Evidence *evidence, Explanation *explanation);
+// holds: a wrong cause is worse than none. The threads must have their frames. Returns the
+// strength of the rule that gave the cause.
+Strength cause_find(Evidence *evidence, Explanation *explanation);
 
 // Makes this the explanation's cause, as when an experiment has proven it. It takes the place of a
 // suspect with its id. A symptom that was the cause until now is kept as Cause.symptom.

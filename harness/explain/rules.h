@@ -103,10 +103,12 @@ Rule code_called_as_descriptor, descriptor_run_as_code, toc_not_restored; // rul
 Rule thumb_state;                                                         // rules_thumb.c
 // rules_branches.c
 Rule memory_not_executable, branch_out_of_range, missing_landing_pad, illegal_instruction;
+Rule stale_code_in_sight, landing_pad_in_sight;
 // rules_memory.c
 Rule stack_misaligned, stack_overflow, unaligned_access, null_call, null_access;
 // rules_data.c
 Rule swapped_instruction, swapped_pointer, swapped_result, float_abi_at_build, float_abi_at_run;
+Rule variadic_called_as_fixed;
 // rules_threads.c
 Rule tls_unsupported, static_tls_exhausted, suspend_signal_blocked, signal_context_layout;
 // rules_libraries.c

@@ -166,6 +166,56 @@ bool missing_landing_pad(Scene *scene)
                  cpu_get(scene->cpu, CPU_LANDING_PAD));
 }
 
+// With no memory map, code that has no name and no module is taken for generated.
+static bool refused_legal_generated_code(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const StackFrame *top = evidence->thread_count ? evidence->threads->frames : NULL;
+    if (!signal_is(scene, "SIGILL") || !scene->pc || !top)
+        return false;
+    bool is_generated = evidence->region_count
+                            ? is_generated_code(scene, scene->pc)
+                            : top->is_generated || (!top->function && !top->module);
+    if (!is_generated ||
+        !line_matching(scene, fault_instruction(scene), cpu_get(scene->cpu, CPU_ALWAYS_LEGAL)))
+        return false;
+    observe(scene, "SIGILL came in generated code at `%s`, which every model of this CPU has",
+            fault_instruction(scene));
+    return true;
+}
+
+// qemu never runs stale code.
+bool stale_code_in_sight(Scene *scene)
+{
+    bool is_under_qemu = scene->evidence->argv.count && scene->evidence->route->is_emulated;
+    if (is_under_qemu || !*settings_get(scene->arena, scene->evidence->settings, KEY_AUDIT) ||
+        !refused_legal_generated_code(scene))
+        return false;
+    doubt(scene,
+          "run the program under `bringup exec --audit`, which shows a missing flush every time");
+    return blame(scene, CAUSE_CACHE_NOT_FLUSHED,
+                 "the CPU ran what was there before the code was written",
+                 "flush the instruction cache over the whole range after every write and patch");
+}
+
+bool landing_pad_in_sight(Scene *scene)
+{
+    Strings flag = split_words(scene->arena, cpu_get(scene->cpu, CPU_BRANCH_TYPE));
+    if (!flag.count || evidence_register(scene->evidence, NULL, flag.items[0], &(uint64_t){0}) ||
+        !refused_legal_generated_code(scene))
+        return false;
+    doubt(
+        scene,
+        format(
+            scene->arena,
+            "print %s at the fault: the bits %s are set after an indirect branch into guarded code",
+            flag.items[0], flag.items[flag.count - 1]));
+    return blame(scene, CAUSE_MISSING_LANDING_PAD,
+                 "an indirect branch into guarded code found no landing pad",
+                 "begin every target of an indirect branch with %s",
+                 cpu_get(scene->cpu, CPU_LANDING_PAD));
+}
+
 bool illegal_instruction(Scene *scene)
 {
     const CauseId id = CAUSE_ILLEGAL_INSTRUCTION;

@@ -89,15 +89,62 @@ static void add_line(Text *story, const char *label, const char *text)
         text_format(story, "%-9s %s\n", label, clipped(story->arena, text, 1000));
 }
 
+const char *certainty_meaning(Certainty certainty)
+{
+    static const char *const meanings[CERTAINTY_COUNT] = {
+        [CERTAINTY_SYMPTOM] = "symptom: this is what happened, and not why",
+        [CERTAINTY_LIKELY] = "likely: the evidence fits this, and nothing else that is known",
+        [CERTAINTY_PROVEN] = "proven by an experiment or the audit"};
+    return meanings[certainty];
+}
+
+const char *suspect_words(Arena *arena, const Suspect *suspect)
+{
+    Text text = {.arena = arena};
+    text_format(&text, "%s [%s]", suspect->summary ? suspect->summary : "", suspect->id);
+    for (size_t i = 0; i < suspect->evidence.count; i++)
+        text_format(&text, "\n%s", suspect->evidence.items[i]);
+    if (suspect->settle)
+        text_format(&text, "\nto settle it: %s", suspect->settle);
+    return text_string(&text);
+}
+
+const char *experiments_words(Arena *arena, const Explanation *explanation)
+{
+    static const char *const verbs[EFFECT_COUNT] = {[EFFECT_PASSED] = "passes",
+                                                    [EFFECT_SAME] = "fails alike",
+                                                    [EFFECT_DIFFERENT] = "fails otherwise",
+                                                    [EFFECT_UNKNOWN] = "no answer"};
+    Strings lines = {.arena = arena};
+    for (Effect effect = EFFECT_COUNT; effect--;) {
+        Strings changes = {.arena = arena};
+        for (EACH(const Experiment, each, explanation->experiments, explanation->experiment_count))
+            if (each->effect == effect)
+                strings_add(&changes, each->detail && effect == EFFECT_UNKNOWN
+                                          ? format(arena, "%s (%s)", each->change,
+                                                   first_line(arena, each->detail))
+                                          : each->change);
+        if (changes.count)
+            strings_add(&lines, format(arena, "%s: %s", verbs[effect],
+                                       strings_join(arena, &changes, "; ")));
+    }
+    return strings_join(arena, &lines, "\n");
+}
+
 const char *cell_story(Arena *arena, const Result *result)
 {
     Text story = {.arena = arena};
     const Verdict *verdict = &result->verdict;
     const Cause *cause = &verdict->explanation.cause;
     add_line(&story, "cause", cause->summary);
+    add_line(&story, "how sure", certainty_meaning(cause->certainty));
     for (size_t i = 0; i < cause->evidence.count && i < 8; i++)
         add_line(&story, "evidence", cause->evidence.items[i]);
     add_line(&story, "fix", cause->fix);
+    for (EACH(const Suspect, suspect, verdict->explanation.suspects,
+              verdict->explanation.suspect_count))
+        add_line(&story, "suspect", suspect_words(arena, suspect));
+    add_line(&story, "tried", experiments_words(arena, &verdict->explanation));
     add_line(&story, "step", verdict->step);
     add_line(&story, "repeat", result->repeat);
     if (verdict->output && *verdict->output)

@@ -44,4 +44,9 @@ void tap_write(FILE *out, const Sheet *sheet);
 // The files in page/, each ended by a NUL. The Makefile generates their definitions.
 extern const unsigned char page_html[], page_css[], page_js[];
 
+// Parts of an explanation, in words. The last two may have several lines.
+const char *certainty_meaning(Certainty certainty); // NULL if it is unstated
+const char *suspect_words(Arena *arena, const Suspect *suspect);
+const char *experiments_words(Arena *arena, const Explanation *explanation);
+
 #endif

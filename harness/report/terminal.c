@@ -1,6 +1,7 @@
 #include "report/terminal.h"
 
 #include "base/path.h"
+#include "report/formats.h"
 #include "report/matrix.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ enum {
     OUTPUT_TAIL = 12,
     LINE_LIMIT = 300,
     FAILURE_LIMIT = 50,
+    GROUP_SHOWN = 5,
     GAP = 3,
     REGISTERS_WIDTH = 64
 };
@@ -88,6 +90,7 @@ void terminal_explanation(Text *out, const Explanation *explanation)
     if (cause->id) {
         add_field(out, "cause",
                   format(out->arena, "%s [%s]", cause->summary ? cause->summary : "", cause->id));
+        add_field(out, "how sure", certainty_meaning(cause->certainty));
         add_list(out, "evidence", &cause->evidence, "\n");
         add_field(out, "fix", cause->fix);
     } else {
@@ -96,6 +99,9 @@ void terminal_explanation(Text *out, const Explanation *explanation)
         add_registers(out, evidence);
         add_list(out, "missing", &evidence->not_found, ", ");
     }
+    for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
+        add_field(out, "suspect", suspect_words(out->arena, suspect));
+    add_field(out, "tried", experiments_words(out->arena, explanation));
     add_list(out, "stack", &evidence->backtrace, "\n");
     add_list(out, "note", &evidence->remarks, "\n");
 }
@@ -242,6 +248,9 @@ static void add_unavailable(Text *out, const Results *results)
         if (json_is_true(json_object_get(lane, "needs_setup")))
             text_format(out, "%s did not run %s: %s\n", json_get_text(lane, "target", ""),
                         json_get_text(lane, "runtime", ""), json_get_text(lane, "unavailable", ""));
+        if (json_object_get(lane, "not_audited"))
+            text_format(out, "%s ran %s without the audit: %s\n", json_get_text(lane, "target", ""),
+                        json_get_text(lane, "runtime", ""), json_get_text(lane, "not_audited", ""));
     }
 }
 
@@ -259,11 +268,53 @@ static bool is_inherited(const ResultEntry *entry)
     return inherited;
 }
 
+static const char *group_key(Arena *arena, const ResultEntry *entry, const char *first)
+{
+    return format(arena, "%s %s %s", entry->target, entry->runtime, first);
+}
+
+// The first cell of a group has the names of the others, and each of those has `true`.
+static json_t *find_groups(const Results *results)
+{
+    json_t *groups = json_object();
+    for (EACH(const ResultEntry, entry, results->cells, results->count)) {
+        Arena scratch = {0};
+        const char *like = entry->status == STATUS_FAIL
+                               ? result_load(&scratch, entry).verdict.explanation.like
+                               : NULL;
+        const ResultEntry *first =
+            like ? results_find(results, like, entry->target, entry->runtime) : NULL;
+        if (first && first->status == STATUS_FAIL) {
+            const char *key = group_key(&scratch, entry, like);
+            if (!json_object_get(groups, key))
+                json_object_set_new(groups, key, json_array());
+            json_array_append_new(json_object_get(groups, key), json_text(entry->name));
+            json_object_set_new(groups, group_key(&scratch, entry, entry->name), json_true());
+        }
+        arena_free(&scratch);
+    }
+    return groups;
+}
+
+static void add_group(Text *out, const json_t *names)
+{
+    Strings shown = {.arena = out->arena};
+    size_t count = json_array_size(names);
+    for (size_t i = 0; i < count && i < GROUP_SHOWN; i++)
+        strings_add(&shown, json_string_value(json_array_get(names, i)));
+    if (count)
+        add_field(out, "alike",
+                  format(out->arena, "%zu more failed in the same way: %s%s", count,
+                         strings_join(out->arena, &shown, ", "),
+                         count > GROUP_SHOWN ? ", ..." : ""));
+}
+
 // A cell that only inherits its status is not news, nor is one bad file once for each target.
 static void add_failures(Text *out, const Results *results, const char *folder, const Look *look)
 {
     size_t count = 0;
     const char *last_trouble = NULL;
+    json_t *groups = find_groups(results);
     for (size_t i = 0; i < results->count; i++) {
         const ResultEntry *result = &results->cells[i];
         if (result->status == STATUS_UNRESOLVED) {
@@ -273,11 +324,14 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
         } else if (!status_is_unexpected(result->status)) {
             continue;
         }
-        if (++count <= FAILURE_LIMIT) {
+        const json_t *group = json_object_get(groups, group_key(out->arena, result, result->name));
+        if (!json_is_true(group) && ++count <= FAILURE_LIMIT) {
             start_paragraph(out);
             terminal_failure(out, result, folder, look);
+            add_group(out, group);
         }
     }
+    json_decref(groups);
     if (count > FAILURE_LIMIT)
         text_format(out, "\n%zu more are in results.json\n", count - FAILURE_LIMIT);
 }

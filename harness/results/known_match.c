@@ -48,11 +48,27 @@ static bool fits_bare_entry(Arena *arena, const KnownFailure *known, const Verdi
     return strstr(known->reason, copy_bytes(arena, reason, strcspn(reason, ";\n"))) != NULL;
 }
 
+// A deeper cause may have been found for the same failure. An entry with no manner dates from
+// before there were experiments, and so may name only the signal.
+static bool fits_cause(const KnownFailure *known, const Verdict *verdict)
+{
+    const Explanation *explanation = &verdict->explanation;
+    if (equal(known->cause, verdict_label(verdict)) ||
+        equal(known->cause, explanation->cause.symptom))
+        return true;
+    for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
+        if (equal(known->cause, suspect->id))
+            return true;
+    Verdict bare = {verdict->status, .failure = verdict->failure};
+    return !known->manner && explanation->experiment_count &&
+           equal(known->cause, verdict_label(&bare));
+}
+
 const char *known_mismatch(Arena *arena, const KnownFailure *known, const Verdict *verdict)
 {
     const char *cause = verdict_label(verdict), *manner = manner_name(verdict->failure.manner);
     const char *step = step_of(arena, verdict);
-    if (known->cause && !equal(known->cause, cause))
+    if (known->cause && !fits_cause(known, verdict))
         return format(arena, "its cause was %s and is now %s", known->cause, cause);
     if (!manner)
         return NULL;

@@ -5,7 +5,6 @@
 static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
                                                        "limit", "crash", "hang"};
 
-<<<<<<< HEAD
 static const char *const certainty_names[CERTAINTY_COUNT] = {NULL, "symptom", "likely", "proven"};
 static const char *const effect_names[EFFECT_COUNT] = {"unknown", "same", "different", "passed"};
 
@@ -17,11 +16,11 @@ const char *certainty_name(Certainty certainty)
 const char *effect_name(Effect effect)
 {
     return effect_names[effect];
-=======
+}
+
 const char *manner_name(Manner manner)
 {
     return manner_names[manner];
->>>>>>> next
 }
 
 const char *verdict_label(const Verdict *verdict)
@@ -83,6 +82,7 @@ static void put_item(json_t *object, const char *key, json_t *item)
 void explanation_encode(json_t *object, const Explanation *explanation)
 {
     put_object(object, "cause", encode_cause(&explanation->cause));
+    json_set_text(object, "like", explanation->like);
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count)) {
         json_t *json = json_object();
         json_set_text(json, "id", suspect->id);
@@ -266,7 +266,8 @@ static Explanation decode_explanation(Arena *arena, const json_t *json)
 {
     Explanation explanation = {.cause = decode_cause(arena, json_object_get(json, "cause")),
                                .evidence =
-                                   decode_evidence(arena, json_object_get(json, "evidence"))};
+                                   decode_evidence(arena, json_object_get(json, "evidence")),
+                               .like = text_at(arena, json, "like")};
     const json_t *suspects = json_object_get(json, "suspects");
     for (size_t i = 0; i < json_array_size(suspects); i++) {
         const json_t *item = json_array_get(suspects, i);

@@ -61,6 +61,8 @@ typedef struct {
     size_t suspect_count;
     Experiment *experiments;
     size_t experiment_count;
+    const char
+        *like; // the case that failed in the same way on this lane, and was diagnosed for both
 } Explanation;
 
 // How a cell failed, whether or not that was expected. From the mildest on.
@@ -73,6 +75,9 @@ typedef enum {
     MANNER_HANG,
     MANNER_COUNT
 } Manner;
+
+// The stage of a cell that would have passed but for a breach.
+#define AUDIT_STAGE "the audit failed"
 
 typedef struct {
     Manner manner;

@@ -1,5 +1,6 @@
 #include "route/local.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "route/leaks.h"
@@ -42,6 +43,25 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
+// In a value of qemu's options, a comma is doubled.
+static const char *as_option(Arena *arena, const char *value)
+{
+    Text text = {.arena = arena};
+    for (; *value; value++)
+        text_format(&text, *value == ',' ? "%c," : "%c", *value);
+    return text_string(&text);
+}
+
+static const char *audit_variable(Arena *arena, const Workspace *workspace)
+{
+    const char *tools = as_option(arena, workspace_get(arena, workspace, KEY_AUDIT_TOOLS));
+    // Without the folder there is no log, which the reader reports.
+    folder_make(workspace->audit, &(Error){0});
+    return format(arena, "QEMU_PLUGIN=file=%s/plugin.so,places=%s/places,own-loader=%d,log=%s/log",
+                  tools, tools, workspace->route->has_own_loader,
+                  as_option(arena, workspace->audit));
+}
+
 Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch)
 {
     if (workspace->route->is_native)
@@ -50,6 +70,8 @@ Command local_command(Arena *arena, const Workspace *workspace, const Launch *la
                               shell_join(arena, launch->argv.items));
     Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
                        .seconds = launch->seconds};
+    if (*workspace_get(arena, workspace, KEY_AUDIT_TOOLS) && workspace->mode.kind == MODE_PLAIN)
+        strings_add(&emulated.environment, audit_variable(arena, workspace));
     return command_for(arena, workspace, &emulated);
 }
 

@@ -49,13 +49,15 @@ static void take(Notes *notes, const char *kind, const char *text)
         notes->wrong = text;
     else if (equal(kind, "expected"))
         notes->expected = text;
+    else if (equal(kind, "witness"))
+        strings_add(&notes->witnessed, text);
     else if (equal(kind, "module"))
         strings_add(&notes->modules, text);
 }
 
 Notes notes_read(Arena *arena, const char *path)
 {
-    Notes notes = {.modules.arena = arena, .last_run = -1};
+    Notes notes = {.modules.arena = arena, .witnessed.arena = arena, .last_run = -1};
     Error error;
     char *cursor = file_read(arena, path, SIZE_LIMIT, NULL, &error);
     // With nothing to note there is no file. Unread notes might have changed the verdict.

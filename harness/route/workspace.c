@@ -18,6 +18,7 @@ static void place(Arena *arena, Workspace *workspace, const char *folder, const 
     workspace->file = path_join(arena, folder, "workspace.json");
     workspace->mirror = path_join(arena, folder, "mirror");
     workspace->evidence = path_join(arena, folder, "evidence");
+    workspace->audit = path_join(arena, folder, "audit");
     workspace->source = source;
     workspace->temp = format(arena, "%s/%s.tmp", workspace->work, path_name(source));
 }
@@ -69,6 +70,7 @@ void workspace_remove_work(const Workspace *workspace)
     remove_tree(workspace->notes);
     remove_tree(workspace->file);
     remove_tree(workspace->evidence);
+    remove_tree(workspace->audit);
     if (workspace->route->is_remote) {
         Arena scratch = {0};
         remove_tree(workspace->mirror);
@@ -149,7 +151,7 @@ static double bytes_of(const Workspace *workspace, Key key)
 Limits workspace_limits(const Workspace *workspace)
 {
     return (Limits){OUTPUT_LIMIT, bytes_of(workspace, KEY_MEMORY_LIMIT),
-                    bytes_of(workspace, KEY_FOLDER_LIMIT)};
+                    bytes_of(workspace, KEY_FOLDER_LIMIT), workspace->stack_size * (1 << 20)};
 }
 
 const char *workspace_helper(Arena *arena, const Workspace *workspace, const char *verb)

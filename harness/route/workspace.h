@@ -30,12 +30,14 @@ typedef struct {
     const char *build_scratch;
 
     Mode mode;
-    const char *folder; // holds the five below, and the log
+    double stack_size;  // in MiB, for an experiment; else 0
+    const char *folder; // holds the six below, and the log
     const char *work;   // %T, and the current folder of the script
     const char *notes;
     const char *file;
     const char *mirror;   // the record of what a remote host has of the work folder
     const char *evidence; // what was recorded of a failure
+    const char *audit;    // the logs of the audit
     const char *source;   // %s; "" for a program that is no case
     const char *temp;     // %t
 } Workspace;

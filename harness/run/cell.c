@@ -84,7 +84,10 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Workspace *works
     // What it wrote is in the way of the other cells.
     if (run.notes.excess || equal(run.notes.reason, disk_is_full))
         remove_tree(workspace->work);
-    return verdict_of_script(arena, cell, &run, timeout);
+    Verdict verdict = verdict_of_script(arena, cell, &run, timeout);
+    if (verdict.status == STATUS_PASS && *workspace_get(arena, workspace, KEY_AUDIT_TOOLS))
+        verdict_apply_audit(arena, workspace, &verdict);
+    return verdict;
 }
 
 // A guest runs one cell at a time, so if it dies, that is the cell's doing.
@@ -139,17 +142,15 @@ static bool is_worth_explaining(const Verdict *verdict)
 }
 
 // A link that is lost now costs the explanation, and leaves the verdict as it is.
-static void find_out_why(Arena *arena, const Workspace *workspace, const Script *script,
-                         double timeout, Verdict *verdict)
+static void find_out_why(Arena *arena, const FailedCell *failed, const Script *script,
+                         const Laboratory *laboratory, Verdict *verdict)
 {
     Hold hold;
     Error unreported;
-    if (!is_worth_explaining(verdict) || signals_interrupted())
+    if (!route_hold(arena, failed->workspace, &hold, &unreported))
         return;
-    if (!route_hold(arena, workspace, &hold, &unreported))
-        return;
-    diagnose(arena, workspace, script, timeout, verdict);
-    route_release(arena, workspace, &hold, &unreported);
+    diagnose(arena, failed, script, laboratory, verdict);
+    route_release(arena, failed->workspace, &hold, &unreported);
 }
 
 static bool write_log(Arena *arena, const Workspace *workspace, const Script *script,
@@ -214,8 +215,11 @@ static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspac
         if (runs > 1 && verdict.status <= worst.status)
             continue;
         worst = verdict;
-        if (wants_evidence(cell, options))
-            find_out_why(arena, workspace, script, timeout, &worst);
+        if (!is_worth_explaining(&worst) || !wants_evidence(cell, options) || signals_interrupted())
+            continue;
+        FailedCell failed = {cell, workspace, &verdict, notes_read(arena, workspace->notes),
+                             timeout};
+        find_out_why(arena, &failed, script, options->laboratory, &worst);
     } while (runs < options->repeat && !signals_interrupted());
     worst.seconds = seconds;
     worst.runs = runs;

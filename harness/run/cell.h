@@ -3,7 +3,7 @@
 #define RUN_CELL_H
 
 #include "results/results.h"
-#include "suite/plan.h"
+#include "run/trial.h"
 
 enum { DEFAULT_TIMEOUT = 30 };
 
@@ -14,6 +14,7 @@ typedef struct {
     bool no_evidence;   // do not run a failed cell again to explain it
     const char *program, *repeat_flags; // shell words, for the command that repeats a cell
     size_t repeat;                      // how many times to run each; 0 is once
+    const Laboratory *laboratory;       // NULL: a failed cell gets no experiments
 } CellOptions;
 
 // True, with the verdict, if the cell is malformed or unsupported and so need not run.

@@ -2,31 +2,25 @@
 
 #include "base/folder.h"
 #include "base/path.h"
-#include "evidence/recording.h"
 #include "explain/explain.h"
+#include "run/alike.h"
+#include "run/investigate.h"
+#include "run/recordings.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { GRACE = 60, KEPT_EVIDENCE_LIMIT = 32 << 20 };
+enum { GRACE = 60 };
 
 typedef struct {
     Arena *arena;
+    const FailedCell *failed;
     const Workspace *workspace;
-    Notes notes; // of the run that failed
+    const Laboratory *laboratory; // NULL for an expected failure, too
     bool hung;
     bool thorough; // as for unwind()
-    double timeout;
 } Diagnosis;
-
-static Evidence fresh_evidence(const Diagnosis *diagnosis)
-{
-    const Workspace *workspace = diagnosis->workspace;
-    return evidence_make(diagnosis->arena, &workspace->settings, &workspace->features,
-                         workspace->route);
-}
 
 static Explanation remark_only(Arena *arena, const char *remark)
 {
@@ -38,17 +32,18 @@ static Explanation remark_only(Arena *arena, const char *remark)
 // Waiting out the whole timeout again would double the cost of a hang.
 static double patience(const Diagnosis *diagnosis)
 {
-    double brief = diagnosis->timeout / 10 > 1 ? diagnosis->timeout / 10 : 1;
-    return diagnosis->hung && brief < diagnosis->timeout ? brief : diagnosis->timeout;
+    double timeout = diagnosis->failed->timeout, brief = timeout / 10 > 1 ? timeout / 10 : 1;
+    return diagnosis->hung && brief < timeout ? brief : timeout;
 }
 
 static bool fails_again(const Diagnosis *diagnosis, const Script *script, Error *error)
 {
-    const Notes *first = &diagnosis->notes;
+    const Notes *first = &diagnosis->failed->notes;
     Workspace watched = *diagnosis->workspace;
     watched.mode = (Mode){MODE_WATCHED, first->last_run, patience(diagnosis)};
     Script up_to_failure = {script->steps, (size_t)first->step + 1};
-    double timeout = diagnosis->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
+    double timeout =
+        diagnosis->failed->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
     ScriptRun again;
     if (!script_run_afresh(diagnosis->arena, &up_to_failure, &watched, timeout, &again, error))
         return fail_with_prefix(error, "it could not be run again to gather evidence: ");
@@ -60,82 +55,29 @@ static bool fails_again(const Diagnosis *diagnosis, const Script *script, Error 
     return true;
 }
 
-typedef enum { ENDED_WELL, ENDED_WELL_WITH_CAUSE, EXITED_BADLY, FAULTED_OR_HUNG } Severity;
-
-typedef struct {
-    const Recording *recording; // NULL if there is none
-    Severity severity;
-    Evidence evidence;
-} Candidate;
-
-static Candidate weigh(const Diagnosis *diagnosis, const Recording *recording)
+static Explanation explain_and_experiment(const Diagnosis *diagnosis, Evidence *evidence)
 {
-    Candidate candidate = {recording, ENDED_WELL, fresh_evidence(diagnosis)};
-    recording_read(recording, &candidate.evidence);
-    if (candidate.evidence.signal || candidate.evidence.hung_after)
-        candidate.severity = FAULTED_OR_HUNG;
-    else if (!outcome_succeeded(&recording->outcome))
-        candidate.severity = EXITED_BADLY;
-    else if (explain(&candidate.evidence, false).cause.id)
-        candidate.severity = ENDED_WELL_WITH_CAUSE;
-    return candidate;
-}
-
-static bool outranks(const Candidate *candidate, const Candidate *best)
-{
-    if (!best->recording)
-        return true;
-    if (candidate->severity != best->severity)
-        return candidate->severity > best->severity;
-    return candidate->recording->ended >= best->recording->ended;
-}
-
-// The script may have removed the folder in which the program ran.
-static bool enter_folder_of(const Diagnosis *diagnosis, const Recording *recording)
-{
-    if (chdir(recording->current_folder) == 0)
-        return true;
-    return chdir(diagnosis->workspace->work) == 0;
-}
-
-// Of several programs in one step, the one that ended worst, and then last, is the one to explain.
-static Candidate choose_recording(const Diagnosis *diagnosis, const char *folder)
-{
-    Arena *arena = diagnosis->arena;
-    Strings names = folder_list(arena, folder);
-    Candidate best = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        Recording *recording = arena_alloc(arena, sizeof *recording);
-        // A helper that was killed has left half a recording.
-        if (!recording_load(arena, path_join(arena, folder, names.items[i]), recording,
-                            &(Error){0}))
-            continue;
-        enter_folder_of(diagnosis, recording);
-        Candidate candidate = weigh(diagnosis, recording);
-        if (outranks(&candidate, &best))
-            best = candidate;
+    if (!diagnosis->laboratory)
+        return explain(evidence, diagnosis->thorough);
+    Likeness likeness = likeness_open(diagnosis->laboratory, diagnosis->failed, evidence);
+    Explanation explanation;
+    if (!likeness_recall(&likeness, evidence, &explanation)) {
+        explanation = explain(evidence, diagnosis->thorough);
+        investigate(diagnosis->laboratory, diagnosis->failed, evidence, &explanation);
+        likeness_remember(&likeness, &explanation);
     }
-    return best;
+    likeness_close(&likeness);
+    return explanation;
 }
 
 static Explanation explain_recordings(const Diagnosis *diagnosis)
 {
-    Arena *arena = diagnosis->arena;
-    const Workspace *workspace = diagnosis->workspace;
-    const char *all = format(arena, "%s.all", workspace->evidence),
-               *home = path_absolute(arena, "");
+    const char *home = path_absolute(diagnosis->arena, "");
     Explanation explanation = {0};
-    remove_tree(all);
-    if (rename(workspace->evidence, all) != 0)
-        return explanation;
-    Candidate best = choose_recording(diagnosis, all);
-    if (best.recording) {
-        enter_folder_of(diagnosis, best.recording);
-        explanation = explain(&best.evidence, diagnosis->thorough);
-        if (folder_size(best.recording->folder, KEPT_EVIDENCE_LIMIT) < KEPT_EVIDENCE_LIMIT)
-            rename(best.recording->folder, workspace->evidence);
-    }
-    remove_tree(all);
+    Recording recording;
+    Evidence evidence;
+    if (recordings_choose(diagnosis->arena, diagnosis->workspace, &recording, &evidence))
+        explanation = explain_and_experiment(diagnosis, &evidence);
     // If that folder has gone, relative paths had lost their meaning already.
     (void)!chdir(home);
     return explanation;
@@ -165,20 +107,23 @@ static Explanation explain_by_rerun(const Diagnosis *diagnosis, const Script *sc
     return explanation;
 }
 
-void diagnose(Arena *arena, const Workspace *workspace, const Script *script, double timeout,
-              Verdict *verdict)
+void diagnose(Arena *arena, const FailedCell *failed, const Script *script,
+              const Laboratory *laboratory, Verdict *verdict)
 {
+    const Workspace *workspace = failed->workspace;
+    bool is_expected = verdict->status == STATUS_XFAIL;
     Diagnosis diagnosis = {arena,
+                           failed,
                            workspace,
-                           notes_read(arena, workspace->notes),
+                           is_expected ? NULL : laboratory,
                            .hung = verdict->status == STATUS_TIMEOUT,
-                           .thorough = verdict->status != STATUS_XFAIL,
-                           .timeout = timeout};
-    const Notes *notes = &diagnosis.notes;
+                           .thorough = !is_expected};
+    const Notes *notes = &failed->notes;
     if (notes->build_failed && !notes->signal) {
-        Evidence evidence = fresh_evidence(&diagnosis);
+        Evidence evidence =
+            evidence_make(arena, &workspace->settings, &workspace->features, workspace->route);
         evidence.build_output = verdict->output;
-        verdict->explanation = explain(&evidence, false);
+        verdict->explanation = explain_and_experiment(&diagnosis, &evidence);
     } else if (notes->last_run >= 0 && (size_t)notes->step < script->count) {
         verdict->explanation = explain_by_rerun(&diagnosis, script);
     }

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "cache/cache.h"
@@ -33,6 +34,18 @@ static bool carry_forward(const Run *run, Journal *journal, Results *results, Er
     return journal_begin(journal, results->about, results, error);
 }
 
+static bool run_cells(const Run *run, Journal *journal, Results *results, Error *error)
+{
+    Laboratory laboratory = {run->suite, &run->selection->lane,
+                             path_join(run->suite->arena, journal->folder, "cells/.alike")};
+    Schedule schedule = run->schedule;
+    schedule.cell.laboratory = &laboratory;
+    remove_tree(laboratory.folder);
+    bool good = schedule_run(run->plan, &schedule, journal, results, error);
+    remove_tree(laboratory.folder);
+    return good;
+}
+
 bool run_all(Run *run, Journal *journal, Results *results, Error *error)
 {
     Arena *arena = run->suite->arena;
@@ -55,7 +68,7 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
         cache_enable(arena, run->plan->lanes[i], journal->folder);
     bool good = journal_begin(journal, results->about, run->schedule.earlier, error);
     if (good)
-        good = schedule_run(run->plan, &run->schedule, journal, results, error);
+        good = run_cells(run, journal, results, error);
     lanes_release(&readiness);
     system_kill_children();
     results_sort(results);

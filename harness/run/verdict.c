@@ -1,6 +1,7 @@
 #include "run/verdict.h"
 
 #include "base/pattern.h"
+#include "explain/breach.h"
 #include "results/known_match.h"
 
 // A step that says what is wrong has left nothing for a second run to find.
@@ -118,5 +119,22 @@ void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict)
     } else {
         verdict->reason =
             format(arena, "%s; it is a known failure, but %s", verdict->reason, mismatch);
+    }
+}
+
+void verdict_apply_audit(Arena *arena, const Workspace *workspace, Verdict *verdict)
+{
+    Audit audit = audit_read(arena, workspace);
+    if (audit.breach.kind != BREACH_NONE) {
+        verdict->status = STATUS_FAIL;
+        verdict->failure = (Failure){MANNER_WRONG, .stage = AUDIT_STAGE};
+        verdict->explanation.cause = breach_cause(arena, &audit.breach);
+        verdict->reason =
+            format(arena, AUDIT_STAGE ": %s", verdict->explanation.cause.evidence.items[0]);
+        verdict->beyond_evidence = true;
+    } else if (!audit.watched_all) {
+        verdict->status = STATUS_UNRESOLVED;
+        verdict->reason =
+            "it passed, but the audit could not watch all of it; run it without --audit";
     }
 }

@@ -13,4 +13,7 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
 void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict);
 void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict);
 
+// For a cell that has passed under the audit.
+void verdict_apply_audit(Arena *arena, const Workspace *workspace, Verdict *verdict);
+
 #endif

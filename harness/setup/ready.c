@@ -65,6 +65,16 @@ static bool is_remote_and_sound(const Lane *lane)
     return lane->route->is_remote && !lane->unavailable && !lane->trouble && !signals_interrupted();
 }
 
+static void start_audit(Arena *arena, Lane *lane, Announce *announce)
+{
+    Error error;
+    if (setup_audit(arena, lane, announce, &error))
+        return;
+    lane->not_audited = copy(arena, error.text);
+    announce(
+        format(arena, "%s on %s is not audited: %s", lane->label, lane->target->name, error.text));
+}
+
 Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan *plan,
                       const char *folder, Announce *announce)
 {
@@ -82,6 +92,8 @@ Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan
             good = open_link(suite, *options, lane, folder, &readiness, &error);
         if (!good)
             lane->trouble = copy(arena, error.text);
+        else if (options->audit && !lane->unavailable)
+            start_audit(arena, lane, announce);
     }
     // Apart from the loop above, so that all the hosts are reached, or booted, at once.
     for (size_t i = 0; i < plan->lane_count; i++)

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
 #include "setup/inventory.h"
 #include "suite/tools.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -210,5 +212,68 @@ bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *er
     const char *message = format(arena, "preparing %s", lane->target->name);
     if (!fill_once(arena, lane, folder, &command, message, announce, error))
         return fail_with_prefix(error, "cannot prepare %s: ", lane->target->name);
+    return true;
+}
+
+static const char *audit_emulators(Arena *arena, const Lane *lane)
+{
+    return path_join(arena, lane_get(arena, lane, KEY_CACHE), "audit/qemu");
+}
+
+bool setup_audit_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+{
+    const char *folder = audit_emulators(suite->arena, lane);
+    Command command = {.argv = WORDS(script(suite, "make-audit-qemu"), folder),
+                       .seconds = PATIENCE};
+    return fill_once(suite->arena, lane, folder, &command, "unpacking a qemu for the audit",
+                     announce, error);
+}
+
+// The tools hold the places of registers inside one build of the emulator.
+static const char *audit_folder(Arena *arena, const Lane *lane, const char *emulator)
+{
+    const char *installed = lane_get(arena, lane, KEY_INSTALLED);
+    struct stat status = {0};
+    stat(emulator, &status);
+    uint64_t hash = hash_text(0, format(arena, "%s %lld %lld", emulator, (long long)status.st_size,
+                                        (long long)status.st_mtime));
+    hash = hash_folder(hash, path_join(arena, installed, "harness/agent/audit"));
+    hash = hash_folder(hash, path_join(arena, installed, "platform/audit"));
+    hash = hash_file(hash, lane_get(arena, lane, KEY_AUDIT));
+    return format(arena, "%s/audit/%s-%016" PRIx64, lane_get(arena, lane, KEY_CACHE),
+                  path_name(emulator), hash);
+}
+
+bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error)
+{
+    if (!lane->route->is_emulated)
+        return fail(error, "the audit needs qemu-user, and this is the %s route",
+                    lane->route->name);
+    if (!*lane_get(arena, lane, KEY_AUDIT))
+        return fail(error, "the audit does not know this CPU");
+    const char *search = lane_get(arena, lane, KEY_PATH), *unpacked = audit_emulators(arena, lane);
+    if (is_file(format(arena, "%s.done", unpacked)))
+        search = format(arena, "%s/commands:%s", unpacked, search);
+    const char *name = shell_argv(arena, lane_get(arena, lane, KEY_EMULATOR)).items[0];
+    const char *emulator = path_find_program(arena, name, search);
+    if (!emulator || !starts_with(path_name(emulator), "qemu-"))
+        return fail(error, "the audit needs qemu-user, and the emulator is %s", name);
+    const char *installed = lane_get(arena, lane, KEY_INSTALLED),
+               *folder = audit_folder(arena, lane, emulator);
+    const char *compiler =
+        lane_get(arena, lane, *lane_get(arena, lane, KEY_AUDIT_CC) ? KEY_AUDIT_CC : KEY_TARGET_CC);
+    Command command = {.argv = WORDS(path_join(arena, installed, "scripts/make-audit"), installed,
+                                     lane_get(arena, lane, KEY_AUDIT), compiler, emulator),
+                       .environment = WORDS(format(arena, "PATH=%s", search), "LANG=C"),
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    if (!fill_once(arena, lane, folder, &command,
+                   format(arena, "preparing the audit for %s", lane->target->name), announce,
+                   error))
+        return false;
+    lane->settings = settings_copy(arena, &lane->settings);
+    settings_set(arena, &lane->settings, KEY_AUDIT_TOOLS, folder);
+    settings_set(arena, &lane->settings, KEY_PATH, search);
+    settings_add(arena, &lane->settings, KEY_LAST_CFLAGS, lane_get(arena, lane, KEY_AUDIT_CFLAGS));
     return true;
 }

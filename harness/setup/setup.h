@@ -22,4 +22,11 @@ bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Er
 // Runs the target's `prepare` command, unless that is done. Needs no network, so `run` does it too.
 bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error);
 
+// Makes the audit's tools for the lane unless they are there, and sets the lane to run its programs
+// under the audit. False, with the reason, if it cannot be audited.
+bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error);
+
+// Unpacks a qemu that the audit can use, for a machine whose own takes no plugins.
+bool setup_audit_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
+
 #endif

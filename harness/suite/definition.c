@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/suggest.h"
+#include "suite/experiment.h"
 #include "suite/expression.h"
 #include "suite/routes.h"
 
@@ -20,7 +21,7 @@ static bool is_main_section(const IniEntry *entry)
 static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
 {
     Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
-    strings_add(&known, noun_name(noun));
+    strings_add_all(&known, WORDS(noun_name(noun), "experiment"));
     if (!strings_have(&known, entry->section))
         return fail(error, "unknown section '%s'; %s", entry->section,
                     suggest(arena, entry->section, &known));
@@ -84,6 +85,8 @@ static bool check_value(Arena *arena, const KeyInfo *key, const char *value, Err
 
 static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
 {
+    if (equal(entry->section, "experiment"))
+        return remedy_check_entry(arena, entry, error);
     if (!entry->key)
         return check_section(arena, noun, entry, error);
     if (starts_with(entry->key, DEFINE_PREFIX)) {

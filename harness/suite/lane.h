@@ -14,6 +14,7 @@ typedef struct {
     Strings hosts, shells, images; // each TARGET=VALUE
     const char *ssh_config;
     const char *cflags;
+    bool audit;
     double memory_limit, folder_limit; // in MiB
     const char *cc;                    // in place of the target's; it may use %{root}
     const char *worktree;              // what %{root} is to a case under `bisect`
@@ -32,6 +33,7 @@ typedef struct {
     bool needs_setup;          // `bringup setup` is what to do
     const char *trouble;       // why getting it ready to run failed; else NULL
     const char *build_scratch; // a folder for the build cache while that is on; else NULL
+    const char *not_audited;   // why it is not, though that was asked for; else NULL
     const char *host_uname;    // of a remote host, once it has been reached
 } Lane;
 

@@ -67,10 +67,22 @@ static size_t judge_output(Batches *batches, Arena *scratch, const Checks *batch
     return number;
 }
 
+// The batch's own verdict does not outlast its round.
+static void keep_breach(Batches *batches, const Verdict *verdict)
+{
+    Result kept = {"", "", "", batches->lane->route, .verdict = *verdict};
+    kept.verdict.output = NULL;
+    if (result_decode(batches->arena, result_encode(batches->arena, &kept), &kept))
+        batches->breach = kept.verdict;
+}
+
 static bool take_verdict(Batches *batches, const Checks *batch, const Verdict *verdict,
                          Error *error)
 {
-    if (verdict->status != STATUS_PASS)
+    bool is_breach = equal(verdict->failure.stage, AUDIT_STAGE);
+    if (is_breach && batches->breach.status == STATUS_PASS)
+        keep_breach(batches, verdict);
+    if (verdict->status != STATUS_PASS && !is_breach)
         return fail(error, "the checks could not be run: %s\n%.1500s", verdict->reason,
                     verdict->output ? verdict->output : "");
     Arena scratch = {0};

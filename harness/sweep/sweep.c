@@ -239,6 +239,10 @@ static bool sweep_checks(State *state)
     bool going;
     if (!run_lots(state, &going))
         return false;
+    if (going && *lane_get(state->arena, sweep->lane, KEY_AUDIT_TOOLS) &&
+        !record(state, format(state->arena, "%s/audit", state->generator->name),
+                (Result){.verdict = state->batches.breach}))
+        return false;
     failures_group(&state->batches, &state->failures);
     if (going && sweep->shrink)
         going = shrink_all(&state->batches, &state->failures,

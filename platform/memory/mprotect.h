@@ -1,4 +1,5 @@
 // Systems that let any private mapping become executable, with gcc or clang.
+#include "flush.h"
 #include "protection.h"
 
 static inline void *memory_map(size_t size)
@@ -8,5 +9,5 @@ static inline void *memory_map(size_t size)
 
 static inline void memory_flush(void *start, size_t size)
 {
-    __builtin___clear_cache((char *)start, (char *)start + size);
+    flush_code(start, size);
 }

@@ -10,5 +10,6 @@ cat "$here"/include/*.h "$here"/include/sys/*.h |
     sed -n 's/^#define \([A-Z0-9_]* [0-9][0-9a-fx]*\)$/#define AIX_\1/p' >aix-constants.h
 
 powerpc-linux-gnu-gcc -std=gnu11 -D_GNU_SOURCE -O1 -g -Wall -Wextra -Werror \
-    -static -fno-pie -no-pie -pthread -I. "$here"/loader/*.c "$here"/loader/*.S -lm -o loader
+    -static -fno-pie -no-pie -pthread -I. -I"$here/../../platform/memory" \
+    "$here"/loader/*.c "$here"/loader/*.S -lm -o loader
 qemu-ppc -cpu 7400 ./loader --list-imports >imports

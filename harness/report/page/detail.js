@@ -57,8 +57,13 @@ function describe(cell) {
     ...prose("Since the baseline", change && `${change.kind}: ${change.words}`),
     ...prose("Follows from", details.rung && rungLink(cell, details.rung)),
     ...prose("Cause", cause.summary),
+    ...prose("How sure", cause.certainty),
     ...prose("Evidence", cause.evidence ?? evidence.headline),
     ...prose("Fix", cause.fix),
+    ...prose("Suspects", details.suspects?.map(each => `${each.summary}. To settle it: ${each.settle}`)),
+    ...prose("Experiments", details.experiments?.map(each =>
+      `${each.change}: ${each.outcome}${each.detail ? ` (${each.detail})` : ""}`)),
+    ...prose("Diagnosed with", details.like && rungLink(cell, details.like)),
     ...prose("Cure", details.cure),
     ...block("Reproducer", details.reproducer),
     ...prose("Confirmation", confirm?.summary),

@@ -1,6 +1,7 @@
 // File descriptors, file status and mapped memory.
 #include "aix-constants.h"
 #include "bridge.h"
+#include "flush.h"
 #include "notes.h"
 
 #include <fcntl.h>
@@ -100,12 +101,12 @@ static void *aix_mmap(void *address, size_t size, int protection, int flags, int
 
 static void clear_cache(char *start, char *end)
 {
-    __builtin___clear_cache(start, end);
+    flush_code(start, (size_t)(end - start));
 }
 
 static void sync_cache_range(char *start, unsigned size)
 {
-    __builtin___clear_cache(start, start + size);
+    flush_code(start, size);
 }
 
 const struct import file_imports[] = {

@@ -1,5 +1,7 @@
 #include "image.h"
 
+#include "flush.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -134,7 +136,7 @@ const char *image_bind(struct module *module)
         }
     }
     uint8_t *data = module->image + module->object.data.address;
-    __builtin___clear_cache((char *)module->mapping, (char *)data);
+    flush_code(module->mapping, (size_t)((char *)data - (char *)module->mapping));
     if (mprotect(module->mapping, data - module->mapping, PROT_READ | PROT_EXEC) != 0)
         return "its text cannot be made executable";
     return NULL;

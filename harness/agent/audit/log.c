@@ -1,0 +1,139 @@
+// Writing the log that audit.h describes. It is opened for each entry, because the guest shares
+// qemu's descriptors and may close them.
+#define _DEFAULT_SOURCE
+#include "audit.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, MOST_CACHE_ENTRIES = 20, LINE_LIMIT = 4400 };
+
+static char path[LINE_LIMIT];
+static bool loads_own_modules;
+static _Atomic uint64_t guest_base, seen[SEEN_SLOTS];
+static atomic_int entries, cache_entries;
+
+void log_open(const char *stem, bool has_own_loader)
+{
+    snprintf(path, sizeof path, "%s.%ld", stem, (long)getpid());
+    loads_own_modules = has_own_loader;
+    FILE *log = fopen(path, "we");
+    if (!log)
+        return;
+    fputs("audited\n", log);
+    fclose(log);
+}
+
+void log_set_guest_base(uint64_t base)
+{
+    guest_base = base;
+}
+
+static bool is_new(uint64_t place, uint64_t detail)
+{
+    uint64_t key = (place * 0x9e3779b97f4a7c15U) ^ (detail * 0xc2b2ae3d27d4eb4fU);
+    return atomic_exchange(&seen[key >> 48], key) != key;
+}
+
+// The line for the file that is mapped at an address of the guest's. False if none is.
+static bool find_file(uint64_t address, char *line)
+{
+    char own[LINE_LIMIT], *rest;
+    bool found = false;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    while (maps && !found && fgets(own, sizeof own, maps)) {
+        uint64_t start = strtoull(own, &rest, 16) - guest_base;
+        uint64_t end = strtoull(rest + 1, &rest, 16) - guest_base;
+        found = start <= address && address < end && strchr(rest, '/');
+        if (found)
+            snprintf(line, LINE_LIMIT, "map %" PRIx64 "-%" PRIx64 " r-x%s", start, end,
+                     rest + strlen(" rwx"));
+    }
+    if (maps)
+        fclose(maps);
+    return found;
+}
+
+static bool may_be_compiled(uint64_t address)
+{
+    char line[LINE_LIMIT];
+    return loads_own_modules || find_file(address, line);
+}
+
+// NULL if the log is full. Otherwise it has been told where each address lies.
+static FILE *begin_entry(uint64_t first, uint64_t second, uint64_t third)
+{
+    const uint64_t addresses[] = {first, second, third};
+    char line[LINE_LIMIT];
+    int number = entries++;
+    FILE *log = number <= MOST_ENTRIES ? fopen(path, "ae") : NULL;
+    if (log && number == MOST_ENTRIES)
+        fputs("full\n", log);
+    for (size_t i = 0; log && i < sizeof addresses / sizeof *addresses; i++)
+        if (find_file(addresses[i], line))
+            fputs(line, log);
+    return log;
+}
+
+static void add_code(FILE *log, uint64_t address, const unsigned char *bytes, size_t size)
+{
+    fprintf(log, "memory %" PRIx64 " ", address);
+    for (size_t i = 0; i < size; i++)
+        fprintf(log, "%02x", bytes[i]);
+    fputc('\n', log);
+}
+
+void log_register(int index, uint64_t return_address, uint64_t callee, const Block *writer,
+                  uint64_t before, uint64_t after)
+{
+    char name[8];
+    if (!is_new(return_address, writer->start * SAVED_COUNT + (uint64_t)index) ||
+        !may_be_compiled(return_address))
+        return;
+    FILE *log = begin_entry(return_address, callee, writer->start);
+    if (!log)
+        return;
+    name_saved_register(index, name, sizeof name);
+    add_code(log, writer->start, writer->bytes, writer->end - writer->start);
+    fprintf(log,
+            "register %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 "\n",
+            name, return_address, callee, writer->start, writer->end - writer->start, before,
+            after);
+    fclose(log);
+}
+
+void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
+{
+    if (!is_new(callee, return_address) || !may_be_compiled(callee))
+        return;
+    FILE *log = begin_entry(return_address, callee, 0);
+    if (!log)
+        return;
+    // The call has just been run, so it can be read.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu keeps the guest's memory at this offset.
+    add_code(log, return_address - 2, (const unsigned char *)(guest_base + return_address - 2), 2);
+    if ((return_address - 2) % 4096)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        add_code(log, return_address - 4, (const unsigned char *)(guest_base + return_address - 4),
+                 4);
+    fprintf(log, "stack %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", return_address, callee, sp);
+    fclose(log);
+}
+
+void log_cache(uint64_t code, const unsigned char *bytes, size_t size, uint64_t store,
+               uint64_t return_address)
+{
+    if (cache_entries++ >= MOST_CACHE_ENTRIES)
+        return;
+    FILE *log = begin_entry(code, store, return_address);
+    if (!log)
+        return;
+    add_code(log, code, bytes, size);
+    fprintf(log, "cache %" PRIx64 " %zx %" PRIx64 " %" PRIx64 "\n", code, size, store,
+            return_address);
+    fclose(log);
+}

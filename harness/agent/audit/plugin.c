@@ -1,0 +1,191 @@
+// Where qemu calls the audit. The arguments are places=FILE, and either
+// log=STEM with own-loader=0|1, or find=1 to write that file of places.
+#include "audit.h"
+#include "qemu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// qemu 7.2 lets no plugin read registers, but its generated code keeps their address in this
+// register of the host's. registers_find_places() proves that before any audit relies on it.
+#if defined __x86_64__
+#define STATE_REGISTER "rbp"
+#elif defined __aarch64__
+#define STATE_REGISTER "x19"
+#endif
+
+const int qemu_plugin_version = 1;
+
+typedef struct {
+    const char *state;
+    const Flush *flush; // has just run, or is about to
+    uint64_t call_size; // of the mapping that the current system call makes
+} GuestThread;
+
+static _Thread_local GuestThread own;
+static const char *places;
+static bool is_finding;
+
+// Built with -ffixed for that register, so that it is still as the generated code had it.
+static inline __attribute__((always_inline)) const char *guest_state(void)
+{
+    const char *state;
+#if defined __x86_64__
+    __asm__ volatile("mov %%" STATE_REGISTER ", %0" : "=r"(state));
+#else
+    __asm__ volatile("mov %0, " STATE_REGISTER : "=r"(state));
+#endif
+    return state;
+}
+
+// qemu writes the registers back for a flush, so they are read just after it.
+static void finish_flush(void)
+{
+    const Flush *flush = own.flush;
+    uint64_t address = 0;
+    own.flush = NULL;
+    if (flush->base >= 0)
+        address += general_register(own.state, flush->base);
+    if (flush->index >= 0)
+        address += general_register(own.state, flush->index);
+    address = as_address(address);
+    address -= address % CACHE_LINE;
+    writes_flush(address, address + CACHE_LINE, flush->first_run_only);
+}
+
+static void on_block(unsigned cpu, void *block)
+{
+    (void)cpu;
+    const char *state = guest_state();
+    own.state = state;
+    if (is_finding)
+        return;
+    if (own.flush)
+        finish_flush();
+    calls_enter_block(state, block);
+}
+
+static void on_flush_or_next(unsigned cpu, void *flush)
+{
+    (void)cpu;
+    if (own.flush)
+        finish_flush();
+    own.flush = flush;
+}
+
+static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *pc)
+{
+    (void)cpu;
+    if (qemu_plugin_mem_is_store(access))
+        writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access),
+                          (uint64_t)(uintptr_t)pc);
+}
+
+static uint32_t instruction_word(const unsigned char *bytes)
+{
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return AUDIT_BIG_ENDIAN ? __builtin_bswap32(value) : value;
+}
+
+// Returns whether it is a flush.
+static bool watch_instruction(QemuInstruction *instruction, Block *block, bool follows_flush)
+{
+    uint64_t pc = qemu_plugin_insn_vaddr(instruction);
+    size_t size = qemu_plugin_insn_size(instruction);
+    unsigned char *bytes = block->bytes + (pc - block->start);
+    memcpy(bytes, qemu_plugin_insn_data(instruction), size);
+    uint32_t code = size == sizeof code ? instruction_word(bytes) : 0;
+    Flush flush = decode_flush(code), *kept = flush.flushes ? malloc(sizeof flush) : NULL;
+    if (kept)
+        *kept = flush;
+    if (kept || follows_flush)
+        qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_flush_or_next, QEMU_READS_REGISTERS,
+                                               kept);
+    if (reloads_toc(code))
+        block->reloads_toc = true;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu hands it back, and never follows it.
+    void *data = (void *)(uintptr_t)pc;
+    qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_STORES, data);
+    return flush.flushes;
+}
+
+// qemu translates code afresh once it has been written to, so this is where a flush is due.
+static void on_translation(uint64_t id, QemuBlock *translated)
+{
+    (void)id;
+    size_t count = qemu_plugin_tb_n_insns(translated);
+    if (!count)
+        return;
+    const QemuInstruction *first = qemu_plugin_tb_get_insn(translated, 0);
+    const QemuInstruction *last = qemu_plugin_tb_get_insn(translated, count - 1);
+    uint64_t start = qemu_plugin_insn_vaddr(first);
+    uint64_t end = qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last);
+    Block *block = calloc(1, sizeof *block + (end - start));
+    if (!block)
+        abort();
+    block->start = start;
+    block->end = end;
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_READS_REGISTERS, block);
+    if (is_finding)
+        return;
+    if (qemu_plugin_insn_haddr(first))
+        log_set_guest_base((uintptr_t)qemu_plugin_insn_haddr(first) - start);
+    bool follows_flush = false;
+    for (size_t i = 0; i < count; i++)
+        follows_flush =
+            watch_instruction(qemu_plugin_tb_get_insn(translated, i), block, follows_flush);
+    writes_check_block(block, own.state ? link_register(own.state) : 0);
+}
+
+static void on_system_call(uint64_t id, unsigned cpu, int64_t number, uint64_t first,
+                           uint64_t second, uint64_t third, uint64_t fourth, uint64_t fifth,
+                           uint64_t sixth, uint64_t seventh, uint64_t eighth)
+{
+    (void)id, (void)cpu, (void)third, (void)fourth, (void)fifth, (void)sixth, (void)seventh;
+    (void)eighth;
+    if (is_finding && number == EXIT_CALL)
+        registers_find_places(places, own.state);
+    if (is_finding)
+        return;
+    if (number == FLUSH_CALL)
+        writes_flush(as_address(first) / CACHE_LINE * CACHE_LINE,
+                     (as_address(second) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE, false);
+    if (number == EXIT_CALL)
+        writes_check_deferred();
+    own.call_size = is_mapping_call(number) ? as_address(second) : 0;
+}
+
+static void on_system_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
+{
+    (void)id, (void)cpu, (void)number;
+    uint64_t start = as_address((uint64_t)result);
+    bool worked = start % 4096 == 0;
+    if (own.call_size && worked)
+        writes_forget(start, start + own.call_size);
+    own.call_size = 0;
+}
+
+static const char *argument(int count, char **arguments, const char *name)
+{
+    for (int i = 0; i < count; i++)
+        if (strncmp(arguments[i], name, strlen(name)) == 0)
+            return strdup(arguments[i] + strlen(name));
+    return "";
+}
+
+int qemu_plugin_install(uint64_t id, const void *about, int count, char **arguments)
+{
+    (void)about;
+    places = argument(count, arguments, "places=");
+    is_finding = *argument(count, arguments, "find=") == '1';
+    if (!is_finding && !registers_load_places(places))
+        return 1;
+    if (!is_finding)
+        log_open(argument(count, arguments, "log="),
+                 *argument(count, arguments, "own-loader=") == '1');
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    qemu_plugin_register_vcpu_syscall_cb(id, on_system_call);
+    qemu_plugin_register_vcpu_syscall_ret_cb(id, on_system_return);
+    return 0;
+}

@@ -1,0 +1,137 @@
+// Which bytes the guest has written and not flushed since.
+#define _DEFAULT_SOURCE
+#include "audit.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    UNIT = 2, // the size of the shortest instruction
+    PAGE = 4096,
+    UNITS_A_WORD = 64,
+    AREA_BITS = 30,
+    ADDRESS_BITS = 48,
+    MOST_DEFERRED = 256,
+};
+
+typedef struct {
+    _Atomic uint64_t written[PAGE / UNIT / UNITS_A_WORD];
+    uint64_t last_store; // its PC
+    const void *last_thread;
+    bool has_run;
+} Page;
+
+typedef struct {
+    const Block *block;
+    uint64_t return_address;
+} Deferred;
+
+static Page *_Atomic areas[1 << (ADDRESS_BITS - AREA_BITS)];
+static _Thread_local char this_thread;
+static Deferred deferred[MOST_DEFERRED];
+static atomic_size_t deferred_count;
+
+// An area takes memory only where it is used.
+static Page *page_at(uint64_t address)
+{
+    Page *_Atomic *slot = &areas[(address >> AREA_BITS) % (sizeof areas / sizeof *areas)];
+    size_t pages = ((size_t)1 << AREA_BITS) / PAGE;
+    if (!*slot) {
+        Page *none = NULL, *area = mmap(NULL, pages * sizeof(Page), PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (area == MAP_FAILED)
+            abort();
+        if (!atomic_compare_exchange_strong(slot, &none, area))
+            munmap(area, pages * sizeof(Page));
+    }
+    return *slot + address / PAGE % pages;
+}
+
+static _Atomic uint64_t *word_of(Page *page, uint64_t address)
+{
+    return &page->written[address % PAGE / UNIT / UNITS_A_WORD];
+}
+
+static uint64_t bit_of(uint64_t address)
+{
+    return (uint64_t)1 << address / UNIT % UNITS_A_WORD;
+}
+
+static bool is_written(uint64_t address)
+{
+    return *word_of(page_at(address), address) & bit_of(address);
+}
+
+void writes_note_store(uint64_t address, size_t size, uint64_t pc)
+{
+    for (uint64_t at = address - address % UNIT; at < address + size; at += UNIT) {
+        Page *page = page_at(at);
+        if (*word_of(page, at) & bit_of(at))
+            continue;
+        page->last_store = pc;
+        page->last_thread = &this_thread;
+        *word_of(page, at) |= bit_of(at);
+    }
+}
+
+void writes_flush(uint64_t start, uint64_t end, bool first_run_only)
+{
+    for (uint64_t at = start; at < end; at += UNIT) {
+        Page *page = page_at(at);
+        if (!(first_run_only && page->has_run) && *word_of(page, at) & bit_of(at))
+            *word_of(page, at) &= ~bit_of(at);
+    }
+}
+
+void writes_forget(uint64_t start, uint64_t end)
+{
+    for (uint64_t at = start; at < end; at += PAGE) {
+        Page *page = page_at(at);
+        if (!page->last_thread && !page->has_run)
+            continue;
+        for (size_t i = 0; i < sizeof page->written / sizeof *page->written; i++)
+            page->written[i] = 0;
+        page->has_run = false;
+    }
+}
+
+// 0 if all of it has been flushed.
+static uint64_t first_written(const Block *block)
+{
+    for (uint64_t at = block->start; at < block->end; at += UNIT)
+        if (is_written(at))
+            return at;
+    return 0;
+}
+
+static void report(const Block *block, uint64_t at, uint64_t return_address)
+{
+    log_cache(at, block->bytes + (at - block->start), block->end - at, page_at(at)->last_store,
+              return_address);
+}
+
+// A thread may run code that another is patching, and is about to flush.
+void writes_check_block(const Block *block, uint64_t return_address)
+{
+    uint64_t at = first_written(block);
+    page_at(block->start)->has_run = true;
+    if (!at)
+        return;
+    if (page_at(at)->last_thread == &this_thread) {
+        report(block, at, return_address);
+        return;
+    }
+    size_t index = deferred_count++;
+    if (index < MOST_DEFERRED)
+        deferred[index] = (Deferred){block, return_address};
+}
+
+void writes_check_deferred(void)
+{
+    for (size_t i = 0; i < deferred_count && i < MOST_DEFERRED; i++) {
+        uint64_t at = deferred[i].block ? first_written(deferred[i].block) : 0;
+        if (at)
+            report(deferred[i].block, at, deferred[i].return_address);
+    }
+}

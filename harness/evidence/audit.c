@@ -1,0 +1,255 @@
+#include "evidence/audit.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "evidence/code.h"
+#include "evidence/debug_info.h"
+#include "evidence/record.h"
+#include "evidence/symbols.h"
+#include "route/notes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOG_LIMIT = 64 << 20, MOST_FIELDS = 6, CALL_SIZE = 4 };
+
+// One line of the log, whose mappings and code are in `evidence`.
+typedef struct {
+    Evidence *evidence;
+    const char *name;
+    uint64_t fields[MOST_FIELDS];
+} Entry;
+
+static const char *module_of(const Evidence *evidence, uint64_t address)
+{
+    const Region *region = evidence_region(evidence, address);
+    return region ? region->local : NULL;
+}
+
+static const char *place_of(Evidence *evidence, uint64_t address, bool is_return)
+{
+    StackFrame frame = {.pc = address};
+    symbolise(evidence, &frame, 1, !is_return);
+    const char *name = frame_name(evidence->arena, &frame);
+    if (!frame.function && !frame.module)
+        return format(evidence->arena, "%s in generated code", name);
+    return frame.source ? format(evidence->arena, "%s (%s)", name, frame.source) : name;
+}
+
+static const char *describe(Evidence *evidence, const Instruction *instruction, uint64_t address)
+{
+    if (!instruction)
+        return format(evidence->arena, "the code at %s", place_of(evidence, address, false));
+    return format(evidence->arena, "`%s` at %s", instruction->text,
+                  place_of(evidence, instruction->address, false));
+}
+
+// Whether an operand is the register, or a part of it under another name.
+static bool is_same_register(const char *operand, const char *name)
+{
+    bool is_general = strchr("rx", *name) != NULL;
+    long number = strtol(name + 1, NULL, 10);
+    if (!strchr(is_general ? "rxw" : "dfvqs", *operand) || !strpbrk(operand, "0123456789"))
+        return false;
+    return strtol(strpbrk(operand, "0123456789"), NULL, 10) == number;
+}
+
+static bool writes_register(Arena *arena, const Instruction *instruction, const char *name)
+{
+    Strings words = split(arena, instruction->text, " ,{}!");
+    if (!words.count ||
+        starts_with_any(words.items[0], WORDS("st", "vst", "push", "vpush", "cm", "mtlr", "mtctr")))
+        return false;
+    bool has_several = starts_with_any(
+        words.items[0], WORDS("ldm", "ldp", "ldrd", "pop", "vpop", "vldm", "umull", "smull"));
+    for (size_t i = 1; i < words.count && (i == 1 || has_several); i++)
+        if (is_same_register(words.items[i], name))
+            return true;
+    return false;
+}
+
+// The log does not say which of its two states an ARM was in.
+static const Instruction *find_writer(Evidence *evidence, uint64_t start, size_t size,
+                                      const char *name)
+{
+    for (int thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) != '\0'; thumb >= 0; thumb--) {
+        Code code = disassemble(evidence, start, size, thumb);
+        bool is_whole =
+            code.count &&
+            code.items[code.count - 1].address + code.items[code.count - 1].size == start + size;
+        for (size_t i = code.count; i-- && (is_whole || !thumb);)
+            if (writes_register(evidence->arena, &code.items[i], name))
+                return &code.items[i];
+    }
+    return NULL;
+}
+
+// Without debugging information, routines of one file may have any convention among themselves.
+static bool relies_on_the_convention(Evidence *evidence, uint64_t back, uint64_t writer,
+                                     const char *name)
+{
+    const char *caller = module_of(evidence, back), *spoiler = module_of(evidence, writer);
+    Origin origin = code_origin(evidence, back - 1);
+    if (origin == ORIGIN_GENERATED || origin == ORIGIN_ASSEMBLY)
+        return false;
+    if (origin == ORIGIN_UNKNOWN && equal(caller, spoiler))
+        return false;
+    const char *function = "";
+    symbol_at(evidence, writer, &function, &(uint64_t){0});
+    // PowerPC's compilers call out to restore their own registers.
+    if (starts_with(function, "_rest"))
+        return false;
+    return !call_is_inline_assembly(evidence, back) &&
+           !file_reserves_register(evidence, caller, name) &&
+           !file_reserves_register(evidence, spoiler, name);
+}
+
+static Breach judge_register(const Entry *entry)
+{
+    enum { RETURN, CALLEE, CODE, SIZE, BEFORE, AFTER };
+    Evidence *evidence = entry->evidence;
+    const uint64_t *field = entry->fields;
+    bool is_toc = equal(entry->name, cpu_role(&evidence->cpu, ROLE_TOC));
+    // On 32-bit Linux that register is the thread pointer, which libc sets.
+    bool has_toc = evidence->cpu.word == 8 || evidence->route->has_own_loader;
+    if ((is_toc && !has_toc) ||
+        !relies_on_the_convention(evidence, field[RETURN], field[CODE], entry->name))
+        return (Breach){.kind = BREACH_NONE};
+    return (Breach){is_toc ? BREACH_TOC : BREACH_REGISTER,
+                    describe(evidence, find_writer(evidence, field[CODE], field[SIZE], entry->name),
+                             field[CODE]),
+                    place_of(evidence, field[RETURN], true),
+                    place_of(evidence, field[CALLEE], false),
+                    .name = entry->name,
+                    .before = field[BEFORE],
+                    .after = field[AFTER]};
+}
+
+static bool is_function_entry(Evidence *evidence, uint64_t address)
+{
+    enum { LOCAL_ENTRY = 8 }; // of a function that has two, on PowerPC
+    StackFrame frame = {.pc = address};
+    symbolise(evidence, &frame, 1, true);
+    return !frame.function || frame.offset <= LOCAL_ENTRY;
+}
+
+// A compiler may leave the stack as it is for a callee that it knows.
+static bool needs_alignment(Evidence *evidence, uint64_t back, uint64_t callee)
+{
+    bool is_local = equal(module_of(evidence, back), module_of(evidence, callee));
+    Origin origin = code_origin(evidence, callee);
+    if (origin == ORIGIN_UNKNOWN)
+        return !is_local && code_origin(evidence, back - 1) != ORIGIN_COMPILER;
+    if (origin != ORIGIN_COMPILER || !is_function_entry(evidence, callee))
+        return false;
+    return code_origin(evidence, back - 1) != ORIGIN_COMPILER ||
+           call_is_inline_assembly(evidence, back) || !is_local;
+}
+
+static Breach judge_stack(const Entry *entry)
+{
+    enum { RETURN, CALLEE, SP };
+    Evidence *evidence = entry->evidence;
+    const uint64_t *field = entry->fields;
+    if (!needs_alignment(evidence, field[RETURN], field[CALLEE]))
+        return (Breach){.kind = BREACH_NONE};
+    Code call = call_site(evidence, field[RETURN]);
+    if (!call.count)
+        call = call_site(evidence, field[RETURN] | 1);
+    return (Breach){BREACH_STACK,
+                    describe(evidence, call.count ? &call.items[call.count - 1] : NULL,
+                             field[RETURN] - CALL_SIZE),
+                    .callee = place_of(evidence, field[CALLEE], false), .after = field[SP]};
+}
+
+static Breach judge_cache(const Entry *entry)
+{
+    enum { CODE, SIZE, STORE, RETURN };
+    Evidence *evidence = entry->evidence;
+    const uint64_t *field = entry->fields;
+    Code code = disassemble(evidence, field[CODE], field[SIZE], false);
+    // Nearly all of ARM's own instructions are unconditional.
+    unsigned char word[4];
+    bool is_thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) &&
+                    (field[CODE] % 4 || !evidence_read(evidence, field[CODE], word, sizeof word) ||
+                     word[3] >> 4 != 0xe);
+    if (is_thumb)
+        code = disassemble(evidence, field[CODE], field[SIZE], true);
+    return (Breach){BREACH_CACHE, describe(evidence, code.count ? code.items : NULL, field[CODE]),
+                    module_of(evidence, field[RETURN]) ? place_of(evidence, field[RETURN], true)
+                                                       : NULL,
+                    .writer = place_of(evidence, field[STORE], false)};
+}
+
+static Breach judge_line(Evidence *evidence, const char *line, BreachKind best)
+{
+    Strings words = split_words(evidence->arena, line);
+    bool has_name = starts_with(line, "register ");
+    Entry entry = {evidence, .name = has_name && words.count > 1 ? words.items[1] : "r0"};
+    for (size_t i = 1 + has_name, at = 0; i < words.count && at < MOST_FIELDS; i++)
+        entry.fields[at++] = strtoull(words.items[i], NULL, 16);
+    if (has_name && best > BREACH_TOC)
+        return judge_register(&entry);
+    if (starts_with(line, "stack ") && best > BREACH_STACK)
+        return judge_stack(&entry);
+    if (starts_with(line, "cache ") && best > BREACH_CACHE)
+        return judge_cache(&entry);
+    return (Breach){.kind = BREACH_NONE};
+}
+
+// The stand-in's loader reads its modules into memory of its own.
+static void add_modules(Evidence *evidence, const Strings *modules)
+{
+    for (size_t i = modules->count; i--;) {
+        char *at;
+        uint64_t start = strtoull(modules->items[i], &at, 16), size = strtoull(at, &at, 16);
+        const char *path = skip_space(at);
+        *APPEND(evidence->arena, evidence->map, evidence->region_count) =
+            (Region){start,        start + size,  .readable = true, .executable = true,
+                     .path = path, .local = path, .is_xcoff = true};
+    }
+}
+
+static void read_log(Evidence *blank, const Strings *modules, char *text, Audit *audit)
+{
+    Evidence evidence = *blank;
+    for (const char *line; (line = next_line(&text));) {
+        if (starts_with_any(line, WORDS("map ", "memory "))) {
+            record_read(&evidence, copy(blank->arena, line), true);
+            continue;
+        }
+        add_modules(&evidence, modules);
+        Breach breach = judge_line(&evidence, line, audit->breach.kind);
+        if (breach.kind < audit->breach.kind)
+            audit->breach = breach;
+        if (equal(line, "full"))
+            audit->watched_all = false;
+        evidence = *blank;
+    }
+}
+
+Audit audit_read(Arena *arena, const Workspace *workspace)
+{
+    Evidence blank =
+        evidence_make(arena, &workspace->settings, &workspace->features, workspace->route);
+    Strings names = folder_list(arena, workspace->audit);
+    Strings modules = notes_read(arena, workspace->notes).modules;
+    for (EACH(const char *, module, modules.items, modules.count)) {
+        Strings words = split_words(arena, *module);
+        if (words.count == 3)
+            *module = format(arena, "%s %s %s", words.items[0], words.items[1],
+                             path_join(arena, workspace->work, words.items[2]));
+    }
+    Audit audit = {names.count || !is_folder(workspace->audit), .breach.kind = BREACH_NONE};
+    for (size_t i = 0; i < names.count; i++) {
+        char *text = file_read(arena, path_join(arena, workspace->audit, names.items[i]), LOG_LIMIT,
+                               NULL, &(Error){0});
+        if (text)
+            read_log(&blank, &modules, text, &audit);
+        else
+            audit.watched_all = false;
+    }
+    return audit;
+}

@@ -1,0 +1,26 @@
+// What a program's debugging information says, by llvm-dwarfdump.
+#ifndef EVIDENCE_DEBUG_INFO_H
+#define EVIDENCE_DEBUG_INFO_H
+
+#include "evidence/evidence.h"
+
+typedef enum {
+    ORIGIN_GENERATED, // it is in no program's file
+    ORIGIN_UNKNOWN,   // in a part of a file that has no debugging information
+    ORIGIN_ASSEMBLY,
+    ORIGIN_COMPILER,
+} Origin;
+
+Origin code_origin(Evidence *evidence, uint64_t address);
+
+// Whether the compiler lists the calls of that function, and none returns to this address. Such a
+// call is in inline assembly, which may have a convention of its own.
+bool call_is_inline_assembly(Evidence *evidence, uint64_t return_address);
+
+// Whether the file keeps a global variable in that register, such as "x19".
+bool file_reserves_register(Evidence *evidence, const char *local, const char *name);
+
+// Sets evidence->variadic_pointers and evidence->has_variadic_type, for the program's own file.
+void find_variadic_pointers(Evidence *evidence);
+
+#endif

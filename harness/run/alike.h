@@ -1,0 +1,25 @@
+// Diagnosing like failures once. Two cells of a lane are alike if they printed the same, and either
+// faulted at the same instruction of the same function, or ran the very same code.
+#ifndef RUN_ALIKE_H
+#define RUN_ALIKE_H
+
+#include "evidence/evidence.h"
+#include "run/trial.h"
+
+typedef struct {
+    const FailedCell *failed;
+    Arena *arena;
+    const char
+        *path; // of the first one's diagnosis; NULL if this failure has nothing to know it by
+    int lock;
+} Likeness;
+
+// Waits while another worker diagnoses a like failure.
+Likeness likeness_open(const Laboratory *laboratory, const FailedCell *failed,
+                       const Evidence *evidence);
+// False if this is the first of its kind.
+bool likeness_recall(const Likeness *likeness, const Evidence *evidence, Explanation *explanation);
+void likeness_remember(const Likeness *likeness, const Explanation *explanation);
+void likeness_close(Likeness *likeness);
+
+#endif

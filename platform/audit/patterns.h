@@ -1,0 +1,4 @@
+// The values that probe.c puts in registers, and that the audit's plugin looks for.
+enum { PATTERN_FIRST, PATTERN_LAST, PATTERN_LINK, PATTERN_REALS };
+
+#define PATTERN(number) (0x41c3a5965eed1000U + 0x10204U * (uint64_t)(number))

@@ -1,0 +1,119 @@
+// Linked into a failed C case, with the linker's --wrap for each function below, to note what the
+// program itself keeps quiet about. evidence/record.c reads the lines.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names.
+#pragma GCC visibility push(default)
+void *__real_dlopen(const char *path, int flags);
+void *__real_dlsym(void *handle, const char *name);
+void *__real_dlvsym(void *handle, const char *name, const char *version) __attribute__((weak));
+char *__real_dlerror(void);
+int __real_pthread_key_create(pthread_key_t *key, void (*destructor)(void *));
+void *__real_pthread_getspecific(pthread_key_t key);
+#pragma GCC visibility pop
+#pragma GCC visibility push(hidden)
+
+static char last_error[1024];
+static int has_error;
+
+static void note(const char *kind, const char *text)
+{
+    const char *path = getenv("BRINGUP_NOTES");
+    FILE *notes = path ? fopen(path, "a") : NULL;
+    if (!notes)
+        return;
+    fprintf(notes, "witness %s%s\n", kind, text);
+    fclose(notes);
+}
+
+// Asking for the error clears it, so it is kept for the program's own dlerror().
+static void *noting_error(const char *kind, void *result)
+{
+    const char *error = result ? NULL : __real_dlerror();
+    has_error = error != NULL;
+    if (error) {
+        snprintf(last_error, sizeof last_error, "%s", error);
+        note(kind, error);
+    }
+    return result;
+}
+
+static void *noting_symbol(const char *kind, const char *name, void *result)
+{
+    if (result)
+        note("found ", name);
+    return noting_error(kind, result);
+}
+
+void *__wrap_dlopen(const char *path, int flags)
+{
+    return noting_error("dlerror dlopen: ", __real_dlopen(path, flags));
+}
+
+void *__wrap_dlsym(void *handle, const char *name)
+{
+    return noting_symbol("dlerror dlsym: ", name, __real_dlsym(handle, name));
+}
+
+void *__wrap_dlvsym(void *handle, const char *name, const char *version)
+{
+    return noting_symbol("dlerror dlvsym: ", name, __real_dlvsym(handle, name, version));
+}
+
+char *__wrap_dlerror(void)
+{
+    int had_error = has_error;
+    has_error = 0;
+    return had_error ? last_error : __real_dlerror();
+}
+
+static void (*destructors[8])(void *);
+static unsigned destructor_count;
+static int destructors_running;
+
+static void destroy(unsigned number, void *value)
+{
+    __sync_fetch_and_add(&destructors_running, 1);
+    note("destructor-entered", "");
+    destructors[number](value);
+    note("destructor-left", "");
+    __sync_fetch_and_sub(&destructors_running, 1);
+}
+
+#define STAND_IN(number)                                                                           \
+    static void destroy_##number(void *value)                                                      \
+    {                                                                                              \
+        destroy(number, value);                                                                    \
+    }
+STAND_IN(0)
+STAND_IN(1)
+STAND_IN(2)
+STAND_IN(3)
+STAND_IN(4)
+STAND_IN(5)
+STAND_IN(6)
+STAND_IN(7)
+
+int __wrap_pthread_key_create(pthread_key_t *key, void (*destructor)(void *))
+{
+    static void (*const stand_ins[])(void *) = {destroy_0, destroy_1, destroy_2, destroy_3,
+                                                destroy_4, destroy_5, destroy_6, destroy_7};
+    unsigned number = destructor ? __sync_fetch_and_add(&destructor_count, 1) : ~0U;
+    if (number >= sizeof stand_ins / sizeof *stand_ins)
+        return __real_pthread_key_create(key, destructor);
+    destructors[number] = destructor;
+    return __real_pthread_key_create(key, stand_ins[number]);
+}
+
+void *__wrap_pthread_getspecific(pthread_key_t key)
+{
+    void *value = __real_pthread_getspecific(key);
+    if (!value && destructors_running)
+        note("key-empty", "");
+    return value;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
