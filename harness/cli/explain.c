@@ -136,6 +136,8 @@ static void print_text(const Evidence *evidence, Explanation *explanation)
     fputs(printable(text.arena, text.bytes, text.size), stdout);
     if (!explanation->cause.id)
         puts("This evidence shows no cause that bringup knows.");
+    if (explanation->cause.certainty <= CERTAINTY_SYMPTOM && evidence->next_step)
+        printf("To learn more: %s\n", evidence->next_step);
 }
 
 static void print_json(const Explanation *explanation)

@@ -10,8 +10,12 @@
 Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
                        const Route *route)
 {
-    Evidence evidence = {
-        .arena = arena, .settings = settings, .features = features, .route = route, .output = ""};
+    Evidence evidence = {.arena = arena,
+                         .settings = settings,
+                         .features = features,
+                         .route = route,
+                         .output = "",
+                         .instruction = ""};
     Strings none = {.arena = arena};
     evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks = none;
     evidence.faults_taken = evidence.loader_errors = none;

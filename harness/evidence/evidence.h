@@ -84,6 +84,13 @@ typedef struct {
     uint64_t address;
 } Peer;
 
+// A line that says outright what went wrong, and what platform/reports.ini makes of it.
+typedef struct {
+    const char *line; // NULL if there is none
+    const char *cause, *summary, *fix;
+    const char *settle; // NULL if the line leaves no doubt
+} Statement;
+
 typedef struct {
     const char *input, *output;
 } ToolAnswer;
@@ -128,6 +135,11 @@ typedef struct {
     bool generates_code;  // it made memory executable that is from no file
     Strings faults_taken; // each kind of fault that was delivered, recovered from or not
     size_t fault_count;
+
+    // From pasted text.
+    const char *instruction; // at the PC, as a debugger printed it; never NULL
+    Statement statement;
+    const char *next_step; // what to run for more evidence; or NULL
 
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared

@@ -58,6 +58,10 @@ static const char *join_frame(Arena *arena, const Strings *lines, size_t *index)
 // "0x10000534 in main (argc=1) at x.c:3", "main () at x.c:3" or "0x7c0802a4 in ?? () from x.so"
 static bool parse_frame(Arena *arena, const char *text, StackFrame *frame)
 {
+    // gdb marks a return address from which it has removed a pointer's signature.
+    const char *mark = strstr(text, " [PAC]");
+    if (mark)
+        text = format(arena, "%.*s%s", (int)(mark - text), text, mark + strlen(" [PAC]"));
     Strings words = split(arena, text, " \t");
     *frame = (StackFrame){0};
     bool has_pc = false;
@@ -141,7 +145,11 @@ static void read_signal(Session *session, const Strings *lines, size_t index)
         evidence->signal = equal(name, "SIGINT") ? NULL : name;
     if ((rest = text_after(line, "Current thread is ")))
         session->stopped = strtol(rest, NULL, 10);
-    if ((rest = text_after(line, "si_addr = 0x"))) {
+    rest = text_after(line, "si_addr = 0x");
+    const char *command = index ? lines->items[index - 1] : "";
+    if (*line == '$' && (strstr(command, "si_addr") || !starts_with(command, "(gdb)")) && !rest)
+        rest = text_after(line, " = (void *) 0x");
+    if (rest) {
         evidence->has_address = true;
         evidence->address = strtoull(rest, NULL, 16);
     }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,17 +32,21 @@ static void read_native_frame(Arena *arena, const char *line, Thread *thread)
         *APPEND(arena, thread->frames, thread->frame_count) = frame;
 }
 
-// "at Program:Main <0x00012>"
+// "at Program:Main <0x00012>", or "at Program.Main () [0x00001] in <id>:0"
 static void read_managed_frame(Arena *arena, const char *line, Thread *thread)
 {
     const char *name = line + strlen("at "), *offset = strstr(line, " <0x");
+    // Mono 5 gives the offset in the method's IL, which is none in its code.
+    bool is_in_il = !offset;
+    if (is_in_il)
+        offset = strstr(line, " [0x");
     if (!offset || offset < name || starts_with(name, "<unknown>") ||
         thread->frame_count == FRAME_LIMIT)
         return;
     uint64_t into = strtoull(offset + strlen(" <"), NULL, 16);
     *APPEND(arena, thread->frames, thread->frame_count) =
         (StackFrame){.function = copy_bytes(arena, name, (size_t)(offset - name)),
-                     .offset = into == UINT32_MAX ? 0 : into};
+                     .offset = into == UINT32_MAX || is_in_il ? 0 : into};
 }
 
 // "0x7f21c3a0  7c 08 02 a6 ...  |..."
@@ -62,11 +67,25 @@ static void read_row(Evidence *evidence, const char *line)
         *APPEND(evidence->arena, evidence->memory, evidence->chunk_count) = chunk;
 }
 
+// "Got a SIGSEGV while executing native code", or "Got a segv while ...".
+static const char *signal_got(Arena *arena, const char *line)
+{
+    const char *word = text_after(line, "Got a ");
+    if (!word || starts_with(word, "SIG"))
+        return word ? signal_spelt(arena, word) : NULL;
+    if (!starts_with_any(word, WORDS("segv ", "bus ", "ill ", "abrt ", "fpe ", "trap ")))
+        return NULL;
+    char *name = format(arena, "SIG%.*s", (int)strcspn(word, " "), word);
+    for (char *at = name; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return name;
+}
+
 static void read_line(Evidence *evidence, const char *line, Report *report)
 {
-    const char *signal = text_after(line, "Got a SIG"), *pc = text_after(line, "pointer (0x");
-    if (signal && !report->signal)
-        report->signal = signal_spelt(evidence->arena, signal - strlen("SIG"));
+    const char *pc = text_after(line, "pointer (0x");
+    if (!report->signal)
+        report->signal = signal_got(evidence->arena, line);
     if (!report->has_pc && ((pc && strchr(pc, ')')) || strstr(line, "pointer is NULL"))) {
         report->has_pc = true;
         report->pc = pc ? strtoull(pc, NULL, 16) : 0;
@@ -87,7 +106,7 @@ static bool is_report(const Strings *lines)
     for (size_t i = 0; i < lines->count; i++)
         if (strstr(lines->items[i], "Native Crash Reporting") ||
             strstr(lines->items[i], "Native stacktrace:") ||
-            (strstr(lines->items[i], "Got a SIG") && strstr(lines->items[i], "while executing")))
+            (strstr(lines->items[i], "Got a ") && strstr(lines->items[i], "while executing")))
             return true;
     return false;
 }

@@ -28,6 +28,9 @@ const char *signal_spelt(Arena *arena, const char *text)
                                                {"Arithmetic exc", "SIGFPE"},
                                                {"Floating", "SIGFPE"},
                                                {"Abort", "SIGABRT"},
+                                               {"IOT/Abort", "SIGABRT"},
+                                               {"Segmentation Fault", "SIGSEGV"},
+                                               {"Bus Error", "SIGBUS"},
                                                {"Trace/", "SIGTRAP"}};
     text = skip_space(text);
     if (starts_with(text, "SIG"))
@@ -94,9 +97,16 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
         return fail(error, "it is neither text nor an ELF core; unpack it if it is compressed, and "
                            "for another system's core give gdb's backtrace");
     Strings lines = unquoted_lines(evidence->arena, plain_text(evidence->arena, bytes, size));
+    formats_strip_prefixes(evidence, &lines);
     bool known = backtrace_read(evidence, &lines);
     if (mono_report_read(evidence, &lines))
         known = true;
+    if (formats_read(evidence, &lines))
+        known = true;
+    if (known && !evidence->next_step)
+        evidence->next_step =
+            "in gdb, at the fault, run `bt`, `x/4i $pc`, `info registers` and `p "
+            "$_siginfo._sifields._sigfault.si_addr`; or give `bringup explain` the core";
     // What a trace quotes is not what the program said.
     if (known)
         evidence->output = strings_join(evidence->arena, &lines, "\n");
@@ -104,6 +114,7 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
         known = true;
     if (!known)
         return fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
-                           "system-call trace, or too little of one is left");
+                           "system-call trace, nor any other report that docs/explain.md lists, or "
+                           "too little of one is left");
     return true;
 }

@@ -1,4 +1,4 @@
-// Evidence from text that a porter has: a gdb session, a Mono crash report, a system-call trace.
+// Evidence from text that a porter has: a debugger's session, a crash report, a log, a trace.
 // It may have come by mail, and so be quoted and wrapped. One text may hold several kinds.
 #ifndef EVIDENCE_READ_TEXT_H
 #define EVIDENCE_READ_TEXT_H
@@ -8,7 +8,11 @@
 // False if it is none of them. A frame whose address the text does not give has `pc` 0 and a name.
 bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error);
 
-// One for each kind. The lines are trimmed and unquoted. False if they hold nothing of that kind.
+// The kinds that platform/reports.ini describes. It adds to what the evidence has already.
+bool formats_read(Evidence *evidence, const Strings *lines);
+void formats_strip_prefixes(Evidence *evidence, Strings *lines); // those that logs add
+
+// One for each other kind. The lines are trimmed and unquoted. False if they hold nothing of that kind.
 bool backtrace_read(Evidence *evidence, const Strings *lines);
 bool mono_report_read(Evidence *evidence, const Strings *lines);
 bool trace_read(Evidence *evidence, const Strings *lines);

@@ -128,23 +128,27 @@ static const char *error_in(Arena *arena, const char *result)
     }
 }
 
-static void read_signal(Evidence *evidence, const char *line)
+bool signal_code(const char *text, int *code)
 {
     static const struct {
         const char *name;
         int code;
     } codes[] = {{"SEGV_MAPERR", 1}, {"SEGV_ACCERR", 2}, {"BUS_ADRALN", 1}, {"BUS_ADRERR", 2},
                  {"ILL_ILLOPC", 1},  {"ILL_ILLOPN", 2},  {"FPE_INTDIV", 1}, {"SI_KERNEL", 128},
-                 {"SI_USER", 0},     {"SI_TKILL", -6}};
-    const char *code = strstr(line, "si_code="), *address = strstr(line, "si_addr=");
-    code = code ? code + strlen("si_code=") : "";
-    evidence->has_code = isdigit((unsigned char)*code) || *code == '-';
-    evidence->code = (int)strtol(code, NULL, 10);
+                 {"SI_USER", 0},     {"SI_TKILL", -6},   {"SI_LWP", -6},    {"BUS_OBJERR", 3}};
+    *code = (int)strtol(text, NULL, 0);
     for (size_t i = 0; i < COUNT(codes); i++)
-        if (starts_with(code, codes[i].name)) {
-            evidence->has_code = true;
-            evidence->code = codes[i].code;
+        if (starts_with(text, codes[i].name)) {
+            *code = codes[i].code;
+            return true;
         }
+    return isdigit((unsigned char)*text) || *text == '-';
+}
+
+static void read_signal(Evidence *evidence, const char *line)
+{
+    const char *code = strstr(line, "si_code="), *address = strstr(line, "si_addr=");
+    evidence->has_code = signal_code(code ? code + strlen("si_code=") : "", &evidence->code);
     // A fault that the kernel cannot place, such as x86's general protection, comes with address 0.
     evidence->has_address = address && evidence->code != 128;
     evidence->address = address ? strtoull(address + strlen("si_addr="), NULL, 16) : 0;

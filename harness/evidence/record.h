@@ -8,6 +8,9 @@
 // One line of /proc/PID/maps. False if it is not that.
 bool region_parse(Arena *arena, const char *line, Region *region);
 
+// Reads an si_code, by name or number. False if it is neither.
+bool signal_code(const char *text, int *code);
+
 // The format is in agent/recorder.h. `died` says that the program ended by a fault's signal; if it
 // did not, a fault counts only where the record says that it was not recovered from. Cuts `text`
 // up in place. Returns how many of the blamed signal came before it.

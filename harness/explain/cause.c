@@ -103,6 +103,7 @@ static const struct {
     {emulator_signals, STRENGTH_CIRCUMSTANCE},
     {emulator_stale_code, STRENGTH_CIRCUMSTANCE},
 
+    {stated_in_the_report, STRENGTH_COMPARISON},
     {one_trait_differs, STRENGTH_COMPARISON},
 
     {stack_overflow, STRENGTH_SYMPTOM},
@@ -134,6 +135,12 @@ void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect)
     *APPEND(arena, explanation->suspects, explanation->suspect_count) = suspect;
 }
 
+static bool is_symptom(const char *id)
+{
+    return equal(id, names[CAUSE_NULL_DEREFERENCE]) || equal(id, names[CAUSE_STACK_OVERFLOW]) ||
+           equal(id, names[CAUSE_ILLEGAL_INSTRUCTION]);
+}
+
 // Rules of one strength that name different causes leave each other in doubt.
 static bool apply_rules(Scene *scene, Strength strength, Explanation *explanation)
 {
@@ -152,7 +159,7 @@ static bool apply_rules(Scene *scene, Strength strength, Explanation *explanatio
                 (Suspect){cause->id, cause->summary, scene->settle, cause->evidence, cause->fix});
             continue;
         }
-        cause->certainty = strength == STRENGTH_SYMPTOM ? CERTAINTY_SYMPTOM : CERTAINTY_LIKELY;
+        cause->certainty = is_symptom(cause->id) ? CERTAINTY_SYMPTOM : CERTAINTY_LIKELY;
         found[count++] = *cause;
         if (!equal(cause->id, found[0].id))
             agreed = false;

@@ -55,7 +55,7 @@ const char *cause_name(CauseId id); // "thumb-state", as results and docs have i
 // illegal instruction, and a wrong TOC in a null pointer. The strongest gives the cause.
 typedef enum {
     STRENGTH_SYMPTOM,      // says what happened, and not why
-    STRENGTH_COMPARISON,   // knows only on which targets it fails
+    STRENGTH_COMPARISON,   // knows only on which targets it fails, or what a report says
     STRENGTH_CIRCUMSTANCE, // finds something amiss, which nothing ties to the failure itself
     STRENGTH_DIRECT,       // the failure itself shows it
     STRENGTH_ORIGIN,       // also shows how what a direct rule sees came about

@@ -81,7 +81,9 @@ static Strings code_at_fault(Evidence *evidence)
     add_code(&lines, code, 0, CODE_SHOWN, pc);
     if (code.count)
         return lines;
-    if (evidence_read(evidence, pc, bytes, sizeof bytes))
+    if (*evidence->instruction)
+        strings_add(&lines, format(lines.arena, "=> 0x%" PRIx64 "  %s", pc, evidence->instruction));
+    else if (evidence_read(evidence, pc, bytes, sizeof bytes))
         strings_add(&lines, format(lines.arena, "=> 0x%" PRIx64 "  %02x %02x %02x %02x", pc,
                                    bytes[0], bytes[1], bytes[2], bytes[3]));
     return lines;

@@ -95,7 +95,8 @@ Scene scene_make(Evidence *evidence, Cause *cause)
     Scene scene = {evidence, evidence->arena, &evidence->cpu, .cause = cause};
     scene.has_pc = evidence_role(evidence, NULL, ROLE_PC, &scene.pc);
     scene.has_sp = evidence_role(evidence, NULL, ROLE_SP, &scene.sp);
-    if (!scene.has_pc && evidence->thread_count && evidence->threads->frame_count) {
+    if (!scene.has_pc && evidence->thread_count && evidence->threads->frame_count &&
+        (evidence->threads->frames->pc || !evidence->threads->frames->function)) {
         scene.has_pc = true;
         scene.pc = evidence->threads->frames->pc;
     }
@@ -193,4 +194,17 @@ bool gave_up_with(Scene *scene, const char *pattern)
         return false;
     return (!evidence->signal && !*skip_space(evidence->output)) ||
            line_matching(scene, scene->last_words, pattern);
+}
+
+bool stated_in_the_report(Scene *scene)
+{
+    const Statement *statement = &scene->evidence->statement;
+    if (!statement->line)
+        return false;
+    observe(scene, "the report says \"%s\"", statement->line);
+    doubt(scene, statement->settle);
+    scene->cause->id = statement->cause;
+    scene->cause->summary = statement->summary;
+    scene->cause->fix = statement->fix;
+    return true;
 }

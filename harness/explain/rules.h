@@ -121,6 +121,7 @@ Rule pointer_truncated, integer_not_widened, pc_misaligned;
 Rule alternate_stack_refused, handler_gave_up, division_did_not_trap, fault_in_destructor;
 Rule page_size_assumed, page_rounded_up, page_size_in_sight; // rules_pages.c
 Rule atomics_undefined;                                      // rules_symbols.c
+Rule stated_in_the_report;                                   // rules.c
 Rule one_trait_differs;                                      // rules_traits.c
 // rules_emulator.c
 Rule emulator_died, emulator_handler_stack, emulator_unaligned, emulator_signals,

@@ -11,7 +11,7 @@ const char *fault_instruction(Scene *scene)
     if (!scene->instruction) {
         bool thumb = evidence_flag(scene->evidence, CPU_THUMB_FLAG);
         Code code = scene->has_pc ? disassemble(scene->evidence, scene->pc, 16, thumb) : (Code){0};
-        scene->instruction = code.count ? code.items->text : "";
+        scene->instruction = code.count ? code.items->text : scene->evidence->instruction;
     }
     return scene->instruction;
 }

@@ -112,7 +112,15 @@ bool library_wrong_abi(Scene *scene)
             "rebuild %s with this target's compiler and flags, or install the target's own",
             library->name);
     }
-    return false;
+    // Where a search by name finds nothing else, qemu offers this machine's own library.
+    forget_observations(scene);
+    const char *pattern =
+        "([^ :]*/[^ :]+): (wrong ELF class|ELF file data encoding|ELF file OS ABI)";
+    const char *path = capture(scene, loader_complaint(scene, pattern), pattern);
+    if (!path)
+        return false;
+    return blame(scene, CAUSE_LIBRARY_WRONG_ABI, "the library was built for another CPU or ABI",
+                 "load the target's own %s, and not the one at %s", path_name(path), path);
 }
 
 bool library_dependency_missing(Scene *scene)

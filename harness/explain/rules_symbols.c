@@ -119,8 +119,9 @@ static bool blame_export(Scene *scene, const char *local, const char *name)
 static const char *missing_symbol(Scene *scene)
 {
     static const char *const patterns[] = {
-        "undefined symbol:? \"?([a-z0-9_.$]+)", "symbol not found: ([a-z0-9_.$]+)",
-        "([a-z0-9_.$]+): symbol not found", "EntryPointNotFoundException: ([a-z0-9_.$]+)"};
+        "undefined symbol:? \"?([a-z0-9_.$]+)", "Undefined PLT symbol \"([a-z0-9_.$]+)",
+        "symbol not found: ([a-z0-9_.$]+)", "([a-z0-9_.$]+): symbol not found",
+        "EntryPointNotFoundException: ([a-z0-9_.$]+)"};
     for (size_t i = 0; i < COUNT(patterns); i++) {
         const char *line = loader_complaint(scene, patterns[i]);
         if (line)

@@ -1,0 +1,288 @@
+// Reading the reports that platform/reports.ini describes; that file gives the meaning of its keys.
+#include "evidence/read_text.h"
+
+#include "base/ini.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "evidence/record.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_GROUPS = 10, MOST_LINES = 100000, FRAME_LIMIT = 200, MOST_PREFIXES = 3 };
+
+typedef struct {
+    Evidence *evidence;
+    const Ini *ini;
+    size_t heading;
+    Strings lines;
+    Thread stack;
+    uint64_t dump_address;
+} Reader;
+
+static Ini load_formats(Evidence *evidence)
+{
+    Arena *arena = evidence->arena;
+    Ini ini = {0};
+    Error error;
+    if (!ini_read(arena,
+                  path_join(arena, settings_get(arena, evidence->settings, KEY_INSTALLED),
+                            "platform/reports.ini"),
+                  &ini, &error)) {
+        strings_add_once(&evidence->remarks, copy(arena, error.text));
+        return (Ini){0};
+    }
+    return ini;
+}
+
+static const char *setting(const Reader *reader, const char *key)
+{
+    return ini_value_under(reader->ini, reader->heading, key);
+}
+
+// The index of the first line from `first` on that matches; the number of lines if none does.
+static size_t find_line(const Strings *lines, size_t first, const char *pattern)
+{
+    regex_t compiled;
+    if (!pattern || regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
+        return lines->count;
+    while (first < lines->count && regexec(&compiled, lines->items[first], 0, NULL, 0))
+        first++;
+    regfree(&compiled);
+    return first;
+}
+
+static const char *signal_of(Arena *arena, const char *text)
+{
+    const char *name = signal_spelt(arena, text);
+    // These numbers are the same on every system; that of SIGBUS is not.
+    long number = strtol(text, NULL, 10);
+    if (!name && (number == 4 || number == 5 || number == 6 || number == 8 || number == 11))
+        return signal_name(arena, (int)number);
+    if (!name && (number == 7 || number == 10))
+        return "SIGBUS";
+    return name || !signal_number(format(arena, "SIG%s", text)) ? name
+                                                                : format(arena, "SIG%s", text);
+}
+
+static void add_bytes(Evidence *evidence, uint64_t address, const char *digits, bool are_words)
+{
+    Strings words = split(evidence->arena, digits, " >");
+    Text bytes = {.arena = evidence->arena};
+    for (size_t i = 0; i < words.count; i++) {
+        unsigned char piece[8];
+        size_t size = hex_decode(words.items[i], piece, sizeof piece);
+        for (size_t j = 0; j < size; j++)
+            text_add_char(&bytes,
+                          (char)piece[are_words && !evidence->cpu.big_endian ? size - 1 - j : j]);
+    }
+    *APPEND(evidence->arena, evidence->memory, evidence->chunk_count) =
+        (Chunk){address, bytes.size, (const unsigned char *)text_string(&bytes)};
+}
+
+// The first value that a report gives for a thing stands.
+static void take_fact(Reader *reader, const char *field, const char *text)
+{
+    Evidence *evidence = reader->evidence;
+    uint64_t number = strtoull(text, NULL, 16), pc;
+    if (equal(field, "signal") && !evidence->signal) {
+        evidence->signal = signal_of(evidence->arena, text);
+    } else if (equal(field, "code") && !evidence->has_code) {
+        evidence->has_code = signal_code(text, &evidence->code);
+    } else if (equal(field, "address") && !evidence->has_address) {
+        evidence->has_address = true;
+        evidence->address = number;
+    } else if (equal(field, "pc")) {
+        paste_pc(evidence, number);
+    } else if (equal(field, "sp") || equal(field, "link")) {
+        paste_register(evidence,
+                       cpu_role_or_default(&evidence->cpu, *field == 's' ? ROLE_SP : ROLE_LINK),
+                       number);
+    } else if (equal(field, "instruction") && !*evidence->instruction) {
+        Strings words =
+            split(evidence->arena, copy_bytes(evidence->arena, text, strcspn(text, ";")), " \t");
+        evidence->instruction = strings_join(evidence->arena, &words, " ");
+    } else if (equal(field, "ending") && !evidence->ending) {
+        evidence->ending = text;
+    } else if (equal(field, "at")) {
+        reader->dump_address = number;
+    } else if (equal(field, "bytes")) {
+        add_bytes(evidence, reader->dump_address, text, false);
+    } else if (starts_with(field, "pc") && evidence_role(evidence, NULL, ROLE_PC, &pc)) {
+        add_bytes(evidence, pc, text, equal(field, "pcword"));
+    }
+}
+
+static bool is_nameless(const char *name)
+{
+    return !*name || equal(name, ".") ||
+           starts_with_any(name, WORDS("?", "<unknown", "<anonymous", "0x", "___lldb_unnamed"));
+}
+
+static void take_part_of_frame(StackFrame *frame, const char *field, const char *text)
+{
+    if (equal(field, "pc"))
+        frame->pc = strtoull(text, NULL, 16);
+    else if (equal(field, "function") && !is_nameless(text))
+        frame->function = text + (*text == '.');
+    else if (equal(field, "module") && !is_nameless(text))
+        frame->module = path_name(text);
+    else if (equal(field, "offset"))
+        frame->offset = strtoull(text, NULL, 0);
+    else if (equal(field, "source"))
+        frame->source = text;
+    else if (equal(field, "generated"))
+        frame->is_generated = true;
+}
+
+// A key names the groups of its pattern in turn. One that starts with "frame" begins a frame, and one
+// that starts with "more" adds to the last.
+static void apply_pattern(Reader *reader, const char *key, const regex_t *pattern, const char *line)
+{
+    Arena *arena = reader->evidence->arena;
+    Thread *stack = &reader->stack;
+    regmatch_t found[MOST_GROUPS];
+    if (regexec(pattern, line, MOST_GROUPS, found, 0))
+        return;
+    Strings fields = split(arena, key, "-");
+    bool begins = equal(fields.items[0], "frame"),
+         is_frame = begins || equal(fields.items[0], "more");
+    if (begins && stack->frame_count < FRAME_LIMIT)
+        APPEND(arena, stack->frames, stack->frame_count)->pc = 0;
+    else if (begins || (is_frame && !stack->frame_count))
+        return;
+    for (size_t i = 1; i < fields.count && i < MOST_GROUPS; i++) {
+        if (found[i].rm_so < 0)
+            continue;
+        const char *text = trim(
+            copy_bytes(arena, line + found[i].rm_so, (size_t)(found[i].rm_eo - found[i].rm_so)));
+        if (is_frame)
+            take_part_of_frame(&stack->frames[stack->frame_count - 1], fields.items[i], text);
+        else
+            take_fact(reader, fields.items[i], text);
+    }
+}
+
+static bool is_frame_key(const char *key)
+{
+    return starts_with_any(key, WORDS("frame-", "more-"));
+}
+
+static void apply_patterns(Reader *reader)
+{
+    const Strings *lines = &reader->lines;
+    const IniEntry *entries = &reader->ini->entries[reader->heading + 1];
+    size_t count = 0;
+    while (reader->heading + 1 + count < reader->ini->count && entries[count].key)
+        count++;
+    regex_t *patterns = arena_alloc(reader->evidence->arena, count * sizeof *patterns);
+    bool *compiled = arena_alloc(reader->evidence->arena, count * sizeof *compiled);
+    for (size_t i = 0; i < count; i++)
+        if (is_frame_key(entries[i].key) || starts_with(entries[i].key, "take-"))
+            compiled[i] = regcomp(&patterns[i], entries[i].value, REG_EXTENDED) == 0;
+    size_t first =
+        setting(reader, "stack-from") ? find_line(lines, 0, setting(reader, "stack-from")) : 0;
+    size_t end = lines->count;
+    for (size_t at = 0; at < lines->count; at++) {
+        bool had_frames = reader->stack.frame_count;
+        for (size_t i = 0; i < count; i++)
+            if (compiled[i] && (!is_frame_key(entries[i].key) || (first <= at && at < end)))
+                apply_pattern(reader, entries[i].key, &patterns[i], lines->items[at]);
+        if (!had_frames && reader->stack.frame_count)
+            end = find_line(lines, at + 1, setting(reader, "stack-until"));
+    }
+    for (size_t i = 0; i < count; i++)
+        if (compiled[i])
+            regfree(&patterns[i]);
+}
+
+// "RAX=0x1, RBX=0x2", "x0 0000007f x1 00000001", "r0 : 00000001" and the like.
+static void read_registers(Reader *reader)
+{
+    Evidence *evidence = reader->evidence;
+    Strings names = cpu_registers(evidence->arena, &evidence->cpu, CPU_CORE);
+    for (size_t at = find_line(&reader->lines, 0, setting(reader, "registers-from"));
+         at < reader->lines.count; at++) {
+        Strings words = split(evidence->arena, reader->lines.items[at], " \t=:,$%");
+        for (size_t i = 0; i + 1 < words.count; i++) {
+            const char *value = words.items[i + 1];
+            char *end;
+            uint64_t number = strtoull(value, &end, 16);
+            for (size_t j = 0;
+                 j < names.count && !*end && (starts_with(value, "0x") || strlen(value) >= 8); j++)
+                if (strcasecmp(words.items[i], names.items[j]) == 0 && *names.items[j] != '-')
+                    paste_register(evidence, names.items[j], number);
+        }
+    }
+}
+
+static void take_stack(const Reader *reader)
+{
+    Evidence *evidence = reader->evidence;
+    const StackFrame *top = reader->stack.frames;
+    if (!reader->stack.frame_count)
+        return;
+    if (top->pc || (!top->function && !top->module))
+        paste_pc(evidence, top->pc);
+    if (!evidence->thread_count)
+        APPEND(evidence->arena, evidence->threads, evidence->thread_count)->id = 0;
+    Thread *thread = evidence->threads;
+    if (thread->frame_count && !setting(reader, "stack-wins"))
+        return;
+    thread->frames = reader->stack.frames;
+    thread->frame_count = reader->stack.frame_count;
+    if (!top->pc)
+        evidence_role(evidence, NULL, ROLE_PC, &thread->frames->pc);
+}
+
+static void read_format(Reader *reader, const char *marked)
+{
+    Evidence *evidence = reader->evidence;
+    apply_patterns(reader);
+    if (setting(reader, "signal"))
+        take_fact(reader, "signal", setting(reader, "signal"));
+    read_registers(reader);
+    take_stack(reader);
+    if (setting(reader, "cause") && !evidence->statement.line)
+        evidence->statement =
+            (Statement){marked, setting(reader, "cause"), setting(reader, "summary"),
+                        setting(reader, "fix"), setting(reader, "settle")};
+    if (setting(reader, "remark"))
+        strings_add_once(&evidence->remarks, setting(reader, "remark"));
+    if (!evidence->next_step)
+        evidence->next_step = setting(reader, "next");
+}
+
+bool formats_read(Evidence *evidence, const Strings *lines)
+{
+    Ini ini = load_formats(evidence);
+    size_t skipped = lines->count > MOST_LINES ? lines->count - MOST_LINES : 0;
+    Strings last = {lines->arena, lines->items + skipped, .count = lines->count - skipped};
+    bool known = false;
+    for (size_t i = 0; i < ini.count; i++) {
+        Reader reader = {evidence, &ini, i, .lines = last};
+        size_t marked =
+            ini.entries[i].key ? last.count : find_line(&last, 0, setting(&reader, "mark"));
+        if (marked == last.count)
+            continue;
+        read_format(&reader, last.items[marked]);
+        known = true;
+    }
+    return known;
+}
+
+void formats_strip_prefixes(Evidence *evidence, Strings *lines)
+{
+    Ini ini = load_formats(evidence);
+    const char *pattern = ini.count ? ini_value_under(&ini, 0, "prefix") : NULL;
+    regex_t compiled;
+    regmatch_t found;
+    if (!pattern || regcomp(&compiled, pattern, REG_EXTENDED))
+        return;
+    for (EACH(const char *, line, lines->items, lines->count))
+        for (int i = 0; i < MOST_PREFIXES && regexec(&compiled, *line, 1, &found, 0) == 0; i++)
+            *line = skip_space(*line + found.rm_eo);
+    regfree(&compiled);
+}

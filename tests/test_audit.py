@@ -1,0 +1,107 @@
+"""The audit names each broken rule where it is broken, and is silent on correct code."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import ROOT, set_up, write_tree
+
+FIXTURES = ROOT / "tests/fixtures/audit"
+TARGETS = ["arm-hf", "arm64", "ppc", "ppc64", "ppc64le", "aix-ppc"]
+MODES = ["sound", "register", "real", "stack", "unflushed", "patched", "builtin", "builtin-patched"]
+
+
+@pytest.fixture(scope="module")
+def audited(run_cells, tmp_path_factory):
+    cases = {f"cases/{mode}.test": f"RUN: %cc -w %S/Inputs/jit.c -o %t && %run %t {mode}\n"
+             for mode in MODES}
+    for name, cpu, argument in (("private", "aarch64", ""), ("private", "aarch64", "careless"),
+                                ("toc", "ppc64le", "")):
+        cases[f"cases/{argument or name}.test"] = (
+            f"REQUIRES: cpu={cpu}\nRUN: %cc -w %S/Inputs/{name}.c -o %t && %run %t {argument}\n")
+    tree = write_tree(tmp_path_factory.mktemp("audit"), cases)
+    shutil.copytree(FIXTURES, tree / "cases/Inputs")
+    set_up(*TARGETS, "-r", "c")
+    run = run_cells("cases", "-t", ",".join(TARGETS), "--audit", cwd=tree)
+    return {(cell["case"].removesuffix(".test"), cell["target"]): cell for cell in run.cells}
+
+
+def assert_breach(cell, cause, pattern):
+    assert cell["status"] == "FAIL", cell
+    assert (cell["cause"]["id"], cell["cause"]["certainty"]) == (cause, "proven")
+    assert re.search(pattern, " ".join(cell["cause"]["evidence"])), cell["cause"]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_signals_longjmp_and_threads_break_no_rule(audited, target):
+    for mode in "sound", "builtin":
+        assert audited[mode, target]["status"] == "PASS", audited[mode, target]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_spoilt_register(audited, target):
+    assert_breach(audited["register", target], "callee-saved-clobbered",
+                  r"`addi? (r10|x26|r16), .*when \.?enter\+")
+    assert_breach(audited["real", target], "callee-saved-clobbered", r"`\S+ (d9|f16), ")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_missing_flush(audited, target):
+    for mode in "unflushed", "patched":
+        assert_breach(audited[mode, target], "cache-not-flushed", "`.*` at 0x.* in generated code")
+
+
+def test_gccs_builtin_does_not_flush_rewritten_code_on_powerpc(audited):
+    assert_breach(audited["builtin-patched", "ppc64le"], "cache-not-flushed", "`blr`")
+    assert audited["builtin-patched", "arm64"]["status"] == "PASS"
+
+
+@pytest.mark.parametrize("target", ["arm-hf", "arm64", "ppc"])
+def test_a_misaligned_stack(audited, target):
+    assert_breach(audited["stack", target], "stack-misaligned", r"`b\w+.*entered helper")
+
+
+def test_a_changed_toc(audited):
+    assert_breach(audited["toc", "ppc64le"], "toc-not-restored", "`addi r2, r2, 8` at switch_toc")
+
+
+def test_private_conventions_are_left_alone(audited):
+    assert audited["private", "arm64"]["status"] == "PASS", audited["private", "arm64"]
+    assert_breach(audited["careless", "arm64"], "callee-saved-clobbered", "at careless")
+
+
+def test_it_is_silent_on_luajit_and_mono(run_cells):
+    run = run_cells("cases/invoke/traces.lua", "cases/invoke/ffi-callback.lua",
+                    "cases/boot/hello.cs", "-t", "arm-hf", "--audit")
+    assert {cell["status"] for cell in run.cells} == {"PASS"}, run.stdout
+
+
+def test_it_says_where_it_cannot_look(run_tree):
+    run = run_tree({"a.c": "int main(void) { return 0; }\n"}, "--audit")
+    assert "host ran c without the audit: the audit needs qemu-user" in run.stdout
+
+
+def test_exec_and_the_sweeps_take_the_flag(bringup, tmp_path):
+    subprocess.run(["aarch64-linux-gnu-gcc", "-w", "-g", "-O1", FIXTURES / "jit.c", "-o", "jit"],
+                   cwd=tmp_path, check=True, timeout=60)
+    done = bringup("exec", "--audit", "--", "./jit", "patched", cwd=tmp_path)
+    assert done.returncode == 1 and "[cache-not-flushed]" in done.stderr
+    assert bringup("exec", "--audit", "--", "./jit", "sound", cwd=tmp_path).returncode == 0
+    done = bringup("abi", "-t", "arm64", "--count", "3", "--audit", "-o", "out", cwd=tmp_path)
+    assert done.returncode == 0 and '"abi/audit"' in (tmp_path / "out/results.json").read_text()
+
+
+@pytest.mark.full
+def test_setup_unpacks_a_qemu_where_the_machines_takes_no_plugins(bringup, tmp_path):
+    subprocess.run([ROOT / "scripts/install-packages", "qemu-user-static"], check=True, timeout=900)
+    write_tree(tmp_path, {"cases/a.test": f"RUN: %cc -w {FIXTURES}/jit.c -o %t && %run %t real\n"})
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/qemu-aarch64").symlink_to("/usr/bin/qemu-aarch64-static")
+    environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}",
+                                "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    run = ["run", "cases", "-t", "arm64", "--audit"]
+    assert "without the audit" in bringup(*run, cwd=tmp_path, env=environment).stdout
+    bringup("setup", "arm64", "-r", "c", cwd=tmp_path, env=environment)
+    assert "[callee-saved-clobbered]" in bringup(*run, cwd=tmp_path, env=environment).stdout
