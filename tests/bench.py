@@ -155,6 +155,14 @@ def bench_explain(folder):
         print(f"a crash on {target}: {bare:.2f} s bare, {explained:.2f} s explained")
 
 
+def bench_alike(folder):
+    crash = "int main(void) { static int *volatile none; return *none + %d; }\n"
+    write_tree(folder, {f"cases/{number}.c": crash % number for number in range(1, 101)})
+    run = [PROGRAM, "run", "cases", "-t", "arm-hf", "-j2", "-o", "out", "--no-cache"]
+    bare, explained = medians(folder, run + ["--no-explain"], run, rounds=3, status=1)
+    print(f"100 like crashes on arm-hf: {bare:.1f} s bare, {explained / bare:.1f} times that")
+
+
 def bench_matrix(folder):
     """The build cache and the timings start empty; all that `setup` made is shared."""
     cache = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache"))

@@ -10,7 +10,7 @@ FAULTS = [
     ("fixed-call", "ppc64le", "variadic-called-as-fixed", "likely"),
     ("pushes", "host", "red-zone-overwritten", "proven"),
     ("wide-counter", "ppc", "atomics-unsupported", "proven"),
-    ("small-altstack", "arm64", "alternate-stack-too-small", "likely"),
+    ("small-altstack", "arm64", "alternate-stack-too-small", "proven"),
     ("two-keys", "arm-hf", "key-destructor-order", "likely"),
     ("zero-divisor", "arm64", "division-does-not-trap", "likely"),
     ("deep-thread", "musl", "libc-mismatch", "proven"),
@@ -24,3 +24,6 @@ FAULTS = [
     ("own-null", "arm64", "null-dereference", "symptom"),
     ("own-endless", "arm-hf", "stack-overflow", "symptom"),
 ]
+
+# The tests share the machine, so the time for experiments must not decide them.
+PATIENT = {"runtimes/c/local.ini": "[runtime]\nexperiment-seconds = 12\n"}

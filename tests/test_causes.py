@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-from faults import FAULTS
+from faults import FAULTS, PATIENT
 from support import ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/causes"
@@ -94,7 +94,7 @@ shape("any", "swapped-pointer", "host arm-hf ppc64", "byte-order", "reversed")
 shape("any", "swapped-value", "host", "byte-order", "0x1020304 is 0x4030201")
 shape("any", "small-page", "host sparc64", "page-size-assumed", "mprotect")
 for miss in ("wild-write call-text read-only abort assert raise deadlock wrong-value "
-             "odd-address").split():
+             "odd-address reversed-by-chance").split():
     shape("any", miss, "host", None)
 
 builds("THREAD_LOCAL", "aix-ppc", "tls-unsupported", "pthread_key_create")
@@ -160,7 +160,7 @@ def cells_on(run_cells, tmp_path_factory):
                 f"cases/{each.name}.test": f"RUN: {each.script}\n"
                 + ("TIMEOUT: 1\n" if each.name in HANGS else "")
                 for each in TRIALS if each.target == target
-            } | {"targets/x86-emulated/target.ini": EMULATED})
+            } | PATIENT | {"targets/x86-emulated/target.ini": EMULATED})
             shutil.copytree(FIXTURES, tree / "cases/Inputs")
             set_up("host" if target == "x86-emulated" else target, "-r", "c")
             runs[target] = run_cells("cases", "-t", target, cwd=tree)

@@ -1,13 +1,11 @@
 """A failed case is run again with one thing changed; like failures are diagnosed once."""
 
 import pytest
-from faults import FAULTS
+from faults import FAULTS, PATIENT
 from support import ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/faults"
 TARGETS = sorted({target for _, target, _, _ in FAULTS} | {"linux-x86"})
-# The tests share the machine, so the time for experiments must not decide them.
-PATIENT = {"runtimes/c/local.ini": "[runtime]\nexperiment-seconds = 120\n"}
 NULL_READ = "int main(void) { static int *volatile none; return *none + %d; }\n"
 
 

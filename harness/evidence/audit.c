@@ -215,6 +215,7 @@ static void add_modules(Evidence *evidence, const Strings *modules)
 static void read_log(Evidence *blank, const Strings *modules, char *text, Audit *audit)
 {
     Evidence evidence = *blank;
+    const char *ignored = settings_get(blank->arena, blank->settings, KEY_AUDIT_IGNORES);
     for (const char *line; (line = next_line(&text));) {
         if (starts_with_any(line, WORDS("map ", "memory "))) {
             record_read(&evidence, copy(blank->arena, line), true);
@@ -222,7 +223,7 @@ static void read_log(Evidence *blank, const Strings *modules, char *text, Audit 
         }
         add_modules(&evidence, modules);
         Breach breach = judge_line(&evidence, line, audit->breach.kind);
-        if (breach.kind < audit->breach.kind)
+        if (breach.kind < audit->breach.kind && !(*ignored && strstr(breach.instruction, ignored)))
             audit->breach = breach;
         if (equal(line, "full"))
             audit->watched_all = false;

@@ -102,7 +102,8 @@ bool call_is_inline_assembly(Evidence *evidence, uint64_t return_address)
     entries = dump(evidence, region->local, WORDS(option, "--show-children"));
     for (size_t i = 0; i < entries.count; i++) {
         const char *place = attribute(arena, entries.items[i], "DW_AT_call_return_pc");
-        if (strtoull(place, NULL, 16) / 2 == (return_address - bias) / 2)
+        // On PowerPC it is the address after the instruction that reloads the TOC.
+        if (strtoull(place, NULL, 16) - (return_address - bias) <= 4)
             return false;
     }
     return true;

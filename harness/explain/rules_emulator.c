@@ -1,4 +1,5 @@
 // Faults that are qemu-user's own. Those of one CPU are listed in its file, as `emulator-faults`.
+#include "explain/comparison.h"
 #include "explain/rules.h"
 
 #include <string.h>
@@ -111,13 +112,27 @@ bool emulator_signals(Scene *scene)
     return false;
 }
 
+// It passes on the same CPU without qemu; or on a real kernel, and on no emulated CPU.
+static bool fails_only_under_qemu(const Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    Comparison comparison = comparison_make(evidence);
+    for (EACH(const Peer, peer, evidence->peers, evidence->peer_count))
+        if (peer->passed && peer->traits.machine == comparison.own.machine &&
+            !equal(peer->traits.of[TRAIT_EMULATION], comparison.own.of[TRAIT_EMULATION]))
+            return true;
+    return comparison.fits[TRAIT_EMULATION] && comparison.failing_cpus > 2;
+}
+
 bool emulator_stale_code(Scene *scene)
 {
     if (!is_emulated(scene) || scene->faulted || !scene->evidence->code_aliased ||
         evidence_fails_everywhere(scene->evidence))
         return false;
-    doubt(scene, "check that code in that mapping is run, then rewritten, then run again; `bringup "
-                 "run --confirm` tries a real kernel");
+    if (!fails_only_under_qemu(scene))
+        doubt(scene,
+              "check that code in that mapping is run, then rewritten, then run again; `bringup "
+              "run --confirm` tries a real kernel");
     observe(scene, "one file is mapped shared twice, once executable and once writable");
     observe(scene, "once code there has run, qemu keeps its translation whatever is written");
     return blame_emulator(scene, "qemu misses code that is rewritten through a second mapping",

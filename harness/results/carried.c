@@ -35,6 +35,7 @@ static void carry(json_t *list, const Results *run, const Results *earlier, cons
     Result brief = {whole.name, whole.target, whole.runtime, whole.route, .source = whole.source};
     brief.verdict.status = whole.verdict.status;
     brief.verdict.failure = whole.verdict.failure;
+    brief.verdict.explanation.cause.symptom = whole.verdict.explanation.cause.symptom;
     brief.verdict.explanation.cause.id = whole.verdict.explanation.cause.id;
     const char *source = result_source_path(&scratch, earlier, &whole);
     if (twin_in(run, cell) || (source && is_file(source)))

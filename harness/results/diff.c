@@ -35,6 +35,13 @@ static bool passed(const ResultEntry *cell)
     return ran(cell) && !status_blocks(cell->status);
 }
 
+// One run may have found the deeper cause of what the other saw only as a symptom.
+static bool has_other_cause(const Cause *was, const Cause *now)
+{
+    return was->id && now->id && !equal(was->id, now->id) && !equal(was->id, now->symptom) &&
+           !equal(was->symptom, now->id);
+}
+
 static bool differ(const char *was, const char *now)
 {
     return was && now && !equal(was, now);
@@ -49,7 +56,7 @@ static ChangeKind compare_failures(Arena *arena, const ResultEntry *old, const R
     bool both_red = status_is_red(old->status) && status_is_red(new->status);
     const char *from = NULL, *to = NULL;
     ChangeKind kind = CHANGE_REGRESSED;
-    if (both_red && differ(was.explanation.cause.id, now.explanation.cause.id)) {
+    if (both_red && has_other_cause(&was.explanation.cause, &now.explanation.cause)) {
         from = was.explanation.cause.id;
         to = now.explanation.cause.id;
     } else if (differ(manner_name(was.failure.manner), manner_name(now.failure.manner))) {

@@ -48,6 +48,22 @@ static bool fits_bare_entry(Arena *arena, const KnownFailure *known, const Verdi
     return strstr(known->reason, copy_bytes(arena, reason, strcspn(reason, ";\n"))) != NULL;
 }
 
+static bool names_a_cause(const KnownFailure *known)
+{
+    const char *cause = known->cause;
+    return !equal(cause, "none") && !equal(cause, "timeout") && !starts_with(cause, "SIG");
+}
+
+// Without evidence, only a symptom can be checked. A runtime's handler may turn a fault into an abort.
+static bool may_have_cause(const KnownFailure *known, const Verdict *verdict)
+{
+    const char *signal = verdict->failure.signal;
+    bool is_fault =
+        strstr("null-dereference stack-overflow illegal-instruction", known->cause) != NULL;
+    return !is_fault || !equal(known->runtime, "c") ||
+           (signal && strstr("SIGSEGV SIGBUS SIGILL", signal));
+}
+
 // A deeper cause may have been found for the same failure. An entry with no manner dates from
 // before there were experiments, and so may name only the signal.
 static bool fits_cause(const KnownFailure *known, const Verdict *verdict)
@@ -59,6 +75,8 @@ static bool fits_cause(const KnownFailure *known, const Verdict *verdict)
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         if (equal(known->cause, suspect->id))
             return true;
+    if (verdict->is_unexamined && names_a_cause(known))
+        return may_have_cause(known, verdict);
     Verdict bare = {verdict->status, .failure = verdict->failure};
     return !known->manner && explanation->experiment_count &&
            equal(known->cause, verdict_label(&bare));
@@ -79,10 +97,4 @@ const char *known_mismatch(Arena *arena, const KnownFailure *known, const Verdic
     if (!known->manner && equal(known->cause, "none") && !fits_bare_entry(arena, known, verdict))
         return format(arena, "its entry does not say 'manner = %s'", manner);
     return NULL;
-}
-
-bool known_needs_evidence(const KnownFailure *known)
-{
-    const char *cause = known->cause;
-    return cause && !equal(cause, "none") && !equal(cause, "timeout") && !starts_with(cause, "SIG");
 }

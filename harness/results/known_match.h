@@ -11,7 +11,4 @@ KnownFailure known_describe(Arena *arena, const Verdict *verdict);
 // NULL if it is the same failure; else how it differs: "its cause was none and is now SIGSEGV".
 const char *known_mismatch(Arena *arena, const KnownFailure *known, const Verdict *verdict);
 
-// Whether the entry names a cause that only the evidence can confirm.
-bool known_needs_evidence(const KnownFailure *known);
-
 #endif

@@ -99,7 +99,8 @@ typedef struct {
     size_t runs, failures;
     bool known; // an XFAIL by the target's known-failures.ini
 
-    // These two are not stored.
+    // These three are not stored.
+    bool is_unexamined;   // it ran a program, and under --no-explain was not run again for evidence
     bool beyond_evidence; // running it again would do harm, or show nothing
     const char *work;     // the folder in which its steps ran
 } Verdict;

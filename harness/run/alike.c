@@ -19,7 +19,7 @@ static bool hash_place(const Evidence *evidence, uint64_t address, uint64_t *has
 {
     const char *name;
     uint64_t offset;
-    unsigned char bytes[4] = {0};
+    unsigned char bytes[2] = {0}; // as many as the shortest instruction has
     if (!symbol_at(evidence, address, &name, &offset))
         return false;
     evidence_read(evidence, address, bytes, sizeof bytes);

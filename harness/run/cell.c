@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
-#include "results/known_match.h"
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/diagnose.h"
@@ -188,15 +187,6 @@ static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Worksp
     return verdict;
 }
 
-// A known failure that names its cause cannot be told from a new one without the evidence.
-static bool wants_evidence(const Cell *cell, const CellOptions *options)
-{
-    const Lane *lane = cell->lane;
-    const KnownFailure *known =
-        known_find(&lane->known, cell->subject->name, lane->label, lane->route->name);
-    return !options->no_evidence || (known && known_needs_evidence(known));
-}
-
 // The worst run is the verdict, and is explained while its files are there.
 static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspace *workspace,
                                   const Script *script, const CellOptions *options)
@@ -215,11 +205,14 @@ static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspac
         if (runs > 1 && verdict.status <= worst.status)
             continue;
         worst = verdict;
-        if (!is_worth_explaining(&worst) || !wants_evidence(cell, options) || signals_interrupted())
+        // What a failed build printed is all its evidence, so that needs no second run.
+        worst.is_unexamined = options->no_evidence && worst.failure.manner != MANNER_BUILD;
+        if (worst.is_unexamined || !is_worth_explaining(&worst) || signals_interrupted())
             continue;
         FailedCell failed = {cell, workspace, &verdict, notes_read(arena, workspace->notes),
                              timeout};
-        find_out_why(arena, &failed, script, options->laboratory, &worst);
+        find_out_why(arena, &failed, script, options->no_evidence ? NULL : options->laboratory,
+                     &worst);
     } while (runs < options->repeat && !signals_interrupted());
     worst.seconds = seconds;
     worst.runs = runs;

@@ -250,23 +250,32 @@ static bool cures(Investigation *state, const Remedy *remedy)
     return holds;
 }
 
+// What the rules have said of one of the remedy's causes, as a cause or as a suspect. It has no id if
+// they have said nothing.
+static Cause foreseen(const Investigation *state, const Remedy *remedy)
+{
+    const Explanation *explanation = state->explanation;
+    if (explanation->cause.id && strings_have(&remedy->causes, explanation->cause.id))
+        return explanation->cause;
+    for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
+        if (strings_have(&remedy->causes, suspect->id))
+            return (Cause){suspect->id, suspect->summary, suspect->fix,
+                           .evidence = suspect->evidence};
+    return (Cause){.evidence.arena = state->arena};
+}
+
 static void conclude_from_cure(Investigation *state, const Remedy *remedy)
 {
-    Arena *arena = state->arena;
-    const Cause *ruled = &state->explanation->cause;
     if (!remedy->causes.count) {
         state->own_bug = remedy->summary;
         return;
     }
-    Cause cause = {remedy->causes.items[0], remedy->summary, remedy->fix, .evidence.arena = arena,
-                   .certainty = CERTAINTY_PROVEN};
-    if (ruled->id && strings_have(&remedy->causes, ruled->id))
-        strings_add_all(&cause.evidence, ruled->evidence.items);
-    if (ruled->id && strings_have(&remedy->causes, ruled->id) &&
-        ruled->certainty != CERTAINTY_SYMPTOM)
-        cause = (Cause){ruled->id, ruled->summary, ruled->fix, cause.evidence,
-                        .certainty = CERTAINTY_PROVEN};
-    strings_add(&cause.evidence, format(arena, "%s, it passes", remedy->change));
+    Cause cause = foreseen(state, remedy);
+    if (!cause.id || cause.certainty == CERTAINTY_SYMPTOM)
+        cause = (Cause){remedy->causes.items[0], remedy->summary, remedy->fix,
+                        .evidence = cause.evidence};
+    cause.certainty = CERTAINTY_PROVEN;
+    strings_add(&cause.evidence, format(state->arena, "%s, it passes", remedy->change));
     state->proven = cause;
     state->own_bug = NULL;
 }
@@ -274,13 +283,14 @@ static void conclude_from_cure(Investigation *state, const Remedy *remedy)
 static bool is_worth_trying(const Investigation *state, const Remedy *remedy)
 {
     const Evidence *evidence = state->evidence;
-    const char *ruled = state->explanation->cause.id;
     if (state->proven.id || remedy->refines ||
         remedy->mends_build != (evidence->build_output != NULL))
         return false;
-    if (ruled && strings_have(&remedy->causes, ruled))
+    if (remedy->imports.count && !imports_any(evidence, remedy->imports.items))
+        return false;
+    if (foreseen(state, remedy).id)
         return true;
-    if (remedy->stack_size && !evidence->signal)
+    if (remedy->is_on_suspicion || (remedy->stack_size && !evidence->signal))
         return false;
     if (remedy->is_broad && !remedy->is_universal && evidence->peer_count &&
         !evidence_passes_elsewhere(evidence))

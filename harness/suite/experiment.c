@@ -3,13 +3,14 @@
 #include "base/suggest.h"
 #include "suite/expression.h"
 
-static const char keys[] = "when change cflags libs options environment stack-size cause summary "
-                           "fix refines mends-build broad universal";
+static const char keys[] =
+    "when imports change cflags libs options environment stack-size cause summary "
+    "fix refines mends-build broad universal on-suspicion";
 
 bool remedy_check_entry(Arena *arena, const IniEntry *entry, Error *error)
 {
     Strings known = split_words(arena, keys),
-            flags = split_words(arena, "mends-build broad universal");
+            flags = split_words(arena, "mends-build broad universal on-suspicion");
     if (!entry->key && !*entry->argument)
         return fail(error, "an experiment needs a name, as in [experiment no-inlining]");
     if (!entry->key)
@@ -42,6 +43,7 @@ static Remedy read_remedy(Arena *arena, const Ini *ini, size_t heading)
                      .options = text_under(ini, heading, "options", ""),
                      .environment = text_under(ini, heading, "environment", ""),
                      .causes = split_words(arena, ini_value_under(ini, heading, "cause")),
+                     .imports = split_words(arena, ini_value_under(ini, heading, "imports")),
                      .fix = ini_value_under(ini, heading, "fix"),
                      .refines = ini_value_under(ini, heading, "refines")};
     remedy.summary =
@@ -50,6 +52,7 @@ static Remedy read_remedy(Arena *arena, const Ini *ini, size_t heading)
     parse_flag(text_under(ini, heading, "mends-build", "no"), &remedy.mends_build);
     parse_flag(text_under(ini, heading, "broad", "no"), &remedy.is_broad);
     parse_flag(text_under(ini, heading, "universal", "no"), &remedy.is_universal);
+    parse_flag(text_under(ini, heading, "on-suspicion", "no"), &remedy.is_on_suspicion);
     return remedy;
 }
 
@@ -84,13 +87,20 @@ Remedies lane_remedies(Arena *arena, const Lane *lane)
     return remedies;
 }
 
+static void add_words(Arena *arena, Lane *lane, Key key, const char *words)
+{
+    // Words that do not substitute are taken as they stand, and the trial then shows what is wrong.
+    const char *whole = substitute(arena, words, &lane->settings, NULL, &(Error){0});
+    settings_add(arena, &lane->settings, key, whole ? whole : words);
+}
+
 Lane lane_with_remedy(Arena *arena, const Lane *lane, const Remedy *remedy)
 {
     Lane changed = *lane;
     changed.settings = settings_copy(arena, &lane->settings);
-    settings_add(arena, &changed.settings, KEY_LAST_CFLAGS, remedy->cflags);
-    settings_add(arena, &changed.settings, KEY_LIBS, remedy->libs);
-    settings_add(arena, &changed.settings, KEY_OPTIONS, remedy->options);
-    settings_add(arena, &changed.settings, KEY_ENVIRONMENT, remedy->environment);
+    add_words(arena, &changed, KEY_LAST_CFLAGS, remedy->cflags);
+    add_words(arena, &changed, KEY_LIBS, remedy->libs);
+    add_words(arena, &changed, KEY_OPTIONS, remedy->options);
+    add_words(arena, &changed, KEY_ENVIRONMENT, remedy->environment);
     return changed;
 }

@@ -14,10 +14,12 @@ typedef struct {
     // program itself is at fault.
     Strings causes;
     const char *summary, *fix;
-    const char *refines; // the experiment after whose cure alone this one is tried; or NULL
-    bool mends_build;    // it is for a failed build, and not a failed run
-    bool is_broad;       // it cures many things, so it comes last
-    bool is_universal;   // it is tried even if the case fails alike on every target
+    Strings imports; // it is tried only on a program that imports one of these, if there are any
+    const char *refines;  // the experiment after whose cure alone this one is tried; or NULL
+    bool mends_build;     // it is for a failed build, and not a failed run
+    bool is_on_suspicion; // it is tried only if the evidence has pointed at one of its causes
+    bool is_broad;        // it cures many things, so it comes last
+    bool is_universal;    // it is tried even if the case fails alike on every target
 } Remedy;
 
 typedef struct {

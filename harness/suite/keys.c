@@ -32,6 +32,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_SELF_CONTAINED] = {"self-contained", TARGET, VALUE_FLAG, "no"},
     [KEY_ABI] = {"abi", RUNTIME, VALUE_WORD, ""},
     [KEY_CODEGEN] = {"codegen", RUNTIME, VALUE_WORD, ""},
+    [KEY_AUDIT_IGNORES] = {"audit-ignores", RUNTIME, VALUE_WORD, ""},
     [KEY_BISECT_GOOD] = {"bisect-good", RUNTIME, VALUE_CODE, ""},
     [KEY_BISECT_BAD] = {"bisect-bad", RUNTIME, VALUE_CODE, ""},
     [KEY_BISECT_SUSPECTS] = {"bisect-suspects", RUNTIME, VALUE_LIST, ""},

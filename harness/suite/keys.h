@@ -62,6 +62,7 @@ typedef enum {
     // Of runtime.ini.
     KEY_ABI,
     KEY_CODEGEN,
+    KEY_AUDIT_IGNORES,
     KEY_BISECT_GOOD,
     KEY_BISECT_BAD,
     KEY_BISECT_SUSPECTS,

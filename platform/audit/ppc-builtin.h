@@ -7,6 +7,6 @@
         unsigned long audit_at = (unsigned long)(start) / 32 * 32;                                 \
         unsigned long audit_end = (unsigned long)(end);                                            \
         for (; audit_at < audit_end; audit_at += 32)                                               \
-            __asm__ volatile(".long 0x7c6000ac | %0 << 11" ::"r"(audit_at) : "memory");            \
+            __asm__ volatile("lhbrx 0, 0, %0" ::"b"(audit_at) : "r0", "memory");                   \
     })
 #endif

@@ -23,11 +23,11 @@ static inline bool is_mapping_call(int64_t number)
     return number == 90 || number == 192;
 }
 
-// icbi; or the dcbf of ppc-builtin.h, in a form that nothing else uses.
+// icbi; or the load with which ppc-builtin.h marks a line.
 static inline Flush decode_flush(uint32_t instruction)
 {
     int base = (int)(instruction >> 16 & 31), index = (int)(instruction >> 11 & 31);
-    bool is_mark = (instruction & 0xffff07ff) == 0x7c6000ac;
+    bool is_mark = (instruction & 0xffff07ff) == 0x7c00062c;
     return (Flush){is_mark || (instruction & 0xfc0007ff) == 0x7c0007ac, is_mark, base ? base : -1,
                    index};
 }

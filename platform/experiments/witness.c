@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names.
 #pragma GCC visibility push(default)
 void *__real_dlopen(const char *path, int flags);
 void *__real_dlsym(void *handle, const char *name);
@@ -116,4 +115,3 @@ void *__wrap_pthread_getspecific(pthread_key_t key)
         note("key-empty", "");
     return value;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

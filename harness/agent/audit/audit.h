@@ -41,7 +41,7 @@ enum {
 // Instructions that run one after another.
 typedef struct {
     uint64_t start, end;
-    bool reloads_toc;
+    bool reloads_toc, ends_in_system_call;
     unsigned char bytes[];
 } Block;
 

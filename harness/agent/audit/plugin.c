@@ -20,6 +20,8 @@ typedef struct {
     const char *state;
     const Flush *flush; // has just run, or is about to
     uint64_t call_size; // of the mapping that the current system call makes
+    bool is_in_call;
+    uint64_t first_argument;
 } GuestThread;
 
 static _Thread_local GuestThread own;
@@ -53,6 +55,22 @@ static void finish_flush(void)
     writes_flush(address, address + CACHE_LINE, flush->first_run_only);
 }
 
+// qemu tells no plugin of ARM's own system calls. After one, r7 has its number and r1 the end of the
+// range. The result has taken the place of the start, unless that was set before the block began.
+static void follow_flush_call(const char *state, const Block *block)
+{
+    enum { NUMBER = 7, LONGEST = 64 << 20, ASSUMED = 1 << 20 };
+    if (own.is_in_call && general_register(state, NUMBER) == (uint64_t)FLUSH_CALL) {
+        uint64_t start = own.first_argument, end = general_register(state, 1);
+        if (end - start > LONGEST)
+            start = end > ASSUMED ? end - ASSUMED : 0;
+        writes_flush(start - start % CACHE_LINE, (end + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE,
+                     false);
+    }
+    own.is_in_call = block->ends_in_system_call;
+    own.first_argument = general_register(state, 0);
+}
+
 static void on_block(unsigned cpu, void *block)
 {
     (void)cpu;
@@ -62,6 +80,8 @@ static void on_block(unsigned cpu, void *block)
         return;
     if (own.flush)
         finish_flush();
+    if (FLUSH_CALL >= 0)
+        follow_flush_call(state, block);
     calls_enter_block(state, block);
 }
 
@@ -102,6 +122,8 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
     if (kept || follows_flush)
         qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_flush_or_next, QEMU_READS_REGISTERS,
                                                kept);
+    // svc 0, in ARM's two states
+    block->ends_in_system_call = code == 0xef000000 || (size == 2 && !bytes[0] && bytes[1] == 0xdf);
     if (reloads_toc(code))
         block->reloads_toc = true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu hands it back, and never follows it.
@@ -142,15 +164,13 @@ static void on_system_call(uint64_t id, unsigned cpu, int64_t number, uint64_t f
                            uint64_t second, uint64_t third, uint64_t fourth, uint64_t fifth,
                            uint64_t sixth, uint64_t seventh, uint64_t eighth)
 {
-    (void)id, (void)cpu, (void)third, (void)fourth, (void)fifth, (void)sixth, (void)seventh;
+    (void)id, (void)cpu, (void)first, (void)third, (void)fourth, (void)fifth, (void)sixth,
+        (void)seventh;
     (void)eighth;
     if (is_finding && number == EXIT_CALL)
         registers_find_places(places, own.state);
     if (is_finding)
         return;
-    if (number == FLUSH_CALL)
-        writes_flush(as_address(first) / CACHE_LINE * CACHE_LINE,
-                     (as_address(second) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE, false);
     if (number == EXIT_CALL)
         writes_check_deferred();
     own.call_size = is_mapping_call(number) ? as_address(second) : 0;

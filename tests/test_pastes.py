@@ -1,0 +1,195 @@
+"""`bringup explain` on the reports of other tools: real ones where Debian has the tool."""
+
+import re
+import subprocess
+
+import pytest
+from support import ROOT, write_tree
+
+NULL_FIELD = """struct object { char header[36]; int length; };
+__attribute__((noinline)) int length_of(struct object *object) { return object->length; }
+int main(int count, char **words) { return length_of((struct object *)words[count]) + 1; }
+"""
+
+
+def output_of(folder, *command):
+    return subprocess.run(command, cwd=folder, text=True, timeout=300, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, stdin=subprocess.DEVNULL).stdout
+
+
+@pytest.fixture
+def explain(bringup):
+    def run(text, target="host"):
+        done = bringup("explain", "-", "-t", target, input=text)
+        assert done.returncode == 0, done.stderr + text
+        return done.stdout
+    return run
+
+
+def build(folder, source, *flags):
+    write_tree(folder, {"a.c": source})
+    subprocess.run(["cc", "-g", "-O1", "a.c", *flags], cwd=folder, check=True, timeout=60)
+
+
+def test_gdbs_instruction_and_printed_address(explain, tmp_path):
+    build(tmp_path, NULL_FIELD)
+    said = explain(output_of(tmp_path, "gdb-multiarch", "-batch", "-ex", "run", "-ex", "bt", "-ex",
+                             "x/2i $pc", "-ex", "p $_siginfo._sifields._sigfault.si_addr", "a.out"))
+    assert re.search(r"`mov 0x24\(%rdi\),%eax` at length_of.* used the address 0x24", said)
+
+
+def test_address_sanitizer(explain, tmp_path):
+    build(tmp_path, NULL_FIELD, "-fsanitize=address")
+    said = explain(output_of(tmp_path, "./a.out"))
+    assert "[null-dereference]" in said and "in length_of, address 0x24, called from main" in said
+    build(tmp_path, "#include <stdlib.h>\nint main(int count) { return ((char *)malloc(4))"
+          "[count + 3]; }", "-w", "-fsanitize=address")
+    said = explain(output_of(tmp_path, "./a.out"))
+    assert "a bug of the program's own" in said and "  cause " not in said
+
+
+def test_undefined_behaviour_sanitizer(explain, tmp_path):
+    build(tmp_path, "long a[2]; int main(int count) { return *(int *)((char *)a + count); }", "-w",
+          "-fsanitize=undefined")
+    assert "[unaligned-access]" in explain(output_of(tmp_path, "./a.out"))
+
+
+def test_pythons_faulthandler(explain, tmp_path):
+    said = explain(output_of(tmp_path, "/usr/bin/python3", "-X", "faulthandler", "-c",
+                             "import ctypes; ctypes.string_at(8)"))
+    assert said.startswith("SIGSEGV in string_at") and "  cause " not in said
+    assert "To learn more: run `gdb --args" in said
+
+
+@pytest.mark.parametrize("compiler, cause", [("i686-linux-gnu-gcc", "library-wrong-abi"),
+                                             (None, "library-dependency-missing")])
+def test_glibcs_loader(bringup, explain, tmp_path, compiler, cause):
+    bringup("setup", "linux-x86", "-r", "c")
+    build(tmp_path, '#include <dlfcn.h>\n#include <stdio.h>\n'
+          'int main(void) { dlopen("./libx.so.1", RTLD_NOW); puts(dlerror()); puts("exit 1"); }')
+    if compiler:
+        output_of(tmp_path, compiler, "-shared", "-fPIC", "a.c", "-o", "libx.so.1")
+    assert f"[{cause}]" in explain(output_of(tmp_path, "./a.out"))
+
+
+def install(*packages):
+    subprocess.run([ROOT / "scripts/install-packages", *packages], check=True, timeout=1800)
+
+
+@pytest.mark.full
+def test_lldb(explain, tmp_path):
+    install("lldb")
+    build(tmp_path, NULL_FIELD)
+    said = explain(output_of(tmp_path, "lldb", "-b", "-o", "run", "-k", "bt", "-k", "quit", "a.out"))
+    assert "[null-dereference]" in said and "in length_of, address 0x24, called from main" in said
+
+
+@pytest.mark.full
+def test_ruby(explain, tmp_path):
+    install("ruby")
+    said = explain(output_of(tmp_path, "ruby", "-rfiddle", "-e", "Fiddle::Pointer.new(36)[0]"))
+    assert "[null-dereference]" in said and "address 0x24" in said
+
+
+@pytest.mark.full
+def test_go(explain, tmp_path):
+    install("golang-go")
+    write_tree(tmp_path, {"a.go": "package main\nvar p *[9]int\nfunc main() { print(p[1]) }\n"})
+    said = explain(output_of(tmp_path, "go", "run", "a.go"))
+    assert "[null-dereference]" in said and "in main.main" in said
+
+
+@pytest.mark.full
+def test_hotspot(explain, tmp_path):
+    install("default-jdk-headless")
+    write_tree(tmp_path, {"A.java": """class A { public static void main(String[] a)
+        throws Exception {
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        ((sun.misc.Unsafe)field.get(null)).putInt(36L, 1); } }"""})
+    output_of(tmp_path, "java", "-XX:ErrorFile=hs_err", "A.java")
+    said = explain((tmp_path / "hs_err").read_text(errors="replace"))
+    assert "[null-dereference]" in said and re.search(r"`mov.*` at .* address 0x24", said)
+
+
+# These tools cannot run here, so the samples are written from their documentation.
+WRITTEN = {
+    "dbx": ("aix-ppc", r"SIGILL at 0x0, called from start_agent(?s:.*)\[null-dereference\]", """
+        Illegal instruction (illegal opcode) in . at 0x0 ($t2)
+        warning: Unable to access address 0x0 from core
+        (dbx) where
+        .() at 0x0
+        start_agent(0x2ff22a10), line 41 in "agent.c"
+        main(argc = 1, argv = 0x2ff22b00), line 9 in "main.c"
+        """),
+    "dbx-descriptor": ("aix-ppc", r"\[function-descriptor\]", """
+        Segmentation fault in . at 0x7c0802a4 ($t1)
+        (dbx) where
+        .() at 0x7c0802a4
+        invoke() at 0x10001234
+        """),
+    "lldb-stale": ("arm64", r"suspect.*\[cache-not-flushed\](?s:.*)\[missing-landing-pad\]", """
+        * thread #1, name = 'jit', stop reason = signal SIGILL: illegal opcode
+            frame #0: 0x0000fffff7ff1000
+        ->  0xfffff7ff1000: mov    x0, x2
+        """),
+    "tombstone": ("arm-hf", r"SIGBUS(?s:.*)\[unaligned-access\](?s:.*)load_pair\+0xc", """
+        03-04 10:11:12.131  4021  4021 F DEBUG   : signal 7 (SIGBUS), code 1 (BUS_ADRALN), \
+fault addr 0xe7a01002
+        03-04 10:11:12.131  4021  4021 F DEBUG   : backtrace:
+        03-04 10:11:12.131  4021  4021 F DEBUG   :   #00 pc 0001a2b4  /data/libvm.so (load_pair+12)
+        """),
+    "x86-kernel": ("host", r"`movl 0x10\(%rdi\), %eax`.* address 0x10", """
+        [ 8812.004410] vm[771]: segfault at 10 ip 000055d0c0de1129 sp 00007ffd4cf0aa10 error 4 \
+in vm[55d0c0de1000+1000]
+        [ 8812.004421] Code: 66 90 <8b> 47 10 c3 48 83 ec 08
+        """),
+    "ppc-kernel": ("ppc64le", r"SIGSEGV at 0x10000560, address 0x8", """
+        Mar  4 10:11:12 box kernel: vm[90]: segfault (11) at 8 nip 10000560 lr 100005a0 code 1
+        """),
+    "ktruss": ("netbsd-x86", r"^SIGBUS(?s:.*)To learn more", """
+          301      1 vm       close(0x3)                  = 0
+          301      1 vm       SIGBUS SIG_DFL
+        """),
+    "truss": ("aix-ppc", r"^SIGSEGV.*address 0xc", """
+        Incurred fault #6, FLTBOUNDS  %pc = 0x00010C48
+          siginfo: SIGSEGV SEGV_MAPERR addr=0x0000000C
+        Received signal #11, SIGSEGV [default]
+        """),
+    "mono-5": ("host", r"^SIGSEGV(?s:.*)Loader.Start", """
+        Stacktrace:
+          at Loader.Start () [0x00012] in <0123>:0
+        Got a segv while executing native code. This usually indicates
+        """),
+    "pac-behind-timestamps": ("arm64", r"in walk, address 0x18, called from main", """
+        2026-03-04T10:11:12.1234567Z Program received signal SIGSEGV, Segmentation fault.
+        2026-03-04T10:11:12.1234567Z #0  0x0000aaaaaaaa0754 in walk () at a.c:3
+        2026-03-04T10:11:12.1234567Z #1  0x0000aaaaaaaa0790 [PAC] in main () at a.c:9
+        2026-03-04T10:11:12.1234567Z $1 = (void *) 0x18
+        """),
+    "musl": ("musl", r"\[libc-mismatch\]",
+             "Error relocating /opt/libjit.so: __memcpy_chk: symbol not found\nexit 127\n"),
+    "netbsd-symbol": ("netbsd-x86", r"\[symbol-not-exported\]",
+                      '/usr/pkg/lib/x.so: Undefined PLT symbol "vm_hook" (symnum = 5)\n'),
+    "netbsd-link": ("netbsd-x86", r"suspect .*\[library-link-missing\]",
+                    'Shared object "libprof.so" not found\n'),
+    "aix-loader": ("aix-ppc", r"\[library-wrong-abi\]", """
+        0509-022 Cannot load module ./libvm.so.
+        0509-150   Dependent module libz.a(libz.so.1) could not be loaded.
+        0509-103   The module has an invalid magic number.
+        """),
+}
+
+
+@pytest.mark.parametrize("name", WRITTEN)
+def test_written_sample(explain, name):
+    target, pattern, text = WRITTEN[name]
+    said = explain(text, target)
+    assert re.search(pattern, said), said
+
+
+def test_every_pattern_is_an_expression():
+    for line in (ROOT / "platform/reports.ini").read_text().splitlines():
+        key, _, pattern = line.partition(" = ")
+        if re.match(r"mark|prefix|(take|frame|more|registers)-|stack-(from|until)", key):
+            assert subprocess.run(["grep", "-E", "-e", pattern, "/dev/null"]).returncode == 1, line
