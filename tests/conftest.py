@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import support
@@ -5,6 +7,9 @@ import support
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
 LONGEST_FIRST = ["lint", "vm", "matrix", "bisect", "causes", "install", "twins", "abi", "ssh",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]
+
+# A NetBSD guest in the cache would otherwise change that target's route under the tests.
+os.environ["BRINGUP_KEEP_ROUTES"] = "1"
 
 
 @pytest.fixture(scope="session")

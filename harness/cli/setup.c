@@ -1,6 +1,7 @@
 #include "setup/setup.h"
 #include "base/signals.h"
 #include "cli/cli.h"
+#include "setup/guest.h"
 
 #include <stdio.h>
 
@@ -44,6 +45,30 @@ static void prepare_audit(Invocation *invocation, Lane lane)
         cli_announce(format(arena, "%s cannot be audited: %s", lane.target->name, error.text));
 }
 
+static bool build_guests(Invocation *invocation, const Plan *plan, GuestOrigin origin)
+{
+    bool good = true;
+    for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++)
+        if (!guest_build(invocation->arena, plan->lanes[i], origin, cli_announce,
+                         &invocation->error)) {
+            cli_fail(&invocation->error, 0);
+            good = false;
+        }
+    return good;
+}
+
+static bool check_origin_is_used(Invocation *invocation, const Plan *plan, GuestOrigin origin)
+{
+    if (!origin.release && !origin.mirror)
+        return true;
+    for (size_t i = 0; i < plan->lane_count; i++)
+        if (guest_has_builder(invocation->arena, plan->lanes[i]))
+            return true;
+    return fail(&invocation->error,
+                "--release and --mirror are for a guest that is made from a release, as in "
+                "`bringup setup netbsd-x86 --route vm`");
+}
+
 static bool prepare(Invocation *invocation, const Plan *plan)
 {
     bool good = true;
@@ -66,10 +91,18 @@ static bool prepare(Invocation *invocation, const Plan *plan)
 int command_setup(Invocation *invocation)
 {
     Plan plan;
+    GuestOrigin origin = {0};
+    const Option table[] = {
+        {"--release", 0, "NUMBER", "make the guest from this release", .text = &origin.release},
+        {"--mirror", 0, "URL", "get that release here", .text = &origin.mirror},
+        {0},
+    };
     cli_add_lane_options(invocation);
-    cli_start(invocation, NULL);
+    cli_start(invocation, table);
     cli_operands_are_targets(invocation);
     if (!replan(invocation, &plan))
+        return cli_fail(&invocation->error, EXIT_USAGE);
+    if (!check_origin_is_used(invocation, &plan, origin))
         return cli_fail(&invocation->error, EXIT_USAGE);
     // What could not be installed may be there by other means; the last stage finds out.
     setup_packages(&invocation->suite, &plan, &invocation->error);
@@ -79,6 +112,8 @@ int command_setup(Invocation *invocation)
     if (!replan(invocation, &plan))
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     bool good = download(invocation, &plan);
+    if (!build_guests(invocation, &plan, origin))
+        good = false;
     if (!replan(invocation, &plan))
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     if (!prepare(invocation, &plan))

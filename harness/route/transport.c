@@ -229,11 +229,32 @@ static bool add_agent(Transport *transport, Error *error)
     if (on_host)
         text_format(&transport->sending,
                     "cat >agent.c <<'bringup-end'\n%sbringup-end\n"
-                    "%s agent.c -o agent >&2 </dev/null || exit 1\n",
-                    bytes, compiler);
+                    "%s agent.c -o agent >&2 </dev/null || { [ $? != 127 ] || "
+                    "echo \"PATH is $PATH; add the compiler's folder to host-path in "
+                    "targets/\"%s/local.ini >&2; exit 1; }\n",
+                    bytes, compiler, shell_quote(arena, get(transport, KEY_TARGET)));
     else
         add_upload(&transport->sending, (const unsigned char *)bytes, size);
     return true;
+}
+
+// The login's own PATH goes last, unless $PATH gives it a place. The host's shell expands patterns.
+static void add_host_path(Transport *transport)
+{
+    Arena *arena = &transport->arena;
+    Strings folders = split(arena, get(transport, KEY_HOST_PATH), ": \t");
+    if (!folders.count)
+        return;
+    strings_add_once(&folders, "$PATH");
+    text_add(&transport->sending, "n=\n");
+    for (size_t i = 0; i < folders.count; i++)
+        if (equal(folders.items[i], "$PATH"))
+            text_add(&transport->sending, "n=$n${n:+:}$PATH\n");
+        else
+            text_format(&transport->sending,
+                        "for f in %s; do if [ -d \"$f\" ]; then n=$n${n:+:}$f; fi; done\n",
+                        folders.items[i]);
+    text_add(&transport->sending, "PATH=$n; export PATH\n");
 }
 
 static bool start_agent(Transport *transport, double deadline, Error *error)
@@ -245,6 +266,7 @@ static bool start_agent(Transport *transport, double deadline, Error *error)
                 "d=%s/bringup.%016" PRIx64 "; mkdir -m 700 \"$d\" && cd \"$d\" || exit 1\n"
                 "d=`pwd`; trap 'cd /; rm -rf \"$d\"' 0; trap 'exit 1' 1 2 13 15\n",
                 *base ? shell_quote(arena, base) : "${TMPDIR:-/tmp}", unique);
+    add_host_path(transport);
     if (!add_agent(transport, error))
         return false;
     // One line, or the shell would take the first frames for its next command.

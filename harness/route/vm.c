@@ -22,7 +22,8 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     const char *target, *machine, *console;
-    Strings options; // for qemu, after the target's own
+    const char *built; // the folder that the target's `guest-builder` filled; or NULL
+    Strings options;   // for qemu, after the target's own
 } Guest;
 
 static const char *get(const Guest *guest, Key key)
@@ -129,8 +130,8 @@ static bool find_free_port(int *port, Error *error)
 static void add_image_options(Guest *guest, const char *image, int port)
 {
     Arena *arena = guest->arena;
-    const char *disk =
-        format(arena, "if=none,id=disk,snapshot=on,file=%s", escape_commas(arena, image));
+    const char *disk = format(arena, "if=none,id=disk,snapshot=on,%sfile=%s",
+                              guest->built ? "format=raw," : "", escape_commas(arena, image));
     const char *net = format(arena, "user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", port);
     strings_add_all(&guest->options, WORDS("-drive", disk, "-netdev", net));
     if (!strstr(guest->machine, "drive=disk"))
@@ -206,6 +207,31 @@ static bool await_ssh(const Guest *guest, pid_t qemu, int port, double deadline,
     return fail_as(error, ERROR_INTERRUPTED, "interrupted while the guest was booting");
 }
 
+// ssh splits an option's value at spaces, and expands % in a path.
+static const char *ssh_file_option(const Guest *guest, const char *option, const char *name)
+{
+    Text text = {.arena = guest->arena};
+    text_format(&text, "%s=\"", option);
+    for (const char *at = path_join(guest->arena, guest->built, name); *at; at++) {
+        if (*at == '"' || *at == '\\')
+            text_add_char(&text, '\\');
+        if (*at == '%')
+            text_add_char(&text, '%');
+        text_add_char(&text, *at);
+    }
+    text_add_char(&text, '"');
+    return text_string(&text);
+}
+
+// A guest that was built here has keys of its own, and none of the user's ssh files has a say.
+static void add_own_keys(const Guest *guest, Strings *argv)
+{
+    strings_add_all(argv, WORDS("-F", "none", "-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none",
+                                "-o", "StrictHostKeyChecking=yes", "-o", "UpdateHostKeys=no"));
+    strings_add_all(argv, WORDS("-o", ssh_file_option(guest, "IdentityFile", "key"), "-o",
+                                ssh_file_option(guest, "UserKnownHostsFile", "known_hosts")));
+}
+
 // The port changes with each boot, so the user's config and known hosts see a name that does not.
 static Strings ssh_argv(const Guest *guest, int port)
 {
@@ -213,7 +239,9 @@ static Strings ssh_argv(const Guest *guest, int port)
     const char *name = format(arena, "bringup-%s", guest->target);
     Strings argv = {.arena = arena};
     strings_add(&argv, "ssh");
-    if (*get(guest, KEY_SSH_CONFIG))
+    if (guest->built)
+        add_own_keys(guest, &argv);
+    else if (*get(guest, KEY_SSH_CONFIG))
         strings_add_all(&argv, WORDS("-F", get(guest, KEY_SSH_CONFIG)));
     strings_add_all(&argv, WORDS("-T", "-o", "BatchMode=yes", "-o", "HostName=127.0.0.1", "-o",
                                  "ProxyCommand=none", "-o", "ControlPath=none", "-o",
@@ -223,9 +251,24 @@ static Strings ssh_argv(const Guest *guest, int port)
     return argv;
 }
 
+// Adds the built guest's kernel, and returns its disk. NULL if it is not whole.
+static const char *use_built_files(Guest *guest, Error *error)
+{
+    Arena *arena = guest->arena;
+    for (const char *const *name = WORDS("kernel", "disk", "key", "known_hosts"); *name; name++)
+        if (!is_file(path_join(arena, guest->built, *name))) {
+            error_set(error, "%s/%s is missing; run `bringup setup %s --route vm`", guest->built,
+                      *name, guest->target);
+            return NULL;
+        }
+    strings_add_all(&guest->options, WORDS("-kernel", path_join(arena, guest->built, "kernel"),
+                                           "-append", get(guest, KEY_KERNEL_OPTIONS)));
+    return path_join(arena, guest->built, "disk");
+}
+
 static bool boot_image(Guest *guest, double deadline, Strings *argv, Error *error)
 {
-    const char *image = find_image(guest, error);
+    const char *image = guest->built ? use_built_files(guest, error) : find_image(guest, error);
     int port;
     if (!image || !find_free_port(&port, error))
         return false;
@@ -248,7 +291,9 @@ bool vm_boot(Arena *arena, const Settings *settings, const char *console, double
         return fail(error, "%s has no qemu-system command; set `machine` in its [vm] section",
                     guest.target);
     add_common_options(&guest);
-    if (*get(&guest, KEY_IMAGE))
+    if (*get(&guest, KEY_GUEST_BUILDER) && *get(&guest, KEY_GUEST))
+        guest.built = get(&guest, KEY_GUEST);
+    if (guest.built || *get(&guest, KEY_IMAGE))
         return boot_image(&guest, deadline, argv, error);
     return boot_built_guest(&guest, argv, error);
 }

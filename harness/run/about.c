@@ -67,6 +67,7 @@ json_t *about_lane(const Lane *lane, const char *scratch_folder)
     }
     json_set_text(json, "unavailable", lane->unavailable ? lane->unavailable : lane->trouble);
     json_set_text(json, "not_audited", lane->not_audited);
+    json_set_text(json, "better_route", lane->better_route);
     if (lane->needs_setup)
         json_object_set_new(json, "needs_setup", json_true());
     if (!lane->unavailable && !lane->trouble)

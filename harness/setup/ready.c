@@ -40,10 +40,27 @@ static bool open_link(const Suite *suite, LaneOptions options, Lane *lane, const
     return true;
 }
 
+// A runtime that is neither sent nor given a root may be below any of the host's prefixes.
+static void find_prefix(Arena *arena, const Workspace *workspace, const Hold *hold, Lane *lane)
+{
+    Strings prefixes = settings_words(arena, &lane->settings, KEY_HOST_PREFIXES);
+    if (settings_find(&lane->settings, KEY_ROOT) || !*lane_get(arena, lane, KEY_BINARY))
+        return;
+    for (size_t i = 0; i < prefixes.count; i++) {
+        Settings tried = settings_copy(arena, &lane->settings);
+        settings_set(arena, &tried, KEY_ROOT, prefixes.items[i]);
+        bool found = remote_exists(arena, workspace, hold, settings_get(arena, &tried, KEY_BINARY));
+        // If none has it, the first is the one to name.
+        if (found || !i)
+            settings_set(arena, &lane->settings, KEY_ROOT, prefixes.items[i]);
+        if (found)
+            return;
+    }
+}
+
 static void check_host(Arena *arena, Lane *lane)
 {
     Workspace workspace = workspace_make(arena, lane, "/", "");
-    const char *binary = lane_get(arena, lane, KEY_BINARY), *name = lane->runtime->name;
     Hold hold;
     Error error;
     if (!remote_hold(arena, &workspace, &hold, &error)) {
@@ -52,6 +69,8 @@ static void check_host(Arena *arena, Lane *lane)
         return;
     }
     lane->host_uname = hold.channel->uname;
+    find_prefix(arena, &workspace, &hold, lane);
+    const char *binary = lane_get(arena, lane, KEY_BINARY), *name = lane->runtime->name;
     if (*binary && !remote_exists(arena, &workspace, &hold, binary))
         lane->unavailable = format(arena,
                                    "the host has no %s; give --runtime-root %s=PREFIX to send "

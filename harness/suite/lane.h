@@ -31,6 +31,7 @@ typedef struct {
     const char *own_sysroot;   // where `setup` puts the runtime's foreign packages; or NULL
     const char *unavailable;   // why no cell can run, and what to do; else NULL
     bool needs_setup;          // `bringup setup` is what to do
+    const char *better_route;  // how to get a route that runs programs, if one can be had; or NULL
     const char *trouble;       // why getting it ready to run failed; else NULL
     const char *build_scratch; // a folder for the build cache while that is on; else NULL
     const char *not_audited;   // why it is not, though that was asked for; else NULL

@@ -37,25 +37,42 @@ bool target_has_route(Arena *arena, const Definition *target, const LaneOptions 
            definition_has_section(target, route->name);
 }
 
-static const char *wanted_route(Arena *arena, const Definition *target, const LaneOptions *options)
+// A guest that has been set up beats a route that runs nothing, unless the user has chosen that.
+static bool prefers_guest(const Suite *suite, const Definition *target)
 {
+    const Setting *named = settings_find(&target->general, KEY_ROUTE);
+    if (getenv("BRINGUP_KEEP_ROUTES") || (named && equal(path_name(named->file), "local.ini")))
+        return false;
+    if (route_find(usual_route(suite->arena, target))->runs_programs)
+        return false;
+    return tools_guest_state(suite, target) == GUEST_MADE;
+}
+
+static const char *wanted_route(const Suite *suite, const Definition *target,
+                                const LaneOptions *options)
+{
+    Arena *arena = suite->arena;
     if (options->route)
         return options->route;
     if (paired_with(&options->images, target->name))
         return "vm";
     if (has_host(arena, target, options))
         return "ssh";
-    return usual_route(arena, target);
+    return prefers_guest(suite, target) ? "vm" : usual_route(arena, target);
 }
 
-static bool choose_route(Arena *arena, const LaneOptions *options, Lane *lane, Error *error)
+static bool choose_route(const Suite *suite, const LaneOptions *options, Lane *lane, Error *error)
 {
+    Arena *arena = suite->arena;
     const Definition *target = lane->target;
-    const char *name = wanted_route(arena, target, options);
+    const char *name = wanted_route(suite, target, options);
     Strings all = route_names(arena);
     lane->route = route_find(name);
     if (!lane->route)
         return fail(error, "unknown route '%s'; %s", name, suggest(arena, name, &all));
+    if (!lane->route->runs_programs && tools_guest_state(suite, target) == GUEST_UNMADE)
+        lane->better_route =
+            format(arena, "to run it: `bringup setup %s --route vm`", target->name);
     if (target_has_route(arena, target, options, lane->route))
         return true;
     if (!lane->route->needs_host)
@@ -179,7 +196,7 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
 {
     Arena *arena = suite->arena;
     *lane = (Lane){.target = target, .features.arena = arena};
-    if (!choose_route(arena, options, lane, error))
+    if (!choose_route(suite, options, lane, error))
         return false;
     if (!apply_target(suite, options, lane, error))
         return false;

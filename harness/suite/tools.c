@@ -35,9 +35,57 @@ static void name_prepared_folder(Arena *arena, Lane *lane)
     settings_set(arena, &lane->settings, KEY_PREPARED, cache_path(arena, lane, name, hash));
 }
 
+static bool is_unmade(Arena *arena, const char *folder)
+{
+    return folder && *folder && !(is_folder(folder) && is_file(format(arena, "%s.done", folder)));
+}
+
+// Where the guest that `guest-builder` makes is kept; NULL if the settings ask for no such guest.
+// Targets that are `like` one another share it.
+static const char *built_guest_folder(Arena *arena, const Settings *settings)
+{
+    const char *builder = settings_get(arena, settings, KEY_GUEST_BUILDER);
+    if (!*builder || *settings_get(arena, settings, KEY_IMAGE))
+        return NULL;
+    uint64_t recipe = hash_folder(0, path_folder(arena, builder));
+    recipe = hash_text(recipe, settings_get(arena, settings, KEY_RELEASE));
+    recipe = hash_text(recipe, settings_get(arena, settings, KEY_MIRROR));
+    return format(arena, "%s/guests/%s-%016" PRIx64, settings_get(arena, settings, KEY_CACHE),
+                  settings_get(arena, settings, KEY_OS), recipe);
+}
+
+GuestState tools_guest_state(const Suite *suite, const Definition *target)
+{
+    Arena *arena = suite->arena;
+    Settings settings = {0};
+    Strings on_vm = split_words(arena, "route=vm");
+    settings_set(arena, &settings, KEY_CACHE, suite->cache);
+    settings_set(arena, &settings, KEY_INSTALLED, suite->installed);
+    definition_apply(arena, target, &on_vm, &settings);
+    const char *folder = built_guest_folder(arena, &settings);
+    if (!folder)
+        return GUEST_HAS_NO_BUILDER;
+    return is_unmade(arena, folder) ? GUEST_UNMADE : GUEST_MADE;
+}
+
+static void use_built_guest(Arena *arena, Lane *lane, const char *folder)
+{
+    settings_set(arena, &lane->settings, KEY_GUEST, folder);
+    if (!*lane_get(arena, lane, KEY_CROSS_CC))
+        return;
+    settings_use(arena, &lane->settings, KEY_CC, KEY_CROSS_CC);
+    settings_set(arena, &lane->settings, KEY_CC_ON_HOST, "no");
+    strings_add(&lane->features, "cross-cc");
+}
+
 void tools_name_folders(Arena *arena, Lane *lane)
 {
     name_prepared_folder(arena, lane);
+    const char *built = lane->route->boots_guest ? built_guest_folder(arena, &lane->settings) : NULL;
+    if (built) {
+        use_built_guest(arena, lane, built);
+        return;
+    }
     const char *packages = lane_get(arena, lane, KEY_GUEST_PACKAGES);
     if (!lane->route->boots_guest || !*packages || *lane_get(arena, lane, KEY_IMAGE))
         return;
@@ -166,11 +214,6 @@ Strings lane_missing_programs(Arena *arena, const Lane *lane)
         if (!path_find_program(arena, needed.items[i], lane_get(arena, lane, KEY_PATH)))
             strings_add_once(&missing, needed.items[i]);
     return missing;
-}
-
-static bool is_unmade(Arena *arena, const char *folder)
-{
-    return folder && *folder && !(is_folder(folder) && is_file(format(arena, "%s.done", folder)));
 }
 
 void tools_check(Arena *arena, Lane *lane)

@@ -11,6 +11,10 @@ bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error
 void tools_name_download(Arena *arena, Lane *lane);
 void tools_check(Arena *arena, Lane *lane);
 
+// Of the guest that the target's `guest-builder` makes.
+typedef enum { GUEST_HAS_NO_BUILDER, GUEST_UNMADE, GUEST_MADE } GuestState;
+GuestState tools_guest_state(const Suite *suite, const Definition *target);
+
 // Whether `given` is where the runtime was built, and not where it was installed.
 bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given);
 

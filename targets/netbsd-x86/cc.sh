@@ -34,5 +34,6 @@ case "$prepared$zig$*" in */*\"*/*)
 esac
 
 export ZIG_GLOBAL_CACHE_DIR="$prepared/global" ZIG_LOCAL_CACHE_DIR="$prepared/local"
-# Left alone, zig defines NDEBUG when it optimises and adds a sanitizer when it does not.
-exec zig cc -target x86-netbsd.10.1-none -UNDEBUG -fno-sanitize=undefined "$@"
+# Left alone, zig defines NDEBUG when it optimises and adds a sanitizer when it does not. It would
+# also aim at a later CPU than NetBSD's own compiler does.
+exec zig cc -target x86-netbsd.10.1-none -mcpu=i486 -UNDEBUG -fno-sanitize=undefined "$@"
