@@ -1,0 +1,115 @@
+#include "stops.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+
+#ifdef PT_LWPNEXT
+static unsigned long long first_signals(const sigset_t *set)
+{
+    return (unsigned long long)set->__bits[1] << 32 | set->__bits[0];
+}
+
+int stop_list_threads(void *context, long threads[MOST_THREADS])
+{
+    Tracee *tracee = context;
+    struct ptrace_lwpstatus status = {0};
+    int count = 0;
+    while (count < MOST_THREADS) {
+        if (ptrace(PT_LWPNEXT, (pid_t)tracee->process, &status, sizeof status) != 0)
+            break;
+        if (!status.pl_lwpid)
+            break;
+        tracee->masks[count] = (SignalMasks){status.pl_lwpid, first_signals(&status.pl_sigmask),
+                                             first_signals(&status.pl_sigpend)};
+        threads[count++] = status.pl_lwpid;
+    }
+    return count;
+}
+#else
+static bool next_thread(const Tracee *tracee, struct ptrace_lwpinfo *info)
+{
+    if (ptrace(PT_LWPINFO, (pid_t)tracee->process, info, sizeof *info) != 0)
+        return false;
+    return info->pl_lwpid != 0;
+}
+
+int stop_list_threads(void *tracee, long threads[MOST_THREADS])
+{
+    struct ptrace_lwpinfo info = {0};
+    int count = 0;
+    while (count < MOST_THREADS && next_thread(tracee, &info))
+        threads[count++] = info.pl_lwpid;
+    return count;
+}
+#endif
+
+#ifdef PT_GET_SIGINFO
+static StopKind kind_of_trap(const siginfo_t *about)
+{
+    if (about->si_code == TRAP_EXEC)
+        return STOP_EXEC;
+#ifdef si_sysnum
+    if (about->si_code == TRAP_SCE && about->si_sysnum == SYS_exit)
+        return STOP_EXIT;
+    if (about->si_code == TRAP_SCE || about->si_code == TRAP_SCX)
+        return STOP_SYSTEM_CALL;
+#endif
+    return STOP_SIGNAL;
+}
+
+Stop stop_examine(Tracee *tracee, int signal)
+{
+    ptrace_siginfo_t info;
+    long threads[MOST_THREADS];
+    memset(&info, 0, sizeof info);
+    ptrace(PT_GET_SIGINFO, (pid_t)tracee->process, &info, sizeof info);
+    Stop stop = {STOP_SIGNAL, info.psi_lwpid, .about = info.psi_siginfo};
+    stop.is_trap = stop.about.si_code > 0 && stop.about.si_code != SI_NOINFO;
+    if (signal == SIGTRAP)
+        stop.kind = kind_of_trap(&stop.about);
+    if (!stop.thread && stop_list_threads(tracee, threads) == 1)
+        stop.thread = threads[0];
+    return stop;
+}
+#else
+// A thread that has just called _lwp_kill(itself, signal) has both arguments on its stack.
+static bool has_raised(const Tracee *tracee, long thread, int signal)
+{
+    RegisterSet set;
+    long words[3];
+    if (!tracee->registers(tracee->context, thread, &set))
+        return false;
+    if (!tracee->read(tracee->context, set.values[tracee->sp], (unsigned char *)words,
+                      sizeof words))
+        return false;
+    return words[1] == thread && words[2] == signal;
+}
+
+Stop stop_examine(Tracee *tracee, int signal)
+{
+    struct ptrace_lwpinfo info = {0};
+    Stop stop = {STOP_SIGNAL};
+    long last = 0;
+    int count = 0;
+    for (; next_thread(tracee, &info); count++) {
+        last = info.pl_lwpid;
+        if (info.pl_event == PL_EVENT_SIGNAL)
+            return (Stop){STOP_SIGNAL, last, .is_trap = true};
+        if (has_raised(tracee, last, signal))
+            stop.thread = last;
+    }
+    if (signal == SIGTRAP && !stop.thread)
+        stop.kind = STOP_EXEC;
+    if (count == 1)
+        stop.thread = last;
+    return stop;
+}
+#endif
+
+void stop_resume(const Tracee *tracee, int signal, bool watch_exit)
+{
+#ifndef si_sysnum
+    watch_exit = false;
+#endif
+    ptrace(watch_exit ? PT_SYSCALL : PT_CONTINUE, (pid_t)tracee->process, (void *)1, signal);
+}

@@ -1,0 +1,223 @@
+// Runs a program under the recorder, with NetBSD's ptrace, and ends as it does. Its arguments and
+// its two files are those of harness/agent/ptrace.c. Registers are in the order of `struct reg`.
+#include "calls.h"
+#include "map.h"
+#include "stops.h"
+
+#include <sys/param.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <machine/reg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_HUNG = 124 };
+
+extern char **environ;
+
+static Tracee tracee;
+static FILE *calls;
+static pid_t translator;
+static volatile sig_atomic_t overdue;
+
+static bool get_registers(void *unused, long thread, RegisterSet *set)
+{
+    unsigned long words[sizeof(struct reg) / sizeof(long)];
+    (void)unused;
+    if (ptrace(PT_GETREGS, (pid_t)tracee.process, words, (int)thread) != 0)
+        return false;
+    *set = (RegisterSet){.count = sizeof words / sizeof *words};
+    for (int i = 0; i < set->count; i++)
+        set->values[i] = words[i];
+    return true;
+}
+
+static bool read_memory(void *unused, uint64_t address, unsigned char *bytes, size_t size)
+{
+    struct ptrace_io_desc request = {PIOD_READ_D, (void *)(uintptr_t)address, bytes, size};
+    (void)unused;
+    if (ptrace(PT_IO, (pid_t)tracee.process, &request, 0) != 0)
+        return false;
+    return request.piod_len == size;
+}
+
+static bool has_handler(int signal)
+{
+    struct kinfo_proc2 about;
+    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, (int)tracee.process, sizeof about, 1};
+    size_t size = sizeof about;
+    if (sysctl(name, sizeof name / sizeof *name, &about, &size, NULL, 0) != 0)
+        return true;
+    return about.p_sigcatch.__bits[0] >> (signal - 1) & 1;
+}
+
+// Without siginfo from ptrace, a fatal fault is left to happen again untraced, and ktrace then has
+// its address. A breakpoint does not happen again.
+static bool lets_fault_repeat(const Stop *stop, int signal)
+{
+    static bool has_warned;
+    if (PTRACE_HAS_SIGINFO || !stop->is_trap || signal == SIGTRAP)
+        return false;
+    if (!has_handler(signal))
+        return ptrace(PT_DETACH, (pid_t)tracee.process, (void *)1, 0) == 0;
+    if (!has_warned)
+        fputs("remark before NetBSD 8 a traced program's handler is told no fault address, so this "
+              "run may differ from the first\n",
+              calls);
+    has_warned = true;
+    return false;
+}
+
+static void on_stop(int signal)
+{
+    static bool has_faulted;
+    Stop stop = stop_examine(&tracee, signal);
+    const char *fault = stop.kind == STOP_SIGNAL ? recorder_fault_name(signal) : NULL;
+    if (stop.kind == STOP_EXIT)
+        recorder_exit(&tracee);
+    if (fault) {
+        has_faulted = true;
+        if (PTRACE_HAS_SIGINFO)
+            calls_log_fault(calls, signal, &stop.about);
+        recorder_signal(&tracee, stop.thread, fault);
+        if (lets_fault_repeat(&stop, signal))
+            return;
+    }
+    bool would_stop = signal == SIGSTOP || signal == SIGTSTP;
+    stop_resume(&tracee, stop.kind == STOP_SIGNAL && !would_stop ? signal : 0, has_faulted);
+}
+
+static void on_alarm(int number)
+{
+    overdue = number;
+}
+
+// The alarm ticks on, in case the first comes between two waits. So it also ends any later wait.
+static void set_alarm(double first, time_t again)
+{
+    time_t whole = (time_t)first;
+    struct itimerval timer = {{again, 0}, {whole, (suseconds_t)((first - (double)whole) * 1e6)}};
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void finish_calls(void)
+{
+    set_alarm(10, 10);
+    waitpid(translator, NULL, 0);
+    set_alarm(0, 0);
+}
+
+static int end_hung(void)
+{
+    pid_t process = (pid_t)tracee.process;
+    int status;
+    set_alarm(5, 5);
+    kill(process, SIGSTOP);
+    if (waitpid(process, &status, 0) == process && WIFSTOPPED(status))
+        recorder_hang(&tracee);
+    if (ptrace(PT_KILL, process, NULL, 0) != 0)
+        kill(process, SIGKILL);
+    waitpid(process, NULL, 0);
+    finish_calls();
+    return EXIT_HUNG;
+}
+
+static int end_as(int status)
+{
+    finish_calls();
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    return 1;
+}
+
+static int follow(void)
+{
+    while (!overdue) {
+        int status;
+        if (waitpid((pid_t)tracee.process, &status, 0) < 0) {
+            if (errno != EINTR)
+                return 1;
+        } else if (WIFSTOPPED(status)) {
+            on_stop(WSTOPSIG(status));
+        } else {
+            return end_as(status);
+        }
+    }
+    return end_hung();
+}
+
+// The variables that steer the dynamic linker come with a prefix, so as not to steer this program.
+static void become_program(char **words, int records)
+{
+    static const char prefix[] = "RECORDED_";
+    for (char **each = environ; *each; each++)
+        if (strncmp(*each, prefix, sizeof prefix - 1) == 0)
+            *each += sizeof prefix - 1;
+    calls_start(records);
+    ptrace(PT_TRACE_ME, 0, NULL, 0);
+    execvp(words[0], words);
+    fprintf(stderr, "cannot run %s: %s\n", words[0], strerror(errno));
+    _exit(127);
+}
+
+// The kernel holds the program up if nothing reads its records, so a process does only that.
+static bool start_processes(char **words)
+{
+    int records[2];
+    if (pipe2(records, O_CLOEXEC) != 0)
+        return false;
+    translator = fork();
+    if (!translator) {
+        close(records[1]);
+        calls_translate(records[0], calls, !PTRACE_HAS_SIGINFO);
+        _exit(0);
+    }
+    close(records[0]);
+    tracee.process = translator < 0 ? -1 : fork();
+    if (!tracee.process)
+        become_program(words, records[1]);
+    close(records[1]);
+    return tracee.process > 0;
+}
+
+static FILE *create(const char *path, int flags)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | flags, 0600);
+    return file < 0 ? NULL : fdopen(file, "w");
+}
+
+int main(int count, char **words)
+{
+    if (count < 7)
+        return 2;
+    tracee = (Tracee){.context = &tracee,
+                      .registers = get_registers,
+                      .read = read_memory,
+                      .write_map = map_write,
+                      .threads = stop_list_threads,
+                      .word = sizeof(long),
+                      .pc = (int)strtol(words[3], NULL, 10),
+                      .sp = (int)strtol(words[4], NULL, 10),
+                      .big_endian = BYTE_ORDER == BIG_ENDIAN,
+                      .record = create(words[1], 0)};
+    // Two processes add to it, a line at a time.
+    calls = create(words[2], O_APPEND);
+    if (!tracee.record || !calls)
+        return 2;
+    setvbuf(calls, NULL, _IOLBF, BUFSIZ);
+    fprintf(calls, "pagesize %ld\n", sysconf(_SC_PAGESIZE));
+    if (!start_processes(words + 6))
+        return 2;
+    struct sigaction action = {.sa_flags = 0};
+    action.sa_handler = on_alarm;
+    sigaction(SIGALRM, &action, NULL);
+    set_alarm(strtod(words[5], NULL), 1);
+    return follow();
+}
