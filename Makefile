@@ -22,7 +22,7 @@ TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pyt
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86
 
-SOURCES = $(filter-out harness/agent/agent.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
+SOURCES = $(filter-out harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))

@@ -1,12 +1,13 @@
 // A 64-bit atomic load writes nothing, so it works on a page that is read-only.
 // NEEDS: boot/output.c
-// RUN: %cc %s -o %t || %cc %s -o %t -latomic
+// RUN: %cc %s -o %t || %cc %s -o %t -latomic || %cc %s -o %t -march=i586
 // RUN: %run %t
+#include <bringup/atomics.h>
 #include <bringup/signals.h>
-#include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef HAS_STDATOMIC
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     (void)number;
@@ -27,3 +28,4 @@ int main(void)
     check(atomic_load(constant) == 0x1122334455667788, "the atomic load gives both halves");
     return 0;
 }
+#endif

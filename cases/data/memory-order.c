@@ -3,9 +3,10 @@
 // UNSUPPORTED: route=qemu-user || route=stand-in || route=vm
 // REASON: qemu orders memory as this machine does, so a missing barrier would pass
 // RUN: %cc %s -o %t && %run %t
+#include <bringup/atomics.h>
 #include <bringup/threads.h>
-#include <stdatomic.h>
 
+#ifdef HAS_STDATOMIC
 enum { OBJECTS = 200000 };
 static volatile int fields[OBJECTS + 1];
 static atomic_int newest;
@@ -34,3 +35,4 @@ int main(void)
     join_thread(watcher);
     return 0;
 }
+#endif

@@ -1,12 +1,13 @@
 // A 64-bit counter can be shared by threads with no library beyond libc, and carries in one step.
 // NEEDS: boot/threads.c
-// XFAIL: cpu={{ppc|mipsel}}
-// REASON: the CPU has no 64-bit atomic instruction; link with -latomic, which takes a lock
+// TRAIT: the compiler knows of no 64-bit atomic instruction
+// REASON: link with -latomic, which takes a lock; on x86, build with -march=i586
 // FAILS-WITH: [Uu]ndefined .*__atomic_[a-z_]+_8
 // RUN: %cc %s -o %t && %run %t
+#include <bringup/atomics.h>
 #include <bringup/threads.h>
-#include <stdatomic.h>
 
+#ifdef HAS_STDATOMIC
 enum { ROUNDS = 20000 };
 // Every second addition carries into the high half.
 static const uint64_t step = 0x80000000;
@@ -27,3 +28,4 @@ int main(void)
     check(atomic_load(&counter) == step * 2 * ROUNDS, "no addition or carry is lost");
     return 0;
 }
+#endif

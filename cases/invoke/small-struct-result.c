@@ -1,7 +1,7 @@
 // A structure that wraps one word is returned as that word is, so a binding may ignore the wrapper.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{ppc|ppc64|s390x|mipsel}} || (cpu=i386 && os=linux)
-// REASON: even a one-word structure is returned through a hidden pointer
+// TRAIT: even a one-word structure is returned through a hidden pointer
+// REASON: declare the structure in every binding, and pass that pointer
 // FAILS-WITH: failed: no hidden pointer is written through
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -2,8 +2,8 @@
 // NEEDS: boot/output.c
 // UNSUPPORTED: route=qemu-user || route=stand-in
 // REASON: qemu hands out this machine's addresses, so a pointer that loses its top bits would pass
-// XFAIL: os=linux && cpu=aarch64
-// REASON: the kernel hands out 48-bit addresses; keep 48 bits, or map the heap low with a hint
+// TRAIT: addresses have more than 47 bits
+// REASON: keep every bit of a pointer, or map the heap low with a hint
 // FAILS-WITH: failed: an? [a-z ]+ address survives packing
 // RUN: %cc %s -o %t && %run %t %{cpu}
 #include <bringup/case.h>

@@ -2,6 +2,9 @@
 // NEEDS: boot/output.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel decides whether MAP_FIXED may replace a mapping
+// TRAIT: mmap refuses MAP_FIXED over a mapping
+// REASON: give memory back with munmap, and map it again
+// FAILS-WITH: failed: mmap over a block:
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>
 #include <sys/mman.h>

@@ -2,9 +2,9 @@
 // NEEDS: invoke/generated-code.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel decides what may be executable
-// XFAIL: os=netbsd
-// REASON: PaX MPROTECT refuses such a mapping; switch rights as the memory hooks do
-// FAILS-WITH: failed: mmap of a writable and executable page
+// TRAIT: the kernel refuses a page that is both writable and executable
+// REASON: switch rights as the memory hooks do
+// FAILS-WITH: failed: mmap of a writable and executable page: (Permission denied|Operation not)
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_prologue
 // REQUIRES: hook=memory_flush
 // RUN: %cc %s -o %t && %run %t

@@ -1,6 +1,7 @@
 // A module fails to load while a library that it needs is off the path, and dlerror names that.
 // NEEDS: profiler/load-by-name.c
-// RUN: mkdir -p built lib && %cc %shared %S/Inputs/support.c -o built/libsupport%so
+// RUN: mkdir -p built lib && case %{os} in aix) ;; *) name=-Wl,-soname,libsupport%so ;; esac
+// RUN: %cc %shared $name %S/Inputs/support.c -o built/libsupport%so
 // RUN: %cc %shared %S/Inputs/client.c -Lbuilt -lsupport -o libprofiler-client%so
 // RUN: mv built/libsupport%so lib && %cc %s -o %t
 // RUN: %run %t %so absent && %run -e %{library-path}=lib %t %so present

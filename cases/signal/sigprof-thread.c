@@ -3,11 +3,12 @@
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel chooses the thread
 // RUN: %cc %s -o %t && %run %t
+#include <bringup/atomics.h>
 #include <bringup/signals.h>
 #include <bringup/threads.h>
-#include <stdatomic.h>
 #include <sys/time.h>
 
+#ifdef HAS_STDATOMIC
 enum { SAMPLES = 10 };
 static pthread_key_t is_worker;
 static atomic_int samples, worker_samples;
@@ -41,3 +42,4 @@ int main(void)
     check(worker_samples >= SAMPLES / 2, "the samples go to the busy thread");
     return 0;
 }
+#endif

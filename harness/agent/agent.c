@@ -532,21 +532,30 @@ static void close_stream(int *file)
 /* Signals have other numbers on other systems, so they travel by name. */
 static void report_ending(int status)
 {
-    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,  SIGBUS,
-                                  SIGFPE,  SIGKILL, SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,  SIGALRM,
-                                  SIGTERM, SIGXCPU, SIGXFSZ, SIGPROF, SIGSYS,  SIGVTALRM};
-    static const char *const names[] = {"HUP",  "INT",  "QUIT", "ILL",  "TRAP", "ABRT",  "BUS",
-                                        "FPE",  "KILL", "USR1", "SEGV", "USR2", "PIPE",  "ALRM",
-                                        "TERM", "XCPU", "XFSZ", "PROF", "SYS",  "VTALRM"};
+    static const struct {
+        int number;
+        const char *name;
+    } signals[] = {
+#ifdef SIGEMT
+        {SIGEMT, "EMT"},
+#endif
+#ifdef SIGDANGER
+        {SIGDANGER, "DANGER"},
+#endif
+        {SIGHUP, "HUP"},       {SIGINT, "INT"},   {SIGQUIT, "QUIT"}, {SIGILL, "ILL"},
+        {SIGTRAP, "TRAP"},     {SIGABRT, "ABRT"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},
+        {SIGKILL, "KILL"},     {SIGUSR1, "USR1"}, {SIGSEGV, "SEGV"}, {SIGUSR2, "USR2"},
+        {SIGPIPE, "PIPE"},     {SIGALRM, "ALRM"}, {SIGTERM, "TERM"}, {SIGXCPU, "XCPU"},
+        {SIGXFSZ, "XFSZ"},     {SIGPROF, "PROF"}, {SIGSYS, "SYS"},   {SIGVTALRM, "VTALRM"}};
     char text[64];
     size_t i;
     if (WIFSIGNALED(status))
         sprintf(text, "signal signal %d", WTERMSIG(status));
     else
         sprintf(text, "exit %d", WEXITSTATUS(status));
-    for (i = 0; WIFSIGNALED(status) && i < sizeof numbers / sizeof *numbers; i++)
-        if (numbers[i] == WTERMSIG(status))
-            sprintf(text, "signal SIG%s", names[i]);
+    for (i = 0; WIFSIGNALED(status) && i < sizeof signals / sizeof *signals; i++)
+        if (signals[i].number == WTERMSIG(status))
+            sprintf(text, "signal SIG%s", signals[i].name);
     reply('x', text);
 }
 
@@ -600,11 +609,26 @@ static long stat_field(const char *text, int field)
     return text ? strtol(text, NULL, 10) : 0;
 }
 
+/* Systems disagree on the unit in /proc/PID/stat, but statm counts pages on all of them. */
+static double resident_pages(long process)
+{
+    char text[128];
+    const char *second;
+    FILE *file;
+    sprintf(text, "/proc/%ld/statm", process);
+    file = fopen(text, "r");
+    if (!file)
+        return 0;
+    second = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+    fclose(file);
+    return second ? strtod(second, NULL) : 0;
+}
+
 /* Linux hands a session its orphans, so that even one that called setsid() can be found. Sends
  * them `signal` (0 is none), and returns the memory that they and those in `leader`'s session use. */
 static double visit_processes(pid_t leader, int signal)
 {
-    enum { PARENT = 4, SESSION = 6, RESIDENT = 24 };
+    enum { PARENT = 4, SESSION = 6 };
     DIR *processes = opendir("/proc");
     struct dirent *entry;
     char text[1024], *fields;
@@ -623,7 +647,7 @@ static double visit_processes(pid_t leader, int signal)
             kill((pid_t)process, signal);
         if (stat_field(fields, PARENT) == (long)getpid() ||
             stat_field(fields, SESSION) == (long)leader)
-            pages += (double)stat_field(fields, RESIDENT);
+            pages += resident_pages(process);
         fclose(file);
     }
     if (processes)

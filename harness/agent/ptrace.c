@@ -8,7 +8,6 @@
 #endif
 #include "recorder.h"
 
-#include <dirent.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +22,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GET_CALL = 0x420e, CALL_ENTRY = 1, CALL_EXIT = 2, EXIT_HUNG = 124, PATH_SIZE = 1024 };
+enum { GET_CALL = 0x420e, CALL_ENTRY = 1, CALL_EXIT = 2, EXIT_HUNG = 124 };
 
 // The kernel's ptrace_syscall_info, which not every libc declares.
 typedef struct {
@@ -81,55 +80,17 @@ static void write_map(void *unused, FILE *to)
     close(maps);
 }
 
-// The harness may be on another machine, where it cannot see what a missing library's folder holds.
-static void log_neighbours(char *path)
-{
-    static char listed[64][PATH_SIZE];
-    static int count;
-    char *slash = strrchr(path, '/');
-    if (!slash || !strstr(slash, ".so") || count == 64)
-        return;
-    *slash = '\0';
-    for (int i = 0; i < count; i++)
-        if (strcmp(listed[i], path) == 0)
-            return;
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    memcpy(listed[count++], path, PATH_SIZE);
-    for (struct dirent *entry; (entry = readdir(folder));)
-        if (strstr(entry->d_name, ".so"))
-            fprintf(calls, "exists \"%s/%s\"\n", path, entry->d_name);
-    closedir(folder);
-}
-
-static const char *error_name(int64_t result)
-{
-    switch (result) {
-    case -ENOENT:
-        return "ENOENT";
-    case -EINVAL:
-        return "EINVAL";
-    case -ENOMEM:
-        return "ENOMEM";
-    case -EACCES:
-        return "EACCES";
-    default:
-        return "EOTHER";
-    }
-}
-
 static void log_result(int64_t result)
 {
     if (result < 0)
-        fprintf(calls, ") = -1 %s\n", error_name(result));
+        fprintf(calls, ") = -1 %s\n", recorder_error_name((int)-result));
     else
         fprintf(calls, ") = %lld\n", (long long)result);
 }
 
 static void log_open(uint64_t address, int64_t result)
 {
-    char path[PATH_SIZE] = "";
+    char path[RECORDER_PATH_SIZE] = "";
     int memory = open_own("mem");
     if (pread(memory, path, sizeof path - 1, (off_t)address) > 0) {
         fprintf(calls, "open(\"%s\"", path);
@@ -137,7 +98,7 @@ static void log_open(uint64_t address, int64_t result)
     }
     close(memory);
     if (result < 0)
-        log_neighbours(path);
+        recorder_log_neighbours(calls, path);
 }
 
 // The name of a call that changes mappings or stacks, and how many arguments it has; NULL for any other.
@@ -208,23 +169,9 @@ static void on_call(long thread)
     }
 }
 
-static const char *fault_name(int number)
-{
-    static const struct {
-        int number;
-        const char *name;
-    } faults[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},
-                  {SIGFPE, "SIGFPE"},   {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"},
-                  {SIGSYS, "SIGSYS"}};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        if (faults[i].number == number)
-            return faults[i].name;
-    return NULL;
-}
-
 static void on_signal(long thread, int number)
 {
-    const char *name = fault_name(number);
+    const char *name = recorder_fault_name(number);
     siginfo_t about;
     if (!name)
         return;

@@ -1,10 +1,9 @@
-#ifndef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700
-#endif
 #include "recorder.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,8 +16,15 @@ enum {
     STACK_WORDS_FOLLOWED = 64,
 };
 
-static const char *const faults[] = {"SIGSEGV", "SIGBUS",  "SIGILL", "SIGFPE",
-                                     "SIGTRAP", "SIGABRT", "SIGSYS"};
+static const struct {
+    int number;
+    const char *name;
+} faults[] = {
+#ifdef SIGEMT
+    {SIGEMT, "SIGEMT"},
+#endif
+    {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"}, {SIGFPE, "SIGFPE"},
+    {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"}, {SIGSYS, "SIGSYS"}};
 
 typedef struct {
     Tracee *tracee;
@@ -190,7 +196,7 @@ void recorder_signal(Tracee *tracee, long thread, const char *name)
 {
     size_t kind = 0;
     RegisterSet set;
-    while (kind < sizeof faults / sizeof *faults && strcmp(faults[kind], name) != 0)
+    while (kind < sizeof faults / sizeof *faults && strcmp(faults[kind].name, name) != 0)
         kind++;
     if (kind == sizeof faults / sizeof *faults)
         return;
@@ -224,6 +230,8 @@ int recorder_threads(const Tracee *tracee, long threads[MOST_THREADS])
 {
     char path[64];
     int count = 0;
+    if (tracee->threads)
+        return tracee->threads(tracee->context, threads);
     snprintf(path, sizeof path, "/proc/%ld/task", tracee->process);
     DIR *tasks = opendir(path);
     for (struct dirent *entry; tasks && count < MOST_THREADS && (entry = readdir(tasks));)
@@ -251,4 +259,49 @@ void recorder_hang(Tracee *tracee)
             write_masks(tracee, threads[i]);
         }
     fflush(tracee->record);
+}
+
+const char *recorder_fault_name(int signal)
+{
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        if (faults[i].number == signal)
+            return faults[i].name;
+    return NULL;
+}
+
+const char *recorder_error_name(int error)
+{
+    switch (error) {
+    case ENOENT:
+        return "ENOENT";
+    case EINVAL:
+        return "EINVAL";
+    case ENOMEM:
+        return "ENOMEM";
+    case EACCES:
+        return "EACCES";
+    default:
+        return "EOTHER";
+    }
+}
+
+void recorder_log_neighbours(FILE *log, char *path)
+{
+    static char listed[64][RECORDER_PATH_SIZE];
+    static int count;
+    char *slash = strrchr(path, '/');
+    if (!slash || !strstr(slash, ".so") || count == 64)
+        return;
+    *slash = '\0';
+    for (int i = 0; i < count; i++)
+        if (strcmp(listed[i], path) == 0)
+            return;
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    snprintf(listed[count++], sizeof *listed, "%s", path);
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (strstr(entry->d_name, ".so"))
+            fprintf(log, "exists \"%s/%s\"\n", path, entry->d_name);
+    closedir(folder);
 }

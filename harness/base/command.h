@@ -31,7 +31,8 @@ typedef enum { EXITED, SIGNALLED, TIMED_OUT, OVER_LIMIT, INTERRUPTED } Ending;
 
 typedef struct {
     Ending ending;
-    int code; // the exit status or the signal
+    int code;                   // the exit status or the signal
+    const char *foreign_signal; // a host's name for a signal that this machine lacks; or NULL
     const char *output;
     size_t output_size;
     const char *excess; // for OVER_LIMIT: which

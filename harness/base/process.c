@@ -212,7 +212,8 @@ const char *outcome_describe(Arena *arena, const Outcome *outcome)
     case EXITED:
         return format(arena, "exit status %d", outcome->code);
     case SIGNALLED:
-        return signal_name(arena, outcome->code);
+        return outcome->foreign_signal ? outcome->foreign_signal
+                                       : signal_name(arena, outcome->code);
     case TIMED_OUT:
         return "timed out";
     case OVER_LIMIT:

@@ -258,6 +258,20 @@ static void print_heading(const Lane *lane)
         !lane->unavailable && !lane->trouble && (!lane->route->is_remote || lane->host_uname);
     printf("%s (%s)%s%s\n", lane->target->name, lane->route->name, runs ? ": " : "",
            runs ? lane->route->meaning : "");
+    if (lane->better_route)
+        printf("  %-4s %-12s %s\n", "-", "route", lane->better_route);
+}
+
+// A lost link or a missing guest keeps all of a target's runtimes from running, and is said once.
+static bool repeats_obstacle(const Lane *lane, const Lane *first)
+{
+    if (lane == first)
+        return false;
+    if (lane->trouble)
+        return equal(lane->trouble, first->trouble);
+    if (lane->needs_setup)
+        return first->needs_setup && lane->route->boots_guest;
+    return lane->unavailable && equal(lane->unavailable, first->unavailable);
 }
 
 int command_doctor(Invocation *invocation)
@@ -277,15 +291,18 @@ int command_doctor(Invocation *invocation)
     Readiness readiness =
         lanes_ready(&invocation->suite, &selection->lane, &plan, NULL, cli_announce);
     bool good = true;
+    const Lane *first = NULL;
     for (size_t i = 0; i < plan.lane_count && !signals_interrupted(); i++) {
         const Lane *lane = plan.lanes[i];
         const char *filecheck =
             path_find_program(arena, "FileCheck", lane_get(arena, lane, KEY_PATH));
         if (!i && !filecheck)
             good = say(false, "FileCheck", "not installed; run `bringup setup`");
-        if (!i || lane->target != plan.lanes[i - 1]->target)
+        if (!first || lane->target != first->target) {
             print_heading(lane);
-        if (!examine(&doctor, lane))
+            first = lane;
+        }
+        if (!repeats_obstacle(lane, first) && !examine(&doctor, lane))
             good = false;
     }
     lanes_release(&readiness);

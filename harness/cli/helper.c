@@ -54,7 +54,7 @@ static int help_run(Arena *arena, const Workspace *workspace, Strings arguments,
     if (!run_program(arena, workspace, &launch, &outcome, error))
         return trouble(workspace, error);
     if (outcome.ending == SIGNALLED)
-        notes_add(workspace->notes, "signal", signal_name(arena, outcome.code));
+        notes_add(workspace->notes, "signal", outcome_describe(arena, &outcome));
     return cli_end_as(&outcome, error);
 }
 

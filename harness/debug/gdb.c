@@ -78,6 +78,24 @@ static bool start_stub(Arena *arena, const Workspace *workspace, const Launch *l
     return gdb->stub > 0;
 }
 
+static bool check_gdbserver(Arena *arena, const Workspace *workspace, Error *error)
+{
+    Launch launch = {{.arena = arena}, {.arena = arena}, STUB_PATIENCE, .no_input = true};
+    Outcome outcome;
+    strings_add_all(&launch.argv, WORDS("sh", "-c", "command -v gdbserver >/dev/null"));
+    if (!route_run(arena, workspace, &launch, &outcome, error))
+        return false;
+    if (outcome_succeeded(&outcome))
+        return true;
+    const char *advice = workspace_get(arena, workspace, KEY_GDBSERVER_FROM);
+    if (!*advice)
+        advice = *workspace_get(arena, workspace, KEY_GUEST)
+                     ? "add gdbserver to `guest-packages` in the target's local.ini"
+                     : "install it there, or add its folder to `host-path`";
+    return fail(error, "%s has no gdbserver; %s", workspace_get(arena, workspace, KEY_TARGET),
+                advice);
+}
+
 static void start_remotely(Arena *arena, const Workspace *workspace, const Launch *launch, Gdb *gdb)
 {
     text_format(&gdb->script, "set remotetimeout 120\ntarget remote | %s",
@@ -124,6 +142,8 @@ bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *laun
         strchr(strings_join(arena, &launch->environment, ""), '\n'))
         return fail(error,
                     "gdb cannot pass on an argument that holds a line break; put it in a file");
+    if (workspace->route->is_remote && !check_gdbserver(arena, workspace, error))
+        return false;
     if (!(gdb->folder = folder_make_temporary(arena, error)))
         return false;
     text_add(&gdb->script,

@@ -104,7 +104,12 @@ bool cpu_load(Arena *arena, const Settings *settings, Cpu *cpu)
 
 Strings cpu_registers(Arena *arena, const Cpu *cpu, CpuKey key)
 {
-    Strings words = split_words(arena, cpu_get(cpu, key)), names = {.arena = arena};
+    return register_names(arena, cpu_get(cpu, key));
+}
+
+Strings register_names(Arena *arena, const char *list)
+{
+    Strings words = split_words(arena, list), names = {.arena = arena};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         int stem = (int)strcspn(word, "0123456789");
@@ -128,7 +133,27 @@ int cpu_register_index(Arena *arena, const Cpu *cpu, Role role)
     return -1;
 }
 
-static bool is_for(const Suite *suite, const Definition *target, const ElfFile *file)
+// The name on a core's first note, unless that is Linux's; else "".
+static const char *foreign_core_owner(Arena *arena, const ElfFile *file)
+{
+    GElf_Phdr segment;
+    GElf_Nhdr note;
+    size_t name, contents;
+    for (int i = 0; file->header.e_type == ET_CORE && gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type != PT_NOTE)
+            continue;
+        Elf_Data *notes = elf_getdata_rawchunk(file->elf, (int64_t)segment.p_offset,
+                                               segment.p_filesz, ELF_T_NHDR);
+        if (!notes || !gelf_getnote(notes, 0, &note, &name, &contents))
+            return "";
+        const char *owner = copy_bytes(arena, (const char *)notes->d_buf + name, note.n_namesz);
+        return equal(owner, "CORE") ? "" : owner;
+    }
+    return "";
+}
+
+static bool is_for(const Suite *suite, const Definition *target, const ElfFile *file,
+                   const char *owner)
 {
     Lane lane;
     Cpu cpu;
@@ -136,7 +161,9 @@ static bool is_for(const Suite *suite, const Definition *target, const ElfFile *
         return false;
     if (!lane_make(suite, target, "c", &(LaneOptions){0}, &lane, &(Error){0}))
         return false;
-    if (!equal(lane_get(suite->arena, &lane, KEY_OS), suite->host_os))
+    bool is_its_core = *owner && equal(lane_get(suite->arena, &lane, KEY_CORE_OWNER), owner);
+    bool is_like_here = equal(lane_get(suite->arena, &lane, KEY_OS), suite->host_os);
+    if (*owner ? !is_its_core : !is_like_here)
         return false;
     if (!cpu_load(suite->arena, &lane.settings, &cpu))
         return false;
@@ -151,7 +178,8 @@ const char *target_for_file(const Suite *suite, const char *path)
     if (elf_file_open(path, &file, &(Error){0}))
         for (size_t i = 0; i < suite->targets.count; i++) {
             const Definition *target = &suite->targets.items[i];
-            if ((!found || equal(target->name, "host")) && is_for(suite, target, &file))
+            if ((!found || equal(target->name, "host")) &&
+                is_for(suite, target, &file, foreign_core_owner(suite->arena, &file)))
                 found = target->name;
         }
     elf_file_close(&file);

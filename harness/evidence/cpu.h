@@ -23,6 +23,7 @@ const char *cpu_get(const Cpu *cpu, CpuKey key); // "" if it is not set
 long cpu_number(const Cpu *cpu, CpuKey key);
 // A list of registers, with r0-3 spelt out as r0 r1 r2 r3.
 Strings cpu_registers(Arena *arena, const Cpu *cpu, CpuKey key);
+Strings register_names(Arena *arena, const char *list); // the same, of any such list
 
 const char *cpu_role(const Cpu *cpu, Role role); // the register's name; "" if none has that role
 // As that, but with the role's own name, such as "pc", where the file gives none.

@@ -123,6 +123,9 @@ static const char *unmirrored(const Evidence *evidence, const char *path)
     if (in_root)
         return format(evidence->arena, "%s%s",
                       settings_get(evidence->arena, evidence->settings, KEY_SHIPPED), in_root);
+    const char *guest = settings_get(evidence->arena, evidence->settings, KEY_GUEST);
+    if (*path == '/' && *guest)
+        return format(evidence->arena, "%s/sysroot%s", guest, path);
     return *path == '/' ? NULL : path;
 }
 

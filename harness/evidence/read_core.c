@@ -3,9 +3,11 @@
 #include "base/elf.h"
 #include "base/signals.h"
 #include "evidence/core_writer.h"
+#include "evidence/kernel.h"
 #include "evidence/read_modules.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { THREAD_LIMIT = 256, SEGMENT_LIMIT = 20000, NOTE_HEADER = 12 };
@@ -20,6 +22,7 @@ typedef struct {
     ElfFile file;
     Chunk whole;
     CoreClues clues;
+    long blamed_thread; // where the notes name it; else 0
     size_t kept;
     bool cut_short;
 } Core;
@@ -51,6 +54,18 @@ static const char *fatal_signal(const Core *core, int number)
                : signal_name(core->evidence->arena, number);
 }
 
+static void add_thread(Core *core, long id, const Strings *names, const Chunk *note, size_t start)
+{
+    Evidence *evidence = core->evidence;
+    size_t word = evidence->cpu.word;
+    Thread *thread = APPEND(evidence->arena, evidence->threads, evidence->thread_count);
+    thread->id = id;
+    for (size_t i = 0; i < names->count; i++)
+        if (!equal(names->items[i], "-"))
+            *APPEND(evidence->arena, thread->registers, thread->register_count) =
+                (Register){names->items[i], field(core, note, start + i * word, word)};
+}
+
 static void read_status(Core *core, const Chunk *note)
 {
     Evidence *evidence = core->evidence;
@@ -62,12 +77,7 @@ static void read_status(Core *core, const Chunk *note)
         return;
     if (!evidence->thread_count)
         evidence->signal = fatal_signal(core, (int)field(core, note, 12, 2));
-    Thread *thread = APPEND(evidence->arena, evidence->threads, evidence->thread_count);
-    thread->id = (long)field(core, note, 16 + 2 * word, 4);
-    for (size_t i = 0; i < names.count; i++)
-        if (!equal(names.items[i], "-"))
-            *APPEND(evidence->arena, thread->registers, thread->register_count) =
-                (Register){names.items[i], field(core, note, start + i * word, word)};
+    add_thread(core, (long)field(core, note, 16 + 2 * word, 4), &names, note, start);
 }
 
 static void read_signal_details(Core *core, const Chunk *note)
@@ -96,15 +106,55 @@ static void read_names(Core *core, const Chunk *note)
                     WORDS(command, copy_bytes(arena, arguments - NAME_SIZE, NAME_SIZE)));
 }
 
+static uint64_t process_field(const Core *core, const Chunk *note, const char *name)
+{
+    long offset = kernel_core_number(core->evidence, name);
+    return offset < 0 ? 0 : field(core, note, (size_t)offset, 4);
+}
+
+static void read_process_note(Core *core, const Chunk *note)
+{
+    Evidence *evidence = core->evidence;
+    const char *signal = kernel_signal_name(evidence, (long)process_field(core, note, "signal@"));
+    if (!equal(signal, "SIGSTOP") && !equal(signal, "SIGINT"))
+        evidence->signal = signal;
+    core->blamed_thread = (long)process_field(core, note, "thread@");
+    Chunk name = part_of(note, (uint64_t)kernel_core_number(evidence, "name@"), NAME_SIZE);
+    strings_add(&core->clues.names, copy_bytes(evidence->arena, name.bytes, name.size));
+}
+
+// The process's notes are under the name `core-owner`, and a thread's under that, "@" and its id.
+static void read_own_note(Core *core, const char *suffix, long type, const Chunk *note)
+{
+    Evidence *evidence = core->evidence;
+    if (!*suffix && type == kernel_core_number(evidence, "process"))
+        read_process_note(core, note);
+    if (!*suffix && type == kernel_core_number(evidence, "auxv"))
+        core->clues.auxiliary = *note;
+    if (*suffix != '@' || type != kernel_core_number(evidence, "registers"))
+        return;
+    Strings names = settings_words(evidence->arena, evidence->settings, KEY_KERNEL_REGISTERS);
+    long id = strtol(suffix + 1, NULL, 10);
+    bool is_wanted = !evidence->signal || !core->blamed_thread || id == core->blamed_thread;
+    if (is_wanted && note->size >= names.count * evidence->cpu.word &&
+        evidence->thread_count < (evidence->signal ? 1 : THREAD_LIMIT))
+        add_thread(core, id, &names, note, 0);
+}
+
 // libelf refuses notes that are cut short, whose first few are still of use.
 static void read_notes(Core *core, Chunk notes)
 {
+    Arena *arena = core->evidence->arena;
+    const char *owner = settings_get(arena, core->evidence->settings, KEY_CORE_OWNER);
     while (notes.size >= NOTE_HEADER) {
         uint64_t name_size = field(core, &notes, 0, 4), size = field(core, &notes, 4, 4),
                  type = field(core, &notes, 8, 4), start = NOTE_HEADER + (name_size + 3) / 4 * 4;
         Chunk name = part_of(&notes, NOTE_HEADER, name_size), note = part_of(&notes, start, size);
         notes = part_of(&notes, start + (size + 3) / 4 * 4, notes.size);
-        if (note.size < size || name.size < 4 || memcmp(name.bytes, "CORE", 4) != 0)
+        const char *label = copy_bytes(arena, name.bytes, name.size < 64 ? name.size : 64);
+        if (note.size == size && *owner && starts_with(label, owner))
+            read_own_note(core, label + strlen(owner), (long)type, &note);
+        if (note.size < size || !starts_with(label, "CORE"))
             continue;
         if (type == NT_PRSTATUS)
             read_status(core, &note);
@@ -202,8 +252,10 @@ static bool read_segments(Core *core, Error *error)
         if (segment.p_type == PT_NOTE)
             read_notes(core, contents(core, &segment));
     if (!core->evidence->thread_count)
-        return fail(error, "this core has no registers: it is truncated, or not Linux's; dump it "
-                           "again after `ulimit -c unlimited`, or give gdb's backtrace");
+        return fail(error,
+                    "this core has no registers: it is truncated, or from another system than "
+                    "the target's; check -t, dump it again after `ulimit -c unlimited`, or give "
+                    "gdb's backtrace");
     read_memory(core);
     if (core->cut_short)
         strings_add(&core->evidence->remarks, "the core is truncated, so some memory is missing; "

@@ -50,11 +50,32 @@ static bool open_for_cpu(const Evidence *evidence, const char *path, ElfFile *fi
     return file->header.e_machine == cpu_number(&evidence->cpu, CPU_ELF_MACHINE);
 }
 
+// A core with no auxiliary vector says only that the program's data is where the file wants it.
+static bool is_fixed_program(const Evidence *evidence, Module *module)
+{
+    ElfFile file;
+    GElf_Phdr segment;
+    bool same = open_for_cpu(evidence, module->local, &file) && file.header.e_type == ET_EXEC;
+    module->bias = module->dynamic = 0;
+    for (int i = 0; same && gelf_getphdr(file.elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_W) {
+            const Region *data = evidence_region(evidence, segment.p_vaddr);
+            same = data && data->start == segment.p_vaddr / PAGE * PAGE;
+        }
+        if (segment.p_type == PT_DYNAMIC)
+            module->dynamic = segment.p_vaddr;
+    }
+    elf_file_close(&file);
+    return same;
+}
+
 // Where the kernel put the headers and the entry point tells whether this is the file that ran.
 static bool is_program(const Evidence *evidence, const CoreClues *clues, Module *module)
 {
     ElfFile file;
     GElf_Phdr segment;
+    if (!clues->auxiliary.size)
+        return is_fixed_program(evidence, module);
     bool same = open_for_cpu(evidence, module->local, &file), placed = false;
     module->dynamic = 0;
     for (int i = 0; same && gelf_getphdr(file.elf, i, &segment); i++) {
@@ -86,6 +107,9 @@ static bool find_program(const Evidence *evidence, const CoreClues *clues, const
                                 path_join(evidence->arena, folder, path_name(name))};
         for (size_t j = 0; j < COUNT(places); j++) {
             module->path = module->local = local_file(evidence, places[j]);
+            // A core that was copied from a host may have had its program copied beside it.
+            if (!module->local && j && is_file(places[j]))
+                module->path = module->local = path_absolute(evidence->arena, places[j]);
             if (!module->local)
                 continue;
             if (is_program(evidence, clues, module))
@@ -205,7 +229,7 @@ bool modules_read(Evidence *evidence, const CoreClues *clues, const char *folder
         if (headers >= files[i].start && headers < files[i].end)
             strings_add(&names, own = files[i].path);
     Module module = {0};
-    if (program && headers) {
+    if (program && (headers || !count)) {
         module.path = module.local = path_absolute(evidence->arena, program);
         if (!is_program(evidence, clues, &module))
             return fail(error, "%s is not the program that dumped this core; give that very build",

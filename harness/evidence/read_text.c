@@ -94,8 +94,10 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
     if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
         return fail(error, "it is UTF-16; save it as UTF-8");
     if (memchr(bytes, '\0', size))
-        return fail(error, "it is neither text nor an ELF core; unpack it if it is compressed, and "
-                           "for another system's core give gdb's backtrace");
+        return fail(
+            error,
+            "it is neither text nor an ELF core; unpack it if it is compressed, and "
+            "for another system's core give gdb's backtrace, or dbx's `where` and `registers`");
     Strings lines = unquoted_lines(evidence->arena, plain_text(evidence->arena, bytes, size));
     formats_strip_prefixes(evidence, &lines);
     bool known = backtrace_read(evidence, &lines);

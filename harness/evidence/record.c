@@ -1,6 +1,7 @@
 #include "evidence/record.h"
 
 #include "base/path.h"
+#include "evidence/kernel.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -38,17 +39,17 @@ static void read_region(Evidence *evidence, const char *line)
     *APPEND(evidence->arena, evidence->map, evidence->region_count) = region;
 }
 
-static void read_thread(Evidence *evidence, const char *line)
+static void read_thread(Evidence *evidence, const char *line, const char *order)
 {
     Arena *arena = evidence->arena;
-    Strings words = split_words(arena, line),
-            names = cpu_registers(arena, &evidence->cpu, CPU_CORE);
+    Strings words = split_words(arena, line), names = register_names(arena, order);
     if (!words.count || evidence->thread_count == THREAD_LIMIT)
         return;
     Thread *thread = APPEND(arena, evidence->threads, evidence->thread_count);
     *thread = (Thread){.id = strtol(words.items[0], NULL, 10)};
     for (size_t i = 0; i < names.count && i + 1 < words.count; i++)
-        if (!equal(names.items[i], "-") && !equal(words.items[i + 1], "?"))
+        if (!equal(names.items[i], "-") && !equal(words.items[i + 1], "?") &&
+            !evidence_register(evidence, thread, names.items[i], &(uint64_t){0}))
             *APPEND(arena, thread->registers, thread->register_count) =
                 (Register){names.items[i], strtoull(words.items[i + 1], NULL, 16)};
 }
@@ -60,8 +61,8 @@ static void read_masks(Evidence *evidence, const char *line)
     Thread *thread = &evidence->threads[evidence->thread_count - 1];
     char *at;
     thread->has_masks = strtol(line, &at, 10) == thread->id;
-    thread->blocked = strtoull(at, &at, 16);
-    thread->pending = strtoull(at, NULL, 16);
+    thread->blocked = kernel_signal_set(evidence, strtoull(at, &at, 16));
+    thread->pending = kernel_signal_set(evidence, strtoull(at, NULL, 16));
 }
 
 static void read_memory(Evidence *evidence, const char *line)
@@ -80,6 +81,7 @@ long record_read(Evidence *evidence, char *text, bool died)
 {
     long ordinal = -1;
     bool hung = false;
+    const char *order = cpu_get(&evidence->cpu, CPU_CORE);
     for (const char *line; (line = next_line(&text));) {
         const char *rest = skip_space(line + strcspn(line, " "));
         if (starts_with(line, "signal ")) {
@@ -87,8 +89,10 @@ long record_read(Evidence *evidence, char *text, bool died)
             ordinal = strtol(rest + strcspn(rest, " "), NULL, 10);
         } else if (starts_with(line, "map ")) {
             read_region(evidence, rest);
+        } else if (starts_with(line, "order ")) {
+            order = rest;
         } else if (starts_with(line, "thread ")) {
-            read_thread(evidence, rest);
+            read_thread(evidence, rest, order);
         } else if (starts_with(line, "masks ")) {
             read_masks(evidence, rest);
         } else if (starts_with(line, "memory ")) {
@@ -149,6 +153,12 @@ static void read_signal(Evidence *evidence, const char *line)
 {
     const char *code = strstr(line, "si_code="), *address = strstr(line, "si_addr=");
     evidence->has_code = signal_code(code ? code + strlen("si_code=") : "", &evidence->code);
+    const char *trap = strstr(line, "si_trap=");
+    evidence->code = kernel_signal_code(evidence, evidence->signal, evidence->code);
+    if (trap && !kernel_gives_address(evidence, strtol(trap + strlen("si_trap="), NULL, 10))) {
+        evidence->code = 128;
+        address = NULL;
+    }
     // A fault that the kernel cannot place, such as x86's general protection, comes with address 0.
     evidence->has_address = address && evidence->code != 128;
     evidence->address = address ? strtoull(address + strlen("si_addr="), NULL, 16) : 0;
@@ -259,6 +269,8 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
         else if (starts_with(line, "exists \"") && evidence->remote_files.count < ITEM_LIMIT)
             strings_add(&evidence->remote_files,
                         copy_bytes(evidence->arena, line + 8, strcspn(line + 8, "\"")));
+        else if (starts_with(line, "remark ") && evidence->remarks.count < ITEM_LIMIT)
+            strings_add_once(&evidence->remarks, line + strlen("remark "));
         else if (equal(line, "generates code"))
             evidence->generates_code = true;
         else if (starts_with(line, "pagesize "))

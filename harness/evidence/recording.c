@@ -33,12 +33,14 @@ static const char *describe_ending(Arena *arena, const Outcome *outcome)
     return outcome->ending == OVER_LIMIT ? "over a limit" : outcome_describe(arena, outcome);
 }
 
-static Outcome parse_ending(const char *text)
+static Outcome parse_ending(Arena *arena, const char *text)
 {
     if (starts_with(text, "exit status "))
         return (Outcome){EXITED, .code = (int)strtol(text + strlen("exit status "), NULL, 10)};
     if (signal_number(text))
         return (Outcome){SIGNALLED, .code = signal_number(text)};
+    if (starts_with(text, "SIG"))
+        return (Outcome){SIGNALLED, .foreign_signal = copy(arena, text)};
     if (equal(text, "over a limit"))
         return (Outcome){OVER_LIMIT, .excess = "over a limit"};
     return (Outcome){.ending = equal(text, "timed out") ? TIMED_OUT : INTERRUPTED};
@@ -72,7 +74,7 @@ bool recording_load(Arena *arena, const char *folder, Recording *recording, Erro
     recording->target = copy(arena, json_get_text(json, "target", NULL));
     recording->runtime = copy(arena, json_get_text(json, "runtime", "c"));
     recording->route = route_find(json_get_text(json, "route", ""));
-    recording->outcome = parse_ending(json_get_text(json, "ending", ""));
+    recording->outcome = parse_ending(arena, json_get_text(json, "ending", ""));
     recording->patience = json_number_value(json_object_get(json, "patience"));
     recording->ended = json_number_value(json_object_get(json, "ended"));
     recording->current_folder = json_get_bytes(arena, json_object_get(json, "current_folder"));
@@ -116,14 +118,14 @@ static void name_module(Evidence *evidence, const char *module)
 
 static bool is_fault(const char *name)
 {
-    return strstr(" SIGSEGV SIGBUS SIGILL SIGFPE SIGTRAP SIGABRT SIGSYS", name) != NULL;
+    return strstr(" SIGSEGV SIGBUS SIGILL SIGFPE SIGTRAP SIGABRT SIGSYS SIGEMT", name) != NULL;
 }
 
 void recording_read(const Recording *recording, Evidence *evidence)
 {
     Arena *arena = evidence->arena;
     const Outcome *outcome = &recording->outcome;
-    const char *signal = outcome->ending == SIGNALLED ? signal_name(arena, outcome->code) : NULL;
+    const char *signal = outcome->ending == SIGNALLED ? outcome_describe(arena, outcome) : NULL;
     strings_add_all(&evidence->argv, recording->argv.items);
     strings_add_all(&evidence->environment, recording->environment.items);
     for (size_t i = 0; i < recording->remarks.count; i++)

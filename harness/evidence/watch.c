@@ -54,33 +54,71 @@ static const char *restore(Arena *arena, Diversion *diversion, bool pass_on)
     return printable(arena, bytes + skipped, size - skipped);
 }
 
-static bool build_tracer(Arena *arena, const Workspace *workspace, const char *tracer)
+static const char *agent_path(Arena *arena, const Workspace *workspace, const char *name)
 {
-    const char *folder =
-        path_join(arena, workspace_get(arena, workspace, KEY_INSTALLED), "harness/agent");
-    Strings arguments = {.arena = arena};
-    strings_add_all(&arguments, WORDS("-O0", "-g0", "-w", "-std=gnu11", "-D_FILE_OFFSET_BITS=64",
-                                      path_join(arena, folder, "ptrace.c"),
-                                      path_join(arena, folder, "recorder.c"), "-o", tracer));
-    // A remote compiler must not be given the program's input.
+    return format(arena, "%s/harness/agent%s", workspace_get(arena, workspace, KEY_INSTALLED),
+                  name);
+}
+
+// A remote compiler must not be given the program's input.
+static bool build_quietly(Arena *arena, const Workspace *workspace, const Strings *arguments)
+{
     Diversion input = divert(STDIN_FILENO, path_join(arena, workspace->folder, "nothing"));
     Diversion errors = divert(STDERR_FILENO, path_join(arena, workspace->folder, "complaints"));
     Outcome outcome;
-    bool started = route_compile(arena, workspace, &arguments, &outcome, &(Error){0});
+    bool started = route_compile(arena, workspace, arguments, &outcome, &(Error){0});
     restore(arena, &errors, false);
     restore(arena, &input, false);
     return started && outcome_succeeded(&outcome);
 }
 
-static Launch traced(Arena *arena, const Launch *launch, const Cpu *cpu, const char *stem)
+static Strings tracer_sources(Arena *arena, const Workspace *workspace)
 {
+    Strings sources = {.arena = arena};
+    if (!settings_find(&workspace->settings, KEY_TRACER) &&
+        equal(workspace_get(arena, workspace, KEY_OS), "linux"))
+        strings_add(&sources, agent_path(arena, workspace, "/ptrace.c"));
+    const char *folder = workspace_get(arena, workspace, KEY_TRACER);
+    Strings names = folder_list(arena, folder);
+    for (size_t i = 0; i < names.count; i++)
+        if (ends_with(names.items[i], ".c"))
+            strings_add(&sources, path_join(arena, folder, names.items[i]));
+    return sources;
+}
+
+static bool build_tracer(Arena *arena, const Workspace *workspace, const char *tracer)
+{
+    Strings arguments = tracer_sources(arena, workspace);
+    if (!arguments.count)
+        return false;
+    strings_add_all(&arguments, WORDS("-O0", "-g0", "-w", "-std=gnu99", "-D_FILE_OFFSET_BITS=64",
+                                      "-I", agent_path(arena, workspace, ""),
+                                      agent_path(arena, workspace, "/recorder.c"), "-o", tracer));
+    return build_quietly(arena, workspace, &arguments);
+}
+
+static bool build_handler(Arena *arena, const Workspace *workspace, const char *handler)
+{
+    Strings arguments = {.arena = arena};
+    if (!shell_split(workspace_get(arena, workspace, KEY_SHARED), &arguments))
+        return false;
+    strings_add_all(&arguments, WORDS(agent_path(arena, workspace, "/handler.c"), "-o", handler));
+    return build_quietly(arena, workspace, &arguments);
+}
+
+static Launch traced(Arena *arena, const Launch *launch, const Cpu *cpu, const char *order,
+                     const char *stem)
+{
+    Cpu ordered = *cpu;
+    if (*order)
+        ordered.values[CPU_CORE] = order;
     Launch wrapped = {{.arena = arena},
                       {.arena = arena},
                       .seconds = launch->seconds ? launch->seconds + GRACE : 0};
     strings_add_all(&wrapped.argv,
                     WORDS(stem, format(arena, "%s.record", stem), format(arena, "%s.calls", stem),
-                          format(arena, "%d", cpu_register_index(arena, cpu, ROLE_PC)),
-                          format(arena, "%d", cpu_register_index(arena, cpu, ROLE_SP)),
+                          format(arena, "%d", cpu_register_index(arena, &ordered, ROLE_PC)),
+                          format(arena, "%d", cpu_register_index(arena, &ordered, ROLE_SP)),
                           format(arena, "%.3f", launch->seconds)));
     strings_add_all(&wrapped.argv, launch->argv.items);
     for (size_t i = 0; i < launch->environment.count; i++) {
@@ -99,6 +137,44 @@ static bool run_unwatched(Arena *arena, const Workspace *workspace, const Launch
     return route_run(arena, workspace, launch, &recording->outcome, error);
 }
 
+// A program that was killed leaves neither file, and the evidence is then only the ending.
+static void collect_files(Arena *arena, const char *stem, const char *order, Recording *recording)
+{
+    const char *record = take_file(arena, format(arena, "%s.record", stem), NULL);
+    if (*record && *order)
+        record = format(arena, "order %s\n%s", order, record);
+    if (*record)
+        file_write(recording->record, record, strlen(record), &(Error){0});
+    file_move(format(arena, "%s.calls", stem), recording->calls, &(Error){0});
+    unlink(stem);
+}
+
+static bool run_with_handler(Arena *arena, const Workspace *workspace, const Launch *launch,
+                             const Cpu *cpu, const char *stem, Recording *recording, Error *error)
+{
+    Launch preloaded = *launch;
+    const char *variable = workspace_get(arena, workspace, KEY_PRELOAD);
+    preloaded.environment = (Strings){.arena = arena};
+    strings_add_all(&preloaded.environment, WORDS(format(arena, "%s=%s", variable, stem),
+                                                  format(arena, "BRINGUP_RECORD=%s.record", stem),
+                                                  format(arena, "BRINGUP_CALLS=%s.calls", stem)));
+    strings_add_all(&preloaded.environment, launch->environment.items);
+    bool ran = route_run(arena, workspace, &preloaded, &recording->outcome, error);
+    const char *link = cpu_role(cpu, ROLE_LINK);
+    collect_files(arena, stem,
+                  format(arena, "%s %s %s %s", cpu_role(cpu, ROLE_PC), cpu_role(cpu, ROLE_SP),
+                         *link ? link : "-",
+                         workspace_get(arena, workspace, KEY_CONTEXT_REGISTERS)),
+                  recording);
+    if (recording->outcome.ending != EXITED && !is_file(recording->record))
+        strings_add(
+            &recording->remarks,
+            "this target has no tracer, and bringup's preloaded handler sees neither a hang "
+            "nor a fault that the program has a handler for; stop it in the host's debugger, "
+            "and give `bringup explain` the backtrace and the registers as text");
+    return ran;
+}
+
 static bool run_traced(Arena *arena, const Workspace *workspace, const Launch *launch,
                        const Cpu *cpu, Recording *recording, Error *error)
 {
@@ -106,20 +182,18 @@ static bool run_traced(Arena *arena, const Workspace *workspace, const Launch *l
     const char *stem =
         format(arena, "%s/.bringup-recorder-%ld",
                workspace->route->is_remote ? workspace->work : recording->folder, (long)getpid());
-    bool built = false;
-    if (equal(workspace_get(arena, workspace, KEY_OS), "linux"))
-        built = build_tracer(arena, workspace, stem);
-    if (!built)
+    if (!build_tracer(arena, workspace, stem)) {
+        if (build_handler(arena, workspace, stem))
+            return run_with_handler(arena, workspace, launch, cpu, stem, recording, error);
         return run_unwatched(arena, workspace, launch,
-                             "bringup's tracer does not build for this target; give `bringup "
-                             "explain` a core or a backtrace",
+                             "this target has no tracer, and no `context` hooks with which to "
+                             "build a handler; `bringup doctor` says which to write",
                              recording, error);
-    Launch wrapped = traced(arena, launch, cpu, stem);
+    }
+    const char *order = workspace_get(arena, workspace, KEY_KERNEL_REGISTERS);
+    Launch wrapped = traced(arena, launch, cpu, order, stem);
     bool ran = route_run(arena, workspace, &wrapped, &recording->outcome, error);
-    // A tracer that was killed leaves neither file, and the evidence is then only the ending.
-    file_move(format(arena, "%s.record", stem), recording->record, &(Error){0});
-    file_move(format(arena, "%s.calls", stem), recording->calls, &(Error){0});
-    unlink(stem);
+    collect_files(arena, stem, order, recording);
     if (recording->outcome.ending == EXITED && recording->outcome.code == EXIT_HUNG &&
         recording_shows_hang(arena, recording))
         recording->outcome.ending = TIMED_OUT;

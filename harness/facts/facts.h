@@ -6,9 +6,10 @@
 
 typedef struct {
     const char *name, *description, *macro, *type;
-    const char *value;   // NULL if it is not established
-    const char *why_not; // if it is not
-    const char *seen;    // what a route that cannot be trusted for it gave; or NULL
+    const char *value;    // NULL if it is not established
+    const char *why_not;  // if it is not
+    const char *compiled; // if it is not, what the compiler alone tells; or NULL
+    const char *seen;     // what a route that cannot be trusted for it gave; or NULL
 } Fact;
 
 typedef struct {

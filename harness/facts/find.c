@@ -56,6 +56,8 @@ static Fact make_fact(Arena *arena, const Ini *ini, size_t heading, const Lane *
     } else {
         fact.why_not = verdict && verdict->reason ? verdict->reason : "nothing that was tried fits";
     }
+    if (!fact.value)
+        fact.compiled = printed_value(arena, verdict_of(survey, lane, "compiler.c"), name);
     return fact;
 }
 
@@ -65,9 +67,7 @@ static bool run_programs(const Suite *suite, const Selection *selection, Announc
     const Plan *plan = &survey->plan;
     for (size_t i = 0; i < plan->lane_count; i++) {
         Lane *lane = plan->lanes[i];
-        if (!lane->route->runs_programs)
-            lane->unavailable = lane->route->meaning;
-        else if (lane->unavailable)
+        if (lane->route->runs_programs && lane->unavailable)
             return fail(error, "%s: %s", lane->target->name, lane->unavailable);
     }
     CellOptions options = {folder_make_temporary(suite->arena, error), PATIENCE,

@@ -4,7 +4,11 @@
 
 static const char *cell_text(Arena *arena, const Fact *fact)
 {
-    return fact->value ? fact->value : format(arena, "? (%s)", first_line(arena, fact->why_not));
+    if (fact->value)
+        return fact->value;
+    if (fact->compiled)
+        return format(arena, "%s (compiler only)", fact->compiled);
+    return format(arena, "? (%s)", first_line(arena, fact->why_not));
 }
 
 void facts_table(Text *out, const FactSheet *sheets, size_t count)
@@ -73,8 +77,13 @@ void facts_header(Text *out, const FactSheet *sheet)
         in_comment(arena, sheet->target), sheet->route->name, sheet->route->meaning);
     for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         text_format(out, "\n/* %s: %s */\n", fact->name, fact->description);
-        if (fact->value)
-            add_definition(out, fact);
+        Fact told = *fact;
+        if (!fact->value && fact->compiled) {
+            text_add(out, "/* From the compiler alone: no run has borne it out. */\n");
+            told.value = fact->compiled;
+        }
+        if (told.value)
+            add_definition(out, &told);
         else
             text_format(out, "/* %s is not established: %s%s%s */\n", fact->macro,
                         in_comment(arena, fact->why_not), fact->seen ? "; it gave " : "",
@@ -91,6 +100,7 @@ json_t *facts_json(const FactSheet *sheet)
     for (EACH(const Fact, fact, sheet->facts, sheet->count)) {
         json_t *entry = json_pack("{sb}", "established", fact->value != NULL);
         json_set_text(entry, "value", fact->value);
+        json_set_text(entry, "compiler", fact->compiled);
         json_set_text(entry, "reason", fact->why_not);
         json_set_text(entry, "seen", fact->seen);
         json_set_text(entry, "description", fact->description);

@@ -145,13 +145,16 @@ static bool read_ending(Arena *arena, const Workspace *workspace, const char *te
         outcome->code = (int)(strtol(text + strlen("exit "), NULL, 10) & 0xff);
     } else if (starts_with(text, "signal ")) {
         outcome->ending = SIGNALLED;
-        outcome->code = signal_number(text + strlen("signal "));
+        const char *name = text + strlen("signal ");
+        outcome->code = signal_number(name);
         // A number that only the host has a name for might stop this process, or do nothing.
         if (!starts_with(text, "signal SIG") &&
             (outcome->code < SIGRTMIN || outcome->code > SIGRTMAX))
             outcome->code = 0;
-        if (!outcome->code)
+        if (!outcome->code) {
             outcome->code = SIGRTMIN;
+            outcome->foreign_signal = first_line(arena, printable(arena, name, strnlen(name, 20)));
+        }
     } else if (!equal(text, "timeout")) {
         return fail(error, "the host's answer makes no sense");
     }

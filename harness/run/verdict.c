@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "explain/breach.h"
 #include "results/known_match.h"
+#include "suite/keyword.h"
 
 // A step that says what is wrong has left nothing for a second run to find.
 static void take_own_account(const Notes *notes, Verdict *verdict)
@@ -37,37 +38,70 @@ static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdic
     }
 }
 
-void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict)
+// A case that fails at its last moment still gets a second.
+static Match fails_as_expected(const Directive *expectation, double timeout, const Verdict *verdict)
 {
-    const Directive *xfail = case_condition(cell->subject, DIRECTIVE_XFAIL, &cell->lane->features);
-    if (!xfail)
-        return;
-    const char *why =
-        xfail->reason ? xfail->reason : format(arena, "XFAIL at line %d", xfail->line);
-    if (verdict->status == STATUS_PASS) {
-        verdict->status = STATUS_XPASS;
-        verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
-        return;
-    }
-    // A case that fails at its last moment still gets a second.
     double left = timeout - verdict->seconds;
-    Match match = MATCH_FOUND;
-    if (xfail->fails_with)
-        match = pattern_search(xfail->fails_with, WORDS(verdict->reason, verdict->output),
-                               left > 1 ? left : 1);
+    if (expectation->fails_with)
+        return pattern_search(expectation->fails_with, WORDS(verdict->reason, verdict->output),
+                              left > 1 ? left : 1);
+    if (expectation->kind == DIRECTIVE_XFAIL)
+        return MATCH_FOUND;
+    // A crash or a failed build is no answer to a trait's question, unless the case says that it is.
+    return verdict->failure.manner == MANNER_WRONG ? MATCH_FOUND : MATCH_NONE;
+}
+
+// False if the failure is not the one that the XFAIL or the TRAIT describes.
+static bool apply_expectation(Arena *arena, const Directive *expectation, const char *why,
+                              double timeout, Verdict *verdict)
+{
+    Match match = fails_as_expected(expectation, timeout, verdict);
     if (match == MATCH_UNFINISHED) {
         verdict->status = STATUS_UNRESOLVED;
         verdict->reason = format(arena,
-                                 "%s; the FAILS-WITH: of the XFAIL: at line %d ran out of time or "
+                                 "%s; the FAILS-WITH: of the %s at line %d ran out of time or "
                                  "memory on this output; make /%s/ simpler",
-                                 verdict->reason, xfail->line, xfail->fails_with);
-    } else if (match == MATCH_NONE) {
-        verdict->reason = format(arena, "%s; it was expected to fail with /%s/", verdict->reason,
-                                 xfail->fails_with);
-    } else {
+                                 verdict->reason, keyword_text(expectation->kind),
+                                 expectation->line, expectation->fails_with);
+    } else if (match == MATCH_FOUND) {
         verdict->status = STATUS_XFAIL;
         verdict->reason = format(arena, "%s: %s", verdict->reason, why);
     }
+    return match != MATCH_NONE;
+}
+
+static bool apply_traits(Arena *arena, const Case *subject, double timeout, Verdict *verdict)
+{
+    for (EACH(const Directive, trait, subject->directives, subject->directive_count)) {
+        if (trait->kind != DIRECTIVE_TRAIT)
+            continue;
+        const char *why =
+            trait->reason ? format(arena, "%s; %s", trait->text, trait->reason) : trait->text;
+        if (apply_expectation(arena, trait, why, timeout, verdict))
+            return true;
+    }
+    return false;
+}
+
+void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict)
+{
+    const Directive *xfail = case_condition(cell->subject, DIRECTIVE_XFAIL, &cell->lane->features);
+    const char *why = NULL;
+    if (xfail)
+        why = xfail->reason ? xfail->reason : format(arena, "XFAIL at line %d", xfail->line);
+    if (xfail && verdict->status == STATUS_PASS) {
+        verdict->status = STATUS_XPASS;
+        verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
+    }
+    if (verdict->status != STATUS_FAIL)
+        return;
+    if (xfail && apply_expectation(arena, xfail, why, timeout, verdict))
+        return;
+    if (apply_traits(arena, cell->subject, timeout, verdict))
+        return;
+    if (xfail)
+        verdict->reason = format(arena, "%s; it was expected to fail with /%s/", verdict->reason,
+                                 xfail->fails_with);
 }
 
 Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, double timeout)

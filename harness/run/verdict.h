@@ -9,7 +9,7 @@
 // The notes and a timeout override the script's exit status, and the case's XFAIL.
 Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, double timeout);
 
-// A PASS or a FAIL, in the light of the case's XFAIL lines; and of the target's known failures.
+// A PASS or a FAIL, in the light of the case's XFAIL and TRAIT lines; and of the target's known failures.
 void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict *verdict);
 void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict);
 

@@ -69,20 +69,28 @@ static bool check_regex(const char *pattern, Error *error)
     return true;
 }
 
-// REASON and FAILS-WITH belong to every item of the last condition line.
+static bool expects_failure(const Directive *directive)
+{
+    return directive->kind == DIRECTIVE_XFAIL || directive->kind == DIRECTIVE_TRAIT;
+}
+
+// REASON and FAILS-WITH belong to every item of the last condition line, or to the last trait.
 static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
 {
     Directive *directives = reader->subject->directives;
     size_t at = reader->subject->directive_count;
-    while (at && !directive_is_condition(&directives[at - 1]))
+    while (at && !directive_is_condition(&directives[at - 1]) &&
+           !expects_failure(&directives[at - 1]))
         at--;
-    if (kind == DIRECTIVE_FAILS_WITH && (!at || directives[at - 1].kind != DIRECTIVE_XFAIL))
-        return fail(&reader->error, "FAILS-WITH: belongs below an XFAIL: line; move it there");
+    if (kind == DIRECTIVE_FAILS_WITH && (!at || !expects_failure(&directives[at - 1])))
+        return fail(&reader->error,
+                    "FAILS-WITH: belongs below an XFAIL: line or a TRAIT: line; move it there");
     if (!at)
         return fail(&reader->error, "REASON: belongs below an XFAIL:, UNSUPPORTED: or REQUIRES: "
                                     "line; move it there");
     if (kind == DIRECTIVE_FAILS_WITH && directives[at - 1].fails_with)
-        return fail(&reader->error, "this XFAIL: has a FAILS-WITH: already; join the two with '|'");
+        return fail(&reader->error, "this %s has a FAILS-WITH: already; join the two with '|'",
+                    keyword_text(directives[at - 1].kind));
     if (kind == DIRECTIVE_FAILS_WITH && !check_regex(value, &reader->error))
         return false;
     const char *before = kind == DIRECTIVE_REASON ? directives[at - 1].reason : NULL;
@@ -127,6 +135,7 @@ static bool apply(Reader *reader, DirectiveKind kind, const char *value)
                     keyword_text(kind));
     switch (kind) {
     case DIRECTIVE_RUN:
+    case DIRECTIVE_TRAIT:
         return add(reader, kind, value);
     case DIRECTIVE_REASON:
     case DIRECTIVE_FAILS_WITH:

@@ -16,8 +16,11 @@ typedef enum {
     DIRECTIVE_REASON,
     DIRECTIVE_FAILS_WITH,
     DIRECTIVE_EACH_RUNTIME,
+    DIRECTIVE_TRAIT,
     DIRECTIVE_END,
-    DIRECTIVE_COUNT
+    DIRECTIVE_COUNT,
+    // From here on, a word that only looks like the keyword is left alone: older cases may have it.
+    DIRECTIVE_FIRST_UNGUESSED = DIRECTIVE_EACH_RUNTIME
 } DirectiveKind;
 
 // One command, one expression or one needed case: a list is cut up into a directive an item.
@@ -25,7 +28,7 @@ typedef struct {
     DirectiveKind kind;
     int line;
     const char *text;
-    const char *reason, *fails_with; // of a condition; may be NULL
+    const char *reason, *fails_with; // of a condition or a trait; may be NULL
 } Directive;
 
 typedef struct {
@@ -34,7 +37,7 @@ typedef struct {
     const char *runtime;      // picked by the extension
     const char *each_runtime; // a sweep: it runs under each runtime that has joined that; or NULL
     const char *problem;      // why the case is malformed, with file and line; else NULL
-    Directive *directives;    // RUN, the three conditions and NEEDS, in the file's order
+    Directive *directives;    // RUN, the three conditions, TRAIT and NEEDS, in the file's order
     size_t directive_count;
     float timeout; // 0: not given
     int retries;

@@ -148,7 +148,7 @@ static NearMiss find_in_opening(Arena *arena, const char *line, const char *text
                                  "one that pipes into `FileCheck %%s`, or reword the comment",
                                  opening.word),
                           column};
-    for (DirectiveKind kind = 0; kind < DIRECTIVE_END; kind++)
+    for (DirectiveKind kind = 0; kind < DIRECTIVE_FIRST_UNGUESSED; kind++)
         if (is_slip_for(arena, &opening, kind, *script))
             return (NearMiss){format(arena, "'%.*s' is not a directive; did you mean '%s'?",
                                      (int)(opening.after - opening.start), opening.start,

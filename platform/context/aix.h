@@ -2,6 +2,7 @@
 #include <ucontext.h>
 
 #define CONTEXT_SIGCONTEXT_PC(pointer) ((pointer)->sc_jmpbuf.jmp_context.iar)
+#define CONTEXT_LINK(context) ((uintptr_t)((ucontext_t *)(context))->uc_mcontext.jmp_context.lr)
 
 static inline uintptr_t context_pc(void *context)
 {

@@ -1,3 +1,4 @@
+// UNSUPPORTED: route=build-only
 // RUN: %cc %s -o %t && %run %t
 #include "fact.h"
 

@@ -1,9 +1,13 @@
 // Copies a compiled leaf function, so that it needs no emitter.
+// UNSUPPORTED: route=build-only
 // RUN: %cc -O1 -falign-functions=16 %s -o %t || %cc -O1 %s -o %t
 // RUN: for way in rwx mprotect heap dual-mapping; do %run %t $way || echo fact code-$way no; done
 #include "fact.h"
 
 #include <fcntl.h>
+#ifdef _AIX
+#include <sys/cache.h>
+#endif
 
 enum { SIZE = 1 << 16, CODE_SIZE = 64 };
 

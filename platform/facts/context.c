@@ -1,15 +1,13 @@
 // Faults twice at places that it knows, and sees which expressions, or failing that which words of
 // the context, hold them. The first fact printed under a name is the one that counts.
+// UNSUPPORTED: route=build-only
 // RUN: grep -v '^#' %S/context-candidates.txt | while IFS='|' read -r pc sp fp; do \
 // RUN:   if %cc -O0 -w %s "-DPC=$pc" "-DSP=$sp" "-DFP=$fp" -o %t 2>/dev/null; then \
-// RUN:     %run %t </dev/null || true; fi; done
+// RUN:     %run %t "$pc" "$sp" "$fp" </dev/null || true; fi; done
 // RUN: %cc -O0 %s -o %t && %run %t
 #include "fact.h"
 
 #include <ucontext.h>
-
-#define SPELL(...) #__VA_ARGS__
-#define SPELLING(...) SPELL(__VA_ARGS__)
 
 enum { FAULTS = 2, WORDS = sizeof(ucontext_t) / sizeof(uintptr_t) };
 enum { CODE, STACK, FRAME, REGISTERS };
@@ -61,14 +59,15 @@ static int holds(int kind, size_t word)
     return 1;
 }
 
-static void report(int kind)
+// The spellings come as arguments, since the preprocessor would give their expansions.
+static void report(int kind, char **spellings)
 {
 #ifdef PC
-    static const char *const spellings[] = {SPELLING(PC), SPELLING(SP), SPELLING(FP)};
     if (holds(kind, kind))
         fact(names[kind], spellings[kind]);
 #else
     size_t best = WORDS;
+    (void)spellings;
     for (size_t word = 0; word < WORDS; word++)
         if (holds(kind, word) && (best == WORDS || seen[0][word] < seen[0][best]))
             best = word;
@@ -78,14 +77,15 @@ static void report(int kind)
 #endif
 }
 
-int main(void)
+int main(int count, char **words)
 {
+    check(count == 1 || count == 1 + REGISTERS, "each register has a spelling");
     forbidden = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
     inspect_context = record;
     check(signal_from(fault_shallow), "the first store faults");
     turn++;
     check(signal_from(fault_deep), "the second store faults");
     for (int kind = 0; kind < REGISTERS; kind++)
-        report(kind);
+        report(kind, words + 1);
     return 0;
 }

@@ -1,3 +1,4 @@
+// UNSUPPORTED: route=build-only
 // RUN: %cc -O0 -w %s -o %t
 // RUN: for fault in 0 1 2 3 4 5 6; do %run %t $fault || true; done
 #include "fact.h"

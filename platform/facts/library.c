@@ -1,3 +1,4 @@
+// UNSUPPORTED: route=build-only
 // RUN: %cc %shared -DMODULE %s -o module && %cc %s -o %t && %run %t
 // RUN: mkdir lib && for variable in LD_LIBRARY_PATH LIBPATH DYLD_LIBRARY_PATH SHLIB_PATH; do \
 // RUN:   cp module lib/found && %run -e $variable=%T/lib %t $variable; done

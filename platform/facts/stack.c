@@ -1,3 +1,4 @@
+// UNSUPPORTED: route=build-only
 // RUN: for way in 1 2 3 4 5 6; do \
 // RUN:   if %cc -w %s -DWAY=$way -o %t 2>/dev/null; then %run %t || true; fi; done
 // RUN: echo fact stack-bounds-thread none; echo fact stack-bounds-main none

@@ -1,3 +1,4 @@
+// UNSUPPORTED: route=build-only
 // RUN: %cc %s -o %t && %run %t
 // RUN: %cc %s -DKEYWORD -o %t && %run %t || echo fact thread-keyword no
 #include "fact.h"

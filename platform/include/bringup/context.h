@@ -9,7 +9,8 @@
 //   size_t context_red_zone(void) how many bytes below the stack pointer a function may use
 //
 // CONTEXT_SIGCONTEXT_PC(pointer) is the PC in a `struct sigcontext`. It is a macro so that the
-// file still compiles on a system that has withdrawn that structure.
+// file still compiles on a system that has withdrawn that structure. CONTEXT_LINK(context), which
+// is optional, is the link register; it is for the evidence on a target that has no tracer.
 #ifndef BRINGUP_CONTEXT_H
 #define BRINGUP_CONTEXT_H
 

@@ -58,7 +58,7 @@
 #define SIGSTKSZ 32768
 
 #define SI_USER 0
-#define SI_QUEUE 9
+#define SI_QUEUE 71
 #define BUS_ADRALN 1
 #define BUS_ADRERR 2
 #define BUS_OBJERR 3

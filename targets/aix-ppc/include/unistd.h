@@ -14,7 +14,7 @@
 #define W_OK 2
 #define R_OK 4
 #define _POSIX_VERSION 200112L
-#define _SC_CLK_TCK 3
+#define _SC_CLK_TCK 2
 #define _SC_OPEN_MAX 4
 #define _SC_PAGESIZE 48
 #define _SC_PAGE_SIZE 48

@@ -16,6 +16,7 @@ struct aix_stat {
     uint32_t user, group, special_device, size;
     struct timespec accessed, modified, changed;
     uint32_t block_size, blocks;
+    uint32_t left_zero[13];
 };
 
 static const struct translation open_flags[] = {

@@ -45,6 +45,8 @@ struct stat {
     int st_spare3;
     blksize_t st_blksize;
     blkcnt_t st_blocks;
+    int st_vfstype;
+    unsigned st_vfs, st_type, st_gen, st_reserved[9];
 };
 
 int stat(const char *, struct stat *), lstat(const char *, struct stat *),
