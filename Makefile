@@ -20,14 +20,15 @@ TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pyt
     python3-pytest-xdist python3-psutil libcmocka-dev llvm-14-tools git cmake clang-14 \
     openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
-    chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86
+    chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \
+    curl makefs binutils-i686-linux-gnu
 
 SOURCES = $(filter-out harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all matrix setup test test-full bench lint lit clean build-packages
+.PHONY: all matrix setup test test-full test-netbsd bench lint lit clean build-packages
 .SECONDARY:
 
 all: $(BUILD)/bringup
@@ -74,6 +75,12 @@ test: setup
 test-full: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	$(PYTHON) -m pytest -m full $(PYTEST_FLAGS)
+
+test-netbsd: setup
+	@test -n '$(MIRROR)' || { echo 'usage: make test-netbsd MIRROR=URL [RELEASE=10.1]' >&2; exit 2; }
+	@scripts/install-packages $(TEST_PACKAGES)
+	$(BUILD)/bringup setup netbsd-x86 --route vm --mirror '$(MIRROR)' $(if $(RELEASE),--release '$(RELEASE)')
+	$(PYTHON) -m pytest -m netbsd $(PYTEST_FLAGS)
 
 bench: setup
 	@scripts/install-packages $(TEST_PACKAGES)

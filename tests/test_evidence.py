@@ -100,3 +100,13 @@ def test_confirm(run_tree, tmp_path):
         ("FAIL", True), ("FAIL", False)]
     assert "ssh disagrees: it passes there, so suspect qemu-user" in run.stdout
     assert "no more faithful route" in run_tree(cases, *flags, target="mine").stdout
+
+
+def test_a_target_with_no_tracer_gets_evidence_from_a_handler(run_tree, tmp_path):
+    (tmp_path / "targets/untraced").mkdir(parents=True)
+    (tmp_path / "targets/untraced/target.ini").write_text("[target]\nlike = host\ntracer =\n")
+    run = run_tree({"a.c": "int main(int count, char **words) { return *(int *)(count + 7L); }",
+                    "b.c": "// TIMEOUT: 0.5\nint main(void) { for (;;); }"}, target="untraced")
+    assert run["a.c"]["evidence"]["address"] == "0x8"
+    assert "in main+" in run["a.c"]["evidence"]["headline"]
+    assert "host's debugger" in " ".join(run["b.c"]["evidence"]["remarks"])

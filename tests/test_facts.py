@@ -52,3 +52,12 @@ def test_the_header_works_on_the_target(run_tree, tmp_path, flags, spelling):
     assert spelling in header and "PORT_PAGE_SIZE is not established" in header
     run = run_tree({"port.h": header, "user.c": USER}, target="arm-hf")
     assert run.statuses() == {"user.c": "PASS"}, run.stdout
+
+
+def test_the_compiler_alone_tells_some_facts_and_is_marked():
+    sheets = json.loads(bringup("facts", "-t", "aix-ppc,netbsd-x86", "--json").stdout)
+    aix, netbsd = (sheet["facts"] for sheet in sheets)
+    assert aix["context-pc"]["compiler"] == "uc->uc_mcontext.jmp_context.iar"
+    assert netbsd["context-pc"]["compiler"] == "_UC_MACHINE_PC(uc)"
+    assert netbsd["pointer-bits"]["compiler"] == "32" and "compiler" not in netbsd["page-size"]
+    assert "yes (compiler only)" in bringup("facts", "-t", "netbsd-x86").stdout

@@ -110,3 +110,15 @@ def test_any_path_is_safe(tmp_path):
                                  "// RUN: %compile && %exec\nint main(void) { return 0; }\n"})
     process = bringup("run", folder, "-t", "host,arm-hf,aix-ppc", "-o", folder / "out put")
     assert [cell["status"] for cell in Run(process, folder / "out put").cells] == ["PASS"] * 3
+
+
+def test_a_trait_is_never_red_for_its_answer(run_tree):
+    trait = "TRAIT: it differs\nREASON: do this\n"
+    run = run_tree({"holds.test": trait + "RUN: true", "differs.test": trait + "RUN: false",
+                    "crashes.c": "// TRAIT: it differs\nint main(void) { __builtin_trap(); }",
+                    "other.test": trait + "FAILS-WITH: odd\nRUN: echo even; false",
+                    "second.test": trait + "FAILS-WITH: odd\nTRAIT: two\nFAILS-WITH: even\n"
+                                   "RUN: echo even; false"}, "--no-explain")
+    assert run.statuses() == {"holds.test": "PASS", "differs.test": "XFAIL", "crashes.c": "FAIL",
+                              "other.test": "FAIL", "second.test": "XFAIL"}
+    assert run["differs.test"]["reason"].endswith("it differs; do this")

@@ -13,7 +13,7 @@ permissions:
 concurrency: nightly-${{ github.ref }}
 
 env:
-  TARGETS: host arm-hf ppc64
+  TARGETS: host arm-hf ppc64 netbsd-x86
   SHARDS: 2
 
 jobs:
@@ -42,10 +42,14 @@ jobs:
       SHARD: ${{ matrix.shard }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: make build-packages && make -j4
       # A target that cannot be set up is UNSUPPORTED, which the diff reports as a loss.
       - run: build/bringup setup "$TARGET"
+        continue-on-error: true
+      # From here on, the guest is that target's route.
+      - run: build/bringup setup netbsd-x86 --route vm
+        if: matrix.target == 'netbsd-x86'
         continue-on-error: true
       - name: Run the shard
         # Red cells (1) and unresolved ones (3) are results, for the diff to judge.
@@ -54,7 +58,7 @@ jobs:
             -o "shards/$TARGET-$SHARD" || case $? in 1 | 3) ;; *) exit 1 ;; esac
           # An artifact refuses some characters that a case's name may have.
           tar -cf "shard-$TARGET-$SHARD.tar" shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.target }}-${{ matrix.shard }}
           path: shard-*.tar
@@ -67,9 +71,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: make build-packages && make -j4
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           merge-multiple: true
@@ -98,7 +102,7 @@ jobs:
           build/bringup merge "$@" -o night || case $? in 1 | 3) ;; *) exit 1 ;; esac
           if [ -d last ]; then build/bringup report last night || true; fi
           cat night/matrix.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: night
           path: |

@@ -20,7 +20,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
 
 int main(void)
 {
+#ifdef SIGRTMAX
     int number = SIGRTMAX;
+#else
+    int number = 0;
+    unsupported("this system has no real-time signals");
+#endif
     sigset_t held;
     sigemptyset(&held);
     sigaddset(&held, number);

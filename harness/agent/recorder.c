@@ -142,12 +142,14 @@ static void forget(Tracee *tracee)
 static Snapshot *begin(Tracee *tracee)
 {
     static Snapshot snapshot;
-    char *map = NULL, *end;
-    size_t size = 0;
+    static char map[MOST_REGIONS * 256];
+    char *end;
     snapshot.tracee = tracee;
     snapshot.kept_count = snapshot.region_count = 0;
     forget(tracee);
-    FILE *stream = open_memstream(&map, &size);
+    // Old systems have no open_memstream.
+    *map = '\0';
+    FILE *stream = fmemopen(map, sizeof map - 1, "w");
     if (!stream)
         return &snapshot;
     tracee->write_map(tracee->context, stream);
@@ -158,7 +160,6 @@ static Snapshot *begin(Tracee *tracee)
         snapshot.regions[snapshot.region_count].start = strtoull(line, &end, 16);
         snapshot.regions[snapshot.region_count++].end = strtoull(end + (*end == '-'), NULL, 16);
     }
-    free(map);
     return &snapshot;
 }
 

@@ -169,7 +169,7 @@ static bool run_with_handler(Arena *arena, const Workspace *workspace, const Lau
     if (recording->outcome.ending != EXITED && !is_file(recording->record))
         strings_add(
             &recording->remarks,
-            "this target has no tracer, and bringup's preloaded handler sees neither a hang "
+            "without a tracer, bringup's preloaded handler sees neither a hang "
             "nor a fault that the program has a handler for; stop it in the host's debugger, "
             "and give `bringup explain` the backtrace and the registers as text");
     return ran;
@@ -183,10 +183,13 @@ static bool run_traced(Arena *arena, const Workspace *workspace, const Launch *l
         format(arena, "%s/.bringup-recorder-%ld",
                workspace->route->is_remote ? workspace->work : recording->folder, (long)getpid());
     if (!build_tracer(arena, workspace, stem)) {
+        if (tracer_sources(arena, workspace).count)
+            strings_add(&recording->remarks,
+                        "the target's tracer does not build with its compiler");
         if (build_handler(arena, workspace, stem))
             return run_with_handler(arena, workspace, launch, cpu, stem, recording, error);
         return run_unwatched(arena, workspace, launch,
-                             "this target has no tracer, and no `context` hooks with which to "
+                             "there is no tracer, and no `context` hooks with which to "
                              "build a handler; `bringup doctor` says which to write",
                              recording, error);
     }

@@ -81,7 +81,8 @@ static void use_built_guest(Arena *arena, Lane *lane, const char *folder)
 void tools_name_folders(Arena *arena, Lane *lane)
 {
     name_prepared_folder(arena, lane);
-    const char *built = lane->route->boots_guest ? built_guest_folder(arena, &lane->settings) : NULL;
+    const char *built =
+        lane->route->boots_guest ? built_guest_folder(arena, &lane->settings) : NULL;
     if (built) {
         use_built_guest(arena, lane, built);
         return;
@@ -101,10 +102,12 @@ static void use_sysroot(Arena *arena, Lane *lane)
     const char *packages = lane_get(arena, lane, KEY_SYSROOT_PACKAGES);
     Strings offered = settings_words(arena, &lane->settings, KEY_SYSROOT_ARCHITECTURES);
     if (!*packages || !*architecture || (offered.count && !strings_have(&offered, architecture))) {
-        lane->unavailable = format(arena,
-                                   "Debian has no %s for %s; give your own build with "
-                                   "--runtime-root %s=PREFIX",
-                                   name, lane->target->name, name);
+        lane->unavailable =
+            format(arena,
+                   "%s has no %s for %s; give your own build with "
+                   "--runtime-root %s=PREFIX",
+                   *lane_get(arena, lane, KEY_GUEST_BUILDER) ? "the release" : "Debian", name,
+                   lane->target->name, name);
         return;
     }
     uint64_t hash = hash_text(hash_recipe(arena, lane, KEY_SYSROOT_PACKAGES, WORDS("make-sysroot")),

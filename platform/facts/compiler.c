@@ -1,6 +1,7 @@
 // What the compiler alone can tell, where no program runs on the target's system. Nothing here is run.
 // REQUIRES: route=build-only || route=stand-in
-// RUN: holds() { %cc -w -c %s "$@" -o %t.o 2>/dev/null; }; links() { %cc -w "$@" -o %t 2>/dev/null; }
+// RUN: holds() { %cc -Werror=implicit-function-declaration -c %s "$@" -o %t.o 2>/dev/null; }
+// RUN: links() { %cc -w "$@" -o %t 2>/dev/null; }
 // RUN: either() { if holds "-DHOLDS=$2"; then echo "fact $1 $3"; \
 // RUN:   elif holds "-DHOLDS=!($2)"; then echo "fact $1 $4"; fi; }
 // RUN: either char-signed '(char)-1 < 0' yes no

@@ -3,6 +3,7 @@
 #include "recorder.h"
 
 #include <sys/param.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 
 #include <errno.h>

@@ -107,7 +107,7 @@ static void set_alarm(double first, time_t again)
 
 static void finish_calls(void)
 {
-    set_alarm(10, 10);
+    set_alarm(3, 3);
     waitpid(translator, NULL, 0);
     set_alarm(0, 0);
 }
@@ -120,8 +120,10 @@ static int end_hung(void)
     kill(process, SIGSTOP);
     if (waitpid(process, &status, 0) == process && WIFSTOPPED(status))
         recorder_hang(&tracee);
-    if (ptrace(PT_KILL, process, NULL, 0) != 0)
-        kill(process, SIGKILL);
+    // On old kernels, PT_KILL leaves a program's sleeping threads asleep.
+    ptrace(PT_DETACH, process, (void *)1, 0);
+    kill(process, SIGKILL);
+    set_alarm(1, 1);
     waitpid(process, NULL, 0);
     finish_calls();
     return EXIT_HUNG;
