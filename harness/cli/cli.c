@@ -31,6 +31,9 @@ void cli_add_lane_options(Invocation *invocation)
          .each = &lane->runtime_roots},
         {"--feature", 0, "FEATURE", "make a feature true", .list = &lane->features},
         {"--cflags", 0, "FLAGS", "add flags to the target's C compiler", .text = &lane->cflags},
+        {"--libs", 0, "FLAGS", "add libraries to what it links", .text = &lane->libs},
+        {"--debian-suite", 0, "NAME", "take runtimes and qemu from this release, such as trixie",
+         .text = &lane->debian_suite},
         {"--memory-limit", 0, "MIB", "the memory that a cell may use (default: 2048)",
          .number = &lane->memory_limit},
         {"--folder-limit", 0, "MIB", "the files that it may write (default: 1024)",
@@ -67,6 +70,8 @@ const char *cli_lane_flags(const Invocation *invocation)
     add_flags(&text, "--runtime-root", lane->runtime_roots.items);
     add_flags(&text, "--feature", lane->features.items);
     add_flags(&text, "--cflags", WORDS(lane->cflags));
+    add_flags(&text, "--libs", WORDS(lane->libs));
+    add_flags(&text, "--debian-suite", WORDS(lane->debian_suite));
     if (lane->audit)
         text_add(&text, " --audit");
     if (lane->memory_limit)

@@ -29,7 +29,8 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
         Strings packages = settings_words(arena, &lane->settings, KEY_PACKAGES);
-        if (lane->own_sysroot || *lane_get(arena, lane, KEY_GUEST))
+        if (lane->own_sysroot || *lane_get(arena, lane, KEY_GUEST) ||
+            *lane_get(arena, lane, KEY_EMULATORS))
             strings_add(&packages, "mmdebstrap");
         for (size_t j = 0; j < packages.count && (!lane->unavailable || lane->needs_setup); j++)
             strings_add_once(&argv, packages.items[j]);
@@ -185,10 +186,25 @@ static bool run_download(Arena *arena, const Lane *lane, Announce *announce, Err
                      error);
 }
 
+static bool unpack_emulators(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+{
+    Arena *arena = suite->arena;
+    const char *folder = lane_get(arena, lane, KEY_EMULATORS);
+    const char *release = lane_get(arena, lane, KEY_SYSROOT_SUITE);
+    if (!*folder)
+        return true;
+    Command command = {.argv = WORDS(script(suite, "make-qemu"), folder, release),
+                       .seconds = PATIENCE};
+    return fill_once(arena, lane, folder, &command, format(arena, "unpacking %s's qemu", release),
+                     announce, error);
+}
+
 bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
     Arena *arena = suite->arena;
     if (!get_conda_packages(arena, lane, announce, error))
+        return false;
+    if (!unpack_emulators(suite, lane, announce, error))
         return false;
     if (!run_download(arena, lane, announce, error))
         return false;
@@ -196,7 +212,9 @@ bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Er
                        lane_get(arena, lane, KEY_SYSROOT_SUITE), announce, error))
         return false;
     return unpack_debian(suite, lane, "guest", KEY_GUEST_PACKAGES, lane_get(arena, lane, KEY_GUEST),
-                         key_info(KEY_SYSROOT_SUITE)->fallback, announce, error);
+                         suite->host_release ? suite->host_release
+                                             : key_info(KEY_SYSROOT_SUITE)->fallback,
+                         announce, error);
 }
 
 bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error)
@@ -223,7 +241,8 @@ static const char *audit_emulators(Arena *arena, const Lane *lane)
 bool setup_audit_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
     const char *folder = audit_emulators(suite->arena, lane);
-    Command command = {.argv = WORDS(script(suite, "make-audit-qemu"), folder),
+    // Debian 12's is the last that takes plugins.
+    Command command = {.argv = WORDS(script(suite, "make-qemu"), folder, "bookworm"),
                        .seconds = PATIENCE};
     return fill_once(suite->arena, lane, folder, &command, "unpacking a qemu for the audit",
                      announce, error);

@@ -97,7 +97,7 @@ static bool add_path(Finder *finder, const char *path, const Strings *outranking
     const char *file = resolve_file(&finder->scratch, path);
     const char *folder = is_folder(path) ? path_real(&finder->scratch, path) : NULL;
     if (file)
-        add_entry(finder, file, path_folder(&finder->scratch, file), true);
+        add_entry(finder, file, path_folder(&finder->scratch, file), true)->is_named = true;
     else if (folder)
         add_folder(finder, folder, folder, outranking);
     return file || folder;

@@ -8,6 +8,7 @@
 typedef struct Entry {
     Case subject;
     bool selected;        // false if it is here only because another needs it
+    bool is_named;        // its own path was given, and not only its folder's
     char visit;           // private
     struct Entry **needs; // never a cycle; empty if the case is malformed
     size_t need_count;

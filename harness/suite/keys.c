@@ -49,6 +49,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_STACK] = {"stack", TARGET, VALUE_WORD, ""},
     [KEY_MEMORY] = {"memory", TARGET, VALUE_WORD, ""},
     [KEY_REGISTERS] = {"registers", TARGET, VALUE_WORD, ""},
+    [KEY_SHIM] = {"shim", TARGET, VALUE_WORD, ""},
     [KEY_AUDIT] = {"audit", TARGET, VALUE_WORD, ""},
     [KEY_AUDIT_CC] = {"audit-cc", TARGET, VALUE_CODE, ""},
     [KEY_AUDIT_CFLAGS] = {"audit-cflags", TARGET, VALUE_CODE, ""},
@@ -107,6 +108,8 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_SYSROOT_ALLOWS] = {"sysroot-allows", RUNTIME, VALUE_LIST, ""},
     [KEY_DOWNLOAD] = {"download", RUNTIME, VALUE_CODE, ""},
     [KEY_SYSROOT_SUITE] = {"sysroot-suite", RUNTIME, VALUE_WORD, "bookworm"},
+    [KEY_ONLY_ON_REQUEST] = {"only-on-request", RUNTIME, VALUE_FLAG, "no"},
+    [KEY_DOWNLOADS_TREE] = {"downloads-tree", RUNTIME, VALUE_FLAG, "no"},
 
     [KEY_TARGET] = {"target", 0, VALUE_WORD, ""},
     [KEY_RUNTIME] = {"runtime", 0, VALUE_WORD, ""},
@@ -130,6 +133,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_LINK] = {"link", 0, VALUE_WORD, ""},
     [KEY_SHIPPED] = {"shipped", 0, VALUE_WORD, ""},
     [KEY_OWN_SYSROOT] = {"own-sysroot", 0, VALUE_WORD, ""},
+    [KEY_EMULATORS] = {"emulators", 0, VALUE_WORD, ""},
     [KEY_BRINGUP] = {"bringup", 0, VALUE_WORD, ""},
     [KEY_PATH] = {"path", 0, VALUE_WORD, ""},
 };

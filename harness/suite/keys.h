@@ -39,6 +39,7 @@ typedef enum {
     KEY_STACK,
     KEY_MEMORY,
     KEY_REGISTERS,
+    KEY_SHIM,
     KEY_AUDIT,
     KEY_AUDIT_CC,
     KEY_AUDIT_CFLAGS,
@@ -109,6 +110,8 @@ typedef enum {
     KEY_SYSROOT_ALLOWS,
     KEY_DOWNLOAD,
     KEY_SYSROOT_SUITE,
+    KEY_ONLY_ON_REQUEST,
+    KEY_DOWNLOADS_TREE,
     // Set by the harness, for %{name} in a value or a RUN line.
     KEY_TARGET,
     KEY_RUNTIME,
@@ -132,6 +135,7 @@ typedef enum {
     KEY_LINK,
     KEY_SHIPPED,
     KEY_OWN_SYSROOT,
+    KEY_EMULATORS,
     KEY_BRINGUP,
     KEY_PATH,
     KEY_COUNT

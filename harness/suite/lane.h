@@ -13,7 +13,8 @@ typedef struct {
     Strings runtime_roots;         // NAME=PREFIX, or NAME=host:PREFIX
     Strings hosts, shells, images; // each TARGET=VALUE
     const char *ssh_config;
-    const char *cflags;
+    const char *cflags, *libs;
+    const char *debian_suite; // whose packages fill the sysroots
     bool audit;
     double memory_limit, folder_limit; // in MiB
     const char *cc;                    // in place of the target's; it may use %{root}

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "suite/hooks.h"
+#include "suite/releases.h"
 #include "suite/tools.h"
 
 #include <stdlib.h>
@@ -203,12 +204,15 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     if (!choose_variant(suite, runtime, lane, error))
         return false;
     const char *root = paired_with(&options->runtime_roots, lane->runtime->name);
-    if (root)
+    bool is_downloaded = !root && tools_downloads_tree(arena, lane);
+    if (root || is_downloaded)
         strings_add(&lane->features, "own-build");
-    bool build_tree = root && tools_is_build_tree(arena, lane, root);
+    releases_choose(suite, options, root || is_downloaded, lane);
+    bool build_tree = is_downloaded || (root && tools_is_build_tree(arena, lane, root));
     if (build_tree)
         strings_add(&lane->features, "build-tree");
     definition_apply(arena, lane->runtime, &lane->features, &lane->settings);
+    releases_apply(suite, options, lane);
     if (build_tree)
         settings_use(arena, &lane->settings, KEY_BINARY, KEY_BUILD_BINARY);
     if (options->worktree)
@@ -217,13 +221,19 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
         use_compiler(arena, options, lane);
     if (options->cflags)
         settings_add(arena, &lane->settings, KEY_CFLAGS, options->cflags);
+    if (options->libs)
+        settings_add(arena, &lane->settings, KEY_LIBS, options->libs);
     if (options->memory_limit)
         settings_set(arena, &lane->settings, KEY_MEMORY_LIMIT,
                      format(arena, "%.15g", options->memory_limit));
     if (options->folder_limit)
         settings_set(arena, &lane->settings, KEY_FOLDER_LIMIT,
                      format(arena, "%.15g", options->folder_limit));
-    if (!settings_check(&lane->settings, error) || !tools_choose_root(arena, root, lane, error))
+    if (!settings_check(&lane->settings, error))
+        return false;
+    if (root && settings_flag(&lane->settings, KEY_DOWNLOADS_TREE))
+        settings_set(arena, &lane->settings, KEY_DOWNLOAD, "");
+    if (!is_downloaded && !tools_choose_root(arena, root, lane, error))
         return false;
     add_declared_features(arena, lane);
     lane->timeout_scale *= settings_number(&lane->settings, KEY_TIMEOUT_SCALE);

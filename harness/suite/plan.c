@@ -79,6 +79,11 @@ static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const
     return true;
 }
 
+static bool is_suite_name(const char *name)
+{
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz")];
+}
+
 static bool add_lanes(Planner *planner, const Strings *runtimes)
 {
     const Suite *suite = planner->suite;
@@ -94,6 +99,8 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
         return false;
     if (!check_pairs(planner, &options->images, TARGET, "--image TARGET=FILE", wanted))
         return false;
+    if (options->debian_suite && !is_suite_name(options->debian_suite))
+        return fail(planner->error, "--debian-suite needs a release's name, such as trixie");
     if (options->ssh_config && !path_exists(options->ssh_config))
         return fail(planner->error, "--ssh-config %s: there is no such file", options->ssh_config);
     for (size_t i = 0; i < targets.count; i++) {
@@ -107,13 +114,27 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
     return true;
 }
 
-static bool runs_under(const Case *subject, const Definition *runtime)
+// Of the runtimes that share an extension, -r chooses.
+static bool runs_under(const Planner *planner, const Case *subject, const Definition *runtime)
 {
-    if (!subject->each_runtime)
-        return equal(subject->runtime, runtime->name);
-    Key key = equal(subject->each_runtime, "abi") ? KEY_ABI : KEY_CODEGEN;
-    const Setting *joined = settings_find(&runtime->general, key);
-    return joined && *joined->value;
+    if (subject->each_runtime) {
+        Key key = equal(subject->each_runtime, "abi") ? KEY_ABI : KEY_CODEGEN;
+        const Setting *joined = settings_find(&runtime->general, key);
+        return joined && *joined->value;
+    }
+    if (equal(subject->runtime, runtime->name))
+        return true;
+    return planner->selection->runtimes.count && runtime_claims(runtime, subject->path);
+}
+
+// A folder may hold helper scripts in such a runtime's language, which are no cases.
+static bool is_passed_over(const Planner *planner, const Entry *entry)
+{
+    if (planner->selection->runtimes.count || entry->is_named)
+        return false;
+    const Definition *runtime =
+        suite_find(planner->suite, RUNTIME, entry->subject.runtime, planner->error);
+    return runtime && settings_flag(&runtime->general, KEY_ONLY_ON_REQUEST);
 }
 
 // The index of the cell, added after its prerequisites if it is new; SIZE_MAX on an error.
@@ -131,7 +152,7 @@ static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
     Cell cell = {.subject = &entry->subject, .lane = lane};
     for (size_t i = 0; i < entry->need_count; i++) {
         const Case *need = &entry->needs[i]->subject;
-        bool is_own = runs_under(need, lane->runtime);
+        bool is_own = runs_under(planner, need, lane->runtime);
         if (!is_own && entry->subject.each_runtime)
             continue;
         size_t other = is_own ? lane_index : find_lane(planner, lane->target, need->runtime);
@@ -174,7 +195,8 @@ static bool add_cells(Planner *planner)
     for (size_t lane = 0; lane < chosen; lane++)
         for (size_t i = 0; i < planner->catalogue.count; i++) {
             const Entry *entry = planner->catalogue.entries[i];
-            if (!entry->selected || !runs_under(&entry->subject, planner->lanes[lane]->runtime))
+            if (!entry->selected ||
+                !runs_under(planner, &entry->subject, planner->lanes[lane]->runtime))
                 continue;
             if (!is_in_shard(planner, entry, planner->lanes[lane]))
                 continue;
@@ -206,12 +228,14 @@ static Strings runtimes_of_cases(Planner *planner)
         return names;
     Strings used = {.arena = arena};
     for (size_t i = 0; i < planner->catalogue.count; i++) {
-        const Entry *entry = planner->catalogue.entries[i];
+        Entry *entry = planner->catalogue.entries[i];
+        if (is_passed_over(planner, entry))
+            entry->selected = false;
         if (entry->selected &&
             (selection->paths.count || strings_have(&names, entry->subject.runtime)))
             strings_add_once(&used, entry->subject.runtime);
         for (size_t j = 0; entry->selected && entry->subject.each_runtime && j < names.count; j++)
-            if (runs_under(&entry->subject,
+            if (runs_under(planner, &entry->subject,
                            suite_find(planner->suite, RUNTIME, names.items[j], planner->error)))
                 strings_add_once(&used, names.items[j]);
     }
@@ -229,7 +253,8 @@ static void warn_of_features(Planner *planner, const Case *subject, const String
             expression_check(condition->text, &names, planner->error);
         for (size_t j = 0; j < names.count; j++) {
             const char *name = names.items[j];
-            if (strings_have(declared, name) || starts_with(name, "hook=") || equal(name, "false"))
+            if (strings_have(declared, name) ||
+                starts_with_any(name, WORDS("hook=", "debian=", "qemu=")) || equal(name, "false"))
                 continue;
             if (!planner->plan->warnings.count)
                 planner->first_warning_line = condition->line;

@@ -1,8 +1,10 @@
 #include "suite/suite.h"
 
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "suite/lane.h"
 #include "suite/routes.h"
 
 #include <ctype.h>
@@ -82,6 +84,13 @@ static const char *find_cache(Arena *arena)
     return path_join(arena, home && *home ? home : path_absolute(arena, ""), ".cache/bringup");
 }
 
+static const char *find_debian_release(Arena *arena)
+{
+    Strings lines =
+        split(arena, file_read(arena, "/etc/os-release", 1 << 16, NULL, &(Error){0}), "\n");
+    return strings_have(&lines, "ID=debian") ? paired_with(&lines, "VERSION_CODENAME") : NULL;
+}
+
 static Strings find_roots(Arena *arena, const char *installed)
 {
     Strings roots = {.arena = arena};
@@ -127,6 +136,7 @@ bool suite_load(Arena *arena, const char *program, Suite *suite, Error *error)
     uname(&machine);
     suite->host_os = canonical_os(arena, machine.sysname);
     suite->host_cpu = canonical_cpu(arena, suite->installed, copy(arena, machine.machine));
+    suite->host_release = find_debian_release(arena);
     suite->roots = find_roots(arena, suite->installed);
     suite->targets = read_all(arena, &suite->roots, TARGET);
     suite->runtimes = read_all(arena, &suite->roots, RUNTIME);
@@ -154,19 +164,29 @@ const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Er
 }
 
 // A runtime's own file outranks one that it is `like`, so a copy does not take over the original.
-typedef enum { CLAIM_NONE, CLAIM_INHERITED, CLAIM_OWN, CLAIM_USERS_OWN } Claim;
+// Beyond that, bringup's cases go to bringup's runtimes, and the user's cases to the user's.
+typedef enum { CLAIM_NONE, CLAIM_INHERITED, CLAIM_OWN, CLAIM_SAME_TREE } Claim;
 
-static Claim claim(const Suite *suite, const Definition *runtime, const char *extension)
+bool runtime_claims(const Definition *runtime, const char *path)
 {
     Arena scratch = {0};
+    const char *extension = path_extension(path);
     Strings claimed = settings_words(&scratch, &runtime->general, KEY_EXTENSIONS);
-    bool claims = strings_have(&claimed, extension) || strings_have(&claimed, extension + 1);
+    bool claims =
+        *extension && (strings_have(&claimed, extension) || strings_have(&claimed, extension + 1));
     arena_free(&scratch);
-    if (!claims)
+    return claims;
+}
+
+static Claim claim(const Suite *suite, const Definition *runtime, const char *path)
+{
+    if (!runtime_claims(runtime, path))
         return CLAIM_NONE;
     if (!equal(settings_find(&runtime->general, KEY_EXTENSIONS)->file, runtime->path))
         return CLAIM_INHERITED;
-    return path_below(runtime->path, suite->installed) ? CLAIM_OWN : CLAIM_USERS_OWN;
+    bool is_shipped_runtime = path_below(runtime->path, suite->installed);
+    bool is_shipped_case = path_below(path, suite->installed);
+    return is_shipped_runtime == is_shipped_case ? CLAIM_SAME_TREE : CLAIM_OWN;
 }
 
 const Definition *suite_runtime_of(const Suite *suite, const char *path)
@@ -175,7 +195,7 @@ const Definition *suite_runtime_of(const Suite *suite, const char *path)
     Claim strongest = CLAIM_NONE;
     for (size_t i = 0; i < suite->runtimes.count && *path_extension(path); i++) {
         const Definition *each = &suite->runtimes.items[i];
-        Claim strength = claim(suite, each, path_extension(path));
+        Claim strength = claim(suite, each, path);
         if (strength > strongest) {
             best = each;
             strongest = strength;
@@ -195,7 +215,7 @@ Strings suite_declared_features(const Suite *suite)
     Arena *arena = suite->arena;
     Strings features = {.arena = arena}, routes = route_names(arena);
     Strings systems = {.arena = arena}, cpus = {.arena = arena};
-    strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc"));
+    strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc", "newer-qemu"));
     strings_add(&systems, suite->host_os);
     strings_add(&cpus, suite->host_cpu);
     for (size_t i = 0; i < suite->targets.count; i++) {

@@ -16,7 +16,8 @@ typedef struct {
     const char *installed; // the folder of the installed targets/, runtimes/, cases/, platform/
     const char *cache;
     const char *host_os, *host_cpu;
-    Strings roots; // folders that hold a targets/, runtimes/ or cases/, nearest first
+    const char *host_release; // "bookworm"; NULL unless this machine runs Debian
+    Strings roots;            // folders that hold a targets/, runtimes/ or cases/, nearest first
     Definitions targets, runtimes;
 } Suite;
 
@@ -27,7 +28,9 @@ bool suite_load(Arena *arena, const char *program, Suite *suite, Error *error);
 // NULL, with a suggestion, if there is none; NULL too if it is broken.
 const Definition *suite_find(const Suite *suite, Noun noun, const char *name, Error *error);
 
-// The runtime that claims the file's extension, or NULL.
+bool runtime_claims(const Definition *runtime, const char *path); // by its extension
+
+// The runtime that runs the file unless -r chooses another that claims it; NULL if none does.
 const Definition *suite_runtime_of(const Suite *suite, const char *path);
 
 // Every feature that some target, route, runtime or variant has.

@@ -151,14 +151,36 @@ bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error
     return true;
 }
 
+// So that every copy of bringup finds what one of them has downloaded.
+static const char *without_installed(Arena *arena, const Lane *lane, const char *command)
+{
+    const char *installed = lane_get(arena, lane, KEY_INSTALLED);
+    for (const char *at; (at = strstr(command, installed));)
+        command = format(arena, "%.*s%s", (int)(at - command), command, at + strlen(installed));
+    return command;
+}
+
 void tools_name_download(Arena *arena, Lane *lane)
 {
     const Setting *download = settings_find(&lane->settings, KEY_DOWNLOAD);
     if (!download || !*download->value)
         return;
-    uint64_t hash = hash_text(0, lane_get(arena, lane, KEY_DOWNLOAD));
+    uint64_t hash =
+        hash_text(0, without_installed(arena, lane, lane_get(arena, lane, KEY_DOWNLOAD)));
     const char *name = format(arena, "downloads/%s", lane->runtime->name);
-    settings_set(arena, &lane->settings, KEY_DOWNLOADED, cache_path(arena, lane, name, hash));
+    const char *folder = cache_path(arena, lane, name, hash);
+    settings_set(arena, &lane->settings, KEY_DOWNLOADED, folder);
+    if (!settings_flag(&lane->settings, KEY_DOWNLOADS_TREE))
+        return;
+    settings_set(arena, &lane->settings, KEY_ROOT, folder);
+    settings_set(arena, &lane->settings, KEY_SHIPPED, folder);
+}
+
+bool tools_downloads_tree(Arena *arena, const Lane *lane)
+{
+    Settings settings = settings_copy(arena, &lane->settings);
+    definition_apply(arena, lane->runtime, &lane->features, &settings);
+    return settings_flag(&settings, KEY_DOWNLOADS_TREE);
 }
 
 bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given)
@@ -181,6 +203,8 @@ static void set_search_path(Arena *arena, Lane *lane)
 {
     Text path = {.arena = arena};
     Strings own = split(arena, getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin", ":");
+    if (*lane_get(arena, lane, KEY_EMULATORS))
+        text_format(&path, "%s/commands:", lane_get(arena, lane, KEY_EMULATORS));
     for (size_t i = 0; i < own.count; i++)
         text_format(&path, "%s%s", i ? ":" : "", path_absolute(arena, own.items[i]));
     if (lane_conda_prefix(arena, lane))
@@ -229,9 +253,12 @@ void tools_check(Arena *arena, Lane *lane)
                *sysroot = lane_get(arena, lane, KEY_SYSROOT);
     if (is_unmade(arena, lane_get(arena, lane, KEY_GUEST)))
         strings_add(&missing, "a guest to boot");
+    bool has_emulators = *lane_get(arena, lane, KEY_EMULATORS);
+    if (is_unmade(arena, lane_get(arena, lane, KEY_EMULATORS)))
+        strings_add(&missing, "that release's qemu");
     if (is_unmade(arena, lane_get(arena, lane, KEY_DOWNLOADED)))
-        strings_add(&missing, lane->runtime->name);
-    if (is_unmade(arena, lane->own_sysroot))
+        strings_add(&missing, lane->label);
+    else if (is_unmade(arena, lane->own_sysroot))
         strings_add(&missing, format(arena, "a sysroot with %s", lane->runtime->name));
     else if (*binary && !lane->route->is_remote && !is_file(binary))
         strings_add(&missing, binary);
@@ -240,7 +267,9 @@ void tools_check(Arena *arena, Lane *lane)
     if (!missing.count)
         return;
     lane->needs_setup = true;
-    lane->unavailable = format(arena, "not installed: %s; run `bringup setup %s -r %s%s`",
+    lane->unavailable = format(arena, "not installed: %s; run `bringup setup %s -r %s%s%s%s`",
                                strings_join(arena, &missing, ", "), lane->target->name, lane->label,
-                               lane->route->boots_guest ? " --route vm" : "");
+                               lane->route->boots_guest ? " --route vm" : "",
+                               has_emulators ? " --debian-suite " : "",
+                               has_emulators ? lane_get(arena, lane, KEY_SYSROOT_SUITE) : "");
 }

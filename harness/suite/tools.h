@@ -15,6 +15,9 @@ void tools_check(Arena *arena, Lane *lane);
 typedef enum { GUEST_HAS_NO_BUILDER, GUEST_UNMADE, GUEST_MADE } GuestState;
 GuestState tools_guest_state(const Suite *suite, const Definition *target);
 
+// Whether the runtime's `download` makes a build tree, which is then its root.
+bool tools_downloads_tree(Arena *arena, const Lane *lane);
+
 // Whether `given` is where the runtime was built, and not where it was installed.
 bool tools_is_build_tree(Arena *arena, const Lane *lane, const char *given);
 
