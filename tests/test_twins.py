@@ -85,7 +85,8 @@ def copy_case(tree, number):
 
 
 def set_up_lanes(numbers):
-    runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton"}
+    runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton",
+                ".java": "openjdk", ".py": "cpython"}
     lanes = {(twin["target"], twin.get("runtime", runtimes.get(Path(twin["case"]).suffix, "c")))
              for twin in (TWINS[number] for number in numbers)}
     for target, runtime in sorted(lanes):
@@ -110,7 +111,8 @@ def run_twins(numbers, run_cells, tmp_path_factory, *flags):
         names = {number: copy_case(tree, number) for number in groups[group]}
         variant = ("-r", runtime) if runtime else ()
         # Only the verdict is checked, and explaining would run each twin again, under a debugger.
-        run = run_cells("cases", "-t", target, "--no-explain", *variant, *flags, cwd=tree)
+        paths = [f"cases/{name}" for name in names.values()]
+        run = run_cells(*paths, "-t", target, "--no-explain", *variant, *flags, cwd=tree)
         return {number: run[name] for number, name in names.items()}
 
     with ThreadPoolExecutor(2) as pool:

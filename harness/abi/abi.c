@@ -1,28 +1,32 @@
 #include "abi/abi.h"
 
+#include "abi/case_writer.h"
 #include "base/hash.h"
 #include "base/path.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { BATCH_SIZE = 200 };
+enum { BATCH_SIZE = 300, FURTHER_SIGNATURES = 200, MOST_OUTLINED_WORDS = 2 };
 
 typedef struct {
-    const Language *language;
-    const char *native_flags;
+    AbiLanguage language;
+    AbiRequest request;
 } Context;
 
+static const char broken_mark[] = "broken = ";
 static const char *const tellings[] = {"when the runtime calls C", "when C calls the runtime back",
                                        "when the runtime invokes it by reflection"};
 
+// The first wrong value of all the rounds; else the right one; NULL if there is none.
 static const char *printed_for(const Strings *lines, const Leaf *leaf)
 {
-    for (size_t i = 0; i < lines->count; i++)
+    const char *value = NULL;
+    for (size_t i = 0; i < lines->count && (!value || leaf_has_value(leaf, value)); i++)
         if (starts_with(lines->items[i], leaf->path) &&
             starts_with(lines->items[i] + strlen(leaf->path), " = "))
-            return lines->items[i] + strlen(leaf->path) + strlen(" = ");
-    return NULL;
+            value = lines->items[i] + strlen(leaf->path) + strlen(" = ");
+    return value;
 }
 
 static const char *describe_wrong(Arena *arena, const Leaves *leaves, const Leaf *wrong,
@@ -31,6 +35,8 @@ static const char *describe_wrong(Arena *arena, const Leaves *leaves, const Leaf
     Text text = {.arena = arena};
     const char *received = printed_for(lines, wrong);
     text_format(&text, "%s: expected %s, received %.40s", wrong->path, wrong->value, received);
+    if (strings_have(lines, format(arena, "%s = %s", wrong->path, wrong->value)))
+        text_add(&text, " once the call was hot");
     for (EACH(const Leaf, leaf, leaves->items, leaves->count))
         if (leaf_has_value(leaf, received))
             text_format(&text, ", which is the value of %s", leaf->path);
@@ -47,6 +53,12 @@ Answer abi_judge(const Generator *self, Arena *arena, Check check, size_t number
     Signature signature = signature_parse(arena, check.text);
     Leaves leaves = signature_leaves(arena, &signature, number);
     const char *when = "";
+    // A broken rule may be why a value is wrong, or why it was printed wrongly.
+    for (size_t i = 0; i < lines->count; i++)
+        if (starts_with(lines->items[i], broken_mark)) {
+            const char *rule = lines->items[i] + strlen(broken_mark);
+            return (Answer){CHECK_WRONG, .detail = rule, .assertion = rule};
+        }
     for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
         const char *received = printed_for(lines, leaf);
         if (received && !leaf_has_value(leaf, received))
@@ -60,14 +72,14 @@ Answer abi_judge(const Generator *self, Arena *arena, Check check, size_t number
 static const char *batch(const Generator *self, Arena *arena, const Check *checks, size_t count)
 {
     const Context *context = self->context;
-    return write_batch(arena, context->language, checks, count, context->native_flags);
+    return write_batch(arena, &context->language, (Checks){(Check *)checks, count},
+                       context->request.native_flags);
 }
 
 static bool can_check(const Generator *self, Arena *arena, Check check)
 {
     const Context *context = self->context;
-    Signature signature = signature_parse(arena, check.text);
-    return context->language->can_check(&signature, (Direction)check.kind);
+    return abi_language_can_check(arena, &context->language, check.text, (Direction)check.kind);
 }
 
 static Checks simplify(const Generator *self, Arena *arena, Check check, const Answer *answer,
@@ -87,7 +99,7 @@ static Checks simplify(const Generator *self, Arena *arena, Check check, const A
 static const char *spell(const Generator *self, Arena *arena, Check check)
 {
     (void)self;
-    return c_prototype(arena, check.text);
+    return signature_prototype(arena, check.text);
 }
 
 static const char *describe(const Generator *self, Arena *arena, Check check, const char *detail)
@@ -98,44 +110,40 @@ static const char *describe(const Generator *self, Arena *arena, Check check, co
 static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
 {
     const Context *context = self->context;
-    const Language *language = context->language;
+    const AbiLanguage *language = &context->language;
     const char *story = format(arena, "Every value arrives intact %s:\n  %s", tellings[check.kind],
                                spell(self, arena, check));
-    return (Reproducer){format(arena, "%s-%s-%08" PRIx32 "%s", language->name,
-                               direction_name((Direction)check.kind),
-                               (uint32_t)hash_text(0, check.text), language->extension),
-                        write_reproducer(arena, language, check, story, context->native_flags)};
+    return (Reproducer){
+        format(arena, "%s-%s-%08" PRIx32 "%s", language->name,
+               direction_name((Direction)check.kind), (uint32_t)hash_text(0, check.text),
+               language->extension),
+        write_reproducer(arena, language, check, story, context->request.native_flags)};
 }
 
-bool abi_generator(Arena *arena, const Lane *lane, const char *native_flags, Generator *generator,
-                   Error *error)
+// Only a signature that is nearly as small as it can be says enough about its fault.
+static const char *name_fault(const Generator *self, Arena *arena, Check check,
+                              const Answer *answer)
 {
-    Context *context = arena_alloc(arena, sizeof *context);
-    *context = (Context){language_find(lane_get(arena, lane, KEY_ABI)), native_flags};
-    if (!context->language)
-        return fail(error,
-                    "%s: `abi` cannot write programs for %s; its key 'abi' must be c, libffi, "
-                    "csharp or lua",
-                    path_shown(arena, lane->runtime->path), lane->label);
-    *generator = (Generator){.name = "abi",
-                             .noun = "signatures",
-                             .extension = context->language->extension,
-                             .batch_size = BATCH_SIZE,
-                             .context = context,
-                             .write_batch = batch,
-                             .judge = abi_judge,
-                             .simplify = simplify,
-                             .write_reproducer = reproducer,
-                             .spell = spell,
-                             .describe = describe};
-    return true;
+    (void)self;
+    if (answer->assertion)
+        return answer->assertion;
+    Signature signature = signature_parse(arena, check.text);
+    size_t aggregates = type_is_aggregate(signature.result);
+    for (size_t i = 0; i < signature.parameters.count; i++)
+        aggregates += type_is_aggregate(signature.parameters.items[i]);
+    const char *outline = signature_outline(arena, check.text);
+    size_t kinds = split_words(arena, outline).count - (strstr(outline, "crowd") != NULL);
+    if (aggregates > 1 || kinds > MOST_OUTLINED_WORDS)
+        return format(arena, "%d %s", check.kind, check.text);
+    return format(arena, "%s%s", check.kind == RUNTIME_INVOKES ? "invoke " : "", outline);
 }
 
-Lot abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t count)
+static Lot make_lot(Arena *arena, const Generator *generator, size_t first, size_t count)
 {
-    Strings texts = signatures_generate(arena, seed, count);
+    const Context *context = generator->context;
+    Strings texts = signatures_generate(arena, context->request.seed, first + count);
     Lot lot = {.names.arena = arena};
-    for (size_t i = 0; i < texts.count; i++)
+    for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
             Check check = {texts.items[i], direction};
             if (!can_check(generator, arena, check))
@@ -147,4 +155,61 @@ Lot abi_checks(Arena *arena, const Generator *generator, uint64_t seed, size_t c
                                (uint32_t)hash_text(0, check.text) >> 8));
         }
     return lot;
+}
+
+Lot abi_checks(Arena *arena, const Generator *generator)
+{
+    const Context *context = generator->context;
+    return make_lot(arena, generator, 0, context->request.count);
+}
+
+static Lot make_more(const Generator *self, Arena *arena, size_t number)
+{
+    const Context *context = self->context;
+    return make_lot(arena, self, context->request.count + number * FURTHER_SIGNATURES,
+                    FURTHER_SIGNATURES);
+}
+
+bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator *generator,
+                   Error *error)
+{
+    Context *context = arena_alloc(arena, sizeof *context);
+    context->request = request;
+    bool good = abi_language_load(arena, lane, &context->language, error);
+    *generator = (Generator){.name = "abi",
+                             .noun = "signatures",
+                             .extension = context->language.extension,
+                             .batch_size = BATCH_SIZE,
+                             .context = context,
+                             .write_batch = batch,
+                             .judge = abi_judge,
+                             .simplify = simplify,
+                             .write_reproducer = reproducer,
+                             .spell = spell,
+                             .describe = describe,
+                             .make_more = make_more,
+                             .name_fault = name_fault};
+    return good;
+}
+
+void abi_release(const Generator *generator)
+{
+    Context *context = generator->context;
+    abi_language_free(&context->language);
+}
+
+const AbiLanguage *abi_language(const Generator *generator)
+{
+    const Context *context = generator->context;
+    return &context->language;
+}
+
+const char *abi_limits(Arena *arena, const Lane *lane)
+{
+    if (*lane_get(arena, lane, KEY_SHIM))
+        return NULL;
+    return format(arena,
+                  "%s has no shim, so only values are checked: not callee-saved registers, the "
+                  "stack's alignment or widening",
+                  lane->target->name);
 }

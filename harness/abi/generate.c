@@ -11,6 +11,24 @@ static const char *repeated(Arena *arena, const char *type, int count)
     return text_string(&text);
 }
 
+// Short ones, which a JIT compiles inline and across which the runtime keeps live values.
+static void add_inline_calls(Strings *all)
+{
+    for (const char *scalar = SCALARS; *scalar; scalar++)
+        strings_add(all, format(all->arena, "%c %c", *scalar, *scalar));
+    strings_add_all(all, WORDS("v", "d d d d", "f f f f", "l i l", "v b B h H", "i d i f l",
+                               "d i . d d", "v i . i l d p"));
+}
+
+// A union's members compete for the register bank, and the first may be the smaller.
+static void add_unions(Strings *all)
+{
+    static const char *const unions[] = {"(if)",    "(fi)",  "(df)",    "(fd)",    "(dl)",
+                                         "({ff}d)", "(b3i)", "({dd}l)", "{(fi)f}", "({ff}f)"};
+    for (size_t i = 0; i < COUNT(unions); i++)
+        strings_add(all, format(all->arena, "%s i %s f", unions[i], unions[i]));
+}
+
 // ABIs have 3 to 8 integer registers for arguments, and 2 to 16 for floating point. Each shape is
 // put first, and then where it just fits a bank or just does not, with something after it.
 static void add_systematic(Strings *all)
@@ -40,13 +58,16 @@ static void add_systematic(Strings *all)
     }
     strings_add(all, "d i . d i l");
     strings_add(all, format(arena, "i p .%s", repeated(arena, "d l", 9)));
+    add_inline_calls(all);
+    add_unions(all);
 }
 
 static void add_type(Text *text, uint64_t *state, int depth)
 {
     static const char *const alphabets[] = {SCALARS, SCALARS, "f", "d", "fd", "bBhH"};
     const char *alphabet = alphabets[random_below(state, COUNT(alphabets))];
-    text_add_char(text, '{');
+    bool is_union = random_below(state, 12) == 0;
+    text_add_char(text, is_union ? '(' : '{');
     for (size_t members = 1 + random_below(state, depth ? 2 : 4); members--;) {
         size_t kind = random_below(state, 8);
         if (kind == 0 && depth < 2) {
@@ -57,7 +78,7 @@ static void add_type(Text *text, uint64_t *state, int depth)
             text_add_char(text, (char)('2' + random_below(state, 3)));
         text_add_char(text, alphabet[random_below(state, strlen(alphabet))]);
     }
-    text_add_char(text, '}');
+    text_add_char(text, is_union ? ')' : '}');
 }
 
 static void add_any(Text *text, uint64_t *state, const char *scalars, bool structs)
@@ -89,6 +110,13 @@ static const char *random_signature(Arena *arena, uint64_t *state)
         add_any(&text, state, "ildpIL", false);
     }
     return text.bytes;
+}
+
+size_t signatures_systematic_count(Arena *arena)
+{
+    Strings all = {.arena = arena};
+    add_systematic(&all);
+    return all.count;
 }
 
 Strings signatures_generate(Arena *arena, uint64_t seed, size_t count)

@@ -23,14 +23,20 @@ const char *direction_name(Direction direction)
     return (const char *[]){"call", "callback", "invoke"}[direction];
 }
 
+bool type_is_aggregate(const char *type)
+{
+    return *type == '{' || *type == '(';
+}
+
 Strings type_members(Arena *arena, const char *type)
 {
     Strings members = {.arena = arena};
-    for (const char *at = type + 1, *start = at; *type == '{' && *at != '}'; start = at) {
+    for (const char *at = type + 1, *start = at; type_is_aggregate(type) && !strchr("})", *at);
+         start = at) {
         at += isdigit((unsigned char)*at) != 0;
         int depth = 0;
         do
-            depth += (*at == '{') - (*at == '}');
+            depth += type_is_aggregate(at) - (*at == '}' || *at == ')');
         while (at++, depth);
         strings_add(&members, copy_bytes(arena, start, (size_t)(at - start)));
     }
@@ -72,7 +78,7 @@ static void add_leaves(Arena *arena, const char *type, const char *path, size_t 
                        Leaves *leaves)
 {
     Strings members = type_members(arena, type);
-    for (size_t i = 0; i < members.count; i++)
+    for (size_t i = 0; i < members.count && (*type == '{' || !i); i++)
         add_leaves(arena, members.items[i], format(arena, "%s.m%zu", path, i), salt, leaves);
     for (int i = 0; isdigit((unsigned char)*type) && i < *type - '0'; i++)
         add_leaves(arena, type + 1, format(arena, "%s[%d]", path, i), salt, leaves);

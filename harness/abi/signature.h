@@ -2,7 +2,8 @@
 //
 // A signature is its result and then its parameters, with spaces between: "d f {dddd}". A scalar
 // is one letter, and "v" is no result. A struct is its members in braces; in one, a digit before a
-// scalar makes it an array. A "." among the parameters starts the variadic ones.
+// scalar makes it an array. A union is the same in parentheses, and only its first member is
+// given a value. A "." among the parameters starts the variadic ones.
 #ifndef ABI_SIGNATURE_H
 #define ABI_SIGNATURE_H
 
@@ -25,7 +26,9 @@ typedef struct {
 Signature signature_parse(Arena *arena, const char *text);
 const char *direction_name(Direction direction); // "call", "callback", "invoke"
 
-// A struct's members, each with its digit if it is an array.
+bool type_is_aggregate(const char *type); // a struct or a union
+
+// An aggregate's members, each with its digit if it is an array.
 Strings type_members(Arena *arena, const char *type);
 
 // One scalar inside an argument or a result, and the value that it is given.
@@ -45,6 +48,14 @@ typedef struct {
 Leaves signature_leaves(Arena *arena, const Signature *signature, size_t salt);
 bool leaf_is_result(const Leaf *leaf);
 bool leaf_has_value(const Leaf *leaf, const char *printed);
+
+const char *signature_prototype(Arena *arena, const char *text); // in C
+
+// What signatures that have been cut down for one fault have in common: the kinds of their
+// parameters, without the sizes and the counts by which they reach the same registers.
+const char *signature_outline(Arena *arena, const char *text);
+
+size_t signatures_systematic_count(Arena *arena);
 
 // The first `count` signatures for a seed: a pass over the register boundaries, then random ones.
 // They are the same on every machine.

@@ -16,6 +16,8 @@ size_t signature_weight(const char *text)
             weight += times * (30 + (size_t)(scalar - SCALARS));
         else if (*at == ' ')
             weight += 40;
+        else if (*at == '(')
+            weight += 2;
         else if (*at != 'v')
             weight++;
     }
@@ -26,9 +28,9 @@ size_t signature_weight(const char *text)
 static bool is_valid(const char *text)
 {
     const char *dot = strchr(text, '.');
-    if (strstr(text, "{}") || *text == ' ')
+    if (strstr(text, "{}") || strstr(text, "()") || *text == ' ')
         return false;
-    return !dot || (dot > strchr(text, ' ') + 1 && dot[1] && !strpbrk(dot - 2, "{}bBhHf"));
+    return !dot || (dot > strchr(text, ' ') + 1 && dot[1] && !strpbrk(dot - 2, "{}()bBhHf"));
 }
 
 typedef struct {
@@ -61,9 +63,11 @@ static void simplify_type(Search *search, const char *type, size_t length, bool 
         replace(search, type, 2, memset(arena_alloc(arena, 10), type[1], (size_t)(*type - '0')));
         simplify_type(search, type + 1, 1, false);
     }
-    if (*type == '{' && (nested || type[1] == '{') &&
+    if (type_is_aggregate(type) && (nested || type_is_aggregate(type + 1)) &&
         (nested || type_members(arena, type).count == 1))
         replace(search, type, length, copy_bytes(arena, type + 1, length - 2));
+    if (*type == '(')
+        replace(search, type, length, format(arena, "{%.*s}", (int)length - 2, type + 1));
     Strings members = type_members(arena, type);
     for (size_t i = 0, at = 1; i < members.count; at += strlen(members.items[i++]))
         simplify_type(search, type + at, strlen(members.items[i]), true);
@@ -86,7 +90,7 @@ static void keep_few(Search *search, const Signature *signature)
     for (size_t i = 0; i < parameters->count; i++) {
         offer(search, format(arena, "v %s", parameters->items[i]));
         for (size_t j = i + 1; j < parameters->count && parameters->count <= MOST_PAIRED; j++)
-            if (*parameters->items[i] == '{' || *parameters->items[j] == '{')
+            if (type_is_aggregate(parameters->items[i]) || type_is_aggregate(parameters->items[j]))
                 offer(search, format(arena, "v %s %s", parameters->items[i], parameters->items[j]));
     }
 }

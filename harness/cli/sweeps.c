@@ -7,6 +7,7 @@
 #include "cache/cache.h"
 #include "cli/outputs.h"
 #include "results/read.h"
+#include "route/notes.h"
 #include "run/about.h"
 #include "setup/ready.h"
 #include "sweep/baseline.h"
@@ -24,6 +25,8 @@ void sweeps_start(SweepCommand *command, const Option *table)
     const Option shared[] = {
         {"--seed", 0, "N", "which random ones (default: 1)", .text = &seed},
         {"--count", 0, "N", "how many to draw (default: 200)", .text = &count},
+        {"--minutes", 0, "M", "go on with random ones until this long has passed",
+         .number = &command->minutes},
         {"--baseline", 0, "DIR", "fail only on findings that that sweep did not have",
          .text = &command->baseline},
         {"--output", 'o', "DIR", "the run's folder (default: a dated one in reports/)",
@@ -164,8 +167,41 @@ static bool prepare(const SweepCommand *command, Plan *plan, Results *baseline, 
     return outputs_open(invocation, command->output, journal);
 }
 
+static int finish_cell(const Workspace *workspace, const Review *review)
+{
+    fputs(review->report, stdout);
+    if (review->wrong)
+        notes_add(workspace->notes, "wrong", review->wrong);
+    else if (review->known)
+        notes_add(workspace->notes, "expected", review->known);
+    else if (review->unsupported)
+        notes_add(workspace->notes, "unsupported", review->unsupported);
+    return review->wrong || review->known ? EXIT_UNEXPECTED : 0;
+}
+
+// As a step of a case, it judges the cell's own lane, and shrinks nothing.
+static int run_in_cell(const SweepCommand *command, const char *folder)
+{
+    Arena *arena = command->invocation->arena;
+    Error *error = &command->invocation->error;
+    Workspace workspace;
+    if (!workspace_load(arena, folder, &workspace, error))
+        return cli_fail(error, EXIT_TROUBLE);
+    Lane lane = workspace_lane(arena, &workspace);
+    Review review;
+    signals_catch_interrupts();
+    if (command->review(command, &lane, path_join(arena, workspace.folder, "batches"), &review,
+                        error))
+        return finish_cell(&workspace, &review);
+    notes_add(workspace.notes, "trouble", error->text);
+    return cli_fail(error, EXIT_TROUBLE);
+}
+
 int sweeps_run(SweepCommand *command)
 {
+    const char *cell = getenv(WORKSPACE_VARIABLE);
+    if (cell && !command->invocation->selection.targets.count)
+        return run_in_cell(command, cell);
     Plan plan;
     Journal journal;
     Results baseline = {0};

@@ -3,6 +3,7 @@
 #define CLI_SWEEPS_H
 
 #include "cli/cli.h"
+#include "sweep/review.h"
 #include "sweep/sweep.h"
 
 #include <stdint.h>
@@ -23,6 +24,8 @@ struct SweepCommand {
     bool (*make_generator)(const SweepCommand *command, const Lane *lane, Sweep *sweep,
                            Error *error);
     Lot (*make_lot)(const SweepCommand *command, const Generator *generator);
+    bool (*review)(const SweepCommand *command, const Lane *lane, const char *folder,
+                   Review *review, Error *error);
     void (*release)(const Generator *generator); // may be NULL
 };
 
@@ -30,7 +33,8 @@ struct SweepCommand {
 // after --help, and on an error.
 void sweeps_start(SweepCommand *command, const Option *table);
 
-// Sweeps each lane and prints the report. Returns the exit status.
+// Sweeps each lane and prints the report. As a step of a case, and without -t, it reviews that
+// cell's lane instead. Returns the exit status.
 int sweeps_run(SweepCommand *command);
 
 #endif

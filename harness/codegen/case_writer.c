@@ -17,7 +17,9 @@ static const char *with_space(Arena *arena, const char *words)
 
 static const char *exec_command(Arena *arena, const Language *language, const Source *source)
 {
-    return format(arena, "%%exec%s", with_space(arena, source->native ? language->exec_flags : ""));
+    return format(arena, "%%exec%s%s",
+                  with_space(arena, source->native ? language->exec_flags : ""),
+                  with_space(arena, language->run_flags));
 }
 
 // C's side goes in comments, so that the case is one file.

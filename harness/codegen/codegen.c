@@ -9,7 +9,12 @@
 
 #include <string.h>
 
-enum { BATCH_SIZE = 500, FURTHER_PROGRAMS = 200, MOST_SUSPECT_WORDS = 3 };
+enum {
+    BATCH_SIZE = 500,
+    MATRIX_BATCH_SIZE = 10000,
+    FURTHER_PROGRAMS = 200,
+    MOST_SUSPECT_WORDS = 3
+};
 
 static const char random_kind[] = "random";
 
@@ -181,6 +186,11 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
     if (!language_load(arena, lane, &context->language, error))
         return false;
     generator->extension = language->extension;
+    // A cell of the matrix has one CPU, so more batches would only start the runtime more often.
+    if (request->is_for_matrix)
+        generator->batch_size = MATRIX_BATCH_SIZE;
+    if (language->batch_size && language->batch_size < generator->batch_size)
+        generator->batch_size = language->batch_size;
     if (*language->breakpoint && !language->is_interpreted)
         generator->breakpoint = language->breakpoint;
     return true;

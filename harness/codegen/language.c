@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
+#include "sweep/template.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,9 +13,10 @@
 
 enum { FRAME_LIMIT = 1 << 20, DEFAULT_SLOTS = 1024 };
 
-static const char language_keys[] = "comment compile-flags exec-flags breakpoint matrix-step "
-                                    "matrix-share most-variables narrows-reals "
-                                    "reports-exceptions tiered interpreted";
+static const char language_keys[] =
+    "comment compile-flags exec-flags run-flags batch-size breakpoint matrix-step "
+    "matrix-share most-variables narrows-reals "
+    "reports-exceptions tiered interpreted";
 static const char structure_keys[] = "function native import parameter local column argument "
                                      "signature entry  import-parameter native-name";
 
@@ -26,24 +28,11 @@ typedef struct {
     Error *error;
 } Reader;
 
-// A value is one line of its file, so \n stands for a line break.
-static const char *with_line_breaks(Arena *arena, const char *value)
-{
-    Text text = {.arena = arena};
-    for (const char *at; (at = strstr(value, "\\n")); value = at + strlen("\\n")) {
-        bool escaped = at > value && at[-1] == '\\';
-        text_add_bytes(&text, value, (size_t)(at - value));
-        text_add(&text, escaped ? "n" : "\n");
-    }
-    text_add(&text, value);
-    return text_string(&text);
-}
-
 static void set_template(Reader *reader, const char *section, const IniEntry *entry)
 {
     json_object_set_new(reader->language->templates,
                         format(reader->arena, "%s %s", section, entry->key),
-                        json_text(with_line_breaks(reader->arena, entry->value)));
+                        json_text(template_from_value(reader->arena, entry->value)));
 }
 
 static bool reject(Reader *reader, const IniEntry *entry, const char *what, const char *word,
@@ -120,7 +109,7 @@ static bool check_keys(Reader *reader, size_t heading, const char *allowed, cons
 static const char *template_under(Reader *reader, size_t heading, const char *key)
 {
     const char *value = ini_value_under(&reader->ini, heading, key);
-    return with_line_breaks(reader->arena, value ? value : "");
+    return template_from_value(reader->arena, value ? value : "");
 }
 
 static bool is_yes(const char *value)
@@ -246,6 +235,8 @@ static bool take_settings(Reader *reader)
     language->comment = setting(language, "comment");
     language->compile_flags = setting(language, "compile-flags");
     language->exec_flags = setting(language, "exec-flags");
+    language->run_flags = setting(language, "run-flags");
+    language->batch_size = strtoul(setting(language, "batch-size"), NULL, 10);
     language->breakpoint = setting(language, "breakpoint");
     language->matrix_step = step > 0 ? (size_t)step : 1;
     language->most_variables = most > 0 ? (size_t)most : SIZE_MAX;

@@ -36,6 +36,8 @@ typedef struct Language {
     const char *frame;         // the template of a whole program
     const char *compile_flags; // for %compile
     const char *exec_flags;    // for %exec, where there is C to call
+    const char *run_flags;     // for %exec, whether or not the program calls C
+    size_t batch_size;         // the most programs that one source file may have; 0 for any number
     const char *breakpoint;    // what `debug --break` calls a reproducer's function; or ""
     size_t most_variables;
     size_t matrix_step;  // as Builder.constant_step, for `bringup run`

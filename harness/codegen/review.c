@@ -113,8 +113,6 @@ bool codegen_review(Arena *arena, const Lane *lane, const CodegenRequest *reques
     Generator generator;
     Batches batches = {arena, lane, &generator, folder, .jobs = 1};
     bool good = codegen_generator(arena, lane, request, &generator, error);
-    // The cell has one CPU, so more batches would only start the runtime more often.
-    generator.batch_size = 10000;
     if (good)
         good = run_and_review(&batches, request, review, error);
     batches_end(&batches);

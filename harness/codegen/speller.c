@@ -1,6 +1,6 @@
 #include "codegen/speller.h"
 
-#include "codegen/template.h"
+#include "sweep/template.h"
 
 #include <ctype.h>
 #include <math.h>

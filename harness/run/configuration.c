@@ -19,7 +19,7 @@ static const Key idle_keys[] = {
 static const Key machine_keys[] = {KEY_HOST,     KEY_SHELL,       KEY_IMAGE,        KEY_IMAGE_USER,
                                    KEY_ROOT,     KEY_SHIPPED,     KEY_SYSROOT,      KEY_HOST_OS,
                                    KEY_HOST_CPU, KEY_ACCELERATOR, KEY_TIMEOUT_SCALE};
-static const Key hook_keys[] = {KEY_EMITTER, KEY_CONTEXT, KEY_STACK, KEY_MEMORY};
+static const Key hook_keys[] = {KEY_EMITTER, KEY_CONTEXT, KEY_STACK, KEY_MEMORY, KEY_SHIM};
 
 static bool is_among(Key key, const Key *keys, size_t count)
 {

@@ -16,6 +16,7 @@ static const struct {
     {KEY_CONTEXT, "context_", "BRINGUP_CONTEXT_FILE"},
     {KEY_STACK, "stack_", "BRINGUP_STACK_FILE"},
     {KEY_MEMORY, "memory_", "BRINGUP_MEMORY_FILE"},
+    {KEY_SHIM, "shim_", "BRINGUP_SHIM_FILE"},
 };
 
 static const char *platform_folder(Arena *arena, const Settings *settings)
@@ -103,15 +104,26 @@ static bool scan(const char *path, const char *platform, int depth, Strings *fea
     return true;
 }
 
+// A Linux target that names no shim gets its CPU's, if there is one.
+static void choose_shim(Arena *arena, Settings *settings, const char *platform)
+{
+    const char *name = format(arena, "shim/%s.h", settings_get(arena, settings, KEY_CPU));
+    if (settings_find(settings, KEY_SHIM) || !is_file(path_join(arena, platform, name)))
+        return;
+    if (equal(settings_get(arena, settings, KEY_OS), "linux"))
+        settings_set(arena, settings, KEY_SHIM, path_join(arena, platform, name));
+}
+
 bool hooks_resolve(Arena *arena, Settings *settings, Strings *features, Error *error)
 {
     const char *platform = platform_folder(arena, settings);
+    choose_shim(arena, settings, platform);
     for (size_t i = 0; i < COUNT(kinds); i++) {
         const char *name = settings_get(arena, settings, kinds[i].key);
         const Setting *setting = settings_find(settings, kinds[i].key);
         if (!*name)
             continue;
-        const char *path = locate(arena, name, setting->file, platform);
+        const char *path = locate(arena, name, setting->file ? setting->file : name, platform);
         // A computed name, such as the host's, may well have no file yet.
         if (!path && !strstr(setting->value, "%{"))
             return fail_at(

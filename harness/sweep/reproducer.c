@@ -38,7 +38,9 @@ Result reproduce(const Batches *batches, Check check, const CellOptions *options
     Error error;
     if (!write_case(arena, &reproducer, &subject, &error))
         return (Result){.verdict = {STATUS_UNRESOLVED, .reason = copy(arena, error.text)}};
-    Verdict verdict = cell_run_isolated(arena, &cell, options);
+    CellOptions watched = *options;
+    watched.no_evidence = batches_answer(batches, check)->kind != CHECK_CRASHED;
+    Verdict verdict = cell_run_isolated(arena, &cell, &watched);
     Verdict brief = {verdict.status, verdict.reason, .seconds = verdict.seconds};
     if (!status_is_red(verdict.status)) {
         remove_tree(subject.path);
@@ -47,6 +49,7 @@ Result reproduce(const Batches *batches, Check check, const CellOptions *options
     Result result = cell_result(arena, &cell, &verdict, options);
     result.source = result.finding.reproducer = subject.path;
     result.verdict = brief;
+    result.verdict.explanation.evidence = verdict.explanation.evidence;
     result.verdict.reason =
         generator->describe(generator, arena, check, detail_alone(batches, check, &verdict));
     return result;

@@ -273,7 +273,12 @@ bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *er
         return record_obstacle(&state, STATUS_UNSUPPORTED, lane->unavailable);
     if (lane->trouble)
         return record_obstacle(&state, STATUS_UNRESOLVED, lane->trouble);
+    if (sweep->limits)
+        sweep->announce(sweep->limits);
     bool good = sweep_checks(&state);
+    if (good && sweep->limits)
+        good = record(&state, format(arena, "%s/convention", sweep->generator.name),
+                      (Result){.verdict = {STATUS_UNSUPPORTED, sweep->limits}});
     batches_end(&state.batches);
     return good;
 }

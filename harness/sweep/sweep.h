@@ -13,8 +13,9 @@ typedef struct {
     const Lane *lane; // it must have been made ready
     Generator generator;
     Lot lot;
-    const char *scope; // for the progress line: "200 signatures"; NULL to count the checks
-    double seconds;    // it goes on with the generator's further lots until they have passed
+    const char *scope;  // for the progress line: "200 signatures"; NULL to count the checks
+    const char *limits; // what cannot be checked on this lane; or NULL
+    double seconds;     // it goes on with the generator's further lots until they have passed
     size_t jobs;
     bool shrink;
     bool inquire; // look for each finding's cure and native code

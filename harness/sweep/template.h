@@ -1,6 +1,6 @@
 // Templates, in which ${name} and $1 stand for text, and $$ for a dollar sign.
-#ifndef CODEGEN_TEMPLATE_H
-#define CODEGEN_TEMPLATE_H
+#ifndef SWEEP_TEMPLATE_H
+#define SWEEP_TEMPLATE_H
 
 #include "base/text.h"
 
@@ -11,5 +11,8 @@ typedef const char *TemplateLookup(const void *context, const char *name);
 // a name, which stood for nothing, is left out.
 const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up,
                           const void *context);
+
+// A value is one line of its INI file, so \n in it stands for a line break.
+const char *template_from_value(Arena *arena, const char *value);
 
 #endif

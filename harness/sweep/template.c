@@ -1,4 +1,4 @@
-#include "codegen/template.h"
+#include "sweep/template.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -55,4 +55,18 @@ const char *template_fill(Arena *arena, const char *template, TemplateLookup *lo
     }
     text_add_char(&out, '\0');
     return out.bytes;
+}
+
+const char *template_from_value(Arena *arena, const char *value)
+{
+    Text text = {.arena = arena};
+    for (const char *at; (at = strstr(value, "\\n")); value = at + strlen("\\n")) {
+        bool escaped = at > value && at[-1] == '\\';
+        // A value that goes on in the file's next line has a space there.
+        bool follows_space = at > value && at[-1] == ' ';
+        text_add_bytes(&text, value, (size_t)(at - value) - follows_space);
+        text_add(&text, escaped ? "n" : "\n");
+    }
+    text_add(&text, value);
+    return text_string(&text);
 }

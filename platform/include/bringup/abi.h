@@ -1,0 +1,69 @@
+// What C shares in the programs that `bringup abi` writes. A value is printed in the first round of
+// calls, and after that only if it is wrong.
+#ifndef BRINGUP_ABI_H
+#define BRINGUP_ABI_H
+
+#ifndef ABI_WITHOUT_SHIM
+#include <bringup/shim.h>
+#endif
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifndef CONVENTION
+#define CONVENTION
+#endif
+
+enum { GUARD_NOTHING, GUARD_HANGS, GUARD_ALL };
+enum { MOST_LATE_LINES = 50 };
+
+static int abi_round, abi_late_lines;
+
+static inline void next_round(void)
+{
+    abi_round++;
+}
+
+static inline int is_worth_showing(int is_right)
+{
+    return abi_round <= 1 || (!is_right && abi_late_lines++ < MOST_LATE_LINES);
+}
+
+// With one decimal if that gives it back exactly, and else with all.
+static inline const char *real_text(double real)
+{
+    static char text[400];
+    snprintf(text, sizeof text, "%.1f", real);
+    if (strtod(text, NULL) != real)
+        snprintf(text, sizeof text, "%.17g", real);
+    return text;
+}
+
+#define SHOW(format, x, right, value)                                                              \
+    (is_worth_showing((x) == (right)) ? (printf(#x " = " format "\n", value), fflush(stdout)) : 0)
+#define SIGNED(x, right) SHOW("%lld", x, right, (long long)(x))
+#define UNSIGNED(x, right) SHOW("%llu", x, right, (unsigned long long)(x))
+#define POINTER(x, right) SHOW("%llu", x, right, (unsigned long long)(uintptr_t)(x))
+#define REAL(x, right) SHOW("%s", x, right, real_text(x))
+
+// In a batch, a crash must end the process at once, whatever handlers the runtime has, and so must
+// a hang.
+static inline void begin_check(int number, int guard)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+    for (size_t i = 0; guard == GUARD_ALL && i < sizeof fatal / sizeof *fatal; i++)
+        signal(fatal[i], SIG_DFL);
+    if (guard != GUARD_NOTHING) {
+        signal(SIGALRM, SIG_DFL);
+        alarm(10);
+    }
+    abi_round = abi_late_lines = 0;
+    printf("\nbegin %d\n", number);
+    fflush(stdout);
+}
+
+#endif

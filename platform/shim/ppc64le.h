@@ -1,0 +1,2 @@
+// Little-endian 64-bit PowerPC.
+#include "ppc64.h"
