@@ -79,7 +79,7 @@ def test_a_crash_has_its_evidence(faulty):
 
 def test_a_hang_has_each_threads_stack(faulty):
     stacks = " ".join(faulty["deadlock.c"]["evidence"]["backtrace"])
-    assert "worker" in stacks and "main" in stacks
+    assert stacks.count("lwp_park") == 2 and "pthread" in stacks
 
 
 def test_signals_keep_their_names_and_no_stale_address_is_shown(faulty):

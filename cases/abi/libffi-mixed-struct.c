@@ -3,6 +3,7 @@
 // NEEDS: boot/output.c
 // REQUIRES: variant=libffi && cpu=x86_64
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: libffi 3.4.4 loses the first double if a mixed struct takes the last integer register
 // FAILS-WITH: CHECK. a1 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=arm
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT does not put a float in the single register that a double skipped
 -- FAILS-WITH: CHECK. a2 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

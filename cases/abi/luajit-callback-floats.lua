@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=arm
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: a callback gets its first float in place of its second
 -- FAILS-WITH: CHECK. a1 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=arm
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT misplaces a double that follows a struct which went to the stack
 -- FAILS-WITH: CHECK. a8 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

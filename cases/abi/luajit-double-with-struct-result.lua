@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=mipsel
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT misplaces a first double when the result is a struct
 -- FAILS-WITH: CHECK. a0 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

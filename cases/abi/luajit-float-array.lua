@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=arm || cpu=aarch64
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT does not pass a struct with an array of doubles in floating-point registers
 -- FAILS-WITH: CHECK. a0.m0\[0\] =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

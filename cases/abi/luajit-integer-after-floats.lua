@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=mipsel
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT misplaces an integer that follows a float and a double
 -- FAILS-WITH: CHECK. a2 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

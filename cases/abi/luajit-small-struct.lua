@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=s390x
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port loses a struct that is narrower than a register
 -- FAILS-WITH: CHECK. a0.m0 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c

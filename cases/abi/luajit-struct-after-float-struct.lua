@@ -3,6 +3,7 @@
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=s390x
 -- XFAIL: *
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: with Debian's s390x port, a large struct after a struct of one double crashes the call
 -- FAILS-WITH: SIGSEGV
 -- RUN: sed -n 's,^--|,,p' %s > native.c

@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=ppc64le
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono cannot compile a callback with a small struct after the 8 integer registers
 // FAILS-WITH: mono_delegate_to_ftnptr|SIGABRT
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: a callback does not find a struct of doubles that C put on the stack
 // FAILS-WITH: CHECK. a8.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -2,7 +2,8 @@
 //   void f(struct { double m0[2]; } a0)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm || cpu=aarch64 || cpu=ppc64le
-// XFAIL: variant=jit
+// XFAIL: !variant=interp
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono passes only the first element of a fixed buffer of doubles
 // FAILS-WITH: CHECK. a0.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=ppc64le
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono misplaces a float that comes after the 13 floating-point registers
 // FAILS-WITH: CHECK. a13 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

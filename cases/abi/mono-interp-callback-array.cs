@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: variant=interp && cpu=x86_64
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: an interpreted callback gets only the first word of a fixed buffer
 // FAILS-WITH: CHECK. a0.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c

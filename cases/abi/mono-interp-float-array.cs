@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: variant=interp && cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono's interpreter gives a fixed buffer of doubles one register
 // FAILS-WITH: CHECK. a0.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c

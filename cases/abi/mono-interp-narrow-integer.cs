@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: variant=interp && cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono's interpreter widens a signed byte with zeros
 // FAILS-WITH: CHECK. a0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

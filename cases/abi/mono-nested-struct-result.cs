@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=x86_64
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono loses a member of a small result that is nested three deep
 // FAILS-WITH: CHECK. result.m1.m0.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

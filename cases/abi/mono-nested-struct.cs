@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=x86_64
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono aborts on a small struct that is nested three deep
 // FAILS-WITH: SIGABRT
 // RUN: sed -n 's,^//|,,p' %s > native.c

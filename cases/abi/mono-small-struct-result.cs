@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=ppc64le
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono does not take a small struct of integers from the result registers
 // FAILS-WITH: CHECK. result.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

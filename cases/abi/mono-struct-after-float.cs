@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono does not align a struct of doubles to a double register
 // FAILS-WITH: CHECK. a1.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

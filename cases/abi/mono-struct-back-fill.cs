@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono does not put a struct in the single register that a double skipped
 // FAILS-WITH: CHECK. a2.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono misplaces a struct of doubles that does not fit the registers left
 // FAILS-WITH: CHECK. a7.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -3,6 +3,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=ppc64le
 // XFAIL: *
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono aborts on a struct of doubles that only partly fits the registers
 // FAILS-WITH: SIGABRT
 // RUN: sed -n 's,^//|,,p' %s > native.c

@@ -1,7 +1,7 @@
 // The first bit-field takes the lowest bits, where generated code tests an object header's flag.
 // NEEDS: boot/output.c
-// XFAIL: big-endian
-// REASON: bit-fields are laid out from the top bit down; use masks on both sides
+// TRAIT: bit-fields are laid out from the top bit down
+// REASON: use masks on both sides
 // FAILS-WITH: failed: the first field is bit 0: got 0x80000000,
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -1,7 +1,7 @@
 // A narrow value can be read from the start of the wider slot that it was stored in.
 // NEEDS: boot/output.c
-// XFAIL: big-endian
-// REASON: the low bytes are at the slot's end; load the whole slot and convert it
+// TRAIT: it is big-endian
+// REASON: load a whole slot and convert it, since the low bytes are at its end
 // FAILS-WITH: failed: the slot starts with its low half: got 0x0,
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -1,7 +1,7 @@
 // A plain char is signed, as an interpreter assumes when it reads a backward jump from bytecode.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{arm|aarch64|ppc|ppc64|ppc64le|riscv64|s390x}}
-// REASON: plain char is unsigned; write signed char, or build with -fsigned-char
+// TRAIT: plain char is unsigned
+// REASON: write signed char, or build with -fsigned-char
 // FAILS-WITH: failed: the jump goes backward: got 0x161,
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

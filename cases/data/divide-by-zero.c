@@ -1,9 +1,10 @@
 // Integer division by zero raises SIGFPE, so a runtime may leave out its test of the divisor.
 // NEEDS: boot/signal.c
-// XFAIL: cpu={{aarch64|ppc|ppc64|ppc64le|riscv64}}
-// REASON: the divide instruction never traps, so generated code must test for zero itself
+// TRAIT: division by zero does not trap
+// REASON: generated code must test for zero itself
 // FAILS-WITH: failed: division by zero raises SIGFPE
 // XFAIL: route=qemu-user && cpu={{mipsel|sparc64}}
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: the CPU traps, but qemu, unlike Linux, sends no SIGFPE
 // FAILS-WITH: SIGTRAP|Unhandled trap: 0x28
 // RUN: %cc %s -o %t && %run %t

@@ -1,7 +1,7 @@
 // Dividing the lowest integer by -1 raises no signal that could be taken for a zero divisor.
 // NEEDS: boot/signal.c
-// XFAIL: cpu={{x86_64|i386}}
-// REASON: the divide instruction traps on overflow too; test for a divisor of -1 first
+// TRAIT: the divide instruction traps on overflow too
+// REASON: test for a divisor of -1 first
 // FAILS-WITH: failed: the overflowing division does not trap
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/divide.h"

@@ -1,9 +1,11 @@
 -- math.floor and math.ceil round, which the interpreter does in assembly of its own on each CPU.
 -- NEEDS: boot/hello.lua
 -- XFAIL: cpu=mipsel && !own-build
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's mipsel port leaves the fraction on, and sometimes the sign wrong
 -- FAILS-WITH: 21\.3 is between -4294967274
 -- XFAIL: cpu=s390x && route=qemu-user
+-- EMULATOR-BUG: qemu=7
 -- REASON: the emulator's fault: qemu 7.2 lacks the instruction DIDBR
 -- FAILS-WITH: SIGILL
 -- RUN: %exec | FileCheck --match-full-lines %s

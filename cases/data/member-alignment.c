@@ -1,10 +1,10 @@
 // An 8-byte member is aligned to 8 bytes, as a runtime assumes when it lays out a C structure.
 // NEEDS: boot/output.c
-// XFAIL: cpu=i386
-// REASON: 8-byte members are aligned to 4; take offsets from the target's compiler
+// TRAIT: 8-byte members are aligned to 4
+// REASON: take offsets from the target's compiler
 // FAILS-WITH: failed: the offset of a 64-bit integer after an int: got 0x4,
-// XFAIL: os=aix
-// REASON: a double that is not the first member is aligned to 4, though a long long is not
+// TRAIT: a double that is not the first member is aligned to 4
+// REASON: take offsets from the target's compiler
 // FAILS-WITH: failed: the offset of a double after an int: got 0x4,
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

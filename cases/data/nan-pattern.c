@@ -1,7 +1,7 @@
 // The NaN that arithmetic makes has an empty payload, so no NaN-boxed value can be mistaken for it.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{mipsel|sparc64}}
-// REASON: this CPU's own NaN has every payload bit set; replace it before boxing a result
+// TRAIT: the CPU's own NaN has a payload
+// REASON: replace it before boxing a result
 // FAILS-WITH: failed: the NaN's payload is empty
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -1,9 +1,10 @@
 // A 32-bit operand can be loaded straight from any offset in a stream of bytecode.
 // NEEDS: boot/output.c
-// XFAIL: cpu=sparc64
-// REASON: the CPU traps on an unaligned load; copy the operand with memcpy
+// TRAIT: an unaligned load traps
+// REASON: copy the operand with memcpy
 // FAILS-WITH: SIGBUS
 // XFAIL: cpu=mipsel && route=qemu-user
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: Linux on MIPS completes an unaligned load, and qemu does not
 // FAILS-WITH: SIGBUS
 // RUN: %cc %s -o %t && %run %t

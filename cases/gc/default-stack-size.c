@@ -2,8 +2,8 @@
 // NEEDS: gc/stack-bounds-thread.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the stand-in's default stack size is glibc's
-// XFAIL: musl || os=aix
-// REASON: the default is small (128 KiB on musl); ask for a size with pthread_attr_setstacksize
+// TRAIT: a thread's default stack is small
+// REASON: ask for a size with pthread_attr_setstacksize
 // FAILS-WITH: failed: the thread has 512 KiB of stack left
 // REQUIRES: hook=stack_bounds
 // RUN: %cc %s -o %t && %run %t

@@ -2,12 +2,9 @@
 // NEEDS: invoke/callback.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the stand-in has its own setjmp
-// XFAIL: os=linux && cpu=x86_64 && !musl
-// REASON: glibc scrambles rbp, which may hold a root; use getcontext or __builtin_unwind_init
-// FAILS-WITH: failed: the jmp_buf holds the root in register 1,
-// XFAIL: cpu=sparc64
-// REASON: the registers are in a window, which setjmp leaves out; flush the windows to the stack
-// FAILS-WITH: failed: the jmp_buf holds the root in register 0,
+// TRAIT: a jmp_buf does not show every callee-saved register
+// REASON: find roots with getcontext or __builtin_unwind_init, and flush any register windows
+// FAILS-WITH: failed: the jmp_buf holds the root in register [0-9]+,
 // REQUIRES: hook=emit_call, hook=emit_callable, hook=emit_constant, hook=emit_epilogue
 // REQUIRES: hook=emit_pass, hook=emit_prologue, hook=emit_register_count, hook=memory_flush
 // REQUIRES: hook=memory_make_executable, hook=memory_map

@@ -1,7 +1,7 @@
 // The main thread's stack bounds hold its outermost frame, and frames that have yet to be made.
 // NEEDS: boot/threads.c
-// XFAIL: musl
-// REASON: musl reports only the part of the main stack that is mapped so far; use RLIMIT_STACK
+// TRAIT: libc reports only the part of the main stack that is mapped so far
+// REASON: take its size from RLIMIT_STACK
 // FAILS-WITH: failed: the bounds hold a frame 512 KiB further down
 // REQUIRES: hook=stack_bounds
 // RUN: %cc %s -o %t && %run %t

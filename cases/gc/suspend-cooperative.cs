@@ -1,7 +1,8 @@
 // SGen stops threads with no signal: running code polls, and a thread saves its state before it
 // blocks.
 // NEEDS: boot/hello.cs
-// XFAIL: {{cpu=ppc.*}} && variant=jit
+// XFAIL: {{cpu=ppc.*}} && !variant=interp
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono's PowerPC back end emits nothing for a safepoint, so a loop never polls
 // FAILS-WITH: suspend took [0-9]+ ms|SIGALRM
 // RUN: %compile -noconfig %S/Inputs/mono-suspend.cs

@@ -1,6 +1,7 @@
 -- C calls Lua functions through the trampolines that the FFI generates.
 -- NEEDS: boot/hello.lua
 -- XFAIL: cpu=s390x && !own-build
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port has no callback trampolines, and refuses the first callback
 -- FAILS-WITH: too many callbacks
 -- RUN: %cc %shared %S/Inputs/lua-ffi.c -o library%so

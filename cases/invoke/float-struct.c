@@ -1,10 +1,7 @@
 // A structure of two doubles is passed as its two members would be.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{ppc64|mipsel}} || os=aix
-// REASON: a structure goes in integer registers, whatever its members are
-// FAILS-WITH: failed: the members arrive
-// XFAIL: cpu=s390x || (cpu=ppc && os=linux)
-// REASON: this structure is passed as the address of a copy
+// TRAIT: a structure of reals does not go in floating-point registers
+// REASON: pass it in integer registers, or as the address of a copy, as the ABI says
 // FAILS-WITH: failed: the members arrive
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

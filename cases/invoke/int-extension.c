@@ -1,7 +1,7 @@
 // A 32-bit argument arrives when the wrapper extends it to a word according to its own sign.
 // NEEDS: boot/output.c
-// XFAIL: cpu=riscv64
-// REASON: this ABI sign-extends every 32-bit argument, even an unsigned one
+// TRAIT: every 32-bit argument is sign-extended, even an unsigned one
+// REASON: widen unsigned arguments by their top bit
 // FAILS-WITH: failed: an unsigned argument with its top bit set arrives
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -1,7 +1,7 @@
 // Integers and doubles take registers independently, so a wrapper may sort its arguments by kind.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{ppc64|ppc64le|sparc64|mipsel|i386}} || os=aix
-// REASON: an argument's place depends on all those before it; pass them in their declared order
+// TRAIT: an argument's place depends on all those before it
+// REASON: pass arguments in their declared order
 // FAILS-WITH: failed: the integer after a double arrives
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -2,6 +2,7 @@
 // alignment after a single float and for running out of registers.
 // NEEDS: invoke/pinvoke-scalars.cs
 // XFAIL: cpu=arm
+// RUNTIME-BUG: debian=bookworm
 // REASON: on hard-float ARM, Mono puts all-float structs where C does not look
 // FAILS-WITH: C read .* for the last member
 // RUN: %cc %shared %S/Inputs/mono-native.c -o libnative%so

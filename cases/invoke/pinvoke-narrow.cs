@@ -1,6 +1,7 @@
 // P/Invoke widens bytes and shorts by their own sign, whatever the sign of the platform's char.
 // NEEDS: invoke/pinvoke-scalars.cs
 // XFAIL: cpu=arm && variant=interp
+// RUNTIME-BUG: debian=bookworm
 // REASON: on ARM the interpreter widens signed bytes and shorts with zeros
 // FAILS-WITH: the sum is 125691,
 // RUN: %cc %shared %S/Inputs/mono-native.c -o libnative%so

@@ -1,7 +1,7 @@
 // A wrapper is called by the address of its code, with no function descriptor.
 // NEEDS: invoke/wrapper.c
-// XFAIL: descriptors
-// REASON: a function pointer must point at a descriptor; here `mflr r0` is taken for the entry
+// TRAIT: a function pointer points at a descriptor, and not at code
+// REASON: call generated code through a descriptor; here `mflr r0` was taken for the entry
 // FAILS-WITH: SIGSEGV at 0x7c0802a[46]
 // REQUIRES: hook=context_pc, hook=emit_branch_target, hook=emit_call, hook=emit_callable
 // REQUIRES: hook=emit_constant, hook=emit_epilogue, hook=emit_load, hook=emit_pass

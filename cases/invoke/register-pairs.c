@@ -1,7 +1,7 @@
 // A 64-bit argument takes the very next words, even when an odd number of words comes before it.
 // NEEDS: boot/output.c
-// XFAIL: cpu={{arm|mipsel}} || (cpu=ppc && os=linux)
-// REASON: a 64-bit argument starts at an even word; leave a register unused before it
+// TRAIT: a 64-bit argument starts at an even word
+// REASON: leave a register unused before it
 // FAILS-WITH: failed: the 64-bit argument arrives
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

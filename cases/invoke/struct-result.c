@@ -1,10 +1,10 @@
 // A large result is written through a hidden pointer, which is passed like any first argument.
 // NEEDS: invoke/callback.c
-// XFAIL: cpu=aarch64
-// REASON: the hidden pointer goes in x8, and the declared arguments do not move up
+// TRAIT: the hidden pointer to a result has a register of its own
+// REASON: leave the declared arguments where they are
 // FAILS-WITH: failed: the declared argument follows the hidden pointer
-// XFAIL: cpu=i386
-// REASON: the callee pops the hidden pointer, so the caller must not pop it too
+// TRAIT: the callee pops the hidden pointer to a result
+// REASON: the caller must not pop it too
 // FAILS-WITH: failed: the call leaves the stack pointer alone
 // REQUIRES: hook=emit_call, hook=emit_callable, hook=emit_constant, hook=emit_epilogue
 // REQUIRES: hook=emit_pass, hook=emit_prologue, hook=emit_stack_pointer, hook=memory_flush

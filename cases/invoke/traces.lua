@@ -4,6 +4,7 @@
 -- UNSUPPORTED: variant=interp
 -- REASON: the interpreter compiles no traces
 -- XFAIL: cpu=s390x && !own-build
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port has no JIT compiler, and its interpreter dies in this loop
 -- FAILS-WITH: SIGILL
 -- RUN: %exec | FileCheck %s

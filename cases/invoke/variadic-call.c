@@ -1,10 +1,7 @@
 // A variadic function gets its double when it is called as a fixed one, as a naive FFI calls it.
 // NEEDS: boot/output.c
-// XFAIL: cpu=x86_64 || (cpu=ppc && os=linux)
-// REASON: the caller must say that it used floating-point registers: in al, or in bit 6 of cr
-// FAILS-WITH: failed: the double arrives through a fixed prototype
-// XFAIL: cpu={{arm|ppc64|ppc64le|riscv64|sparc64}} || os=aix
-// REASON: a variadic double goes in integer registers; give variadic calls a signature of their own
+// TRAIT: a double does not reach a variadic function through a fixed prototype
+// REASON: give variadic calls a signature of their own
 // FAILS-WITH: failed: the double arrives through a fixed prototype
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>

@@ -1,6 +1,7 @@
 // Code that is rewritten through a writable mapping runs, new, through an executable one.
 // NEEDS: invoke/generated-code.c
 // XFAIL: route=qemu-user || route=stand-in
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu misses a write through another mapping, and runs stale code
 // FAILS-WITH: failed: the rewritten code runs: got 0x1, expected 0x2
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_prologue

@@ -2,8 +2,8 @@
 // NEEDS: memory/page-size.c
 // UNSUPPORTED: route=qemu-user || route=stand-in
 // REASON: qemu uses this machine's pages, so a wrong page size would pass
-// XFAIL: large-pages || cpu=sparc64
-// REASON: this kernel's pages are larger than 4 KiB; ask sysconf(_SC_PAGESIZE) at run time
+// TRAIT: pages are larger than 4 KiB
+// REASON: ask sysconf(_SC_PAGESIZE) at run time
 // FAILS-WITH: failed: mprotect of one guard page: Invalid argument
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/guard.h"
@@ -13,8 +13,6 @@ enum { ASSUMED_PAGE_SIZE = 4096 };
 int main(void)
 {
     printf("a page has %ld bytes\n", sysconf(_SC_PAGESIZE));
-    if (sysconf(_SC_PAGESIZE) > ASSUMED_PAGE_SIZE)
-        puts("the feature large-pages makes this an expected failure");
     check_guard(ASSUMED_PAGE_SIZE);
     return 0;
 }

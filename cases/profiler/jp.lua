@@ -2,6 +2,7 @@
 -- NEEDS: data/floor.lua
 -- NEEDS: boot/signal.c
 -- XFAIL: cpu=s390x && !own-build
+-- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port crashes once the profiler is started
 -- FAILS-WITH: SIGSEGV
 -- RUN: %exec -jp=fi1m0 | FileCheck %s

@@ -2,11 +2,8 @@
 // NEEDS: boot/output.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the stand-in has none of the system's libraries
-// XFAIL: os=linux && !musl
-// REASON: glibc's libc.so is a linker script, where it is installed at all; map it to libc.so.6
-// FAILS-WITH: failed: dlopen: .*libc\.so: (invalid ELF header|cannot open shared object file)
-// XFAIL: os=aix
-// REASON: libc is a member of an archive; load libc.a(shr.o), or shr_64.o, with RTLD_MEMBER
+// TRAIT: dlopen does not find libc as libc.so
+// REASON: map that name to the one that `bringup facts` gives
 // FAILS-WITH: failed: dlopen:
 // RUN: %cc %s -o %t && %run %t libc%so
 #include "Inputs/loader.h"

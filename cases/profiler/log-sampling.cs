@@ -2,6 +2,7 @@
 // the same, so this asks only that the busy method has hits.
 // NEEDS: profiler/log-profiler.cs
 // XFAIL: variant=interp
+// RUNTIME-BUG: debian=bookworm
 // REASON: a sample's PC lies in the interpreter, and is not put down to the method that it runs
 // FAILS-WITH: Managed hits: +0 
 // RUN: %cc %shared %S/Inputs/mono-loopback.c -o loopback%so

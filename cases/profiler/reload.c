@@ -2,8 +2,8 @@
 // NEEDS: profiler/module-init.c
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: when a module is unloaded is up to the system's loader
-// XFAIL: musl
-// REASON: musl's dlclose does nothing; have the init function reset the module's state
+// TRAIT: dlclose does nothing
+// REASON: have the init function reset the module's state
 // FAILS-WITH: failed: the module starts with fresh data: got 0x2,
 // RUN: %cc %shared %S/Inputs/count.c -o libprofiler-count%so
 // RUN: %cc %s -o %t && %run %t %so

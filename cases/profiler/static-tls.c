@@ -2,8 +2,8 @@
 // NEEDS: profiler/module-tls.c
 // REQUIRES: tls
 // REASON: the target has no __thread; profiler/module-key.c tests the alternative
-// XFAIL: musl
-// REASON: musl keeps no spare static TLS for dlopen; use the default model, or link the module in
+// TRAIT: libc keeps no spare static TLS for dlopen
+// REASON: use the default TLS model, or link the module in
 // FAILS-WITH: failed: dlopen: .*initial-exec TLS
 // RUN: %cc %shared %S/Inputs/fast-tls.c -o libprofiler-fast%so
 // RUN: %cc %s -o %t && %run %t %so

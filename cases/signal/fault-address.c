@@ -1,7 +1,7 @@
 // A fault's handler learns the exact address that was touched.
 // NEEDS: signal/fault-page.c
-// XFAIL: cpu=s390x
-// REASON: the CPU reports only the page of a fault, so si_addr has its low 12 bits clear
+// TRAIT: the CPU reports only the page of a fault
+// REASON: compare si_addr by its page
 // FAILS-WITH: failed: si_addr of a read: got 0x[0-9a-f]+000,
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/fault.h"

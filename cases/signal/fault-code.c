@@ -3,6 +3,7 @@
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel chooses the code
 // XFAIL: route=qemu-user && cpu={{ppc|ppc64|ppc64le}}
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu reports a PowerPC protection fault as SEGV_MAPERR
 // FAILS-WITH: failed: a protected page gives SEGV_ACCERR
 // RUN: %cc %s -o %t && %run %t

@@ -1,6 +1,7 @@
 // A signal in a handler's sa_mask waits until that handler returns.
 // NEEDS: boot/signal.c
 // XFAIL: cpu=riscv64 && route=qemu-user
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu-riscv64 7.2 does not apply the sa_mask that it is given
 // FAILS-WITH: failed: the masked signal waits for the handler
 // RUN: %cc %s -o %t && %run %t

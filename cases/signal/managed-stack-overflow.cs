@@ -2,12 +2,15 @@
 // thread's true stack bounds.
 // NEEDS: signal/null-reference.cs
 // XFAIL: cpu=arm || cpu=aarch64 || cpu=ppc64
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono is built with no alternate signal stack for this CPU
 // FAILS-WITH: SIGSEGV
 // XFAIL: variant=interp
+// RUNTIME-BUG: debian=bookworm
 // REASON: the interpreter recurses in C, where Mono cannot recover from an overflow
 // FAILS-WITH: Stack overflow in unmanaged|SIGSEGV
 // XFAIL: cpu=ppc64le
+// RUNTIME-BUG: debian=bookworm
 // REASON: Mono dies of the overflow on this CPU, though it has an alternate signal stack
 // FAILS-WITH: SIGSEGV
 // RUN: %compile -noconfig && %exec

@@ -1,10 +1,10 @@
 // Reading a field through a null pointer faults, so a runtime may leave out its null checks.
 // NEEDS: signal/fault-page.c
-// XFAIL: null-readable
-// REASON: page zero is readable, so generated code must test for null itself
+// TRAIT: page zero is readable
+// REASON: generated code must test for null itself
 // FAILS-WITH: failed: the access faults
-// XFAIL: cpu=s390x
-// REASON: the read faults, but the CPU reports only its page, so si_addr is 0 for every field
+// TRAIT: si_addr of a null read is 0 for every field
+// REASON: do not take the offset from si_addr
 // FAILS-WITH: failed: si_addr is the field's: got 0x0,
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/fault.h"

@@ -3,6 +3,7 @@
 // UNSUPPORTED: route=stand-in
 // REASON: needs an AIX host: the kernel queues the signals
 // XFAIL: route=qemu-user
+// EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu has no signal of this machine's left for the highest ones
 // FAILS-WITH: failed: (sigaction|sigqueue): Invalid argument
 // RUN: %cc %s -o %t && %run %t

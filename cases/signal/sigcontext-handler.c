@@ -1,10 +1,10 @@
 // An old BSD handler, installed without SA_SIGINFO, reads the PC from a struct sigcontext.
 // NEEDS: signal/context-pc.c
-// XFAIL: os=netbsd
-// REASON: NetBSD has withdrawn struct sigcontext; use SA_SIGINFO and _UC_MACHINE_PC
+// TRAIT: struct sigcontext has been withdrawn
+// REASON: use SA_SIGINFO, and read the PC as `bringup facts` spells it
 // FAILS-WITH: (incomplete|undefined) .*struct sigcontext
-// XFAIL: os=linux && !cpu={{mips.*}} && !cpu=sparc64
-// REASON: Linux passes no struct sigcontext as a third argument here; use SA_SIGINFO and ucontext_t
+// TRAIT: a handler gets no struct sigcontext as its third argument
+// REASON: use SA_SIGINFO and ucontext_t
 // FAILS-WITH: failed: the sigcontext holds the PC|SIGSEGV|SIGBUS
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_load
 // REQUIRES: hook=emit_prologue, hook=memory_flush, hook=memory_make_executable, hook=memory_map

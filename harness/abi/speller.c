@@ -217,7 +217,8 @@ static const char *shape_of(const Program *program, const Item *item)
     const Signature *signature = &item->signature;
     if (type_is_aggregate(signature->result))
         return "{";
-    text_add(&shape, signature->result);
+    text_add(&shape,
+             signature->variadic && strchr("fd", *signature->result) ? "." : signature->result);
     for (const char *at = abi_setting(program->language, "hidden-parameters");
          item->direction == RUNTIME_CALLS_C && (at = strchr(at, ',')); at++)
         text_add_char(&shape, 'p');

@@ -8,6 +8,11 @@
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 600
 #endif
+#ifdef __NetBSD__
+#define _NETBSD_SOURCE
+#include <sys/param.h>
+#include <sys/sysctl.h>
+#endif
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -609,7 +614,19 @@ static long stat_field(const char *text, int field)
     return text ? strtol(text, NULL, 10) : 0;
 }
 
-/* Systems disagree on the unit in /proc/PID/stat, but statm counts pages on all of them. */
+#ifdef __NetBSD__
+/* In its /proc, the size is in another unit than Linux's, or is not kept up at all. */
+static double resident_pages(long process)
+{
+    struct kinfo_proc2 about;
+    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, 0, sizeof about, 1};
+    size_t size = sizeof about;
+    name[3] = (int)process;
+    if (sysctl(name, sizeof name / sizeof *name, &about, &size, NULL, 0) != 0 || !size)
+        return 0;
+    return about.p_vm_rssize;
+}
+#else
 static double resident_pages(long process)
 {
     char text[128];
@@ -623,6 +640,7 @@ static double resident_pages(long process)
     fclose(file);
     return second ? strtod(second, NULL) : 0;
 }
+#endif
 
 /* Linux hands a session its orphans, so that even one that called setsid() can be found. Sends
  * them `signal` (0 is none), and returns the memory that they and those in `leader`'s session use. */

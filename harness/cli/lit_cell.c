@@ -39,6 +39,14 @@ static const Cell *own_cell(const Plan *plan)
     return last;
 }
 
+static bool has_trait(const Case *subject)
+{
+    for (EACH(const Directive, each, subject->directives, subject->directive_count))
+        if (each->kind == DIRECTIVE_TRAIT)
+            return true;
+    return false;
+}
+
 int command_lit_cell(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -61,6 +69,10 @@ int command_lit_cell(Invocation *invocation)
     json_t *json =
         json_pack("{sososo}", "features", json_texts(&cell->lane->features), "environment",
                   json_texts(&environment), "substitutions", substitutions_of(arena, &workspace));
+    const Directive *xfail = case_condition(cell->subject, DIRECTIVE_XFAIL, &cell->lane->features);
+    json_object_set_new(json, "may_be_mended",
+                        json_boolean(xfail && !xfail_is_certain(xfail, &cell->lane->features)));
+    json_object_set_new(json, "has_trait", json_boolean(has_trait(cell->subject)));
     json_set_text(json, "notes", workspace.notes);
     json_set_text(json, "unavailable", cell->lane->unavailable);
     puts(json_line(arena, json));

@@ -8,6 +8,16 @@ static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build"
 static const char *const certainty_names[CERTAINTY_COUNT] = {NULL, "symptom", "likely", "proven"};
 static const char *const effect_names[EFFECT_COUNT] = {"unknown", "same", "different", "passed"};
 
+static const char *const excuse_names[EXCUSE_COUNT] = {
+    NULL,        "trait",          "runtime-bug", "emulator-bug",
+    "known",     "not-applicable", "no-runtime",  "route-cannot-tell",
+    "not-set-up"};
+
+const char *excuse_name(Excuse excuse)
+{
+    return excuse_names[excuse];
+}
+
 const char *certainty_name(Certainty certainty)
 {
     return certainty_names[certainty];
@@ -128,6 +138,9 @@ static void encode_verdict(json_t *json, const Verdict *verdict)
     json_object_set_new(json, "seconds", json_real((double)(long)(verdict->seconds * 1000) / 1000));
     if (verdict->attempts > 1)
         put_count(json, "attempts", (size_t)verdict->attempts);
+    json_set_text(json, "kind", excuse_names[verdict->excuse]);
+    json_set_text(json, "because", verdict->because);
+    json_set_text(json, "remedy", verdict->remedy);
     json_set_text(json, "manner", manner_names[verdict->failure.manner]);
     json_set_text(json, "signal", verdict->failure.signal);
     json_set_text(json, "stage", verdict->failure.stage);
@@ -318,6 +331,9 @@ static Verdict decode_verdict(Arena *arena, const json_t *json, Status status)
     return (Verdict){.status = status,
                      .reason = text_at(arena, json, "reason"),
                      .failure = decode_failure(arena, json, status),
+                     .excuse = (Excuse)choice_at(json, "kind", excuse_names, EXCUSE_COUNT),
+                     .because = text_at(arena, json, "because"),
+                     .remedy = text_at(arena, json, "remedy"),
                      .output = text_at(arena, json, "output"),
                      .step = text_at(arena, json, "step"),
                      .rung = text_at(arena, json, "rung"),

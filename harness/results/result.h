@@ -76,6 +76,20 @@ typedef enum {
     MANNER_COUNT
 } Manner;
 
+// Why a cell is XFAIL, or UNSUPPORTED.
+typedef enum {
+    EXCUSE_NONE, // any other status, or results that were stored without one
+    EXCUSE_TRAIT,
+    EXCUSE_RUNTIME_BUG,
+    EXCUSE_EMULATOR_BUG,
+    EXCUSE_KNOWN,
+    EXCUSE_NOT_APPLICABLE,
+    EXCUSE_NO_RUNTIME,
+    EXCUSE_ROUTE_CANNOT_TELL,
+    EXCUSE_NOT_SET_UP,
+    EXCUSE_COUNT
+} Excuse;
+
 // The stage of a cell that would have passed but for a breach.
 #define AUDIT_STAGE "the audit failed"
 
@@ -90,9 +104,12 @@ typedef struct {
     Status status;
     const char *reason; // NULL for a PASS
     Failure failure;
-    const char *output; // printable; NULL if nothing ran
-    const char *step;   // the command that failed, as written
-    const char *rung;   // the case whose status this cell's follows from
+    Excuse excuse;       // stored as "kind"
+    const char *because; // of an XFAIL: the trait or the bug, in a few words
+    const char *remedy;  // of a trait: what a runtime must do about it
+    const char *output;  // printable; NULL if nothing ran
+    const char *step;    // the command that failed, as written
+    const char *rung;    // the case whose status this cell's follows from
     Explanation explanation;
     double seconds;
     int attempts;
@@ -146,6 +163,7 @@ void explanation_encode(json_t *object, const Explanation *explanation);
 const char *certainty_name(Certainty certainty); // "proven"; NULL if it is unstated
 const char *effect_name(Effect effect);          // "passed"
 
+const char *excuse_name(Excuse excuse); // "runtime-bug"; NULL for EXCUSE_NONE
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 
 // One word for how a cell failed: its cause's id, or else its signal, "timeout" or "none".

@@ -33,6 +33,7 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
         .json = spool_put(arena, &results->spool, json),
         .route = result.route,
         .status = verdict->status,
+        .excuse = verdict->excuse,
         .seconds = (float)verdict->seconds,
         .has_details =
             verdict->status != STATUS_PASS || verdict->runs || result.confirmation.summary};

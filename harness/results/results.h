@@ -17,6 +17,7 @@ typedef struct {
     Spooled json;       // the whole cell, on one line
     const Route *route;
     Status status;
+    Excuse excuse;
     float seconds;
     bool has_details; // it is more than a plain PASS
 } ResultEntry;

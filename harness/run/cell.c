@@ -19,11 +19,29 @@ enum { LINK_TRIES = 3 };
 static const char disk_is_full[] =
     "the disk of the run's folder is full; make room, then finish the run with --resume";
 
+static Excuse why_unsupported(const Cell *cell)
+{
+    const Lane *lane = cell->lane;
+    if (lane->needs_setup || (lane->unavailable && lane->route->needs_host && !lane->host_uname))
+        return EXCUSE_NOT_SET_UP;
+    if (lane->unavailable)
+        return EXCUSE_NO_RUNTIME;
+    const Directive *condition =
+        case_condition(cell->subject, DIRECTIVE_UNSUPPORTED, &lane->features);
+    if (!condition)
+        condition = case_condition(cell->subject, DIRECTIVE_REQUIRES, &lane->features);
+    if (condition && strstr(condition->text, "hook="))
+        return EXCUSE_NOT_SET_UP;
+    return condition && strstr(condition->text, "route=") ? EXCUSE_ROUTE_CANNOT_TELL
+                                                          : EXCUSE_NOT_APPLICABLE;
+}
+
 bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
 {
     *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->subject->problem};
     if (!verdict->reason)
-        *verdict = (Verdict){.status = STATUS_UNSUPPORTED, .reason = cell_unsupported(arena, cell)};
+        *verdict = (Verdict){STATUS_UNSUPPORTED, cell_unsupported(arena, cell),
+                             .excuse = why_unsupported(cell)};
     if (!verdict->reason)
         *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->lane->trouble};
     return verdict->reason != NULL;

@@ -15,6 +15,7 @@ typedef struct {
     size_t *dependents, dependent_count;
     double started;
     Status status;
+    Excuse excuse;
     const char *reason;
     size_t rung;        // the cell that its status follows from; its own index if it ran
     size_t next_parked; // its index plus one, or 0
@@ -65,6 +66,7 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
         return false;
     Progress *cell = &scheduler->cells[index];
     cell->status = result->status;
+    cell->excuse = result->excuse;
     cell->reason = result->reason;
     for (size_t i = 0; i < cell->dependent_count; i++)
         if (!--scheduler->cells[cell->dependents[i]].waiting)
@@ -105,6 +107,8 @@ static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *v
     scheduler->cells[index].rung = worst->rung;
     *verdict = (Verdict){.status = status_blocks(worst->status) ? STATUS_BLOCKED : worst->status,
                          .rung = scheduler->plan->cells[worst->rung].subject->name};
+    if (verdict->status == STATUS_UNSUPPORTED)
+        verdict->excuse = worst->excuse;
     verdict->reason = format(arena, "needs %s, which is %s: %s", verdict->rung,
                              status_name(rung->status), rung->reason);
     return true;

@@ -13,6 +13,10 @@ static void take_own_account(const Notes *notes, Verdict *verdict)
     verdict->status = notes->wrong ? STATUS_FAIL : STATUS_XFAIL;
     verdict->reason = notes->wrong ? notes->wrong : notes->expected;
     verdict->beyond_evidence = true;
+    if (!notes->wrong) {
+        verdict->excuse = EXCUSE_RUNTIME_BUG;
+        verdict->because = notes->expected;
+    }
 }
 
 static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdict)
@@ -66,6 +70,13 @@ static bool apply_expectation(Arena *arena, const Directive *expectation, const 
     } else if (match == MATCH_FOUND) {
         verdict->status = STATUS_XFAIL;
         verdict->reason = format(arena, "%s: %s", verdict->reason, why);
+        verdict->excuse = expectation->is_emulators_bug ? EXCUSE_EMULATOR_BUG : EXCUSE_RUNTIME_BUG;
+        verdict->because = why;
+        if (expectation->kind == DIRECTIVE_TRAIT) {
+            verdict->excuse = EXCUSE_TRAIT;
+            verdict->because = expectation->text;
+            verdict->remedy = expectation->reason;
+        }
     }
     return match != MATCH_NONE;
 }
@@ -89,7 +100,7 @@ void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict
     const char *why = NULL;
     if (xfail)
         why = xfail->reason ? xfail->reason : format(arena, "XFAIL at line %d", xfail->line);
-    if (xfail && verdict->status == STATUS_PASS) {
+    if (xfail && verdict->status == STATUS_PASS && xfail_is_certain(xfail, &cell->lane->features)) {
         verdict->status = STATUS_XPASS;
         verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
     }
@@ -117,6 +128,8 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
     if (notes->override) {
         verdict.status = overriding[notes->override];
         verdict.reason = notes->reason;
+        if (verdict.status == STATUS_UNSUPPORTED)
+            verdict.excuse = EXCUSE_NOT_APPLICABLE;
     } else if (outcome->ending == TIMED_OUT) {
         verdict.status = STATUS_TIMEOUT;
         verdict.reason = format(arena, "still running after %g s", timeout);
@@ -149,6 +162,8 @@ void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict)
     verdict->known = !mismatch;
     if (verdict->known) {
         verdict->status = STATUS_XFAIL;
+        verdict->excuse = EXCUSE_KNOWN;
+        verdict->because = known->reason;
         verdict->reason = format(arena, "%s: known: %s", verdict->reason, known->reason);
     } else {
         verdict->reason =

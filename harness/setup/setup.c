@@ -25,7 +25,7 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     Arena *arena = suite->arena;
     Strings argv = {.arena = arena};
     strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools", "llvm-14",
-                                 "gdb-multiarch", "systemtap-sdt-dev", "libtool-bin"));
+                                 "gdb-multiarch", "proot", "systemtap-sdt-dev", "libtool-bin"));
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
         Strings packages = settings_words(arena, &lane->settings, KEY_PACKAGES);
@@ -167,6 +167,9 @@ static bool unpack_debian(const Suite *suite, const Lane *lane, const char *kind
     strings_add_all(
         &argv, WORDS(script(suite, format(arena, "make-%s", kind)), folder, architecture, release));
     strings_add_all(&argv, packages.items);
+    // A program's children run in the sysroot too.
+    if (listed == KEY_SYSROOT_PACKAGES)
+        strings_add_all(&argv, WORDS("dash", "coreutils"));
     return fill_once(
         arena, lane, folder, &(Command){.argv = argv.items, .seconds = PATIENCE},
         format(arena, "making a %s for %s with %s", kind, architecture, packages.items[0]),

@@ -103,6 +103,22 @@ static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
     return true;
 }
 
+static bool name_versions(Reader *reader, DirectiveKind kind, const char *value)
+{
+    Directive *directives = reader->subject->directives;
+    size_t at = reader->subject->directive_count;
+    if (!at || directives[at - 1].kind != DIRECTIVE_XFAIL)
+        return fail(&reader->error, "%s belongs below an XFAIL: line; move it there",
+                    keyword_text(kind));
+    if (!expression_check(value, NULL, &reader->error))
+        return fail_with_prefix(&reader->error, "in %s ", keyword_text(kind));
+    for (int line = directives[at - 1].line; at && directives[at - 1].line == line; at--) {
+        directives[at - 1].bug_in = copy(reader->arena, value);
+        directives[at - 1].is_emulators_bug = kind == DIRECTIVE_EMULATOR_BUG;
+    }
+    return true;
+}
+
 static bool set_number(Reader *reader, DirectiveKind kind, const char *value)
 {
     double number;
@@ -140,6 +156,9 @@ static bool apply(Reader *reader, DirectiveKind kind, const char *value)
     case DIRECTIVE_REASON:
     case DIRECTIVE_FAILS_WITH:
         return annotate(reader, kind, value);
+    case DIRECTIVE_RUNTIME_BUG:
+    case DIRECTIVE_EMULATOR_BUG:
+        return name_versions(reader, kind, value);
     case DIRECTIVE_TIMEOUT:
     case DIRECTIVE_ALLOW_RETRIES:
         return set_number(reader, kind, value);
@@ -298,4 +317,9 @@ const Directive *case_condition(const Case *subject, DirectiveKind kind, const S
             return each;
     }
     return NULL;
+}
+
+bool xfail_is_certain(const Directive *xfail, const Strings *features)
+{
+    return !xfail->bug_in || expression_holds(xfail->bug_in, features);
 }

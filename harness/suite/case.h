@@ -17,6 +17,8 @@ typedef enum {
     DIRECTIVE_FAILS_WITH,
     DIRECTIVE_EACH_RUNTIME,
     DIRECTIVE_TRAIT,
+    DIRECTIVE_RUNTIME_BUG,
+    DIRECTIVE_EMULATOR_BUG,
     DIRECTIVE_END,
     DIRECTIVE_COUNT,
     // From here on, a word that only looks like the keyword is left alone: older cases may have it.
@@ -29,6 +31,9 @@ typedef struct {
     int line;
     const char *text;
     const char *reason, *fails_with; // of a condition or a trait; may be NULL
+    // Of an XFAIL: the versions that are known to have the bug, as an expression; or NULL.
+    const char *bug_in;
+    bool is_emulators_bug;
 } Directive;
 
 typedef struct {
@@ -59,6 +64,8 @@ bool case_check(const Case *subject, Error *error);
 Case case_of_command(Arena *arena, const char *path, const char *command, double timeout);
 
 bool case_has_script(const Case *subject);
+// Whether an XFAIL that applies makes a pass an XPASS. Other versions may have mended its bug.
+bool xfail_is_certain(const Directive *xfail, const Strings *features);
 bool directive_is_condition(const Directive *directive);
 
 // The first condition of that kind that takes effect: a REQUIRES that is false, or an UNSUPPORTED

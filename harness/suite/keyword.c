@@ -20,6 +20,8 @@ static const struct {
     [DIRECTIVE_FAILS_WITH] = {"FAILS-WITH:", false},
     [DIRECTIVE_EACH_RUNTIME] = {"EACH-RUNTIME:", false},
     [DIRECTIVE_TRAIT] = {"TRAIT:", false},
+    [DIRECTIVE_RUNTIME_BUG] = {"RUNTIME-BUG:", false},
+    [DIRECTIVE_EMULATOR_BUG] = {"EMULATOR-BUG:", false},
     [DIRECTIVE_END] = {"END.", true},
 };
 

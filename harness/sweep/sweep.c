@@ -56,7 +56,10 @@ static bool record_check(State *state, const char *name, Check check, Result res
 static bool record_obstacle(State *state, Status status, const char *reason)
 {
     const char *name = format(state->arena, "%s/sweep", state->generator->name);
-    return record(state, name, (Result){.verdict = {status, copy(state->arena, reason)}});
+    Verdict verdict = {status, .reason = copy(state->arena, reason)};
+    if (status == STATUS_UNSUPPORTED)
+        verdict.excuse = state->sweep->lane->needs_setup ? EXCUSE_NOT_SET_UP : EXCUSE_NO_RUNTIME;
+    return record(state, name, (Result){.verdict = verdict});
 }
 
 static Manner manner_of(AnswerKind kind)
@@ -83,6 +86,8 @@ static Verdict verdict_as_found(State *state, Check check)
     Answer answer = *batches_answer(&state->batches, check);
     Verdict verdict = {statuses[answer.kind], answer.detail,
                        .failure.manner = manner_of(answer.kind)};
+    if (verdict.status == STATUS_UNSUPPORTED)
+        verdict.excuse = EXCUSE_NOT_APPLICABLE;
     if (answer_is_failure(answer))
         verdict.reason =
             state->generator->describe(state->generator, state->arena, check, answer.detail);
@@ -277,8 +282,9 @@ bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *er
         sweep->announce(sweep->limits);
     bool good = sweep_checks(&state);
     if (good && sweep->limits)
-        good = record(&state, format(arena, "%s/convention", sweep->generator.name),
-                      (Result){.verdict = {STATUS_UNSUPPORTED, sweep->limits}});
+        good = record(
+            &state, format(arena, "%s/convention", sweep->generator.name),
+            (Result){.verdict = {STATUS_UNSUPPORTED, sweep->limits, .excuse = EXCUSE_NOT_SET_UP}});
     batches_end(&state.batches);
     return good;
 }

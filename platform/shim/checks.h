@@ -153,7 +153,8 @@ static void shim_spoil(struct shim_registers *registers)
 {
     char result = *shim.shape;
     uint32_t general = 0, real = 0;
-    if (result == '{') {
+    // On ARM, a variadic function returns a real where it would an integer.
+    if (result == '{' || result == '.') {
         general = shim_general.results;
         real = shim_real.results;
     } else if (result == 'f' || result == 'd') {

@@ -13,10 +13,9 @@ static PyObject *apply(PyObject *module, PyObject *arguments)
 }
 
 static PyMethodDef methods[] = {{"apply", apply, METH_VARARGS, NULL}, {NULL, NULL, 0, NULL}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "extension",
-                                 .m_methods = methods};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "sample", .m_methods = methods};
 
-PyMODINIT_FUNC PyInit_extension(void)
+PyMODINIT_FUNC PyInit_sample(void)
 {
     return PyModule_Create(&definition);
 }

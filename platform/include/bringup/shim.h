@@ -65,7 +65,7 @@ typedef void (*shim_function)(void);
 #define SHIM_EXPORT(symbol)                                                                        \
     __asm__(".globl " #symbol "\n.type " #symbol ", %function\n.set " #symbol ", shim_enter");
 // A shape is the letter of the result, then those of the leading integer arguments, as in
-// harness/abi/signature.h. A struct or a union is "{".
+// harness/abi/signature.h. A struct or a union is "{", and a variadic function's real is ".".
 #define SHIM_EXPECT_CALL(function, shape) ((void)shim_expect((shim_function)(function), shape, 0))
 #define SHIM_CALLBACK(function, shape) shim_expect((shim_function)(function), shape, 1)
 #endif
