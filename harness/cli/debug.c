@@ -85,10 +85,9 @@ static bool open_case(Invocation *invocation, Debugging *debugging)
 }
 
 // Where the script asks for the debugger and runs no program before its next build, it means %t.
-static bool run_default_program(Arena *arena, const Debugging *debugging, ScriptRun *run,
-                                Error *error)
+static bool run_default_program(Arena *arena, Debugging *debugging, ScriptRun *run, Error *error)
 {
-    const Workspace *workspace = &debugging->workspace;
+    Workspace *workspace = &debugging->workspace;
     Case subject =
         case_of_command(arena, workspace->source, "{ test -e %t || %compile; } && %exec", 0);
     Script script;
@@ -102,7 +101,7 @@ static bool run_default_program(Arena *arena, const Debugging *debugging, Script
 
 static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error *error)
 {
-    const Workspace *workspace = &debugging->workspace;
+    Workspace *workspace = &debugging->workspace;
     const char *shown = path_shown(arena, workspace->source);
     Script script;
     ScriptRun run;

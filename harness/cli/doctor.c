@@ -187,6 +187,35 @@ static void list_missing_hooks(const Doctor *doctor, const Lane *lane, const Pla
                hooks_advice(doctor->arena, &lane->settings, lane->target->path, missing.items[i]));
 }
 
+static bool has_written_case(const Lane *lane, const Plan *plan, const char *family)
+{
+    for (EACH(const Cell, cell, plan->cells, plan->cell_count)) {
+        const Directive *condition =
+            case_condition(cell->subject, DIRECTIVE_UNSUPPORTED, &lane->features);
+        bool is_skeleton = condition && equal(condition->text, "true");
+        if (cell->lane->runtime == lane->runtime && !is_skeleton &&
+            path_below(cell->subject->name, family))
+            return true;
+    }
+    return false;
+}
+
+static void list_still_to_write(const Doctor *doctor, const Lane *lane, const Plan *plan)
+{
+    Arena *arena = doctor->arena;
+    const char *label = "to write", *file = path_shown(arena, lane->runtime->path);
+    for (const char *const *family = WORDS("boot", "invoke", "gc", "signal", "profiler"); *family;
+         family++)
+        if (!has_written_case(lane, plan, *family))
+            printf("  %-4s %-12s a case for %s in cases/%s/\n", "-", label, lane->runtime->name,
+                   *family);
+    const Key sweeps[] = {KEY_ABI, KEY_CODEGEN};
+    for (size_t i = 0; i < COUNT(sweeps); i++)
+        if (!*lane_get(arena, lane, sweeps[i]))
+            printf("  %-4s %-12s the language for `bringup %s`; then set '%s' in %s\n", "-", label,
+                   key_info(sweeps[i])->name, key_info(sweeps[i])->name, file);
+}
+
 static bool check_tool(const Doctor *doctor, const Lane *lane, const char *topic, Key key)
 {
     Arena *arena = doctor->arena;
@@ -248,6 +277,8 @@ static bool examine(const Doctor *doctor, const Lane *lane)
     bool good = try_first_case(doctor, lane, &plan);
     if (is_c)
         list_missing_hooks(doctor, lane, &plan);
+    if (!path_below(lane->runtime->path, doctor->invocation->suite.installed))
+        list_still_to_write(doctor, lane, &plan);
     return good;
 }
 

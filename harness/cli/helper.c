@@ -6,6 +6,7 @@
 #include "debug/capture.h"
 #include "debug/stand_in.h"
 #include "evidence/watch.h"
+#include "route/children.h"
 #include "route/notes.h"
 #include "run/runtime.h"
 
@@ -137,6 +138,10 @@ int command_helper(Invocation *invocation)
         error_set(error, "`helper` is what %%cc and %%run stand for in a RUN line; use those");
         return cli_fail(error, EXIT_USAGE);
     }
+    if (equal(verb, "wait") && invocation->argv[4])
+        return children_wait(arena, folder, (const char *const *)invocation->argv + 4, error)
+                   ? 0
+                   : cli_fail(error, EXIT_HELPER_TROUBLE);
     if (!workspace_load(arena, folder, &workspace, error))
         return trouble(&workspace, error);
     Strings arguments = {.arena = arena};

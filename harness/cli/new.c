@@ -4,6 +4,9 @@
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "suite/compiler_facts.h"
+#include "suite/survey.h"
+#include "suite/test_suite.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -206,6 +209,46 @@ static const char *choose_triple(Scaffold *scaffold, const char *name)
     return guess;
 }
 
+// What the compiler says outranks the table's guess.
+static bool ask_compiler(Scaffold *scaffold, CompilerFacts *facts)
+{
+    Arena *arena = scaffold->arena;
+    const char *compiler = format(arena, "%s-gcc", value_of(scaffold, "triple"));
+    if (!compiler_facts_find(arena, compiler, facts)) {
+        if (equal(value_of(scaffold, "os"), "linux"))
+            text_format(&scaffold->advice,
+                        "%s is not installed, so the byte order and the like are guesses from the "
+                        "triple.\n",
+                        compiler);
+        return false;
+    }
+    Strings guessed = split_words(arena, value_of(scaffold, "features")),
+            features = {.arena = arena};
+    for (size_t i = 0; i < guessed.count; i++)
+        if (!equal(guessed.items[i], "big-endian") && !equal(guessed.items[i], "descriptors") &&
+            !equal(guessed.items[i], "thumb"))
+            strings_add(&features, guessed.items[i]);
+    strings_add_all(&features, facts->features.items);
+    set_value(scaffold, "features", strings_join(arena, &features, " "));
+    return true;
+}
+
+static void add_register_data(Scaffold *scaffold, const char *name, const CompilerFacts *facts)
+{
+    Arena *arena = scaffold->arena;
+    if (is_file(format(arena, "%s/platform/registers/%s.ini", scaffold->suite->installed,
+                       value_of(scaffold, "cpu"))))
+        return;
+    if (facts) {
+        set_value(scaffold, "bits", format(arena, "%d", facts->bits));
+        set_value(scaffold, "byte-order",
+                  strings_have(&facts->features, "big-endian") ? "big" : "little");
+        set_value(scaffold, "elf-machine", format(arena, "%d", facts->elf_machine));
+    }
+    set_value(scaffold, "registers", "registers.ini");
+    add_file(scaffold, format(arena, "targets/%s/registers.ini", name), "target/registers.ini");
+}
+
 static bool plan_target(Scaffold *scaffold, const char *name)
 {
     static const char *const kinds[] = {"emitter", "context", "stack", "memory"};
@@ -220,6 +263,8 @@ static bool plan_target(Scaffold *scaffold, const char *name)
     if (!describe_triple(scaffold, triple))
         return false;
     mention_hidden(scaffold, &scaffold->suite->targets, name);
+    CompilerFacts facts;
+    bool has_facts = ask_compiler(scaffold, &facts);
     add_file(scaffold, format(arena, "targets/%s/target.ini", name),
              format(arena, "target/%s", value_of(scaffold, "template")));
     for (size_t i = 0; i < COUNT(kinds); i++) {
@@ -229,6 +274,7 @@ static bool plan_target(Scaffold *scaffold, const char *name)
         add_file(scaffold, format(arena, "targets/%s/%s.h", name, kinds[i]),
                  format(arena, "target/%s.h", kinds[i]));
     }
+    add_register_data(scaffold, name, has_facts ? &facts : NULL);
     text_format(&scaffold->advice, "next: bringup doctor %s\n", name);
     return true;
 }
@@ -248,6 +294,19 @@ static const char *add_case(Scaffold *scaffold, const char *name)
     return shown;
 }
 
+static void add_skeletons(Scaffold *scaffold, const char *name, const char *extension)
+{
+    Arena *arena = scaffold->arena;
+    for (const char *const *file = WORDS("abi/language.ini", "abi/program.in",
+                                         "codegen/language.ini", "codegen/program.in");
+         *file; file++)
+        add_file(scaffold, format(arena, "runtimes/%s/%s", name, *file),
+                 format(arena, "runtime/%s", *file));
+    for (const char *const *family = WORDS("invoke", "gc", "signal", "profiler"); *family; family++)
+        add_file(scaffold, format(arena, "cases/%s/first-%s.%s", *family, name, extension),
+                 format(arena, "runtime/cases/%s", *family));
+}
+
 static bool plan_runtime(Scaffold *scaffold, const char *name)
 {
     Arena *arena = scaffold->arena;
@@ -262,9 +321,17 @@ static bool plan_runtime(Scaffold *scaffold, const char *name)
                     extension);
     set_value(scaffold, "extension", format(arena, ".%s", extension));
     mention_hidden(scaffold, &scaffold->suite->runtimes, name);
+    const Definition *sharer =
+        suite_runtime_of(scaffold->suite, format(arena, "case.%s", extension));
+    if (sharer && !equal(sharer->name, name))
+        text_format(&scaffold->advice,
+                    "%s has the extension .%s too, and keeps its own cases. With -r, either runs "
+                    "those of both.\n",
+                    sharer->name, extension);
     const char *file =
         add_file(scaffold, format(arena, "runtimes/%s/runtime.ini", name), "runtime/runtime.ini");
     add_case(scaffold, format(arena, "boot/hello-%s.%s", name, extension));
+    add_skeletons(scaffold, name, extension);
     text_format(&scaffold->advice, "next: check `binary` and `exec` in %s, then run\n", file);
     text_format(&scaffold->advice, "      bringup doctor host -r %s\n", name);
     return true;
@@ -287,12 +354,41 @@ static bool plan_case(Scaffold *scaffold, const char *name)
     return true;
 }
 
+// It is named for the folder above too, since that of the tests is mostly t/ or test/.
+static bool plan_suite(Scaffold *scaffold, const char *given)
+{
+    Arena *arena = scaffold->arena;
+    const char *folder = is_folder(given) ? path_real(arena, given) : NULL;
+    if (!folder || strchr(folder, '\n'))
+        return fail(scaffold->error,
+                    "%s: there is no such folder; give the one that holds the tests", given);
+    const char *keys = survey_suite(scaffold->suite, folder, scaffold->error),
+               *tree = own_tree(scaffold);
+    if (!keys)
+        return false;
+    bool is_inside = equal(tree, folder) || path_below(tree, folder);
+    const char *name =
+        format(arena, "%s-%s", path_name(path_folder(arena, folder)), path_name(folder));
+    const char *below =
+        path_below(folder, tree) ? format(arena, "../../%s", path_below(folder, tree)) : folder;
+    set_value(scaffold, "keys", keys);
+    set_value(scaffold, "folder", is_inside ? "." : below);
+    const char *file = add_file(scaffold,
+                                is_inside ? path_join(arena, folder, TEST_SUITE_FILE)
+                                          : format(arena, "suites/%s/" TEST_SUITE_FILE, name),
+                                "suite/suite.ini");
+    text_format(&scaffold->advice, "next: read %s, then run\n      bringup run %s -t host\n", file,
+                shell_quote(arena, given));
+    return true;
+}
+
 static bool plan_files(Scaffold *scaffold, const Strings *operands)
 {
-    Strings nouns = split_words(scaffold->arena, "target runtime case");
+    Strings nouns = split_words(scaffold->arena, "target runtime case suite");
     if (operands->count != 2)
-        return fail(scaffold->error, "say what to make: `bringup new target NAME`, `bringup new "
-                                     "runtime NAME` or `bringup new case FAMILY/NAME.EXT`");
+        return fail(scaffold->error,
+                    "say what to make: `bringup new target NAME`, `bringup new "
+                    "runtime NAME`, `bringup new case FAMILY/NAME.EXT` or `bringup new suite DIR`");
     const char *noun = operands->items[0], *name = operands->items[1];
     if (!strings_have(&nouns, noun))
         return fail(scaffold->error, "cannot make a '%s'; %s", noun,
@@ -305,6 +401,8 @@ static bool plan_files(Scaffold *scaffold, const Strings *operands)
         return plan_target(scaffold, name);
     if (equal(noun, "runtime"))
         return plan_runtime(scaffold, name);
+    if (equal(noun, "suite"))
+        return plan_suite(scaffold, name);
     return plan_case(scaffold, name);
 }
 

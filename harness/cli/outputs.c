@@ -43,13 +43,12 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
     Diff changes = baseline ? results_diff(arena, baseline->results, results,
                                            (DiffScope){.asked = baseline->asked})
                             : (Diff){0};
-    size_t planned = (size_t)json_integer_value(json_object_get(results->about, "planned"));
     if (good)
         good = report_write_files(&(Report){results, .changes = baseline ? &changes : NULL},
                                   results->folder, error);
     terminal_report(&report, results, results->folder, &look);
-    if (results->count < planned)
-        text_format(&report, "stopped early: %zu cells did not run\n", planned - results->count);
+    if (results_missing(results))
+        text_format(&report, "stopped early: %zu cells did not run\n", results_missing(results));
     if (baseline) {
         text_format(&report, "\nSince %s:\n", baseline->results->folder);
         changes_text(&report, &changes, baseline->results, results);

@@ -22,13 +22,13 @@ void progress_observe(const ResultEntry *result, void *context)
     ProgressLine *progress = context;
     Arena scratch = {0};
     bool unexpected = result && status_is_unexpected(result->status);
-    if (result)
+    if (result && !result->is_inner)
         progress->ended++;
     if (unexpected)
         progress->unexpected++;
     if (progress->look.symbols && (unexpected || clock_now() - progress->drawn > 0.05)) {
         draw(&scratch, progress);
-    } else if (!progress->look.symbols && result) {
+    } else if (!progress->look.symbols && result && (!result->is_inner || unexpected)) {
         Text line = {.arena = &scratch};
         terminal_heading(&line, result, &progress->look);
         printf("%s%s%s\n", line.bytes, *result->reason ? "  " : "",

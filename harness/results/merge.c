@@ -58,11 +58,12 @@ static bool check_pair(const Results *a, const Results *b, Error *error)
 static void check_complete(const Results *runs, size_t count, const Results *run, Strings *problems)
 {
     json_int_t planned = json_integer_value(json_object_get(run->about, "planned"));
-    if ((json_int_t)run->count < planned)
-        strings_add(problems, format(run->arena,
-                                     "%s is unfinished, with %zu of %lld cells; finish it with "
-                                     "`bringup run --resume -o %s`",
-                                     run->folder, run->count, (long long)planned, run->folder));
+    if (results_missing(run))
+        strings_add(problems,
+                    format(run->arena,
+                           "%s is unfinished, with %zu of %lld cells; finish it with "
+                           "`bringup run --resume -o %s`",
+                           run->folder, results_outer_count(run), (long long)planned, run->folder));
     Text missing = {.arena = run->arena};
     for (long wanted = 1; wanted <= shard_number(run, true) && missing.size < 200; wanted++) {
         size_t at = 0;
@@ -158,8 +159,9 @@ void results_merge(const Results *runs, size_t count, Results *merged)
     json_object_del(merged->about, "shard");
     json_object_del(merged->about, "selection");
     json_object_del(merged->about, "targets");
-    json_object_update_new(merged->about, json_pack("{sososI}", "lanes", lanes, "merged", parts,
-                                                    "planned", (json_int_t)merged->count));
+    json_object_update_new(merged->about,
+                           json_pack("{sososI}", "lanes", lanes, "merged", parts, "planned",
+                                     (json_int_t)results_outer_count(merged)));
     results_sort(merged);
     // Only what the parts carry is older than the merged run; their cells are its own.
     for (size_t i = 0; i < count; i++)

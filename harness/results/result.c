@@ -197,6 +197,7 @@ const char *result_encode(Arena *arena, const Result *result)
     json_set_text(json, "runtime", result->runtime);
     json_set_text(json, "route", result->route->name);
     encode_verdict(json, &result->verdict);
+    json_set_text(json, "file", result->file);
     json_set_text(json, "source", result->source);
     json_set_text(json, "inputs", result->inputs);
     json_set_text(json, "log", result->log);
@@ -379,6 +380,7 @@ bool result_decode(Arena *arena, const char *text, Result *result)
                        .runtime = text_at(arena, json, "runtime"),
                        .route = route_find(json_get_text(json, "route", "")),
                        .verdict = decode_verdict(arena, json, status),
+                       .file = text_at(arena, json, "file"),
                        .source = text_at(arena, json, "source"),
                        .inputs = text_at(arena, json, "inputs"),
                        .log = text_at(arena, json, "log"),

@@ -116,11 +116,24 @@ typedef struct {
     size_t runs, failures;
     bool known; // an XFAIL by the target's known-failures.ini
 
-    // These three are not stored.
+    // These are not stored.
     bool is_unexamined;   // it ran a program, and under --no-explain was not run again for evidence
     bool beyond_evidence; // running it again would do harm, or show nothing
     const char *work;     // the folder in which its steps ran
+    struct InnerVerdict *inner; // of the tests inside the file, each of which is stored as a cell
+    size_t inner_count;
+    const char *in_flight;  // the one of them that was running when the program ended; or NULL
+    bool is_never_expected; // no list of expected failures excuses it
 } Verdict;
+
+typedef struct InnerVerdict {
+    const char *name; // of the test, without its file's
+    Status status;
+    Excuse excuse;
+    bool known;
+    const char *reason, *output;
+    const Verdict *whole; // all of its verdict, where the file's crash is charged to it; or NULL
+} InnerVerdict;
 
 // What the same cell did on a more faithful route.
 typedef struct {
@@ -147,6 +160,7 @@ typedef struct {
     const char *name, *target, *runtime; // never NULL
     const Route *route;
     Verdict verdict;
+    const char *file; // for FILE#NAME, the cell of the file that it ran with; else NULL
     const char *source, *log, *repeat;
     const char *inputs; // a hash of the files that the verdict rests on; see run/inputs.h
     Confirmation confirmation;

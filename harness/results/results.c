@@ -35,6 +35,7 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
         .status = verdict->status,
         .excuse = verdict->excuse,
         .seconds = (float)verdict->seconds,
+        .is_inner = result.file != NULL,
         .has_details =
             verdict->status != STATUS_PASS || verdict->runs || result.confirmation.summary};
     arena_free(&scratch);
@@ -125,6 +126,8 @@ void result_put(FILE *out, const ResultEntry *result)
 const char *result_family(Arena *arena, const ResultEntry *result)
 {
     const char *slash = strchr(result->name, '/');
+    if (result->is_inner && slash > strchr(result->name, '#'))
+        slash = NULL;
     return slash ? copy_bytes(arena, result->name, (size_t)(slash - result->name)) : ".";
 }
 
@@ -139,10 +142,19 @@ int results_exit_status(const Results *results)
     return status;
 }
 
+size_t results_outer_count(const Results *results)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < results->count; i++)
+        count += !results->cells[i].is_inner;
+    return count;
+}
+
 size_t results_missing(const Results *results)
 {
     json_int_t planned = json_integer_value(json_object_get(results->about, "planned"));
-    return planned > (json_int_t)results->count ? (size_t)planned - results->count : 0;
+    size_t present = results_outer_count(results);
+    return planned > (json_int_t)present ? (size_t)planned - present : 0;
 }
 
 const char *result_source_path(Arena *arena, const Results *results, const Result *result)

@@ -19,6 +19,7 @@ typedef struct {
     Status status;
     Excuse excuse;
     float seconds;
+    bool is_inner;    // it is a test inside a file, which has a cell of its own
     bool has_details; // it is more than a plain PASS
 } ResultEntry;
 
@@ -55,6 +56,8 @@ void result_put(FILE *out, const ResultEntry *result); // its JSON, with no LF
 const char *result_family(Arena *arena,
                           const ResultEntry *result); // the case's first folder, or "."
 int results_exit_status(const Results *results);
+size_t
+results_outer_count(const Results *results);    // the cells that a plan has: all but the inner ones
 size_t results_missing(const Results *results); // cells that were planned and have no result
 
 // Where the case's file is, or was. NULL if the cell names none.

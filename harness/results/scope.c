@@ -53,6 +53,13 @@ bool scope_leaves_out(const Scope *scope, const Results *before, const Results *
         return true;
     Arena scratch = {0};
     Result result = result_load(&scratch, old);
+    // A test inside a file is asked for with that file.
+    const ResultEntry *file =
+        result.file ? results_find(before, result.file, old->target, old->runtime) : NULL;
+    if (file) {
+        old = file;
+        result = result_load(&scratch, file);
+    }
     const char *source = result_source_path(&scratch, before, &result);
     if (source)
         source = path_real(&scratch, source);

@@ -35,20 +35,22 @@ static bool leaks(const char *path, bool executed, const char *sysroot, const St
     return executed || !shadowed;
 }
 
-const char *leak_in_trace(Arena *arena, const char *trace, const char *sysroot,
-                          const Strings *allowed)
+Leak leak_in_trace(Arena *arena, const char *trace, const char *sysroot, const Strings *allowed)
 {
     static const char *const calls[] = {"execve(\"", "open(\"", "openat(AT_FDCWD,\""};
     FILE *log = fopen(trace, "r");
     char *line = NULL;
-    const char *leak = NULL;
+    Leak leak = {0};
     // Threads write their calls into each other's lines, so a line may hold several.
-    for (size_t room = 0; log && !leak && getline(&line, &room, log) > 0;)
+    for (size_t room = 0; log && getline(&line, &room, log) > 0;)
         for (size_t i = 0; i < COUNT(calls); i++)
-            for (const char *at = line; !leak && (at = strstr(at, calls[i]));) {
+            for (const char *at = line; (at = strstr(at, calls[i]));) {
                 at += strlen(calls[i]);
                 const char *path = copy_bytes(arena, at, strcspn(at, "\""));
-                leak = leaks(path, i == 0, sysroot, allowed) ? path : NULL;
+                bool is_program = i == 0;
+                leak.started_child = leak.started_child || is_program;
+                if (!leak.path && leaks(path, is_program, sysroot, allowed))
+                    leak = (Leak){path, is_program, leak.started_child};
             }
     free(line);
     if (log)

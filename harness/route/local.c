@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "route/children.h"
 #include "route/leaks.h"
 #include "route/notes.h"
 
@@ -87,26 +88,51 @@ const char *local_trace_calls(Arena *arena, const Workspace *workspace, Command 
     return trace;
 }
 
-static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Command *command,
-                                   Outcome *outcome, Error *error)
+static Strings allowed_folders(Arena *arena, const Workspace *workspace)
 {
-    const char *trace = local_trace_calls(arena, workspace, command);
     Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
     strings_add_all(&allowed, WORDS(workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
     if (*workspace->source)
         strings_add(&allowed, path_folder(arena, workspace->source));
+    if (*workspace_get(arena, workspace, KEY_SUITE_COPY))
+        strings_add(&allowed, path_folder(arena, workspace_get(arena, workspace, KEY_SUITE_COPY)));
+    return allowed;
+}
+
+static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Command *command,
+                                   Outcome *outcome, Error *error)
+{
+    const char *trace = local_trace_calls(arena, workspace, command);
+    Strings allowed = allowed_folders(arena, workspace);
     bool ran = process_run(arena, command, outcome, error);
-    const char *leak =
+    Leak leak =
         leak_in_trace(arena, trace, workspace_get(arena, workspace, KEY_OWN_SYSROOT), &allowed);
     unlink(trace);
     if (!ran)
         return false;
-    if (leak)
+    if (leak.started_child && *workspace->source && children_can_be_followed(arena, workspace))
+        notes_add(workspace->notes, "child", "");
+    if (leak.path && leak.is_program)
+        return fail(error,
+                    "the program started this machine's %s, not the target's; install proot, "
+                    "which `bringup setup` does, and children run on the target",
+                    leak.path);
+    if (leak.path)
         return fail(error,
                     "the program used this machine's %s, not the target's; add its package "
                     "to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'",
-                    leak);
+                    leak.path);
     return true;
+}
+
+// A runtime may always start programs, so it is followed only once it is known to.
+static bool wants_children_followed(Arena *arena, const Workspace *workspace, const Launch *launch)
+{
+    bool is_asked = settings_flag(&workspace->settings, KEY_CHILDREN);
+    bool is_runtime = *workspace_get(arena, workspace, KEY_BINARY);
+    if (!is_asked && (is_runtime || !children_are_likely(arena, launch->argv.items[0])))
+        return false;
+    return children_can_be_followed(arena, workspace);
 }
 
 bool native_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
@@ -128,6 +154,8 @@ bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch
         error_set(error, "cannot run %s: No such file or directory", launch->argv.items[0]);
         return true;
     }
+    if (wants_children_followed(arena, workspace, launch))
+        return children_follow(arena, workspace, launch, command, outcome, error);
     if (*workspace_get(arena, workspace, KEY_OWN_SYSROOT))
         return run_watching_for_leaks(arena, workspace, &command, outcome, error);
     return process_run(arena, &command, outcome, error);

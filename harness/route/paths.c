@@ -28,6 +28,11 @@ Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channe
         if (setting && setting->file)
             strings_add_once(&paths.folders, path_folder(arena, setting->file));
     }
+    const char *suite_copy = workspace_get(arena, workspace, KEY_SUITE_COPY);
+    if (*suite_copy) {
+        strings_add(&paths.folders, path_folder(arena, suite_copy));
+        strings_add(&paths.named, path_folder(arena, suite_copy));
+    }
     if (*workspace->source)
         strings_add(&paths.folders, path_folder(arena, workspace->source));
     strings_add(&paths.folders, workspace->work);

@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/diagnose.h"
+#include "run/inner_tests.h"
 #include "run/verdict.h"
 
 #include <errno.h>
@@ -47,13 +49,23 @@ bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
     return verdict->reason != NULL;
 }
 
+// The name of a test inside a file may hold anything.
+static const char *folder_name(Arena *arena, const Case *subject)
+{
+    if (!subject->only_test)
+        return subject->name;
+    return format(arena, "%s#%08x", case_file_name(arena, subject),
+                  (unsigned)hash_text(0, subject->only_test));
+}
+
 const char *cell_folder(Arena *arena, const Cell *cell)
 {
     // A colon would cut the path in two in LD_LIBRARY_PATH.
     char *runtime = copy(arena, cell->lane->label), *colon = strchr(runtime, ':');
     if (colon)
         *colon = '+';
-    return format(arena, "cells/%s/%s/%s", cell->lane->target->name, runtime, cell->subject->name);
+    return format(arena, "cells/%s/%s/%s", cell->lane->target->name, runtime,
+                  folder_name(arena, cell->subject));
 }
 
 static Verdict unresolved(Arena *arena, const Error *error)
@@ -97,11 +109,20 @@ static Verdict run_script(Arena *arena, const Cell *cell, const Workspace *works
     ScriptRun run;
     if (!script_run_afresh(arena, script, workspace, timeout, &run, &error))
         return unresolved(arena, &error);
+    // What a program started ran on this machine, so that try says nothing of the target.
+    if (run.notes.started_child && !settings_flag(&workspace->settings, KEY_CHILDREN)) {
+        Workspace followed = *workspace;
+        followed.settings = settings_copy(arena, &workspace->settings);
+        settings_set(arena, &followed.settings, KEY_CHILDREN, "yes");
+        return run_script(arena, cell, &followed, script, timeout);
+    }
     note_what_ran_out(arena, workspace, &run.outcome, &run.notes);
     // What it wrote is in the way of the other cells.
     if (run.notes.excess || equal(run.notes.reason, disk_is_full))
         remove_tree(workspace->work);
-    Verdict verdict = verdict_of_script(arena, cell, &run, timeout);
+    Verdict verdict = verdict_of_script(arena, &run, timeout);
+    inner_tests_read(arena, cell, workspace, script, &run, &verdict);
+    verdict_apply_expectations(arena, cell, script, &run, timeout, &verdict);
     if (verdict.status == STATUS_PASS && *workspace_get(arena, workspace, KEY_AUDIT_TOOLS))
         verdict_apply_audit(arena, workspace, &verdict);
     return verdict;
@@ -205,13 +226,21 @@ static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Worksp
     return verdict;
 }
 
+static double timeout_of(const Cell *cell, const Script *script, const CellOptions *options)
+{
+    double seconds = script->timeout ? script->timeout : options->timeout;
+    if (cell->subject->timeout)
+        seconds = cell->subject->timeout;
+    if (script->timeout_factor > 0)
+        seconds *= script->timeout_factor;
+    return seconds * cell->lane->timeout_scale;
+}
+
 // The worst run is the verdict, and is explained while its files are there.
 static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspace *workspace,
                                   const Script *script, const CellOptions *options)
 {
-    double timeout = (cell->subject->timeout ? cell->subject->timeout : options->timeout) *
-                     cell->lane->timeout_scale,
-           seconds = 0;
+    double timeout = timeout_of(cell, script, options), seconds = 0;
     Verdict worst = {0};
     size_t runs = 0, failures = 0;
     do {
@@ -253,8 +282,12 @@ Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
         return (Verdict){
             STATUS_UNRESOLVED,
             .reason = "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH"};
+    if (script.unsupported)
+        return (Verdict){STATUS_UNSUPPORTED, script.unsupported, .excuse = EXCUSE_NOT_APPLICABLE};
     Verdict verdict = attempt_repeatedly(arena, cell, &workspace, &script, options);
-    verdict_apply_known(arena, cell, &verdict);
+    if (!cell->subject->only_test)
+        verdict_apply_known(arena, cell, &verdict);
+    inner_tests_settle(arena, cell, &verdict);
     if (verdict.output && !write_log(arena, &workspace, &script, &verdict, &error))
         return unresolved(arena, &error);
     if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))

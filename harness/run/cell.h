@@ -39,6 +39,10 @@ const char *cell_folder(Arena *arena, const Cell *cell); // below the run's
 Result cell_result(Arena *arena, const Cell *cell, const Verdict *verdict,
                    const CellOptions *options);
 
+// The cell of one test inside the file.
+Result cell_inner_result(Arena *arena, const Cell *cell, const Verdict *file,
+                         const InnerVerdict *inner, const CellOptions *options);
+
 // NULL if the sorted `results` do not have the cell.
 ResultEntry *cell_find_result(const Results *results, const Cell *cell);
 

@@ -41,7 +41,8 @@ static bool fails_again(const Diagnosis *diagnosis, const Script *script, Error 
     const Notes *first = &diagnosis->failed->notes;
     Workspace watched = *diagnosis->workspace;
     watched.mode = (Mode){MODE_WATCHED, first->last_run, patience(diagnosis)};
-    Script up_to_failure = {script->steps, (size_t)first->step + 1};
+    Script up_to_failure = *script;
+    up_to_failure.count = (size_t)first->step + 1;
     double timeout =
         diagnosis->failed->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
     ScriptRun again;

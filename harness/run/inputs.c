@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "results/journal.h"
+#include "suite/test_suite.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -226,17 +227,40 @@ uint64_t inputs_of_file(const char *path)
     return hash;
 }
 
-static uint64_t hash_known(uint64_t hash, const Cell *cell)
+static uint64_t hash_entry(uint64_t hash, const KnownFailure *known)
 {
-    const Lane *lane = cell->lane;
-    const KnownFailure *known =
-        known_find(&lane->known, cell->subject->name, lane->label, lane->route->name);
-    if (!known)
-        return hash;
     const char *fields[] = {known->cause, known->manner, known->step};
     for (size_t i = 0; i < COUNT(fields); i++)
         hash = hash_text(hash, fields[i] ? fields[i] : "any");
     return hash;
+}
+
+static uint64_t hash_known(uint64_t hash, const Cell *cell)
+{
+    const Lane *lane = cell->lane;
+    const char *name = cell->subject->name;
+    const KnownFailure *own = known_find(&lane->known, name, lane->label, lane->route->name);
+    if (own)
+        hash = hash_entry(hash, own);
+    if (case_has_script(cell->subject))
+        return hash;
+    for (EACH(const KnownFailure, inner, lane->known.items, lane->known.count))
+        if (starts_with(inner->name, name) && inner->name[strlen(name)] == '#')
+            hash = hash_entry(hash_text(hash, inner->name), inner);
+    return hash;
+}
+
+// Any of a suite's files may be a helper of any of its tests.
+static uint64_t hash_suite(Memory *memory, uint64_t hash, const TestSuite *tests)
+{
+    if (!json_object_get(memory->trees, tests->path)) {
+        uint64_t own = hash_tree(0, tests->folder, stamp_file);
+        for (EACH(const SuiteSetting, setting, tests->settings, tests->count))
+            own = hash_text(hash_text(own + setting->key, setting->value),
+                            setting->when ? setting->when : "");
+        json_object_set_new_nocheck(memory->trees, tests->path, json_integer((json_int_t)own));
+    }
+    return hash ^ (uint64_t)json_integer_value(json_object_get(memory->trees, tests->path));
 }
 
 const uint64_t *inputs_of_plan(Arena *arena, const Plan *plan)
@@ -247,6 +271,12 @@ const uint64_t *inputs_of_plan(Arena *arena, const Plan *plan)
     for (size_t i = 0; i < plan->cell_count; i++) {
         const char *path = plan->cells[i].subject->path;
         const json_t *known = json_object_get(cases, path);
+        if (plan->cells[i].subject->tests) {
+            hashes[i] =
+                hash_known(hash_suite(&memory, hash_file(0, path), plan->cells[i].subject->tests),
+                           &plan->cells[i]);
+            continue;
+        }
         uint64_t hash =
             known ? (uint64_t)json_integer_value(known) : search_from(&memory, path, true);
         if (!known && plan->lane_count > 1)

@@ -78,6 +78,21 @@ static void judge_cells(const Run *run, const Results *now, bool *stands)
                              "cells that run again because their files have changed: %zu", edited));
 }
 
+// A test inside a file stands if its file does.
+static void keep_inner_cells(const Results *earlier, bool *kept)
+{
+    for (size_t i = 0; i < earlier->count; i++) {
+        const ResultEntry *cell = &earlier->cells[i];
+        if (!cell->is_inner)
+            continue;
+        Arena scratch = {0};
+        const ResultEntry *file =
+            results_find(earlier, result_load(&scratch, cell).file, cell->target, cell->runtime);
+        kept[i] = file && kept[file - earlier->cells];
+        arena_free(&scratch);
+    }
+}
+
 void resume_sift(const Run *run, const Results *now)
 {
     Arena scratch = {0};
@@ -99,6 +114,7 @@ void resume_sift(const Run *run, const Results *now)
     for (size_t i = 0; i < plan->cell_count; i++)
         if (stands[i])
             kept[cell_find_result(earlier, &plan->cells[i]) - earlier->cells] = true;
+    keep_inner_cells(earlier, kept);
     size_t count = 0;
     for (size_t i = 0; i < earlier->count; i++)
         if (kept[i])

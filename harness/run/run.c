@@ -10,6 +10,7 @@
 #include "run/confirm.h"
 #include "run/inputs.h"
 #include "run/resume.h"
+#include "run/suite_copy.h"
 
 // This is done before any cell runs, so that a file which is edited meanwhile counts as changed.
 static void record_basis(Run *run, Results *results)
@@ -40,9 +41,13 @@ static bool run_cells(const Run *run, Journal *journal, Results *results, Error 
                              path_join(run->suite->arena, journal->folder, "cells/.alike")};
     Schedule schedule = run->schedule;
     schedule.cell.laboratory = &laboratory;
+    const char *copies = path_join(run->suite->arena, journal->folder, SUITE_COPIES);
+    remove_tree(copies);
     remove_tree(laboratory.folder);
     bool good = schedule_run(run->plan, &schedule, journal, results, error);
     remove_tree(laboratory.folder);
+    if (!schedule.cell.keep)
+        remove_tree(copies);
     return good;
 }
 

@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     size_t waiting; // prerequisites that have not ended
@@ -56,7 +57,25 @@ static const char *work(Arena *arena, size_t index, void *context)
     const Scheduler *scheduler = context;
     const Cell *cell = &scheduler->plan->cells[index];
     Verdict verdict = cell_run(arena, cell, &scheduler->schedule->cell);
-    return encode(arena, scheduler, index, &verdict);
+    Text lines = {.arena = arena};
+    for (EACH(const InnerVerdict, inner, verdict.inner, verdict.inner_count)) {
+        Arena scratch = {0};
+        Result result =
+            cell_inner_result(&scratch, cell, &verdict, inner, &scheduler->schedule->cell);
+        text_format(&lines, "%s\n", result_encode(&scratch, &result));
+        arena_free(&scratch);
+    }
+    // The file's own comes last, so that a journal which has it has all the others.
+    text_add(&lines, encode(arena, scheduler, index, &verdict));
+    return lines.bytes;
+}
+
+static bool take_inner(Scheduler *scheduler, const char *json)
+{
+    const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
+    if (result)
+        scheduler->schedule->observe(result, scheduler->schedule->context);
+    return result != NULL;
 }
 
 static bool take(Scheduler *scheduler, size_t index, const char *json)
@@ -75,11 +94,18 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
     return true;
 }
 
-static bool record(Scheduler *scheduler, size_t index, const char *json)
+static bool record(Scheduler *scheduler, size_t index, const char *lines)
 {
-    if (!journal_append(scheduler->journal, json, scheduler->error))
+    if (!journal_append(scheduler->journal, lines, scheduler->error))
         return false;
-    return take(scheduler, index, json);
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        Arena scratch = {0};
+        bool good = take_inner(scheduler, copy_bytes(&scratch, lines, (size_t)(end - lines)));
+        arena_free(&scratch);
+        if (!good)
+            return false;
+    }
+    return take(scheduler, index, lines);
 }
 
 // A failure below outranks trouble, and trouble outranks a missing feature.
@@ -224,6 +250,19 @@ static void rank_cells(Scheduler *scheduler)
     }
 }
 
+static bool take_earlier_inner(Scheduler *scheduler)
+{
+    const Results *earlier = scheduler->schedule->earlier;
+    bool good = true;
+    for (size_t i = 0; earlier && i < earlier->count && good; i++) {
+        Arena scratch = {0};
+        if (earlier->cells[i].is_inner)
+            good = take_inner(scheduler, spool_get(&scratch, &earlier->cells[i].json));
+        arena_free(&scratch);
+    }
+    return good;
+}
+
 bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, Results *results,
                   Error *error)
 {
@@ -233,7 +272,7 @@ bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, 
     link_cells(&scheduler);
     rank_cells(&scheduler);
     Pool pool = pool_make(&scheduler.arena, schedule->jobs, work, &scheduler);
-    bool good = true;
+    bool good = take_earlier_inner(&scheduler);
     while (good && !signals_interrupted() && (pool.busy || scheduler.ready.count))
         if (pool.busy < pool.size && scheduler.ready.count)
             good = start(&scheduler, &pool, heap_take(&scheduler.ready));

@@ -7,38 +7,14 @@
 #include "base/system.h"
 #include "base/time_credit.h"
 #include "route/notes.h"
-#include "run/expected.h"
+#include "run/default_steps.h"
+#include "suite/lit_syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { KEPT_OUTPUT = 64 << 10 };
-
-static void add_step(Arena *arena, Script *script, const char *written, const char *failure)
-{
-    *APPEND(arena, script->steps, script->count) = (Step){.written = written, .failure = failure};
-}
-
-static bool add_default_steps(Arena *arena, const Workspace *workspace, Script *script,
-                              Bindings *bindings, Error *error)
-{
-    Expected expected = expected_find(arena, workspace);
-    add_step(arena, script, "%compile", "the build failed");
-    add_step(arena, script, expected.path ? expected.command : "%exec", "the program failed");
-    if (!expected.path)
-        return true;
-    if (!file_check_ordinary(expected.path, error))
-        return false;
-    if (!is_file(expected.path))
-        return fail(error, "%s: this link leads to no file; mend it, or remove it", expected.path);
-    bind_word(arena, bindings, "{expected}", expected.path);
-    add_step(arena, script,
-             "sed '1s/^\xef\xbb\xbf//' %{expected} | "
-             "diff -au --strip-trailing-cr --label expected --label actual - %t.out",
-             format(arena, "the output differs from %s", path_name(expected.path)));
-    return true;
-}
+enum { KEPT_OUTPUT = 64 << 10, KEPT_FOR_READING = 64 << 20 };
 
 // lit's %(line), %(line+N) and %(line-N).
 static const char *number_lines(Arena *arena, const char *text, int line)
@@ -56,35 +32,55 @@ static const char *number_lines(Arena *arena, const char *text, int line)
     return text_string(&result);
 }
 
-bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, Script *script,
+typedef struct {
+    Arena *arena;
+    const Workspace *workspace;
+    Bindings builtin, defined;
+    bool has_path_spellings;
+} Expansion;
+
+static bool add_run_line(Expansion *expansion, const Directive *line, Script *script, Error *error)
+{
+    Arena *arena = expansion->arena;
+    const Workspace *workspace = expansion->workspace;
+    const char *text = lit_expand(arena, number_lines(arena, line->text, line->line),
+                                  &expansion->defined, &workspace->features, error);
+    if (!text)
+        return false;
+    // They cost system calls, and few cases use them.
+    if (!expansion->has_path_spellings &&
+        (strstr(text, "%/") || strstr(text, "%:") || strstr(text, "%{"))) {
+        lit_bind_paths(arena, &expansion->builtin);
+        expansion->has_path_spellings = true;
+    }
+    const char *command = substitute(arena, text, &workspace->settings, &expansion->builtin, error);
+    *APPEND(arena, script->steps, script->count) =
+        (Step){line->text, command, .failure = format(arena, "RUN at line %d failed", line->line)};
+    return command != NULL;
+}
+
+bool script_make(Arena *arena, const Case *subject, Workspace *workspace, Script *script,
                  Error *error)
 {
     *script = (Script){0};
-    Bindings bindings = workspace_bindings(arena, workspace);
+    Expansion expansion = {arena, workspace, .builtin = workspace_bindings(arena, workspace)};
     if (*workspace_get(arena, workspace, KEY_WORKTREE))
-        bind_word(arena, &bindings, "{root}", workspace_get(arena, workspace, KEY_WORKTREE));
-    for (size_t i = 0; i < subject->directive_count; i++) {
-        const Directive *line = &subject->directives[i];
-        if (line->kind != DIRECTIVE_RUN)
-            continue;
-        add_step(arena, script, line->text, format(arena, "RUN at line %d failed", line->line));
-        const char *text = number_lines(arena, line->text, line->line);
-        const char *command = substitute(arena, text, &workspace->settings, &bindings, error);
-        if (!command)
+        bind_word(arena, &expansion.builtin, "{root}",
+                  workspace_get(arena, workspace, KEY_WORKTREE));
+    if (!case_has_script(subject))
+        return default_steps_make(arena, subject, workspace, expansion.builtin, script, error);
+    for (EACH(Directive, line, subject->directives, subject->directive_count)) {
+        bool good = true;
+        Directive numbered = *line;
+        if (line->kind == DIRECTIVE_RUN) {
+            good = add_run_line(&expansion, line, script, error);
+        } else if (line->kind == DIRECTIVE_DEFINE || line->kind == DIRECTIVE_REDEFINE) {
+            numbered.text = number_lines(arena, line->text, line->line);
+            good = lit_define(arena, &numbered, &expansion.builtin, &expansion.defined, error);
+        }
+        if (!good)
             return fail_at(error, path_shown(arena, subject->path), line->line, 1, "%s",
                            error->text);
-        script->steps[script->count - 1].command = command;
-    }
-    if (script->count)
-        return true;
-    if (!add_default_steps(arena, workspace, script, &bindings, error))
-        return false;
-    for (EACH(Step, step, script->steps, script->count)) {
-        step->command = substitute(arena, step->written, &workspace->settings, &bindings, error);
-        // The user did not write these, and the reason says all that they would.
-        step->written = NULL;
-        if (!step->command)
-            return false;
     }
     return true;
 }
@@ -159,7 +155,8 @@ static bool run_steps(Arena *arena, const Script *script, const Workspace *works
                        .folder = workspace->work,
                        .limits = workspace_limits(workspace),
                        .seconds = timeout,
-                       .keep_limit = KEPT_OUTPUT,
+                       .keep_limit =
+                           script->protocol == PROTOCOL_MAYBE_TAP ? KEPT_FOR_READING : KEPT_OUTPUT,
                        .credit_file = credit_file};
     Chain *chains = NULL;
     if (workspace->mode.kind == MODE_CAPTURED)
@@ -172,9 +169,24 @@ static bool run_steps(Arena *arena, const Script *script, const Workspace *works
                        error);
 }
 
+static void shorten_output(Arena *arena, Outcome *outcome)
+{
+    enum { HALF = KEPT_OUTPUT / 2, MARK_ROOM = 100 };
+    if (outcome->output_size <= KEPT_OUTPUT + MARK_ROOM)
+        return;
+    Text text = {.arena = arena};
+    text_add_bytes(&text, outcome->output, HALF);
+    text_format(&text, "\n[%zu bytes left out]\n", outcome->output_size - KEPT_OUTPUT);
+    text_add_bytes(&text, outcome->output + outcome->output_size - HALF, HALF);
+    outcome->output = text_string(&text);
+    outcome->output_size = text.size;
+}
+
 bool script_run(Arena *arena, const Script *script, const Workspace *workspace, double timeout,
                 ScriptRun *run, Error *error)
 {
+    if (!suite_copy_make(arena, &script->copy, workspace, error))
+        return false;
     const char *credit_file =
         workspace->route->is_remote ? workspace_mark(arena, workspace, MARK_LINK_TIME) : NULL;
     if (credit_file && !file_write(credit_file, "", 0, error))
@@ -188,6 +200,8 @@ bool script_run(Arena *arena, const Script *script, const Workspace *workspace, 
         run->outcome.seconds >= timeout + TIME_CREDIT_LIMIT)
         notes_add(workspace->notes, "trouble",
                   "the cell waited an hour for the link; send less over it, or use a faster one");
+    run->whole_output = run->outcome.output;
+    shorten_output(arena, &run->outcome);
     run->notes = notes_read(arena, workspace->notes);
     run->last = &script->steps[(size_t)run->notes.step < script->count ? run->notes.step : 0];
     return true;
@@ -209,7 +223,8 @@ bool script_run_afresh(Arena *arena, const Script *script, const Workspace *work
 // However its path has been quoted, its name is there.
 bool script_calls_bringup(Arena *arena, const Script *script, const Workspace *workspace)
 {
-    return script_mentions(script, path_name(workspace_get(arena, workspace, KEY_BRINGUP)));
+    return script->copy.tests ||
+           script_mentions(script, path_name(workspace_get(arena, workspace, KEY_BRINGUP)));
 }
 
 bool script_mentions(const Script *script, const char *text)

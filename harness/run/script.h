@@ -5,25 +5,43 @@
 #include "base/process.h"
 #include "route/notes.h"
 #include "route/workspace.h"
+#include "run/suite_copy.h"
 #include "suite/case.h"
 
 typedef struct {
     const char *written; // as in the case; NULL for a default step
     const char *command; // with substitutions made
     const char *failure; // how a reason for its failure starts: "RUN at line 3"
+    const char *xfail;   // why DejaGnu expects it to fail; or NULL
 } Step;
+
+// How the output of a case with no RUN line is judged.
+typedef enum {
+    PROTOCOL_NONE,      // by its exit status
+    PROTOCOL_MAYBE_TAP, // the same, unless it turns out to speak TAP
+    PROTOCOL_TAP,
+    PROTOCOL_AUTOMAKE,
+    PROTOCOL_MONO_REGRESSION,
+    PROTOCOL_JUNIT,
+    PROTOCOL_PATTERNS,
+} Protocol;
 
 typedef struct {
     Step *steps;
     size_t count;
+    Protocol protocol;
+    const char *unsupported;        // why it cannot run here, which only its text tells; or NULL
+    double timeout, timeout_factor; // 0 unless its text or its suite gives them
+    SuiteCopy copy;
 } Script;
 
-// False, with file and line, for an unknown substitution.
-bool script_make(Arena *arena, const Case *subject, const Workspace *workspace, Script *script,
+// False, with file and line, for an unknown substitution. A suite may add to the workspace's settings.
+bool script_make(Arena *arena, const Case *subject, Workspace *workspace, Script *script,
                  Error *error);
 
 typedef struct {
     Outcome outcome;
+    const char *whole_output; // the outcome has only the two ends of a long one
     Notes notes;
     const Step *last; // the step that it had reached
 } ScriptRun;

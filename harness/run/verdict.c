@@ -115,7 +115,7 @@ void verdict_apply_xfail(Arena *arena, const Cell *cell, double timeout, Verdict
                                  xfail->fails_with);
 }
 
-Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, double timeout)
+Verdict verdict_of_script(Arena *arena, const ScriptRun *run, double timeout)
 {
     static const Status overriding[] = {[OVERRIDE_UNSUPPORTED] = STATUS_UNSUPPORTED,
                                         [OVERRIDE_TROUBLE] = STATUS_UNRESOLVED,
@@ -135,16 +135,45 @@ Verdict verdict_of_script(Arena *arena, const Cell *cell, const ScriptRun *run, 
         verdict.reason = format(arena, "still running after %g s", timeout);
         verdict.failure = (Failure){MANNER_HANG, .stage = run->last->failure};
         verdict.step = run->last->written;
-    } else {
-        if (!outcome_succeeded(outcome) || notes->excess)
-            describe_failure(arena, run, &verdict);
-        verdict_apply_xfail(arena, cell, timeout, &verdict);
-    }
-    if (verdict.status == STATUS_PASS && !cell->lane->route->runs_programs) {
-        verdict.status = STATUS_BUILT;
-        verdict.reason = cell->lane->route->meaning;
+    } else if (!outcome_succeeded(outcome) || notes->excess) {
+        describe_failure(arena, run, &verdict);
     }
     return verdict;
+}
+
+// Why DejaGnu's directives or the suite expect this failure, or any failure if it passed; or NULL.
+static const char *foreign_expectation(Arena *arena, const Cell *cell, const Script *script,
+                                       const ScriptRun *run, bool has_passed)
+{
+    for (EACH(const Step, step, script->steps, script->count))
+        if (step->xfail && (has_passed || step == run->last))
+            return step->xfail;
+    Strings listed = test_suite_words(arena, cell->subject->tests, SUITE_EXPECTED_FAILURES,
+                                      &cell->lane->features);
+    if (patterns_name(&listed, case_file_name(arena, cell->subject)))
+        return "the suite lists it in 'expected-failures'";
+    return NULL;
+}
+
+void verdict_apply_expectations(Arena *arena, const Cell *cell, const Script *script,
+                                const ScriptRun *run, double timeout, Verdict *verdict)
+{
+    bool has_passed = verdict->status == STATUS_PASS;
+    if ((!has_passed && verdict->status != STATUS_FAIL) || verdict->is_never_expected)
+        return;
+    const char *why = foreign_expectation(arena, cell, script, run, has_passed);
+    if (!why) {
+        verdict_apply_xfail(arena, cell, timeout, verdict);
+    } else if (has_passed) {
+        verdict->status = STATUS_XPASS;
+        verdict->reason = format(arena, "passed, but was expected to fail: %s", why);
+    } else {
+        apply_expectation(arena, &(Directive){.kind = DIRECTIVE_XFAIL}, why, timeout, verdict);
+    }
+    if (verdict->status == STATUS_PASS && !cell->lane->route->runs_programs) {
+        verdict->status = STATUS_BUILT;
+        verdict->reason = cell->lane->route->meaning;
+    }
 }
 
 void verdict_apply_known(Arena *arena, const Cell *cell, Verdict *verdict)

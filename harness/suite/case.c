@@ -152,6 +152,8 @@ static bool apply(Reader *reader, DirectiveKind kind, const char *value)
     switch (kind) {
     case DIRECTIVE_RUN:
     case DIRECTIVE_TRAIT:
+    case DIRECTIVE_DEFINE:
+    case DIRECTIVE_REDEFINE:
         return add(reader, kind, value);
     case DIRECTIVE_REASON:
     case DIRECTIVE_FAILS_WITH:
@@ -176,14 +178,22 @@ static bool unfinished(Reader *reader)
                 keyword_text(reader->pending_kind));
 }
 
+static bool is_definition(DirectiveKind kind)
+{
+    return kind == DIRECTIVE_DEFINE || kind == DIRECTIVE_REDEFINE;
+}
+
 static bool take(Reader *reader, DirectiveKind kind, char *value)
 {
+    // Without a substitution after it, the word is prose, or a prefix of FileCheck's.
+    if (is_definition(kind) && !reader->pending.size && *value != '%')
+        return true;
     if (reader->pending.size && kind != reader->pending_kind)
         return unfinished(reader);
     if (!reader->pending.size)
         reader->pending_line = reader->line;
     reader->pending_kind = kind;
-    bool continues = kind <= DIRECTIVE_NEEDS && ends_with(value, "\\");
+    bool continues = (kind <= DIRECTIVE_NEEDS || is_definition(kind)) && ends_with(value, "\\");
     if (continues)
         value[strlen(value) - 1] = ' ';
     text_add(&reader->pending, value);
@@ -265,9 +275,18 @@ bool case_check(const Case *subject, Error *error)
     return true;
 }
 
+static bool has_dejagnu_directive(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '{')); at++)
+        if ((at[1] == ' ' || at[1] == '\t') && starts_with(skip_space(at + 1), "dg-"))
+            return true;
+    return false;
+}
+
 void case_parse(Arena *arena, Case *subject, char *text)
 {
     Reader reader = {.arena = arena, .subject = subject};
+    subject->has_dejagnu = has_dejagnu_directive(text);
     reader.lines.arena = reader.pending.arena = &reader.scratch;
     for (const char *line; (line = next_line(&text));)
         strings_add(&reader.lines, line);
@@ -280,8 +299,12 @@ void case_read(Arena *arena, Case *subject)
 {
     Arena scratch = {0};
     Error error;
-    char *text = file_read_text(&scratch, subject->path, SIZE_LIMIT, &error);
-    if (text) {
+    char *text = subject->tests ? file_read(&scratch, subject->path, SIZE_LIMIT, NULL, &error)
+                                : file_read_text(&scratch, subject->path, SIZE_LIMIT, &error);
+    // A suite's own tests have no directives of bringup's, whatever their comments say.
+    if (text && subject->tests) {
+        subject->has_dejagnu = has_dejagnu_directive(text);
+    } else if (text) {
         case_parse(arena, subject, text);
     } else {
         subject->problem = copy(arena, error.text);
@@ -322,4 +345,10 @@ const Directive *case_condition(const Case *subject, DirectiveKind kind, const S
 bool xfail_is_certain(const Directive *xfail, const Strings *features)
 {
     return !xfail->bug_in || expression_holds(xfail->bug_in, features);
+}
+
+const char *case_file_name(Arena *arena, const Case *subject)
+{
+    size_t rest = subject->only_test ? strlen("#") + strlen(subject->only_test) : 0;
+    return copy_bytes(arena, subject->name, strlen(subject->name) - rest);
 }

@@ -19,6 +19,8 @@ typedef enum {
     DIRECTIVE_TRAIT,
     DIRECTIVE_RUNTIME_BUG,
     DIRECTIVE_EMULATOR_BUG,
+    DIRECTIVE_DEFINE,
+    DIRECTIVE_REDEFINE,
     DIRECTIVE_END,
     DIRECTIVE_COUNT,
     // From here on, a word that only looks like the keyword is left alone: older cases may have it.
@@ -37,12 +39,16 @@ typedef struct {
 } Directive;
 
 typedef struct {
-    const char *path;         // absolute; ends with `name`
-    const char *name;         // "invoke/raw-entry.c"
-    const char *runtime;      // picked by the extension
+    const char *path;              // absolute
+    const char *name;              // "invoke/raw-entry.c"; "op/chop.t#3" if `only_test` is set
+    const char *only_test;         // the one test in the file that is wanted; or NULL
+    const struct TestSuite *tests; // the suite that it is from; or NULL
+    bool has_dejagnu;              // its text has a dg- directive
+    const char *runtime;           // picked by the extension
     const char *each_runtime; // a sweep: it runs under each runtime that has joined that; or NULL
     const char *problem;      // why the case is malformed, with file and line; else NULL
-    Directive *directives;    // RUN, the three conditions, TRAIT and NEEDS, in the file's order
+    Directive *
+        directives; // RUN, DEFINE, REDEFINE, the three conditions, TRAIT and NEEDS, in the file's order
     size_t directive_count;
     float timeout; // 0: not given
     int retries;
@@ -62,6 +68,9 @@ bool case_check(const Case *subject, Error *error);
 // A case that is one command, with the substitutions of a RUN line. `path` is its %s, and need not
 // exist. A `timeout` of 0 is the default one.
 Case case_of_command(Arena *arena, const char *path, const char *command, double timeout);
+
+// Its path below its suite's folder, or below cases/.
+const char *case_file_name(Arena *arena, const Case *subject);
 
 bool case_has_script(const Case *subject);
 // Whether an XFAIL that applies makes a pass an XPASS. Other versions may have mended its bug.

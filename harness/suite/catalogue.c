@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "suite/test_suite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,8 @@ typedef struct {
     Entry *trail[LADDER_LIMIT];
     size_t depth;
     Catalogue *catalogue;
+    Error *error;
+    bool has_failed; // on a malformed suite
 } Finder;
 
 // The path below the nearest cases/ ancestor; with none, below `given`.
@@ -48,12 +51,77 @@ static bool is_test_file(const char *path)
     return equal(path_extension(path), ".test");
 }
 
+// Adds the suite's tests that are at or below `place`. A file that is named is one, even if the
+// suite leaves it out.
+static void add_suite(Finder *finder, const TestSuite *tests, const char *place)
+{
+    Arena *arena = &finder->scratch;
+    const char *runtime = test_suite_get(tests, SUITE_RUNTIME, NULL);
+    Strings names = {.arena = arena};
+    if (is_file(place))
+        strings_add(&names, path_below(place, tests->folder));
+    else
+        names = test_suite_tests(arena, tests);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(arena, tests->folder, names.items[i]);
+        if (!equal(path, place) && !path_below(path, place))
+            continue;
+        Entry *entry = add_entry(finder, path, tests->folder, true);
+        entry->subject.name = path_below(entry->subject.path, tests->folder);
+        entry->subject.tests = tests;
+        entry->is_named = true;
+        if (*runtime)
+            entry->subject.runtime = runtime;
+    }
+}
+
+// `place` is NULL for all of it.
+static void add_suite_file(Finder *finder, const char *path, const char *place)
+{
+    const TestSuite *tests =
+        finder->has_failed ? NULL : test_suite_read(finder->suite, path, finder->error);
+    const SuiteSetting *folder = test_suite_find(tests, SUITE_FOLDER, NULL);
+    if (tests && !tests->folder)
+        error_set_at(finder->error, path_shown(finder->arena, path), folder ? folder->line : 1, 1,
+                     folder ? "there is no such folder; correct 'folder'"
+                            : "this names no folder; `bringup new suite DIR` writes one that does");
+    else if (tests && !*test_suite_get(tests, SUITE_TESTS, NULL))
+        error_set_at(finder->error, path_shown(finder->arena, path), 1, 1,
+                     "[suite] needs the key 'tests', as in tests = *.t; add it");
+    else if (tests) {
+        add_suite(finder, tests, place && path_below(place, tests->folder) ? place : tests->folder);
+        return;
+    }
+    finder->has_failed = true;
+}
+
+// The suite.ini that describes `place`: in a folder around it, or in suites/. NULL if none does.
+static const char *suite_file_for(Finder *finder, const char *place)
+{
+    Arena *arena = &finder->scratch;
+    for (const char *folder = place; !equal(folder, "/"); folder = path_folder(arena, folder))
+        if (is_file(path_join(arena, folder, TEST_SUITE_FILE)))
+            return path_join(arena, folder, TEST_SUITE_FILE);
+    const TestSuite **all = NULL;
+    size_t count = 0;
+    if (!test_suites_in_reach(finder->suite, &all, &count, finder->error))
+        finder->has_failed = true;
+    for (size_t i = 0; i < count; i++)
+        if (all[i]->folder && (equal(place, all[i]->folder) || path_below(place, all[i]->folder)))
+            return all[i]->path;
+    return NULL;
+}
+
 // `outranking` are the cases/ folders whose files hide those of the same name here.
 static void add_folder(Finder *finder, const char *folder, const char *given,
                        const Strings *outranking)
 {
     Arena scratch = {0};
     Strings names = folder_list(&scratch, folder);
+    if (strings_have(&names, TEST_SUITE_FILE)) {
+        add_suite_file(finder, path_join(&scratch, folder, TEST_SUITE_FILE), NULL);
+        names.count = 0;
+    }
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(&scratch, folder, names.items[i]);
         bool hidden = *names.items[i] == '.' || equal(names.items[i], "Inputs") ||
@@ -96,7 +164,11 @@ static bool add_path(Finder *finder, const char *path, const Strings *outranking
 {
     const char *file = resolve_file(&finder->scratch, path);
     const char *folder = is_folder(path) ? path_real(&finder->scratch, path) : NULL;
-    if (file)
+    const char *place = file ? file : folder;
+    const char *described = place ? suite_file_for(finder, place) : NULL;
+    if (described)
+        add_suite_file(finder, described, equal(described, place) ? NULL : place);
+    else if (file)
         add_entry(finder, file, path_folder(&finder->scratch, file), true)->is_named = true;
     else if (folder)
         add_folder(finder, folder, folder, outranking);
@@ -132,12 +204,33 @@ static const char *suggest_case(Finder *finder, const char *name)
     return meant ? format(arena, "did you mean '%s'?", meant) : "`bringup list` shows the cases";
 }
 
+// FILE#NAME.
+static bool add_one_test(Finder *finder, const char *argument)
+{
+    size_t before = finder->count;
+    for (const char *mark = argument; (mark = strchr(mark, '#')) && mark[1]; mark++) {
+        const char *file = copy_bytes(&finder->scratch, argument, (size_t)(mark - argument));
+        if (is_folder(file) ||
+            (!add_path(finder, file, &(Strings){0}) && !add_from_roots(finder, file)))
+            continue;
+        for (size_t i = before; i < finder->count; i++) {
+            Case *subject = &finder->found[i]->subject;
+            subject->only_test = copy(finder->arena, mark + 1);
+            subject->name = format(finder->arena, "%s%s", subject->name, mark);
+        }
+        return true;
+    }
+    return false;
+}
+
 static bool add_argument(Finder *finder, const char *path, Error *error)
 {
     const char *name = starts_with(path, "cases/") ? path + strlen("cases/") : path;
     if (add_path(finder, path, &(Strings){0}))
         return true;
     if (*path != '/' && add_from_roots(finder, name))
+        return true;
+    if (add_one_test(finder, path))
         return true;
     return fail_as(error, ERROR_MISSING_FILE, "%s: no such file, folder or case; %s", path,
                    suggest_case(finder, name));
@@ -183,7 +276,8 @@ static Entry *find_entry(Finder *finder, const char *name)
 static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
 {
     Arena scratch = {0};
-    const char *tree = copy_bytes(&scratch, subject->path, (size_t)(subject->name - subject->path));
+    const char *tree = copy_bytes(
+        &scratch, subject->path, strlen(subject->path) - strlen(case_file_name(&scratch, subject)));
     Strings places = {.arena = &scratch};
     strings_add_all(&places, WORDS(tree, path_folder(&scratch, subject->path)));
     for (size_t i = 0; i < finder->suite->roots.count; i++)
@@ -222,7 +316,8 @@ static void read_entry(Finder *finder, Entry *entry)
     if (entry->subject.runtime)
         return;
     entry->subject.runtime = "c";
-    if (!case_has_script(&entry->subject))
+    if (!case_has_script(&entry->subject) &&
+        !test_suite_find(entry->subject.tests, SUITE_RUN, NULL))
         set_problem(finder, entry, 1,
                     "this case has no RUN: line, and no runtime claims its extension; add one");
 }
@@ -266,7 +361,7 @@ const Case *catalogue_one(const Suite *suite, const char *path, Error *error)
         return NULL;
     // What a case needs comes before it.
     const Entry *last = !catalogue.count ? NULL : catalogue.entries[catalogue.count - 1];
-    if (last && equal(path_name(last->subject.path), path_name(path)))
+    if (last && (last->subject.only_test || equal(path_name(last->subject.path), path_name(path))))
         return case_check(&last->subject, error) ? &last->subject : NULL;
     error_set(error, "%s is a folder; give one case", path);
     return NULL;
@@ -275,12 +370,14 @@ const Case *catalogue_one(const Suite *suite, const char *path, Error *error)
 bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalogue, Error *error)
 {
     *catalogue = (Catalogue){0};
-    Finder finder = {.suite = suite, .arena = suite->arena, .catalogue = catalogue};
+    Finder finder = {.suite = suite, .arena = suite->arena, .catalogue = catalogue, .error = error};
     bool good = true;
     if (!paths->count)
         add_from_roots(&finder, ".");
     for (size_t i = 0; i < paths->count && good; i++)
         good = add_argument(&finder, paths->items[i], error);
+    if (finder.has_failed)
+        good = false;
     if (good)
         good = sort_and_merge(&finder, error);
     for (size_t i = 0; good && i < finder.sorted_count; i++)

@@ -108,6 +108,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_SYSROOT_ALLOWS] = {"sysroot-allows", RUNTIME, VALUE_LIST, ""},
     [KEY_DOWNLOAD] = {"download", RUNTIME, VALUE_CODE, ""},
     [KEY_SYSROOT_SUITE] = {"sysroot-suite", RUNTIME, VALUE_WORD, "bookworm"},
+    [KEY_CHILDREN] = {"children", RUNTIME, VALUE_FLAG, "no"},
     [KEY_ONLY_ON_REQUEST] = {"only-on-request", RUNTIME, VALUE_FLAG, "no"},
     [KEY_DOWNLOADS_TREE] = {"downloads-tree", RUNTIME, VALUE_FLAG, "no"},
 
@@ -133,6 +134,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_LINK] = {"link", 0, VALUE_WORD, ""},
     [KEY_SHIPPED] = {"shipped", 0, VALUE_WORD, ""},
     [KEY_OWN_SYSROOT] = {"own-sysroot", 0, VALUE_WORD, ""},
+    [KEY_SUITE_COPY] = {"suite-copy", 0, VALUE_WORD, ""},
     [KEY_EMULATORS] = {"emulators", 0, VALUE_WORD, ""},
     [KEY_BRINGUP] = {"bringup", 0, VALUE_WORD, ""},
     [KEY_PATH] = {"path", 0, VALUE_WORD, ""},

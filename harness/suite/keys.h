@@ -110,6 +110,7 @@ typedef enum {
     KEY_SYSROOT_ALLOWS,
     KEY_DOWNLOAD,
     KEY_SYSROOT_SUITE,
+    KEY_CHILDREN,
     KEY_ONLY_ON_REQUEST,
     KEY_DOWNLOADS_TREE,
     // Set by the harness, for %{name} in a value or a RUN line.
@@ -135,6 +136,7 @@ typedef enum {
     KEY_LINK,
     KEY_SHIPPED,
     KEY_OWN_SYSROOT,
+    KEY_SUITE_COPY,
     KEY_EMULATORS,
     KEY_BRINGUP,
     KEY_PATH,

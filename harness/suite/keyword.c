@@ -22,6 +22,8 @@ static const struct {
     [DIRECTIVE_TRAIT] = {"TRAIT:", false},
     [DIRECTIVE_RUNTIME_BUG] = {"RUNTIME-BUG:", false},
     [DIRECTIVE_EMULATOR_BUG] = {"EMULATOR-BUG:", false},
+    [DIRECTIVE_DEFINE] = {"DEFINE:", true},
+    [DIRECTIVE_REDEFINE] = {"REDEFINE:", true},
     [DIRECTIVE_END] = {"END.", true},
 };
 

@@ -30,3 +30,16 @@ const char *lane_flag_off(Arena *arena, const Lane *lane, const char *flag)
     bind_word(arena, &name, "{arguments}", flag);
     return substitute(arena, "%{bisect-flag-off}", &lane->settings, &name, &(Error){0});
 }
+
+const char *full_triple(Arena *arena, const Settings *settings)
+{
+    const char *triple = settings_get(arena, settings, KEY_TRIPLE),
+               *os = settings_get(arena, settings, KEY_OS);
+    if (!*triple)
+        triple = format(arena, "%s-%s%s", settings_get(arena, settings, KEY_CPU), os,
+                        equal(os, "linux") ? "-gnu" : "");
+    int cpu = (int)strcspn(triple, "-");
+    if (!starts_with(triple + cpu, format(arena, "-%s", os)))
+        return triple;
+    return format(arena, "%.*s-unknown%s", cpu, triple, triple + cpu);
+}

@@ -48,6 +48,9 @@ Lane lane_with_flags(Arena *arena, const Lane *lane, const char *flags);
 // The option that turns off one of the runtime's `bisect-flags`.
 const char *lane_flag_off(Arena *arena, const Lane *lane, const char *flag);
 
+// With a vendor, as in arm-unknown-linux-gnueabihf. A target that gives no triple gets one.
+const char *full_triple(Arena *arena, const Settings *settings);
+
 // VALUE from the last NAME=VALUE of `pairs`, or NULL.
 const char *paired_with(const Strings *pairs, const char *name);
 

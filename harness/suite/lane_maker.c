@@ -120,6 +120,14 @@ static void add_declared_features(Arena *arena, Lane *lane)
     }
 }
 
+static void add_lit_features(Arena *arena, Lane *lane)
+{
+    strings_add_once(&lane->features, format(arena, "system-%s", lane_get(arena, lane, KEY_OS)));
+    if (*lane_get(arena, lane, KEY_TRIPLE))
+        add_feature(lane, "target", lane_get(arena, lane, KEY_TRIPLE));
+    add_feature(lane, "target", full_triple(arena, &lane->settings));
+}
+
 static bool apply_target(const Suite *suite, const LaneOptions *options, Lane *lane, Error *error)
 {
     Arena *arena = suite->arena;
@@ -146,6 +154,7 @@ static bool apply_target(const Suite *suite, const LaneOptions *options, Lane *l
                            key_info(required[i])->name);
     add_feature(lane, "os", lane_get(arena, lane, KEY_OS));
     add_feature(lane, "cpu", lane_get(arena, lane, KEY_CPU));
+    add_lit_features(arena, lane);
     add_declared_features(arena, lane);
     lane->timeout_scale = settings_number(&lane->settings, KEY_TIMEOUT_SCALE);
     settings_set(arena, settings, KEY_TIMEOUT_SCALE, "1");

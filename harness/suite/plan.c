@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "suite/expression.h"
 #include "suite/hooks.h"
+#include "suite/test_suite.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -122,7 +123,8 @@ static bool runs_under(const Planner *planner, const Case *subject, const Defini
         const Setting *joined = settings_find(&runtime->general, key);
         return joined && *joined->value;
     }
-    if (equal(subject->runtime, runtime->name))
+    size_t length = strcspn(subject->runtime, ":");
+    if (strlen(runtime->name) == length && starts_with(subject->runtime, runtime->name))
         return true;
     return planner->selection->runtimes.count && runtime_claims(runtime, subject->path);
 }
@@ -243,6 +245,11 @@ static Strings runtimes_of_cases(Planner *planner)
     return used;
 }
 
+static bool is_triple_feature(const char *name)
+{
+    return starts_with(name, "target=") && strchr(name, '-') != strrchr(name, '-');
+}
+
 static void warn_of_features(Planner *planner, const Case *subject, const Strings *declared)
 {
     Arena *arena = planner->suite->arena, scratch = {0};
@@ -254,7 +261,8 @@ static void warn_of_features(Planner *planner, const Case *subject, const String
         for (size_t j = 0; j < names.count; j++) {
             const char *name = names.items[j];
             if (strings_have(declared, name) ||
-                starts_with_any(name, WORDS("hook=", "debian=", "qemu=")) || equal(name, "false"))
+                starts_with_any(name, WORDS("hook=", "debian=", "qemu=", "system-")) ||
+                is_triple_feature(name) || equal(name, "false"))
                 continue;
             if (!planner->plan->warnings.count)
                 planner->first_warning_line = condition->line;
@@ -328,6 +336,8 @@ const char *cell_unsupported(Arena *arena, const Cell *cell)
     const Lane *lane = cell->lane;
     if (lane->unavailable)
         return lane->unavailable;
+    if (*test_suite_get(cell->subject->tests, SUITE_UNSUPPORTED, &lane->features))
+        return test_suite_get(cell->subject->tests, SUITE_UNSUPPORTED, &lane->features);
     const Directive *condition =
         case_condition(cell->subject, DIRECTIVE_UNSUPPORTED, &lane->features);
     if (condition)

@@ -99,6 +99,7 @@ static Strings find_roots(Arena *arena, const char *installed)
          folder = equal(folder, "/") ? NULL : path_folder(arena, folder))
         if (is_folder(path_join(arena, folder, "targets")) ||
             is_folder(path_join(arena, folder, "runtimes")) ||
+            is_folder(path_join(arena, folder, "suites")) ||
             is_folder(path_join(arena, folder, "cases")))
             strings_add(&roots, folder);
     strings_add_once(&roots, installed);

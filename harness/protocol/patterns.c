@@ -1,0 +1,106 @@
+#include "base/pattern.h"
+#include "protocol/protocol.h"
+
+#include <string.h>
+
+enum { LINE_LIMIT = 1000, OUTPUT_LIMIT = 4096 };
+typedef enum { EVENT_FAILS, EVENT_SKIPS, EVENT_PASSES, EVENT_STARTS, EVENT_COUNT } Event;
+
+typedef struct {
+    Arena *arena;
+    TestOutcomes outcomes;
+    regex_t expressions[EVENT_COUNT];
+    bool is_given[EVENT_COUNT];
+    bool is_open; // the last test has started, and no other has been named since
+    Text printed; // since it started
+} Reader;
+
+static InnerTest *last_test(Reader *reader)
+{
+    return &reader->outcomes.tests[reader->outcomes.count - 1];
+}
+
+// A driver that marks no passes has passed a test once it goes on.
+static void close_test(Reader *reader, bool has_gone_on)
+{
+    if (!reader->is_open)
+        return;
+    InnerTest *test = last_test(reader);
+    reader->is_open = false;
+    if (test->status == STATUS_BLOCKED && !has_gone_on)
+        reader->outcomes.in_flight = test->name;
+    else if (test->status == STATUS_BLOCKED && reader->is_given[EVENT_PASSES])
+        *test = (InnerTest){test->name, STATUS_FAIL,
+                            .reason = "it started, and the driver gave no verdict"};
+    else if (test->status == STATUS_BLOCKED)
+        test->status = STATUS_PASS;
+    if (test->status == STATUS_FAIL && reader->printed.size)
+        test->output = copy(reader->arena, text_string(&reader->printed));
+    reader->printed.size = 0;
+}
+
+static void take_event(Reader *reader, Event event, const char *name, const char *line)
+{
+    static const Status statuses[] = {STATUS_FAIL, STATUS_UNSUPPORTED, STATUS_PASS, STATUS_BLOCKED};
+    if (name &&
+        (event == EVENT_STARTS || !reader->is_open || !equal(name, last_test(reader)->name))) {
+        close_test(reader, true);
+        *APPEND(reader->arena, reader->outcomes.tests, reader->outcomes.count) =
+            (InnerTest){name, .status = STATUS_BLOCKED};
+        reader->is_open = true;
+    }
+    if (!reader->is_open) {
+        if (event == EVENT_FAILS)
+            reader->outcomes.problem = line;
+        return;
+    }
+    InnerTest *test = last_test(reader);
+    if (test->status == STATUS_FAIL)
+        return;
+    test->status = statuses[event];
+    // Where the pattern is only a sign of failure, the line before it is the message.
+    if (event == EVENT_FAILS && !name && reader->printed.size)
+        line = first_line(reader->arena, text_string(&reader->printed));
+    test->reason = event <= EVENT_SKIPS ? line : NULL;
+}
+
+static void take_line(Reader *reader, char *line)
+{
+    line[strnlen(line, LINE_LIMIT)] = '\0';
+    for (Event event = 0; event < EVENT_COUNT; event++) {
+        regmatch_t groups[2];
+        if (!reader->is_given[event] ||
+            regexec(&reader->expressions[event], line, COUNT(groups), groups, 0) != 0)
+            continue;
+        const char *name = NULL;
+        if (groups[1].rm_so >= 0)
+            name = trim(copy_bytes(reader->arena, line + groups[1].rm_so,
+                                   (size_t)(groups[1].rm_eo - groups[1].rm_so)));
+        take_event(reader, event, name, line);
+        return;
+    }
+    if (reader->is_open && reader->printed.size < OUTPUT_LIMIT)
+        text_format(&reader->printed, "%s\n", line);
+}
+
+TestOutcomes patterns_read(Arena *arena, const char *output, LinePatterns patterns,
+                           bool has_finished)
+{
+    const char *texts[EVENT_COUNT] = {patterns.fails, patterns.skips, patterns.passes,
+                                      patterns.starts};
+    Reader reader = {arena, .printed.arena = arena};
+    for (Event event = 0; event < EVENT_COUNT; event++)
+        reader.is_given[event] =
+            *texts[event] && pattern_compile(&reader.expressions[event], texts[event], 0);
+    char *cursor = copy(arena, output);
+    for (char *line; (line = next_line(&cursor));)
+        take_line(&reader, line);
+    close_test(&reader, has_finished);
+    for (Event event = 0; event < EVENT_COUNT; event++)
+        if (reader.is_given[event])
+            regfree(&reader.expressions[event]);
+    if (!reader.outcomes.count && !reader.outcomes.problem)
+        reader.outcomes.problem =
+            "no line that it printed names a test; check the suite's patterns";
+    return reader.outcomes;
+}
