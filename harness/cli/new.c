@@ -245,7 +245,7 @@ static void add_register_data(Scaffold *scaffold, const char *name, const Compil
                   strings_have(&facts->features, "big-endian") ? "big" : "little");
         set_value(scaffold, "elf-machine", format(arena, "%d", facts->elf_machine));
     }
-    set_value(scaffold, "registers", "registers.ini");
+    set_value(scaffold, "register-data", "registers.ini");
     add_file(scaffold, format(arena, "targets/%s/registers.ini", name), "target/registers.ini");
 }
 
