@@ -9,19 +9,20 @@ CFLAGS ?= -O2 -g
 TARGET ?= host
 PYTHON ?= /usr/bin/python3
 TEST_JOBS ?= 2
-LIT ?= $(PYTHON) /usr/lib/llvm-14/build/utils/lit/lit.py
+LIT ?= $(PYTHON) $(firstword $(wildcard /usr/lib/llvm-*/build/utils/lit/lit.py))
 
-WARNINGS = -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# A newer compiler's warning must not stop a user's build; `make test` makes each one an error.
+WARNINGS = -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -Iharness
 LIBS = -ljansson -lelf -lm
 
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
-TEST_PACKAGES = clang-format-14 clang-tidy-14 shellcheck flake8 mypy python3-pytest \
-    python3-pytest-xdist python3-psutil libcmocka-dev llvm-14-tools git cmake clang-14 \
+TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
+    python3-pytest-xdist python3-psutil libcmocka-dev llvm llvm-tools git cmake clang \
     openssh-client openssh-server ksh csh busybox \
-    gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld-14 \
+    gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \
-    curl makefs binutils-i686-linux-gnu
+    curl makefs binutils-i686-linux-gnu ruby default-jdk-headless python3-dev perl
 
 SOURCES = $(filter-out harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
@@ -67,6 +68,7 @@ matrix: setup
 # A file stays on one worker, so that its fixtures are made once. conftest.py orders the files.
 WORKERS = $(if $(filter-out 1,$(TEST_JOBS)),-n $(TEST_JOBS) --dist loadfile --max-worker-restart 0)
 
+test: export WERROR = -Werror
 test: setup
 	@scripts/install-packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -s -j2 $(UNIT_TESTS)

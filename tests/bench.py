@@ -10,16 +10,16 @@ import tempfile
 import time
 
 from sshd import Sshd
-from support import CACHE, PROGRAM, ROOT, write_tree
+from support import CACHE, LLVM, PROGRAM, ROOT, write_tree
 
-LIT = [sys.executable, "/usr/lib/llvm-14/build/utils/lit/lit.py", "-q", "-j2"]
+LIT = [sys.executable, str(LLVM / "build/utils/lit/lit.py"), "-q", "-j2"]
 # lit at its fastest: its internal shell, with the compiler and qemu called directly.
 LIT_CONFIG = """import lit.formats
 config.name = "bench"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".test", ".c"]
 config.test_exec_root = {output!r}
-config.environment["PATH"] = "/usr/lib/llvm-14/bin:" + config.environment["PATH"]
+config.environment["PATH"] = {tools!r} + ":" + config.environment["PATH"]
 config.substitutions += [("%cc", {cc!r}), ("%run", {run!r})]
 """
 ARM_CC = "arm-linux-gnueabihf-gcc -O1 -g -pthread"
@@ -56,7 +56,7 @@ def medians(cwd, *commands, rounds=5, status=0, before=lambda: None):
 
 
 def write_cases(folder, cases):
-    config = LIT_CONFIG.format(output=str(folder / "made/lit"), cc=ARM_CC, run=ARM_RUN)
+    config = LIT_CONFIG.format(tools=str(LLVM / "bin"), output=str(folder / "made/lit"), cc=ARM_CC, run=ARM_RUN)
     write_tree(folder / "cases", {**cases, "lit.cfg.py": config})
     write_tree(folder, {"names": "".join(f"cases/{name}\n" for name in cases)})
 
@@ -89,7 +89,7 @@ def bench_trivial(folder):
 def bench_compiled(folder):
     write_cases(folder, {f"{i}.c": C_CASE.format(i, 2 * i) for i in range(200)})
     by_hand = (f't=made/${{0##*/}}.tmp; {ARM_CC} $0 -o $t && {ARM_RUN} $t | '
-               '/usr/lib/llvm-14/bin/FileCheck $0')
+               f'{LLVM}/bin/FileCheck $0')
     run = ["env", f"XDG_CACHE_HOME={folder}/made/cache", PROGRAM, "run", "cases", "-t", "arm-hf",
            "-j2", "-o"]
     floor, lit, first, again = medians(

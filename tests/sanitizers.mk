@@ -1,9 +1,9 @@
 # make test-sanitized and make fuzz. Each builds everything again, in a folder of its own.
 
-SANITIZER_PACKAGES = clang-14 libclang-rt-14-dev
+SANITIZER_PACKAGES = clang libclang-rt-dev
 # With no blocks to share, an arena hides no overrun from ASan.
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_BLOCK_SIZE=0
-SANITIZED_MAKE = $(MAKE) --no-print-directory -s -j2 CC=clang-14 WARNINGS=
+SANITIZED_MAKE = $(MAKE) --no-print-directory -s -j2 CC=clang WARNINGS=
 
 .PHONY: test-sanitized sanitized-programs fuzz
 

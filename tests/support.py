@@ -10,6 +10,8 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BRINGUP_BUILD", "build")
 PROGRAM = BUILD / "bringup"
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache") / "bringup"
+LLVM = min(pathlib.Path("/usr/lib").glob("llvm-*/bin/FileCheck")).parent.parent
+LIT = str(LLVM / "build/utils/lit/lit.py")
 
 
 def bringup(*arguments, cwd=ROOT, timeout=600, **options):

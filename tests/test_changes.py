@@ -42,7 +42,7 @@ def test_diff(tmp_path):
 def test_a_less_faithful_route_is_a_loss(tmp_path):
     night(tmp_path, "old", {"a.test": PASS})
     write_tree(tmp_path, {"targets/host/local.ini": "route = qemu-user\nemulator = env\n"
-                                                    "cc = clang-14\n"})
+                                                    "cc = clang\n"})
     new = night(tmp_path, "new", {"a.test": PASS}, "--baseline", "old")
     assert new.returncode == 1 and "PASS on native -> PASS on qemu-user" in new.stdout
     assert "-> Debian clang version" in new.stdout

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import PROGRAM, write_tree
+from support import LIT, PROGRAM, write_tree
 
 ECHO = """#include <signal.h>
 #include <stdio.h>
@@ -76,6 +76,6 @@ def test_as_lits_executor(tmp_path):
                    f"config.substitutions.append(('%{{exec}}', '{PROGRAM} exec -t arm-hf --'))\n",
         "good.c": run + "int main(void) { return 0; }\n",
         "bad.c": run + "int main(void) { return 1; }\n"})
-    lit = subprocess.run([sys.executable, "/usr/lib/llvm-14/build/utils/lit/lit.py", tmp_path],
+    lit = subprocess.run([sys.executable, LIT, tmp_path],
                          capture_output=True, text=True, timeout=300).stdout
     assert "PASS: <unnamed> :: good.c" in lit and "FAIL: <unnamed> :: bad.c" in lit

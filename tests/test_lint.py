@@ -1,10 +1,12 @@
 """The linters, and the rules about the harness's layers."""
 
+import glob
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from linters import linter
 from support import BUILD, ROOT
 from tidy import Tidy
 
@@ -54,6 +56,9 @@ def tidy_flags(name, prepared):
         return [f"-I{prepared}"]
     if name.startswith(("harness/", "tests/")):
         return ["-std=c11", "-D_XOPEN_SOURCE=700", "-Iharness", "-I."]
+    if re.search(r"#include <(jni|jvmti|Python)\.h>", (ROOT / name).read_text()):
+        headers = ["/usr/lib/jvm/default-java/include", *glob.glob("/usr/include/python3*")]
+        return [f"-I{folder}{below}" for folder in headers for below in ("", "/linux")]
     if name.startswith("targets/aix-ppc/"):
         return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE", f"-I{prepared}"]
     # ppc64 has every hook.
@@ -63,7 +68,7 @@ def tidy_flags(name, prepared):
 
 
 def test_clang_format():
-    assert not complaints("clang-format-14", "--dry-run", "--Werror", *tracked("*.c", "*.h"))
+    assert not complaints(linter("clang-format"), "--dry-run", "--Werror", *tracked("*.c", "*.h"))
 
 
 def test_clang_tidy(tmp_path):

@@ -6,9 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import PROGRAM, ROOT
-
-LIT = "/usr/lib/llvm-14/build/utils/lit/lit.py"
+from support import LIT, PROGRAM, ROOT
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ def inquire(folder, script, *arguments, compiler="cc"):
      ".note.stapsdt has been removed"),
     ("./cc main.o uses.o probes.o -o out -fuse-ld=gold -Wl,--gc-sections", [], "broken", "link",
      "base address is zero"),
-    ("clang-14 main.o uses.o probes.o -o out -fuse-ld=lld-14 -Wl,--gc-sections", [], "broken",
+    ("clang main.o uses.o probes.o -o out -fuse-ld=lld -Wl,--gc-sections", [], "broken",
      "link", "base address is zero"),
     ("./cc main.o early.o probes.o -o out", [], "broken", "compile", "the note does not name it"),
     ("sed -i 's/__attribute__ ((visibility (\"hidden\")))//' probes.h && "

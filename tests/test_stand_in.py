@@ -77,8 +77,8 @@ def test_objects_archives_and_libraries_link(run_case):
         int main(void) { return one() + two() + four != 7; }
         #endif""",
         "mkdir \"it's é\" && %cc -DPART=1 -c %s -o \"it's é/one.o\"",
-        "llvm-readobj-14 \"it's é/one.o\" | grep aixcoff-rs6000",
-        "%cc -D PART=2 -c %s -o two.o && llvm-ar-14 rc libtwo.a two.o",
+        "llvm-readobj \"it's é/one.o\" | grep aixcoff-rs6000",
+        "%cc -D PART=2 -c %s -o two.o && llvm-ar rc libtwo.a two.o",
         "%cc -DPART=4 %shared %s -o libfour.so",
         "%cc %s \"it's é/one.o\" -L. -ltwo -lfour -o %t && %run %t",
         "mv libfour.so \"it's é\" && not %run %t 2> error && grep libfour.so error",
@@ -169,7 +169,7 @@ def test_the_reader_survives_damaged_objects(tmp_path):
                     PROGRAMS / "damage.c", reader, "-o", tmp_path / "damage"],
                    check=True, timeout=120)
     xcoff = subprocess.run(
-        ["clang-14", "--target=powerpc-ibm-aix", "-fintegrated-as", "-xc", "-c", "-", "-o", "-"],
+        ["clang", "--target=powerpc-ibm-aix", "-fintegrated-as", "-xc", "-c", "-", "-o", "-"],
         input=b"int a_long_name(char *), n; int main(void) { return a_long_name(\"x\") + n; }",
         stdout=subprocess.PIPE, check=True, timeout=120).stdout
     refused = subprocess.run([tmp_path / "damage"], input=xcoff, stdout=subprocess.PIPE,

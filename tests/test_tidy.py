@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from linters import linter
 from support import write_tree
 from tidy import Tidy
 
@@ -12,8 +13,8 @@ here=$(dirname "$0")
 if [ "$1" = --version ]; then exec cat "$here/version"; fi
 echo >>"$here/checks"
 . "$here/meanwhile"
-exec clang-tidy-14 "$@"
-"""
+exec '%s' "$@"
+""" % linter("clang-tidy")
 CONFIGURATION = "Checks: '-*,{}'\nWarningsAsErrors: '*'\n".format
 STRICTER = CONFIGURATION("readability-identifier-length")
 GOOD, BAD = "#ifndef DIVISOR\n#define DIVISOR 1\n#endif\n", "#define DIVISOR 0\n"

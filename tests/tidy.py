@@ -11,15 +11,17 @@ import pathlib
 import shlex
 import subprocess
 
+from linters import linter
 from support import CACHE
 
 
 class Tidy:
     """Checks files below `root`. `generated` is a folder of headers, whose path may vary."""
 
-    def __init__(self, root, generated, records=CACHE / "tidy", program="clang-tidy-14"):
-        self.root, self.generated, self.records, self.program = root, generated, records, program
-        self.version = subprocess.check_output([program, "--version"], text=True, timeout=60)
+    def __init__(self, root, generated, records=CACHE / "tidy", program=None):
+        self.root, self.generated, self.records = root, generated, records
+        self.program, self.compiler = program or linter("clang-tidy"), linter("clang")
+        self.version = subprocess.check_output([self.program, "--version"], text=True, timeout=60)
 
     def inputs(self, name, flags):
         """The file, its headers and its configuration; None if it cannot be preprocessed.
@@ -27,7 +29,7 @@ class Tidy:
         The compiler is asked every time, since a new header may hide one that has not changed.
         clang-tidy defines __clang_analyzer__, so that is defined here too.
         """
-        process = subprocess.run(["clang-14", "-M", "-MT", "-", "-D__clang_analyzer__", *flags,
+        process = subprocess.run([self.compiler, "-M", "-MT", "-", "-D__clang_analyzer__", *flags,
                                   name], cwd=self.root, text=True, capture_output=True, timeout=60)
         if process.returncode:
             return None

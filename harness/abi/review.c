@@ -2,7 +2,7 @@
 #include "base/pattern.h"
 #include "sweep/batches.h"
 
-enum { MOST_LINES = 12, MATCH_SECONDS = 5 };
+enum { MOST_LINES = 200, MATCH_SECONDS = 5 };
 
 typedef struct {
     Strings lines, reasons; // of the failures that are not known, and of those that are

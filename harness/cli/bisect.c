@@ -86,6 +86,9 @@ static void print_answer(const Bisection *bisection, size_t mode, const char *lo
                    ? "It is one of these %zu; the steps that could tell them apart were skipped:\n"
                    : "These %zu are enough; the steps that could show fewer to be were skipped:\n",
                count);
+    else if (count && judge->fixed)
+        printf(count > 1 ? "These %ss mend it together:\n" : "This %s mends it:\n",
+               modes[mode].noun);
     else if (count)
         printf(count > 1 ? "These %ss are to blame together:\n" : "This %s is to blame:\n",
                modes[mode].noun);

@@ -4,6 +4,7 @@
 #include "setup/guest.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // Lanes record what was missing when they were made, so each stage makes them afresh.
 static bool replan(Invocation *invocation, Plan *plan)
@@ -69,13 +70,27 @@ static bool check_origin_is_used(Invocation *invocation, const Plan *plan, Guest
                 "`bringup setup netbsd-x86 --route vm`");
 }
 
+// A lane's own reason ends by advising this very command.
+static const char *lane_state(Arena *arena, const Lane *lane)
+{
+    if (!lane->unavailable)
+        return "ready";
+    const char *advice = strstr(lane->unavailable, "; run `bringup setup");
+    if (!advice)
+        return lane->unavailable;
+    return format(arena,
+                  "%.*s. setup could not supply that: install it by hand, or correct `packages` in "
+                  "the target's or the runtime's file",
+                  (int)(advice - lane->unavailable), lane->unavailable);
+}
+
 static bool prepare(Invocation *invocation, const Plan *plan)
 {
     bool good = true;
     for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++) {
         const Lane *lane = plan->lanes[i];
         bool prepared = setup_prepare(invocation->arena, lane, cli_announce, &invocation->error);
-        const char *state = lane->unavailable ? lane->unavailable : "ready";
+        const char *state = lane_state(invocation->arena, lane);
         if (!prepared)
             state = invocation->error.text;
         if (!prepared || lane->needs_setup || !lane->unavailable)

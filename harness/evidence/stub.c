@@ -200,10 +200,11 @@ static unsigned on_stop(Stub *stub)
     return number;
 }
 
-// qemu listens to its stub only while a thread is stopped, and only a signal stops one.
+// qemu listens to its stub only while a thread is stopped, and only a signal stops one. SIGSYS
+// will not do, since it kills qemu 10.
 static void record_hang(Stub *stub)
 {
-    static const int tries[] = {SIGWINCH, SIGURG, SIGSYS, SIGSEGV};
+    static const int tries[] = {SIGWINCH, SIGURG, SIGQUIT, SIGSEGV};
     recorder_note_masks(&stub->tracee);
     for (size_t i = 0; i < COUNT(tries); i++) {
         kill((pid_t)stub->tracee.process, tries[i]);

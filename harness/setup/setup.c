@@ -24,7 +24,7 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
 {
     Arena *arena = suite->arena;
     Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm-14-tools", "llvm-14",
+    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm", "llvm-tools",
                                  "gdb-multiarch", "proot", "systemtap-sdt-dev", "libtool-bin"));
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
@@ -141,9 +141,9 @@ static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announc
         manager = path_find_program(arena, "conda", NULL);
     if (!manager) {
         announce(format(arena,
-                        "%s needs %s: put it on PATH, or install micromamba or conda and "
-                        "run `bringup setup %s`",
-                        lane->target->name, packages, lane->target->name));
+                        "%s needs %s: put it on PATH, or install micromamba or conda, with which "
+                        "setup can get it",
+                        lane->target->name, packages));
         return true;
     }
     Strings argv = {.arena = arena};

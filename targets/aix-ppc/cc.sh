@@ -42,7 +42,7 @@ is_aix_only() {
 # A 32-bit CPU, because qemu-ppc lacks the conversions that clang uses on POWER4 and later.
 clang() {
     # shellcheck disable=SC2086
-    clang-14 --target=powerpc-ibm-aix6.1 -mcpu=604 -fintegrated-as -Qunused-arguments \
+    command clang --target=powerpc-ibm-aix6.1 -mcpu=604 -fintegrated-as -Qunused-arguments \
         -nostdlibinc -idirafter "$here/include" -fno-color-diagnostics $flags "$@"
 }
 
@@ -82,7 +82,7 @@ compile() {
 
 # generate BITCODE OUTPUT obj|asm
 generate() {
-    llc-14 -O"$level" -mcpu=604 -data-sections=false -filetype="$3" "$1" -o "$2" \
+    llc -O"$level" -mcpu=604 -data-sections=false -filetype="$3" "$1" -o "$2" \
         2>"$work/messages" && return 0
     head -n 5 "$work/messages" >&2
     if grep -q -E 'LLVM ERROR|Stack dump' "$work/messages"; then
@@ -114,14 +114,14 @@ extract() {
 
 add_archive() {
     members=''
-    for member in $(llvm-ar-14 t "$1"); do
+    for member in $(llvm-ar t "$1"); do
         serial=$((serial + 1))
-        llvm-ar-14 p "$1" "$member" >"$work/member"
+        llvm-ar p "$1" "$member" >"$work/member"
         extract "$work/member" "$work/$serial.bc" || needs_host "linking with $1($member)"
         members=$members$work/$serial.bc$newline
     done
     # shellcheck disable=SC2086
-    llvm-ar-14 rc "$work/$serial.a" $members
+    llvm-ar rc "$work/$serial.a" $members
     archives=$archives$work/$serial.a$newline
 }
 
@@ -157,7 +157,7 @@ add_input() {
         if [ "$(head -c 7 "$1" | tr -d '\0')" = '!<arch>' ]; then
             add_archive "$1"
             return
-        elif llvm-nm-14 "$1" 2>/dev/null | grep -q ' __stand_in_link$'; then
+        elif llvm-nm "$1" 2>/dev/null | grep -q ' __stand_in_link$'; then
             needed=$needed$1$newline
             return
         elif ! extract "$1" "$work/$serial.bc"; then
@@ -181,9 +181,9 @@ write_link_record() {
 check_undefined() {
     {
         cat "$prepared/imports"
-        for library in $needed; do llvm-nm-14 --defined-only -j "$library"; done
+        for library in $needed; do llvm-nm --defined-only -j "$library"; done
     } >"$work/known"
-    llvm-nm-14 "$work/linked" >"$work/symbols"
+    llvm-nm "$work/linked" >"$work/symbols"
     $shared || grep -q ' [DW] main$' "$work/symbols" || die "undefined symbol: main"
     lacking=''
     unknown=$(sed -n 's/^.* U \.\{0,1\}//p' "$work/symbols" | grep -v -x -F -f "$work/known" || :)
@@ -201,9 +201,9 @@ link() {
     for input in $inputs; do add_input "$input"; done
     write_link_record
     # shellcheck disable=SC2086
-    llvm-link-14 --suppress-warnings "$work/record.ll" $parts -o "$work/linked.bc"
+    llvm-link --suppress-warnings "$work/record.ll" $parts -o "$work/linked.bc"
     for archive in $archives; do
-        llvm-link-14 --only-needed "$work/linked.bc" "$archive" -o "$work/joined.bc"
+        llvm-link --only-needed "$work/linked.bc" "$archive" -o "$work/joined.bc"
         mv "$work/joined.bc" "$work/linked.bc"
     done
     generate "$work/linked.bc" "$work/linked" obj

@@ -1,0 +1,47 @@
+"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import ROOT
+
+pytestmark = pytest.mark.full
+
+ENTER = """
+root=$1; shift
+mount --bind "$root" "$root"
+mount -t proc proc "$root/proc" && mount --rbind /dev "$root/dev" && mount --rbind /sys "$root/sys"
+exec chroot "$root" env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 make -C /bringup "$@"
+"""
+AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
+
+
+@pytest.fixture(scope="module")
+def make(tmp_path_factory):
+    root = tmp_path_factory.mktemp("debian13") / "root"
+    subprocess.run([*AS_ROOT, "mmdebstrap", "--quiet", "--variant=apt",
+                    "--include=make,ca-certificates", "trixie", root], check=True, timeout=1800)
+    subprocess.run([*AS_ROOT, shutil.which("git"), "clone", "--quiet", ROOT, root / "bringup"],
+                   check=True, timeout=300)
+
+    def run(goal):
+        return subprocess.run([*AS_ROOT, "unshare", "--mount", "sh", "-ec", ENTER, "sh", root, goal],
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True, timeout=7200)
+    yield run
+    subprocess.run([*AS_ROOT, "rm", "-rf", "--one-file-system", root], check=True, timeout=600)
+
+
+def test_make_matrix(make):
+    process = make("matrix")
+    assert process.returncode == 0, process.stdout
+    assert int(re.search(r"cells: (\d+) PASS", process.stdout)[1]) > 400
+    assert "did not run" not in process.stdout
+
+
+def test_make_test(make):
+    process = make("test")
+    assert process.returncode == 0, process.stdout[-20000:]
