@@ -59,6 +59,9 @@ Sheet sheet_make(Arena *arena, const Report *report)
     const Results *shown = report->shown;
     Sheet sheet = {arena, report, shown, .matrix = matrix_make(arena, shown)};
     sheet.rungs = find_rungs(arena, shown, &sheet.matrix);
+    sheet.summaries = arena_alloc(arena, (sheet.matrix.column_count + 1) * sizeof(Summary));
+    for (size_t i = 0; i < sheet.matrix.column_count; i++)
+        sheet.summaries[i] = summary_make(arena, shown, &sheet.matrix, i, sheet.rungs[i]);
     sheet.missing = results_missing(shown);
     return sheet;
 }

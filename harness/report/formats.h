@@ -3,7 +3,7 @@
 #define REPORT_FORMATS_H
 
 #include "report/files.h"
-#include "report/matrix.h"
+#include "report/summary.h"
 
 #include <stdio.h>
 
@@ -11,17 +11,13 @@
 enum { STORY_BUDGET = 8 << 20 };
 
 typedef struct {
-    const ResultEntry *cell; // NULL if nothing is broken
-    size_t blocked;          // how many cells follow from it
-} Rung;
-
-typedef struct {
     Arena *arena;
     const Report *report;
     const Results *shown;
     Matrix matrix;
-    Rung *rungs;    // the first broken one of each column
-    size_t missing; // cells that were planned and have no result
+    Rung *rungs;        // the first broken one of each column
+    Summary *summaries; // of each column
+    size_t missing;     // cells that were planned and have no result
 } Sheet;
 
 Sheet sheet_make(Arena *arena, const Report *report);

@@ -35,8 +35,30 @@ static json_t *pack_statuses(void)
     json_t *list = json_array();
     for (Status status = 0; status < STATUS_COUNT; status++)
         json_array_append_new(list, json_pack("{ss ss}", "name", status_name(status), "symbol",
-                                              status_symbol(status)));
+                                              sign_of(status, EXCUSE_NONE).symbol));
     return list;
+}
+
+// In the order of Excuse, whose number a cell carries.
+static json_t *pack_kinds(void)
+{
+    json_t *list = json_pack("[n]");
+    for (Excuse excuse = EXCUSE_TRAIT; excuse < EXCUSE_COUNT; excuse++) {
+        Sign sign = sign_of(STATUS_XFAIL, excuse);
+        json_array_append_new(list, json_pack("{ss ss ss}", "name", excuse_name(excuse), "symbol",
+                                              sign.symbol, "words", sign.words));
+    }
+    return list;
+}
+
+static json_t *pack_summary(const Summary *summary)
+{
+    json_t *traits = json_array();
+    for (EACH(const Trait, trait, summary->traits, summary->trait_count))
+        json_array_append_new(traits, json_pack("[s?s?]", trait->fact, trait->remedy));
+    return json_pack("{ss? so ss? ss? so so}", "ran", summary->ran, "reach",
+                     json_texts(&summary->reach), "known", summary->known, "next", summary->next,
+                     "bugs", json_texts(&summary->bugs), "traits", traits);
 }
 
 static json_t *pack_columns(const Sheet *sheet)
@@ -46,10 +68,11 @@ static json_t *pack_columns(const Sheet *sheet)
         const Column *column = &sheet->matrix.columns[i];
         const Rung *rung = &sheet->rungs[i];
         json_array_append_new(
-            list, json_pack("{so ss ss sI sI}", "target", json_string(column->target), "route",
-                            column->route->name, "meaning", column->route->meaning, "rung",
-                            (json_int_t)(rung->cell ? rung->cell - sheet->shown->cells : -1),
-                            "blocked", (json_int_t)rung->blocked));
+            list,
+            json_pack("{so ss ss sI sI so}", "target", json_string(column->target), "route",
+                      column->route->name, "meaning", column->route->meaning, "rung",
+                      (json_int_t)(rung->cell ? rung->cell - sheet->shown->cells : -1), "blocked",
+                      (json_int_t)rung->blocked, "summary", pack_summary(&sheet->summaries[i])));
     }
     return list;
 }
@@ -97,7 +120,10 @@ static void put_cells(FILE *out, const Sheet *sheet)
         fprintf(out, ",%zu,%.3g,\"", matrix_column_of(&sheet->matrix, cell),
                 cell->seconds > 0 && cell->seconds < 1e9 ? cell->seconds : 0);
         put_statuses(out, sheet->report, i);
-        fputs("\"]", out);
+        putc('"', out);
+        if (cell->excuse)
+            fprintf(out, ",%d", (int)cell->excuse);
+        putc(']', out);
         arena_free(&scratch);
     }
     putc(']', out);
@@ -202,6 +228,7 @@ void html_write(FILE *out, const Sheet *sheet)
             (const char *)page_css, (const char *)page_html);
     put_json(out, "{\"run\":", pack_run(sheet));
     put_json(out, ",\n\"statuses\":", pack_statuses());
+    put_json(out, ",\n\"kinds\":", pack_kinds());
     put_json(out, ",\n\"columns\":", pack_columns(sheet));
     json_t *history = json_array();
     for (size_t i = 0; i < report->past_count; i++)

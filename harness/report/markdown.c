@@ -48,6 +48,43 @@ static void put_changes(FILE *out, Arena *arena, const Diff *diff)
         fprintf(out, "%s- version of %s\n", i ? "" : "\n", plain(arena, diff->versions.items[i]));
 }
 
+static void put_particulars(FILE *out, Arena *arena, const Summary *summary)
+{
+    if (summary->bugs.count)
+        fputs("\n<details><summary>Known bugs</summary>\n\n", out);
+    for (size_t i = 0; i < summary->bugs.count && has_room(out); i++)
+        fprintf(out, "- %s\n", plain(arena, summary->bugs.items[i]));
+    if (summary->bugs.count)
+        fputs("\n</details>\n", out);
+    if (!summary->trait_count)
+        return;
+    fputs("\n<details><summary>" TRAITS_TITLE "</summary>\n\n", out);
+    for (size_t i = 0; i < summary->trait_count && has_room(out); i++) {
+        const Trait *trait = &summary->traits[i];
+        fprintf(out, "- %s%s%s\n", plain(arena, trait->fact), trait->remedy ? ": " : "",
+                plain(arena, trait->remedy ? trait->remedy : ""));
+    }
+    fputs("\n</details>\n", out);
+}
+
+static void put_summaries(FILE *out, const Sheet *sheet)
+{
+    Arena *arena = sheet->arena;
+    for (size_t i = 0; i < sheet->matrix.column_count && has_room(out); i++) {
+        const Column *column = &sheet->matrix.columns[i];
+        const Summary *summary = &sheet->summaries[i];
+        fprintf(out, "\n**%s** (%s): %s\n\n", plain(arena, column->target), column->route->name,
+                plain(arena, summary->ran));
+        for (size_t line = 0; line < summary->reach.count && has_room(out); line++)
+            fprintf(out, "- %s\n", plain(arena, summary->reach.items[line]));
+        if (summary->known)
+            fprintf(out, "- known: %s\n", plain(arena, summary->known));
+        if (summary->next)
+            fprintf(out, "- next: <code>%s</code>\n", plain(arena, summary->next));
+        put_particulars(out, arena, summary);
+    }
+}
+
 static void put_targets(FILE *out, const Sheet *sheet)
 {
     Arena *arena = sheet->arena;
@@ -124,6 +161,7 @@ void markdown_write(FILE *out, const Sheet *sheet)
             plain(arena, json_get_text(shown->about, "started", "at an unknown time")));
     if (sheet->missing)
         fprintf(out, "\n**The run is incomplete: %zu cells have no result.**\n", sheet->missing);
+    put_summaries(out, sheet);
     if (sheet->report->changes)
         put_changes(out, arena, sheet->report->changes);
     put_targets(out, sheet);

@@ -3,15 +3,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *status_symbol(Status status)
+Sign sign_of(Status status, Excuse excuse)
 {
-    static const char *const symbols[STATUS_COUNT] = {
-        [STATUS_PASS] = "✓",       [STATUS_FLAKYPASS] = "~",   [STATUS_BUILT] = "□",
-        [STATUS_XFAIL] = "×",      [STATUS_UNSUPPORTED] = "–", [STATUS_BLOCKED] = "↑",
-        [STATUS_UNRESOLVED] = "?", [STATUS_XPASS] = "!",       [STATUS_TIMEOUT] = "◷",
-        [STATUS_FAIL] = "✗",
+    static const Sign statuses[STATUS_COUNT] = {
+        [STATUS_PASS] = {"✓", "32", "PASS"},
+        [STATUS_FLAKYPASS] = {"~", "33", "FLAKYPASS"},
+        [STATUS_BUILT] = {"□", "34", "BUILT"},
+        [STATUS_XFAIL] = {"○", "33", "XFAIL"},
+        [STATUS_UNSUPPORTED] = {"–", "2", "UNSUPPORTED"},
+        [STATUS_BLOCKED] = {"↑", "35", "BLOCKED"},
+        [STATUS_UNRESOLVED] = {"?", "1;35", "UNRESOLVED"},
+        [STATUS_XPASS] = {"!", "1;31", "XPASS"},
+        [STATUS_TIMEOUT] = {"◷", "1;31", "TIMEOUT"},
+        [STATUS_FAIL] = {"✗", "1;31", "FAIL"},
     };
-    return symbols[status];
+    static const Sign excuses[EXCUSE_COUNT] = {
+        [EXCUSE_TRAIT] = {"◇", "36", "trait"},
+        [EXCUSE_RUNTIME_BUG] = {"▲", "33", "runtime's bug"},
+        [EXCUSE_EMULATOR_BUG] = {"≈", "34", "qemu's bug"},
+        [EXCUSE_KNOWN] = {"○", "33", "known"},
+        [EXCUSE_NOT_APPLICABLE] = {"–", "2", "does not apply"},
+        [EXCUSE_NO_RUNTIME] = {"∅", "2", "no runtime"},
+        [EXCUSE_ROUTE_CANNOT_TELL] = {"·", "2", "the route cannot tell"},
+        [EXCUSE_NOT_SET_UP] = {"…", "35", "not set up"},
+    };
+    return excuse ? excuses[excuse] : statuses[status];
+}
+
+void tally_add(Tally *tally, const ResultEntry *result)
+{
+    tally->of[result->status]++;
+    bool is_expected = result->excuse && result->excuse <= EXCUSE_KNOWN;
+    if (result->status == (is_expected ? STATUS_XFAIL : STATUS_UNSUPPORTED))
+        tally->excused[result->excuse]++;
+}
+
+size_t tally_count(const Tally *tally)
+{
+    size_t count = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        count += tally->of[status];
+    return count;
 }
 
 const char *tally_words(Arena *arena, const Tally *tally)
@@ -85,10 +117,9 @@ Matrix matrix_make(Arena *arena, const Results *results)
         add_column(arena, &matrix, &results->cells[i]);
     for (size_t i = 0; i < results->count; i++) {
         const ResultEntry *result = &results->cells[i];
-        find_row(arena, &matrix, result)
-            ->tallies[matrix_column_of(&matrix, result)]
-            .of[result->status]++;
-        matrix.total.of[result->status]++;
+        Row *row = find_row(arena, &matrix, result);
+        tally_add(&row->tallies[matrix_column_of(&matrix, result)], result);
+        tally_add(&matrix.total, result);
     }
     if (matrix.row_count)
         qsort(matrix.rows, matrix.row_count, sizeof(Row), compare_rows);

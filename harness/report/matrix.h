@@ -6,7 +6,13 @@
 
 typedef struct {
     size_t of[STATUS_COUNT];
+    size_t excused[EXCUSE_COUNT]; // the XFAIL and UNSUPPORTED cells again, by kind
 } Tally;
+
+// How a status is drawn. The symbol is one character wide, and the colour is a terminal's code.
+typedef struct {
+    const char *symbol, *colour, *words;
+} Sign;
 
 typedef struct {
     const char *target;
@@ -29,7 +35,9 @@ typedef struct {
 Matrix matrix_make(Arena *arena, const Results *results);
 size_t matrix_column_of(const Matrix *matrix, const ResultEntry *result);
 
-const char *status_symbol(Status status);                  // one character wide
+Sign sign_of(Status status, Excuse excuse);
+void tally_add(Tally *tally, const ResultEntry *result);
+size_t tally_count(const Tally *tally);
 const char *tally_words(Arena *arena, const Tally *tally); // "6 PASS, 1 XFAIL"
 
 #endif

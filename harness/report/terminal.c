@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "report/formats.h"
-#include "report/matrix.h"
+#include "report/grid.h"
 
 #include <string.h>
 
@@ -12,27 +12,14 @@ enum {
     LINE_LIMIT = 300,
     FAILURE_LIMIT = 50,
     GROUP_SHOWN = 5,
-    GAP = 3,
+    BUGS_SHOWN = 6,
     REGISTERS_WIDTH = 64
 };
 
-static void add_coloured(Text *out, const char *text, Status status, const Look *look)
-{
-    static const char *const colours[STATUS_COUNT] = {
-        [STATUS_PASS] = "32",         [STATUS_FLAKYPASS] = "33",  [STATUS_BUILT] = "34",
-        [STATUS_XFAIL] = "33",        [STATUS_UNSUPPORTED] = "2", [STATUS_BLOCKED] = "35",
-        [STATUS_UNRESOLVED] = "1;35", [STATUS_XPASS] = "1;31",    [STATUS_TIMEOUT] = "1;31",
-        [STATUS_FAIL] = "1;31",
-    };
-    if (look->colour)
-        text_format(out, "\033[%sm%s\033[0m", colours[status], text);
-    else
-        text_add(out, text);
-}
-
 void terminal_heading(Text *out, const ResultEntry *result, const Look *look)
 {
-    add_coloured(out, status_name(result->status), result->status, look);
+    look_add(out, look, sign_of(result->status, result->excuse).colour,
+             status_name(result->status));
     text_format(out, "  %s (%s)  %s", result->target, result->route->name, result->name);
     if (strchr(result->runtime, ':'))
         text_format(out, "  [%s]", result->runtime);
@@ -126,117 +113,46 @@ void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, c
     add_field(out, "repeat", result.repeat);
 }
 
-// Returns the width of what it adds.
-static size_t add_tally(Text *out, const Tally *tally, const Look *look)
+static void add_summary(Text *out, const Column *column, const Summary *summary, const Look *look)
 {
-    size_t width = 0;
-    for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (!tally->of[status])
-            continue;
-        const char *separator = look->symbols ? " " : ", ";
-        const char *gap = width ? separator : "";
-        const char *piece =
-            look->symbols ? format(out->arena, "%s%zu", status_symbol(status), tally->of[status])
-                          : format(out->arena, "%zu %s", tally->of[status], status_name(status));
-        text_add(out, gap);
-        add_coloured(out, piece, status, look);
-        width += strlen(gap) + text_width(piece);
-    }
-    return width;
+    look_add(out, look, "1", column->target);
+    text_format(out, " (%s): %s\n", column->route->name, summary->ran);
+    for (size_t i = 0; i < summary->reach.count; i++)
+        text_format(out, "  %s\n", summary->reach.items[i]);
+    if (summary->known)
+        text_format(out, "  known: %s\n", summary->known);
+    if (summary->next)
+        text_format(out, "  next:  %s\n", summary->next);
 }
 
-static size_t larger(size_t a, size_t b)
+static void add_item(Text *out, const char *symbol, const char *text, const Look *look)
 {
-    return a > b ? a : b;
+    size_t length = strnlen(text, look->width > 8 ? look->width - 7 : 1);
+    if (strlen(text) <= length + 3)
+        length = strlen(text);
+    while ((text[length] & 0xc0) == 0x80)
+        length--;
+    text_format(out, "  %s %.*s%s\n", symbol, (int)length, text, text[length] ? "..." : "");
 }
 
-static size_t column_width(Arena *arena, const Matrix *matrix, size_t column, const Look *look)
+// There is room for these only where one target ran. matrix.html has them for each.
+static void add_particulars(Text *out, const Summary *summary, const Look *look)
 {
-    const Column *heading = &matrix->columns[column];
-    size_t width = larger(text_width(heading->target), strlen(heading->route->name) + 2);
-    for (size_t i = 0; i < matrix->row_count; i++)
-        width = larger(width,
-                       add_tally(&(Text){.arena = arena}, &matrix->rows[i].tallies[column], look));
-    return width + GAP;
-}
-
-static void pad(Text *out, size_t used, size_t width)
-{
-    text_format(out, "%*s", (int)(width - used), "");
-}
-
-static void end_line(Text *out)
-{
-    while (out->size && out->bytes[out->size - 1] == ' ')
-        out->size--;
-    text_add_char(out, '\n');
-}
-
-static const char *row_label(Arena *arena, const Matrix *matrix, size_t row)
-{
-    size_t width = 0;
-    for (size_t i = 0; i < matrix->row_count; i++)
-        width = larger(width, strlen(matrix->rows[i].runtime));
-    const Row *own = &matrix->rows[row];
-    bool repeats = row && equal(own->runtime, own[-1].runtime);
-    return format(arena, "%-*s  %s", (int)width, repeats ? "" : own->runtime, own->family);
-}
-
-static void add_table(Text *out, const Matrix *matrix, size_t first, size_t end, size_t margin,
-                      const size_t *widths, const Look *look)
-{
-    for (int line = 0; line < 2; line++) {
-        pad(out, 0, margin);
-        for (size_t i = first; i < end; i++) {
-            const Column *column = &matrix->columns[i];
-            const char *word =
-                line ? format(out->arena, "(%s)", column->route->name) : column->target;
-            text_format(out, look->colour && !line ? "\033[1m%s\033[0m" : "%s", word);
-            pad(out, text_width(word), widths[i]);
-        }
-        end_line(out);
-    }
-    for (size_t row = 0; row < matrix->row_count; row++) {
-        const char *label = row_label(out->arena, matrix, row);
-        text_add(out, label);
-        pad(out, text_width(label), margin);
-        for (size_t i = first; i < end; i++)
-            pad(out, add_tally(out, &matrix->rows[row].tallies[i], look), widths[i]);
-        end_line(out);
-    }
-    text_add_char(out, '\n');
-}
-
-// Columns that do not fit the terminal go in another table below.
-static void add_tables(Text *out, const Matrix *matrix, const Look *look)
-{
-    size_t margin = 0, *widths = arena_alloc(out->arena, matrix->column_count * sizeof *widths);
-    for (size_t row = 0; row < matrix->row_count; row++)
-        margin = larger(margin, text_width(row_label(out->arena, matrix, row)) + GAP);
-    for (size_t i = 0; i < matrix->column_count; i++)
-        widths[i] = column_width(out->arena, matrix, i, look);
-    for (size_t first = 0, end = 0; first < matrix->column_count; first = end) {
-        size_t used = margin + widths[end++];
-        while (end < matrix->column_count && used + widths[end] - GAP <= look->width)
-            used += widths[end++];
-        add_table(out, matrix, first, end, margin, widths, look);
-    }
-}
-
-static void add_legend(Text *out, const Matrix *matrix, const Look *look)
-{
-    for (Status status = 0; status < STATUS_COUNT && look->symbols; status++)
-        if (matrix->total.of[status]) {
-            add_coloured(out, status_symbol(status), status, look);
-            text_format(out, " %s   ", status_name(status));
-        }
-    if (look->symbols)
-        end_line(out);
-    for (size_t i = 0; i < matrix->column_count; i++) {
-        const Column *column = &matrix->columns[i];
-        if (!column->route->runs_runtimes)
-            text_format(out, "%s (%s): %s\n", column->target, column->route->name,
-                        column->route->meaning);
+    if (summary->bugs.count)
+        text_add(out, "\nKnown bugs:\n");
+    for (size_t i = 0; i < summary->bugs.count && i < BUGS_SHOWN; i++)
+        add_item(out, "-", summary->bugs.items[i], look);
+    if (summary->bugs.count > BUGS_SHOWN)
+        text_format(out, "  and %zu more, in matrix.html\n", summary->bugs.count - BUGS_SHOWN);
+    if (summary->trait_count)
+        text_add(out, "\n" TRAITS_TITLE ":\n");
+    for (EACH(const Trait, trait, summary->traits, summary->trait_count)) {
+        const char *both =
+            format(out->arena, "%s: %s", trait->fact, trait->remedy ? trait->remedy : "");
+        bool fits = trait->remedy && text_width(both) + 4 <= look->width;
+        text_format(out, "  - %s\n", fits ? both : trait->fact);
+        if (trait->remedy && !fits)
+            text_format(out, "      %s\n", trait->remedy);
     }
 }
 
@@ -338,12 +254,16 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
 
 void terminal_report(Text *out, const Results *results, const char *folder, const Look *look)
 {
-    Matrix matrix = matrix_make(out->arena, results);
-    add_tables(out, &matrix, look);
-    add_legend(out, &matrix, look);
+    Sheet sheet = sheet_make(out->arena, &(Report){.shown = results});
+    const Matrix *matrix = &sheet.matrix;
+    for (size_t i = 0; i < matrix->column_count; i++)
+        add_summary(out, &matrix->columns[i], &sheet.summaries[i], look);
+    grid_draw(out, matrix, look);
+    if (matrix->column_count == 1)
+        add_particulars(out, sheet.summaries, look);
     add_unavailable(out, results);
     add_failures(out, results, folder, look);
     start_paragraph(out);
     text_format(out, "%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",
-                results->count ? ": " : "", tally_words(out->arena, &matrix.total));
+                results->count ? ": " : "", tally_words(out->arena, &matrix->total));
 }

@@ -2,13 +2,8 @@
 #ifndef REPORT_TERMINAL_H
 #define REPORT_TERMINAL_H
 
+#include "report/look.h"
 #include "results/results.h"
-
-typedef struct {
-    bool symbols; // else statuses in words, and nothing but ASCII
-    bool colour;
-    size_t width;
-} Look;
 
 // "FAIL  arm-hf (qemu-user)  invoke/x.c", with no line end.
 void terminal_heading(Text *out, const ResultEntry *result, const Look *look);
@@ -19,7 +14,7 @@ void terminal_explanation(Text *out, const Explanation *explanation);
 // The heading, the reason, the output and the command that repeats it. `folder` is the run's.
 void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look);
 
-// The matrix, what its routes are worth, each failure, and the totals.
+// A summary of each target, the matrix, each failure, and the totals.
 void terminal_report(Text *out, const Results *results, const char *folder, const Look *look);
 
 #endif

@@ -22,12 +22,19 @@ function badge(status, words = status.name) {
   return make("span", {class: "status " + status.name}, `${status.symbol} ${words}`);
 }
 
+// An XFAIL or an UNSUPPORTED says which kind it is.
+function cellBadge({status, kind}) {
+  return !kind ? badge(status) : make("span", {class: `status ${status.name} ${kind.name}`},
+    `${kind.symbol} ${status.name}`, make("small", {}, " " + kind.words));
+}
+
 function unpackCells() {
   const texts = [];
   const shared = value => typeof value === "number" ? texts[value] : (texts.push(value), value);
-  return data.cells.map(([name, runtime, reason, column, seconds, letters], at) => ({
+  return data.cells.map(([name, runtime, reason, column, seconds, letters, kind], at) => ({
     name: shared(name), runtime: shared(runtime), reason: shared(reason), column: columns[column],
     seconds, letters, status: statusOf(letters.at(-1)), details: data.details[at],
+    kind: data.kinds[kind],
   }));
 }
 
@@ -46,6 +53,9 @@ function groupRows() {
 
 const cells = unpackCells();
 const rows = groupRows();
+const rowKeys = new Set(rows.map(row => row.runtime + "\0" + row.name));
+for (const row of rows)
+  row.isInner = row.name.includes("#") && rowKeys.has(row.runtime + "\0" + row.name.split("#")[0]);
 const sources = new Map(Object.values(data.details).filter(each => "text" in each)
   .map(each => [each.source, each.text]));
 for (const [kind, words, where] of data.changes ?? [])

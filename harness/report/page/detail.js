@@ -46,7 +46,7 @@ function describe(cell) {
   const {column, change, details = {}} = cell, {cause = {}, evidence = {}, confirm} = details;
   const leftOut = !cell.details && cell.status.name !== "PASS";
   return [
-    make("h2", {id: "cell-title"}, badge(cell.status), " ", cell.name),
+    make("h2", {id: "cell-title"}, cellBadge(cell), " ", cell.name),
     make("p", {class: "quiet"}, `${cell.runtime} on ${column.target} (${column.route}: ` +
       `${column.meaning}) · ${cell.seconds} s · `, make("a", {href: linkTo(cell)}, "link")),
     ...prose("Reason", cell.reason,

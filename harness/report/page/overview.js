@@ -1,4 +1,4 @@
-// What stands above the matrix: the totals, the changes and the plots.
+// What stands above the matrix: the totals, each port, the changes and the plots.
 const CHANGES_LISTED = 200;
 
 function showTotals() {
@@ -13,6 +13,24 @@ function showTotals() {
   }
   byId("missing").hidden = !run.missing;
   byId("missing").textContent = `The run is incomplete: no result for ${plural(run.missing, "cell")}.`;
+}
+
+function folded(title, items) {
+  return items.length > 0 && make("details", {}, make("summary", {}, `${title} (${items.length})`),
+    make("ul", {}, items.map(item => make("li", {}, item))));
+}
+
+function showPorts() {
+  byId("ports").append(...columns.map(({target, route, summary, rung}) =>
+    make("section", {class: rung < 0 ? "card" : "card broken"},
+      make("h2", {}, target, make("small", {}, ` (${route})`)),
+      make("p", {class: "quiet"}, summary.ran),
+      summary.reach.map(line => make("p", {}, line)),
+      summary.known && make("p", {}, "Known: " + summary.known),
+      folded("Known bugs", summary.bugs),
+      folded("What differs here, and what your runtime must do about it",
+        summary.traits.map(([fact, remedy]) => [make("b", {}, fact), remedy && ": " + remedy])),
+      summary.next && make("p", {}, "Next: ", make("code", {}, summary.next)))));
 }
 
 function changeLine([kind, words, where]) {

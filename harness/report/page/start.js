@@ -63,6 +63,7 @@ function listen() {
 }
 
 showTotals();
+showPorts();
 showChanges();
 showTrend();
 fillFilters();

@@ -50,7 +50,7 @@ function stripOf(cell) {
 function drawCell(cell) {
   if (!cell) return make("td", {});
   return make("td", {}, make("a", {href: linkTo(cell), tabindex: -1, title: cell.reason},
-    badge(cell.status), cell.change && make("b", {class: cell.change.kind}, cell.change.kind),
+    cellBadge(cell), cell.change && make("b", {class: cell.change.kind}, cell.change.kind),
     stripOf(cell)));
 }
 
@@ -78,15 +78,22 @@ function matches(cell, {status, target, runtime, changed, text}) {
       .includes(text.toLowerCase()));
 }
 
+// A file's own cell stands for those of its tests that pass, until a filter asks for them.
+function isFolded(row, {status, text}) {
+  return row.isInner && !status && !text &&
+    row.cells.every(cell => cell.status.name === "PASS" && !cell.change);
+}
+
 function drawTable(filter) {
   view = {
     columns: columns.filter(column => !filter.target || column.target === filter.target),
     rows: rows.map(row => ({...row, cells: row.cells.filter(cell => matches(cell, filter))}))
-      .filter(row => row.cells.length),
+      .filter(row => row.cells.length && !isFolded(row, filter)),
     drawn: 0,
   };
   const count = view.rows.reduce((sum, row) => sum + row.cells.length, 0);
-  byId("count").textContent = `${count.toLocaleString("en")} of ${plural(cells.length, "cell")}`;
+  byId("count").textContent = `${count.toLocaleString("en")} of ${plural(cells.length, "cell")}` +
+    (rows.some(row => isFolded(row, filter)) ? "; passing tests inside files are folded" : "");
   drawHead();
   body.replaceChildren();
   drawMore();

@@ -1,0 +1,16 @@
+// How text is to be drawn.
+#ifndef REPORT_LOOK_H
+#define REPORT_LOOK_H
+
+#include "base/text.h"
+
+typedef struct {
+    bool symbols; // else statuses in words, and nothing but ASCII
+    bool colour;
+    size_t width;
+} Look;
+
+// `colour` is what stands between ESC [ and m.
+void look_add(Text *out, const Look *look, const char *colour, const char *text);
+
+#endif
