@@ -1,4 +1,5 @@
-"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make."""
+"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make and
+micromamba."""
 
 import os
 import re
@@ -26,6 +27,8 @@ def make(tmp_path_factory):
                     "--include=make,ca-certificates", "trixie", root], check=True, timeout=1800)
     subprocess.run([*AS_ROOT, shutil.which("git"), "clone", "--quiet", ROOT, root / "bringup"],
                    check=True, timeout=300)
+    # Debian has no zig, which netbsd-x86 builds with.
+    subprocess.run([*AS_ROOT, "cp", "-L", shutil.which("micromamba"), root / "usr/bin"], check=True)
 
     def run(goal):
         return subprocess.run([*AS_ROOT, "unshare", "--mount", "sh", "-ec", ENTER, "sh", root, goal],

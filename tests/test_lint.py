@@ -1,6 +1,7 @@
 """The linters, and the rules about the harness's layers."""
 
 import glob
+import os
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -73,7 +74,8 @@ def test_clang_format():
 
 def test_clang_tidy(tmp_path):
     # The stand-in's loader includes a header that this generates.
-    subprocess.run([ROOT / "targets/aix-ppc/prepare.sh"], cwd=tmp_path, check=True, timeout=300)
+    subprocess.run([ROOT / "targets/aix-ppc/prepare.sh"], cwd=tmp_path, check=True, timeout=300,
+                   env={**os.environ, "WERROR": "-Werror"})
 
     subprocess.run(["dtrace", "-h", "-s", ROOT / "cases/probes/Inputs/vm.d", "-o", "probes.h"],
                    cwd=tmp_path, check=True, timeout=60)

@@ -114,6 +114,10 @@ const struct import stdlib_imports[] = {
     DIRECT(memcpy),
     DIRECT(memmove),
     DIRECT(memset),
+    // AIX's millicode, which newer versions of LLVM call in place of those.
+    IMPORT("___memmove", enter_plain, memmove),
+    IMPORT("___memset", enter_plain, memset),
+    IMPORT("___bzero", enter_plain, explicit_bzero),
     DIRECT(memchr),
     DIRECT(memccpy),
     DIRECT(memcmp),
