@@ -7,7 +7,7 @@ _bringup() {
     -r | --runtime) choices=$("$program" list runtimes | awk 'NR > 1 { print $1 }') ;;
     --route) choices='native ssh vm qemu-user stand-in build-only' ;;
     bisect) choices='commits flags passes objects methods check' ;;
-    new) choices='target runtime case' ;;
+    new) choices='target runtime case suite' ;;
     esac
     if [ "$COMP_CWORD" = 1 ]; then
         choices="--help --version $("$program" --help | awk '/^  [a-z]/ { print $1 }')"

@@ -1,29 +1,23 @@
-"""Mono from Debian's source package: for ppc64 (function descriptors) without `__thread`, and
-for this machine.
+"""Mono from Debian's source package: without `__thread`, for ppc64 (function descriptors) and for
+this machine.
 
 Each tree is made once, in ~/.cache/bringup/tests/. Run as a program, this prints their paths.
 """
 
 import fcntl
+import json
 import os
 import pathlib
-import platform
 import shutil
 import subprocess
+import tempfile
 
-from support import ROOT
+from support import ROOT, bringup, set_up
 
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache")
 TREES = CACHE / "bringup/tests"
 BINARY = "mono/mini/mono-sgen"
 CLASS_LIBRARIES = "mcs/class/lib/net_4_x"
-PACKAGES = ["autoconf", "automake", "libtool", "libtool-bin", "gettext", "dpkg-dev", "xz-utils",
-            "g++-powerpc64-linux-gnu", "libc6-dev-ppc64-cross", "mono-mcs", "python3"]
-FOR_PPC64 = ["--host=powerpc64-linux-gnu", "--with-tls=pthread"]
-CONFIGURE = ["--disable-mcs-build",
-             "--disable-boehm", "--disable-btls", "--disable-nls", "--disable-libraries",
-             "--disable-support-build", "--with-ikvm-native=no", "ac_cv_header_zlib_h=no",
-             "CFLAGS=-O0", "CXXFLAGS=-O0"]
 
 
 def step(folder, *command):
@@ -35,51 +29,19 @@ def step(folder, *command):
     return done.stdout
 
 
-def source_list():
-    """deb-src lines for the mirrors that already serve this system's own Debian release."""
-    release = platform.freedesktop_os_release()["VERSION_CODENAME"]
-    lines = step(ROOT, "apt-get", "indextargets", "--no-release-info", "--format",
-                 "deb-src $(REPO_URI) $(RELEASE) main", f"Release: {release}", "Component: main")
-    assert lines, f"apt has no source for Debian {release}"
-    return "\n".join(sorted(set(lines.splitlines()))) + "\n"
-
-
 def fetch(tree, package):
-    """Unpacks the source package as the tree. The system's apt state is left as it is."""
-    work = tree.with_name(tree.name + ".apt")
-    shutil.rmtree(work, ignore_errors=True)
-    for folder in ("lists/partial", "parts", "cache"):
-        (work / folder).mkdir(parents=True)
-    (work / "sources.list").write_text(source_list())
-    apt = ["apt-get", "-q", f"-oDir::Etc::SourceList={work}/sources.list",
-           f"-oDir::Etc::SourceParts={work}/parts", f"-oDir::State::Lists={work}/lists",
-           f"-oDir::Cache={work}/cache"]
-    step(work, *apt, "update")
-    step(work, *apt, "source", "--download-only", package)
-    step(work, "dpkg-source", "--no-copy", "-x", next(work.glob("*.dsc")), tree)
-    shutil.rmtree(work)
+    step(ROOT, ROOT / "scripts/install-packages", "dpkg-dev", "xz-utils")
+    step(ROOT, ROOT / "scripts/get-source", tree, package)
 
 
-def build(tree, *flags):
-    step(ROOT, ROOT / "scripts/install-packages", *PACKAGES)
-    fetch(tree, "mono")
-    step(tree, "autoreconf", "-fi")
-    step(tree, "./configure", *flags, *CONFIGURE)
-    step(tree, "make", f"-j{os.cpu_count()}", "-C", "mono")
-    complete(tree)
-
-
-def complete(tree):
-    """Adds the log profiler and the class libraries, and drops a gigabyte of unused source."""
-    # --disable-libraries halves the build, and leaves the profilers out. Given no -rpath, libtool
-    # would make an archive of this one.
-    step(tree / "mono/profiler", "make", "libmono-profiler-log.la",
-         "am_libmono_profiler_log_la_rpath=-rpath /usr/local/lib")
-    for folder in ("external", "mcs"):
-        shutil.rmtree(tree / folder)
-    # IL is portable, and Debian's packages come from this same source.
-    shutil.copytree("/usr/lib/mono/4.5", tree / CLASS_LIBRARIES,
-                    ignore=shutil.ignore_patterns("*.exe", "*.so"))
+def copy_variant(tree, target):
+    """A copy of what `setup` builds for mono:pthread-keys, which a test is free to change."""
+    flags = ["-r", "mono:pthread-keys"]
+    set_up(target, *flags)
+    with tempfile.TemporaryDirectory() as scratch:
+        bringup("run", "boot/hello.cs", "-t", target, *flags, "-o", scratch)
+        lanes = json.loads(pathlib.Path(scratch, "results.json").read_text())["run"]["lanes"]
+    shutil.copytree(next(lane["root"] for lane in lanes if "root" in lane), tree, symlinks=True)
 
 
 def plant_descriptor_bug(tree):
@@ -106,11 +68,11 @@ def made_once(name, make):
 
 def pthread_tree():
     """The build tree, for `--runtime-root mono=TREE -t ppc64`."""
-    return made_once("mono-ppc64", lambda tree: build(tree, *FOR_PPC64))
+    return made_once("mono-ppc64", lambda tree: copy_variant(tree, "ppc64"))
 
 
 def host_tree():
-    return made_once("mono-host", build)
+    return made_once("mono-host", lambda tree: copy_variant(tree, "host"))
 
 
 def descriptor_bug_tree():

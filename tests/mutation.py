@@ -10,7 +10,6 @@ import hashlib
 import pathlib
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -98,8 +97,7 @@ def luajit_x64():
 
 
 def mono_x64():
-    tree = mono_build.made_once("mono-mutated", lambda tree: shutil.copytree(
-        mono_build.host_tree(), tree, symlinks=True))
+    tree = mono_build.made_once("mono-mutated", lambda tree: mono_build.copy_variant(tree, "host"))
     return Subject("mono-x64", "host", "mono", tree, ["make", "-C", "mono/mini", "mono-sgen"],
                    mono_build.BINARY, "mono/mini/mini-amd64.c",
                    ("\nmono_arch_output_basic_block", "#ifdef MONO_ARCH_SIMD_INTRINSICS\n\t\t/*"),

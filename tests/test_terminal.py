@@ -58,3 +58,25 @@ def test_doctor_list_help_and_version(bringup):
     assert all(word in listing for word in ("aix-ppc", "stand-in", "mono", "invoke/raw-entry.c"))
     assert "doctor" in bringup("--help").stdout and "--timeout" in bringup("run", "-h").stdout
     assert bringup("--version").stdout.startswith("bringup 0.")
+
+
+def test_the_summary_leads_with_the_next_step(run_tree):
+    run = run_tree({
+        "boot/a.test": "RUN: false", "gc/b.test": "NEEDS: boot/a.test\nRUN: true",
+        "data/c.test": "TRAIT: it is odd\nREASON: allow for that\nRUN: false",
+        "data/d.test": "XFAIL: *\nREASON: it drops a carry\nRUN: false",
+        "data/e.test": "TRAIT: it is even\nRUN: true"})
+    for text in run.stdout, (run.folder / "matrix.md").read_text():
+        assert "c passes 1, fails boot/a.test, does not reach 1" in text
+        assert "1 bug in c, 1 trait" in text and "it is odd: allow for that" in text
+        assert "c: it drops a carry" in text and "it is even" not in text
+    assert f"next:  {run['boot/a.test']['repeat']}\n" in run.stdout
+
+
+def test_kinds_look_different_and_what_does_not_apply_is_left_out(tmp_path):
+    write_tree(tmp_path / "cases", {
+        "one/trait.test": "TRAIT: it is odd\nRUN: false", "one/bug.test": "XFAIL: *\nRUN: false",
+        "one/qemu.test": "XFAIL: *\nEMULATOR-BUG: qemu=7\nRUN: false",
+        "one/elsewhere.test": "REQUIRES: os=aix\nRUN: true"})
+    screen = on_a_terminal(tmp_path, NO_COLOR="1")
+    assert "host c  ◇1 ▲1 ≈1\r\n" in screen and "✗" not in screen

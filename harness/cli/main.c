@@ -37,8 +37,8 @@ static const Subcommand subcommands[] = {
     {"setup", "[TARGET...]", "Install what targets and their runtimes need", .main = command_setup},
     {"doctor", "[TARGET...]", "Check each target step by step, up to a first passing case",
      .main = command_doctor},
-    {"new", "target|runtime|case NAME", "Start a target, a runtime or a case in your own tree",
-     .main = command_new},
+    {"new", "target|runtime|case|suite NAME",
+     "Start a target, a runtime, a case or a suite in your own tree", .main = command_new},
     {"helper", .main = command_helper},
     {"lit-cell", .main = command_lit_cell},
 };

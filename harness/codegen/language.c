@@ -281,7 +281,7 @@ bool language_load(Arena *arena, const Lane *lane, Language *language, Error *er
     if (!*folder || !extensions.count)
         return fail(error,
                     "%s: `codegen` cannot write programs for %s; give it a language with the key "
-                    "'codegen', as docs/codegen-languages.md describes",
+                    "'codegen', as docs/sweep-languages.md describes",
                     path_shown(arena, lane->runtime->path), lane->label);
     folder = path_join(arena, path_folder(arena, settings_find(&lane->settings, KEY_CODEGEN)->file),
                        folder);

@@ -1,5 +1,5 @@
 // How a runtime's language spells generated programs. It is data: the folder that the runtime's key
-// `codegen` names. docs/codegen-languages.md describes its files.
+// `codegen` names. docs/sweep-languages.md describes its files.
 #ifndef CODEGEN_LANGUAGE_H
 #define CODEGEN_LANGUAGE_H
 

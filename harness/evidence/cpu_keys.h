@@ -1,4 +1,4 @@
-// The keys of a CPU's register file. docs/evidence.md and docs/causes.md describe them.
+// The keys of a CPU's register file. docs/reference.md describes them.
 #ifndef EVIDENCE_CPU_KEYS_H
 #define EVIDENCE_CPU_KEYS_H
 

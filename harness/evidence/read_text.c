@@ -116,7 +116,7 @@ bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error)
         known = true;
     if (!known)
         return fail(error, "it is not a core file, a gdb backtrace, a Mono crash report or a "
-                           "system-call trace, nor any other report that docs/explain.md lists, or "
+                           "system-call trace, nor any other report that docs/causes.md lists, or "
                            "too little of one is left");
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "results/scope.h"
 
-// docs/changes.md defines each.
+// docs/nightly.md defines each.
 typedef enum {
     CHANGE_REGRESSED,
     CHANGE_LOST,

@@ -1,5 +1,5 @@
 // What became of one cell. result_encode() and result_decode() are the only code that knows how it
-// is spelt in results.json; docs/results.md gives that format. Any text may be NULL.
+// is spelt in results.json; docs/reference.md gives that format. Any text may be NULL.
 #ifndef RESULTS_RESULT_H
 #define RESULTS_RESULT_H
 

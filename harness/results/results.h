@@ -1,4 +1,4 @@
-// The results of a run, as results.json holds them. docs/results.md gives the format.
+// The results of a run, as results.json holds them. docs/reference.md gives the format.
 #ifndef RESULTS_RESULTS_H
 #define RESULTS_RESULTS_H
 

@@ -1,5 +1,5 @@
-// qemu-user opens this machine's copy of any file that its sysroot lacks, and runs child programs
-// natively. This finds out when a program's result has come to depend on either.
+// qemu-user opens this machine's copy of any file that its sysroot lacks, and without proot runs
+// child programs natively. This finds out when a program's result has come to depend on either.
 #ifndef ROUTE_LEAKS_H
 #define ROUTE_LEAKS_H
 

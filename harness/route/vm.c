@@ -66,7 +66,7 @@ static bool boot_built_guest(Guest *guest, Strings *argv, Error *error)
     if (!*get(guest, KEY_GUEST_PACKAGES))
         return fail(error,
                     "%s has no guest that can be built; give it a disk image with --image %s=FILE "
-                    "(docs/vm.md says how to make one)",
+                    "(docs/hosts.md says how to make one)",
                     guest->target, guest->target);
     const char *kernel = path_join(arena, get(guest, KEY_GUEST), "kernel");
     const char *initrd = path_join(arena, get(guest, KEY_GUEST), "initrd");
@@ -95,7 +95,7 @@ static const char *find_image(const Guest *guest, Error *error)
     if (access(image, R_OK) == 0 && !is_folder(image))
         return path_absolute(arena, image);
     const char *cause = strerror(is_folder(image) ? EISDIR : errno);
-    error_set(error, "cannot read the disk image %s: %s; docs/vm.md says how to make one", image,
+    error_set(error, "cannot read the disk image %s: %s; docs/hosts.md says how to make one", image,
               cause);
     if (setting->file)
         error_set_at(error, path_shown(arena, setting->file), setting->line, 0, "%s", error->text);
@@ -226,8 +226,9 @@ static const char *ssh_file_option(const Guest *guest, const char *option, const
 // A guest that was built here has keys of its own, and none of the user's ssh files has a say.
 static void add_own_keys(const Guest *guest, Strings *argv)
 {
-    strings_add_all(argv, WORDS("-F", "none", "-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none",
-                                "-o", "StrictHostKeyChecking=yes", "-o", "UpdateHostKeys=no"));
+    strings_add_all(argv,
+                    WORDS("-F", "none", "-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none",
+                          "-o", "StrictHostKeyChecking=yes", "-o", "UpdateHostKeys=no"));
     strings_add_all(argv, WORDS("-o", ssh_file_option(guest, "IdentityFile", "key"), "-o",
                                 ssh_file_option(guest, "UserKnownHostsFile", "known_hosts")));
 }

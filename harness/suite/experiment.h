@@ -1,5 +1,5 @@
 // The [experiment NAME] sections of a target and a runtime: one change that may cure a failure, and
-// what such a cure proves. docs/causes.md gives their keys.
+// what such a cure proves. docs/reference.md gives their keys.
 #ifndef SUITE_EXPERIMENT_H
 #define SUITE_EXPERIMENT_H
 

@@ -1,4 +1,4 @@
-// The keys of target.ini and runtime.ini. docs/targets.md and docs/runtimes.md describe them.
+// The keys of target.ini and runtime.ini. docs/reference.md describes them.
 #ifndef SUITE_KEYS_H
 #define SUITE_KEYS_H
 

@@ -1,4 +1,4 @@
-// Someone's own folder of tests, as a suite.ini describes it. docs/suites.md lists the keys.
+// Someone's own folder of tests, as a suite.ini describes it. docs/reference.md lists the keys.
 #ifndef SUITE_TEST_SUITE_H
 #define SUITE_TEST_SUITE_H
 

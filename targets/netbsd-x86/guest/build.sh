@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: build.sh DOWNLOADS RELEASE MIRROR
-# Makes a NetBSD guest in the current folder, as docs/vm.md describes. Needs no root.
+# Makes a NetBSD guest in the current folder, as docs/hosts.md describes. Needs no root.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 downloads=$1/$2 release=$2 mirror=${3%/}
