@@ -56,7 +56,8 @@ def medians(cwd, *commands, rounds=5, status=0, before=lambda: None):
 
 
 def write_cases(folder, cases):
-    config = LIT_CONFIG.format(tools=str(LLVM / "bin"), output=str(folder / "made/lit"), cc=ARM_CC, run=ARM_RUN)
+    config = LIT_CONFIG.format(tools=str(LLVM / "bin"), output=str(folder / "made/lit"),
+                               cc=ARM_CC, run=ARM_RUN)
     write_tree(folder / "cases", {**cases, "lit.cfg.py": config})
     write_tree(folder, {"names": "".join(f"cases/{name}\n" for name in cases)})
 

@@ -31,8 +31,8 @@ def make(tmp_path_factory):
     subprocess.run([*AS_ROOT, "cp", "-L", shutil.which("micromamba"), root / "usr/bin"], check=True)
 
     def run(goal):
-        return subprocess.run([*AS_ROOT, "unshare", "--mount", "sh", "-ec", ENTER, "sh", root, goal],
-                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+        command = [*AS_ROOT, "unshare", "--mount", "sh", "-ec", ENTER, "sh", root, goal]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, timeout=7200)
     yield run
     subprocess.run([*AS_ROOT, "rm", "-rf", "--one-file-system", root], check=True, timeout=600)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from linters import linter
-from support import BUILD, ROOT
+from support import BUILD, CACHE, ROOT
 from tidy import Tidy
 
 # Each folder of harness/ may include itself and these.
@@ -55,13 +55,18 @@ def complaints(*command):
 def tidy_flags(name, prepared):
     if name.startswith("cases/probes/"):
         return [f"-I{prepared}"]
-    if name.startswith(("harness/", "tests/")):
+    if name.startswith("targets/netbsd-x86/"):
+        headers = next(CACHE.glob("*/**/libc/include/generic-netbsd"))
+        return ["--target=i386-unknown-netbsd", "-Iharness/agent", "-isystem", str(headers),
+                "-isystem", str(headers.with_name("x86-netbsd-none")),
+                "-D__NetBSD_Version__=1001000000"]
+    if name.startswith(("harness/", "tests/")) and name != "harness/agent/handler.c":
         return ["-std=c11", "-D_XOPEN_SOURCE=700", "-Iharness", "-I."]
     if re.search(r"#include <(jni|jvmti|Python)\.h>", (ROOT / name).read_text()):
         headers = ["/usr/lib/jvm/default-java/include", *glob.glob("/usr/include/python3*")]
         return [f"-I{folder}{below}" for folder in headers for below in ("", "/linux")]
     if name.startswith("targets/aix-ppc/"):
-        return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE", f"-I{prepared}"]
+        return ["--target=powerpc-linux-gnu", "-D_GNU_SOURCE", "-Iplatform/memory", f"-I{prepared}"]
     # ppc64 has every hook.
     files = {"EMITTER": "ppc64", "CONTEXT": "linux-ppc64", "STACK": "linux", "MEMORY": "mprotect"}
     return ["--target=powerpc64-linux-gnu", "-Iplatform", "-Iplatform/include",
@@ -110,7 +115,7 @@ def test_mypy(name):
 def test_includes_point_one_way():
     for name in tracked("harness/*.[ch]"):
         layer = name.split("/")[1]
-        for included in re.findall(r'#include "([^"/]*)/', (ROOT / name).read_text()):
+        for included in re.findall(r'#include "(\w*)/', (ROOT / name).read_text()):
             assert included in [layer, *LAYERS[layer].split()], f"{name} includes {included}/"
 
 

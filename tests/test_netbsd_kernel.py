@@ -1,4 +1,5 @@
-"""netbsd-x86 on a real NetBSD kernel. `make test-netbsd MIRROR=URL` makes the guest, and runs these."""
+"""netbsd-x86 on a real NetBSD kernel. `make test-netbsd MIRROR=URL` makes the guest, and runs
+these tests."""
 
 import json
 import re

@@ -24,7 +24,7 @@ def test_ruby_joins_a_sweep_from_the_users_tree(tmp_path, command, old, new):
 
 
 def test_two_runtimes_share_an_extension(run_tree, tmp_path):
-    write_tree(tmp_path, {"runtimes/puc/runtime.ini": "[runtime]\nextensions = .lua\nexec = false\n"})
+    write_tree(tmp_path, {"runtimes/puc/runtime.ini": "extensions = .lua\nexec = false\n"})
     for runtime, status in ("puc", "FAIL"), ("luajit", "PASS"):
         cell = run_tree({"a.lua": "print(1)\n"}, "-r", runtime)["a.lua"]
         assert (cell["runtime"], cell["status"]) == (runtime, status)

@@ -80,7 +80,8 @@ def install(*packages):
 def test_lldb(explain, tmp_path):
     install("lldb")
     build(tmp_path, NULL_FIELD)
-    said = explain(output_of(tmp_path, "lldb", "-b", "-o", "run", "-k", "bt", "-k", "quit", "a.out"))
+    lldb = ["lldb", "-b", "-o", "run", "-k", "bt", "-k", "quit", "a.out"]
+    said = explain(output_of(tmp_path, *lldb))
     assert "[null-dereference]" in said and "in length_of, address 0x24, called from main" in said
 
 

@@ -62,7 +62,8 @@ def test_dejagnu(run_tree):
     run = run_tree({
         "right.c": '/* { dg-do run } */\n/* { dg-output "sev.n" } */\n' + hello,
         "wrong.c": '/* { dg-do run } */\n/* { dg-output "eight" } */\n' + hello,
-        "options.c": '/* { dg-do run } */\n/* { dg-options "-DX=0" } */\nint main() { return X; }\n',
+        "options.c": '/* { dg-do run } */\n/* { dg-options "-DX=0" } */\n'
+                     'int main() { return X; }\n',
         "xfail.c": "/* { dg-do run { xfail x86_64-*-* } } */\n" + broken,
         "other.c": "/* { dg-do run { xfail sparc*-*-* } } */\n" + broken,
         "selected.c": "/* { dg-do run { target arm*-*-* } } */\n" + broken,
@@ -134,7 +135,8 @@ def test_children_run_on_the_target(run_tree):
 
 
 @pytest.mark.parametrize("script, status", [
-    ("DEFINE: %{word} = a\nRUN: test %{word} = a\nREDEFINE: %{word} = b\nRUN: test %{word} = b", "PASS"),
+    ("DEFINE: %{word} = a\nRUN: test %{word} = a\nREDEFINE: %{word} = b\nRUN: test %{word} = b",
+     "PASS"),
     ("RUN: %if system-linux %{ false %} %else %{ true %}", "FAIL"),
     ("RUN: %if system-aix %{ false %} %else %{ true %}", "PASS"),
     ("REQUIRES: target={{x86_64-.*}}\nRUN: test %{s:real} = %/s", "PASS"),

@@ -52,7 +52,8 @@ def test_perl_and_luajit_pass(run_cells):
 
 
 def test_the_page_is_enough_to_add_a_runtime(tmp_path):
-    page = (ROOT / "docs/runtimes.md").read_text().split("\n## Adding a runtime")[1].split("\n## ")[0]
+    page = (ROOT / "docs/runtimes.md").read_text()
+    page = page.split("\n## Adding a runtime")[1].split("\n## ")[0]
     for lead, language, block in re.findall(r"(.*)\n\n```(\w+)\n((?s:.*?))```", page):
         if language != "sh":
             write_tree(tmp_path, {re.findall(r"`(\S+)`", lead)[-1]: block})

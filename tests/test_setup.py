@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
-from support import CACHE, write_tree
+from support import CACHE, ROOT, write_tree
 
 DAMAGE = {"removed": lambda path: path.unlink(), "emptied": lambda path: path.write_text(""),
           "altered": lambda path: path.write_text("WHOLE\n"),

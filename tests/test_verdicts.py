@@ -118,7 +118,7 @@ def test_a_trait_is_never_red_for_its_answer(run_tree):
                     "crashes.c": "// TRAIT: it differs\nint main(void) { __builtin_trap(); }",
                     "other.test": trait + "FAILS-WITH: odd\nRUN: echo even; false",
                     "second.test": trait + "FAILS-WITH: odd\nTRAIT: two\nFAILS-WITH: even\n"
-                                   "RUN: echo even; false"}, "--no-explain")
+                    "RUN: echo even; false"}, "--no-explain")
     assert run.statuses() == {"holds.test": "PASS", "differs.test": "XFAIL", "crashes.c": "FAIL",
                               "other.test": "FAIL", "second.test": "XFAIL"}
     assert run["differs.test"]["reason"].endswith("it differs; do this")

@@ -198,9 +198,8 @@ def refusal(tmp_path, *arguments):
     return process.stdout + process.stderr
 
 
-@pytest.mark.parametrize("target", ["aix-ppc", "netbsd-x86"])
-def test_a_target_with_no_guest_asks_for_an_image(tmp_path, target):
-    assert f"--image {target}=FILE" in refusal(tmp_path, "-t", target)
+def test_a_target_with_no_guest_asks_for_an_image(tmp_path):
+    assert "--image aix-ppc=FILE" in refusal(tmp_path, "-t", "aix-ppc")
 
 
 def test_a_missing_image_is_named(tmp_path):

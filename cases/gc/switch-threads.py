@@ -8,7 +8,7 @@ import threading
 done, spinning = False, threading.Event()
 
 
-def spin():
+def spin() -> None:
     spinning.set()
     while not done:
         pass

@@ -8,14 +8,14 @@ import weakref
 
 
 class Node:
-    pass
+    next: "Node"
 
 
 own, together = threading.local(), threading.Barrier(4)
 right, cycles = [], []
 
 
-def work(number):
+def work(number: int) -> None:
     own.number = number
     together.wait()
     for _ in range(500):

@@ -6,7 +6,7 @@
 import hook
 
 
-def fibonacci(number):
+def fibonacci(number: int) -> int:
     return number if number < 2 else fibonacci(number - 1) + fibonacci(number - 2)
 
 

@@ -7,7 +7,7 @@ import ctypes
 import faulthandler
 
 
-def read_nothing():
+def read_nothing() -> bytes:
     return ctypes.string_at(8)
 
 

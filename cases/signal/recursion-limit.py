@@ -1,4 +1,4 @@
-# Recursion through C ends in RecursionError before the stack does, and a signal is handled afterwards.
+# Recursion through C ends in RecursionError before the stack does, and signals work afterwards.
 # NEEDS: boot/hello.py
 # RUN: %exec | FileCheck %s
 # CHECK: stopped by RecursionError
@@ -7,7 +7,7 @@ import signal
 
 
 class Endless:
-    def __repr__(self):
+    def __repr__(self) -> str:
         return repr([self])
 
 

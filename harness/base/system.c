@@ -190,3 +190,8 @@ bool system_names_own_stream(const char *path)
 {
     return starts_with_any(path, WORDS("/dev/stdin", "/dev/null", "/dev/fd/", "/proc/self/fd/"));
 }
+
+bool system_provides(const char *path)
+{
+    return starts_with_any(path, WORDS("/lib", "/usr/", "/etc/", "/proc/", "/sys/", "/dev/"));
+}

@@ -29,4 +29,7 @@ int system_processors(void);
 // Whether `path` stands for a stream that this process was given, as a shell's <(...) does.
 bool system_names_own_stream(const char *path);
 
+// Whether the file was installed with the system or is made up by its kernel, and so is not a user's.
+bool system_provides(const char *path);
+
 #endif

@@ -54,7 +54,7 @@ static json_t *pack_kinds(void)
 static json_t *pack_summary(const Summary *summary)
 {
     json_t *traits = json_array();
-    for (EACH(const Trait, trait, summary->traits, summary->trait_count))
+    for (EACH(const TraitLine, trait, summary->traits, summary->trait_count))
         json_array_append_new(traits, json_pack("[s?s?]", trait->fact, trait->remedy));
     return json_pack("{ss? so ss? ss? so so}", "ran", summary->ran, "reach",
                      json_texts(&summary->reach), "known", summary->known, "next", summary->next,

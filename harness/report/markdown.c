@@ -60,7 +60,7 @@ static void put_particulars(FILE *out, Arena *arena, const Summary *summary)
         return;
     fputs("\n<details><summary>" TRAITS_TITLE "</summary>\n\n", out);
     for (size_t i = 0; i < summary->trait_count && has_room(out); i++) {
-        const Trait *trait = &summary->traits[i];
+        const TraitLine *trait = &summary->traits[i];
         fprintf(out, "- %s%s%s\n", plain(arena, trait->fact), trait->remedy ? ": " : "",
                 plain(arena, trait->remedy ? trait->remedy : ""));
     }

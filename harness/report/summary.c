@@ -36,11 +36,11 @@ static Progress *progress_of(Survey *survey, const char *runtime)
 
 static void add_trait(Arena *arena, Summary *summary, const char *fact, const char *remedy)
 {
-    for (EACH(const Trait, trait, summary->traits, summary->trait_count))
+    for (EACH(const TraitLine, trait, summary->traits, summary->trait_count))
         if (equal(trait->fact, fact))
             return;
     *APPEND(arena, summary->traits, summary->trait_count) =
-        (Trait){copy(arena, fact), remedy ? copy(arena, remedy) : NULL};
+        (TraitLine){copy(arena, fact), remedy ? copy(arena, remedy) : NULL};
 }
 
 // One cell of a sweep can stand for several bugs, with "; " between them.

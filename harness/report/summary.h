@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     const char *fact, *remedy; // the remedy may be NULL
-} Trait;
+} TraitLine;
 
 typedef struct {
     const char *ran;   // what ran, and on what
@@ -19,7 +19,7 @@ typedef struct {
     const char *known; // the bugs and the traits, counted; NULL if there are none
     const char *next;  // a command; NULL if there is nothing to advise
     Strings bugs;
-    Trait *traits;
+    TraitLine *traits;
     size_t trait_count;
 } Summary;
 

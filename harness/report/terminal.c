@@ -146,7 +146,7 @@ static void add_particulars(Text *out, const Summary *summary, const Look *look)
         text_format(out, "  and %zu more, in matrix.html\n", summary->bugs.count - BUGS_SHOWN);
     if (summary->trait_count)
         text_add(out, "\n" TRAITS_TITLE ":\n");
-    for (EACH(const Trait, trait, summary->traits, summary->trait_count)) {
+    for (EACH(const TraitLine, trait, summary->traits, summary->trait_count)) {
         const char *both =
             format(out->arena, "%s: %s", trait->fact, trait->remedy ? trait->remedy : "");
         bool fits = trait->remedy && text_width(both) + 4 <= look->width;

@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "evidence/symbols.h"
 #include "evidence/unwind.h"
 
@@ -72,8 +73,7 @@ static uint64_t hash_inputs(const FailedCell *failed, const Evidence *evidence, 
     strings_add_all(&given, evidence->environment.items);
     for (EACH(const Lookup, lookup, evidence->lookups, evidence->lookup_count)) {
         strings_add(&given, lookup->path);
-        if (!lookup->failed && !starts_with_any(lookup->path, WORDS("/lib", "/usr/", "/etc/",
-                                                                    "/proc/", "/sys/", "/dev/")))
+        if (!lookup->failed && !system_provides(lookup->path))
             hash = hash_file(hash, lookup->path);
     }
     return hash_text(
