@@ -74,7 +74,8 @@ def test_control_finds_nothing_on_any_target(sweep, target):
     assert_clean(sweep(target, "c"))
 
 
-@pytest.mark.parametrize("runtime", ["c:clang", "c:libffi", "luajit", "mono", "mono:interp"])
+@pytest.mark.parametrize("runtime", ["c:clang", "c:libffi", "luajit:interp", "mono",
+                                     "mono:interp"])
 def test_every_language_carries_every_scalar(sweep, runtime):
     run = sweep("host", runtime, "--count", 13, "-j", 1)
     assert_clean(run)
@@ -92,7 +93,7 @@ def test_sweep_with_what_setup_fetches(sweep, runtime, route):
 
 def test_seed_fixes_the_signatures(control, sweep):
     signatures = [cell["signature"] for cell in control.cells]
-    assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "3a6f20a90f0e73ae"
+    assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "9844433e9b5ac480"
     other = sweep("host", "c", "--seed", 2, "--count", 115)
     assert 0 < len({cell["signature"] for cell in other.cells} - set(signatures)) <= 6
 

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, Run, bringup, set_up, write_tree
 
 
-def sweep_with(tmp_path, target, old, new):
+def sweep_with(tmp_path, target, old, new, cflags=""):
     """A runtime in the user's tree, whose language is the control's with one edit."""
     folder = tmp_path / "runtimes/planted"
     shutil.copytree(ROOT / "runtimes/c/abi", folder / "abi")
@@ -15,7 +15,7 @@ def sweep_with(tmp_path, target, old, new):
     assert text.count(old) == 1
     write_tree(folder, {"abi/language.ini": text.replace(old, new),
                         "runtime.ini": "[runtime]\nlike = c\nabi = abi\nextensions = .c\n"
-                                       "cflags = -fno-omit-frame-pointer\n"})
+                                       f"cflags = -fno-omit-frame-pointer {cflags}\n"})
     process = bringup("abi", "-t", target, "-r", "planted", "--count", 2, "--no-shrink", "-o",
                       "out", cwd=tmp_path)
     return Run(process, tmp_path / "out")
@@ -27,7 +27,8 @@ def sweep_with(tmp_path, target, old, new):
     ("arm64", "fmov d15, xzr", "d15"), ("ppc64", "li 14, 1", "r14")])
 def test_a_callback_that_spoils_a_register(tmp_path, target, instruction, register):
     set_up(target, "-r", "c")
-    run = sweep_with(tmp_path, target, "${body}", f'__asm__ volatile("{instruction}"); ${{body}}')
+    run = sweep_with(tmp_path, target, "${body}", f'__asm__ volatile("{instruction}"); ${{body}}',
+                     f"-ffixed-{register}")
     failed = [cell for cell in run.cells if cell["status"] == "FAIL"]
     assert run.returncode == 1 and failed, run.stdout
     assert all("callback" in cell["case"] and register in cell["reason"] for cell in failed)

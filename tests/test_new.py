@@ -37,7 +37,8 @@ def test_a_known_triple_needs_no_edit(here, arguments):
 def test_an_unknown_cpu_gets_skeletons_whose_hooks_are_missing(here, run_cells):
     here("new", "target", "mine", "--triple", "novel-linux-gnu")
     assert files(here.tree) == [f"targets/mine/{name}"
-                                for name in ("context.h", "emitter.h", "target.ini")]
+                                for name in ("context.h", "emitter.h", "registers.ini",
+                                             "target.ini")]
     report = here("doctor", "mine", "-r", "c", status=1)
     assert re.search(r"FIX +compiler +novel-linux-gnu-gcc", report)
     assert re.search(r"FIX +emulator +qemu-novel", report)

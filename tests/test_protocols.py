@@ -36,8 +36,9 @@ def test_tap(run_tree):
         "PASS", "FAIL", "XFAIL", "UNSUPPORTED", "FAIL"]
     assert [statuses[f"crash.t#{number}"] for number in (1, 2, 3)] == ["PASS", "FAIL", "BLOCKED"]
     assert {name: status for name, status in statuses.items() if "#" not in name} == {
-        **dict.fromkeys(["mixed.t", "short.t", "unplanned.t", "bails.t", "status.t", "crash.t",
-                         "unasked.pl"], "FAIL"), "skipped.t": "UNSUPPORTED", "good.t": "PASS"}
+        **dict.fromkeys(["mixed.t", "short.t", "bails.t", "crash.t", "unasked.pl"], "BLOCKED"),
+        "unplanned.t": "FAIL", "status.t": "FAIL", "skipped.t": "UNSUPPORTED", "good.t": "PASS"}
+    assert {statuses[name] for name in ("short.t#2", "bails.t#2", "unasked.pl#1")} == {"FAIL"}
 
 
 def test_an_inner_test_is_a_cell_like_any_other(tmp_path):

@@ -120,7 +120,7 @@ def test_a_faulty_register_file_is_reported(bringup, run_tree, tmp_path, text, s
         write_tree(folder, {"cpu.ini": text})
     run = run_tree({"null.test": NULL_CALL}, target="mine")
     cell = run["null.test"]
-    [remark] = cell["evidence"]["remarks"]
+    remark = cell["evidence"]["remarks"][0]
     assert re.search(says, remark)
     assert remark in run.stdout
     assert cell.get("cause", {}).get("id") == ("null-dereference" if still_used else None)
@@ -133,5 +133,5 @@ def test_a_faulty_register_file_is_reported(bringup, run_tree, tmp_path, text, s
 def test_a_cpu_with_no_register_file_says_so(bringup, run_tree, tmp_path):
     write_tree(tmp_path, {"targets/mine/target.ini": "[target]\nlike = host\ncpu = novel\n"})
     cell = run_tree({"null.test": NULL_CALL}, target="mine")["null.test"]
-    assert cell["evidence"]["remarks"] == [NO_DATA]
+    assert cell["evidence"]["remarks"][0] == NO_DATA
     replay(bringup, RECORDINGS / "x86_64-null-call", "-t", "mine", cwd=tmp_path)

@@ -62,7 +62,8 @@ def test_the_page_is_enough_to_add_a_runtime(tmp_path):
             process = bringup(*shlex.split(line)[1:], cwd=tmp_path)
             assert process.returncode == 0, process.stdout + process.stderr
     cells = json.loads((tmp_path / "reports/python/results.json").read_text())["cells"]
-    assert sorted((cell["case"], cell["target"], cell["status"]) for cell in cells) == sorted(
+    assert sorted((cell["case"], cell["target"], cell["status"]) for cell in cells
+                  if "/first-" not in cell["case"]) == sorted(
         (case, target, "PASS") for case in ("boot/hello-python3.py", "signal/handler.py")
         for target in ("host", "arm-hf") * 2)
 

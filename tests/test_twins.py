@@ -7,7 +7,7 @@ tests/twins/*.toml holds the twins:
     target = "ppc64"
     runtime = "c:libffi"  # only for a variant that is not the default
     fault = "what is planted, in words"
-    status = "FAIL"       # the default; XPASS if it cures an XFAIL, and XFAIL if it plants a trait
+    status = "FAIL"       # the default; XPASS if it cures an XFAIL; XFAIL or PASS if it turns a trait
     says = 'a regular expression, searched for in the reason and the output'
     [[twin.edit]]         # one or more
     file = "platform/emitter/powerpc-descriptors.h"    # from the checkout's root; default: the case
@@ -30,6 +30,14 @@ TWINS = [
     twin
     for path in sorted((ROOT / "tests/twins").glob("*.toml"))
     for twin in tomllib.loads(path.read_text())["twin"]
+]
+# A case that finds out a trait is never red for its answer, so each is also broken in another way.
+TWINS += [
+    {"case": case, "target": target, "fault": "it aborts", "says": "SIGABRT",
+     "edit": [{"replace": "int main(", "with": "__attribute__((constructor)) static void "
+               "planted(void) { __builtin_abort(); }\nint main("}]}
+    for case, target in sorted({(twin["case"], twin["target"]) for twin in TWINS
+                                if twin.get("status") in ("XFAIL", "PASS")})
 ]
 
 
@@ -143,7 +151,7 @@ def test_twin_gets_its_verdict(request, number):
     cell = request.getfixturevalue("mlton_twin_cells" if needs_sid(twin) else "twin_cells")[number]
     evidence = f"{cell.get('reason', '')}\n{cell.get('output', '')}"
     assert cell["status"] == twin.get("status", "FAIL"), f"{twin['fault']}\n{evidence}"
-    if cell["status"] != "XPASS":
+    if cell["status"] not in ("XPASS", "PASS"):
         assert re.search(twin["says"], evidence), f"{twin['fault']}\n{evidence}"
 
 

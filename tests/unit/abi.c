@@ -15,15 +15,16 @@ static void assert_well_formed(Arena *arena, const char *text)
 {
     int depth = 0;
     for (const char *at = text; *at; at++) {
-        depth += (*at == '{') - (*at == '}');
+        depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
         assert_true(depth >= 0);
-        assert_non_null(strchr(depth ? SCALARS "{}23456789" : SCALARS "}v. ", *at));
+        assert_non_null(strchr(depth ? SCALARS "{}()23456789" : SCALARS "})v. ", *at));
         assert_true(*at != 'v' || at == text);
         if (strchr("23456789", *at))
             assert_non_null(strchr(SCALARS, at[1]));
     }
     assert_int_equal(depth, 0);
     assert_null(strstr(text, "{}"));
+    assert_null(strstr(text, "()"));
     Signature signature = signature_parse(arena, text);
     if (!signature.variadic)
         return;

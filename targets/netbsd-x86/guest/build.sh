@@ -102,7 +102,7 @@ cp --remove-destination "$here/sshd_config" root/etc/ssh/sshd_config
 # With no terminals listed, init starts no logins.
 cp --remove-destination /dev/null root/etc/ttys
 make_keys
-makefs -t ffs -B le -b 10% -f 10% -F "$here/files.mtree" disk root >complaint 2>&1 ||
+makefs -t ffs -B le -M 8m -b 10% -f 10% -F "$here/files.mtree" disk root >complaint 2>&1 ||
     fail "makefs cannot make the disk: $(cat complaint)"
 
 # Cases are compiled against the release's own files, which also name the frames of a backtrace.
