@@ -7,6 +7,7 @@ that were found to change nothing. Run as a program, this prints a line for each
 import contextlib
 import dataclasses
 import hashlib
+import json
 import pathlib
 import random
 import re
@@ -58,6 +59,7 @@ class Subject:
     between: tuple = ("", "")  # the texts with which their part of it starts and ends
     swaps: str = ""
     count: int = 0
+    sound_runs: int = 1
 
     def flags(self):
         if self.runtime == "c:libffi":
@@ -83,7 +85,8 @@ def luajit(name, target, source, swaps, count, *flags):
     # Without line numbers, a change to code that is compiled out leaves the product as it was.
     make = ["make", "-j2", "-C", "src", "CCOPT=-O0", "CCDEBUG=", "BUILDMODE=static", *flags]
     tree = mono_build.made_once(name, lambda tree: mono_build.fetch(tree, "luajit"))
-    return Subject(name, target, "luajit", tree, make, "src/luajit", source, ("", ""), swaps, count)
+    return Subject(name, target, "luajit", tree, make, "src/luajit", source, ("", ""), swaps, count,
+                   sound_runs=4)
 
 
 def luajit_arm():
@@ -175,16 +178,30 @@ class Judge:
             runtime.write_text(f"[runtime]\nlike = c\nabi = libffi\nextensions = .c\n"
                                f"cflags = -I{subject.tree}/include\n"
                                f"libs = {subject.tree / subject.product}\n")
-        for name, command in self.commands.items():
-            bringup(*command, *subject.flags(), "-o", f"sound-{name}", cwd=folder)
+        self.already = {name: set().union(*(self.red_cells(name, f"sound-{name}")
+                                            for _ in range(subject.sound_runs)))
+                        for name in self.commands}
+
+    def red_cells(self, name, output, *flags):
+        done = bringup(*self.commands[name], *self.subject.flags(), "-o", output, *flags,
+                       cwd=self.folder, timeout=3000)
+        assert done.returncode in (0, 1, 3), done.stderr
+        cells = json.loads((self.folder / output / "results.json").read_text())["cells"]
+        return {cell["case"] for cell in cells
+                if done.returncode and cell["status"] in ("FAIL", "TIMEOUT", "UNRESOLVED")}
 
     def catcher(self):
-        """The first command that fails; None if none does."""
-        for name, command in self.commands.items():
-            done = bringup(*command, *self.subject.flags(), "-o", "mutant", "--baseline",
-                           f"sound-{name}", cwd=self.folder, timeout=3000)
-            assert done.returncode in (0, 1, 3), done.stderr
-            if done.returncode:
+        """The first command that fails against its baseline; None if none does.
+
+        LuaJIT chooses its traces partly by chance, so a few of its own faults come and go. A cell
+        counts only if it failed in no sound run, and fails twice in a row now.
+        """
+        for name in self.commands:
+            def new_cells():
+                red = self.red_cells(name, "mutant", "--baseline", f"sound-{name}")
+                return red - self.already[name]
+            first = new_cells()
+            if first and first & new_cells():
                 return name
         return None
 

@@ -81,7 +81,7 @@ def test_a_guest_is_made_once_and_becomes_the_route(mirror):
     mirror.asked.clear()
     assert mirror.set_up().returncode == 0 and not mirror.asked
     listed = mirror.bringup("list", "targets").stdout.splitlines()
-    assert next(line for line in listed if line.startswith("netbsd-x86 ")).split()[1] == "vm"
+    assert ["netbsd-x86", "vm"] in [line.split()[:2] for line in listed]
 
 
 def test_a_damaged_file_is_named_and_a_second_try_gets_only_the_rest(mirror):
