@@ -125,6 +125,13 @@ static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Com
     return true;
 }
 
+// qemu's log of system calls adds half to the time of a JIT, so it is made only where it can tell.
+static bool could_leak(Arena *arena, const Workspace *workspace)
+{
+    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
+    return *workspace_get(arena, workspace, KEY_OWN_SYSROOT) && !strings_have(&allowed, "/");
+}
+
 // A runtime may always start programs, so it is followed only once it is known to.
 static bool wants_children_followed(Arena *arena, const Workspace *workspace, const Launch *launch)
 {
@@ -156,7 +163,7 @@ bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch
     }
     if (wants_children_followed(arena, workspace, launch))
         return children_follow(arena, workspace, launch, command, outcome, error);
-    if (*workspace_get(arena, workspace, KEY_OWN_SYSROOT))
+    if (could_leak(arena, workspace))
         return run_watching_for_leaks(arena, workspace, &command, outcome, error);
     return process_run(arena, &command, outcome, error);
 }
