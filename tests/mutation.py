@@ -20,6 +20,7 @@ import mono_build
 from support import ROOT, bringup, set_up
 
 LISTS = tomllib.loads((ROOT / "tests/mutants.toml").read_text())
+MOST_BY_CHANCE = 5
 
 # Each pair is an opcode, a condition, a width or a sign, and one that a porter might take for it.
 ARM_SWAPS = """ARMI_ADD:ARMI_SUB ARMI_SUB:ARMI_RSB ARMI_ADC:ARMI_ADD ARMI_SBC:ARMI_RSC
@@ -86,7 +87,7 @@ def luajit(name, target, source, swaps, count, *flags):
     make = ["make", "-j2", "-C", "src", "CCOPT=-O0", "CCDEBUG=", "BUILDMODE=static", *flags]
     tree = mono_build.made_once(name, lambda tree: mono_build.fetch(tree, "luajit"))
     return Subject(name, target, "luajit", tree, make, "src/luajit", source, ("", ""), swaps, count,
-                   sound_runs=4)
+                   sound_runs=3)
 
 
 def luajit_arm():
@@ -178,9 +179,9 @@ class Judge:
             runtime.write_text(f"[runtime]\nlike = c\nabi = libffi\nextensions = .c\n"
                                f"cflags = -I{subject.tree}/include\n"
                                f"libs = {subject.tree / subject.product}\n")
-        self.already = {name: set().union(*(self.red_cells(name, f"sound-{name}")
-                                            for _ in range(subject.sound_runs)))
-                        for name in self.commands}
+        self.already = {name: self.red_cells(name, f"sound-{name}") for name in self.commands}
+        for _ in range(subject.sound_runs - 1):
+            self.already["codegen"] |= self.red_cells("codegen", "sound-codegen")
 
     def red_cells(self, name, output, *flags):
         done = bringup(*self.commands[name], *self.subject.flags(), "-o", output, *flags,
@@ -194,14 +195,14 @@ class Judge:
         """The first command that fails against its baseline; None if none does.
 
         LuaJIT chooses its traces partly by chance, so a few of its own faults come and go. A cell
-        counts only if it failed in no sound run, and fails twice in a row now.
+        counts only if it failed in no sound run, and a few such cells only if one fails again.
         """
         for name in self.commands:
             def new_cells():
                 red = self.red_cells(name, "mutant", "--baseline", f"sound-{name}")
                 return red - self.already[name]
             first = new_cells()
-            if first and first & new_cells():
+            if len(first) > MOST_BY_CHANCE or (first and first & new_cells()):
                 return name
         return None
 

@@ -96,6 +96,15 @@ def test_junit(run_cells, tmp_path):
     assert inner(run) == {"a": "PASS", "b & c": "FAIL", "d": "UNSUPPORTED"}
 
 
+@pytest.mark.parametrize("xml, exit, status", [
+    ("<testsuites/>", 0, "UNSUPPORTED"), ("<testsuites/>", 1, "FAIL"), ("", 0, "FAIL"),
+    ("<testsuite><error/></testsuite>", 0, "FAIL")])
+def test_junit_with_no_test(run_cells, tmp_path, xml, exit, status):
+    run = suite(run_cells, tmp_path, "tests = *.pl\nprotocol = junit\narguments = %{results}\n",
+                {"x.pl": f"open F, '>', $ARGV[0]; print F q({xml}); exit {exit};"}, "--no-explain")
+    assert run.statuses() == {"x.pl": status}
+
+
 def test_patterns(run_cells, tmp_path):
     run = suite(run_cells, tmp_path,
                 "tests = *.pl\ntest-passes = ^good (.*)\ntest-fails = ^bad (.*)\n",
@@ -133,6 +142,12 @@ def test_children_run_on_the_target(run_tree):
             "print qq(1..1\\n), ($said =~ /^arm/ ? '' : 'not '), qq(ok 1 - $said\\n);")
     run = run_tree({"child.t": test}, target="arm-hf")
     assert run.statuses() == {"child.t": "PASS", "child.t#1": "PASS"}, run.stdout
+
+
+def test_a_program_with_children_finds_its_files_after_a_change_of_folder(run_tree):
+    test = ("system $^X, '-e', 1; mkdir 'in'; chdir 'in'; open F, '>', 'made';\n"
+            "print qq(1..1\\n), (-f 'made' && -w _ ? '' : 'not '), qq(ok 1\\n);")
+    assert run_tree({"moves.t": test}, target="arm-hf")["moves.t#1"]["status"] == "PASS"
 
 
 @pytest.mark.parametrize("script, status", [

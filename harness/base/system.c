@@ -20,8 +20,12 @@ static const char *own_path_by_name(Arena *arena, const char *argv0)
 
 #if defined(__linux__) && !defined(BRINGUP_POSIX_ONLY)
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 enum { PROC_LIMIT = 64 << 20 };
 
@@ -34,6 +38,22 @@ const char *system_own_path(Arena *arena, const char *argv0)
 void system_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void system_hide_newer_path_calls(void)
+{
+    // These have one number on every CPU, and are newer than some systems' headers.
+    enum { CALL_OPENAT2 = 437, CALL_FACCESSAT2 = 439, CALL_FCHMODAT2 = 452 };
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_statx, 4, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CALL_OPENAT2, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CALL_FACCESSAT2, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CALL_FCHMODAT2, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT(code), code});
 }
 
 typedef struct {
@@ -122,6 +142,10 @@ const char *system_own_path(Arena *arena, const char *argv0)
 }
 
 void system_adopt_orphans(void)
+{
+}
+
+void system_hide_newer_path_calls(void)
 {
 }
 

@@ -24,6 +24,10 @@ double system_memory_of_descendants(void);
 // As /proc/PID/maps has it; "" where that cannot be known.
 char *system_memory_map(Arena *arena, pid_t process);
 
+// From now on, the newer calls that take a path fail with ENOSYS in this process and its descendants,
+// so that libc and qemu use the older ones.
+void system_hide_newer_path_calls(void);
+
 int system_processors(void);
 
 // Whether `path` stands for a stream that this process was given, as a shell's <(...) does.

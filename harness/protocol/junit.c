@@ -88,10 +88,13 @@ TestOutcomes junit_read(Arena *arena, const char *xml)
     TestOutcomes outcomes = {0};
     InnerTest *open = NULL;
     int depth = 0;
+    bool has_suite = false;
     for (const char *at = xml, *end; (at = strchr(at, '<')) && (end = skip_markup(at)); at = end) {
         bool is_empty = end[-2] == '/';
         if (!strchr("!?", at[1]) && !is_empty)
             depth += at[1] == '/' ? -1 : 1;
+        if (is_tag(at, "testsuite") || is_tag(at, "testsuites"))
+            has_suite = true;
         if (is_tag(at, "testcase")) {
             open = APPEND(arena, outcomes.tests, outcomes.count);
             open->name = test_name(arena, at, end);
@@ -111,6 +114,8 @@ TestOutcomes junit_read(Arena *arena, const char *xml)
     }
     if (depth)
         outcomes.problem = "the driver's XML is cut short";
+    else if (!outcomes.count && has_suite)
+        outcomes.skipped = "the driver's XML says that it ran no test";
     else if (!outcomes.count && !outcomes.problem)
         outcomes.problem = "the driver wrote no test to %{results}";
     return outcomes;

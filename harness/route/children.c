@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "base/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,8 @@ bool children_follow(Arena *arena, const Workspace *workspace, const Launch *lau
 bool children_wait(Arena *arena, const char *file, const char *const *argv, Error *error)
 {
     Outcome outcome = {.code = 127};
+    // proot only pretends to change folder, and does not translate the paths of calls that it does not know.
+    system_hide_newer_path_calls();
     // One that cannot be started has that status, as under a shell.
     process_run(arena, &(Command){.argv = argv, .attached = true, .share_streams = true}, &outcome,
                 error);
