@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 
+import own_suites
 from sshd import Sshd
 from support import CACHE, LLVM, PROGRAM, ROOT, write_tree
 
@@ -211,6 +212,23 @@ def bench_codegen(folder):
     findings = sum(cell["status"] == "FAIL" for cell in cells)
     print(f"shrinking, reproducing and curing {findings} findings: "
           f"{(shrunk - unshrunk) / findings:.1f} s each")
+
+
+def bench_suites(folder):
+    for suite in own_suites.mono, own_suites.libffi, own_suites.cpython, own_suites.perl:
+        (folder / suite.__name__).mkdir()
+        both = suite(folder / suite.__name__)
+        print(f"{suite.__name__}'s suite on arm-hf, {both.ours.tests:,} tests: its driver "
+              f"{both.driver.seconds:.0f} s, bringup {both.ours.seconds / both.driver.seconds:.2f} "
+              f"of that; verdicts differ on {sorted(both.ours.failed ^ both.driver.failed)}")
+
+
+def bench_inner(folder):
+    write_tree(folder, {f"cases/{i}.t": 'print "1..1000\\n"; print "ok $_ - a test\\n" for 1..1000;'
+                        for i in range(100)})
+    took, megabytes = measure([PROGRAM, "run", "cases", "-t", "host", "-j2", "-o", "out"], folder)
+    check_passed(folder / "out", 100_100)
+    print(f"100,000 tests in 100 files of TAP: {took:.1f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -172,6 +172,8 @@ class Judge:
         self.subject, self.folder = subject, folder
         self.commands = {"run": ["run", "--no-explain"], "codegen": ["codegen", "--no-shrink"],
                          "abi": ["abi", "--no-shrink"]}
+        if subject.target != "host":
+            self.commands["audit"] = ["run", "invoke", "--audit", "--no-explain"]
         if subject.runtime == "c:libffi":
             self.commands = {"abi": self.commands["abi"]}
             runtime = folder / "runtimes/mutated-libffi/runtime.ini"

@@ -144,6 +144,11 @@ def test_children_run_on_the_target(run_tree):
     assert run.statuses() == {"child.t": "PASS", "child.t#1": "PASS"}, run.stdout
 
 
+def test_a_child_starts_with_an_empty_environment(run_tree):
+    test = "%ENV = (); print qq(1..1\\n), (system($^X, '-e', 1) ? 'not ' : ''), qq(ok 1\\n);"
+    assert run_tree({"bare.t": test}, target="arm-hf")["bare.t#1"]["status"] == "PASS"
+
+
 def test_a_program_with_children_finds_its_files_after_a_change_of_folder(run_tree):
     test = ("system $^X, '-e', 1; mkdir 'in'; chdir 'in'; open F, '>', 'made';\n"
             "print qq(1..1\\n), (-f 'made' && -w _ ? '' : 'not '), qq(ok 1\\n);")

@@ -27,12 +27,13 @@ bool children_are_likely(Arena *arena, const char *program)
 }
 
 // proot cuts the emulator's command at spaces, so a sysroot with one goes through the environment.
+// No other does, since a program may clear the environment of its child.
 static const char *emulator_for_proot(Arena *arena, const Workspace *workspace, Strings *variables)
 {
     Strings words = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR)),
             kept = {.arena = arena};
     for (size_t i = 0; i < words.count; i++)
-        if (equal(words.items[i], "-L") && i + 1 < words.count)
+        if (equal(words.items[i], "-L") && i + 1 < words.count && strchr(words.items[i + 1], ' '))
             strings_add(variables, format(arena, "QEMU_LD_PREFIX=%s", words.items[++i]));
         else
             strings_add(&kept, words.items[i]);
