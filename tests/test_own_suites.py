@@ -14,9 +14,9 @@ def differences(comparison, at_least):
 def test_perl(tmp_path):
     # proot lets chdir("") succeed.
     empty_folder = {f"op/chdir.t#{number}" for number in (27, 28, 33, 34)}
-    # These read the process's name and command line, which proot and binfmt leave differently.
-    own_name = {"op/magic.t#102", "op/magic.t#203"}
-    assert differences(own_suites.perl(tmp_path), 45_000) <= empty_folder | own_name
+    # These skip themselves, since the sysroot has no ps. The driver runs this machine's, and fails.
+    need_ps = {"op/magic.t#102", "op/magic.t#203"}
+    assert differences(own_suites.perl(tmp_path), 45_000) <= empty_folder | need_ps
 
 
 def test_mono(tmp_path):

@@ -144,6 +144,14 @@ def test_children_run_on_the_target(run_tree):
     assert run.statuses() == {"child.t": "PASS", "child.t#1": "PASS"}, run.stdout
 
 
+@pytest.mark.parametrize("keys, status", [("", "UNRESOLVED"),
+                                          ("sysroot-allows = /usr/include\n", "PASS")])
+def test_a_suite_may_allow_files_of_this_machine(run_cells, tmp_path, keys, status):
+    run = suite(run_cells, tmp_path, f"tests = *.pl\n{keys}",
+                {"x.pl": "open F, '/usr/include/stdio.h' or die;"}, target="arm-hf")
+    assert run.statuses() == {"x.pl": status}
+
+
 def test_a_child_starts_with_an_empty_environment(run_tree):
     test = "%ENV = (); print qq(1..1\\n), (system($^X, '-e', 1) ? 'not ' : ''), qq(ok 1\\n);"
     assert run_tree({"bare.t": test}, target="arm-hf")["bare.t#1"]["status"] == "PASS"

@@ -274,6 +274,10 @@ static void use_suite(Maker *maker)
     workspace->settings = settings_copy(arena, &workspace->settings);
     if (*suite_value(maker, SUITE_CHILDREN))
         settings_set(arena, &workspace->settings, KEY_CHILDREN, suite_value(maker, SUITE_CHILDREN));
+    if (*suite_value(maker, SUITE_SYSROOT_ALLOWS))
+        settings_set(arena, &workspace->settings, KEY_SYSROOT_ALLOWS,
+                     format(arena, "%s %s", workspace_get(arena, workspace, KEY_SYSROOT_ALLOWS),
+                            suite_value(maker, SUITE_SYSROOT_ALLOWS)));
     maker->script->timeout = strtod(suite_value(maker, SUITE_TIMEOUT), NULL);
     bind_word(arena, &maker->bindings, "{suite}", tests->folder);
     bind_word(arena, &maker->bindings, "{stem}",

@@ -11,13 +11,33 @@
 
 enum { LIKE_LIMIT = 8 };
 
-static const char *const key_spellings[SUITE_KEY_COUNT] = {
-    "like",        "description",       "recognised-by", "folder",         "tests",
-    "leave-out",   "runtime",           "protocol",      "working-folder", "files",
-    "prepare",     "environment",       "sources",       "cflags",         "libs",
-    "options",     "arguments",         "run",           "children",       "timeout",
-    "unsupported", "expected-failures", "test-starts",   "test-passes",    "test-fails",
-    "test-skips"};
+static const char *const key_spellings[SUITE_KEY_COUNT] = {"like",
+                                                           "description",
+                                                           "recognised-by",
+                                                           "folder",
+                                                           "tests",
+                                                           "leave-out",
+                                                           "runtime",
+                                                           "protocol",
+                                                           "working-folder",
+                                                           "files",
+                                                           "prepare",
+                                                           "environment",
+                                                           "sources",
+                                                           "cflags",
+                                                           "libs",
+                                                           "options",
+                                                           "arguments",
+                                                           "run",
+                                                           "children",
+                                                           "sysroot-allows",
+                                                           "timeout",
+                                                           "unsupported",
+                                                           "expected-failures",
+                                                           "test-starts",
+                                                           "test-passes",
+                                                           "test-fails",
+                                                           "test-skips"};
 
 static bool check_choice(Arena *arena, const char *what, const char *word, const char *choices,
                          Error *error)
