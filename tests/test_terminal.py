@@ -60,6 +60,11 @@ def test_doctor_list_help_and_version(bringup):
     assert bringup("--version").stdout.startswith("bringup 0.")
 
 
+def test_the_next_step_tests_the_same_build(run_cells):
+    run = run_cells("codegen/switch.test", "-t", "host", "-r", "c", "--cflags", "-O2 -w")
+    assert " codegen -t host -r c --minutes 5 --cflags '-O2 -w'\n" in run.stdout
+
+
 def test_the_summary_leads_with_the_next_step(run_tree):
     run = run_tree({
         "boot/a.test": "RUN: false", "gc/b.test": "NEEDS: boot/a.test\nRUN: true",
@@ -67,7 +72,7 @@ def test_the_summary_leads_with_the_next_step(run_tree):
         "data/d.test": "XFAIL: *\nREASON: it drops a carry\nRUN: false",
         "data/e.test": "TRAIT: it is even\nRUN: true"})
     for text in run.stdout, (run.folder / "matrix.md").read_text():
-        assert "c passes 1, fails boot/a.test, does not reach 1" in text
+        assert "c passes 1, fails boot/a.test, has 1 blocked" in text
         assert "1 bug in c, 1 trait" in text and "it is odd: allow for that" in text
         assert "c: it drops a carry" in text and "it is even" not in text
     assert f"next:  {run['boot/a.test']['repeat']}\n" in run.stdout

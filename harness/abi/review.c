@@ -38,8 +38,8 @@ static Review conclude(Arena *arena, const Lane *lane, const Tally *tally)
     for (size_t i = 0; i < tally->lines.count && i < MOST_LINES; i++)
         text_format(&report, "%s\n", tally->lines.items[i]);
     if (tally->failed)
-        text_format(&report, "For reproducers, run: bringup abi -t %s -r %s\n", lane->target->name,
-                    lane->label);
+        text_format(&report, "For reproducers, give this run's flags to: bringup abi -t %s -r %s\n",
+                    lane->target->name, lane->label);
     review.report = report.bytes;
     if (tally->lines.count)
         review.wrong = tally->lines.items[0];

@@ -72,8 +72,6 @@ const char *cli_lane_flags(const Invocation *invocation)
     add_flags(&text, "--cflags", WORDS(lane->cflags));
     add_flags(&text, "--libs", WORDS(lane->libs));
     add_flags(&text, "--debian-suite", WORDS(lane->debian_suite));
-    if (lane->audit)
-        text_add(&text, " --audit");
     if (lane->memory_limit)
         text_format(&text, " --memory-limit %.15g", lane->memory_limit);
     if (lane->folder_limit)

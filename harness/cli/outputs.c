@@ -64,16 +64,21 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
 CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout)
 {
     Arena *arena = invocation->arena;
+    Text flags = {.arena = arena};
+    text_add(&flags, cli_lane_flags(invocation));
+    if (invocation->selection.lane.audit)
+        text_add(&flags, " --audit");
+    if (timeout)
+        text_format(&flags, " --timeout %g", timeout);
     return (CellOptions){.folder = folder,
                          .timeout = timeout ? timeout : DEFAULT_TIMEOUT,
                          .program = shell_quote(arena, invocation->argv[0]),
-                         .repeat_flags = format(arena, timeout ? "%s --timeout %g" : "%s",
-                                                cli_lane_flags(invocation), timeout)};
+                         .repeat_flags = text_string(&flags)};
 }
 
-Strings cli_command_line(const Invocation *invocation)
+CommandLine cli_command_line(const Invocation *invocation)
 {
     Strings words = {.arena = invocation->arena};
     strings_add_all(&words, (const char *const *)invocation->argv);
-    return words;
+    return (CommandLine){words, skip_space(cli_lane_flags(invocation))};
 }

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "results/journal.h"
 #include "results/scope.h"
+#include "run/about.h"
 #include "run/cell.h"
 
 enum { JOB_LIMIT = 256 };
@@ -30,6 +31,6 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
 
 // `timeout` 0 is the default one.
 CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout);
-Strings cli_command_line(const Invocation *invocation);
+CommandLine cli_command_line(const Invocation *invocation);
 
 #endif

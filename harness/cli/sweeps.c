@@ -133,7 +133,7 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
     double started = clock_now();
-    Strings command_line = cli_command_line(invocation);
+    CommandLine command_line = cli_command_line(invocation);
     Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
                                       journal->folder, cli_announce);
     Results results = {arena, .folder = journal->folder,

@@ -70,7 +70,8 @@ static Review conclude(const Reviewer *reviewer, const Lane *lane, const Codegen
     for (size_t i = 0; i < reviewer->lines.count && i < MOST_LINES; i++)
         text_format(&report, "%s\n", reviewer->lines.items[i]);
     if (reviewer->failed)
-        text_format(&report, "For reproducers, run: bringup codegen -t %s -r %s%s%s\n",
+        text_format(&report,
+                    "For reproducers, give this run's flags to: bringup codegen -t %s -r %s%s%s\n",
                     lane->target->name, lane->label, request->kinds.count ? " --kind " : "",
                     strings_join(arena, &request->kinds, ","));
     review.report = report.bytes;

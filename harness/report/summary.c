@@ -116,7 +116,7 @@ static const char *trouble_of(Arena *arena, const Progress *progress)
         strings_add(&parts,
                     format(arena, "fails %s and %zu more", progress->first_bad->name, red - 1));
     if (of[STATUS_BLOCKED])
-        strings_add(&parts, format(arena, "does not reach %zu", of[STATUS_BLOCKED]));
+        strings_add(&parts, format(arena, "has %zu blocked", of[STATUS_BLOCKED]));
     if (of[STATUS_XPASS])
         strings_add(&parts, format(arena, "passes %zu that should fail", of[STATUS_XPASS]));
     if (of[STATUS_UNRESOLVED])
@@ -226,6 +226,12 @@ static const char *advised_in(Arena *arena, const char *note)
     return format(arena, "%.*s", (int)strcspn(start, "`"), start);
 }
 
+static const char *with_lane_flags(const Survey *survey, const char *arguments)
+{
+    const char *flags = json_get_text(survey->results->about, "lane_flags", NULL);
+    return flags ? format(survey->arena, "%s %s", arguments, flags) : arguments;
+}
+
 static const char *next_arguments(const Survey *survey)
 {
     Arena *arena = survey->arena;
@@ -238,7 +244,7 @@ static const char *next_arguments(const Survey *survey)
     if (setup)
         return setup;
     if (survey->unresolved)
-        return format(arena, "doctor %s", target);
+        return with_lane_flags(survey, format(arena, "doctor %s", target));
     if (!survey->column->route->runs_runtimes)
         return format(arena, "run -t %s --host %s=USER@HOST", target, target);
     const Progress *deepest = NULL, *absent = NULL;
@@ -252,7 +258,10 @@ static const char *next_arguments(const Survey *survey)
     if (absent && (!deepest || equal(deepest->name, "c")))
         return format(arena, "run -t %s -r %s --runtime-root %.*s=PREFIX", target, absent->name,
                       (int)strcspn(absent->name, ":"), absent->name);
-    return deepest ? format(arena, "codegen -t %s -r %s --minutes 5", target, deepest->name) : NULL;
+    if (!deepest)
+        return NULL;
+    return with_lane_flags(survey,
+                           format(arena, "codegen -t %s -r %s --minutes 5", target, deepest->name));
 }
 
 static const char *next_step(const Survey *survey, Rung rung)

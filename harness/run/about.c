@@ -76,7 +76,7 @@ json_t *about_lane(const Lane *lane, const char *scratch_folder)
     return json;
 }
 
-json_t *about_run(const Plan *plan, const Strings *command_line, const char *scratch_folder)
+json_t *about_run(const Plan *plan, const CommandLine *command_line, const char *scratch_folder)
 {
     Arena scratch = {0};
     struct utsname machine;
@@ -84,11 +84,13 @@ json_t *about_run(const Plan *plan, const Strings *command_line, const char *scr
     json_t *json = json_object(), *lanes = json_array();
     json_set_text(json, "bringup", BRINGUP_VERSION);
     json_set_text(json, "started", clock_date(&scratch, "%Y-%m-%dT%H:%M:%SZ"));
-    json_object_set_new(json, "command", json_texts(command_line));
+    json_object_set_new(json, "command", json_texts(&command_line->words));
     json_set_text(json, "folder", path_real(&scratch, "."));
     json_set_text(json, "uname",
                   format(&scratch, "%s %s %s %s %s", machine.sysname, machine.nodename,
                          machine.release, machine.version, machine.machine));
+    if (*command_line->lane_flags)
+        json_set_text(json, "lane_flags", command_line->lane_flags);
     json_set_text(json, "selection", plan->fingerprint);
     json_set_text(json, "targets", plan->targets);
     json_set_text(json, "shard", plan->shard);

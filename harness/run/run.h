@@ -2,6 +2,7 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
+#include "run/about.h"
 #include "run/schedule.h"
 #include "setup/ready.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     const Selection *selection;
     const Plan *plan;
     Schedule schedule; // its cell.folder, cache, earlier and inputs are filled in
-    Strings command_line;
+    CommandLine command_line;
     Announce *announce;
     double cache_size; // of the build cache, in MiB; 0: do not use it
     bool confirm;
