@@ -113,6 +113,37 @@ static const char call_spoiler[] = "(set i64:v0 (convert.i64 (call.i32:spoil i32
 
 static const char *const mixes[] = {"i", "l", "d", "f", "idlf", "bHdIh"};
 
+// Most of these values live on the stack, where some CPUs can change them without loading them.
+static void add_in_place(Builder *builder, const char *operation, const char *mix, bool by_constant)
+{
+    enum { VALUES = 24 };
+    Type type = type_in(mix, 0);
+    Text text = {.arena = &builder->scratch};
+    for (size_t i = 0; i < VALUES; i++) {
+        const char *value = live(builder, mix, i), *operand = live(builder, mix, (i + 1) % VALUES);
+        if (by_constant)
+            operand = builder_text(builder, "%s=%zu", type_name(type), i % 2 ? i : i * 0x1357 + 1);
+        text_format(&text, "(set %s (%s.%s %s %s)) ", value, operation, type_name(type), value,
+                    operand);
+    }
+    add_around(builder,
+               builder_text(builder, "%s-%s", operation, by_constant ? "constant" : "variable"),
+               mix, VALUES, spoiler,
+               builder_text(builder, "%s %s %s", call_spoiler, text.bytes, call_spoiler));
+}
+
+static void add_all_in_place(Builder *builder)
+{
+    for (const char *const *mix = WORDS("i", "l", "d", "f"); *mix; mix++) {
+        // The language passes over those that its reals lack.
+        for (const char *const *operation = WORDS("add", "sub", "and", "or", "xor"); *operation;
+             operation++) {
+            add_in_place(builder, *operation, *mix, false);
+            add_in_place(builder, *operation, *mix, true);
+        }
+    }
+}
+
 void generate_pressure(Builder *builder)
 {
     // Each of these is a call to a helper of the runtime's, or needs fixed registers, on some CPU.
@@ -135,6 +166,7 @@ void generate_pressure(Builder *builder)
             for (size_t k = (i + j) % 2; k < COUNT(demanding); k += 2)
                 add_around(builder, demanding[k][0], mixes[i], counts[j], "", demanding[k][1]);
         }
+    add_all_in_place(builder);
 }
 
 // The callee sums its arguments, and gives the sum as `result`.
