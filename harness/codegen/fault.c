@@ -47,8 +47,8 @@ static const char *word_for(Arena *arena, const Node *node, const json_t *suspec
 static bool is_scaffolding(Op op)
 {
     return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
-           op == OP_DO || op == OP_SET || op == OP_IF || op == OP_RETURN || op == OP_TRUTH ||
-           op == OP_SELECT || op == OP_CASE || op == OP_CALL;
+           op == OP_DO || op == OP_SET || op == OP_IF || op == OP_UNLESS || op == OP_RETURN ||
+           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL;
 }
 
 static void add_words(const Node *node, const json_t *suspects, Strings *words)

@@ -5,16 +5,17 @@
 static const char *const predicates[] = {"eq", "ne", "lt", "le", "gt", "ge"};
 
 // A compiler turns a branch round to suit its layout, so each condition is also tried with the
-// taken side last.
-typedef enum { AS_BRANCH, AS_VALUE, AS_SKIP, AS_SELECT, FORM_COUNT } Form;
+// taken side last, and negated. For reals, that is not the opposite condition.
+typedef enum { AS_BRANCH, AS_VALUE, AS_SKIP, AS_SELECT, AS_NEGATED, FORM_COUNT } Form;
 
 static void add_condition(Builder *builder, const char *condition, Form form, Rows rows)
 {
     static const char *const before[] = {"(if ", "(return (truth.i32 ", "(set i32:v0 i32=5) (if ",
-                                         "(return (select.i32 "};
+                                         "(return (select.i32 ", "(unless "};
     static const char *const after[] = {" (do (return i32=11)) (do)) (return i32=22)", "))",
                                         " (do) (do (set i32:v0 i32=9))) (return i32:v0)",
-                                        " i32=-3 i32=300))"};
+                                        " i32=-3 i32=300))",
+                                        " (do (return i32=33))) (return i32=44)"};
     const Node *node = node_parse(&builder->scratch, condition);
     const char *label = builder_text(builder, "%s-%s", op_name(node->op), type_name(node->type));
     add_statements(builder, label, I32,

@@ -252,6 +252,10 @@ static void execute(Machine *machine, Frame *frame, const Node *node)
     case OP_SET:
         assign(machine, frame, node);
         break;
+    case OP_UNLESS:
+        if (!evaluate(machine, frame, node->children[0]).bits)
+            execute(machine, frame, node->children[1]);
+        break;
     case OP_IF:
         execute(machine, frame,
                 node->children[evaluate(machine, frame, node->children[0]).bits ? 1 : 2]);

@@ -62,6 +62,7 @@ static const struct {
     [OP_DO] = {"do", CLASS_STATEMENT},
     [OP_SET] = {"set", CLASS_STATEMENT},
     [OP_IF] = {"if", CLASS_STATEMENT},
+    [OP_UNLESS] = {"unless", CLASS_STATEMENT},
     [OP_LOOP] = {"loop", CLASS_STATEMENT},
     [OP_BREAK] = {"break", CLASS_STATEMENT},
     [OP_RETURN] = {"return", CLASS_STATEMENT},

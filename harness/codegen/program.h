@@ -70,6 +70,7 @@ typedef enum {
     OP_DO,
     OP_SET,
     OP_IF,
+    OP_UNLESS,
     OP_LOOP,
     OP_BREAK,
     OP_RETURN,

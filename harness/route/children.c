@@ -10,9 +10,18 @@
 #include <string.h>
 #include <unistd.h>
 
+// proot leaves such programs to this machine's own loader, with no emulator.
+static bool runs_on_this_cpu(Arena *arena, const Workspace *workspace)
+{
+    const char *cpu = workspace_get(arena, workspace, KEY_CPU);
+    const char *own = workspace_get(arena, workspace, KEY_HOST_CPU);
+    return equal(cpu, own) || (equal(cpu, "i386") && equal(own, "x86_64"));
+}
+
 bool children_can_be_followed(Arena *arena, const Workspace *workspace)
 {
     return !workspace->route->has_own_loader && workspace->mode.kind == MODE_PLAIN &&
+           !runs_on_this_cpu(arena, workspace) &&
            path_find_program(arena, "proot", workspace_get(arena, workspace, KEY_PATH));
 }
 

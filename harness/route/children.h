@@ -5,7 +5,7 @@
 
 #include "route/route.h"
 
-// Whether proot is there, and the run is one that nothing else traces.
+// Whether proot is there, the target has another CPU than this machine, and the run is one that nothing else traces.
 bool children_can_be_followed(Arena *arena, const Workspace *workspace);
 
 // Whether the program takes a function from libc that starts another.

@@ -114,8 +114,8 @@ static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Com
         notes_add(workspace->notes, "child", "");
     if (leak.path && leak.is_program)
         return fail(error,
-                    "the program started this machine's %s, not the target's; install proot, "
-                    "which `bringup setup` does, and children run on the target",
+                    "the program started this machine's %s, not the target's; children run on the "
+                    "target only with proot, which `bringup setup` installs, and a foreign CPU",
                     leak.path);
     if (leak.path)
         return fail(error,
