@@ -137,7 +137,7 @@ static void add_switch(Builder *builder, Type type, uint64_t first, uint64_t ste
     Arena *arena = &builder->scratch;
     Text text = {.arena = arena};
     Values operands = values_few(arena, type);
-    text_format(&text, "(switch %s:a0", type_name(type));
+    text_format(&text, "(switch.%s %s:a0", type_name(type), type_name(type));
     for (unsigned i = 0; i < count; i++) {
         Bits label = bits_wrap(type, first + i * step);
         text_format(&text, " (case %s (do (set i32:v0 (xor.i32 (convert.i32 %s:a0) i32=%u))))",

@@ -114,6 +114,7 @@ static const char call_spoiler[] = "(set i64:v0 (convert.i64 (call.i32:spoil i32
 static const char *const mixes[] = {"i", "l", "d", "f", "idlf", "bHdIh"};
 
 // Most of these values live on the stack, where some CPUs can change them without loading them.
+// The changes have a block of their own, since a compiler may treat a value of one block apart.
 static void add_in_place(Builder *builder, const char *operation, const char *mix, bool by_constant)
 {
     enum { VALUES = 24 };
@@ -129,7 +130,8 @@ static void add_in_place(Builder *builder, const char *operation, const char *mi
     add_around(builder,
                builder_text(builder, "%s-%s", operation, by_constant ? "constant" : "variable"),
                mix, VALUES, spoiler,
-               builder_text(builder, "%s %s %s", call_spoiler, text.bytes, call_spoiler));
+               builder_text(builder, "%s (if (ne.i32 i32:a0 i32=7) (do %s) (do)) %s", call_spoiler,
+                            text.bytes, call_spoiler));
 }
 
 static void add_all_in_place(Builder *builder)
