@@ -43,8 +43,8 @@ def test_doctor_lists_what_a_new_runtime_lacks(tmp_path):
 def test_each_family_passes(run_cells, runtime, target):
     set_up(target, "-r", runtime)
     families = ["invoke", "gc", "signal", "profiler"]
-    run = run_cells(*families, "abi/convention.test", "codegen/divide.test", "-t", target, "-r",
-                    runtime, timeout=1800)
+    run = run_cells(*families, "abi/convention.test", "codegen/divide.test",
+                    "codegen/switch.test", "-t", target, "-r", runtime, timeout=1800)
     assert run.returncode == 0, run.stdout
     assert {cell["case"].split("/")[0] for cell in run.cells if cell["status"] == "PASS"} >= {
         *families, "codegen"}
