@@ -138,6 +138,11 @@ def test_what_stays_in_the_interpreter_is_no_pass(sweep, tmp_path):
     assert {cell["status"] for cell in run.cells} == {"UNSUPPORTED"}
 
 
+def test_the_matrix_never_thins_out_the_least_integer(run_cells):
+    cell = run_cells("codegen/arithmetic.test", "-t", "host", "-r", "mono")["codegen/arithmetic.test"]
+    assert cell["status"] == "XFAIL" and "-2147483648L" in cell["reason"]
+
+
 def test_a_known_miscompile_hides_no_other(run_cells, tmp_path):
     flags = ROOT / "cases/codegen/convert.test", "-t", "host", "-r", "luajit"
     assert run_cells(*flags)["codegen/convert.test"]["status"] == "XFAIL"

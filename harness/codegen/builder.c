@@ -100,10 +100,22 @@ static Rows choose_rows(Arena *arena, const Language *language, const Program *p
 
 static uint64_t hash_shape(uint64_t hash, const Node *node)
 {
-    hash = hash_text(hash + (uint64_t)node->op * TYPE_COUNT * 2 + node->type, node->name);
+    hash = hash_text(hash_text(hash + node->type, op_name(node->op)), node->name);
     for (size_t i = 0; i < node->count; i++)
         hash = hash_shape(hash, node->children[i]);
     return hash;
+}
+
+// These have no opposite of their own width, which is where code generators most often go wrong.
+static bool has_least_integer(const Node *node)
+{
+    bool is_signed_literal = node->op == OP_LITERAL && (node->type == I32 || node->type == I64);
+    if (is_signed_literal && ((int64_t)node->bits == INT32_MIN || (int64_t)node->bits == INT64_MIN))
+        return true;
+    for (size_t i = 0; i < node->count; i++)
+        if (has_least_integer(node->children[i]))
+            return true;
+    return false;
 }
 
 // The first of a shape is kept if any is. After it each shape takes its turn at another constant.
@@ -115,7 +127,9 @@ static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
     const char *key = format(arena, "%" PRIx64, shape);
     json_int_t seen = json_integer_value(json_object_get(builder->taken, key));
     json_object_set_new(builder->taken, key, json_integer(seen + 1));
-    return seen && ((uint64_t)seen + shape % 1000) % builder->constant_step;
+    if (!seen || has_least_integer(root))
+        return false;
+    return ((uint64_t)seen + shape % 1000) % builder->constant_step;
 }
 
 // The hash keeps `diff` from pairing the cells of two seeds.
