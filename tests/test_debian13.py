@@ -11,12 +11,15 @@ from support import ROOT
 
 pytestmark = pytest.mark.full
 
+# Under chroot, the tests could make no user namespace.
 ENTER = """
 root=$1; shift
 mount --bind "$root" "$root"
 mount -t proc proc "$root/proc" && mount --rbind /dev "$root/dev" && mount --rbind /sys "$root/sys"
-exec chroot "$root" env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 make -C /bringup "$@"
+cd "$root" && pivot_root . mnt && cd / && umount -l /mnt
+exec env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 make -C /bringup "$@"
 """
+OWN_CERTIFICATES = "/usr/local/share/ca-certificates"
 AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
 
 
@@ -29,6 +32,10 @@ def make(tmp_path_factory):
                    check=True, timeout=300)
     # Debian has no zig, which netbsd-x86 builds with.
     subprocess.run([*AS_ROOT, "cp", "-L", shutil.which("micromamba"), root / "usr/bin"], check=True)
+    # The root reaches its packages as this machine does, which may be through a proxy.
+    subprocess.run([*AS_ROOT, "cp", "-rT", OWN_CERTIFICATES, f"{root}{OWN_CERTIFICATES}"],
+                   check=True)
+    subprocess.run([*AS_ROOT, "chroot", root, "update-ca-certificates"], check=True, timeout=300)
 
     def run(goal):
         command = [*AS_ROOT, "unshare", "--mount", "sh", "-ec", ENTER, "sh", root, goal]
