@@ -1,4 +1,4 @@
-"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make and
+"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make, mount and
 micromamba."""
 
 import os
@@ -27,7 +27,7 @@ AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
 def make(tmp_path_factory):
     root = tmp_path_factory.mktemp("debian13") / "root"
     subprocess.run([*AS_ROOT, "mmdebstrap", "--quiet", "--variant=apt",
-                    "--include=make,ca-certificates", "trixie", root], check=True, timeout=1800)
+                    "--include=make,mount,ca-certificates", "trixie", root], check=True, timeout=1800)
     subprocess.run([*AS_ROOT, shutil.which("git"), "clone", "--quiet", ROOT, root / "bringup"],
                    check=True, timeout=300)
     # Debian has no zig, which netbsd-x86 builds with.
