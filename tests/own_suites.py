@@ -114,11 +114,13 @@ def mono(folder):
     names = [cell["case"] for cell in cells if "#" not in cell["case"]]
     script = f"""
         mcs -unsafe -t:library -out:TestDriver.dll {mini}/TestDriver.cs {mini}/TestHelpers.cs
-        printf '%s\\n' "$@" | xargs -P2 -I@ mcs -unsafe -warn:0 -r:TestDriver.dll -out:@.exe {mini}/@
+        printf '%s\\n' "$@" |
+            xargs -P2 -I@ mcs -unsafe -warn:0 -r:TestDriver.dll -out:@.exe {mini}/@
         qemu-arm -L {root} {root}/usr/bin/mono-sgen --regression *.exe"""
     report, seconds = timed(["sh", "-ec", script, "sh", *names], folder, MONO_CFG_DIR=root / "etc")
     counts, failed = {}, set()
-    for name, text in re.findall(r"^Test run: image=.*/(.*)\.exe, (?s:(.*?))^Elapsed", report, re.M):
+    runs = re.findall(r"^Test run: image=.*/(.*)\.exe, (?s:(.*?))^Elapsed", report, re.M)
+    for name, text in runs:
         counts[name] = int(re.search(r"total tests: (\d+)", text)[1])
         failed |= {f"{name}#{test}" for test in re.findall(r"Test '(\w+)' failed", text)}
     assert sorted(counts) == sorted(names), report[-3000:]
@@ -142,7 +144,8 @@ def libffi(folder):
     _, seconds = timed(["make", "-C", tree / "testsuite", "check",
                         "RUNTESTFLAGS=--target_board=qemu call.exp closure.exp"], folder,
                        DEJAGNU=folder / "boards.exp", LIBFFI_TEST_OPTIMIZATION="-O2", USER="tester")
-    lines = re.findall(r"^([A-Z]+): (\S+\.c) (.*)", (tree / "testsuite/libffi.sum").read_text(), re.M)
+    summary = (tree / "testsuite/libffi.sum").read_text()
+    lines = re.findall(r"^([A-Z]+): (\S+\.c) (.*)", summary, re.M)
     assert {name for _, name, rest in lines if "execution test" in rest} <= set(names)
     driver = Side(len({name for _, name, _ in lines}),
                   {name for status, name, _ in lines if status in ("FAIL", "UNRESOLVED")}, seconds)

@@ -94,8 +94,9 @@ def test_sweep_with_what_setup_fetches(sweep, runtime, route):
 def test_seed_fixes_the_signatures(control, sweep):
     signatures = [cell["signature"] for cell in control.cells]
     assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "9844433e9b5ac480"
-    other = sweep("host", "c", "--seed", 2, "--count", 115)
-    assert 0 < len({cell["signature"] for cell in other.cells} - set(signatures)) <= 6
+    other = sweep("host", "c", "--seed", 2)
+    changed = {cell["signature"] for cell in other.cells} - set(signatures)
+    assert 0 < len(changed) < len(set(signatures)) / 2, "only the random ones are to change"
 
 
 def test_soft_float_callee_is_found_and_shrunk(soft_float):

@@ -139,7 +139,8 @@ def test_what_stays_in_the_interpreter_is_no_pass(sweep, tmp_path):
 
 
 def test_the_matrix_never_thins_out_the_least_integer(run_cells):
-    cell = run_cells("codegen/arithmetic.test", "-t", "host", "-r", "mono")["codegen/arithmetic.test"]
+    case = "codegen/arithmetic.test"
+    cell = run_cells(case, "-t", "host", "-r", "mono")[case]
     assert cell["status"] == "XFAIL" and "-2147483648L" in cell["reason"]
 
 

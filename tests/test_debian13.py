@@ -1,5 +1,5 @@
-"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make, mount and
-micromamba."""
+"""`make matrix` and `make test`, from a clean clone, in a Debian 13 root that has only make,
+mount and micromamba."""
 
 import os
 import re
@@ -17,7 +17,7 @@ root=$1; shift
 mount --bind "$root" "$root"
 mount -t proc proc "$root/proc" && mount --rbind /dev "$root/dev" && mount --rbind /sys "$root/sys"
 cd "$root" && pivot_root . mnt && cd / && umount -l /mnt
-exec env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 make -C /bringup "$@"
+exec env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 make -C /checkout "$@"
 """
 OWN_CERTIFICATES = "/usr/local/share/ca-certificates"
 AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
@@ -27,8 +27,9 @@ AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
 def make(tmp_path_factory):
     root = tmp_path_factory.mktemp("debian13") / "root"
     subprocess.run([*AS_ROOT, "mmdebstrap", "--quiet", "--variant=apt",
-                    "--include=make,mount,ca-certificates", "trixie", root], check=True, timeout=1800)
-    subprocess.run([*AS_ROOT, shutil.which("git"), "clone", "--quiet", ROOT, root / "bringup"],
+                    "--include=make,mount,ca-certificates", "trixie", root],
+                   check=True, timeout=1800)
+    subprocess.run([*AS_ROOT, shutil.which("git"), "clone", "--quiet", ROOT, root / "checkout"],
                    check=True, timeout=300)
     # Debian has no zig, which netbsd-x86 builds with.
     subprocess.run([*AS_ROOT, "cp", "-L", shutil.which("micromamba"), root / "usr/bin"], check=True)

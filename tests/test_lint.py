@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -106,8 +107,10 @@ def test_flake8():
 
 
 @pytest.mark.parametrize("name", tracked("*.py", ":!tests"))
-def test_mypy(name):
+def test_mypy(name, tmp_path):
     # lit ships no type information.
+    # Under its own name, a case might hide the module that it imports.
+    name = shutil.copy(ROOT / name, tmp_path / "checked.py")
     assert not complaints("/usr/bin/mypy", "--strict", "--ignore-missing-imports",
                           "--allow-subclassing-any", f"--cache-dir={BUILD}/mypy", name)
 

@@ -69,7 +69,7 @@ def test_dof_is_never_called_absent(tmp_path):
 
 
 def test_a_real_runtime():
-    assert "python:function__return" in bringup("probes", "/usr/bin/python3").stdout
+    assert "python:gc__start" in bringup("probes", "/usr/bin/python3").stdout
 
 
 def test_bad_input(tmp_path):

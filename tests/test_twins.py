@@ -7,7 +7,7 @@ tests/twins/*.toml holds the twins:
     target = "ppc64"
     runtime = "c:libffi"  # only for a variant that is not the default
     fault = "what is planted, in words"
-    status = "FAIL"       # the default; XPASS if it cures an XFAIL; XFAIL or PASS if it turns a trait
+    status = "FAIL"       # the default; XPASS if it cures an XFAIL; XFAIL or PASS for a trait
     says = 'a regular expression, searched for in the reason and the output'
     [[twin.edit]]         # one or more
     file = "platform/emitter/powerpc-descriptors.h"    # from the checkout's root; default: the case

@@ -224,11 +224,10 @@ const char *loader_complaint(Scene *scene, const char *pattern)
         return NULL;
     // Programs ask for symbols that they can do without far more often than for broken libraries.
     bool is_probe = !starts_with(line, "dlopen");
-    if (scene->faulted && scene->astray)
-        doubt_unless_port(scene, check_the_result);
-    else if (scene->faulted || (is_probe && !complains_of_loading(scene)))
+    bool is_weak = scene->faulted ? !scene->astray : is_probe && !complains_of_loading(scene);
+    if (is_weak)
         doubt(scene, check_the_result);
-    else if (!is_silent(scene) && !complains_of_loading(scene))
+    else if (scene->faulted || (!is_silent(scene) && !complains_of_loading(scene)))
         doubt_unless_port(scene, check_the_result);
     observe(scene, "the program did not print this error of %s", line);
     return line;

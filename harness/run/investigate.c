@@ -98,8 +98,8 @@ static void call_witness(Investigation *state)
     settings_add(
         arena, &lane.settings, KEY_LIBS,
         shell_join(arena, WORDS("-w", "-xc", source,
-                                "-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlvsym,--wrap=dlerror,--"
-                                "wrap=pthread_key_create,--wrap=pthread_getspecific")));
+                                "-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlvsym,--wrap=dlerror",
+                                "-Wl,--wrap=pthread_key_create,--wrap=pthread_getspecific")));
     Trial trial = try_plan(state, (TrialPlan){.lane = &lane});
     write_down(state, "with dlopen, dlsym and the destructors of keys watched", trial.effect,
                trial.detail);

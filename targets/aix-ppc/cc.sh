@@ -54,7 +54,7 @@ front_end() {
     [ "$status" -ne 0 ] || return 0
     missing=$(sed -n -E "/error: /{
         s/.*error: '([^']*)' file not found.*/\1/p
-        s/.*(undeclared identifier|type name|of function|member named) '([^']*)'.*/\2/p
+        s/.*(undeclared identifier|undeclared function|type name|of function|member named) '([^']*)'.*/\2/p
         s/.*incomplete (element )?type '(const )?struct ([^']*)'.*/\3/p
         q
     }" "$work/messages")

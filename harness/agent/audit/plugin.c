@@ -190,14 +190,14 @@ static const char *argument(int count, char **arguments, const char *name)
 {
     for (int i = 0; i < count; i++)
         if (strncmp(arguments[i], name, strlen(name)) == 0)
-            return strdup(arguments[i] + strlen(name));
+            return arguments[i] + strlen(name);
     return "";
 }
 
 int qemu_plugin_install(uint64_t id, const void *about, int count, char **arguments)
 {
     (void)about;
-    places = argument(count, arguments, "places=");
+    places = strdup(argument(count, arguments, "places="));
     is_finding = *argument(count, arguments, "find=") == '1';
     if (!is_finding && !registers_load_places(places))
         return 1;
