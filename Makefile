@@ -22,7 +22,8 @@ TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
     openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \
-    curl makefs e2fsprogs binutils-i686-linux-gnu ruby default-jdk-headless python3-dev perl
+    curl makefs e2fsprogs binutils-gold binutils-i686-linux-gnu binutils-gold-i686-linux-gnu \
+    ruby default-jdk-headless python3-dev perl
 
 SOURCES = $(filter-out harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o

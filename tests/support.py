@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import platform
 import subprocess
 import time
 
@@ -11,6 +12,7 @@ BUILD = ROOT / os.environ.get("BRINGUP_BUILD", "build")
 PROGRAM = BUILD / "bringup"
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache") / "bringup"
 LLVM = min(pathlib.Path("/usr/lib").glob("llvm-*/bin/FileCheck")).parent.parent
+IS_DEBIAN_12 = platform.freedesktop_os_release().get("VERSION_CODENAME") == "bookworm"
 LIT = str(LLVM / "build/utils/lit/lit.py")
 
 

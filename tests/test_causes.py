@@ -8,7 +8,7 @@ import subprocess
 import mono_build
 import pytest
 from faults import FAULTS, PATIENT
-from support import ROOT, set_up, write_tree
+from support import IS_DEBIAN_12, ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/causes"
 Trial = collections.namedtuple("Trial", "name target script cause says")
@@ -73,7 +73,9 @@ shape("x86_64", "garbage", "host", "illegal-instruction", "06 06 06 06")
 shape("x86_64", "odd-stack", "host x86-emulated", "stack-misaligned", "movaps.*spill")
 shape("x86_64", "odd-vector", "host", "unaligned-access", "only 4 bytes")
 shape("x86_64", "far", "host", "branch-out-of-range", "answer has the same low bits")
-shape("x86_64", "handler", "x86-emulated", "emulator-artefact", "signal handler")
+# qemu 10 aligns the stack of a handler.
+if IS_DEBIAN_12:
+    shape("x86_64", "handler", "x86-emulated", "emulator-artefact", "signal handler")
 shape("x86_64", "two-views", "x86-emulated", "emulator-artefact", "second mapping")
 shape("any", "last-signal", "arm-hf", "emulator-artefact", "signal 64")
 shape("any", "last-signal", "host", None)
@@ -134,7 +136,9 @@ HELPER = module("-DSERVES -Wl,--version-script=map", "libhelp.so")
 loads("version", "host arm-hf",
       f"echo 'V2 {{ *; }};' > map && {HELPER} && {module('-DIMPORTS -L. -lhelp -Wl,-rpath,.')}"
       f" && echo 'V1 {{ *; }};' > map && {HELPER}", "loud", "symbol-version-missing", "has V1.*V2")
-loads("tls", "host musl", module("-DBIG_TLS"), "loud", "static-tls-exhausted")
+# With Debian 13's musl, the program crashes as it prints this error.
+loads("tls", "host musl" if IS_DEBIAN_12 else "host", module("-DBIG_TLS"), "loud",
+      "static-tls-exhausted")
 loads("probe", "host", module("-DPROBE"), "loud", "probe-lost", "vm_start_semaphore")
 
 EMULATED = """[target]

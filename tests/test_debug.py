@@ -168,7 +168,7 @@ int main(void) { puts("spinning"); fflush(stdout); for (;;) turns++; }
         converse("", until="(gdb)")
         converse("print turns * 7", "Enter", until="= 42")
         converse("continue", "Enter", until="\nspinning")
-        converse("C-c", until="SIGINT")
+        converse("C-c", until="received signal")
         converse("quit", "Enter", until="ended 0")
     finally:
         tmux("kill-server")

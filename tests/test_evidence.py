@@ -110,3 +110,10 @@ def test_a_target_with_no_tracer_gets_evidence_from_a_handler(run_tree, tmp_path
     assert run["a.c"]["evidence"]["address"] == "0x8"
     assert "in main+" in run["a.c"]["evidence"]["headline"]
     assert "host's debugger" in " ".join(run["b.c"]["evidence"]["remarks"])
+
+
+def test_a_value_near_the_top_of_memory_does_not_stall_the_recording(run_tree):
+    source = "int main(void) { volatile long near_top = -300; return *(volatile int *)near_top; }"
+    cell = run_tree({"top.c": source})["top.c"]
+    assert "0xfffffffffffffed4" in cell["reason"] + str(cell["evidence"]), cell
+    assert any("main" in frame for frame in cell["evidence"]["backtrace"])

@@ -6,7 +6,7 @@ import subprocess
 import textwrap
 
 import pytest
-from support import write_tree
+from support import IS_DEBIAN_12, write_tree
 
 CRASH = """int *volatile pointer = (int *)8;
 __attribute__((noinline)) int inner(int a, int b) { return *pointer + a + b; }
@@ -119,7 +119,10 @@ def test_a_mono_crash_report(bringup, tmp_path):
         static void Main() { strlen(16); } }"""})
     shell(tmp_path, "ulimit -c 0; mcs a.cs && MONO_DEBUG=no-gdb-backtrace mono a.exe >report 2>&1")
     text = bringup("explain", tmp_path / "report").stdout
-    assert text.startswith("SIGSEGV at 0x") and "P:Main+" in text
+    assert text.startswith("SIGSEGV")
+    # Debian 13's Mono ends its report before the address and the frames.
+    if IS_DEBIAN_12:
+        assert text.startswith("SIGSEGV at 0x") and "P:Main+" in text
 
 
 def test_a_trace_gives_the_fault(bringup, crash):

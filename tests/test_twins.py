@@ -23,7 +23,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ROOT, set_up
+from support import IS_DEBIAN_12, ROOT, set_up
 
 HOOK_KINDS = ("emitter", "context", "stack", "memory")
 TWINS = [
@@ -92,13 +92,19 @@ def copy_case(tree, number):
     return f"{folder.name}/{source.name}"
 
 
+def release_flags(target):
+    """These twins are about bugs of Debian 12's runtimes, and Debian 13 has none for mipsel."""
+    is_older = not IS_DEBIAN_12 and target in ("mipsel", "ppc64le")
+    return ["--debian-suite", "bookworm"] if is_older else []
+
+
 def set_up_lanes(numbers):
     runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton",
                 ".java": "openjdk", ".py": "cpython"}
     lanes = {(twin["target"], twin.get("runtime", runtimes.get(Path(twin["case"]).suffix, "c")))
              for twin in (TWINS[number] for number in numbers)}
     for target, runtime in sorted(lanes):
-        set_up(target, "-r", runtime)
+        set_up(target, "-r", runtime, *release_flags(target))
 
 
 def run_twins(numbers, run_cells, tmp_path_factory, *flags):
@@ -120,7 +126,8 @@ def run_twins(numbers, run_cells, tmp_path_factory, *flags):
         variant = ("-r", runtime) if runtime else ()
         # Only the verdict is checked, and explaining would run each twin again, under a debugger.
         paths = [f"cases/{name}" for name in names.values()]
-        run = run_cells(*paths, "-t", target, "--no-explain", *variant, *flags, cwd=tree)
+        run = run_cells(*paths, "-t", target, "--no-explain", *variant, *flags,
+                        *release_flags(target), cwd=tree)
         return {number: run[name] for number, name in names.items()}
 
     with ThreadPoolExecutor(2) as pool:
@@ -150,7 +157,11 @@ def test_twin_gets_its_verdict(request, number):
     twin = TWINS[number]
     cell = request.getfixturevalue("mlton_twin_cells" if needs_sid(twin) else "twin_cells")[number]
     evidence = f"{cell.get('reason', '')}\n{cell.get('output', '')}"
-    assert cell["status"] == twin.get("status", "FAIL"), f"{twin['fault']}\n{evidence}"
+    wanted = [twin.get("status", "FAIL")]
+    # In a later release, a runtime's bug may be mended, so a cure is no surprise.
+    if wanted == ["XPASS"] and not IS_DEBIAN_12:
+        wanted.append("PASS")
+    assert cell["status"] in wanted, f"{twin['fault']}\n{evidence}"
     if cell["status"] not in ("XPASS", "PASS"):
         assert re.search(twin["says"], evidence), f"{twin['fault']}\n{evidence}"
 

@@ -56,7 +56,9 @@ static void keep(Snapshot *snapshot, uint64_t start, uint64_t size)
 {
     Tracee *tracee = snapshot->tracee;
     unsigned char bytes[BLOCK];
-    for (uint64_t block = start / BLOCK * BLOCK; block < start + size; block += BLOCK) {
+    // Blocks are counted, since an address near the top of memory wraps around.
+    for (uint64_t offset = 0; offset < start % BLOCK + size; offset += BLOCK) {
+        uint64_t block = start / BLOCK * BLOCK + offset;
         int at = 0;
         while (at < snapshot->kept_count && snapshot->kept[at] != block)
             at++;

@@ -11,10 +11,12 @@
 static volatile sig_atomic_t stub_to_interrupt;
 
 // qemu-user's stub does not listen to gdb while the program runs, but it does stop for a signal.
+// qemu 10 does not stop for SIGINT, and gdb keeps SIGTRAP from the program.
 static void interrupt_stub(int number)
 {
+    (void)number;
     if (stub_to_interrupt > 0)
-        kill(stub_to_interrupt, number);
+        kill(stub_to_interrupt, SIGTRAP);
 }
 
 static void give_terminal_to(pid_t group)

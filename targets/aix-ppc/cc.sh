@@ -154,7 +154,7 @@ add_input() {
     case $1 in
     *.c | *.i | *.s | *.S | -) compile "$1" "$work/$serial.bc" ;;
     *)
-        if [ "$(head -c 7 "$1" | tr -d '\0')" = '!<arch>' ]; then
+        if head -c 7 "$1" | LC_ALL=C grep -aqxE '!<arch>|<bigaf>'; then
             add_archive "$1"
             return
         elif llvm-nm "$1" 2>/dev/null | grep -q ' __stand_in_link$'; then

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const Block *previous;
+    uint64_t previous_sp; // as that block began
     Saved saved;
 } Walk;
 
@@ -60,7 +61,10 @@ static void check_return(Walk *walk, const Call *call, const Block *block)
 static void follow_call(Walk *walk, Call *call, const Block *block, uint64_t sp, uint64_t link)
 {
     if (block->start == call->return_address) {
-        check_return(walk, call, block);
+        // A return comes from below. From above, a new frame has been made where an old one was
+        // left by longjmp, and its code follows the call that never returned.
+        if (walk->previous_sp <= sp)
+            check_return(walk, call, block);
         call->sp = 0;
     } else if (link != call->return_address) {
         // Control has come back to this frame in some other way.
@@ -95,4 +99,5 @@ void calls_enter_block(const char *state, const Block *block)
     if (is_called && sp % STACK_ALIGNMENT)
         log_stack(link, block->start, sp);
     walk->previous = block;
+    walk->previous_sp = sp;
 }
