@@ -93,8 +93,8 @@ def copy_case(tree, number):
 
 
 def release_flags(target):
-    """These twins are about bugs of Debian 12's runtimes, and Debian 13 has none for mipsel."""
-    is_older = not IS_DEBIAN_12 and target in ("mipsel", "ppc64le")
+    """These twins are about bugs of Debian 12's runtimes, some of which Debian 13 lacks."""
+    is_older = not IS_DEBIAN_12 and target in ("mipsel", "ppc64le", "s390x")
     return ["--debian-suite", "bookworm"] if is_older else []
 
 
