@@ -118,11 +118,25 @@ static bool has_least_integer(const Node *node)
     return false;
 }
 
+static size_t count_nodes(const Node *node, OpClass class)
+{
+    size_t count = op_class(node->op) == class && node->op != OP_VARIABLE;
+    for (size_t i = 0; i < node->count; i++)
+        count += count_nodes(node->children[i], class);
+    return count;
+}
+
+// One operation on variables alone, which is the least that shows the operation to work.
+static bool is_one_operation(const Node *root)
+{
+    return count_nodes(root, CLASS_OPERATION) == 1 && !count_nodes(root, CLASS_LEAF);
+}
+
 // The first of a shape is kept if any is. After it each shape takes its turn at another constant.
 static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
 {
     uint64_t shape = hash_shape(0, root);
-    if (builder->shape_step && shape / 1000 % builder->shape_step)
+    if (builder->shape_step && shape / 1000 % builder->shape_step && !is_one_operation(root))
         return true;
     const char *key = format(arena, "%" PRIx64, shape);
     json_int_t seen = json_integer_value(json_object_get(builder->taken, key));
