@@ -11,7 +11,7 @@ import time
 
 import own_suites
 from sshd import Sshd
-from support import CACHE, LLVM, PROGRAM, ROOT, write_tree
+from support import LLVM, PROGRAM, ROOT, arm_sysroot, write_tree
 
 LIT = [sys.executable, str(LLVM / "build/utils/lit/lit.py"), "-q", "-j2"]
 # lit at its fastest: its internal shell, with the compiler and qemu called directly.
@@ -198,7 +198,7 @@ def bench_codegen(folder):
     sweep = [PROGRAM, "codegen", "-t", "arm-hf", "-j2", "-o", "out", "--no-cache", "--kind"]
     counted = subprocess.run(sweep + [kinds, "-r", "kept", "--no-shrink"], cwd=folder, text=True,
                              capture_output=True, timeout=600).stderr
-    root, = CACHE.glob("sysroots/mono-armhf-*/")
+    root = arm_sysroot("mono")
     write_tree(folder, {"names": "".join(f"{path}\n" for path in folder.glob("*.cs"))})
     by_hand = (f"mcs -unsafe -warn:0 -out:$0.exe $0 && MONO_CFG_DIR={root}/etc "
                f"qemu-arm -L {root} {root}/usr/bin/mono-sgen $0.exe")

@@ -13,7 +13,7 @@ import time
 import xml.etree.ElementTree
 
 import mono_build
-from support import CACHE, ROOT, bringup, set_up
+from support import ROOT, arm_sysroot, bringup, set_up
 
 # Linux 6.7 and later give a user namespace a binfmt of its own, so the machine's is left alone.
 WITH_BINFMT = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec", r"""
@@ -45,11 +45,6 @@ class Comparison:
 
 def source(package):
     return mono_build.made_once(f"source-{package}", lambda tree: mono_build.fetch(tree, package))
-
-
-def sysroot(runtime):
-    set_up("arm-hf", "-r", runtime)
-    return max(CACHE.glob(f"sysroots/{runtime}-armhf-*/"), key=lambda path: path.stat().st_mtime)
 
 
 def timed(command, folder, **variables):
@@ -91,7 +86,7 @@ def failures_in_harness_report(report):
 
 def perl(folder, parts=("base", "cmd", "op")):
     """The driver is t/harness, with two jobs."""
-    root, tree, copy = sysroot("perl"), source("perl"), folder / "perl"
+    root, tree, copy = arm_sysroot("perl"), source("perl"), folder / "perl"
     shutil.copytree(tree / "t", copy / "t")
     shutil.copy(tree / "TestInit.pm", copy)
     mono_build.step(copy / "t", ROOT / "suites/perl/prepare.sh", root / "usr",
@@ -108,7 +103,7 @@ def perl(folder, parts=("base", "cmd", "op")):
 
 def mono(folder):
     """The driver is what `make rcheck` runs: mcs for each file, then one `mono --regression`."""
-    root, mini = sysroot("mono"), source("mono") / "mono/mini"
+    root, mini = arm_sysroot("mono"), source("mono") / "mono/mini"
     ours = run_ours(folder, mini, ["."])
     cells = json.loads((folder / "out/results.json").read_text())["cells"]
     names = [cell["case"] for cell in cells if "#" not in cell["case"]]
@@ -156,7 +151,7 @@ def libffi(folder):
 
 def cpython(folder):
     """The driver is regrtest, with two jobs."""
-    root, tests = sysroot("cpython"), source("python3.11") / "Lib/test"
+    root, tests = arm_sysroot("cpython"), source("python3.11") / "Lib/test"
     shutil.copytree(tests, folder / "copy/test")
     _, seconds = timed([*WITH_BINFMT, root / "usr/bin/python3", "-B", "-m", "test", "-j2",
                         "--junit-xml", folder / "driver.xml", *CPYTHON_MODULES], folder / "copy",

@@ -5,6 +5,7 @@ import os
 import pathlib
 import platform
 import subprocess
+import tempfile
 import time
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
@@ -28,6 +29,16 @@ def set_up(*arguments):
     """`make test` itself sets up only the default targets, routes and variants."""
     process = bringup("setup", *arguments, timeout=1800)
     assert process.returncode == 0, process.stdout + process.stderr
+
+
+def arm_sysroot(runtime):
+    """The one that arm-hf uses by default; the cache may also hold those of other releases."""
+    set_up("arm-hf", "-r", runtime)
+    name = "a" + {"mono": ".cs", "perl": ".pl", "cpython": ".py"}[runtime]
+    with tempfile.TemporaryDirectory() as scratch:
+        write_tree(pathlib.Path(scratch), {name: f"# RUN: printf %%s %{{sysroot}} >{scratch}/said"})
+        bringup("run", name, "-t", "arm-hf", "-r", runtime, cwd=scratch)
+        return pathlib.Path(pathlib.Path(scratch, "said").read_text())
 
 
 class Run:

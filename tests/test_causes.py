@@ -8,7 +8,7 @@ import subprocess
 import mono_build
 import pytest
 from faults import FAULTS, PATIENT
-from support import IS_DEBIAN_12, ROOT, set_up, write_tree
+from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/causes"
 Trial = collections.namedtuple("Trial", "name target script cause says")
@@ -197,8 +197,7 @@ def test_every_cause_is_tried_and_documented(bringup):
 @pytest.fixture
 def profile(bringup, tmp_path):
     """Debian's Mono on ARM, told to profile where only the versioned library is installed."""
-    set_up("arm-hf", "-r", "mono")
-    system = next(mono_build.CACHE.glob("bringup/sysroots/mono-armhf-*.done")).with_suffix("")
+    system = arm_sysroot("mono")
     folder = tmp_path / "lib"
     folder.mkdir()
     shutil.copy(system / "usr/lib/libmono-profiler-log.so.0", folder / "libmono-profiler-own.so.0")

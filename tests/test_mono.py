@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-from support import ROOT, set_up
+from support import ROOT, arm_sysroot, set_up
 
 # The reproducers in abi/ are no part of the ladder: each is for one CPU or variant.
 CASES = {str(path.relative_to(ROOT / "cases")) for path in (ROOT / "cases").glob("*/*.cs")
@@ -130,7 +130,7 @@ def test_debians_mono_in_a_guest(run_cells, target):
 @pytest.mark.parametrize("route", ["qemu-user", "vm"])
 def test_own_cross_build_uses_its_own_files(run_tree, tmp_path, layout, libraries, route):
     set_up("-r", "mono", "arm-hf", "--route", route)
-    system = next(mono_build.CACHE.glob("bringup/sysroots/mono-armhf-*.done")).with_suffix("")
+    system = arm_sysroot("mono")
     root = lay_out(tmp_path / "mine", layout, system)
     # Debian's binaries need more libraries than a cross compiler or a guest has.
     for pattern in ("z", "gcc_s", "gssapi_krb5", "krb5*", "k5crypto", "com_err", "keyutils"):
