@@ -173,7 +173,7 @@ def bench_matrix(folder):
         if part.name not in ("builds", "timings"):
             (folder / "bringup" / part.name).symlink_to(part)
     run = ["env", f"XDG_CACHE_HOME={folder}", PROGRAM, "run", "-j2", "-o", folder / "out"]
-    first, (again,) = seconds(run, ROOT), medians(ROOT, run, rounds=3)
+    first, (again,) = seconds(run, ROOT), medians(ROOT, run, rounds=1)
     print(f"the default matrix: {first:.0f} s with no builds cached, then {again:.0f} s")
 
 
@@ -185,19 +185,22 @@ def bench_debug(folder):
 
 def bench_abi(folder):
     sweep = [PROGRAM, "abi", "-t", "arm-hf", "-r", "mono", "-j2", "-o", "out"]
-    large = seconds(sweep + ["--count", "1000", "--no-shrink"], folder, status=1)
+    large = seconds(sweep + ["--count", "1000", "--no-shrink", "--no-cache"], folder, status=1)
+    shrunk = seconds(sweep + ["--no-cache"], folder, status=1)
     print(f"abi with Mono on arm-hf: 1,000 signatures in {large:.0f} s; "
-          f"200, with the failures shrunk, in {seconds(sweep, folder, status=1):.0f} s")
+          f"200, with the failures shrunk, in {shrunk:.0f} s")
 
 
 def bench_codegen(folder):
     """The bare run compiles and runs the batches of the sweep, which a wrapper of mcs keeps."""
     kinds = "arithmetic,overflow,shift,divide,compare,convert,float,memory,switch"
-    write_tree(folder, {"runtimes/kept/runtime.ini": "[runtime]\nlike = mono\ncompile = "
-                        f"cp %{{sources}} $(mktemp {folder}/XXXXXX.cs) && %{{compile}}\n"})
+    write_tree(folder, {"bin/mcs": f'#!/bin/sh\nfor last; do :; done\ncp "$last" {folder}/$$.cs\n'
+                                   'exec /usr/bin/mcs "$@"\n'})
+    (folder / "bin/mcs").chmod(0o755)
+    keeping = ["env", f"PATH={folder}/bin:{os.environ['PATH']}"]
     sweep = [PROGRAM, "codegen", "-t", "arm-hf", "-j2", "-o", "out", "--no-cache", "--kind"]
-    counted = subprocess.run(sweep + [kinds, "-r", "kept", "--no-shrink"], cwd=folder, text=True,
-                             capture_output=True, timeout=600).stderr
+    counted = subprocess.run(keeping + sweep + [kinds, "-r", "mono", "--no-shrink"], cwd=folder,
+                             text=True, capture_output=True, timeout=600).stderr
     root = arm_sysroot("mono")
     write_tree(folder, {"names": "".join(f"{path}\n" for path in folder.glob("*.cs"))})
     by_hand = (f"mcs -unsafe -warn:0 -out:$0.exe $0 && MONO_CFG_DIR={root}/etc "
