@@ -1,6 +1,7 @@
 """Tests that report for themselves: TAP, DejaGnu, Automake, JUnit and patterns; and suite.ini."""
 
 import json
+import os
 
 import pytest
 from support import bringup, write_tree
@@ -150,6 +151,13 @@ def test_a_suite_may_allow_files_of_this_machine(run_cells, tmp_path, keys, stat
     run = suite(run_cells, tmp_path, f"tests = *.pl\n{keys}",
                 {"x.pl": "open F, '/usr/include/stdio.h' or die;"}, target="arm-hf")
     assert run.statuses() == {"x.pl": status}
+
+
+def test_following_children_makes_no_file_in_this_machines_root(run_tree):
+    before = os.stat("/").st_mtime_ns
+    cell = run_tree({"child.pl": "exit !!system $^X, '-e', 1;"}, target="arm-hf")["child.pl"]
+    assert cell["status"] == "PASS"
+    assert os.stat("/").st_mtime_ns == before
 
 
 def test_a_child_starts_with_an_empty_environment(run_tree):

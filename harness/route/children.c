@@ -67,6 +67,8 @@ bool children_follow(Arena *arena, const Workspace *workspace, const Launch *lau
     Strings argv = {.arena = arena}, variables = {.arena = arena};
     strings_add_all(
         &argv, WORDS("proot", "-v", "-1", "-q", emulator_for_proot(arena, workspace, &variables)));
+    // Run by root, proot would otherwise make /etc/ld.so.preload and /host-rootfs on this machine.
+    strings_add(&variables, "PROOT_DONT_POLLUTE_ROOTFS=1");
     bind_commands(arena, sysroot, &argv);
     strings_add_all(&argv,
                     WORDS(workspace_get(arena, workspace, KEY_BRINGUP), "helper", "wait", file));
