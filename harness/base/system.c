@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/linux_calls.h"
 #include "base/path.h"
 
 #include <signal.h>
@@ -42,8 +43,6 @@ void system_adopt_orphans(void)
 
 void system_hide_newer_path_calls(void)
 {
-    // These have one number on every CPU, and are newer than some systems' headers.
-    enum { CALL_OPENAT2 = 437, CALL_FACCESSAT2 = 439, CALL_FCHMODAT2 = 452 };
     struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_statx, 4, 0),

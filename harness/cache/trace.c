@@ -4,6 +4,7 @@
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && defined(__LP64__)
 
 #include "base/descriptor.h"
+#include "base/linux_calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,14 +32,6 @@ enum { OWN_ARCHITECTURE = AUDIT_ARCH_X86_64 };
 enum { OWN_ARCHITECTURE = AUDIT_ARCH_AARCH64 };
 #endif
 
-// These have one number on every CPU, and are newer than some systems' headers.
-enum {
-    CALL_PIDFD_OPEN = 434,
-    CALL_OPENAT2 = 437,
-    CALL_FACCESSAT2 = 439,
-    CALL_FCHMODAT2 = 452,
-    LAST_KNOWN_CALL = 462
-};
 // Linux 6.6 and later then switch straight between the two processes.
 #define SET_NOTIFY_FLAGS _IOW('!', 4, uint64_t)
 enum { WAKE_UP_AT_ONCE = 1 };
