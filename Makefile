@@ -14,9 +14,9 @@ LIT ?= $(PYTHON) $(firstword $(wildcard /usr/lib/llvm-*/build/utils/lit/lit.py))
 # A newer compiler's warning must not stop a user's build; `make test` makes each one an error.
 WARNINGS = -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -Iharness
-LIBS = -ljansson -lelf -lm
+LIBS = -ljansson -lelf -ldw -lexpat -lpcre2-8 -lm
 
-BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev
+BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev libdw-dev libexpat1-dev libpcre2-dev
 TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
     python3-pytest-xdist python3-psutil libcmocka-dev llvm llvm-tools git cmake clang \
     openssh-client openssh-server ksh csh busybox \
@@ -91,7 +91,7 @@ bench: setup
 
 lint:
 	@scripts/install-packages $(TEST_PACKAGES)
-	$(PYTHON) -m pytest tests/test_lint.py
+	$(PYTHON) -m pytest tests/project/test_lint.py
 
 lit: all
 	$(LIT) -sv --param target=$(TARGET) --param bringup=$(BUILD)/bringup cases

@@ -14,8 +14,8 @@ test-sanitized: setup
 	@scripts/install-packages $(TEST_PACKAGES) $(SANITIZER_PACKAGES)
 	@$(SANITIZED_MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' sanitized-programs
 	@rm -f $(FINDINGS).*
-	BRINGUP_BUILD=$(BUILD)/sanitized $(PYTHON) -m pytest --ignore=tests/test_lint.py \
-	    --ignore=tests/test_install.py $(PYTEST_FLAGS)
+	BRINGUP_BUILD=$(BUILD)/sanitized $(PYTHON) -m pytest --ignore=tests/project/test_lint.py \
+	    --ignore=tests/project/test_install.py $(PYTEST_FLAGS)
 	@! cat $(FINDINGS).* 2>/dev/null | grep .
 
 sanitized-programs: LDFLAGS += tests/sanitized.c -DFINDINGS="\"$$PWD/$(BUILD)/finding\""
