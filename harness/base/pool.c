@@ -30,9 +30,10 @@ static void serve(const Pool *pool, int orders, int replies)
         }
     for (size_t job; !signals_interrupted() && read(orders, &job, sizeof job) == sizeof job;) {
         Arena arena = {0};
-        const char *line = format(&arena, "%s\n", pool->work(&arena, job, pool->context));
+        const char *reply = pool->work(&arena, job, pool->context);
+        // Its NUL, which no text can hold, tells a whole reply from the start of one.
         if (!signals_interrupted())
-            write_all(replies, line, strlen(line));
+            write_all(replies, reply, strlen(reply) + 1);
         arena_free(&arena);
     }
     system_kill_children();
@@ -108,8 +109,8 @@ static bool receive(const Pool *pool, Worker *worker, const char **reply)
         return true;
     }
     text_add_bytes(&worker->reply, chunk, (size_t)got);
-    if (chunk[got - 1] == '\n')
-        *reply = trim(worker->reply.bytes);
+    if (!chunk[got - 1])
+        *reply = worker->reply.bytes;
     return *reply != NULL;
 }
 

@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-// Runs in a worker, with the memory that the parent had at pool_start(). Returns one line.
+// Runs in a worker, with the memory that the parent had at pool_start(). Returns its reply.
 typedef const char *PoolWork(Arena *arena, size_t job, void *context);
 
 typedef struct {
