@@ -2,7 +2,7 @@
 #include "base/pattern.h"
 #include "sweep/batches.h"
 
-enum { MOST_LINES = 200, MATCH_SECONDS = 5 };
+enum { MOST_LINES = 200 };
 
 typedef struct {
     Strings lines, reasons; // of the failures that are not known, and of those that are
@@ -18,7 +18,7 @@ static void count_failure(Arena *arena, const Generator *generator, Check check,
                               answer->detail);
     tally->failed++;
     for (EACH(const KnownMistake, known, language->known, language->known_count))
-        if (pattern_search(known->matches, WORDS(line), MATCH_SECONDS) == MATCH_FOUND) {
+        if (pattern_search(known->matches, WORDS(line)) == MATCH_FOUND) {
             strings_add_once(&tally->reasons, known->reason);
             return;
         }

@@ -1,231 +1,271 @@
 #include "base/pattern.h"
 
-#include "base/descriptor.h"
-#include "base/file.h"
-#include "base/signals.h"
-#include "base/wait.h"
+#define PCRE2_CODE_UNIT_WIDTH 8
 
-#include <signal.h>
-#include <stdlib.h>
+#include <math.h>
+#include <pcre2.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { SIZE_LIMIT = 2000, DEPTH_LIMIT = 100 };
-enum { FEW_OPERATORS = 10, COMPILE_SECONDS = 2, MEMORY_LIMIT = 1 << 30 };
+enum { STEP_LIMIT = 50000000, HEAP_LIMIT_KIB = 32768, MOST_WAYS = 1000, DEPTH_LIMIT = 100 };
+enum { FEWEST_STATES = 100, MOST_STATES = 4000, INTS_FOR_A_STATE = 6 };
 
-// `at` is on a [. Returns its ], or the last character.
-static const char *skip_bracket(const char *at)
+struct Pattern {
+    pcre2_code *code;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+};
+
+// pcre2_pattern_convert() would lose GNU's escapes, let [^x] cross lines and make a*+ possessive.
+typedef struct {
+    const char *at;
+    int depth;
+    const char *problem;
+} Translator;
+
+static void add_literal(Text *perl, char byte)
 {
-    if (at[1] == '^')
-        at++;
-    if (at[1] == ']')
-        at++;
-    for (at++; *at && *at != ']'; at++) {
-        const char *end = *at == '[' && at[1] && strchr(":.=", at[1])
-                              ? strstr(at + 2, (char[]){at[1], ']', 0})
-                              : NULL;
-        if (end)
-            at = end + 1;
-    }
-    return *at ? at : at - 1;
+    text_format(perl, "\\x%02x", (unsigned char)byte);
 }
 
-// `at` is on a {. How many copies regcomp() makes of what it follows.
-static double copies(const char *at)
+// These start just after the character that announces what they translate.
+static void translate_bracket(Translator *from, Text *perl)
 {
-    char *end;
-    double least = (double)strtoul(at + 1, &end, 10);
-    double most = *end == ',' ? (double)strtoul(end + 1, NULL, 10) : 0;
-    if (most > least)
-        return most;
-    return *end == ',' || !least ? least + 1 : least;
-}
-
-// `at` is on one of {+*?. How many copies it adds to the one that it follows.
-static double extra_copies(const char *at)
-{
-    if (*at == '{')
-        return copies(at) - 1;
-    return *at == '+' ? 1 : 0;
-}
-
-static bool is_tame(const char *pattern)
-{
-    double starts[DEPTH_LIMIT], size = 0, last = 0;
-    size_t depth = 0;
-    for (const char *at = pattern; *at && size <= SIZE_LIMIT; at++) {
-        if ((*at == '(' && depth == DEPTH_LIMIT) || (*at == '\\' && at[1] >= '1' && at[1] <= '9'))
-            return false;
-        if (*at == '(') {
-            starts[depth++] = size++;
-        } else if (*at == ')' && depth) {
-            last = size - starts[--depth];
-        } else if (strchr("{+*?", *at)) {
-            double more = last * extra_copies(at) + 1;
-            size += more;
-            last += more;
-            if (*at == '{' && strchr(at, '}'))
-                at = strchr(at, '}');
-        } else {
-            if (*at == '[')
-                at = skip_bracket(at);
-            else if (*at == '\\' && at[1])
-                at++;
-            last = 1;
-            size++;
+    bool is_negated = *from->at == '^';
+    from->at += is_negated;
+    text_add(perl, is_negated ? "[^\\n" : "[");
+    for (const char *first = from->at; *from->at != ']' || from->at == first; from->at++) {
+        const char *at = from->at, *end = NULL;
+        if (!*at) {
+            from->problem = "a [ is not closed";
+            return;
         }
+        if (*at == '[' && at[1] && strchr(":.=", at[1]))
+            end = strstr(at + 2, (char[]){at[1], ']', 0});
+        if (end && at[1] == ':')
+            text_add_bytes(perl, at, (size_t)(end + 2 - at));
+        else if (end && end != at + 3)
+            from->problem = "[. .] and [= =] hold one character";
+        else if (*at == '-' && at != first)
+            text_add(perl, "-");
+        else
+            add_literal(perl, at[end ? 2 : 0]);
+        if (end)
+            from->at = end + 1;
     }
-    return size <= SIZE_LIMIT;
+    from->at++;
+    text_add(perl, "]");
 }
 
-// The exit status of the process that searches.
-typedef enum { SEARCH_FOUND = 10, SEARCH_NONE, SEARCH_MALFORMED, SEARCH_UNFINISHED } SearchEnd;
+static void translate_escape(Translator *from, Text *perl)
+{
+    static const char anchors[] = "<>`'";
+    static const char *const spellings[] = {"\\b(?=\\w)", "\\b(?!\\w)", "\\A", "\\z"};
+    char letter = *from->at++;
+    if (!letter)
+        from->problem = "it ends with a backslash";
+    else if (letter >= '1' && letter <= '9')
+        from->problem = "it may have no back-reference";
+    else if (strchr(anchors, letter))
+        text_add(perl, spellings[strchr(anchors, letter) - anchors]);
+    else if (strchr("wWsSbB", letter))
+        text_format(perl, "\\%c", letter);
+    else
+        add_literal(perl, letter);
+}
+
+static void translate_bounds(Translator *from, Text *perl)
+{
+    size_t size = strspn(from->at, "0123456789,");
+    const char *comma = memchr(from->at, ',', size);
+    if (!size || from->at[size] != '}' || (comma && comma[1 + strcspn(comma + 1, ",}")] == ',')) {
+        from->problem = "a { needs bounds, as in {2,5}";
+        return;
+    }
+    text_format(perl, "{%s%.*s}", comma == from->at ? "0" : "", (int)size, from->at);
+    from->at += size + 1;
+}
+
+// Puts after `atom` the repeats that follow it.
+static void translate_repeats(Translator *from, const char *atom, Text *perl)
+{
+    size_t start = perl->size;
+    text_add(perl, atom);
+    for (int count = 0; !from->problem && *from->at && strchr("*+?{", *from->at); count++) {
+        char repeat = *from->at++;
+        if (count == DEPTH_LIMIT)
+            from->problem = "it has too many repeats in a row";
+        if (count) {
+            const char *repeated = copy(perl->arena, perl->bytes + start);
+            perl->size = start;
+            text_format(perl, "(?:%s)", repeated);
+        }
+        if (repeat == '{')
+            translate_bounds(from, perl);
+        else if (repeat == '+' && !count && *atom != '(')
+            text_format(perl, "%s*", atom); // pcre2_dfa_match() keeps a state for each count of x+
+        else
+            text_add_char(perl, repeat);
+    }
+}
+
+// Up to the end, or to the ) of the group that is open.
+static void translate(Translator *from, Text *perl)
+{
+    while (!from->problem && *from->at && (*from->at != ')' || !from->depth)) {
+        Text atom = {.arena = perl->arena};
+        char next = *from->at++;
+        if (strchr("|^$", next)) {
+            text_add_char(perl, next);
+            continue;
+        }
+        if (strchr("*+?{", next)) {
+            from->problem = "a repeat follows nothing that can be repeated";
+        } else if (next == '(' && from->depth == DEPTH_LIMIT) {
+            from->problem = "its groups are nested too deeply";
+        } else if (next == '(') {
+            from->depth++;
+            text_add(&atom, "(");
+            translate(from, &atom);
+            text_add(&atom, ")");
+            from->depth--;
+            if (!from->problem && *from->at++ != ')')
+                from->problem = "a ( is not closed";
+        } else if (next == '[') {
+            translate_bracket(from, &atom);
+        } else if (next == '\\') {
+            translate_escape(from, &atom);
+        } else if (next == '.') {
+            text_add(&atom, ".");
+        } else {
+            add_literal(&atom, next);
+        }
+        translate_repeats(from, text_string(&atom), perl);
+    }
+}
+
+static void *allocate(size_t size, void *arena)
+{
+    return arena_alloc(arena, size);
+}
+
+static void leave_to_arena(void *memory, void *arena)
+{
+    (void)memory, (void)arena;
+}
+
+Pattern *pattern_compile(Arena *arena, const char *pattern, PatternCase letters, Error *error)
+{
+    // The search for a start is a part of the expression, so that one limit covers all starts.
+    Text perl = {.arena = arena};
+    Translator translator = {.at = pattern};
+    text_add(&perl, "(*LF)(?s:.*?)(");
+    translate(&translator, &perl);
+    text_add(&perl, ")(?C)");
+    if (translator.problem) {
+        error_set_as(error, ERROR_MALFORMED, "%s", translator.problem);
+        return NULL;
+    }
+    uint32_t options =
+        PCRE2_ANCHORED | PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_NO_AUTO_POSSESS;
+    if (letters == PATTERN_ANY_CASE)
+        options |= PCRE2_CASELESS;
+    pcre2_general_context *memory = pcre2_general_context_create(allocate, leave_to_arena, arena);
+    int problem;
+    size_t offset;
+    Pattern *compiled = arena_alloc(arena, sizeof *compiled);
+    compiled->code = pcre2_compile((PCRE2_SPTR)perl.bytes, perl.size, options, &problem, &offset,
+                                   pcre2_compile_context_create(memory));
+    if (!compiled->code) {
+        PCRE2_UCHAR reason[256];
+        pcre2_get_error_message(problem, reason, sizeof reason);
+        error_set_as(error, ERROR_MALFORMED, "%s", (const char *)reason);
+        return NULL;
+    }
+    compiled->data = pcre2_match_data_create(1, memory);
+    compiled->context = pcre2_match_context_create(memory);
+    pcre2_set_match_limit(compiled->context, STEP_LIMIT);
+    pcre2_set_heap_limit(compiled->context, HEAP_LIMIT_KIB);
+    return compiled;
+}
+
+// One pass with no backtracking. A byte costs up to the square of the number of live states, so a
+// longer text is allowed fewer.
+static Match scan(Pattern *pattern, const char *text, size_t size)
+{
+    int workspace[MOST_STATES * INTS_FOR_A_STATE];
+    double states = fmin(fmax(sqrt(1e10 / ((double)size + 1)), FEWEST_STATES), MOST_STATES);
+    pcre2_set_callout(pattern->context, NULL, NULL);
+    int result =
+        pcre2_dfa_match(pattern->code, (PCRE2_SPTR)text, size, 0, PCRE2_DFA_SHORTEST, pattern->data,
+                        pattern->context, workspace, (size_t)states * INTS_FOR_A_STATE);
+    if (result == PCRE2_ERROR_NOMATCH)
+        return MATCH_NONE;
+    return result < 0 ? MATCH_UNFINISHED : MATCH_FOUND;
+}
 
 typedef struct {
-    const char *pattern;
-    const char *const *texts;
-    double seconds;
-    int flags; // with REG_NOSUB the first match ends the search; otherwise each writes its groups
-} Search;
+    Groups *best;
+    int ways;
+} Longest;
 
-// What the groups took, joined, and a NUL.
-static void write_groups(int output, const char *text, const regmatch_t *groups)
+// PCRE2 would stop at the first way to match, and POSIX wants the longest. 1 asks for the next.
+static int keep_longest(pcre2_callout_block *way, void *data)
 {
-    for (size_t i = 1; i <= PATTERN_GROUPS; i++)
-        if (groups[i].rm_so >= 0)
-            write_all(output, text + groups[i].rm_so, (size_t)(groups[i].rm_eo - groups[i].rm_so));
-    write_all(output, "", 1);
-}
-
-static SearchEnd search_texts(const Search *search, const regex_t *regex, int output)
-{
-    SearchEnd end = SEARCH_NONE;
-    for (const char *const *text = search->texts; text && *text; text++) {
-        regmatch_t groups[PATTERN_GROUPS + 1];
-        int result = regexec(regex, *text, COUNT(groups), groups, 0);
-        if (result == REG_NOMATCH)
-            continue;
-        if (result)
-            return SEARCH_UNFINISHED;
-        if (search->flags & REG_NOSUB)
-            return SEARCH_FOUND;
-        write_groups(output, *text, groups);
-        end = SEARCH_FOUND;
+    Longest *longest = data;
+    Groups *best = longest->best;
+    const char *text = (const char *)way->subject;
+    const size_t *bounds = way->offset_vector + 2;
+    if (longest->ways && text + bounds[0] != best->start[0])
+        return PCRE2_ERROR_CALLOUT;
+    if (!longest->ways || bounds[1] - bounds[0] > best->size[0]) {
+        *best = (Groups){0};
+        for (size_t i = 0; i < PATTERN_GROUPS && i + 1 < way->capture_top; i++)
+            if (bounds[2 * i] != PCRE2_UNSET) {
+                best->start[i] = text + bounds[2 * i];
+                best->size[i] = bounds[2 * i + 1] - bounds[2 * i];
+            }
     }
-    return end;
+    return ++longest->ways < MOST_WAYS && bounds[1] < way->subject_length;
 }
 
-static SearchEnd search_here(const Search *search, int output)
+Match pattern_match(Pattern *pattern, const char *text, Groups *groups)
 {
-    regex_t regex;
-    int problem = regcomp(&regex, search->pattern, REG_EXTENDED | search->flags);
-    if (problem)
-        return problem == REG_ESPACE ? SEARCH_UNFINISHED : SEARCH_MALFORMED;
-    SearchEnd end = search_texts(search, &regex, output);
-    regfree(&regex);
-    return end;
+    if (!pattern)
+        return MATCH_UNFINISHED;
+    size_t size = strlen(text);
+    Match match = scan(pattern, text, size);
+    if (match != MATCH_FOUND || !groups)
+        return match;
+    Longest longest = {groups, 0};
+    pcre2_set_callout(pattern->context, keep_longest, &longest);
+    pcre2_match(pattern->code, (PCRE2_SPTR)text, size, 0, 0, pattern->data, pattern->context);
+    return longest.ways ? MATCH_FOUND : MATCH_UNFINISHED;
 }
 
-// Neither regcomp() nor regexec() can be stopped, except with its process.
-static SearchEnd search_in_child(Arena *arena, const Search *search, Outcome *outcome)
+char *group_text(Arena *arena, const Groups *groups, size_t number)
 {
-    int ends[2], status = 0;
-    *outcome = (Outcome){0};
-    if (!open_pipe(ends, &(Error){0}))
-        return SEARCH_UNFINISHED;
-    signals_descriptor();
-    pid_t child = fork();
-    if (child == 0) {
-        // In case the parent is killed.
-        signal(SIGALRM, SIG_DFL);
-        alarm((unsigned)(search->seconds < 1e9 ? search->seconds : 1e9) + 2);
-        _exit((int)search_here(search, ends[1]));
-    }
-    close_descriptor(&ends[1]);
-    Command command = {.seconds = search->seconds, .limits.memory = MEMORY_LIMIT};
-    Waiter waiter = wait_begin(arena, &command, ends[0]);
-    if (child > 0) {
-        outcome->ending = wait_for_child(&waiter, child);
-        kill(child, SIGKILL);
-        waitpid(child, &status, 0);
-    }
-    wait_end(&waiter, outcome);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) < SEARCH_FOUND)
-        return SEARCH_UNFINISHED;
-    return (SearchEnd)WEXITSTATUS(status);
-}
-
-static Match match_of(SearchEnd end)
-{
-    if (end == SEARCH_FOUND)
-        return MATCH_FOUND;
-    return end == SEARCH_NONE ? MATCH_NONE : MATCH_UNFINISHED;
-}
-
-// It is repeats, alternatives and anchors that multiply the work.
-static bool compiles_in_time(const char *pattern, int flags)
-{
-    size_t operators = 0;
-    for (const char *at = pattern; (at = strpbrk(at, "*+?|^$\\")); at++)
-        operators++;
-    if (operators <= FEW_OPERATORS && !strchr(pattern, '{'))
-        return true;
-    Arena scratch = {0};
-    Outcome outcome;
-    Search search = {pattern, NULL, COMPILE_SECONDS, flags};
-    SearchEnd end = search_in_child(&scratch, &search, &outcome);
-    arena_free(&scratch);
-    return end != SEARCH_UNFINISHED;
-}
-
-bool pattern_compile(regex_t *regex, const char *pattern, int flags)
-{
-    if (!is_tame(pattern) || !compiles_in_time(pattern, flags))
-        return false;
-    return regcomp(regex, pattern, REG_EXTENDED | flags) == 0;
+    const char *start = groups->start[number];
+    return copy_bytes(arena, start ? start : "", groups->size[number]);
 }
 
 bool pattern_check(const char *pattern, Error *error)
 {
-    regex_t regex;
-    if (!is_tame(pattern))
-        return fail_as(
-            error, ERROR_MALFORMED,
-            "of at most %d characters with its repeats written out, %d levels of nesting "
-            "and no back-reference",
-            SIZE_LIMIT, DEPTH_LIMIT);
-    if (!compiles_in_time(pattern, REG_NOSUB))
-        return fail_as(error, ERROR_MALFORMED, "that compiles within %d s; make this one simpler",
-                       COMPILE_SECONDS);
-    int problem = regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB);
-    if (problem) {
-        char reason[256];
-        regerror(problem, &regex, reason, sizeof reason);
-        return fail_as(error, ERROR_MALFORMED, "%s", reason);
-    }
-    regfree(&regex);
-    return true;
+    Arena scratch = {0};
+    bool compiles = pattern_compile(&scratch, pattern, PATTERN_EXACT_CASE, error);
+    arena_free(&scratch);
+    return compiles;
 }
 
-Match pattern_search(const char *pattern, const char *const *texts, double seconds)
+Match pattern_search(const char *pattern, const char *const *texts)
 {
     Arena scratch = {0};
-    Outcome outcome;
-    Search search = {pattern, texts, seconds, REG_NEWLINE | REG_NOSUB};
-    SearchEnd end = search_in_child(&scratch, &search, &outcome);
-    arena_free(&scratch);
-    return match_of(end);
-}
-
-Match pattern_extract(const char *pattern, const char *const *texts, double seconds, Strings *found)
-{
-    Outcome outcome;
-    Search search = {pattern, texts, seconds, REG_NEWLINE};
-    SearchEnd end = search_in_child(found->arena, &search, &outcome);
-    for (size_t at = 0; end == SEARCH_FOUND && at < outcome.output_size;) {
-        strings_add(found, outcome.output + at);
-        at += strlen(outcome.output + at) + 1;
+    Pattern *compiled = pattern_compile(&scratch, pattern, PATTERN_EXACT_CASE, &(Error){0});
+    Match best = MATCH_NONE;
+    for (; *texts && best != MATCH_FOUND; texts++) {
+        Match match = pattern_match(compiled, *texts, NULL);
+        if (match != MATCH_NONE)
+            best = match;
     }
-    return match_of(end);
+    arena_free(&scratch);
+    return best;
 }

@@ -1,29 +1,38 @@
-// POSIX extended regular expressions, as users write them.
+// POSIX extended regular expressions, as users write them, with GNU's \w \W \s \S \b \B \< and \>.
+// They match bytes. ^ and $ match at each line, and neither . nor [^x] matches a newline.
 #ifndef BASE_PATTERN_H
 #define BASE_PATTERN_H
 
 #include "base/error.h"
 #include "base/text.h"
 
-#include <regex.h>
-
-// False if it is malformed, or is one on which regcomp() or regexec() might take minutes: longer
-// than 2,000 characters once its {N} are written out, with a back-reference, or not compiled in 2 s.
-// Use the result on short texts only, such as names: nothing can stop regexec().
-bool pattern_compile(regex_t *regex, const char *pattern, int flags);
-
-// Says why it would not compile, or that compiling it takes too long.
-bool pattern_check(const char *pattern, Error *error);
-
+// A match is unfinished if it needs too many steps or too much memory. The clock plays no part.
 typedef enum { MATCH_FOUND, MATCH_NONE, MATCH_UNFINISHED } Match;
 
-// Looks in each of `texts`, up to the NULL; ^ and $ match at each line. It gives up after `seconds`,
-// on an interrupt, and where it would need too much memory.
-Match pattern_search(const char *pattern, const char *const *texts, double seconds);
+// Says why it would not compile.
+bool pattern_check(const char *pattern, Error *error);
 
-// The same, but for each text that matches, it adds what the first groups took, joined.
-enum { PATTERN_GROUPS = 3 };
-Match pattern_extract(const char *pattern, const char *const *texts, double seconds,
-                      Strings *found);
+// Looks in each of `texts`, up to the NULL. With a malformed pattern the match is unfinished.
+Match pattern_search(const char *pattern, const char *const *texts);
+
+typedef struct Pattern Pattern;
+typedef enum { PATTERN_EXACT_CASE, PATTERN_ANY_CASE } PatternCase;
+
+// NULL if it is malformed.
+Pattern *pattern_compile(Arena *arena, const char *pattern, PatternCase letters, Error *error);
+
+// Where in the text the longest of the leftmost matches lies (0), and each of its groups. The
+// start of a group that took no part is NULL.
+enum { PATTERN_GROUPS = 10 };
+typedef struct {
+    const char *start[PATTERN_GROUPS];
+    size_t size[PATTERN_GROUPS];
+} Groups;
+
+// `groups` may be NULL. With a NULL pattern the match is unfinished.
+Match pattern_match(Pattern *pattern, const char *text, Groups *groups);
+
+// A copy of what the group took; "" if it took no part.
+char *group_text(Arena *arena, const Groups *groups, size_t number);
 
 #endif

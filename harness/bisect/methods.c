@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LISTING_SECONDS = 30 };
+enum { NAME_GROUPS = 3 };
 
 typedef struct {
     Bisection *bisection;
@@ -69,20 +69,23 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
     Verdict verdict = trial_run(bisection, lane, &bisection->subject);
     char *cursor = verdict_file(arena, &verdict, "compiled");
-    const char *pattern = lane_get(arena, lane, KEY_BISECT_LISTED);
-    if (!pattern_check(pattern, &(Error){0}))
+    Pattern *listed =
+        pattern_compile(arena, lane_get(arena, lane, KEY_BISECT_LISTED), PATTERN_EXACT_CASE, error);
+    if (!listed)
         return fail(error, "%s: 'bisect-listed' must be a regular expression with a group",
                     lane->runtime->path);
-    Strings lines = {.arena = arena}, found = {.arena = arena};
-    for (const char *line; cursor && (line = next_line(&cursor));)
-        strings_add(&lines, line);
-    if (pattern_extract(pattern, lines.items, LISTING_SECONDS, &found) == MATCH_UNFINISHED)
-        return fail(error,
-                    "%s: 'bisect-listed' ran out of time or memory on the listing; make it simpler",
-                    lane->runtime->path);
-    for (size_t i = 0; i < found.count; i++)
-        if (*found.items[i])
-            strings_add_once(&methods->names, found.items[i]);
+    for (const char *line; cursor && (line = next_line(&cursor));) {
+        Groups groups = {0};
+        if (pattern_match(listed, line, &groups) == MATCH_UNFINISHED)
+            return fail(error,
+                        "%s: 'bisect-listed' takes too many steps on the listing; make it simpler",
+                        lane->runtime->path);
+        Text method = {.arena = arena};
+        for (size_t i = 1; i <= NAME_GROUPS; i++)
+            text_add(&method, group_text(arena, &groups, i));
+        if (method.size)
+            strings_add_once(&methods->names, method.bytes);
+    }
     if (!methods->names.count)
         return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
                     verdict.reason ? verdict.reason : "it passed");

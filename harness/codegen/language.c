@@ -175,10 +175,9 @@ static bool take_known(Reader *reader, size_t heading)
         return fail_at(
             reader->error, path_shown(reader->arena, ini->path), ini->entries[heading].line, 1,
             "'matches' needs a POSIX extended regular expression (%s)", reader->error->text);
-    regex_t *regex = arena_alloc(reader->arena, sizeof *regex);
-    if (expression_holds(when, reader->features) && pattern_compile(regex, matches, REG_NOSUB))
+    if (expression_holds(when, reader->features))
         *APPEND(reader->arena, language->known, language->known_count) =
-            (KnownFault){regex, ini_value_under(ini, heading, "reason")};
+            (KnownFault){matches, ini_value_under(ini, heading, "reason")};
     return true;
 }
 
@@ -302,8 +301,6 @@ void language_free(Language *language)
 {
     if (language->native)
         language_free(language->native);
-    for (size_t i = 0; i < language->known_count; i++)
-        regfree(language->known[i].matches);
     json_decref(language->templates);
     *language = (Language){0};
 }

@@ -7,8 +7,6 @@
 #include "codegen/program.h"
 #include "suite/lane.h"
 
-#include <regex.h>
-
 // Somewhere that the language keeps values, such as an array's elements or an object's field.
 typedef struct {
     const char *name;
@@ -26,7 +24,7 @@ typedef struct {
 
 // A fault that a release of the runtime is known to have on this lane.
 typedef struct {
-    regex_t *matches; // the line that describes a failed check
+    const char *matches; // the line that describes a failed check
     const char *reason;
 } KnownFault;
 

@@ -1,5 +1,6 @@
 #include "codegen/review.h"
 
+#include "base/pattern.h"
 #include "codegen/fault.h"
 #include "codegen/judge.h"
 #include "sweep/batches.h"
@@ -33,7 +34,7 @@ static Strings symptoms_of(const Reviewer *reviewer, const Program *program, con
 static const KnownFault *known_fault(const Language *language, const char *symptom)
 {
     for (EACH(const KnownFault, fault, language->known, language->known_count))
-        if (regexec(fault->matches, symptom, 0, NULL, 0) == 0)
+        if (pattern_search(fault->matches, WORDS(symptom)) == MATCH_FOUND)
             return fault;
     return NULL;
 }

@@ -18,24 +18,17 @@ enum { EXIT_NOT_REACHED = 3 }; // gdb's own errors give 1
 #define TRY "thread apply 1 -q -s "
 #define ALIVE "$_isvoid($_exitcode) && $_isvoid($_exitsignal)"
 
-static const char *group_text(Arena *arena, const char *text, regmatch_t group)
-{
-    return group.rm_so < 0
-               ? ""
-               : copy_bytes(arena, text + group.rm_so, (size_t)(group.rm_eo - group.rm_so));
-}
-
 static bool match_method(Arena *arena, const char *pattern, Session *session, Error *error)
 {
-    regex_t regex;
-    regmatch_t groups[3];
-    if (!pattern_compile(&regex, pattern, 0))
-        return fail(error, "the runtime's 'debug-method' is not a regular expression");
-    if (regexec(&regex, session->name, COUNT(groups), groups, 0) == 0) {
-        session->scope = group_text(arena, session->name, groups[1]);
-        session->member = group_text(arena, session->name, groups[2]);
+    Groups groups;
+    Pattern *method = pattern_compile(arena, pattern, PATTERN_EXACT_CASE, error);
+    Match match = pattern_match(method, session->name, &groups);
+    if (match == MATCH_UNFINISHED)
+        return fail(error, "the runtime's 'debug-method' is not a regular expression that works");
+    if (match == MATCH_FOUND) {
+        session->scope = group_text(arena, &groups, 1);
+        session->member = group_text(arena, &groups, 2);
     }
-    regfree(&regex);
     return true;
 }
 

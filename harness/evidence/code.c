@@ -4,7 +4,6 @@
 #include "base/shell.h"
 #include "evidence/tool.h"
 
-#include <regex.h>
 #include <string.h>
 
 enum { SIZE_LIMIT = 4096, PATIENCE = 20, LEAD_UP = 32, LONGEST = 15 };
@@ -116,12 +115,8 @@ Code call_site(Evidence *evidence, uint64_t return_address)
         end +=
             (uint64_t)(cpu_number(cpu, CPU_INSTRUCTION_SIZE) - cpu_number(cpu, CPU_RETURN_OFFSET));
     Code code = disassemble_before(evidence, end, LEAD_UP, thumb);
-    regex_t call;
     if (!code.count)
         return (Code){0};
-    if (!pattern_compile(&call, cpu_get(cpu, CPU_CALL), REG_NOSUB))
-        return (Code){0};
-    bool is_call = regexec(&call, code.items[code.count - 1].text, 0, NULL, 0) == 0;
-    regfree(&call);
-    return is_call ? code : (Code){0};
+    const char *last = code.items[code.count - 1].text;
+    return pattern_search(cpu_get(cpu, CPU_CALL), WORDS(last)) == MATCH_FOUND ? code : (Code){0};
 }

@@ -3,15 +3,15 @@
 
 #include "base/ini.h"
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/signals.h"
 #include "evidence/record.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_GROUPS = 10, MOST_LINES = 100000, FRAME_LIMIT = 200, MOST_PREFIXES = 3 };
+enum { MOST_LINES = 100000, FRAME_LIMIT = 200, MOST_PREFIXES = 3 };
 
 typedef struct {
     Evidence *evidence;
@@ -42,15 +42,18 @@ static const char *setting(const Reader *reader, const char *key)
     return ini_value_under(reader->ini, reader->heading, key);
 }
 
+static Pattern *compile(Arena *arena, const char *pattern)
+{
+    return pattern ? pattern_compile(arena, pattern, PATTERN_EXACT_CASE, &(Error){0}) : NULL;
+}
+
 // The index of the first line from `first` on that matches; the number of lines if none does.
 static size_t find_line(const Strings *lines, size_t first, const char *pattern)
 {
-    regex_t compiled;
-    if (!pattern || regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
-        return lines->count;
-    while (first < lines->count && regexec(&compiled, lines->items[first], 0, NULL, 0))
+    Pattern *compiled = compile(lines->arena, pattern);
+    while (first < lines->count &&
+           pattern_match(compiled, lines->items[first], NULL) != MATCH_FOUND)
         first++;
-    regfree(&compiled);
     return first;
 }
 
@@ -139,12 +142,12 @@ static void take_part_of_frame(StackFrame *frame, const char *field, const char 
 
 // A key names the groups of its pattern in turn. One that starts with "frame" begins a frame, and one
 // that starts with "more" adds to the last.
-static void apply_pattern(Reader *reader, const char *key, const regex_t *pattern, const char *line)
+static void apply_pattern(Reader *reader, const char *key, Pattern *pattern, const char *line)
 {
     Arena *arena = reader->evidence->arena;
     Thread *stack = &reader->stack;
-    regmatch_t found[MOST_GROUPS];
-    if (regexec(pattern, line, MOST_GROUPS, found, 0))
+    Groups found;
+    if (pattern_match(pattern, line, &found) != MATCH_FOUND)
         return;
     Strings fields = split(arena, key, "-");
     bool begins = equal(fields.items[0], "frame"),
@@ -153,11 +156,10 @@ static void apply_pattern(Reader *reader, const char *key, const regex_t *patter
         APPEND(arena, stack->frames, stack->frame_count)->pc = 0;
     else if (begins || (is_frame && !stack->frame_count))
         return;
-    for (size_t i = 1; i < fields.count && i < MOST_GROUPS; i++) {
-        if (found[i].rm_so < 0)
+    for (size_t i = 1; i < fields.count && i < PATTERN_GROUPS; i++) {
+        if (!found.start[i])
             continue;
-        const char *text = trim(
-            copy_bytes(arena, line + found[i].rm_so, (size_t)(found[i].rm_eo - found[i].rm_so)));
+        const char *text = trim(group_text(arena, &found, i));
         if (is_frame)
             take_part_of_frame(&stack->frames[stack->frame_count - 1], fields.items[i], text);
         else
@@ -177,25 +179,21 @@ static void apply_patterns(Reader *reader)
     size_t count = 0;
     while (reader->heading + 1 + count < reader->ini->count && entries[count].key)
         count++;
-    regex_t *patterns = arena_alloc(reader->evidence->arena, count * sizeof *patterns);
-    bool *compiled = arena_alloc(reader->evidence->arena, count * sizeof *compiled);
+    Pattern **patterns = arena_alloc(reader->evidence->arena, count * sizeof(Pattern *));
     for (size_t i = 0; i < count; i++)
         if (is_frame_key(entries[i].key) || starts_with(entries[i].key, "take-"))
-            compiled[i] = regcomp(&patterns[i], entries[i].value, REG_EXTENDED) == 0;
+            patterns[i] = compile(reader->evidence->arena, entries[i].value);
     size_t first =
         setting(reader, "stack-from") ? find_line(lines, 0, setting(reader, "stack-from")) : 0;
     size_t end = lines->count;
     for (size_t at = 0; at < lines->count; at++) {
         bool had_frames = reader->stack.frame_count;
         for (size_t i = 0; i < count; i++)
-            if (compiled[i] && (!is_frame_key(entries[i].key) || (first <= at && at < end)))
-                apply_pattern(reader, entries[i].key, &patterns[i], lines->items[at]);
+            if (patterns[i] && (!is_frame_key(entries[i].key) || (first <= at && at < end)))
+                apply_pattern(reader, entries[i].key, patterns[i], lines->items[at]);
         if (!had_frames && reader->stack.frame_count)
             end = find_line(lines, at + 1, setting(reader, "stack-until"));
     }
-    for (size_t i = 0; i < count; i++)
-        if (compiled[i])
-            regfree(&patterns[i]);
 }
 
 // "RAX=0x1, RBX=0x2", "x0 0000007f x1 00000001", "r0 : 00000001" and the like.
@@ -277,12 +275,10 @@ void formats_strip_prefixes(Evidence *evidence, Strings *lines)
 {
     Ini ini = load_formats(evidence);
     const char *pattern = ini.count ? ini_value_under(&ini, 0, "prefix") : NULL;
-    regex_t compiled;
-    regmatch_t found;
-    if (!pattern || regcomp(&compiled, pattern, REG_EXTENDED))
-        return;
+    Pattern *prefix = compile(evidence->arena, pattern);
+    Groups found;
     for (EACH(const char *, line, lines->items, lines->count))
-        for (int i = 0; i < MOST_PREFIXES && regexec(&compiled, *line, 1, &found, 0) == 0; i++)
-            *line = skip_space(*line + found.rm_eo);
-    regfree(&compiled);
+        for (int i = 0; i < MOST_PREFIXES && pattern_match(prefix, *line, &found) == MATCH_FOUND;
+             i++)
+            *line = skip_space(found.start[0] + found.size[0]);
 }

@@ -1,32 +1,31 @@
 #include "explain/rules.h"
 
 #include "base/path.h"
+#include "base/pattern.h"
 #include "evidence/symbols.h"
 
 #include <ctype.h>
-#include <regex.h>
 #include <string.h>
 
 enum { QUOTE_LIMIT = 600, LONGEST_STEP = 6 };
 
-static bool search(const char *text, const char *pattern, regmatch_t found[2])
+static bool search(const char *text, const char *pattern, Groups *found)
 {
-    regex_t compiled;
     if (!text || !*pattern)
         return false;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_ICASE))
-        return false;
-    bool matches = regexec(&compiled, text, 2, found, 0) == 0;
-    regfree(&compiled);
-    return matches;
+    Arena scratch = {0};
+    Pattern *compiled = pattern_compile(&scratch, pattern, PATTERN_ANY_CASE, &(Error){0});
+    Match match = pattern_match(compiled, text, found);
+    arena_free(&scratch);
+    return match == MATCH_FOUND;
 }
 
 const char *line_matching(Scene *scene, const char *text, const char *pattern)
 {
-    regmatch_t found[2];
-    if (!search(text, pattern, found))
+    Groups found;
+    if (!search(text, pattern, &found))
         return NULL;
-    const char *match = text + found->rm_so, *start = match;
+    const char *match = found.start[0], *start = match;
     while (start > text && start[-1] != '\n' && match - start < QUOTE_LIMIT / 2)
         start--;
     size_t size = strcspn(start, "\r\n");
@@ -35,13 +34,10 @@ const char *line_matching(Scene *scene, const char *text, const char *pattern)
 
 const char *capture(Scene *scene, const char *text, const char *pattern)
 {
-    regmatch_t found[2];
-    if (!search(text, pattern, found))
+    Groups found;
+    if (!search(text, pattern, &found) || !found.start[1])
         return NULL;
-    if (found[1].rm_so < 0)
-        return NULL;
-    return copy_bytes(scene->arena, text + found[1].rm_so,
-                      (size_t)(found[1].rm_eo - found[1].rm_so));
+    return group_text(scene->arena, &found, 1);
 }
 
 // Indented lines are a stack trace. A closing line with no figure in it, such as "giving up",

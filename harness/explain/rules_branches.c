@@ -1,7 +1,6 @@
 // Control that arrives where it cannot go on.
 #include "explain/rules.h"
 
-#include "base/pattern.h"
 #include "evidence/symbols.h"
 
 #include <ctype.h>
@@ -49,15 +48,9 @@ bool memory_not_executable(Scene *scene)
                  "check the result, and flush the instruction cache");
 }
 
-static bool is_direct_branch(const Scene *scene, const char *instruction)
+static bool is_direct_branch(Scene *scene, const char *instruction)
 {
-    const char *pattern = cpu_get(scene->cpu, CPU_DIRECT_BRANCH);
-    regex_t regex;
-    if (!*pattern || !pattern_compile(&regex, pattern, REG_ICASE | REG_NOSUB))
-        return false;
-    bool matches = regexec(&regex, instruction, 0, NULL, 0) == 0;
-    regfree(&regex);
-    return matches;
+    return line_matching(scene, instruction, cpu_get(scene->cpu, CPU_DIRECT_BRANCH));
 }
 
 static bool lands_on_pc(Scene *scene, const Instruction *branch, uint64_t span)

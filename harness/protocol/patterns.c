@@ -3,14 +3,13 @@
 
 #include <string.h>
 
-enum { LINE_LIMIT = 1000, OUTPUT_LIMIT = 4096 };
+enum { OUTPUT_LIMIT = 4096 };
 typedef enum { EVENT_FAILS, EVENT_SKIPS, EVENT_PASSES, EVENT_STARTS, EVENT_COUNT } Event;
 
 typedef struct {
     Arena *arena;
     TestOutcomes outcomes;
-    regex_t expressions[EVENT_COUNT];
-    bool is_given[EVENT_COUNT];
+    Pattern *expressions[EVENT_COUNT]; // NULL where none is given
     bool is_open; // the last test has started, and no other has been named since
     Text printed; // since it started
 } Reader;
@@ -29,7 +28,7 @@ static void close_test(Reader *reader, bool has_gone_on)
     reader->is_open = false;
     if (test->status == STATUS_BLOCKED && !has_gone_on)
         reader->outcomes.in_flight = test->name;
-    else if (test->status == STATUS_BLOCKED && reader->is_given[EVENT_PASSES])
+    else if (test->status == STATUS_BLOCKED && reader->expressions[EVENT_PASSES])
         *test = (InnerTest){test->name, STATUS_FAIL,
                             .reason = "it started, and the driver gave no verdict"};
     else if (test->status == STATUS_BLOCKED)
@@ -66,16 +65,16 @@ static void take_event(Reader *reader, Event event, const char *name, const char
 
 static void take_line(Reader *reader, char *line)
 {
-    line[strnlen(line, LINE_LIMIT)] = '\0';
     for (Event event = 0; event < EVENT_COUNT; event++) {
-        regmatch_t groups[2];
-        if (!reader->is_given[event] ||
-            regexec(&reader->expressions[event], line, COUNT(groups), groups, 0) != 0)
+        if (!reader->expressions[event])
             continue;
-        const char *name = NULL;
-        if (groups[1].rm_so >= 0)
-            name = trim(copy_bytes(reader->arena, line + groups[1].rm_so,
-                                   (size_t)(groups[1].rm_eo - groups[1].rm_so)));
+        Groups groups;
+        Match match = pattern_match(reader->expressions[event], line, &groups);
+        if (match == MATCH_UNFINISHED)
+            reader->outcomes.problem = "a pattern takes too many steps on a line; make it simpler";
+        if (match != MATCH_FOUND)
+            continue;
+        const char *name = groups.start[1] ? trim(group_text(reader->arena, &groups, 1)) : NULL;
         take_event(reader, event, name, line);
         return;
     }
@@ -90,15 +89,13 @@ TestOutcomes patterns_read(Arena *arena, const char *output, LinePatterns patter
                                       patterns.starts};
     Reader reader = {arena, .printed.arena = arena};
     for (Event event = 0; event < EVENT_COUNT; event++)
-        reader.is_given[event] =
-            *texts[event] && pattern_compile(&reader.expressions[event], texts[event], 0);
+        if (*texts[event])
+            reader.expressions[event] =
+                pattern_compile(arena, texts[event], PATTERN_EXACT_CASE, &(Error){0});
     char *cursor = copy(arena, output);
     for (char *line; (line = next_line(&cursor));)
         take_line(&reader, line);
     close_test(&reader, has_finished);
-    for (Event event = 0; event < EVENT_COUNT; event++)
-        if (reader.is_given[event])
-            regfree(&reader.expressions[event]);
     if (!reader.outcomes.count && !reader.outcomes.problem)
         reader.outcomes.problem =
             "no line that it printed names a test; check the suite's patterns";

@@ -42,13 +42,10 @@ static void describe_failure(Arena *arena, const ScriptRun *run, Verdict *verdic
     }
 }
 
-// A case that fails at its last moment still gets a second.
-static Match fails_as_expected(const Directive *expectation, double timeout, const Verdict *verdict)
+static Match fails_as_expected(const Directive *expectation, const Verdict *verdict)
 {
-    double left = timeout - verdict->seconds;
     if (expectation->fails_with)
-        return pattern_search(expectation->fails_with, WORDS(verdict->reason, verdict->output),
-                              left > 1 ? left : 1);
+        return pattern_search(expectation->fails_with, WORDS(verdict->reason, verdict->output));
     if (expectation->kind == DIRECTIVE_XFAIL)
         return MATCH_FOUND;
     // A crash or a failed build is no answer to a trait's question, unless the case says that it is.
@@ -59,12 +56,13 @@ static Match fails_as_expected(const Directive *expectation, double timeout, con
 static bool apply_expectation(Arena *arena, const Directive *expectation, const char *why,
                               double timeout, Verdict *verdict)
 {
-    Match match = fails_as_expected(expectation, timeout, verdict);
+    (void)timeout;
+    Match match = fails_as_expected(expectation, verdict);
     if (match == MATCH_UNFINISHED) {
         verdict->status = STATUS_UNRESOLVED;
         verdict->reason = format(arena,
-                                 "%s; the FAILS-WITH: of the %s at line %d ran out of time or "
-                                 "memory on this output; make /%s/ simpler",
+                                 "%s; the FAILS-WITH: of the %s at line %d takes too many "
+                                 "steps on this output; make /%s/ simpler",
                                  verdict->reason, keyword_text(expectation->kind),
                                  expectation->line, expectation->fails_with);
     } else if (match == MATCH_FOUND) {

@@ -35,15 +35,16 @@ static bool accept(Parser *parser, const char *token)
 
 static bool any_feature_matches(Parser *parser, const char *pattern)
 {
-    regex_t regex;
-    if (!pattern_compile(&regex, pattern, REG_NOSUB))
-        return complain(parser, "a valid regular expression of at most 2,000 characters, repeats "
-                                "written out, in {{ }}, ending");
-    bool found = false;
-    for (size_t i = 0; i < parser->features->count && !found; i++)
-        found = regexec(&regex, parser->features->items[i], 0, NULL, 0) == 0;
-    regfree(&regex);
-    return found;
+    Error error;
+    if (!pattern_check(pattern, &error))
+        return complain(parser,
+                        format(&parser->scratch, "a valid regular expression in {{ }} (%s), ending",
+                               error.text));
+    Match match =
+        parser->features->count ? pattern_search(pattern, parser->features->items) : MATCH_NONE;
+    if (match == MATCH_UNFINISHED)
+        return complain(parser, "a simpler regular expression in {{ }}, ending");
+    return match == MATCH_FOUND;
 }
 
 static bool parse_name(Parser *parser)

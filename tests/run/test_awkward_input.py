@@ -1,39 +1,18 @@
 """Slow patterns, special files, long scripts and odd names neither hang a run nor spoil it."""
 
 import os
-import signal
-import subprocess
 
 import pytest
-from support import PROGRAM, wait_until, write_tree
+from support import write_tree
 
-SLOW_MATCH = "RUN: cat %S/line; touch %S/ran; false\nXFAIL: *\nFAILS-WITH: .*x.{300}z\n"
-SLOW_TO_COMPILE = r"^(\b|\B|a?){60}x$"
+SLOW_MATCH = "RUN: cat %S/line; false\nXFAIL: *\nFAILS-WITH: .*x.{3000}z\n"
 LINE = "".join("xy"[bin(i * i * 2654435761).count("1") % 2] for i in range(30000))
 MAIN = "int main(void) { return 0; }\n"
 
 
-def test_a_slow_pattern_obeys_the_timeout(run_tree):
-    run = run_tree({"a.test": SLOW_MATCH + "TIMEOUT: 1", "line": LINE}, timeout=30)
+def test_a_pattern_that_takes_too_many_steps_excuses_nothing(run_tree):
+    run = run_tree({"a.test": SLOW_MATCH, "line": LINE})
     assert run["a.test"]["status"] == "UNRESOLVED" and "FAILS-WITH:" in run["a.test"]["reason"]
-
-
-def test_a_slow_pattern_obeys_sigterm(tmp_path):
-    write_tree(tmp_path, {"a.test": SLOW_MATCH + "TIMEOUT: 600", "line": LINE})
-    with subprocess.Popen([PROGRAM, "run", "a.test", "-t", "host"], cwd=tmp_path,
-                          stdout=subprocess.DEVNULL) as run:
-        wait_until((tmp_path / "ran").exists)
-        with pytest.raises(subprocess.TimeoutExpired):
-            run.wait(0.5)
-        run.terminate()
-        assert run.wait(10) == -signal.SIGTERM
-
-
-def test_a_pattern_that_is_slow_to_compile(run_tree):
-    run = run_tree({"a.test": f"RUN: false\nXFAIL: *\nFAILS-WITH: {SLOW_TO_COMPILE}",
-                    "b.test": "RUN: true\nREQUIRES: {{" + SLOW_TO_COMPILE + "}}"}, timeout=30)
-    assert set(run.statuses().values()) == {"UNRESOLVED"}, run.stdout
-    assert "make this one simpler" in run["a.test"]["reason"]
 
 
 def test_a_fifo_among_the_cases(run_tree, tmp_path):
