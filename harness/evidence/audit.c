@@ -102,8 +102,8 @@ static bool relies_on_the_convention(Evidence *evidence, uint64_t back, uint64_t
     if (starts_with(function, "_rest"))
         return false;
     return !call_is_inline_assembly(evidence, back) &&
-           !file_reserves_register(evidence, caller, name) &&
-           !file_reserves_register(evidence, spoiler, name);
+           !file_reserves_register(caller, name) &&
+           !file_reserves_register(spoiler, name);
 }
 
 static Breach judge_register(const Entry *entry)

@@ -4,70 +4,77 @@
 #include "evidence/symbols.h"
 #include "evidence/tool.h"
 
-#include <inttypes.h>
+#include <ctype.h>
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATIENCE = 30 };
+enum { PATIENCE = 30, DEPTH_LIMIT = 100 };
 
-static bool has_debug_info(const char *local)
-{
+typedef struct {
     ElfFile file;
-    GElf_Shdr header;
-    bool has = elf_file_open(local, &file, &(Error){0}) &&
-               elf_section(&file, ".debug_info", NULL, &header);
-    elf_file_close(&file);
-    return has;
+    Dwarf *dwarf; // NULL if the file has no debugging information
+} DebugFile;
+
+static DebugFile debug_open(const char *local)
+{
+    DebugFile debug = {.file.descriptor = -1};
+    if (local && elf_file_open(local, &debug.file, &(Error){0}))
+        debug.dwarf = dwarf_begin_elf(debug.file.elf, DWARF_C_READ, NULL);
+    return debug;
 }
 
-// Each entry of the dump, with its attributes, as one string.
-static Strings dump(Evidence *evidence, const char *local, const char *const *options)
+static void debug_close(DebugFile *debug)
 {
-    Arena *arena = evidence->arena;
-    Strings argv = {.arena = arena}, entries = {.arena = arena};
-    const char *tool =
-        local && has_debug_info(local) ? tool_find(evidence, "llvm-dwarfdump") : NULL;
-    if (!tool)
-        return entries;
-    strings_add(&argv, tool);
-    strings_add_all(&argv, options);
-    strings_add(&argv, local);
-    char *text = copy(arena, tool_output(evidence, argv.items, PATIENCE));
-    for (char *end; text && (end = strstr(text, "\n\n")); text = end + 2) {
-        *end = '\0';
-        strings_add(&entries, text);
+    dwarf_end(debug->dwarf);
+    elf_file_close(&debug->file);
+}
+
+// Start with a zeroed `unit`.
+static bool next_unit(const DebugFile *debug, Dwarf_Die *unit)
+{
+    Dwarf_CU *next;
+    return dwarf_get_units(debug->dwarf, unit->cu, &next, NULL, NULL, unit, NULL) == 0;
+}
+
+// Whether `test` holds for an entry below `parent`, at any depth. It stops at the first.
+typedef bool EntryTest(Dwarf_Die *entry, Dwarf_Die *parent, void *context);
+
+static bool any_below(Dwarf_Die *parent, EntryTest *test, void *context, int depth)
+{
+    Dwarf_Die entry;
+    for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry))
+        if (test(&entry, parent, context) ||
+            (depth < DEPTH_LIMIT && any_below(&entry, test, context, depth + 1)))
+            return true;
+    return false;
+}
+
+typedef struct {
+    uint64_t address; // in the file
+    Dwarf_Die function;
+} Place;
+
+static bool holds_place(Dwarf_Die *entry, Dwarf_Die *parent, void *context)
+{
+    Place *place = context;
+    (void)parent;
+    place->function = *entry;
+    return dwarf_tag(entry) == DW_TAG_subprogram && dwarf_haspc(entry, place->address) > 0;
+}
+
+// Sets the function if the compiler made it. Clang writes no index for dwarf_addrdie() to use.
+static Origin find_place(const DebugFile *debug, Place *place)
+{
+    for (Dwarf_Die unit = {0}; next_unit(debug, &unit);) {
+        if (dwarf_haspc(&unit, place->address) <= 0)
+            continue;
+        if (dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
+            return ORIGIN_ASSEMBLY;
+        return any_below(&unit, holds_place, place, 0) ? ORIGIN_COMPILER : ORIGIN_ASSEMBLY;
     }
-    if (text)
-        strings_add(&entries, text);
-    return entries;
-}
-
-static const char *entry_with(const Strings *entries, const char *text)
-{
-    for (size_t i = 0; i < entries->count; i++)
-        if (strstr(entries->items[i], text))
-            return entries->items[i];
-    return NULL;
-}
-
-// What stands in the brackets after an attribute; "" if the entry lacks it.
-static const char *attribute(Arena *arena, const char *entry, const char *name)
-{
-    const char *at = strstr(entry, name), *value = at ? strchr(at, '(') : NULL;
-    return value ? copy_bytes(arena, value + 1, strcspn(value + 1, ")\n")) : "";
-}
-
-static const char *quoted(Arena *arena, const char *text)
-{
-    const char *start = strchr(text, '"');
-    return start ? copy_bytes(arena, start + 1, strcspn(start + 1, "\"")) : "";
-}
-
-// The compilation unit at an address, and the function if there is one.
-static Strings look_up(Evidence *evidence, const Region *region, uint64_t in_file)
-{
-    return dump(evidence, region->local,
-                WORDS(format(evidence->arena, "--lookup=0x%" PRIx64, in_file), "--show-parents"));
+    return ORIGIN_UNKNOWN;
 }
 
 Origin code_origin(Evidence *evidence, uint64_t address)
@@ -78,55 +85,60 @@ Origin code_origin(Evidence *evidence, uint64_t address)
         return ORIGIN_COMPILER;
     if (!region || !region_bias(region, &bias))
         return ORIGIN_GENERATED;
-    Strings entries = look_up(evidence, region, address - bias);
-    if (!entry_with(&entries, "DW_TAG_compile_unit"))
-        return ORIGIN_UNKNOWN;
-    if (entry_with(&entries, "DW_LANG_Mips_Assembler") ||
-        !entry_with(&entries, "DW_TAG_subprogram"))
-        return ORIGIN_ASSEMBLY;
-    return ORIGIN_COMPILER;
+    DebugFile debug = debug_open(region->local);
+    Origin origin = find_place(&debug, &(Place){.address = address - bias});
+    debug_close(&debug);
+    return origin;
+}
+
+// On PowerPC a call's place is the address after the instruction that reloads the TOC.
+static bool returns_to(Dwarf_Die *entry, Dwarf_Die *parent, void *address)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Addr back;
+    (void)parent;
+    return dwarf_formaddr(dwarf_attr(entry, DW_AT_call_return_pc, &attribute), &back) == 0 &&
+           back - *(uint64_t *)address <= 4;
 }
 
 bool call_is_inline_assembly(Evidence *evidence, uint64_t return_address)
 {
-    Arena *arena = evidence->arena;
     const Region *region = evidence_region(evidence, return_address);
     uint64_t bias;
     if (!region || region->is_xcoff || !region_bias(region, &bias))
         return false;
-    Strings entries = look_up(evidence, region, return_address - bias - 1);
-    const char *function = entry_with(&entries, "DW_AT_call_all_calls");
-    if (!function)
+    uint64_t back = return_address - bias;
+    Place place = {.address = back - 1};
+    DebugFile debug = debug_open(region->local);
+    bool is_unlisted = find_place(&debug, &place) == ORIGIN_COMPILER &&
+                       dwarf_hasattr(&place.function, DW_AT_call_all_calls) &&
+                       !any_below(&place.function, returns_to, &back, 0);
+    debug_close(&debug);
+    return is_unlisted;
+}
+
+static bool is_global_in_register(Dwarf_Die *entry, Dwarf_Die *parent, void *number)
+{
+    Dwarf_Attribute location;
+    Dwarf_Op *steps;
+    size_t count;
+    return dwarf_tag(parent) == DW_TAG_compile_unit && dwarf_tag(entry) == DW_TAG_variable &&
+           dwarf_attr(entry, DW_AT_location, &location) &&
+           dwarf_getlocation(&location, &steps, &count) == 0 && count &&
+           steps->atom - DW_OP_reg0 == *(long *)number;
+}
+
+bool file_reserves_register(const char *local, const char *name)
+{
+    if (!strchr("rx", *name) || !isdigit((unsigned char)name[1]))
         return false;
-    const char *option = format(arena, "--debug-info=0x%llx", strtoull(function, NULL, 16));
-    entries = dump(evidence, region->local, WORDS(option, "--show-children"));
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *place = attribute(arena, entries.items[i], "DW_AT_call_return_pc");
-        // On PowerPC it is the address after the instruction that reloads the TOC.
-        if (strtoull(place, NULL, 16) - (return_address - bias) <= 4)
-            return false;
-    }
-    return true;
-}
-
-// Whether the entry is a child of its compilation unit.
-static bool is_outermost(const char *entry, const char *tag)
-{
-    return strstr(entry, tag) == entry + strlen("0x00000000:   ");
-}
-
-bool file_reserves_register(Evidence *evidence, const char *local, const char *name)
-{
-    Arena *arena = evidence->arena;
-    Strings entries = dump(evidence, local, WORDS("--debug-info", "--recurse-depth=1"));
-    const char *operation = format(arena, "DW_OP_reg%s", name + 1);
-    for (size_t i = 0; i < entries.count && strchr("rx", *name); i++) {
-        Strings place = split_words(arena, attribute(arena, entries.items[i], "DW_AT_location"));
-        if (is_outermost(entries.items[i], "DW_TAG_variable") && place.count &&
-            equal(place.items[0], operation))
-            return true;
-    }
-    return false;
+    long number = strtol(name + 1, NULL, 10);
+    DebugFile debug = debug_open(local);
+    bool found = false;
+    for (Dwarf_Die unit = {0}; !found && next_unit(&debug, &unit);)
+        found = any_below(&unit, is_global_in_register, &number, DEPTH_LIMIT);
+    debug_close(&debug);
+    return found;
 }
 
 static bool is_variadic_in_libc(const char *name)
@@ -149,38 +161,58 @@ static void find_imported_pointers(Evidence *evidence, const char *program)
     }
 }
 
-// A function of the program's own that no call names can only be reached through a pointer.
-static void find_own_pointers(Evidence *evidence, const char *program)
+typedef struct {
+    Strings defined, called; // the variadic functions, and all that a call names
+    bool lists_calls, has_variadic_type;
+} Functions;
+
+static void add_name(Strings *names, Dwarf_Die *entry)
 {
-    Arena *arena = evidence->arena;
-    Strings entries = dump(evidence, program, WORDS("--debug-info"));
-    Strings defined = {.arena = arena}, called = {.arena = arena};
-    const char *owner = "";
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *entry = entries.items[i];
-        if (is_outermost(entry, "DW_TAG_"))
-            owner = entry;
-        if (strstr(entry, "DW_AT_call_origin"))
-            strings_add(&called, quoted(arena, attribute(arena, entry, "DW_AT_call_origin")));
-        if (!strstr(entry, "DW_TAG_unspecified_parameters") || !strstr(owner, "DW_AT_prototyped"))
-            continue;
-        if (strstr(owner, "DW_TAG_subroutine_type"))
-            evidence->has_variadic_type = true;
-        else if (strstr(owner, "DW_AT_low_pc"))
-            strings_add(&defined, quoted(arena, attribute(arena, owner, "DW_AT_name")));
-    }
-    for (size_t i = 0; i < defined.count && entry_with(&entries, "DW_AT_call_all_"); i++)
-        if (!strings_have(&called, defined.items[i]))
-            strings_add_once(&evidence->variadic_pointers, defined.items[i]);
+    if (dwarf_diename(entry))
+        strings_add(names, copy(names->arena, dwarf_diename(entry)));
+}
+
+static bool note_function(Dwarf_Die *entry, Dwarf_Die *parent, void *context)
+{
+    Functions *functions = context;
+    Dwarf_Attribute attribute;
+    Dwarf_Die callee;
+    if (dwarf_hasattr(entry, DW_AT_call_all_calls) || dwarf_hasattr(entry, DW_AT_call_all_tail_calls))
+        functions->lists_calls = true;
+    if (dwarf_formref_die(dwarf_attr(entry, DW_AT_call_origin, &attribute), &callee))
+        add_name(&functions->called, &callee);
+    if (dwarf_tag(entry) != DW_TAG_unspecified_parameters || !dwarf_hasattr(parent, DW_AT_prototyped))
+        return false;
+    if (dwarf_tag(parent) == DW_TAG_subroutine_type)
+        functions->has_variadic_type = true;
+    else if (dwarf_hasattr(parent, DW_AT_low_pc))
+        add_name(&functions->defined, parent);
+    return false;
+}
+
+// A function of the program's own that no call names can only be reached through a pointer.
+static void find_own_pointers(Evidence *evidence, const DebugFile *debug)
+{
+    Functions functions = {.defined.arena = evidence->arena, .called.arena = evidence->arena};
+    for (Dwarf_Die unit = {0}; next_unit(debug, &unit);)
+        any_below(&unit, note_function, &functions, 0);
+    evidence->has_variadic_type = functions.has_variadic_type;
+    for (size_t i = 0; i < functions.defined.count && functions.lists_calls; i++)
+        if (!strings_have(&functions.called, functions.defined.items[i]))
+            strings_add_once(&evidence->variadic_pointers, functions.defined.items[i]);
 }
 
 void find_variadic_pointers(Evidence *evidence)
 {
     const char *program = evidence_program(evidence);
-    if (!program || !has_debug_info(program))
+    DebugFile debug = debug_open(program);
+    if (!next_unit(&debug, &(Dwarf_Die){0})) {
+        debug_close(&debug);
         return;
+    }
     find_imported_pointers(evidence, program);
-    find_own_pointers(evidence, program);
+    find_own_pointers(evidence, &debug);
+    debug_close(&debug);
     for (size_t i = 0; i < evidence->symbols_found.count; i++)
         if (is_variadic_in_libc(evidence->symbols_found.items[i]))
             strings_add_once(&evidence->variadic_pointers, evidence->symbols_found.items[i]);

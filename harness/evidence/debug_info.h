@@ -1,4 +1,4 @@
-// What a program's debugging information says, by llvm-dwarfdump.
+// What a program's debugging information says, through libdw.
 #ifndef EVIDENCE_DEBUG_INFO_H
 #define EVIDENCE_DEBUG_INFO_H
 
@@ -18,7 +18,7 @@ Origin code_origin(Evidence *evidence, uint64_t address);
 bool call_is_inline_assembly(Evidence *evidence, uint64_t return_address);
 
 // Whether the file keeps a global variable in that register, such as "x19".
-bool file_reserves_register(Evidence *evidence, const char *local, const char *name);
+bool file_reserves_register(const char *local, const char *name);
 
 // Sets evidence->variadic_pointers and evidence->has_variadic_type, for the program's own file.
 void find_variadic_pointers(Evidence *evidence);
