@@ -214,7 +214,23 @@ bool system_names_own_stream(const char *path)
     return starts_with_any(path, WORDS("/dev/stdin", "/dev/null", "/dev/fd/", "/proc/self/fd/"));
 }
 
+Owner system_owner(const char *path)
+{
+    static const struct {
+        const char *folder;
+        Owner owner;
+    } folders[] = {{"/usr", OWNER_SYSTEM},     {"/etc", OWNER_SYSTEM},    {"/bin", OWNER_SYSTEM},
+                   {"/sbin", OWNER_SYSTEM},    {"/lib", OWNER_SYSTEM},    {"/lib32", OWNER_SYSTEM},
+                   {"/lib64", OWNER_SYSTEM},   {"/libx32", OWNER_SYSTEM}, {"/opt", OWNER_ADD_ON},
+                   {"/var/lib", OWNER_ADD_ON}, {"/dev", OWNER_KERNEL},    {"/proc", OWNER_KERNEL},
+                   {"/sys", OWNER_KERNEL},     {"/run", OWNER_KERNEL}};
+    for (size_t i = 0; i < COUNT(folders); i++)
+        if (path_below(path, folders[i].folder))
+            return folders[i].owner;
+    return OWNER_USER;
+}
+
 bool system_provides(const char *path)
 {
-    return starts_with_any(path, WORDS("/lib", "/usr/", "/etc/", "/proc/", "/sys/", "/dev/"));
+    return system_owner(path) == OWNER_SYSTEM || system_owner(path) == OWNER_KERNEL;
 }

@@ -33,7 +33,17 @@ int system_processors(void);
 // Whether `path` stands for a stream that this process was given, as a shell's <(...) does.
 bool system_names_own_stream(const char *path);
 
-// Whether the file was installed with the system or is made up by its kernel, and so is not a user's.
+// Whose a file is, by the folder at the top of its absolute path.
+typedef enum {
+    OWNER_USER,
+    OWNER_SYSTEM, // it was installed with the system
+    OWNER_ADD_ON, // it belongs to software that another machine of this system need not have
+    OWNER_KERNEL, // it is made up as the system runs
+} Owner;
+
+Owner system_owner(const char *path);
+
+// Whether every machine of this system has a file of its own there.
 bool system_provides(const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/system.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -13,17 +14,12 @@
 enum { HASHED_SIZE_LIMIT = 4 << 20, INPUT_LIMIT = 100000 };
 enum { NOTED_STATE = 1, NOTED_NAMES = 2, NOTED_READ = 4, NOTED_RUN = 8, NOTED_WRITE = 16 };
 
-static bool is_installed(const char *path)
-{
-    return starts_with_any(path, WORDS("/usr/", "/lib", "/bin/", "/etc/"));
-}
-
 // No program can change a file and put its ctime back. A user's files go by their bytes, so that a
 // fresh checkout finds its builds.
 static uint64_t hash_contents(uint64_t hash, const char *path, const struct stat *status)
 {
     char stamp[96];
-    if (!is_installed(path) && status->st_size < HASHED_SIZE_LIMIT)
+    if (system_owner(path) != OWNER_SYSTEM && status->st_size < HASHED_SIZE_LIMIT)
         return hash_file(hash, path);
     snprintf(stamp, sizeof stamp, "%jx %jx %jx.%lx", (uintmax_t)status->st_ino,
              (uintmax_t)status->st_size, (uintmax_t)status->st_ctim.tv_sec,
@@ -117,7 +113,7 @@ static bool is_repeatable_source(const char *path)
         return true;
     if (!S_ISREG(status.st_mode))
         return false;
-    if (is_installed(path) || status.st_size >= HASHED_SIZE_LIMIT)
+    if (system_owner(path) == OWNER_SYSTEM || status.st_size >= HASHED_SIZE_LIMIT)
         return true;
     Arena scratch = {0};
     const char *text = file_read(&scratch, path, HASHED_SIZE_LIMIT, NULL, &(Error){0});

@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "base/system.h"
 #include "base/wait.h"
 #include "route/local.h"
 
@@ -154,7 +155,7 @@ bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *laun
     Strings emulator = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR));
     const char *program = workspace->route->has_own_loader ? emulator.items[emulator.count - 1]
                                                            : launch->argv.items[0];
-    if (is_file(program) && (!workspace->route->is_remote || !starts_with(program, "/usr/")))
+    if (is_file(program) && (!workspace->route->is_remote || !system_provides(program)))
         text_format(&gdb->script, "file %s\n", gdb_quote(arena, program));
     if (workspace->route->is_remote)
         start_remotely(arena, workspace, launch, gdb);

@@ -101,8 +101,7 @@ static bool relies_on_the_convention(Evidence *evidence, uint64_t back, uint64_t
     // PowerPC's compilers call out to restore their own registers.
     if (starts_with(function, "_rest"))
         return false;
-    return !call_is_inline_assembly(evidence, back) &&
-           !file_reserves_register(caller, name) &&
+    return !call_is_inline_assembly(evidence, back) && !file_reserves_register(caller, name) &&
            !file_reserves_register(spoiler, name);
 }
 

@@ -177,11 +177,13 @@ static bool note_function(Dwarf_Die *entry, Dwarf_Die *parent, void *context)
     Functions *functions = context;
     Dwarf_Attribute attribute;
     Dwarf_Die callee;
-    if (dwarf_hasattr(entry, DW_AT_call_all_calls) || dwarf_hasattr(entry, DW_AT_call_all_tail_calls))
+    if (dwarf_hasattr(entry, DW_AT_call_all_calls) ||
+        dwarf_hasattr(entry, DW_AT_call_all_tail_calls))
         functions->lists_calls = true;
     if (dwarf_formref_die(dwarf_attr(entry, DW_AT_call_origin, &attribute), &callee))
         add_name(&functions->called, &callee);
-    if (dwarf_tag(entry) != DW_TAG_unspecified_parameters || !dwarf_hasattr(parent, DW_AT_prototyped))
+    if (dwarf_tag(entry) != DW_TAG_unspecified_parameters ||
+        !dwarf_hasattr(parent, DW_AT_prototyped))
         return false;
     if (dwarf_tag(parent) == DW_TAG_subroutine_type)
         functions->has_variadic_type = true;

@@ -3,6 +3,7 @@
 
 #include "base/elf.h"
 #include "base/path.h"
+#include "base/system.h"
 
 #include <string.h>
 
@@ -60,8 +61,8 @@ static void note_opened(Scene *scene, Library *library, const char *path)
     const char *local = evidence_local_path(scene->evidence, path);
     const char *flaw = library_flaw(scene, local);
     // Where a sysroot lacks a file, qemu offers this machine's own.
-    bool leaked = scene->evidence->route->uses_sysroot && equal(local, path) &&
-                  (starts_with(path, "/lib") || starts_with(path, "/usr/lib"));
+    bool leaked =
+        scene->evidence->route->uses_sysroot && equal(local, path) && system_provides(path);
     if (!flaw && !library->path) {
         library->path = path;
         library->local = local;

@@ -1,6 +1,7 @@
 #include "route/leaks.h"
 
 #include "base/path.h"
+#include "base/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,15 +12,12 @@ static bool is_installed_software(const char *path)
     static const char *const identity[] = {"/etc/passwd",    "/etc/group",     "/etc/nsswitch.conf",
                                            "/etc/hosts",     "/etc/host.conf", "/etc/resolv.conf",
                                            "/etc/localtime", "/etc/gai.conf",  "/etc/shadow"};
-    static const char *const folders[] = {"/usr",  "/lib", "/etc",    "/bin",
-                                          "/sbin", "/opt", "/var/lib"};
     for (size_t i = 0; i < COUNT(identity); i++)
         if (equal(path, identity[i]))
             return false;
-    for (size_t i = 0; i < COUNT(folders) && !path_below(path, "/usr/share/zoneinfo"); i++)
-        if (path_below(path, folders[i]))
-            return true;
-    return false;
+    Owner owner = system_owner(path);
+    return (owner == OWNER_SYSTEM || owner == OWNER_ADD_ON) &&
+           !path_below(path, "/usr/share/zoneinfo");
 }
 
 static bool leaks(const char *path, bool executed, const char *sysroot, const Strings *allowed)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "route/ship.h"
 #include "suite/hooks.h"
 
@@ -64,12 +65,7 @@ const char *paths_there(const Paths *paths, const char *local)
 // bringup's own files may well be installed in /usr, and are not the host's.
 static bool is_systems(const Paths *paths, const char *path)
 {
-    static const char *const folders[] = {"/bin", "/sbin", "/lib",  "/lib64", "/usr",
-                                          "/etc", "/dev",  "/proc", "/sys",   "/run"};
-    for (size_t i = 0; i < COUNT(folders); i++)
-        if (path_below(path, folders[i]))
-            return !path_below(path, paths->installed);
-    return false;
+    return system_provides(path) && !path_below(path, paths->installed);
 }
 
 // The path at the start of `text` ends at the last separator before which something exists.
