@@ -8,8 +8,20 @@ import support
 LONGEST_FIRST = ["lint", "vm", "matrix", "bisect", "causes", "install", "twins", "abi", "ssh",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]
 
-# A NetBSD guest in the cache would otherwise change that target's route under the tests.
-os.environ["BRINGUP_KEEP_ROUTES"] = "1"
+
+def pytest_configure(config):
+    """A NetBSD guest would change that target's route, so the tests get a cache of links to all
+    else."""
+    guests = list(support.CACHE.glob("guests/netbsd-*"))
+    if not guests or config.option.markexpr == "netbsd":
+        return
+    view = support.CACHE / "without-netbsd"
+    (view / "bringup/guests").mkdir(parents=True, exist_ok=True)
+    for path in *support.CACHE.iterdir(), *support.CACHE.glob("guests/*"):
+        link = view / "bringup" / path.relative_to(support.CACHE)
+        if path != view and path not in guests and not os.path.lexists(link):
+            link.symlink_to(path)
+    os.environ["XDG_CACHE_HOME"] = str(view)
 
 
 @pytest.fixture(scope="session")

@@ -68,7 +68,7 @@ static bool holds_place(Dwarf_Die *entry, Dwarf_Die *parent, void *context)
 static Origin find_place(const DebugFile *debug, Place *place)
 {
     for (Dwarf_Die unit = {0}; next_unit(debug, &unit);) {
-        if (dwarf_haspc(&unit, place->address) <= 0)
+        if (dwarf_tag(&unit) != DW_TAG_compile_unit || dwarf_haspc(&unit, place->address) <= 0)
             continue;
         if (dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
             return ORIGIN_ASSEMBLY;

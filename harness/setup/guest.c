@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "setup/inventory.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ static bool put_in_place(Arena *arena, const char *draft, const char *folder, Gu
         return false;
     if (!file_write(format(arena, "%s.origin", folder), lines, strlen(lines), error))
         return false;
-    return file_write(mark, "", 0, error);
+    return inventory_write(folder, mark, false, error);
 }
 
 static bool build_if_needed(Arena *arena, const Lane *lane, GuestOrigin asked, Announce *announce,

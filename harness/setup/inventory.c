@@ -90,31 +90,3 @@ const char *inventory_find_damage(Arena *arena, const char *folder, const char *
     arena_free(&scratch);
     return damaged;
 }
-
-static bool is_later(struct timespec a, struct timespec b)
-{
-    return a.tv_sec > b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec > b.tv_nsec);
-}
-
-const char *inventory_find_newer(Arena *arena, const char *folder, struct timespec made,
-                                 bool has_own_cache)
-{
-    Arena scratch = {0};
-    Strings names = folder_list(&scratch, folder);
-    const char *found = NULL;
-    struct stat status;
-    bool may_grow = has_own_cache || strings_have(&names, python_cache);
-    if (!may_grow && stat(folder, &status) == 0 && is_later(status.st_mtim, made))
-        found = copy(arena, folder);
-    for (size_t i = 0; i < names.count && !found; i++) {
-        const char *path = path_join(&scratch, folder, names.items[i]);
-        if (equal(names.items[i], python_cache) || lstat(path, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode) && !has_own_cache)
-            found = inventory_find_newer(arena, path, made, false);
-        else if (!S_ISDIR(status.st_mode) && is_later(status.st_mtim, made))
-            found = copy(arena, path);
-    }
-    arena_free(&scratch);
-    return found;
-}

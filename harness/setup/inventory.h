@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <time.h>
-
 // Writes the record of `folder` to the file `mark`, whole or not at all. With `has_own_cache`, its
 // subfolders are a tool's to change, and only the files directly in it are recorded.
 bool inventory_write(const char *folder, const char *mark, bool has_own_cache, Error *error);
@@ -13,10 +11,5 @@ bool inventory_write(const char *folder, const char *mark, bool has_own_cache, E
 // The first recorded path that is missing or has changed, or `mark` if that is damaged; else NULL.
 // What has been added does not count.
 const char *inventory_find_damage(Arena *arena, const char *folder, const char *mark);
-
-// For a folder with no record: the first path in it that was modified after `made`, as a folder is
-// when it loses a file; or NULL.
-const char *inventory_find_newer(Arena *arena, const char *folder, struct timespec made,
-                                 bool has_own_cache);
 
 #endif

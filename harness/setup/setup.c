@@ -45,33 +45,16 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
     return true;
 }
 
-static bool has_own_cache(Arena *arena, const Lane *lane, const char *folder)
-{
-    return equal(folder, lane_get(arena, lane, KEY_PREPARED)) &&
-           settings_flag(&lane->settings, KEY_SELF_CONTAINED);
-}
-
-// An empty mark has no record in it, and gets one if its folder is as it was made.
-static bool discard_if_damaged(Arena *arena, const Lane *lane, const char *folder,
-                               Announce *announce, Error *error)
+static void discard_if_damaged(Arena *arena, const char *folder, Announce *announce)
 {
     const char *mark = format(arena, "%s.done", folder);
-    struct stat status;
-    if (stat(mark, &status) != 0)
-        return true;
-    bool own_cache = has_own_cache(arena, lane, folder);
-    const char *damaged = status.st_size
-                              ? inventory_find_damage(arena, folder, mark)
-                              : inventory_find_newer(arena, folder, status.st_mtim, own_cache);
-    if (damaged) {
-        announce(format(arena, "%s is missing or has changed; making %s again", damaged,
-                        path_name(folder)));
-        remove_tree(mark);
-        remove_tree(folder);
-    } else if (!status.st_size) {
-        return inventory_write(folder, mark, own_cache, error);
-    }
-    return true;
+    const char *damaged = is_file(mark) ? inventory_find_damage(arena, folder, mark) : NULL;
+    if (!damaged)
+        return;
+    announce(
+        format(arena, "%s is missing or has changed; making %s again", damaged, path_name(folder)));
+    remove_tree(mark);
+    remove_tree(folder);
 }
 
 bool setup_discard_damaged(Arena *arena, const Lane *lane, Announce *announce, Error *error)
@@ -89,10 +72,8 @@ bool setup_discard_damaged(Arena *arena, const Lane *lane, Announce *announce, E
         int lock = file_lock(format(arena, "%s.lock", folders[i]), PATIENCE, error);
         if (lock < 0)
             return false;
-        bool good = discard_if_damaged(arena, lane, folders[i], announce, error);
+        discard_if_damaged(arena, folders[i], announce);
         close_descriptor(&lock);
-        if (!good)
-            return false;
     }
     return true;
 }
@@ -106,7 +87,9 @@ static bool fill(Arena *arena, const Lane *lane, const char *folder, const char 
         return false;
     if (!process_check(arena, command, error))
         return false;
-    return inventory_write(folder, mark, has_own_cache(arena, lane, folder), error);
+    bool has_own_cache = equal(folder, lane_get(arena, lane, KEY_PREPARED)) &&
+                         settings_flag(&lane->settings, KEY_SELF_CONTAINED);
+    return inventory_write(folder, mark, has_own_cache, error);
 }
 
 // Runs `command` to fill `folder`, unless the mark beside it says that this was done.

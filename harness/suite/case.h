@@ -22,9 +22,7 @@ typedef enum {
     DIRECTIVE_DEFINE,
     DIRECTIVE_REDEFINE,
     DIRECTIVE_END,
-    DIRECTIVE_COUNT,
-    // From here on, a word that only looks like the keyword is left alone: older cases may have it.
-    DIRECTIVE_FIRST_UNGUESSED = DIRECTIVE_EACH_RUNTIME
+    DIRECTIVE_COUNT
 } DirectiveKind;
 
 // One command, one expression or one needed case: a list is cut up into a directive an item.

@@ -89,12 +89,8 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
         return remedy_check_entry(arena, entry, error);
     if (!entry->key)
         return check_section(arena, noun, entry, error);
-    if (starts_with(entry->key, DEFINE_PREFIX)) {
-        const char *name = entry->key + strlen(DEFINE_PREFIX);
-        if (key_is_reserved(arena, name))
-            return fail(error, "'%s' is a key already; choose another name", name);
+    if (starts_with(entry->key, DEFINE_PREFIX))
         return check_no_comment(NULL, entry->value, error);
-    }
     const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)
         return check_value(arena, key, entry->value, error);

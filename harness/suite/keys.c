@@ -145,30 +145,9 @@ const KeyInfo *key_info(Key key)
     return &keys[key];
 }
 
-// This list never grows, so that a new key cannot break a file that has defined its name.
-static const char reserved_names[] =
-    "description like default features timeout-scale memory-limit folder-limit packages programs "
-    "unsupported cc cflags libs triple os cpu route conda debian-arch prepare shared so "
-    "self-contained abi bisect-good bisect-bad bisect-suspects bisect-flags bisect-flag-off "
-    "bisect-list bisect-listed bisect-only portable-build export library-path emitter context "
-    "stack memory registers sysroot emulator host shell host-cpus host-folder cc-on-host "
-    "agent-cc connect-timeout link-timeout jobs machine accelerator guest-packages "
-    "kernel-options image image-user extensions default-variant root binary build-binary compile "
-    "exec options environment version sysroot-packages sysroot-architectures debug-signals "
-    "debug-options debug-environment debug-script debug-method sysroot-allows download "
-    "sysroot-suite target runtime variant debug-scope host-os host-cpu installed cache prepared "
-    "target-cc last-cflags worktree shipped-version guest downloaded ssh-config link shipped "
-    "own-sysroot bringup path ";
-
 const char *key_in_braces(const char *key)
 {
     return starts_with(key, DEFINE_PREFIX) ? key + strlen(DEFINE_PREFIX) : key;
-}
-
-bool key_is_reserved(Arena *arena, const char *name)
-{
-    Strings names = split_words(arena, reserved_names);
-    return strings_have(&names, name);
 }
 
 const KeyInfo *key_find(const char *name)

@@ -166,9 +166,7 @@ typedef struct {
 const KeyInfo *key_info(Key key);
 const KeyInfo *key_find(const char *name);       // NULL if there is none
 Strings key_names(Arena *arena, unsigned nouns); // 0: every key
-// Whether `define-NAME` is refused. For any other key, %{NAME} then means the definition.
-bool key_is_reserved(Arena *arena, const char *name);
-const char *key_in_braces(const char *key); // the NAME of %{NAME}, for a key as files write it
+const char *key_in_braces(const char *key);      // the NAME of %{NAME}, for a key as files write it
 const char *noun_name(Noun noun);
 
 #endif

@@ -6,7 +6,6 @@
 #include "suite/releases.h"
 #include "suite/tools.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool has_host(Arena *arena, const Definition *target, const LaneOptions *options)
@@ -42,7 +41,7 @@ bool target_has_route(Arena *arena, const Definition *target, const LaneOptions 
 static bool prefers_guest(const Suite *suite, const Definition *target)
 {
     const Setting *named = settings_find(&target->general, KEY_ROUTE);
-    if (getenv("BRINGUP_KEEP_ROUTES") || (named && equal(path_name(named->file), "local.ini")))
+    if (named && equal(path_name(named->file), "local.ini"))
         return false;
     if (route_find(usual_route(suite->arena, target))->runs_programs)
         return false;

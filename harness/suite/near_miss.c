@@ -93,7 +93,8 @@ static bool is_slip_for(Arena *arena, const Opening *opening, DirectiveKind kind
     size_t distance = edit_distance(word, copy_bytes(arena, keyword_text(kind), length));
     if (distance > (length > 7 ? 2 : 1))
         return false;
-    bool plain_word = is_one_of(word, strlen(word), WORDS("FAIL", "FUN", "SEEDS"));
+    bool plain_word =
+        is_one_of(word, strlen(word), WORDS("FAIL", "FUN", "SEEDS", "TRAIL", "TRAIN", "REFINE"));
     bool shouted = opening->colon && opening->capitals && !plain_word;
     if (shouted && (has_script || (opening->in_comment && !distance)))
         return true;
@@ -148,7 +149,8 @@ static NearMiss find_in_opening(Arena *arena, const char *line, const char *text
                                  "one that pipes into `FileCheck %%s`, or reword the comment",
                                  opening.word),
                           column};
-    for (DirectiveKind kind = 0; kind < DIRECTIVE_FIRST_UNGUESSED; kind++)
+    // END. comes last. A slip for it hides no directive.
+    for (DirectiveKind kind = 0; kind < DIRECTIVE_END; kind++)
         if (is_slip_for(arena, &opening, kind, *script))
             return (NearMiss){format(arena, "'%.*s' is not a directive; did you mean '%s'?",
                                      (int)(opening.after - opening.start), opening.start,

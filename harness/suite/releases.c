@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The first release whose faults differ much from those of Debian 12's qemu 7.2.
-enum { NEWER_QEMU = 10 };
-
 // Libraries that this machine's cross compilers make must load in the sysroot.
 static const char *usual_release(const Suite *suite)
 {
@@ -48,8 +45,6 @@ static void choose_emulator(const Suite *suite, const char *release, Lane *lane)
     long major = qemu_major(arena, path_find_program(arena, name, search));
     if (major)
         strings_add_once(&lane->features, format(arena, "qemu=%ld", major));
-    if (major >= NEWER_QEMU)
-        strings_add_once(&lane->features, "newer-qemu");
 }
 
 void releases_choose(const Suite *suite, const LaneOptions *options, bool is_own_build, Lane *lane)

@@ -216,7 +216,7 @@ Strings suite_declared_features(const Suite *suite)
     Arena *arena = suite->arena;
     Strings features = {.arena = arena}, routes = route_names(arena);
     Strings systems = {.arena = arena}, cpus = {.arena = arena};
-    strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc", "newer-qemu"));
+    strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc"));
     strings_add(&systems, suite->host_os);
     strings_add(&cpus, suite->host_cpu);
     for (size_t i = 0; i < suite->targets.count; i++) {

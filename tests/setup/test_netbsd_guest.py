@@ -50,7 +50,6 @@ class Mirror:
 
     def bringup(self, *arguments):
         environment = {**os.environ, "XDG_CACHE_HOME": str(self.cache), "no_proxy": "127.0.0.1"}
-        del environment["BRINGUP_KEEP_ROUTES"]
         return bringup(*arguments, env=environment)
 
     def set_up(self, *arguments):

@@ -27,26 +27,12 @@ def set_up(bringup, tmp_path):
     return run
 
 
-def forget_record(mark):
-    """An earlier release left an empty mark."""
-    made = mark.stat().st_mtime_ns
-    mark.write_text("")
-    os.utime(mark, ns=(made, made))
-
-
-@pytest.mark.parametrize("recorded", [True, False])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_is_mended(set_up, tmp_path, damage, recorded):
+def test_damage_is_mended(set_up, tmp_path, damage):
     assert set_up() == 1
     mark, = tmp_path.glob("cache/bringup/*/*.done")
     data = mark.with_suffix("") / "lib/data"
-    if not recorded:
-        forget_record(mark)
     assert set_up() == 1
-    if not recorded:
-        forget_record(mark)
-        for path in mark, *mark.parent.rglob("*"):
-            os.utime(path, (1e9, 1e9))
     DAMAGE[damage](data)
     assert set_up() == 2 and data.read_text() == "whole\n"
     assert set_up() == 2
@@ -64,7 +50,7 @@ def test_a_real_sysroot(bringup, run_tree, tmp_path):
     mark = next(CACHE.glob("sysroots/luajit-armhf-*.done"))
     sysroot = tmp_path / "cache/bringup/sysroots" / mark.stem
     shutil.copytree(mark.with_suffix(""), sysroot, symlinks=True)
-    sysroot.with_suffix(".done").touch()
+    shutil.copy(mark, sysroot.parent)
 
     def passes():
         run = run_tree({"a.lua": "print(1)\n"}, target="arm-hf", env=environment)

@@ -10,7 +10,8 @@ SLIPS = [
     "//\u00a0RUN: false", "// \u200bRUN: false", "// RUN\u00a0: false", "// RUN\uff1a false",
     "// CHECK: 42", "// CHECK-NEXT: 42", "int x; // CHECK: 42", "int x;// RUN: false",
     "// 1. RUN: %cc %s -o %t", "// BUILD: %cc %s", "// RUN: true\n//\u00a0TIMEOUT: 5",
-    "// RUN: true\n// run: false",
+    "// RUN: true\n// run: false", "// RUN: true\n// EACH_RUNTIME: c", "// TRAIT : is odd",
+    "// RUN: true\n// DEFNE: %{a} = 1", "// RUN: true\n// RUNTIME-BUGS: *",
 ]
 PROSE = r"""// Run this under load: it fails one time in ten.
 // Run: ./a.out 10
@@ -20,6 +21,7 @@ PROSE = r"""// Run this under load: it fails one time in ten.
 /* RUN THE TESTS
  * run the loop with %s as the format
  * RUNS: 3
+ * END: of the notes
  * SUN: needs -lsocket
  * Check: the sum is even, and 100%cc is no unit
  */
