@@ -60,8 +60,8 @@ static void add_suite(Finder *finder, const TestSuite *tests, const char *place)
     Strings names = {.arena = arena};
     if (is_file(place))
         strings_add(&names, path_below(place, tests->folder));
-    else
-        names = test_suite_tests(arena, tests);
+    else if (!test_suite_tests(tests, &names, finder->error))
+        finder->has_failed = true;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(arena, tests->folder, names.items[i]);
         if (!equal(path, place) && !path_below(path, place))

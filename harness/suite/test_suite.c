@@ -211,6 +211,8 @@ static bool pattern_names(const char *pattern, const char *relative)
         pattern += strlen("./");
     if (equal(pattern, ".") || fnmatch(pattern, relative, FNM_PATHNAME) == 0)
         return true;
+    if (ends_with(pattern, "/") && starts_with(relative, pattern))
+        return true;
     if (!starts_with(pattern, "**/"))
         return false;
     const char *slash = strchr(relative, '/');
@@ -260,13 +262,51 @@ Strings test_suite_files(Arena *arena, const TestSuite *tests, const Strings *pa
     return found;
 }
 
-Strings test_suite_tests(Arena *arena, const TestSuite *tests)
+// A pattern for others describes every version of a tree, and not all have the same files.
+static bool is_from_pattern(const TestSuite *tests, const SuiteSetting *setting)
 {
-    Strings wanted = split_words(arena, test_suite_get(tests, SUITE_TESTS, NULL));
+    for (EACH(const SuiteSetting, other, tests->settings, tests->count))
+        if (other->key == SUITE_RECOGNISED_BY && equal(other->file, setting->file))
+            return !equal(setting->file, tests->path);
+    return false;
+}
+
+static bool check_names_some(const TestSuite *tests, const char *pattern, const Strings *files,
+                             Error *error)
+{
+    Arena *arena = files->arena;
+    Strings patterns = split_words(arena, pattern), everything = split_words(arena, ".");
+    for (size_t i = 0; i < files->count; i++)
+        if (patterns_name(&patterns, files->items[i]))
+            return true;
+    Strings names = test_suite_files(arena, tests, &everything);
+    for (size_t i = 0, count = names.count; i < count; i++) {
+        const char *folder = path_folder(arena, names.items[i]);
+        const char *glob = format(arena, "*%s", path_extension(names.items[i]));
+        strings_add_all(&names,
+                        WORDS(folder, equal(folder, ".") ? glob : path_join(arena, folder, glob)));
+    }
+    const char *meant = nearest(pattern, &names);
+    const SuiteSetting *setting = test_suite_find(tests, SUITE_TESTS, NULL);
+    return fail_at(error, path_shown(arena, setting->file), setting->line, 1,
+                   "'%s' in 'tests' names no file in %s; %s", pattern,
+                   path_shown(arena, tests->folder),
+                   meant ? format(arena, "did you mean '%s'?", meant) : "correct it, or remove it");
+}
+
+bool test_suite_tests(const TestSuite *tests, Strings *found, Error *error)
+{
+    Arena *arena = found->arena;
+    const SuiteSetting *setting = test_suite_find(tests, SUITE_TESTS, NULL);
+    Strings wanted = split_words(arena, setting->value);
     Strings unwanted = test_suite_words(arena, tests, SUITE_LEAVE_OUT, NULL);
-    Strings all = test_suite_files(arena, tests, &wanted), kept = {.arena = arena};
+    Strings all = test_suite_files(arena, tests, &wanted);
+    bool needs_each = !all.count || !is_from_pattern(tests, setting);
+    for (size_t i = 0; i < wanted.count && needs_each; i++)
+        if (!check_names_some(tests, wanted.items[i], &all, error))
+            return false;
     for (size_t i = 0; i < all.count; i++)
         if (!patterns_name(&unwanted, all.items[i]))
-            strings_add(&kept, all.items[i]);
-    return kept;
+            strings_add(found, all.items[i]);
+    return true;
 }

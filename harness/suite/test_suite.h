@@ -72,6 +72,8 @@ bool patterns_name(const Strings *patterns, const char *relative);
 
 // The paths below the folder, sorted, of the files that `patterns` name.
 Strings test_suite_files(Arena *arena, const TestSuite *tests, const Strings *patterns);
-Strings test_suite_tests(Arena *arena, const TestSuite *tests); // likewise, less those left out
+// Adds to `found` those that `tests` names, less those left out. False, with file and line, if a
+// word of `tests` names no file.
+bool test_suite_tests(const TestSuite *tests, Strings *found, Error *error);
 
 #endif
