@@ -68,7 +68,7 @@ static bool run_and_review(Batches *batches, Review *review, Error *error)
     }
     *review = conclude(arena, batches->lane, &tally);
     if (!review->wrong)
-        review->wrong = batches->breach.reason;
+        review->wrong = batches->breach.verdict.reason;
     return true;
 }
 

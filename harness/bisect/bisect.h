@@ -1,4 +1,4 @@
-// `bringup bisect`: each mode says what a state is, and leaves the rest to the judge and a search.
+// `bringup bisect`: each mode says what a state is, and leaves the rest to the referee and a search.
 #ifndef BISECT_BISECT_H
 #define BISECT_BISECT_H
 
@@ -18,7 +18,7 @@ typedef struct {
     const char *folder;                          // the search's own; absolute
     double timeout;
     Announce *announce;
-    Judge judge; // the caller sets `fixed` and `log`
+    Referee referee; // the caller sets `fixed` and `log`
 
     // The answer.
     Strings culprits;
@@ -31,7 +31,7 @@ typedef struct {
     bool is_ready;
 } Bisection;
 
-// Each is false, with judge.error, if it has no answer; true with no culprits if nothing is to blame.
+// Each is false, with referee.error, if it has no answer; true with no culprits if nothing is to blame.
 bool bisect_commits(Bisection *bisection);
 bool bisect_flags(Bisection *bisection);
 bool bisect_passes(Bisection *bisection);
@@ -39,7 +39,7 @@ bool bisect_objects(Bisection *bisection);
 bool bisect_methods(Bisection *bisection);
 
 // One build and one run in the work tree `tree`, as for each commit.
-Observation bisect_try_tree(Bisection *bisection, const char *tree, bool build);
+RunReport bisect_try_tree(Bisection *bisection, const char *tree, bool build);
 
 void bisection_end(Bisection *bisection);
 
@@ -57,13 +57,13 @@ void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags);
 // Makes %cc compile each source apart, through scripts/split-cc. `mode` is its leading arguments.
 bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *mode, Error *error);
 
-Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject);
-Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status);
+Result trial_run(Bisection *bisection, const Lane *lane, const Case *subject);
+RunReport trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status);
 
 // Runs the case under UBSan with these flags, and notes what that says of the program.
 void trial_sanitise(Bisection *bisection, const char *flags);
 
-typedef Observation Observe(void *context, const char *key, bool afresh);
+typedef RunReport Observe(void *context, const char *key, bool afresh);
 void trial_start(Bisection *bisection, Observe *observe, const char *(*label)(void *, const char *),
                  void *context);
 

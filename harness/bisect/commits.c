@@ -40,7 +40,7 @@ static const char *with_root(Arena *arena, const char *text, const char *tree)
                : text;
 }
 
-static Observation build_tree(Bisection *bisection, const char *tree)
+static RunReport build_tree(Bisection *bisection, const char *tree)
 {
     Arena *arena = bisection->arena;
     Command command = {
@@ -52,25 +52,25 @@ static Observation build_tree(Bisection *bisection, const char *tree)
     Error error;
     bool started = process_run(arena, &command, &outcome, &error);
     if (signals_interrupted())
-        return (Observation){RUN_TROUBLE, .text = "interrupted"};
+        return (RunReport){RUN_TROUBLE, .text = "interrupted"};
     if (!started)
-        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(arena, error.text)};
     file_write(path_join(arena, bisection->folder, "build.log"), outcome.output,
                outcome.output_size, &error);
     if (outcome_succeeded(&outcome))
-        return (Observation){.kind = RUN_PASSED};
+        return (RunReport){.kind = RUN_PASSED};
     const char *last = strrchr(
         trim(format(arena, "\n\n%s", printable(arena, outcome.output, outcome.output_size))), '\n');
-    return (Observation){RUN_UNTESTABLE, .text = format(arena, "it does not build (%s)%s%.120s",
-                                                        outcome_describe(arena, &outcome),
-                                                        last ? ": " : "", last ? last + 1 : "")};
+    return (RunReport){RUN_UNTESTABLE, .text = format(arena, "it does not build (%s)%s%.120s",
+                                                      outcome_describe(arena, &outcome),
+                                                      last ? ": " : "", last ? last + 1 : "")};
 }
 
-Observation bisect_try_tree(Bisection *bisection, const char *tree, bool build)
+RunReport bisect_try_tree(Bisection *bisection, const char *tree, bool build)
 {
     Arena *arena = bisection->arena;
-    Observation built =
-        build && bisection->build ? build_tree(bisection, tree) : (Observation){.kind = RUN_PASSED};
+    RunReport built =
+        build && bisection->build ? build_tree(bisection, tree) : (RunReport){.kind = RUN_PASSED};
     Strings *roots = &bisection->options.runtime_roots;
     Lane lane;
     Error error;
@@ -80,14 +80,14 @@ Observation bisect_try_tree(Bisection *bisection, const char *tree, bool build)
     for (size_t i = 0; i < roots->count; i++)
         roots->items[i] = with_root(arena, roots->items[i], tree);
     if (!trial_lane(bisection, &lane, &error))
-        return (Observation){RUN_UNTESTABLE, .text = copy(arena, error.text)};
+        return (RunReport){RUN_UNTESTABLE, .text = copy(arena, error.text)};
     settings_set(arena, &lane.settings, KEY_SHIPPED_VERSION,
-                 format(arena, "%zu", bisection->judge.steps));
+                 format(arena, "%zu", bisection->referee.steps));
     return trial_observe(bisection, &lane, true);
 }
 
 // Builds follow one another, as a developer's do, but those that the answer rests on start clean.
-static Observation observe(void *context, const char *commit, bool afresh)
+static RunReport observe(void *context, const char *commit, bool afresh)
 {
     History *history = context;
     Arena *arena = history->bisection->arena;
@@ -98,8 +98,8 @@ static Observation observe(void *context, const char *commit, bool afresh)
     if (good && afresh)
         output = git(arena, history->tree, WORDS("clean", "-qffdx"), &good);
     if (!good)
-        return (Observation){RUN_TROUBLE, .text = output};
-    Observation seen = bisect_try_tree(history->bisection, history->tree, build);
+        return (RunReport){RUN_TROUBLE, .text = output};
+    RunReport seen = bisect_try_tree(history->bisection, history->tree, build);
     history->built = seen.kind <= RUN_FAILED ? copy(arena, commit) : NULL;
     return seen;
 }
@@ -131,8 +131,8 @@ static bool follow_git(History *history, const char *before, const char *after)
     while (good && starts_with(said, "Bisecting:")) {
         const char *roughly = strstr(said, "(roughly "),
                    *commit = git(arena, history->tree, WORDS("rev-parse", "BISECT_HEAD"), &good);
-        Side side = judge_side(&bisection->judge, commit,
-                               roughly ? strtoul(roughly + strlen("(roughly "), NULL, 10) : 0);
+        Side side = referee_side(&bisection->referee, commit,
+                                 roughly ? strtoul(roughly + strlen("(roughly "), NULL, 10) : 0);
         if (side == SIDE_STOP)
             return false;
         said = git(arena, history->tree, WORDS("bisect", words[side], commit), &good);
@@ -152,8 +152,8 @@ static bool follow_git(History *history, const char *before, const char *after)
             break;
     }
     if (!bisection->culprits.count)
-        return fail_as(&bisection->judge.error, ERROR_UNDECIDED, "cannot tell: git bisect says: %s",
-                       said);
+        return fail_as(&bisection->referee.error, ERROR_UNDECIDED,
+                       "cannot tell: git bisect says: %s", said);
     return true;
 }
 
@@ -165,7 +165,7 @@ static Side verify(History *history, const char *after)
     bool good;
     Strings parents = {.arena = arena};
     const char *newest = git(arena, history->tree, WORDS("rev-parse", "refs/bisect/bad"), &good);
-    Side side = judge_verify(&bisection->judge, good ? newest : after);
+    Side side = referee_verify(&bisection->referee, good ? newest : after);
     for (size_t i = 0; i < bisection->culprits.count; i++) {
         Strings own = split_words(
             arena,
@@ -176,7 +176,7 @@ static Side verify(History *history, const char *after)
                 strings_add_once(&parents, own.items[j]);
     }
     for (size_t i = 0; i < parents.count && side == SIDE_AFTER; i++) {
-        Side parent = judge_verify(&bisection->judge, parents.items[i]);
+        Side parent = referee_verify(&bisection->referee, parents.items[i]);
         if (parent == SIDE_STOP)
             return SIDE_STOP;
         if (parent == SIDE_AFTER)
@@ -189,7 +189,7 @@ static bool search(History *history, const char *before, const char *after)
 {
     Bisection *bisection = history->bisection;
     trial_start(bisection, observe, label, history);
-    if (!judge_ends(&bisection->judge, before, after))
+    if (!referee_ends(&bisection->referee, before, after))
         return false;
     for (int round = 0; round < SEARCH_ROUNDS; round++) {
         if (!follow_git(history, before, after))
@@ -200,13 +200,13 @@ static bool search(History *history, const char *before, const char *after)
         if (side == SIDE_STOP || side == SIDE_AFTER)
             return side == SIDE_AFTER;
     }
-    return solve_failed(&bisection->judge);
+    return solve_failed(&bisection->referee);
 }
 
 bool bisect_commits(Bisection *bisection)
 {
     Arena *arena = bisection->arena;
-    Error *error = &bisection->judge.error;
+    Error *error = &bisection->referee.error;
     if (!bisection->good || !bisection->bad)
         return fail(error, "bisect commits needs --good REV and --bad REV");
     const char *repository = bisection->repository ? bisection->repository : ".",
@@ -224,7 +224,7 @@ bool bisect_commits(Bisection *bisection)
     }
     // Looking for a cure, people call the old, failing commit either of the two.
     git(arena, repository, WORDS("merge-base", "--is-ancestor", ends[1], ends[0]), &good);
-    bool swapped = good && bisection->judge.fixed;
+    bool swapped = good && bisection->referee.fixed;
     if (good && !swapped)
         return fail(
             error, "--bad is not newer than --good; swap them, or give --fixed to look for a cure");

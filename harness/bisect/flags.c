@@ -10,18 +10,18 @@ typedef struct {
     const char *base;
 } Flags;
 
-static Observation observe_flags(Bisection *bisection, const char *flags)
+static RunReport observe_flags(Bisection *bisection, const char *flags)
 {
     Lane lane;
     Error error;
     if (!trial_lane(bisection, &lane, &error))
-        return (Observation){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
     trial_add_flags(bisection, &lane, flags);
     return trial_observe(bisection, &lane, false);
 }
 
 // A key says which flags are taken away, or else is "good".
-static Observation observe(void *context, const char *key, bool afresh)
+static RunReport observe(void *context, const char *key, bool afresh)
 {
     const Flags *flags = context;
     Text text = {.arena = flags->bisection->arena};
@@ -70,13 +70,13 @@ static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
         bisection->good, bisection->bad);
     Case query =
         case_of_command(arena, path_join(arena, bisection->folder, "flags.test"), command, 0);
-    Verdict verdict = trial_run(bisection, lane, &query);
-    char *good = verdict_file(arena, &verdict, "good"), *bad = verdict_file(arena, &verdict, "bad");
-    if (verdict.status != STATUS_PASS || !good || !bad)
+    Result result = trial_run(bisection, lane, &query);
+    char *good = result_file(arena, &result, "good"), *bad = result_file(arena, &result, "bad");
+    if (result.verdict.status != STATUS_PASS || !good || !bad)
         return fail(error,
                     "cannot list the compiler's optimisation flags (%s); this needs gcc, and "
                     "`bisect passes` is for clang\n%.500s",
-                    verdict.reason, verdict.output ? verdict.output : "");
+                    result.verdict.reason, result.verdict.output ? result.verdict.output : "");
     Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS),
             off = split(arena, good, "\n"), on = split(arena, bad, "\n");
     // Where several flags each cure it, one that says what the program may do tells the most.
@@ -104,7 +104,7 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
 {
     Bisection *bisection = flags->bisection;
     Arena *arena = bisection->arena;
-    Judge *judge = &bisection->judge;
+    Referee *referee = &bisection->referee;
     size_t count = flags->names.count;
     char *none = arena_alloc(arena, count + 1), *all = arena_alloc(arena, count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -112,11 +112,11 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
         all[i] = '1';
     }
     trial_start(bisection, observe, label, flags);
-    if (!judge_ends(judge, "good", none))
+    if (!referee_ends(referee, "good", none))
         return false;
-    Side without_any = count ? judge_verify(judge, all) : SIDE_AFTER;
+    Side without_any = count ? referee_verify(referee, all) : SIDE_AFTER;
     // From here on the change that is looked for is the removal, which goes the other way.
-    judge->fixed = !judge->fixed;
+    referee->fixed = !referee->fixed;
     if (without_any == SIDE_STOP)
         return false;
     if (without_any == SIDE_BEFORE) {
@@ -135,7 +135,7 @@ static bool search(Flags *flags, const Lane *lane, bool is_c)
                         "rule of C.\n",
                         bisection->culprits.items[i]);
     if (is_c)
-        trial_sanitise(bisection, judge->fixed ? bisection->bad : bisection->good);
+        trial_sanitise(bisection, referee->fixed ? bisection->bad : bisection->good);
     return true;
 }
 
@@ -143,12 +143,12 @@ bool bisect_flags(Bisection *bisection)
 {
     Arena *arena = bisection->arena;
     Lane lane;
-    if (!trial_lane(bisection, &lane, &bisection->judge.error))
+    if (!trial_lane(bisection, &lane, &bisection->referee.error))
         return false;
     bool is_c = !*lane_get(arena, &lane, KEY_BISECT_FLAGS);
     if (is_c && *lane_get(arena, &lane, KEY_BINARY))
         return fail(
-            &bisection->judge.error,
+            &bisection->referee.error,
             "%s declares no flags; give its runtime.ini 'bisect-flags' and 'bisect-flag-off'",
             lane.label);
     bisection->good = bisection->good ? bisection->good : lane_get(arena, &lane, KEY_BISECT_GOOD);
@@ -156,7 +156,7 @@ bool bisect_flags(Bisection *bisection)
     Flags flags = {bisection, {.arena = arena}, {.arena = arena}, bisection->bad};
     if (!is_c)
         list_runtime_flags(&flags, &lane);
-    else if (!list_gcc_flags(&flags, &lane, &bisection->judge.error))
+    else if (!list_gcc_flags(&flags, &lane, &bisection->referee.error))
         return false;
     return search(&flags, &lane, is_c);
 }

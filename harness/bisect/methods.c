@@ -22,7 +22,7 @@ static void wrap_exec(Arena *arena, Lane *lane, const char *command)
 }
 
 // The list goes in the cell's folder, which a remote host is sent.
-static Observation observe(void *context, const char *key, bool afresh)
+static RunReport observe(void *context, const char *key, bool afresh)
 {
     const Methods *methods = context;
     Bisection *bisection = methods->bisection;
@@ -37,9 +37,9 @@ static Observation observe(void *context, const char *key, bool afresh)
         if (key[i] == '1')
             text_format(&list, "%s\n", methods->names.items[i]);
     if (!file_write(path, list.bytes, list.size, &error))
-        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(arena, error.text)};
     if (!trial_lane(bisection, &lane, &error))
-        return (Observation){RUN_TROUBLE, .text = copy(arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(arena, error.text)};
     bind_word(arena, &bindings, "{arguments}", methods->optimisation);
     bind_word(arena, &bindings, "{sources}", "bisect-methods");
     trial_add_flags(bisection, &lane,
@@ -67,8 +67,8 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
         bisection, lane,
         substitute(arena, "%{bisect-flag-off} %{bisect-list}", &lane->settings, &name, error));
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
-    Verdict verdict = trial_run(bisection, lane, &bisection->subject);
-    char *cursor = verdict_file(arena, &verdict, "compiled");
+    Result result = trial_run(bisection, lane, &bisection->subject);
+    char *cursor = result_file(arena, &result, "compiled");
     Pattern *listed =
         pattern_compile(arena, lane_get(arena, lane, KEY_BISECT_LISTED), PATTERN_EXACT_CASE, error);
     if (!listed)
@@ -88,14 +88,14 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     }
     if (!methods->names.count)
         return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
-                    verdict.reason ? verdict.reason : "it passed");
+                    result.verdict.reason ? result.verdict.reason : "it passed");
     return true;
 }
 
 bool bisect_methods(Bisection *bisection)
 {
     Arena *arena = bisection->arena;
-    Error *error = &bisection->judge.error;
+    Error *error = &bisection->referee.error;
     Lane lane;
     if (!trial_lane(bisection, &lane, error))
         return false;

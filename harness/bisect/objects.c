@@ -64,14 +64,14 @@ static bool lane_for(const Objects *objects, const char *key, Lane *lane, Error 
         error);
 }
 
-static Observation observe(void *context, const char *key, bool afresh)
+static RunReport observe(void *context, const char *key, bool afresh)
 {
     const Objects *objects = context;
     Lane lane;
     Error error;
     (void)afresh;
     if (!lane_for(objects, key, &lane, &error))
-        return (Observation){RUN_TROUBLE, .text = copy(objects->bisection->arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(objects->bisection->arena, error.text)};
     return trial_observe(objects->bisection, &lane, false);
 }
 
@@ -101,10 +101,10 @@ static bool list_compiled(Objects *objects)
     Bisection *bisection = objects->bisection;
     Arena *arena = bisection->arena;
     Lane lane;
-    if (!lane_for(objects, "", &lane, &bisection->judge.error))
+    if (!lane_for(objects, "", &lane, &bisection->referee.error))
         return false;
-    Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
-    Strings compiled = split(arena, verdict_file(arena, &verdict, "split/sources"), "\n");
+    Result result = trial_run(bisection, &lane, &bisection->subject);
+    Strings compiled = split(arena, result_file(arena, &result, "split/sources"), "\n");
     for (size_t i = 0; i < compiled.count; i++)
         strings_add_once(&objects->sources, compiled.items[i]);
     for (size_t i = 0; i < objects->sources.count; i++)
@@ -128,10 +128,10 @@ bool bisect_objects(Bisection *bisection)
     else if (!list_compiled(&objects))
         return false;
     if (!objects.objects.count)
-        return fail(&bisection->judge.error, objects.are_builds
-                                                 ? "no .o file differs between the two builds"
-                                                 : "the case compiles no C source; give --good and "
-                                                   "--bad flags, or two build folders");
+        return fail(&bisection->referee.error,
+                    objects.are_builds ? "no .o file differs between the two builds"
+                                       : "the case compiles no C source; give --good and "
+                                         "--bad flags, or two build folders");
     trial_start(bisection, observe, label, &objects);
     bool good = trial_solve_subset(bisection, &objects.objects);
     remove_tree(path_join(arena, bisection->folder, "mixture"));

@@ -18,14 +18,14 @@ static bool lane_at(Bisection *bisection, const char *limit, bool with_assembly,
                                 WORDS(with_assembly ? "assembly" : "passes", "", "", ""), error);
 }
 
-static Observation observe(void *context, const char *limit, bool afresh)
+static RunReport observe(void *context, const char *limit, bool afresh)
 {
     Bisection *bisection = context;
     Lane lane;
     Error error;
     (void)afresh;
     if (!lane_at(bisection, limit, false, &lane, &error))
-        return (Observation){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
+        return (RunReport){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
     return trial_observe(bisection, &lane, false);
 }
 
@@ -43,24 +43,25 @@ static bool take_snapshot(Bisection *bisection, const char *limit, Snapshot *sna
 {
     Arena *arena = bisection->arena;
     Lane lane;
-    if (!lane_at(bisection, limit, true, &lane, &bisection->judge.error))
+    if (!lane_at(bisection, limit, true, &lane, &bisection->referee.error))
         return false;
-    Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
-    *snapshot = (Snapshot){split(arena, verdict_file(arena, &verdict, "split/sources"), "\n"),
+    Result result = trial_run(bisection, &lane, &bisection->subject);
+    *snapshot = (Snapshot){split(arena, result_file(arena, &result, "split/sources"), "\n"),
                            {.arena = arena},
                            {.arena = arena}};
     for (size_t i = 0; i < snapshot->sources.count; i++) {
-        const char *passes = verdict_file(
-            arena, &verdict, format(arena, "split/%s.passes", snapshot->sources.items[i]));
+        const char *passes = result_file(
+            arena, &result, format(arena, "split/%s.passes", snapshot->sources.items[i]));
         const char *assembly =
-            verdict_file(arena, &verdict, format(arena, "split/%s.s", snapshot->sources.items[i]));
+            result_file(arena, &result, format(arena, "split/%s.s", snapshot->sources.items[i]));
         strings_add(&snapshot->passes, passes ? passes : "");
         strings_add(&snapshot->assembly, assembly ? assembly : "");
     }
     if (snapshot->sources.count)
         return true;
-    return fail(&bisection->judge.error, "the case compiles no C source with %%cc%s%s",
-                verdict.reason ? ": " : "", verdict.reason ? verdict.reason : "");
+    return fail(&bisection->referee.error, "the case compiles no C source with %%cc%s%s",
+                result.verdict.reason ? ": " : "",
+                result.verdict.reason ? result.verdict.reason : "");
 }
 
 static void add_difference(Bisection *bisection, const char *source, const char *before,
@@ -108,7 +109,7 @@ static bool name_passes(Bisection *bisection, Boundary boundary)
     bisection->exact = bisection->culprits.count == 1;
     if (bisection->culprits.count)
         return true;
-    return fail_as(&bisection->judge.error, ERROR_UNDECIDED,
+    return fail_as(&bisection->referee.error, ERROR_UNDECIDED,
                    "cannot tell: pass %zu changes the result and not the assembly", boundary.after);
 }
 
@@ -124,11 +125,12 @@ bool bisect_passes(Bisection *bisection)
         count = own > count ? own : count;
     }
     if (!count)
-        return fail(&bisection->judge.error, "the compiler listed no passes; this needs clang (-r "
-                                             "c:clang), and a case that builds with it");
+        return fail(&bisection->referee.error,
+                    "the compiler listed no passes; this needs clang (-r "
+                    "c:clang), and a case that builds with it");
     Boundary boundary;
     trial_start(bisection, observe, label, bisection);
-    if (!solve_ordered(&bisection->judge, count, &boundary))
+    if (!solve_ordered(&bisection->referee, count, &boundary))
         return false;
     if (!name_passes(bisection, boundary))
         return false;

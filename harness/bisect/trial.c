@@ -3,6 +3,7 @@
 #include "base/shell.h"
 #include "base/signals.h"
 #include "bisect/bisect.h"
+#include "diagnose/diagnose.h"
 
 #include <string.h>
 
@@ -55,10 +56,10 @@ bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *m
     return file_write(script, text, size, error);
 }
 
-Verdict trial_run(Bisection *bisection, const Lane *lane, const Case *subject)
+Result trial_run(Bisection *bisection, const Lane *lane, const Case *subject)
 {
     CellOptions options = {bisection->folder, bisection->timeout, .keep = true,
-                           .no_evidence = !bisection->judge.states};
+                           .diagnose = bisection->referee.states ? diagnose : NULL};
     return cell_run_isolated(bisection->arena, &(Cell){.subject = subject, .lane = lane}, &options);
 }
 
@@ -70,25 +71,26 @@ static const char *failure_text(Arena *arena, const Verdict *verdict, bool by_ex
         return BUILD_FAILED;
     if (failure->signal)
         return failure->signal;
-    if (failure->manner != MANNER_WRONG)
+    if (failure->manner != MANNER_WRONG || !failure->stage)
         return verdict->reason;
-    return by_exit_status ? format(arena, "%s (%s)", failure->stage, failure->ending)
-                          : failure->stage;
+    return by_exit_status && failure->ending
+               ? format(arena, "%s (%s)", failure->stage, failure->ending)
+               : failure->stage;
 }
 
-Observation trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status)
+RunReport trial_observe(Bisection *bisection, const Lane *lane, bool by_exit_status)
 {
     Arena *arena = bisection->arena;
-    Verdict verdict = trial_run(bisection, lane, &bisection->subject);
-    if (signals_interrupted() || verdict.status == STATUS_UNRESOLVED)
-        return (Observation){RUN_TROUBLE,
-                             .text = signals_interrupted() ? "interrupted" : verdict.reason};
-    if (verdict.status == STATUS_UNSUPPORTED)
-        return (Observation){RUN_UNTESTABLE, .text = verdict.reason};
-    if (!status_blocks(verdict.status))
-        return (Observation){.kind = RUN_PASSED};
-    return (Observation){RUN_FAILED, failure_text(arena, &verdict, by_exit_status),
-                         verdict.explanation.cause.id};
+    Result result = trial_run(bisection, lane, &bisection->subject);
+    if (signals_interrupted() || result.verdict.status == STATUS_UNRESOLVED)
+        return (RunReport){RUN_TROUBLE,
+                           .text = signals_interrupted() ? "interrupted" : result.verdict.reason};
+    if (result.verdict.status == STATUS_UNSUPPORTED)
+        return (RunReport){RUN_UNTESTABLE, .text = result.verdict.reason};
+    if (!status_blocks(result.verdict.status))
+        return (RunReport){.kind = RUN_PASSED};
+    return (RunReport){RUN_FAILED, failure_text(arena, &result.verdict, by_exit_status),
+                       result.explanation.cause.id};
 }
 
 void trial_sanitise(Bisection *bisection, const char *flags)
@@ -98,18 +100,19 @@ void trial_sanitise(Bisection *bisection, const char *flags)
     if (!trial_lane(bisection, &lane, &(Error){0}))
         return;
     trial_add_flags(bisection, &lane, format(arena, "%s -fsanitize=undefined", flags));
-    Verdict verdict = trial_run(bisection, &lane, &bisection->subject);
-    const char *captured = verdict_file(
-        arena, &verdict, format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
+    Result result = trial_run(bisection, &lane, &bisection->subject);
+    const char *captured = result_file(
+        arena, &result, format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
     const char *output =
-        format(arena, "\n%s\n%s", verdict.output ? verdict.output : "", captured ? captured : "");
+        format(arena, "\n%s\n%s", result.verdict.output ? result.verdict.output : "",
+               captured ? captured : "");
     const char *report = strstr(output, ": runtime error: ");
     while (report && report[-1] != '\n')
         report--;
     if (report)
         text_format(&bisection->notes, "The program itself looks at fault. UBSan says: %s\n",
                     first_line(arena, report));
-    else if (verdict.failure.manner == MANNER_BUILD || !verdict.output ||
+    else if (result.verdict.failure.manner == MANNER_BUILD || !result.verdict.output ||
              strstr(output, "libubsan"))
         text_add(&bisection->notes,
                  "UBSan was not tried: the case does not build or start with it on this target.\n");
@@ -121,16 +124,16 @@ void trial_sanitise(Bisection *bisection, const char *flags)
 void trial_start(Bisection *bisection, Observe *observe, const char *(*label)(void *, const char *),
                  void *context)
 {
-    Judge *judge = &bisection->judge;
-    *judge = (Judge){bisection->arena, observe,      bisection->announce, label,
-                     context,          judge->fixed, .log = judge->log};
-    judge_start(judge);
+    Referee *referee = &bisection->referee;
+    *referee = (Referee){bisection->arena, observe,        bisection->announce, label,
+                         context,          referee->fixed, .log = referee->log};
+    referee_start(referee);
 }
 
 bool trial_solve_subset(Bisection *bisection, const Strings *items)
 {
     bool *chosen = arena_alloc(bisection->arena, items->count + 1);
-    if (!solve_subset(&bisection->judge, items->count, chosen, &bisection->exact))
+    if (!solve_subset(&bisection->referee, items->count, chosen, &bisection->exact))
         return false;
     for (size_t i = 0; i < items->count; i++)
         if (chosen[i])
@@ -152,5 +155,5 @@ const char *subset_label(Arena *arena, const Strings *items, const char *key, co
 void bisection_end(Bisection *bisection)
 {
     lanes_release(&bisection->readiness);
-    judge_end(&bisection->judge);
+    referee_end(&bisection->referee);
 }

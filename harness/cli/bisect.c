@@ -70,7 +70,7 @@ static int open_folder(Invocation *invocation, const char *given, Bisection *bis
         arena,
         path_join(arena, given ? given : path_join(arena, invocation->suite.cache, "searches"),
                   name));
-    bisection->judge.log = path_join(arena, bisection->folder, "unfinished.jsonl");
+    bisection->referee.log = path_join(arena, bisection->folder, "unfinished.jsonl");
     if (!folder_make(bisection->folder, &invocation->error))
         return -1;
     return file_lock(path_join(arena, bisection->folder, "lock"), 0, &invocation->error);
@@ -78,7 +78,7 @@ static int open_folder(Invocation *invocation, const char *given, Bisection *bis
 
 static void print_answer(const Bisection *bisection, size_t mode, const char *log)
 {
-    const Judge *judge = &bisection->judge;
+    const Referee *referee = &bisection->referee;
     size_t count = bisection->culprits.count;
     bool is_ordered = modes[mode].search == bisect_commits || modes[mode].search == bisect_passes;
     if (count && !bisection->exact)
@@ -86,7 +86,7 @@ static void print_answer(const Bisection *bisection, size_t mode, const char *lo
                    ? "It is one of these %zu; the steps that could tell them apart were skipped:\n"
                    : "These %zu are enough; the steps that could show fewer to be were skipped:\n",
                count);
-    else if (count && judge->fixed)
+    else if (count && referee->fixed)
         printf(count > 1 ? "These %ss mend it together:\n" : "This %s mends it:\n",
                modes[mode].noun);
     else if (count)
@@ -96,32 +96,32 @@ static void print_answer(const Bisection *bisection, size_t mode, const char *lo
         printf("  %s\n", bisection->culprits.items[i]);
     printf("%s%zu steps; it failed in %zu of %zu runs where it could, so confidence is %.1f%%. The "
            "log is %s\n",
-           text_string(&bisection->notes), judge->steps, judge->failures, judge->runs,
-           (double)(int)(judge_confidence(judge) * 1000) / 10, log);
+           text_string(&bisection->notes), referee->steps, referee->failures, referee->runs,
+           (double)(int)(referee_confidence(referee) * 1000) / 10, log);
 }
 
 static void print_json(const Bisection *bisection, bool found, const char *log)
 {
-    const Judge *judge = &bisection->judge;
+    const Referee *referee = &bisection->referee;
     json_t *json =
         json_pack("{sosIsbsb}", "culprits", found ? json_texts(&bisection->culprits) : json_array(),
-                  "steps", (json_int_t)judge->steps, "exact", found && bisection->exact, "flaky",
-                  judge_is_flaky(judge));
+                  "steps", (json_int_t)referee->steps, "exact", found && bisection->exact, "flaky",
+                  referee_is_flaky(referee));
     if (found)
-        json_object_set_new(json, "confidence", json_real(judge_confidence(judge)));
-    json_set_text(json, "notes", found ? text_string(&bisection->notes) : judge->error.text);
+        json_object_set_new(json, "confidence", json_real(referee_confidence(referee)));
+    json_set_text(json, "notes", found ? text_string(&bisection->notes) : referee->error.text);
     json_set_text(json, "log", log);
     cli_print_json(json);
 }
 
 static int search(Bisection *bisection, size_t mode, bool json)
 {
-    Judge *judge = &bisection->judge;
+    Referee *referee = &bisection->referee;
     bool found = modes[mode].search(bisection),
-         resumable = !found && (judge->troubled || signals_interrupted());
+         resumable = !found && (referee->troubled || signals_interrupted());
     const char *log =
-        resumable ? judge->log : path_join(bisection->arena, bisection->folder, "steps.jsonl");
-    rename(judge->log, log);
+        resumable ? referee->log : path_join(bisection->arena, bisection->folder, "steps.jsonl");
+    rename(referee->log, log);
     if (json)
         print_json(bisection, found, log);
     else if (found)
@@ -129,22 +129,22 @@ static int search(Bisection *bisection, size_t mode, bool json)
     if (found)
         return bisection->exact ? 0 : EXIT_UNEXPECTED;
     if (resumable) {
-        error_set(&judge->error, "%s; the same command will resume", judge->error.text);
-        return cli_fail(&judge->error, EXIT_TROUBLE);
+        error_set(&referee->error, "%s; the same command will resume", referee->error.text);
+        return cli_fail(&referee->error, EXIT_TROUBLE);
     }
-    bool undecided = judge->error.kind == ERROR_UNDECIDED;
-    return cli_fail(&judge->error, undecided ? EXIT_UNEXPECTED : EXIT_USAGE);
+    bool undecided = referee->error.kind == ERROR_UNDECIDED;
+    return cli_fail(&referee->error, undecided ? EXIT_UNEXPECTED : EXIT_USAGE);
 }
 
 static int check(Bisection *bisection)
 {
-    Observation seen = bisect_try_tree(bisection, path_absolute(bisection->arena, "."), true);
+    RunReport seen = bisect_try_tree(bisection, path_absolute(bisection->arena, "."), true);
     if (equal(seen.text, BUILD_FAILED))
         seen.kind = RUN_UNTESTABLE;
     printf("%s%s\n", (const char *[]){"passes", "fails: ", "skipped: ", "no verdict: "}[seen.kind],
            seen.text ? seen.text : "");
     if (seen.kind <= RUN_FAILED)
-        return (seen.kind == RUN_FAILED) != bisection->judge.fixed;
+        return (seen.kind == RUN_FAILED) != bisection->referee.fixed;
     return seen.kind == RUN_UNTESTABLE ? EXIT_SKIP : EXIT_ABORT;
 }
 
@@ -168,7 +168,7 @@ int command_bisect(Invocation *invocation)
          .text = &bisection.build},
         {"--cc", 0, "COMMAND", "use this C compiler, which may be in %{root}",
          .text = &invocation->selection.lane.cc},
-        {"--fixed", 0, NULL, "look for what cured it", .flag = &bisection.judge.fixed},
+        {"--fixed", 0, NULL, "look for what cured it", .flag = &bisection.referee.fixed},
         {"--timeout", 0, "S", "seconds a run, before the target's scale (default: 30)",
          .number = &bisection.timeout},
         {"--output", 'o', "DIR", "keep the search's folder here (default: in the cache)",

@@ -1,5 +1,5 @@
 #include "base/suggest.h"
-#include "cli/cli.h"
+#include "cli/outputs.h"
 #include "report/changes.h"
 #include "results/read.h"
 
@@ -39,11 +39,11 @@ static bool read_runs(Invocation *invocation, const Strings *targets, Results *b
 
 // Returns the exit status.
 static int print_diff(Arena *arena, const Results *before, const Results *after,
-                      const Strings *targets, bool json, bool strict)
+                      const Strings *targets, bool json)
 {
     DiffScope scope = {0};
     if (targets->count)
-        scope = (DiffScope){targets->items[0], targets->items[1], NULL};
+        scope = (DiffScope){targets->items[0], targets->items[1], .context = NULL};
     Diff diff = results_diff(arena, before, after, scope);
     if (json) {
         cli_print_json(changes_json(arena, &diff, before, after));
@@ -52,7 +52,8 @@ static int print_diff(Arena *arena, const Results *before, const Results *after,
         changes_text(&out, &diff, before, after);
         fputs(text_string(&out), stdout);
     }
-    return diff_exit_status(&diff, strict);
+    outputs_tell_gaps(after);
+    return diff_exit_status(&diff);
 }
 
 int command_diff(Invocation *invocation)
@@ -63,14 +64,15 @@ int command_diff(Invocation *invocation)
         {"--target", 't', "OLD,NEW", "compare one target with another, in one run or two",
          .list = &targets},
         {"--json", 0, NULL, "print JSON", .flag = &json},
-        {"--strict", 0, NULL, "fail on a new cell that fails, too", .flag = &strict},
+        {"--strict", 0, NULL, "changes nothing: a new cell that fails always counts",
+         .flag = &strict},
         {0},
     };
     cli_start(invocation, table);
     Results before = {0}, after = {0};
     int status;
     if (read_runs(invocation, &targets, &before, &after))
-        status = print_diff(invocation->arena, &before, &after, &targets, json, strict);
+        status = print_diff(invocation->arena, &before, &after, &targets, json);
     else
         status = cli_fail(&invocation->error, EXIT_USAGE);
     results_free(&before);

@@ -65,7 +65,7 @@ static Verdict try_case(const Doctor *doctor, const Lane *lane, const Case *subj
 {
     Cell cell = {.subject = subject, .lane = lane};
     CellOptions options = {.folder = doctor->folder, .timeout = DEFAULT_TIMEOUT};
-    return cell_run_isolated(doctor->arena, &cell, &options);
+    return cell_run_isolated(doctor->arena, &cell, &options).verdict;
 }
 
 static bool is_good(const Verdict *verdict)

@@ -3,7 +3,7 @@
 #include "evidence/watch.h"
 #include "explain/explain.h"
 #include "route/notes.h"
-#include "run/verdict.h"
+#include "run/observe.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -52,15 +52,16 @@ static bool run_program(Arena *arena, const Workspace *workspace, const Launch *
     return true;
 }
 
-static bool breaks_a_rule(Arena *arena, const Workspace *workspace)
+static bool fails_the_audit(Arena *arena, const Workspace *workspace)
 {
-    Verdict verdict = {STATUS_PASS};
+    Explanation explanation = {0};
     Text text = {.arena = arena};
-    verdict_apply_audit(arena, workspace, &verdict);
-    if (verdict.status == STATUS_PASS)
+    Watch audit = observe_audit(arena, workspace, &explanation.cause);
+    if (audit.sight == WATCH_CLEAN)
         return false;
-    terminal_explanation(&text, &verdict.explanation);
-    fprintf(stderr, "bringup: %s\n%s", verdict.status == STATUS_FAIL ? AUDIT_STAGE : verdict.reason,
+    terminal_explanation(&text, &explanation);
+    const char *headline = audit.sight == WATCH_BREACH ? AUDIT_STAGE : audit.account;
+    fprintf(stderr, "bringup: %s\n%s", headline ? headline : "it ran without the audit",
             printable(arena, text_string(&text), text.size));
     return true;
 }
@@ -90,7 +91,7 @@ int command_exec(Invocation *invocation)
     if (ran)
         ran = run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
     if (ran && invocation->selection.lane.audit &&
-        breaks_a_rule(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))
+        fails_the_audit(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))
         outcome.code = EXIT_UNEXPECTED;
     single_close(&single);
     if (!ran)

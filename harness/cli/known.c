@@ -4,11 +4,13 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "cli/outputs.h"
-#include "results/known_match.h"
+#include "judge/expectation.h"
 #include "results/read.h"
 
 #include <stdio.h>
 #include <string.h>
+
+enum { MESSAGE_LIMIT = 200 };
 
 typedef struct {
     Arena *arena;
@@ -36,17 +38,52 @@ static void add_setting(Text *text, const char *key, const char *value)
         text_format(text, "%s = %s\n", key, value);
 }
 
-static void add_description(Text *text, const KnownFailure *failure)
+static void add_description(Text *text, const char *cause, const Verdict *verdict)
 {
-    add_setting(text, "cause", failure->cause);
-    add_setting(text, "manner", failure->manner);
-    add_setting(text, "step", failure->step);
+    const Failure *failure = &verdict->failure;
+    add_setting(text, "cause", cause);
+    add_setting(text, "manner", manner_name(failure->manner));
+    if (!equal(cause, failure->signal))
+        add_setting(text, "signal", failure->signal);
+    add_setting(text, "step", known_step(text->arena, verdict));
+    add_setting(text, "answer", failure->answer);
+    if (failure->tests)
+        text_format(text, "tests = %zu\n", failure->tests);
 }
 
-// With the lines that continue it. A `line` of 0 is none.
+static const char *cause_of(const Result *result)
+{
+    const Failure *failure = &result->verdict.failure;
+    if (result->explanation.cause.id)
+        return result->explanation.cause.id;
+    if (failure->signal)
+        return failure->signal;
+    return failure->manner == MANNER_HANG ? "timeout" : "none";
+}
+
+// The cause; or the reason, with the first line of the output that reports an error or else its last.
+static const char *reason_of(Arena *arena, const Result *result)
+{
+    const Verdict *verdict = &result->verdict;
+    const char *reason = result->explanation.cause.summary, *message = "";
+    Strings lines = split(arena, verdict->output, "\n");
+    for (size_t i = 0; i < lines.count && !strstr(message, "error:"); i++)
+        if (*skip_space(lines.items[i]))
+            message = first_line(arena, lines.items[i]);
+    if (verdict->known)
+        reason = verdict->because;
+    if (!reason)
+        reason =
+            format(arena, "%s%s%.*s%s", first_line(arena, verdict->reason ? verdict->reason : ""),
+                   *message ? ": " : "", MESSAGE_LIMIT, message,
+                   strlen(message) > MESSAGE_LIMIT ? "..." : "");
+    return known_spelling(arena, first_line(arena, reason));
+}
+
+// With the lines that continue it.
 static void remove_setting(Update *update, int line)
 {
-    for (size_t at = (size_t)line; at && at <= update->lines.count; at++) {
+    for (size_t at = (size_t)line; at <= update->lines.count; at++) {
         bool continues = ends_with(first_line(update->arena, update->lines.items[at - 1]), "\\");
         update->lines.items[at - 1] = "";
         if (!continues)
@@ -54,58 +91,79 @@ static void remove_setting(Update *update, int line)
     }
 }
 
-static void describe_again(Update *update, const KnownFailure *failure, const KnownFailure *now)
+static void describe_again(Update *update, const KnownFailure *failure, const char *cause,
+                           const Verdict *verdict)
 {
-    const int lines[] = {failure->step_line, failure->manner_line, failure->cause_line};
-    Text text = {.arena = update->arena};
+    Strings keys = split_words(update->arena, "cause manner signal step answer tests");
+    const Ini *file = &update->known.file;
     int place = 0;
-    add_description(&text, now);
-    for (size_t i = 0; i < COUNT(lines); i++) {
-        remove_setting(update, lines[i]);
-        if (lines[i])
-            place = lines[i];
+    for (size_t i = failure->heading + 1; i < file->count && file->entries[i].key; i++) {
+        if (!strings_have(&keys, file->entries[i].key))
+            continue;
+        remove_setting(update, file->entries[i].line);
+        if (!place)
+            place = file->entries[i].line;
     }
+    if (!place)
+        place = failure->line;
+    Text text = {.arena = update->arena};
+    text_add(&text, update->lines.items[place - 1]);
+    add_description(&text, cause, verdict);
     update->lines.items[place - 1] = text_string(&text);
 }
 
-static void add_entry(Update *update, const ResultEntry *cell, const KnownFailure *now)
+static void add_entry(Update *update, const Result *result)
 {
     text_format(&update->additions, "[case %s]\nruntime = %s\nroute = %s\n",
-                known_spelling(update->arena, cell->name), cell->runtime, cell->route->name);
-    add_description(&update->additions, now);
-    text_format(&update->additions, "reason = %s\n\n", now->reason);
+                known_spelling(update->arena, result->name), result->runtime, result->route->name);
+    add_description(&update->additions, cause_of(result), &result->verdict);
+    text_format(&update->additions, "reason = %s\n\n", reason_of(update->arena, result));
     update->added++;
 }
 
-// An entry for one runtime that names a cause and no manner, as the first release wrote them.
-static bool lacks_manner(const KnownFailure *failure)
+// One that names its runtime and its cause was written by this command, and so can be made exact.
+static bool is_ours(const KnownFailure *failure)
 {
-    return failure->runtime && failure->cause && !failure->manner;
+    return failure && failure->runtime && failure->cause;
 }
 
-static void consider(Update *update, const ResultEntry *cell)
+static bool says_too_little(const KnownFailure *entry, const Failure *failure)
 {
-    const KnownFailure *failure =
-        known_find(&update->known, cell->name, cell->runtime, cell->route->name);
-    bool is_red = status_is_red(cell->status);
-    if (failure && (cell->status == STATUS_PASS || cell->status == STATUS_XPASS))
-        remove_section(update, failure);
-    if (!is_red && !(failure && cell->status == STATUS_XFAIL))
-        return;
-    Arena scratch = {0};
-    Verdict verdict = result_load(&scratch, cell).verdict;
-    KnownFailure now = known_describe(&scratch, &verdict);
-    if (!failure) {
-        add_entry(update, cell, &now);
-    } else if (is_red && known_mismatch(&scratch, failure, &verdict)) {
-        describe_again(update, failure, &now);
+    return !entry->manner || (failure->stage && !entry->step) ||
+           (failure->answer && !entry->answer) || (failure->tests && !entry->tests) ||
+           (failure->signal && !entry->signal && !equal(entry->cause, failure->signal));
+}
+
+static const KnownFailure *entry_of(const Update *update, const char *name, const Result *result)
+{
+    return name ? known_find(&update->known, name, result->runtime, result->route->name) : NULL;
+}
+
+// An entry of ours for a holder gives way to one for each part that it excused.
+static void consider(Update *update, const Result *result)
+{
+    const KnownFailure *entry = entry_of(update, result->name, result);
+    const Verdict *verdict = &result->verdict;
+    bool is_red = status_is_red(verdict->status);
+    bool is_excused = verdict->status == STATUS_XFAIL && verdict->known;
+    if (verdict->follows_parts) {
+        if (is_ours(entry))
+            remove_section(update, entry);
+    } else if (!entry) {
+        if (is_red || (is_excused && is_ours(entry_of(update, result->file, result))))
+            add_entry(update, result);
+    } else if (verdict->status == STATUS_PASS || verdict->status == STATUS_XPASS) {
+        remove_section(update, entry);
+    } else if (is_red) {
+        Expectation expectation = expectation_of_entry(entry);
+        if (!expectation_mismatch(update->arena, &expectation, verdict))
+            return;
+        describe_again(update, entry, cause_of(result), verdict);
         update->changed++;
-    } else if (verdict.known && lacks_manner(failure) && verdict.failure.stage) {
-        now.cause = failure->cause;
-        describe_again(update, failure, &now);
+    } else if (is_excused && is_ours(entry) && says_too_little(entry, &verdict->failure)) {
+        describe_again(update, entry, entry->cause, verdict);
         update->completed++;
     }
-    arena_free(&scratch);
 }
 
 static bool read_lines(Update *update, Error *error)
@@ -135,9 +193,14 @@ static bool update_target(Invocation *invocation, const Results *results, const 
         return false;
     if (!read_lines(&update, error))
         return false;
-    for (size_t i = 0; i < results->count; i++)
-        if (equal(results->cells[i].target, target))
-            consider(&update, &results->cells[i]);
+    for (EACH(const ResultEntry, cell, results->cells, results->count)) {
+        if (!equal(cell->target, target))
+            continue;
+        Arena scratch = {0};
+        Result result = result_load(&scratch, cell);
+        consider(&update, &result);
+        arena_free(&scratch);
+    }
     if (!update.added && !update.changed && !update.removed && !update.completed)
         return true;
     const char *path = format(arena, "%s/targets/%s/known-failures.ini",
@@ -149,10 +212,10 @@ static bool update_target(Invocation *invocation, const Results *results, const 
     const char *kept = strings_join(arena, &update.lines, "");
     bool needs_gap = update.added && *kept && !ends_with(kept, "\n\n");
     fprintf(file.stream, "%s%s%s", kept, needs_gap ? "\n" : "", text_string(&update.additions));
-    printf("%s: %zu added, %zu with a new cause, %zu removed", path_shown(arena, path),
-           update.added, update.changed, update.removed);
+    printf("%s: %zu added, %zu changed, %zu removed", path_shown(arena, path), update.added,
+           update.changed, update.removed);
     if (update.completed)
-        printf(", %zu given their manner and step", update.completed);
+        printf(", %zu made exact", update.completed);
     putchar('\n');
     return whole_file_commit(&file, error);
 }

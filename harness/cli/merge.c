@@ -28,7 +28,7 @@ static bool read_runs(Invocation *invocation, const char *output, Results *runs)
 }
 
 static int write_merged(Invocation *invocation, const Results *runs, const Baseline *baseline,
-                        Journal *journal)
+                        bool stays_red, Journal *journal)
 {
     Error *error = &invocation->error;
     double started = clock_now();
@@ -36,6 +36,8 @@ static int write_merged(Invocation *invocation, const Results *runs, const Basel
     results_merge(runs, invocation->selection.paths.count, &merged);
     if (baseline)
         carried_take(&merged, baseline->results);
+    if (baseline && stays_red)
+        diff_note_unmended(&merged, baseline->results);
     bool good = journal_begin(journal, merged.about, &merged, error);
     if (good)
         good = results_write(&merged, journal->folder, error);
@@ -48,10 +50,12 @@ static int write_merged(Invocation *invocation, const Results *runs, const Basel
 int command_merge(Invocation *invocation)
 {
     const char *output = NULL, *baseline_path = NULL;
+    bool stays_red = false;
     const Option table[] = {
         {"--output", 'o', "DIR", "the merged run's folder", .text = &output},
-        {"--baseline", 0, "DIR", "fail only on what regressed or was lost since that run",
+        {"--baseline", 0, "DIR", "fail only on what has got worse since that run",
          .text = &baseline_path},
+        {"--stay-red", 0, NULL, STAY_RED_HELP, .flag = &stays_red},
         {0},
     };
     cli_start(invocation, table);
@@ -67,7 +71,8 @@ int command_merge(Invocation *invocation)
     if (opened)
         opened = outputs_open(invocation, output, &journal);
     if (opened)
-        status = write_merged(invocation, runs, baseline_path ? &baseline : NULL, &journal);
+        status =
+            write_merged(invocation, runs, baseline_path ? &baseline : NULL, stays_red, &journal);
     else
         status = cli_fail(&invocation->error, EXIT_USAGE);
     for (size_t i = 0; i < count; i++)

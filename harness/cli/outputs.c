@@ -34,21 +34,27 @@ void outputs_prune(const Invocation *invocation, size_t count, const Strings *sp
     prune_runs(reports_folder(invocation->arena, &invocation->suite), count, spared);
 }
 
+void outputs_tell_gaps(const Results *results)
+{
+    Strings gaps = results_gaps(results->arena, results);
+    for (EACH(const char *, gap, gaps.items, gaps.count))
+        fprintf(stderr, "bringup: the run is incomplete: %s\n", *gap);
+}
+
 int outputs_finish(const Results *results, const Baseline *baseline, double started, bool good,
                    Error *error)
 {
     Arena *arena = results->arena;
     Text report = {.arena = arena};
     Look look = cli_look();
-    Diff changes = baseline ? results_diff(arena, baseline->results, results,
-                                           (DiffScope){.asked = baseline->asked})
-                            : (Diff){0};
+    Diff changes = {0};
+    if (baseline)
+        changes = results_diff(arena, baseline->results, results, baseline->scope);
+    Results shown = results_shown(arena, results);
     if (good)
-        good = report_write_files(&(Report){results, .changes = baseline ? &changes : NULL},
+        good = report_write_files(&(Report){&shown, .changes = baseline ? &changes : NULL},
                                   results->folder, error);
-    terminal_report(&report, results, results->folder, &look);
-    if (results_missing(results))
-        text_format(&report, "stopped early: %zu cells did not run\n", results_missing(results));
+    terminal_report(&report, &shown, results->folder, &look);
     if (baseline) {
         text_format(&report, "\nSince %s:\n", baseline->results->folder);
         changes_text(&report, &changes, baseline->results, results);
@@ -56,9 +62,10 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
     printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - started,
            path_shown(arena, results->folder));
     fflush(stdout);
+    outputs_tell_gaps(results);
     if (!good)
         return cli_fail(error, EXIT_TROUBLE);
-    return baseline ? diff_exit_status(&changes, baseline->strict) : results_exit_status(results);
+    return baseline ? diff_exit_status(&changes) : results_exit_status(results);
 }
 
 CellOptions cli_cell_options(const Invocation *invocation, const char *folder, double timeout)

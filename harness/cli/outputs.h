@@ -3,12 +3,14 @@
 #define CLI_OUTPUTS_H
 
 #include "cli/cli.h"
+#include "results/diff.h"
 #include "results/journal.h"
-#include "results/scope.h"
 #include "run/about.h"
 #include "run/cell.h"
 
 enum { JOB_LIMIT = 256 };
+
+#define STAY_RED_HELP "with --baseline: go on failing until a regression is mended or listed"
 
 // Opens `folder`, or if that is NULL a new dated one.
 bool outputs_open(Invocation *invocation, const char *folder, Journal *journal);
@@ -20,9 +22,10 @@ void outputs_prune(const Invocation *invocation, size_t count, const Strings *sp
 
 typedef struct {
     const Results *results;
-    const Scope *asked; // as in DiffScope
-    bool strict;        // a new cell that fails is a failure
+    DiffScope scope;
 } Baseline;
+
+void outputs_tell_gaps(const Results *results); // on standard error
 
 // Writes the reports and prints one, with `error` unless all was `good`. Returns the exit status,
 // which a `baseline` (may be NULL) decides.

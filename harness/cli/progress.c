@@ -20,15 +20,17 @@ static void draw(Arena *arena, ProgressLine *progress)
 void progress_observe(const ResultEntry *result, void *context)
 {
     ProgressLine *progress = context;
+    if (result && result->is_summed)
+        return;
     Arena scratch = {0};
     bool unexpected = result && status_is_unexpected(result->status);
-    if (result && !result->is_inner)
+    if (result && !result->is_part)
         progress->ended++;
     if (unexpected)
         progress->unexpected++;
     if (progress->look.symbols && (unexpected || clock_now() - progress->drawn > 0.05)) {
         draw(&scratch, progress);
-    } else if (!progress->look.symbols && result && (!result->is_inner || unexpected)) {
+    } else if (!progress->look.symbols && result && (!result->is_part || unexpected)) {
         Text line = {.arena = &scratch};
         terminal_heading(&line, result, &progress->look);
         printf("%s%s%s\n", line.bytes, *result->reason ? "  " : "",

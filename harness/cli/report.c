@@ -64,7 +64,8 @@ static bool read_or_warn(Arena *arena, const char *path, Results *run)
 // Fills in the history from its newest end.
 static void read_past(Arena *arena, const Night *list, size_t count, Nights *nights)
 {
-    Matrix matrix = matrix_make(arena, &nights->shown);
+    Results shown = results_shown(arena, &nights->shown);
+    Matrix matrix = matrix_make(arena, &shown);
     PastRun *oldest = (PastRun *)arena_alloc(arena, (count + 1) * sizeof *oldest) + count;
     while (count--) {
         Arena scratch = {0};
@@ -72,7 +73,7 @@ static void read_past(Arena *arena, const Night *list, size_t count, Nights *nig
         bool is_previous = !nights->previous.about;
         Results *run = is_previous ? &nights->previous : &passing;
         if (read_or_warn(is_previous ? arena : &scratch, list[count].path, run)) {
-            *--oldest = history_summarise(arena, &nights->shown, &matrix, run);
+            *--oldest = history_summarise(arena, &shown, &matrix, run);
             nights->past_count++;
         }
         results_free(&passing);
@@ -100,7 +101,8 @@ static int write_report(Invocation *invocation, const Nights *nights, const Resu
 {
     Arena *arena = invocation->arena;
     const Results *newest = &nights->shown;
-    Report report = {newest, nights->past, nights->past_count, NULL};
+    Results shown = results_shown(arena, newest);
+    Report report = {&shown, nights->past, nights->past_count, NULL};
     Diff changes;
     if (baseline->about) {
         changes = results_diff(arena, baseline, newest, (DiffScope){0});

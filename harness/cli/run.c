@@ -1,11 +1,14 @@
 #include "run/run.h"
 #include "base/clock.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "base/system.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
+#include "diagnose/diagnose.h"
 #include "results/read.h"
+#include "results/scope.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +18,7 @@ enum { SHARD_LIMIT = 100000 };
 typedef struct {
     const char *output, *shard, *baseline_folder, *revision;
     double jobs, timeout, cache_size, repeat, keep_runs;
-    bool keep, no_evidence, no_cache, confirm, resume, rerun_failed;
+    bool keep, no_evidence, no_cache, confirm, resume, rerun_failed, stays_red;
     bool extends_command;      // as in Run
     const char *baseline_path; // as in Run
     Results baseline, earlier;
@@ -31,8 +34,9 @@ static void add_options(Invocation *invocation, RunFlags *flags)
         {"--timeout", 0, "S", "seconds a cell, before the target's scale (default: 30)",
          .number = &flags->timeout},
         {"--shard", 0, "K/N", "run the Kth of N parts", .text = &flags->shard},
-        {"--baseline", 0, "DIR", "fail only on what regressed or was lost since that run",
+        {"--baseline", 0, "DIR", "fail only on what has got worse since that run",
          .text = &flags->baseline_folder},
+        {"--stay-red", 0, NULL, STAY_RED_HELP, .flag = &flags->stays_red},
         {"--revision", 0, "REV", "record the commit that is being tested",
          .text = &flags->revision},
         {"--resume", 0, NULL, "finish the run in -o DIR, or the latest", .flag = &flags->resume},
@@ -50,8 +54,7 @@ static void add_options(Invocation *invocation, RunFlags *flags)
         {"--no-cache", 0, NULL, "build everything afresh", .flag = &flags->no_cache},
         {"--cache-size", 0, "MIB", "the most that the build cache keeps (default: 1024)",
          .number = &flags->cache_size},
-        {"--strict", 0, NULL,
-         "fail on an undeclared feature, on what is not set up, and on a new failure",
+        {"--strict", 0, NULL, "fail on any undeclared feature, and on anything that is not set up",
          .flag = &invocation->selection.strict},
         {0},
     };
@@ -170,41 +173,6 @@ static bool prepare(Invocation *invocation, RunFlags *flags, Plan *plan)
     return true;
 }
 
-static bool every_target_ran(const Plan *plan)
-{
-    bool good = true;
-    for (size_t i = 0; i < plan->lane_count; i++) {
-        size_t first = 0, at = 0;
-        while (plan->lanes[first]->target != plan->lanes[i]->target)
-            first++;
-        while (at < plan->lane_count && (plan->lanes[at]->target != plan->lanes[i]->target ||
-                                         plan->lanes[at]->unavailable || plan->lanes[at]->trouble))
-            at++;
-        if (first == i && at == plan->lane_count) {
-            fprintf(stderr, "bringup: --strict: %s could not run at all\n",
-                    plan->lanes[i]->target->name);
-            good = false;
-        }
-    }
-    return good;
-}
-
-// A runtime that a target cannot have at all is no fault of this machine's.
-static bool every_lane_was_ready(const Plan *plan)
-{
-    bool good = true;
-    for (size_t i = 0; i < plan->lane_count; i++) {
-        const Lane *lane = plan->lanes[i];
-        const char *why = lane->needs_setup ? lane->unavailable : lane->trouble;
-        if (why) {
-            fprintf(stderr, "bringup: --strict: %s is not set up on %s: %s\n", lane->label,
-                    lane->target->name, why);
-            good = false;
-        }
-    }
-    return good;
-}
-
 static void prune(const Invocation *invocation, const RunFlags *flags, const Journal *journal)
 {
     Arena *arena = invocation->arena;
@@ -227,7 +195,10 @@ static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, J
                          .observe = progress_observe,
                          .context = &progress};
     schedule.cell.keep = flags->keep;
-    schedule.cell.no_evidence = flags->no_evidence;
+    Laboratory laboratory = {&invocation->suite, &selection->lane,
+                             path_join(invocation->arena, journal->folder, "cells/.alike")};
+    schedule.cell.diagnose = flags->no_evidence ? diagnose_builds : diagnose;
+    schedule.cell.laboratory = &laboratory;
     schedule.cell.repeat = (size_t)flags->repeat;
     Run run = {&invocation->suite,
                selection,
@@ -239,27 +210,29 @@ static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, J
                .confirm = flags->confirm,
                .revision = flags->revision,
                .baseline = flags->baseline_folder ? &flags->baseline : NULL,
+               .stays_red = flags->stays_red && flags->baseline_folder,
                .baseline_path = flags->baseline_path,
                .earlier = flags->earlier.about ? &flags->earlier : NULL,
                .rerun_failed = flags->rerun_failed,
                .extends_command = flags->extends_command};
     Results results;
+    remove_tree(laboratory.folder);
     bool good = run_all(&run, journal, &results, &invocation->error);
+    remove_tree(laboratory.folder);
     if (!good)
         error_append(&invocation->error, "; once that is put right, --resume finishes the run");
     progress_end(&progress);
     Selection before = selection_of(invocation->arena, &flags->baseline);
-    Baseline baseline = {&flags->baseline, &(Scope){&before, selection}, selection->strict};
+    Baseline baseline = {&flags->baseline,
+                         {.leaves_out = scope_leaves_out, .context = &(Scope){&before, selection}}};
     int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL,
                                 progress.started, good, &invocation->error);
+    if (good && selection->strict && json_object_get(results.about, "unmet"))
+        status = EXIT_UNEXPECTED;
     results_free(&results);
     if (flags->keep_runs && good && !signals_interrupted())
         prune(invocation, flags, journal);
-    if (!selection->strict)
-        return status;
-    bool all_ran = every_target_ran(plan);
-    bool all_ready = every_lane_was_ready(plan);
-    return !(all_ran && all_ready) && !status ? EXIT_UNEXPECTED : status;
+    return status;
 }
 
 int command_run(Invocation *invocation)

@@ -100,7 +100,6 @@ static bool sweep_lane(const SweepCommand *command, Lane *lane, Journal *journal
                    .shrink = !command->no_shrink,
                    .cell = cli_cell_options(invocation, journal->folder, 0),
                    .announce = cli_announce};
-    sweep.cell.no_evidence = true;
     if (!command->no_cache)
         cache_enable(invocation->arena, lane, journal->folder);
     bool good = command->make_generator(command, lane, &sweep, &invocation->error);

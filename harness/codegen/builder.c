@@ -74,7 +74,7 @@ Rows rows_drawn(Builder *builder, const Type *types, size_t width, size_t count,
 static Rows choose_rows(Arena *arena, const Language *language, const Program *program)
 {
     const Rows *rows = &program->rows;
-    Expectation *answers = arena_alloc(arena, rows->count * sizeof *answers);
+    Yield *answers = arena_alloc(arena, rows->count * sizeof *answers);
     size_t *order = NULL, count = 0, exceptions = 0, seen = 0;
     for (size_t i = 0; i < rows->count; i++) {
         answers[i] = oracle_ask(language, program, i, NULL);

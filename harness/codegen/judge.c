@@ -10,19 +10,19 @@
 enum { EXPRESSION_LIMIT = 200 };
 
 // Returns what follows it; NULL if there is none.
-static const char *take_result(const char *at, Expectation *result)
+static const char *take_result(const char *at, Yield *result)
 {
     at = skip_space(at);
     if (*at == 'x') {
-        *result = (Expectation){.gives = GIVES_EXCEPTION};
+        *result = (Yield){.gives = GIVES_EXCEPTION};
         return at + 1;
     }
     char *end;
-    *result = (Expectation){GIVES_VALUE, strtoull(at, &end, 16)};
+    *result = (Yield){GIVES_VALUE, strtoull(at, &end, 16)};
     return end == at ? NULL : end;
 }
 
-static bool is_right(Type type, Expectation expected, Expectation received)
+static bool is_right(Type type, Yield expected, Yield received)
 {
     if (expected.gives != received.gives)
         return false;
@@ -31,11 +31,10 @@ static bool is_right(Type type, Expectation expected, Expectation received)
 
 // Keeps the first wrong result of each row in `wrong`, where the others are GIVES_NOTHING. False if
 // the line does not have a result for each row.
-static bool compare_line(const Program *program, const Expectation *right, const char *line,
-                         Expectation *wrong)
+static bool compare_line(const Program *program, const Yield *right, const char *line, Yield *wrong)
 {
     for (size_t row = 0; row < program->rows.count; row++) {
-        Expectation received;
+        Yield received;
         line = take_result(line, &received);
         if (!line)
             return false;
@@ -47,7 +46,7 @@ static bool compare_line(const Program *program, const Expectation *right, const
 }
 
 static Answer answer_of_wrong(Arena *arena, const Language *language, const Program *program,
-                              const Expectation *wrong)
+                              const Yield *wrong)
 {
     Answer answer = {CHECK_HOLDS, .values = program->rows.count};
     Text record = {.arena = arena};
@@ -93,7 +92,7 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
                      const Strings *lines, int status)
 {
     size_t count = program->rows.count, whole = 0, torn = 0;
-    Expectation *right = arena_alloc(arena, 2 * count * sizeof *right), *wrong = right + count;
+    Yield *right = arena_alloc(arena, 2 * count * sizeof *right), *wrong = right + count;
     for (size_t row = 0; row < count; row++) {
         right[row] = oracle_ask(language, program, row, NULL);
         wrong[row].gives = GIVES_NOTHING;
@@ -172,7 +171,7 @@ const char *describe_operands(Arena *arena, const Language *language, const Prog
     return text.bytes;
 }
 
-const char *describe_result(Arena *arena, const Program *program, Expectation result)
+const char *describe_result(Arena *arena, const Program *program, Yield result)
 {
     return result.gives == GIVES_EXCEPTION
                ? "an exception"
@@ -205,7 +204,7 @@ const char *right_line_pattern(Arena *arena, const Language *language, const Pro
     Text text = {.arena = arena};
     text_add(&text, "r");
     for (size_t row = 0; row < program->rows.count; row++) {
-        Expectation right = oracle_ask(language, program, row, NULL);
+        Yield right = oracle_ask(language, program, row, NULL);
         if (right.gives == GIVES_EXCEPTION)
             text_add(&text, " x");
         else if (bits_are_nan(type, right.bits))

@@ -9,7 +9,7 @@
 
 typedef struct {
     size_t row;
-    Expectation received;
+    Yield received;
 } WrongValue;
 
 typedef struct {
@@ -27,7 +27,7 @@ WrongValues wrong_values(Arena *arena, const Answer *answer); // one a row
 const char *describe_program(Arena *arena, const Language *language, const Program *program);
 const char *describe_operands(Arena *arena, const Language *language, const Program *program,
                               size_t row);
-const char *describe_result(Arena *arena, const Program *program, Expectation result);
+const char *describe_result(Arena *arena, const Program *program, Yield result);
 
 // "with OPERANDS: expected VALUE, received VALUE"
 const char *describe_wrong_value(Arena *arena, const Language *language, const Program *program,

@@ -149,7 +149,7 @@ static bool take_part(Reader *reader, size_t heading)
     if (!check_keys(reader, heading, "text", "text"))
         return false;
     *APPEND(reader->arena, language->parts, language->part_count) =
-        (Part){reader->ini.entries[heading].argument, template_under(reader, heading, "text")};
+        (Fragment){reader->ini.entries[heading].argument, template_under(reader, heading, "text")};
     return true;
 }
 

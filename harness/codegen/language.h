@@ -20,7 +20,7 @@ typedef struct {
 // A definition that goes into a program only if that uses its name.
 typedef struct {
     const char *name, *text;
-} Part;
+} Fragment;
 
 // A fault that a release of the runtime is known to have on this lane.
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct Language {
     json_t *templates; // by "SECTION KEY"
     Place *places;
     size_t place_count;
-    Part *parts;
+    Fragment *parts;
     size_t part_count;
     KnownFault *known;
     size_t known_count;

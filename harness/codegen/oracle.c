@@ -293,8 +293,8 @@ static void execute(Machine *machine, Frame *frame, const Node *node)
     }
 }
 
-Expectation oracle_ask(const Language *language, const Program *program, size_t row,
-                       const Observer *observer)
+Yield oracle_ask(const Language *language, const Program *program, size_t row,
+                 const Observer *observer)
 {
     const Node *entry = program_entry(program);
     Machine machine = {.language = language, .root = program->root, .observer = observer};
@@ -305,9 +305,8 @@ Expectation oracle_ask(const Language *language, const Program *program, size_t 
     Value result = call(&machine, entry, arguments);
     arena_free(&machine.arena);
     if (machine.flow == FLOW_THROW)
-        return (Expectation){.gives =
-                                 language->reports_exceptions ? GIVES_EXCEPTION : GIVES_NOTHING};
-    return (Expectation){machine.flow == FLOW_ON ? GIVES_VALUE : GIVES_NOTHING, result.bits};
+        return (Yield){.gives = language->reports_exceptions ? GIVES_EXCEPTION : GIVES_NOTHING};
+    return (Yield){machine.flow == FLOW_ON ? GIVES_VALUE : GIVES_NOTHING, result.bits};
 }
 
 void oracle_keep_defined_rows(Arena *arena, const Language *language, Program *program)

@@ -11,7 +11,7 @@ enum { MEMORY_REACH = 1 << 20 };
 typedef struct {
     Gives gives;
     Bits bits;
-} Expectation;
+} Yield;
 
 // Told of each operation and condition as it is carried out.
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
 
 // It gives nothing if any step does, if it reads what it has not written, or if it runs too long.
 // `observer` may be NULL.
-Expectation oracle_ask(const Language *language, const Program *program, size_t row,
-                       const Observer *observer);
+Yield oracle_ask(const Language *language, const Program *program, size_t row,
+                 const Observer *observer);
 
 // Leaves out the rows for which it gives nothing.
 void oracle_keep_defined_rows(Arena *arena, const Language *language, Program *program);

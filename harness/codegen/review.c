@@ -105,7 +105,7 @@ static bool run_and_review(Batches *batches, const CodegenRequest *request, Revi
     }
     *review = conclude(&reviewer, batches->lane, request, checks.count);
     if (!review->wrong)
-        review->wrong = batches->breach.reason;
+        review->wrong = batches->breach.verdict.reason;
     return true;
 }
 

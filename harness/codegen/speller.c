@@ -336,7 +336,7 @@ static const char *parts_used_by(Arena *arena, const Language *language, const c
 {
     const char *parts = "";
     for (size_t i = language->part_count; i--;) {
-        const Part *part = &language->parts[i];
+        const Fragment *part = &language->parts[i];
         if (uses(text, part->name) || uses(parts, part->name))
             parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
     }

@@ -13,7 +13,7 @@ enum { PATIENCE = 120 };
 // The programs in platform/facts, and what became of each on each lane.
 typedef struct {
     Plan plan;
-    Verdict *verdicts; // beside the plan's cells
+    Result *results; // beside the plan's cells
 } Survey;
 
 static const Verdict *verdict_of(const Survey *survey, const Lane *lane, const char *program)
@@ -21,7 +21,7 @@ static const Verdict *verdict_of(const Survey *survey, const Lane *lane, const c
     for (size_t i = 0; i < survey->plan.cell_count; i++) {
         const Cell *cell = &survey->plan.cells[i];
         if (cell->lane == lane && equal(path_name(cell->subject->name), program))
-            return &survey->verdicts[i];
+            return &survey->results[i].verdict;
     }
     return NULL;
 }
@@ -70,14 +70,13 @@ static bool run_programs(const Suite *suite, const Selection *selection, Announc
         if (lane->route->runs_programs && lane->unavailable)
             return fail(error, "%s: %s", lane->target->name, lane->unavailable);
     }
-    CellOptions options = {folder_make_temporary(suite->arena, error), PATIENCE,
-                           .no_evidence = true};
+    CellOptions options = {folder_make_temporary(suite->arena, error), .timeout = PATIENCE};
     if (!options.folder)
         return false;
     system_adopt_orphans();
     Readiness readiness = lanes_ready(suite, &selection->lane, plan, options.folder, announce);
-    survey->verdicts = cells_run_isolated(suite->arena, plan->cells, plan->cell_count, &options,
-                                          (size_t)system_processors());
+    survey->results = cells_run_isolated(suite->arena, plan->cells, plan->cell_count, &options,
+                                         (size_t)system_processors());
     lanes_release(&readiness);
     system_kill_children();
     remove_tree(options.folder);

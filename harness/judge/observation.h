@@ -39,6 +39,9 @@ typedef struct {
     const char *account; // a sentence, for a breach and for "could not tell"
 } Watch;
 
+// Keeps the worse of the two, where one watcher has watched several things.
+void watch_add(Watch *watch, Watch more);
+
 // Each of these can keep steps that ended well from being a PASS.
 typedef enum {
     WATCHER_PROTOCOL, // are all the parts accounted for?
@@ -50,13 +53,12 @@ typedef enum {
 
 typedef struct {
     Fate fate;
-    const char *reason; // NULL if the steps passed
-    Excuse excuse;      // if they were skipped
-    Failure failure;    // if they failed; the rest of this group too
-    const char *step;   // the command that failed, as written; or NULL
-    size_t step_number; // its place in the script, from 0
-    int exit_status;    // 0 unless that step exited
-    bool is_hard_error; // the test itself says that no list of expected failures applies
+    const char *reason;   // NULL if the steps passed
+    Excuse excuse;        // if they were skipped
+    const char *step;     // the last command that was reached, as written; or NULL
+    Failure failure;      // if they failed; the rest of this group too
+    int exit_status;      // 0 unless that step exited
+    bool is_hard_error;   // the test itself says that no list of expected failures applies
     const char *expected; // why the step itself, by a note, expects this failure; or NULL
 
     const char *output; // printable; NULL if nothing ran

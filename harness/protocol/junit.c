@@ -67,26 +67,25 @@ static const char *test_name(Arena *arena, const char *tag, const char *end)
     return class && *class ? format(arena, "%s.%s", class, name) : name;
 }
 
-static void take_verdict(Arena *arena, const char *tag, const char *end, Status status,
-                         InnerTest *test)
+static void take_verdict(Arena *arena, const char *tag, const char *end, Fate fate, Part *test)
 {
     const char *message = attribute(arena, tag, end, "message"), *text = "";
     if (end[-2] != '/' && starts_with(end, "<![CDATA[") && skip_markup(end))
         text = decoded(arena, end + strlen("<![CDATA["), skip_markup(end) - strlen("]]>"));
     else if (end[-2] != '/')
         text = decoded(arena, end, end + strcspn(end, "<"));
-    if (test->status == STATUS_FAIL)
+    if (test->fate == FATE_FAILED)
         return;
     if (!message || !*message)
         message = *skip_space(text) ? skip_space(text) : "the driver gave no reason";
-    *test = (InnerTest){test->name, status, first_line(arena, message),
-                        status == STATUS_FAIL ? text : NULL};
+    *test = (Part){test->name, fate, .reason = first_line(arena, message),
+                   .output = fate == FATE_FAILED ? text : NULL};
 }
 
 TestOutcomes junit_read(Arena *arena, const char *xml)
 {
     TestOutcomes outcomes = {0};
-    InnerTest *open = NULL;
+    Part *open = NULL;
     int depth = 0;
     bool has_suite = false;
     for (const char *at = xml, *end; (at = strchr(at, '<')) && (end = skip_markup(at)); at = end) {
@@ -97,19 +96,19 @@ TestOutcomes junit_read(Arena *arena, const char *xml)
             has_suite = true;
         if (is_tag(at, "testcase")) {
             open = APPEND(arena, outcomes.tests, outcomes.count);
-            open->name = test_name(arena, at, end);
+            *open = (Part){test_name(arena, at, end), .fate = FATE_PASSED};
         } else if (open && (is_tag(at, "failure") || is_tag(at, "error"))) {
-            take_verdict(arena, at, end, STATUS_FAIL, open);
+            take_verdict(arena, at, end, FATE_FAILED, open);
         } else if (open && is_tag(at, "skipped")) {
-            take_verdict(arena, at, end, STATUS_UNSUPPORTED, open);
+            take_verdict(arena, at, end, FATE_SKIPPED, open);
         } else if (is_tag(at, "failure") || is_tag(at, "error")) {
             outcomes.problem = "the driver's XML has a failure outside any test";
         }
         if (is_tag(at, "/testcase") || (is_tag(at, "testcase") && is_empty))
             open = NULL;
     }
-    if (open && open->status == STATUS_PASS) {
-        open->status = STATUS_BLOCKED;
+    if (open && open->fate == FATE_PASSED) {
+        open->fate = FATE_UNREACHED;
         outcomes.in_flight = open->name;
     }
     if (depth)

@@ -16,13 +16,13 @@ static const char *name_at(Arena *arena, const char *at)
     return copy_bytes(arena, at, length);
 }
 
-static InnerTest *find_or_add(Arena *arena, TestOutcomes *outcomes, const char *name)
+static Part *find_or_add(Arena *arena, TestOutcomes *outcomes, const char *name)
 {
-    for (EACH(InnerTest, test, outcomes->tests, outcomes->count))
+    for (EACH(Part, test, outcomes->tests, outcomes->count))
         if (equal(test->name, name))
             return test;
-    InnerTest *test = APPEND(arena, outcomes->tests, outcomes->count);
-    test->name = name;
+    Part *test = APPEND(arena, outcomes->tests, outcomes->count);
+    *test = (Part){name, .fate = FATE_PASSED};
     return test;
 }
 
@@ -39,9 +39,9 @@ static void list_tests(Arena *arena, const char *assembly, size_t size, TestOutc
 static void block_the_rest(Arena *arena, const char *last_named, TestOutcomes *outcomes)
 {
     outcomes->problem = "Mono stopped before its overall results";
-    for (EACH(InnerTest, test, outcomes->tests, outcomes->count)) {
-        if (test->status == STATUS_PASS || equal(test->name, last_named))
-            test->status = STATUS_BLOCKED;
+    for (EACH(Part, test, outcomes->tests, outcomes->count)) {
+        if (test->fate == FATE_PASSED || equal(test->name, last_named))
+            test->fate = FATE_UNREACHED;
         if (equal(test->name, last_named))
             outcomes->in_flight = copy(arena, last_named);
     }
@@ -62,10 +62,10 @@ TestOutcomes mono_regression_read(Arena *arena, const char *output, const char *
             options = strstr(line, "opts=") ? strstr(line, "opts=") : "";
             last_named = NULL;
         } else if (named && strstr(line, "Test '") && strstr(line, "' failed ")) {
-            InnerTest *test = find_or_add(arena, &outcomes, name_at(arena, named));
-            if (test->status != STATUS_FAIL)
-                *test = (InnerTest){test->name, STATUS_FAIL,
-                                    .reason = format(arena, "%s With %s", line, options)};
+            Part *test = find_or_add(arena, &outcomes, name_at(arena, named));
+            if (test->fate != FATE_FAILED)
+                *test = (Part){test->name, FATE_FAILED,
+                               .reason = format(arena, "%s With %s", line, options)};
         } else if (starts_with(line, "Results: total tests: ")) {
             if (strtoul(line + strlen("Results: total tests: "), NULL, 10) < listed)
                 outcomes.problem = "Mono ran fewer tests than the assembly has";

@@ -14,7 +14,7 @@ typedef struct {
     Text printed; // since it started
 } Reader;
 
-static InnerTest *last_test(Reader *reader)
+static Part *last_test(Reader *reader)
 {
     return &reader->outcomes.tests[reader->outcomes.count - 1];
 }
@@ -24,28 +24,28 @@ static void close_test(Reader *reader, bool has_gone_on)
 {
     if (!reader->is_open)
         return;
-    InnerTest *test = last_test(reader);
+    Part *test = last_test(reader);
     reader->is_open = false;
-    if (test->status == STATUS_BLOCKED && !has_gone_on)
+    if (test->fate == FATE_UNREACHED && !has_gone_on)
         reader->outcomes.in_flight = test->name;
-    else if (test->status == STATUS_BLOCKED && reader->expressions[EVENT_PASSES])
-        *test = (InnerTest){test->name, STATUS_FAIL,
-                            .reason = "it started, and the driver gave no verdict"};
-    else if (test->status == STATUS_BLOCKED)
-        test->status = STATUS_PASS;
-    if (test->status == STATUS_FAIL && reader->printed.size)
+    else if (test->fate == FATE_UNREACHED && reader->expressions[EVENT_PASSES])
+        *test =
+            (Part){test->name, FATE_FAILED, .reason = "it started, and the driver gave no verdict"};
+    else if (test->fate == FATE_UNREACHED)
+        test->fate = FATE_PASSED;
+    if (test->fate == FATE_FAILED && reader->printed.size)
         test->output = copy(reader->arena, text_string(&reader->printed));
     reader->printed.size = 0;
 }
 
 static void take_event(Reader *reader, Event event, const char *name, const char *line)
 {
-    static const Status statuses[] = {STATUS_FAIL, STATUS_UNSUPPORTED, STATUS_PASS, STATUS_BLOCKED};
+    static const Fate fates[] = {FATE_FAILED, FATE_SKIPPED, FATE_PASSED, FATE_UNREACHED};
     if (name &&
         (event == EVENT_STARTS || !reader->is_open || !equal(name, last_test(reader)->name))) {
         close_test(reader, true);
         *APPEND(reader->arena, reader->outcomes.tests, reader->outcomes.count) =
-            (InnerTest){name, .status = STATUS_BLOCKED};
+            (Part){name, .fate = FATE_UNREACHED};
         reader->is_open = true;
     }
     if (!reader->is_open) {
@@ -53,10 +53,10 @@ static void take_event(Reader *reader, Event event, const char *name, const char
             reader->outcomes.problem = line;
         return;
     }
-    InnerTest *test = last_test(reader);
-    if (test->status == STATUS_FAIL)
+    Part *test = last_test(reader);
+    if (test->fate == FATE_FAILED)
         return;
-    test->status = statuses[event];
+    test->fate = fates[event];
     // Where the pattern is only a sign of failure, the line before it is the message.
     if (event == EVENT_FAILS && !name && reader->printed.size)
         line = first_line(reader->arena, text_string(&reader->printed));
@@ -99,5 +99,6 @@ TestOutcomes patterns_read(Arena *arena, const char *output, LinePatterns patter
     if (!reader.outcomes.count && !reader.outcomes.problem)
         reader.outcomes.problem =
             "no line that it printed names a test; check the suite's patterns";
+    reader.outcomes.has_no_end_mark = true;
     return reader.outcomes;
 }

@@ -3,21 +3,15 @@
 #define PROTOCOL_PROTOCOL_H
 
 #include "base/text.h"
-#include "results/status.h"
+#include "judge/observation.h"
 
 typedef struct {
-    const char *name;
-    Status status;      // STATUS_BLOCKED if the program ended before it had a verdict
-    const char *reason; // NULL for a pass
-    const char *output; // what was printed about it; or NULL
-} InnerTest;
-
-typedef struct {
-    InnerTest *tests;
+    Part *tests;
     size_t count;
-    const char *in_flight; // the BLOCKED test that was running when the output ended; or NULL
+    const char *in_flight; // the unreached test that was running when the output ended; or NULL
     const char *skipped;   // why the whole file was; or NULL
     const char *problem;   // what is wrong with the file as a whole; or NULL
+    bool has_no_end_mark;  // as in Observation
 } TestOutcomes;
 
 // Whether the output of a program that was not said to speak TAP does so all the same.

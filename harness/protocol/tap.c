@@ -81,21 +81,21 @@ static const char *directive(const char *line, const char *word)
     return NULL;
 }
 
-static Status status_of(const char *line)
+static Fate fate_of(const char *line)
 {
     bool is_ok = *line == 'o';
-    if (directive(line, "todo"))
-        return is_ok ? STATUS_PASS : STATUS_XFAIL;
+    if (directive(line, "todo") && is_ok)
+        return FATE_PASSED;
     if (!is_ok)
-        return STATUS_FAIL;
-    return directive(line, "skip") ? STATUS_UNSUPPORTED : STATUS_PASS;
+        return FATE_FAILED;
+    return directive(line, "skip") ? FATE_SKIPPED : FATE_PASSED;
 }
 
 static void attach_comments(Reader *reader)
 {
     TestOutcomes *outcomes = &reader->outcomes;
-    InnerTest *last = outcomes->count ? &outcomes->tests[outcomes->count - 1] : NULL;
-    if (last && last->status == STATUS_FAIL && reader->comments.size)
+    Part *last = outcomes->count ? &outcomes->tests[outcomes->count - 1] : NULL;
+    if (last && last->fate == FATE_FAILED && reader->comments.size)
         last->output = copy(reader->arena, text_string(&reader->comments));
     reader->comments.size = 0;
 }
@@ -106,8 +106,8 @@ static void excuse_subtests(Reader *reader, const char *name)
     const char *prefix = format(reader->arena, "%s.", name);
     for (size_t i = reader->outcomes.count;
          i-- && starts_with(reader->outcomes.tests[i].name, prefix);)
-        if (reader->outcomes.tests[i].status == STATUS_FAIL)
-            reader->outcomes.tests[i].status = STATUS_XFAIL;
+        if (reader->outcomes.tests[i].fate == FATE_FAILED)
+            reader->outcomes.tests[i].expected = "TODO";
 }
 
 static void take_test(Reader *reader, size_t depth, const char *line)
@@ -119,10 +119,12 @@ static void take_test(Reader *reader, size_t depth, const char *line)
         note_problem(reader, format(reader->arena, "test %lu came where test %zu was due",
                                     strtoul(rest, NULL, 10), number));
     attach_comments(reader);
-    InnerTest test = {name_of(reader, depth, number), .status = status_of(line)};
-    if (test.status != STATUS_PASS)
+    Part test = {name_of(reader, depth, number), .fate = fate_of(line)};
+    if (test.fate != FATE_PASSED)
         test.reason = copy(reader->arena, line);
-    if (test.status == STATUS_XFAIL)
+    if (test.fate == FATE_FAILED && directive(line, "todo"))
+        test.expected = "TODO";
+    if (test.expected)
         excuse_subtests(reader, test.name);
     *APPEND(reader->arena, reader->outcomes.tests, reader->outcomes.count) = test;
     for (size_t i = depth + 1; i < DEPTH_LIMIT; i++)
@@ -169,7 +171,7 @@ static void add_unreached(Reader *reader, bool ended_well)
          number++) {
         const char *name = name_of(reader, 0, number);
         *APPEND(reader->arena, outcomes->tests, outcomes->count) =
-            (InnerTest){name, .status = STATUS_BLOCKED};
+            (Part){name, .fate = FATE_UNREACHED};
         if (number == top->seen + 1)
             outcomes->in_flight = name;
     }
@@ -190,6 +192,7 @@ TestOutcomes tap_read(Arena *arena, const char *output, bool ended_well, bool ne
                                      top->seen));
     if (top->planned < 0 && needs_plan)
         note_problem(&reader, "it printed no plan, such as 1..5");
+    reader.outcomes.has_no_end_mark = top->planned < 0;
     add_unreached(&reader, ended_well);
     return reader.outcomes;
 }

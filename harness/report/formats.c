@@ -62,7 +62,8 @@ Sheet sheet_make(Arena *arena, const Report *report)
     sheet.summaries = arena_alloc(arena, (sheet.matrix.column_count + 1) * sizeof(Summary));
     for (size_t i = 0; i < sheet.matrix.column_count; i++)
         sheet.summaries[i] = summary_make(arena, shown, &sheet.matrix, i, sheet.rungs[i]);
-    sheet.missing = results_missing(shown);
+    Strings gaps = results_gaps(arena, shown);
+    sheet.gaps = gaps.count ? strings_join(arena, &gaps, "; ") : NULL;
     return sheet;
 }
 
@@ -138,16 +139,16 @@ const char *cell_story(Arena *arena, const Result *result)
 {
     Text story = {.arena = arena};
     const Verdict *verdict = &result->verdict;
-    const Cause *cause = &verdict->explanation.cause;
+    const Cause *cause = &result->explanation.cause;
     add_line(&story, "cause", cause->summary);
     add_line(&story, "how sure", certainty_meaning(cause->certainty));
     for (size_t i = 0; i < cause->evidence.count && i < 8; i++)
         add_line(&story, "evidence", cause->evidence.items[i]);
     add_line(&story, "fix", cause->fix);
-    for (EACH(const Suspect, suspect, verdict->explanation.suspects,
-              verdict->explanation.suspect_count))
+    for (EACH(const Suspect, suspect, result->explanation.suspects,
+              result->explanation.suspect_count))
         add_line(&story, "suspect", suspect_words(arena, suspect));
-    add_line(&story, "tried", experiments_words(arena, &verdict->explanation));
+    add_line(&story, "tried", experiments_words(arena, &result->explanation));
     add_line(&story, "step", verdict->step);
     add_line(&story, "repeat", result->repeat);
     if (verdict->output && *verdict->output)

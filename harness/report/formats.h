@@ -17,7 +17,7 @@ typedef struct {
     Matrix matrix;
     Rung *rungs;        // the first broken one of each column
     Summary *summaries; // of each column
-    size_t missing;     // cells that were planned and have no result
+    const char *gaps;   // what the run was to do and did not; or NULL
 } Sheet;
 
 Sheet sheet_make(Arena *arena, const Report *report);

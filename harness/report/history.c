@@ -18,7 +18,7 @@ PastRun history_summarise(Arena *arena, const Results *shown, const Matrix *matr
         long *passes = &past.passes[matrix_column_of(matrix, cell)];
         if (*passes < 0)
             *passes = 0;
-        if (cell->status == STATUS_PASS)
+        if (cell->status == STATUS_PASS && !cell->is_summed)
             ++*passes;
     }
     return past;

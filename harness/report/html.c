@@ -24,7 +24,7 @@ static void put_json(FILE *out, const char *before, json_t *value)
 static json_t *pack_run(const Sheet *sheet)
 {
     static const char *const keys[] = {"bringup", "started", "command", "revision", "lanes"};
-    json_t *run = json_pack("{sI}", "missing", (json_int_t)sheet->missing);
+    json_t *run = json_pack("{ss?}", "gaps", sheet->gaps);
     for (size_t i = 0; i < COUNT(keys); i++)
         json_object_set(run, keys[i], json_object_get(sheet->shown->about, keys[i]));
     return run;
@@ -135,15 +135,17 @@ static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
     put_json(out, ",\n\"versions\":", json_texts(&diff->versions));
     put_json(out, ",\n\"warnings\":", json_texts(&diff->warnings));
     fputs(",\n\"changes\":[", out);
-    for (size_t i = 0; i < diff->count; i++) {
+    for (size_t i = 0, listed = 0; i < diff->count; i++) {
         const Change *change = &diff->changes[i];
         const ResultEntry *cell = change->after ? change->after : change->before;
+        if (cell->is_summed)
+            continue;
         const ResultEntry *shown =
             results_find(sheet->shown, cell->name, cell->target, cell->runtime);
         json_t *where =
             shown ? json_integer(shown - sheet->shown->cells)
                   : json_pack("[ssss]", cell->name, cell->runtime, cell->target, cell->route->name);
-        put_json(out, i ? ",\n" : "",
+        put_json(out, listed++ ? ",\n" : "",
                  json_pack("[sso]", change_name(change->kind), change->words, where));
     }
     putc(']', out);

@@ -93,18 +93,19 @@ static void put_suite(FILE *out, const Sheet *sheet, size_t at)
 void junit_write(FILE *out, const Sheet *sheet)
 {
     Tally total = sheet->matrix.total;
-    if (sheet->missing)
+    if (sheet->gaps)
         total.of[STATUS_UNRESOLVED]++;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bringup\"", out);
     put_counts(out, &total, false);
     fputs(">\n", out);
     for (size_t i = 0; i < sheet->matrix.column_count; i++)
         put_suite(out, sheet, i);
-    if (sheet->missing)
-        fprintf(out,
-                "<testsuite name=\"run\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n"
-                "<testcase classname=\"run\" name=\"complete\">"
-                "<error message=\"%zu cells have no result\"/></testcase>\n</testsuite>\n",
-                sheet->missing);
+    if (sheet->gaps) {
+        fputs("<testsuite name=\"run\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n"
+              "<testcase classname=\"run\" name=\"complete\"><error",
+              out);
+        put_attribute(out, "message", sheet->gaps);
+        fputs("/></testcase>\n</testsuite>\n", out);
+    }
     fputs("</testsuites>\n", out);
 }

@@ -159,8 +159,8 @@ void markdown_write(FILE *out, const Sheet *sheet)
     fprintf(out, "# bringup: %s\n\nStarted %s.\n",
             shown->count ? tally_words(arena, &sheet->matrix.total) : "no cells",
             plain(arena, json_get_text(shown->about, "started", "at an unknown time")));
-    if (sheet->missing)
-        fprintf(out, "\n**The run is incomplete: %zu cells have no result.**\n", sheet->missing);
+    if (sheet->gaps)
+        fprintf(out, "\n**The run is incomplete: %s.**\n", plain(sheet->arena, sheet->gaps));
     put_summaries(out, sheet);
     if (sheet->report->changes)
         put_changes(out, arena, sheet->report->changes);

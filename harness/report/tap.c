@@ -49,11 +49,13 @@ static void put_test(FILE *out, const ResultEntry *cell, size_t number)
 
 void tap_write(FILE *out, const Sheet *sheet)
 {
-    size_t cells = sheet->shown->count, tests = sheet->missing ? cells + 1 : cells;
+    size_t cells = sheet->shown->count, tests = sheet->gaps ? cells + 1 : cells;
     fprintf(out, "TAP version 13\n1..%zu%s\n", tests, tests ? "" : " # SKIP the run has no cells");
     for (size_t i = 0; i < cells; i++)
         put_test(out, &sheet->shown->cells[i], i + 1);
-    if (sheet->missing)
-        fprintf(out, "not ok %zu - the run is incomplete: %zu cells have no result\n", tests,
-                sheet->missing);
+    if (sheet->gaps) {
+        fprintf(out, "not ok %zu - the run is incomplete: ", tests);
+        put_words(out, sheet->gaps);
+        putc('\n', out);
+    }
 }

@@ -96,14 +96,14 @@ void terminal_explanation(Text *out, const Explanation *explanation)
 void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
 {
     Result result = result_load(out->arena, entry);
-    const char *headline = result.verdict.explanation.evidence.headline;
+    const char *headline = result.explanation.evidence.headline;
     terminal_heading(out, entry, look);
     if (!headline || !starts_with(headline, entry->reason))
         text_format(out, "\n  %s", entry->reason);
     if (headline)
         text_format(out, "\n  %s", headline);
     text_add_char(out, '\n');
-    terminal_explanation(out, &result.verdict.explanation);
+    terminal_explanation(out, &result.explanation);
     add_field(out, "cure", result.finding.cure);
     add_field(out, "confirm", result.confirmation.summary);
     add_field(out, "step", result.verdict.step);
@@ -164,9 +164,6 @@ static void add_unavailable(Text *out, const Results *results)
         if (json_is_true(json_object_get(lane, "needs_setup")))
             text_format(out, "%s did not run %s: %s\n", json_get_text(lane, "target", ""),
                         json_get_text(lane, "runtime", ""), json_get_text(lane, "unavailable", ""));
-        if (json_object_get(lane, "not_audited"))
-            text_format(out, "%s ran %s without the audit: %s\n", json_get_text(lane, "target", ""),
-                        json_get_text(lane, "runtime", ""), json_get_text(lane, "not_audited", ""));
     }
 }
 
@@ -195,12 +192,11 @@ static json_t *find_groups(const Results *results)
     json_t *groups = json_object();
     for (EACH(const ResultEntry, entry, results->cells, results->count)) {
         Arena scratch = {0};
-        const char *like = entry->status == STATUS_FAIL
-                               ? result_load(&scratch, entry).verdict.explanation.like
-                               : NULL;
+        const char *like =
+            status_is_red(entry->status) ? result_load(&scratch, entry).explanation.like : NULL;
         const ResultEntry *first =
             like ? results_find(results, like, entry->target, entry->runtime) : NULL;
-        if (first && first->status == STATUS_FAIL) {
+        if (first && status_is_red(first->status)) {
             const char *key = group_key(&scratch, entry, like);
             if (!json_object_get(groups, key))
                 json_object_set_new(groups, key, json_array());

@@ -2,10 +2,10 @@
 
 #include "base/path.h"
 
-Results carried_read(Arena *arena, const Results *run)
+Results carried_read(Arena *arena, const Results *run, const char *key)
 {
     Results carried = {.arena = arena};
-    const json_t *list = json_object_get(run->about, "carried");
+    const json_t *list = json_object_get(run->about, key);
     for (size_t i = 0; i < json_array_size(list); i++) {
         Arena scratch = {0};
         // A damaged one leaves its cell with no history.
@@ -23,40 +23,77 @@ static const ResultEntry *twin_in(const Results *results, const ResultEntry *cel
 
 static bool has_verdict(const Results *results, const ResultEntry *cell)
 {
-    const ResultEntry *twin = twin_in(results, cell);
-    return twin && status_is_verdict(twin->status);
+    return result_has_verdict(twin_in(results, cell));
 }
 
-// Only what a comparison needs is kept.
-static void carry(json_t *list, const Results *run, const Results *earlier, const ResultEntry *cell)
+void carried_add(json_t *list, const Result *whole)
+{
+    Arena scratch = {0};
+    const Verdict *verdict = &whole->verdict;
+    const Cause *cause = &whole->explanation.cause;
+    Result brief = {
+        whole->name,
+        whole->target,
+        whole->runtime,
+        whole->route,
+        {verdict->status, .failure = verdict->failure, .step = verdict->step,
+         .follows_parts = verdict->follows_parts},
+        .explanation.cause = {cause->id, .certainty = cause->certainty, .symptom = cause->symptom},
+        .file = whole->file,
+        .is_summed = whole->is_summed,
+        .source = whole->source};
+    json_array_append_new(list, json_loads(result_encode(&scratch, &brief), 0, NULL));
+    arena_free(&scratch);
+}
+
+// Whether a cell that the run lacks may come back. A part has gone for good once its holder has
+// ended well without it.
+static bool may_return(const Results *run, const Results *earlier, const Results *older,
+                       const Result *result)
+{
+    Arena scratch = {0};
+    Result whole = *result;
+    if (result->file) {
+        ResultEntry wanted = {
+            .name = result->file, .target = result->target, .runtime = result->runtime};
+        const ResultEntry *now = twin_in(run, &wanted), *holder = twin_in(earlier, &wanted);
+        if (now)
+            return !status_ran_well(now->status);
+        if (!holder)
+            holder = twin_in(older, &wanted);
+        whole.source = holder ? result_load(&scratch, holder).source : NULL;
+    }
+    const char *source = result_source_path(&scratch, earlier, &whole);
+    bool may = source && is_file(source);
+    arena_free(&scratch);
+    return may;
+}
+
+static void carry(json_t *list, const Results *run, const Results *earlier, const Results *older,
+                  const ResultEntry *cell)
 {
     Arena scratch = {0};
     Result whole = result_load(&scratch, cell);
-    Result brief = {whole.name, whole.target, whole.runtime, whole.route, .source = whole.source};
-    brief.verdict.status = whole.verdict.status;
-    brief.verdict.failure = whole.verdict.failure;
-    brief.verdict.explanation.cause.symptom = whole.verdict.explanation.cause.symptom;
-    brief.verdict.explanation.cause.id = whole.verdict.explanation.cause.id;
-    const char *source = result_source_path(&scratch, earlier, &whole);
-    if (twin_in(run, cell) || (source && is_file(source)))
-        json_array_append_new(list, json_loads(result_encode(&scratch, &brief), 0, NULL));
+    if (twin_in(run, cell) || may_return(run, earlier, older, &whole))
+        carried_add(list, &whole);
     arena_free(&scratch);
 }
 
 void carried_take(Results *run, const Results *earlier)
 {
     Arena scratch = {0};
-    Results own = carried_read(&scratch, run), older = carried_read(&scratch, earlier);
+    Results own = carried_read(&scratch, run, "carried"),
+            older = carried_read(&scratch, earlier, "carried");
     json_t *list = json_array();
     for (EACH(const ResultEntry, cell, own.cells, own.count))
         if (!has_verdict(run, cell))
             json_array_append_new(list, result_as_stored(cell));
     for (EACH(const ResultEntry, cell, earlier->cells, earlier->count))
-        if (status_is_verdict(cell->status) && !has_verdict(run, cell) && !twin_in(&own, cell))
-            carry(list, run, earlier, cell);
+        if (result_has_verdict(cell) && !has_verdict(run, cell) && !twin_in(&own, cell))
+            carry(list, run, earlier, &older, cell);
     for (EACH(const ResultEntry, cell, older.cells, older.count))
         if (!has_verdict(run, cell) && !has_verdict(earlier, cell) && !twin_in(&own, cell))
-            carry(list, run, earlier, cell);
+            carry(list, run, earlier, &older, cell);
     json_object_del(run->about, "carried");
     if (json_array_size(list))
         json_object_set(run->about, "carried", list);

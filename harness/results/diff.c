@@ -1,6 +1,7 @@
 #include "results/diff.h"
 
 #include "results/carried.h"
+#include "results/migrate.h"
 
 typedef struct {
     Arena *arena;
@@ -11,35 +12,25 @@ typedef struct {
 
 const char *change_name(ChangeKind kind)
 {
-    static const char *const names[CHANGE_COUNT] = {
-        "regressed", "lost", "new-failing", "new-unresolved", "fixed", "milder", "added"};
+    static const char *const names[CHANGE_COUNT] = {"regressed",      "lost",     "new-failing",
+                                                    "new-unresolved", "unmended", "fixed",
+                                                    "milder",         "added"};
     return names[kind];
 }
 
-int diff_exit_status(const Diff *diff, bool strict)
+int diff_exit_status(const Diff *diff)
 {
-    if (diff->of[CHANGE_REGRESSED] || diff->of[CHANGE_LOST])
+    if (diff->of[CHANGE_REGRESSED] || diff->of[CHANGE_LOST] || diff->of[CHANGE_NEW_FAILING] ||
+        diff->of[CHANGE_UNMENDED])
         return 1;
-    if (strict && diff->of[CHANGE_NEW_FAILING])
-        return 1;
-    return diff->of[CHANGE_NEW_UNRESOLVED] ? 3 : 0;
+    return diff->of[CHANGE_NEW_UNRESOLVED] || diff->has_gaps ? 3 : 0;
 }
 
-static bool ran(const ResultEntry *cell)
-{
-    return cell && status_is_verdict(cell->status);
-}
-
+// A holder that is BLOCKED by its parts has passed as far as it is itself concerned.
 static bool passed(const ResultEntry *cell)
 {
-    return ran(cell) && !status_blocks(cell->status);
-}
-
-// One run may have found the deeper cause of what the other saw only as a symptom.
-static bool has_other_cause(const Cause *was, const Cause *now)
-{
-    return was->id && now->id && !equal(was->id, now->id) && !equal(was->id, now->symptom) &&
-           !equal(was->symptom, now->id);
+    return result_has_verdict(cell) &&
+           (!status_blocks(cell->status) || cell->status == STATUS_BLOCKED);
 }
 
 static bool differ(const char *was, const char *now)
@@ -47,31 +38,53 @@ static bool differ(const char *was, const char *now)
     return was && now && !equal(was, now);
 }
 
+// What a diagnosis saw before any experiment. How far those get depends on the machine's load.
+static const char *symptom_of(const Result *result)
+{
+    const Cause *cause = &result->explanation.cause;
+    return cause->certainty == CERTAINTY_SYMPTOM ? cause->id : cause->symptom;
+}
+
+// A step of its own fails now, where only a part or a watcher had found fault; or an earlier step does.
+static bool fails_sooner(const Verdict *was, const Verdict *now)
+{
+    if (was->follows_parts && !now->follows_parts)
+        return true;
+    if (was->failure.manner == MANNER_WRONG && !was->failure.ending)
+        return now->failure.ending != NULL;
+    bool is_other_step =
+        was->step ? differ(was->step, now->step) : differ(was->failure.stage, now->failure.stage);
+    return is_other_step && now->failure.step_number &&
+           now->failure.step_number < was->failure.step_number;
+}
+
 // Of two failures, expected or not.
 static ChangeKind compare_failures(Arena *arena, const ResultEntry *old, const ResultEntry *new,
                                    const char **words)
 {
     Arena scratch = {0};
-    Verdict was = result_load(&scratch, old).verdict, now = result_load(&scratch, new).verdict;
-    bool both_red = status_is_red(old->status) && status_is_red(new->status);
-    const char *from = NULL, *to = NULL;
+    Result before = result_load(&scratch, old), after = result_load(&scratch, new);
+    const Failure *was = &before.verdict.failure, *now = &after.verdict.failure;
+    const char *from = manner_name(was->manner), *to = manner_name(now->manner);
     ChangeKind kind = CHANGE_REGRESSED;
-    if (both_red && has_other_cause(&was.explanation.cause, &now.explanation.cause)) {
-        from = was.explanation.cause.id;
-        to = now.explanation.cause.id;
-    } else if (differ(manner_name(was.failure.manner), manner_name(now.failure.manner))) {
-        from = manner_name(was.failure.manner);
-        to = manner_name(now.failure.manner);
+    if (fails_sooner(&before.verdict, &after.verdict)) {
+        to = "sooner";
+    } else if (differ(from, to)) {
         // A case that has stopped building no longer gets as far as it did.
-        if (now.failure.manner < was.failure.manner && now.failure.manner != MANNER_BUILD)
+        if (now->manner < was->manner && now->manner != MANNER_BUILD)
             kind = CHANGE_MILDER;
-    } else if (both_red && differ(was.failure.signal, now.failure.signal)) {
-        from = was.failure.signal;
-        to = now.failure.signal;
+    } else if (differ(was->signal, now->signal) && status_is_red(new->status)) {
+        from = was->signal;
+        to = now->signal;
+    } else if (differ(symptom_of(&before), symptom_of(&after)) && status_is_red(new->status)) {
+        from = symptom_of(&before);
+        to = symptom_of(&after);
+    } else if (differ(was->answer, now->answer)) {
+        to = "other values";
     } else {
         kind = CHANGE_COUNT;
     }
-    if (from)
+    if (kind != CHANGE_COUNT)
         *words = format(arena, "%s (%s) -> %s (%s)", status_name(old->status), from,
                         status_name(new->status), to);
     arena_free(&scratch);
@@ -101,6 +114,18 @@ static const char *describe(Arena *arena, const ResultEntry *old, const ResultEn
                   new ? status_name(new->status) : "gone");
 }
 
+static bool was_hidden(const Comparison *comparison, const char *target, const ResultEntry *part)
+{
+    Arena scratch = {0};
+    const char *name = part->is_summed ? result_load(&scratch, part).file : NULL;
+    const ResultEntry *holder =
+        name ? results_find(comparison->before, name, target, part->runtime) : NULL;
+    Result stored = holder ? result_load(&scratch, holder) : (Result){0};
+    bool hidden = migrate_hides_parts(&stored);
+    arena_free(&scratch);
+    return hidden;
+}
+
 // The cell has a verdict now, and the baseline has none for it. `target` is the baseline's.
 static ChangeKind classify_arrival(const Comparison *comparison, const char *target, Change *change)
 {
@@ -118,7 +143,7 @@ static ChangeKind classify_arrival(const Comparison *comparison, const char *tar
     }
     if (old && old->status == STATUS_BLOCKED && passed(new))
         return CHANGE_FIXED;
-    if (last || !status_is_unexpected(new->status))
+    if (last || !status_is_unexpected(new->status) || was_hidden(comparison, target, new))
         return CHANGE_ADDED;
     // With nothing to show that it failed before, it may have passed.
     bool is_unknown =
@@ -130,14 +155,18 @@ static ChangeKind classify_arrival(const Comparison *comparison, const char *tar
 static ChangeKind classify(const Comparison *comparison, const char *target, Change *change)
 {
     const ResultEntry *old = change->before, *new = change->after;
+    // Most cells of a large run are these, and describing them would cost more than the rest.
+    if (old && new && old->status == STATUS_PASS &&new->status == STATUS_PASS &&
+        old->route == new->route)
+        return CHANGE_COUNT;
     change->words = describe(comparison->arena, old, new);
-    if (ran(old) && ran(new))
+    if (result_has_verdict(old) && result_has_verdict(new))
         return compare_verdicts(comparison, old, new, &change->words);
-    if (ran(old))
+    if (result_has_verdict(old))
         return CHANGE_LOST;
     if (!new)
         return CHANGE_COUNT;
-    if (ran(new))
+    if (result_has_verdict(new))
         return classify_arrival(comparison, target, change);
     if (!old && results_find(&comparison->carried, new->name, target, new->runtime))
         return CHANGE_LOST;
@@ -176,12 +205,62 @@ static void warn_if_unfinished(const Results *run, const char *consequence, Stri
                                      run->folder, results_missing(run), consequence));
 }
 
+// Whether the cell is still worse than it was before it went red.
+static bool is_unmended(const Comparison *comparison, const Results *unmended, Change *change)
+{
+    const ResultEntry *now = change->after;
+    const ResultEntry *good =
+        now ? results_find(unmended, now->name, now->target, now->runtime) : NULL;
+    if (!good || (!status_is_red(now->status) && now->status != STATUS_UNRESOLVED))
+        return false;
+    const char *words = describe(comparison->arena, good, now);
+    if (now->status != STATUS_UNRESOLVED &&
+        compare_verdicts(comparison, good, now, &words) != CHANGE_REGRESSED)
+        return false;
+    change->words = format(comparison->arena, "still %s", status_name(now->status));
+    return true;
+}
+
+// Reports show a holder in place of the parts that it sums, so it regresses with them.
+static void add_holders(const Comparison *comparison, const Results *after, Change **all,
+                        size_t *count)
+{
+    Arena scratch = {0};
+    bool *is_listed = arena_alloc(&scratch, after->count + 1);
+    size_t found = *count;
+    for (EACH(const Change, change, *all, found))
+        if (change->after && change->kind <= CHANGE_NEW_FAILING)
+            is_listed[change->after - after->cells] = true;
+    for (size_t i = 0; i < found; i++) {
+        const ResultEntry *part = (*all)[i].after;
+        if (!part || !part->is_summed || (*all)[i].kind > CHANGE_NEW_FAILING)
+            continue;
+        const char *name = result_load(&scratch, part).file;
+        const ResultEntry *holder =
+            name ? results_find(after, name, part->target, part->runtime) : NULL;
+        if (!holder || is_listed[holder - after->cells] || !comparison->same_target)
+            continue;
+        is_listed[holder - after->cells] = true;
+        const ResultEntry *old =
+            results_find(comparison->before, name, part->target, part->runtime);
+        *APPEND(comparison->arena, *all, *count) =
+            (Change){CHANGE_REGRESSED, old, holder,
+                     format(comparison->arena, "%s (a part of it is worse)",
+                            describe(comparison->arena, old, holder))};
+    }
+    arena_free(&scratch);
+}
+
 Diff results_diff(Arena *arena, const Results *before, const Results *after, DiffScope scope)
 {
     Change *all = NULL;
     size_t count = 0;
-    Diff diff = {.versions.arena = arena, .warnings.arena = arena};
-    Comparison comparison = {arena, before, carried_read(arena, before), !scope.before_target};
+    Diff diff = {.versions.arena = arena,
+                 .warnings.arena = arena,
+                 .has_gaps = results_gaps(arena, after).count > 0};
+    Results unmended = carried_read(arena, after, "unmended");
+    Comparison comparison = {arena, before, carried_read(arena, before, "carried"),
+                             !scope.before_target};
     for (size_t i = 0; i < before->count + after->count; i++) {
         bool is_old = i < before->count;
         const ResultEntry *own = is_old ? &before->cells[i] : &after->cells[i - before->count];
@@ -193,13 +272,17 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
             continue;
         if (!is_old && other)
             continue;
-        if (is_old && !other && scope.asked && scope_leaves_out(scope.asked, before, after, own))
+        if (is_old && !other && scope.leaves_out &&
+            scope.leaves_out(scope.context, before, after, own))
             continue;
         Change change = {.before = is_old ? own : NULL, .after = is_old ? other : own};
         change.kind = classify(&comparison, mine ? scope.before_target : own->target, &change);
+        if (change.kind > CHANGE_UNMENDED && !mine && is_unmended(&comparison, &unmended, &change))
+            change.kind = CHANGE_UNMENDED;
         if (change.kind != CHANGE_COUNT)
             *APPEND(arena, all, count) = change;
     }
+    add_holders(&comparison, after, &all, &count);
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
         for (size_t i = 0; i < count; i++)
             if (all[i].kind == kind) {
@@ -211,5 +294,45 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
                        &diff.warnings);
     warn_if_unfinished(after, "", &diff.warnings);
     results_free(&comparison.carried);
+    results_free(&unmended);
     return diff;
+}
+
+// A new cell is held to passing.
+static void note_good_verdict(Arena *arena, json_t *list, const Results *carried,
+                              const Change *change)
+{
+    const ResultEntry *now = change->after, *was = change->before;
+    if (!result_has_verdict(was))
+        was = results_find(carried, now->name, now->target, now->runtime);
+    Result good = result_load(arena, was ? was : now);
+    if (!was)
+        good.verdict = (Verdict){0};
+    carried_add(list, &good);
+}
+
+void diff_note_unmended(Results *run, const Results *baseline)
+{
+    Arena scratch = {0};
+    Results earlier = carried_read(&scratch, baseline, "unmended");
+    Results carried = carried_read(&scratch, baseline, "carried");
+    Comparison comparison = {&scratch, baseline, carried, true};
+    json_t *list = json_array();
+    for (EACH(const ResultEntry, good, earlier.cells, earlier.count)) {
+        Change change = {.after = results_find(run, good->name, good->target, good->runtime)};
+        if (!result_has_verdict(change.after) || is_unmended(&comparison, &earlier, &change))
+            json_array_append_new(list, result_as_stored(good));
+    }
+    Diff diff = results_diff(&scratch, baseline, run, (DiffScope){0});
+    for (EACH(const Change, change, diff.changes, diff.count)) {
+        const ResultEntry *now = change->after;
+        if (change->kind < CHANGE_UNMENDED && now &&
+            (status_is_red(now->status) || now->status == STATUS_UNRESOLVED) &&
+            !results_find(&earlier, now->name, now->target, now->runtime))
+            note_good_verdict(&scratch, list, &carried, change);
+    }
+    json_object_set_new(run->about, "unmended", list);
+    results_free(&earlier);
+    results_free(&carried);
+    arena_free(&scratch);
 }

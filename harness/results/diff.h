@@ -2,7 +2,7 @@
 #ifndef RESULTS_DIFF_H
 #define RESULTS_DIFF_H
 
-#include "results/scope.h"
+#include "results/results.h"
 
 // docs/nightly.md defines each.
 typedef enum {
@@ -10,6 +10,7 @@ typedef enum {
     CHANGE_LOST,
     CHANGE_NEW_FAILING,
     CHANGE_NEW_UNRESOLVED,
+    CHANGE_UNMENDED,
     CHANGE_FIXED,
     CHANGE_MILDER,
     CHANGE_ADDED,
@@ -27,12 +28,16 @@ typedef struct {
     size_t count, of[CHANGE_COUNT];
     Strings versions; // a line for each tool whose version differs
     Strings warnings; // a sentence for each of the two runs that is unfinished
+    bool has_gaps;    // the later run has; see results_gaps()
 } Diff;
 
 typedef struct {
     // Both NULL; or compare the one target of `before` with the other of `after`.
     const char *before_target, *after_target;
-    const Scope *asked; // NULL: `after` is to have every cell of `before`
+    // Whether `after` was asked to leave out a cell of `before`. NULL: it is to have them all.
+    bool (*leaves_out)(const void *context, const Results *before, const Results *after,
+                       const ResultEntry *old);
+    const void *context;
 } DiffScope;
 
 // Both must be sorted.
@@ -40,8 +45,12 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
 
 const char *change_name(ChangeKind kind); // "regressed"
 
-// 1 if a cell regressed or was lost, or with `strict` if a new one fails; else 3 if a cell is newly
-// UNRESOLVED; else 0.
-int diff_exit_status(const Diff *diff, bool strict);
+// 1 if a cell regressed, was lost, is new and fails, or is unmended; else 3 if a cell is newly
+// UNRESOLVED or the later run has a gap; else 0.
+int diff_exit_status(const Diff *diff);
+
+// For --stay-red. Notes in the run's "unmended" what each cell that has got worse was before that,
+// in `baseline` or earlier still. A diff then reports the cell until it is mended or excused.
+void diff_note_unmended(Results *run, const Results *baseline);
 
 #endif

@@ -141,9 +141,10 @@ static void add_lanes(json_t *lanes, const json_t *more)
 
 void results_merge(const Results *runs, size_t count, Results *merged)
 {
-    json_t *lanes = json_array(), *parts = json_array();
+    json_t *lanes = json_array(), *parts = json_array(), *unmet = json_array();
     for (size_t i = 0; i < count; i++) {
         add_lanes(lanes, json_object_get(runs[i].about, "lanes"));
+        json_array_extend(unmet, json_object_get(runs[i].about, "unmet"));
         json_t *part = json_copy(runs[i].about);
         json_object_del(part, "lanes");
         json_object_del(part, "carried");
@@ -156,12 +157,13 @@ void results_merge(const Results *runs, size_t count, Results *merged)
     }
     merged->about = json_copy(runs->about);
     json_object_del(merged->about, "carried");
+    json_object_del(merged->about, "unmended");
     json_object_del(merged->about, "shard");
     json_object_del(merged->about, "selection");
     json_object_del(merged->about, "targets");
     json_object_update_new(merged->about,
-                           json_pack("{sososI}", "lanes", lanes, "merged", parts, "planned",
-                                     (json_int_t)results_outer_count(merged)));
+                           json_pack("{sososo sI}", "lanes", lanes, "unmet", unmet, "merged", parts,
+                                     "planned", (json_int_t)results_outer_count(merged)));
     results_sort(merged);
     // Only what the parts carry is older than the merged run; their cells are its own.
     for (size_t i = 0; i < count; i++)

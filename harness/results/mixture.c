@@ -1,40 +1,13 @@
 #include "results/mixture.h"
 
+#include "results/migrate.h"
+
 #include <string.h>
 
 static bool conflict(const json_t *a, const json_t *b, const char *key)
 {
     const json_t *ours = json_object_get(a, key), *theirs = json_object_get(b, key);
     return ours && theirs && !json_equal(ours, theirs);
-}
-
-// The values that a flag has on the run's command line.
-static const char *flag_values(Arena *arena, const Results *run, const char *flag)
-{
-    const json_t *command = json_object_get(run->about, "command");
-    const char *attached = format(arena, "%s=", flag), *previous = NULL;
-    Strings values = {.arena = arena};
-    for (size_t i = 0; i < json_array_size(command); i++) {
-        const char *word = json_string_value(json_array_get(command, i));
-        if (word && equal(previous, flag))
-            strings_add(&values, word);
-        else if (word && starts_with(word, attached))
-            strings_add(&values, word + strlen(attached));
-        previous = word;
-    }
-    return strings_join(arena, &values, " ");
-}
-
-// All that can be compared of runs that did not record their configuration.
-static void compare_flags(const Results *a, const Results *b, Strings *differences)
-{
-    static const char *const flags[] = {"--cflags",      "--feature",      "--timeout",
-                                        "--repeat",      "--memory-limit", "--folder-limit",
-                                        "--runtime-root"};
-    Arena *arena = differences->arena;
-    for (size_t i = 0; i < COUNT(flags); i++)
-        if (!equal(flag_values(arena, a, flags[i]), flag_values(arena, b, flags[i])))
-            strings_add(differences, flags[i]);
 }
 
 // Each machine may build the runtime for itself, and a revision vouches that the builds are alike.
@@ -57,7 +30,7 @@ static bool check_lane(const Results *a, const Results *b, const json_t *ours, S
     if (json_object_get(ours, "configuration") && json_object_get(theirs, "configuration")) {
         lanes_compare(ours, theirs, "configuration", &differences);
     } else {
-        compare_flags(a, b, &differences);
+        migrate_compare_flags(a, b, &differences);
         strings_add_once(warnings, "a run did not record its configuration, so only the command "
                                    "lines were compared");
     }

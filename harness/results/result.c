@@ -1,5 +1,6 @@
 #include "results/result.h"
 
+#include "results/migrate.h"
 #include <string.h>
 
 static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
@@ -33,13 +34,12 @@ const char *manner_name(Manner manner)
     return manner_names[manner];
 }
 
-const char *verdict_label(const Verdict *verdict)
+Manner manner_named(const char *name)
 {
-    if (verdict->explanation.cause.id)
-        return verdict->explanation.cause.id;
-    if (verdict->failure.signal)
-        return verdict->failure.signal;
-    return verdict->failure.manner == MANNER_HANG ? "timeout" : "none";
+    for (Manner manner = MANNER_WRONG; manner < MANNER_COUNT; manner++)
+        if (equal(name, manner_names[manner]))
+            return manner;
+    return MANNER_NONE;
 }
 
 static void put_lines(json_t *object, const char *key, const Strings *lines)
@@ -145,6 +145,13 @@ static void encode_verdict(json_t *json, const Verdict *verdict)
     json_set_text(json, "signal", verdict->failure.signal);
     json_set_text(json, "stage", verdict->failure.stage);
     json_set_text(json, "ending", verdict->failure.ending);
+    if (verdict->failure.step_number)
+        put_count(json, "step_number", verdict->failure.step_number);
+    json_set_text(json, "answer", verdict->failure.answer);
+    if (verdict->failure.tests)
+        put_count(json, "tests", verdict->failure.tests);
+    put_flag(json, "ends_its_file", verdict->failure.ends_its_file);
+    put_flag(json, "follows_parts", verdict->follows_parts);
     put_flag(json, "build_failed", verdict->failure.manner == MANNER_BUILD);
     put_flag(json, "known", verdict->known);
     if (verdict->runs > 1) {
@@ -154,8 +161,6 @@ static void encode_verdict(json_t *json, const Verdict *verdict)
     json_set_text(json, "rung", verdict->rung);
     json_set_text(json, "step", verdict->step);
     json_set_text(json, "output", verdict->output);
-    explanation_encode(json, &verdict->explanation);
-    put_object(json, "evidence", encode_evidence(&verdict->explanation.evidence));
 }
 
 static json_t *encode_confirmation(const Confirmation *confirmation)
@@ -197,7 +202,10 @@ const char *result_encode(Arena *arena, const Result *result)
     json_set_text(json, "runtime", result->runtime);
     json_set_text(json, "route", result->route->name);
     encode_verdict(json, &result->verdict);
+    explanation_encode(json, &result->explanation);
+    put_object(json, "evidence", encode_evidence(&result->explanation.evidence));
     json_set_text(json, "file", result->file);
+    put_flag(json, "summed", result->is_summed);
     json_set_text(json, "source", result->source);
     json_set_text(json, "inputs", result->inputs);
     json_set_text(json, "log", result->log);
@@ -303,47 +311,35 @@ static Explanation decode_explanation(Arena *arena, const json_t *json)
     return explanation;
 }
 
-// A cell that was stored without the key "manner" has only its reason to tell how it failed.
-static Failure infer_failure(Arena *arena, const json_t *json, Status status)
+static Failure decode_failure(Arena *arena, const json_t *json)
 {
-    const char *reason = json_get_text(json, "reason", "");
-    if (!status_blocks(status) || status == STATUS_BLOCKED)
-        return (Failure){0};
-    if (status == STATUS_TIMEOUT || starts_with(reason, "still running after "))
-        return (Failure){.manner = MANNER_HANG};
-    if (starts_with(reason, "SIG"))
-        return (Failure){MANNER_CRASH, .signal = copy_bytes(arena, reason, strcspn(reason, " :;"))};
-    if (json_is_true(json_object_get(json, "build_failed")))
-        return (Failure){.manner = MANNER_BUILD};
-    return (Failure){.manner = strstr(reason, "(exit status ") ? MANNER_WRONG : MANNER_NONE};
-}
-
-static Failure decode_failure(Arena *arena, const json_t *json, Status status)
-{
-    for (Manner manner = MANNER_WRONG; manner < MANNER_COUNT; manner++)
-        if (equal(json_get_text(json, "manner", ""), manner_names[manner]))
-            return (Failure){manner, text_at(arena, json, "signal"), text_at(arena, json, "stage"),
-                             text_at(arena, json, "ending")};
-    return infer_failure(arena, json, status);
+    return (Failure){manner_named(json_get_text(json, "manner", NULL)),
+                     text_at(arena, json, "signal"),
+                     text_at(arena, json, "stage"),
+                     text_at(arena, json, "ending"),
+                     count_at(json, "step_number"),
+                     text_at(arena, json, "answer"),
+                     count_at(json, "tests"),
+                     json_is_true(json_object_get(json, "ends_its_file"))};
 }
 
 static Verdict decode_verdict(Arena *arena, const json_t *json, Status status)
 {
     return (Verdict){.status = status,
                      .reason = text_at(arena, json, "reason"),
-                     .failure = decode_failure(arena, json, status),
+                     .failure = decode_failure(arena, json),
                      .excuse = (Excuse)choice_at(json, "kind", excuse_names, EXCUSE_COUNT),
                      .because = text_at(arena, json, "because"),
                      .remedy = text_at(arena, json, "remedy"),
                      .output = text_at(arena, json, "output"),
                      .step = text_at(arena, json, "step"),
                      .rung = text_at(arena, json, "rung"),
-                     .explanation = decode_explanation(arena, json),
                      .seconds = json_number_value(json_object_get(json, "seconds")),
                      .attempts = (int)count_at(json, "attempts"),
                      .runs = count_at(json, "runs"),
                      .failures = count_at(json, "failures"),
-                     .known = json_is_true(json_object_get(json, "known"))};
+                     .known = json_is_true(json_object_get(json, "known")),
+                     .follows_parts = json_is_true(json_object_get(json, "follows_parts"))};
 }
 
 static Confirmation decode_confirmation(Arena *arena, const json_t *json)
@@ -380,13 +376,19 @@ bool result_decode(Arena *arena, const char *text, Result *result)
                        .runtime = text_at(arena, json, "runtime"),
                        .route = route_find(json_get_text(json, "route", "")),
                        .verdict = decode_verdict(arena, json, status),
+                       .explanation = decode_explanation(arena, json),
                        .file = text_at(arena, json, "file"),
+                       .is_summed = json_is_true(json_object_get(json, "summed")),
                        .source = text_at(arena, json, "source"),
                        .inputs = text_at(arena, json, "inputs"),
                        .log = text_at(arena, json, "log"),
                        .repeat = text_at(arena, json, "repeat"),
                        .confirmation = decode_confirmation(arena, json_object_get(json, "confirm")),
                        .finding = decode_finding(arena, json)};
+    bool is_whole =
+        has_status && result->name && result->target && result->runtime && result->route;
+    if (is_whole)
+        migrate_result(arena, json, result);
     json_decref(json);
-    return has_status && result->name && result->target && result->runtime && result->route;
+    return is_whole;
 }

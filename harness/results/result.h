@@ -98,6 +98,10 @@ typedef struct {
     const char *signal; // "SIGSEGV"
     const char *stage;  // "RUN at line 6 failed", "the build failed"
     const char *ending; // of that stage: "exit status 1"
+    size_t step_number; // that stage's place in the script, from 1; or 0
+    const char *answer; // a digest of the wrong values; or NULL
+    size_t tests; // how many its file reported, where nothing shows that those were all; else 0
+    bool ends_its_file; // it is the failure of a file, charged to the test that was running
 } Failure;
 
 typedef struct {
@@ -110,30 +114,13 @@ typedef struct {
     const char *output;  // printable; NULL if nothing ran
     const char *step;    // the command that failed, as written
     const char *rung;    // the case whose status this cell's follows from
-    Explanation explanation;
     double seconds;
     int attempts;
     size_t runs, failures;
-    bool known; // an XFAIL by the target's known-failures.ini
+    bool known;         // an XFAIL or an XPASS by the target's known-failures.ini
+    bool follows_parts; // its own steps ended well, and it has this status for one of its parts
 
-    // These are not stored.
-    bool is_unexamined;   // it ran a program, and under --no-explain was not run again for evidence
-    bool beyond_evidence; // running it again would do harm, or show nothing
-    const char *work;     // the folder in which its steps ran
-    struct InnerVerdict *inner; // of the tests inside the file, each of which is stored as a cell
-    size_t inner_count;
-    const char *in_flight;  // the one of them that was running when the program ended; or NULL
-    bool is_never_expected; // no list of expected failures excuses it
 } Verdict;
-
-typedef struct InnerVerdict {
-    const char *name; // of the test, without its file's
-    Status status;
-    Excuse excuse;
-    bool known;
-    const char *reason, *output;
-    const Verdict *whole; // all of its verdict, where the file's crash is charged to it; or NULL
-} InnerVerdict;
 
 // What the same cell did on a more faithful route.
 typedef struct {
@@ -160,7 +147,10 @@ typedef struct {
     const char *name, *target, *runtime; // never NULL
     const Route *route;
     Verdict verdict;
-    const char *file; // for FILE#NAME, the cell of the file that it ran with; else NULL
+    Explanation explanation; // from a diagnosis, which has no say in the verdict
+    const char *file;        // of a part, the cell that holds it; else NULL
+    bool is_summed;          // that cell speaks for it in reports
+    const char *work;        // the folder in which its steps ran; this is not stored
     const char *source, *log, *repeat;
     const char *inputs; // a hash of the files that the verdict rests on; see run/inputs.h
     Confirmation confirmation;
@@ -179,8 +169,6 @@ const char *effect_name(Effect effect);          // "passed"
 
 const char *excuse_name(Excuse excuse); // "runtime-bug"; NULL for EXCUSE_NONE
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
-
-// One word for how a cell failed: its cause's id, or else its signal, "timeout" or "none".
-const char *verdict_label(const Verdict *verdict);
+Manner manner_named(const char *name);  // the reverse
 
 #endif

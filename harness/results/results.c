@@ -35,7 +35,9 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
         .status = verdict->status,
         .excuse = verdict->excuse,
         .seconds = (float)verdict->seconds,
-        .is_inner = result.file != NULL,
+        .is_part = result.file != NULL,
+        .is_summed = result.is_summed,
+        .follows_parts = verdict->follows_parts,
         .has_details =
             verdict->status != STATUS_PASS || verdict->runs || result.confirmation.summary};
     arena_free(&scratch);
@@ -126,14 +128,49 @@ void result_put(FILE *out, const ResultEntry *result)
 const char *result_family(Arena *arena, const ResultEntry *result)
 {
     const char *slash = strchr(result->name, '/');
-    if (result->is_inner && slash > strchr(result->name, '#'))
+    if (result->is_part && slash > strchr(result->name, '#'))
         slash = NULL;
     return slash ? copy_bytes(arena, result->name, (size_t)(slash - result->name)) : ".";
 }
 
+bool result_has_verdict(const ResultEntry *result)
+{
+    return result && (status_is_verdict(result->status) || result->follows_parts);
+}
+
+Results results_shown(Arena *arena, const Results *results)
+{
+    Results shown = *results;
+    size_t summed = 0;
+    for (EACH(const ResultEntry, cell, results->cells, results->count))
+        summed += cell->is_summed;
+    if (!summed)
+        return shown;
+    shown.cells = arena_alloc(arena, (results->count - summed + 1) * sizeof *shown.cells);
+    shown.count = 0;
+    for (EACH(const ResultEntry, cell, results->cells, results->count))
+        if (!cell->is_summed)
+            shown.cells[shown.count++] = *cell;
+    return shown;
+}
+
+Strings results_gaps(Arena *arena, const Results *results)
+{
+    const json_t *unmet = json_object_get(results->about, "unmet");
+    size_t missing = results_missing(results);
+    Strings gaps = {.arena = arena};
+    if (missing)
+        strings_add(&gaps, format(arena, "%zu cell%s no result", missing,
+                                  missing == 1 ? " has" : "s have"));
+    for (size_t i = 0; i < json_array_size(unmet); i++)
+        if (json_is_string(json_array_get(unmet, i)))
+            strings_add_once(&gaps, json_string_value(json_array_get(unmet, i)));
+    return gaps;
+}
+
 int results_exit_status(const Results *results)
 {
-    int status = 0;
+    int status = results_gaps(results->arena, results).count ? 3 : 0;
     for (size_t i = 0; i < results->count && status != 1; i++)
         if (status_is_unexpected(results->cells[i].status))
             status = 1;
@@ -146,7 +183,7 @@ size_t results_outer_count(const Results *results)
 {
     size_t count = 0;
     for (size_t i = 0; i < results->count; i++)
-        count += !results->cells[i].is_inner;
+        count += !results->cells[i].is_part;
     return count;
 }
 

@@ -19,8 +19,9 @@ typedef struct {
     Status status;
     Excuse excuse;
     float seconds;
-    bool is_inner;    // it is a test inside a file, which has a cell of its own
-    bool has_details; // it is more than a plain PASS
+    bool is_part;                  // its holder has a cell of its own
+    bool is_summed, follows_parts; // as in Result and in Verdict
+    bool has_details;              // it is more than a plain PASS
 } ResultEntry;
 
 typedef struct {
@@ -55,10 +56,19 @@ json_t *result_as_stored(const ResultEntry *result);
 void result_put(FILE *out, const ResultEntry *result); // its JSON, with no LF
 const char *result_family(Arena *arena,
                           const ResultEntry *result); // the case's first folder, or "."
+// Whether it was itself tried and judged. A holder was, though its parts may leave it BLOCKED.
+bool result_has_verdict(const ResultEntry *result);
+
+// The cells that reports show: all but those that their holder sums up. It shares all that it
+// has with `results`, so do not free it.
+Results results_shown(Arena *arena, const Results *results);
+
+// 1 if a cell is unexpected; else 3 if one is UNRESOLVED or the run has a gap; else 0.
 int results_exit_status(const Results *results);
-size_t
-results_outer_count(const Results *results);    // the cells that a plan has: all but the inner ones
-size_t results_missing(const Results *results); // cells that were planned and have no result
+// A sentence for each thing that the run was to do and did not: its missing cells and its "unmet".
+Strings results_gaps(Arena *arena, const Results *results);
+size_t results_outer_count(const Results *results); // the cells that a plan has: all but the parts
+size_t results_missing(const Results *results);     // cells that were planned and have no result
 
 // Where the case's file is, or was. NULL if the cell names none.
 const char *result_source_path(Arena *arena, const Results *results, const Result *result);

@@ -42,9 +42,10 @@ static bool leaves_out_case(Arena *arena, const Scope *scope, const ResultEntry 
     return true;
 }
 
-bool scope_leaves_out(const Scope *scope, const Results *before, const Results *after,
+bool scope_leaves_out(const void *context, const Results *before, const Results *after,
                       const ResultEntry *old)
 {
+    const Scope *scope = context;
     const Selection *asked = scope->after;
     if (!asked->paths.count && !asked->targets.count && !asked->runtimes.count &&
         !asked->shard_count)
@@ -53,7 +54,7 @@ bool scope_leaves_out(const Scope *scope, const Results *before, const Results *
         return true;
     Arena scratch = {0};
     Result result = result_load(&scratch, old);
-    // A test inside a file is asked for with that file.
+    // A part is asked for with its holder.
     const ResultEntry *file =
         result.file ? results_find(before, result.file, old->target, old->runtime) : NULL;
     if (file) {

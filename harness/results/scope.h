@@ -9,7 +9,8 @@ typedef struct {
     const Selection *before, *after; // what each run's command line asked for
 } Scope;
 
-bool scope_leaves_out(const Scope *scope, const Results *before, const Results *after,
+// For DiffScope, whose context is a Scope.
+bool scope_leaves_out(const void *context, const Results *before, const Results *after,
                       const ResultEntry *old);
 
 #endif

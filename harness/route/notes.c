@@ -36,6 +36,8 @@ static void take(Notes *notes, const char *kind, const char *text)
         begin_step(notes, text);
     else if (equal(kind, "over-limit"))
         notes->excess = text;
+    else if (equal(kind, "leak"))
+        notes->leak = text;
     else if (equal(kind, "child"))
         notes->started_child = true;
     else if (equal(kind, "run"))

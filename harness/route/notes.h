@@ -14,6 +14,7 @@ typedef struct {
     Override override; // the first of "unsupported", "trouble" and "built"
     const char *reason;
     const char *excess; // the limit that it overstepped, from "over-limit"; or NULL
+    const char *leak;   // how it used a file of this machine's, from "leak"; or NULL
     bool started_child; // under qemu-user, which leaves a child to this machine
     Strings witnessed;  // the lines of platform/experiments/witness.c
     Strings modules;    // what the stand-in's loader placed: "ADDRESS SIZE PATH"

@@ -6,6 +6,7 @@
 #include "base/shell.h"
 #include "run/runtime.h"
 #include "suite/tools.h"
+#include "suite/unmet.h"
 
 #include <sys/utsname.h>
 
@@ -95,6 +96,9 @@ json_t *about_run(const Plan *plan, const CommandLine *command_line, const char 
     json_set_text(json, "targets", plan->targets);
     json_set_text(json, "shard", plan->shard);
     json_object_set_new(json, "planned", json_integer((json_int_t)plan->cell_count));
+    Strings unmet = plan_unmet(&scratch, plan);
+    if (unmet.count)
+        json_object_set_new(json, "unmet", json_texts(&unmet));
     for (size_t i = 0; i < plan->lane_count; i++)
         json_array_append_new(lanes, about_lane(plan->lanes[i], scratch_folder));
     json_object_set_new(json, "lanes", lanes);

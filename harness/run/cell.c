@@ -8,9 +8,8 @@
 #include "base/signals.h"
 #include "route/notes.h"
 #include "route/remote.h"
-#include "run/diagnose.h"
-#include "run/inner_tests.h"
-#include "run/verdict.h"
+#include "run/observe.h"
+#include "suite/expression.h"
 
 #include <errno.h>
 #include <string.h>
@@ -21,10 +20,28 @@ enum { LINK_TRIES = 3 };
 static const char disk_is_full[] =
     "the disk of the run's folder is full; make room, then finish the run with --resume";
 
-static Excuse why_unsupported(const Cell *cell)
+// One try of a cell.
+typedef struct {
+    Observation seen;
+    Notes notes;
+    Cause breach; // that the audit saw
+} Try;
+
+// What stays the same through the tries of a cell.
+typedef struct {
+    Arena *arena;
+    const Cell *cell;
+    const CellOptions *options;
+    Workspace workspace;
+    Script script;
+    Expectations expected;
+    double timeout;
+} Job;
+
+static Excuse why_unsupported(Arena *arena, const Cell *cell)
 {
     const Lane *lane = cell->lane;
-    if (lane->needs_setup || (lane->unavailable && lane->route->needs_host && !lane->host_uname))
+    if (lane_lacks_setup(lane))
         return EXCUSE_NOT_SET_UP;
     if (lane->unavailable)
         return EXCUSE_NO_RUNTIME;
@@ -32,21 +49,27 @@ static Excuse why_unsupported(const Cell *cell)
         case_condition(cell->subject, DIRECTIVE_UNSUPPORTED, &lane->features);
     if (!condition)
         condition = case_condition(cell->subject, DIRECTIVE_REQUIRES, &lane->features);
-    if (condition && strstr(condition->text, "hook="))
-        return EXCUSE_NOT_SET_UP;
-    return condition && strstr(condition->text, "route=") ? EXCUSE_ROUTE_CANNOT_TELL
-                                                          : EXCUSE_NOT_APPLICABLE;
+    Strings features = {.arena = arena};
+    if (condition)
+        expression_check(condition->text, &features, &(Error){0});
+    Excuse excuse = EXCUSE_NOT_APPLICABLE;
+    for (EACH(const char *, feature, features.items, features.count))
+        if (starts_with(*feature, "hook="))
+            return EXCUSE_NOT_SET_UP;
+        else if (starts_with(*feature, "route="))
+            excuse = EXCUSE_ROUTE_CANNOT_TELL;
+    return excuse;
 }
 
 bool cell_decided(Arena *arena, const Cell *cell, Verdict *verdict)
 {
-    *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->subject->problem};
-    if (!verdict->reason)
-        *verdict = (Verdict){STATUS_UNSUPPORTED, cell_unsupported(arena, cell),
-                             .excuse = why_unsupported(cell)};
-    if (!verdict->reason)
-        *verdict = (Verdict){.status = STATUS_UNRESOLVED, .reason = cell->lane->trouble};
-    return verdict->reason != NULL;
+    const char *problem = cell->subject->problem;
+    const char *unsupported = problem ? NULL : cell_unsupported(arena, cell);
+    if (!problem)
+        problem = cell->lane->trouble;
+    *verdict = unsupported ? judge_skipped(unsupported, why_unsupported(arena, cell))
+                           : judge_untold(problem);
+    return unsupported || problem;
 }
 
 // The name of a test inside a file may hold anything.
@@ -68,9 +91,9 @@ const char *cell_folder(Arena *arena, const Cell *cell)
                   folder_name(arena, cell->subject));
 }
 
-static Verdict unresolved(Arena *arena, const Error *error)
+static Try untold(Arena *arena, const Error *error)
 {
-    return (Verdict){.status = STATUS_UNRESOLVED, .reason = copy(arena, error->text)};
+    return (Try){.seen = {FATE_UNTOLD, .reason = copy(arena, error->text)}};
 }
 
 static bool lacks_filecheck(Arena *arena, const Script *script, const Workspace *workspace)
@@ -102,53 +125,49 @@ static void note_what_ran_out(Arena *arena, const Workspace *workspace, const Ou
     }
 }
 
-static Verdict run_script(Arena *arena, const Cell *cell, const Workspace *workspace,
-                          const Script *script, double timeout)
+static Try run_script(const Job *job, const Workspace *workspace)
 {
+    Arena *arena = job->arena;
     Error error;
     ScriptRun run;
-    if (!script_run_afresh(arena, script, workspace, timeout, &run, &error))
-        return unresolved(arena, &error);
+    if (!script_run_afresh(arena, &job->script, workspace, job->timeout, &run, &error))
+        return untold(arena, &error);
     // What a program started ran on this machine, so that try says nothing of the target.
     if (run.notes.started_child && !settings_flag(&workspace->settings, KEY_CHILDREN)) {
         Workspace followed = *workspace;
         followed.settings = settings_copy(arena, &workspace->settings);
         settings_set(arena, &followed.settings, KEY_CHILDREN, "yes");
-        return run_script(arena, cell, &followed, script, timeout);
+        return run_script(job, &followed);
     }
     note_what_ran_out(arena, workspace, &run.outcome, &run.notes);
+    Try try = {.notes = run.notes};
+    try.seen =
+        observe_script(arena, job->cell, workspace, &job->script, &run, job->timeout, &try.breach);
     // What it wrote is in the way of the other cells.
-    if (run.notes.excess || equal(run.notes.reason, disk_is_full))
+    if (run.notes.excess || run.notes.reason == disk_is_full)
         remove_tree(workspace->work);
-    Verdict verdict = verdict_of_script(arena, &run, timeout);
-    inner_tests_read(arena, cell, workspace, script, &run, &verdict);
-    verdict_apply_expectations(arena, cell, script, &run, timeout, &verdict);
-    if (verdict.status == STATUS_PASS && *workspace_get(arena, workspace, KEY_AUDIT_TOOLS))
-        verdict_apply_audit(arena, workspace, &verdict);
-    return verdict;
+    return try;
 }
 
 // A guest runs one cell at a time, so if it dies, that is the cell's doing.
-static Verdict charge_guest(Arena *arena, const Cell *cell, const Hold *hold, Loss loss,
-                            double timeout, Verdict verdict)
+static Try charge_guest(Arena *arena, const Hold *hold, Loss loss, const Observation *seen)
 {
-    verdict.beyond_evidence = true;
-    verdict.status = loss == LOSS_SILENT ? STATUS_TIMEOUT : STATUS_FAIL;
-    verdict.failure = (Failure){.manner = loss == LOSS_SILENT ? MANNER_HANG : MANNER_CRASH};
-    verdict.reason = loss == LOSS_SILENT ? "the guest hung" : "the guest panicked or shut down";
-    verdict.output = format(arena, "%s[console]\n%s", verdict.output ? verdict.output : "",
-                            remote_console(arena, hold));
-    if (verdict.status == STATUS_FAIL)
-        verdict_apply_xfail(arena, cell, timeout, &verdict);
-    return verdict;
+    bool hung = loss == LOSS_SILENT;
+    return (Try){
+        .seen = {FATE_FAILED, hung ? "the guest hung" : "the guest panicked or shut down",
+                 .failure.manner = hung ? MANNER_HANG : MANNER_CRASH,
+                 .output = format(arena, "%s[console]\n%s", seen->output ? seen->output : "",
+                                  remote_console(arena, hold)),
+                 .seconds = seen->seconds}};
 }
 
 // Whatever the script made of a lost link, it is no verdict: the cell is tried on a new one.
-static Verdict attempt(Arena *arena, const Cell *cell, const Workspace *workspace,
-                       const Script *script, double timeout)
+static Try attempt(const Job *job)
 {
-    if (!script_calls_bringup(arena, script, workspace))
-        return run_script(arena, cell, workspace, script, timeout);
+    Arena *arena = job->arena;
+    const Workspace *workspace = &job->workspace;
+    if (!script_calls_bringup(arena, &job->script, workspace))
+        return run_script(job, workspace);
     Error error;
     for (int tries = 0; tries < LINK_TRIES; tries++) {
         Hold hold;
@@ -157,38 +176,16 @@ static Verdict attempt(Arena *arena, const Cell *cell, const Workspace *workspac
                 break;
             continue;
         }
-        Verdict verdict = run_script(arena, cell, workspace, script, timeout);
+        Try try = run_script(job, workspace);
         Loss loss = route_release(arena, workspace, &hold, &error);
         if (loss == LOSS_NONE)
-            return verdict;
+            return try;
         if (loss == LOSS_REFUSED)
             break;
         if (workspace->route->boots_guest)
-            return charge_guest(arena, cell, &hold, loss, timeout, verdict);
+            return charge_guest(arena, &hold, loss, &try.seen);
     }
-    return unresolved(arena, &error);
-}
-
-// An expected failure is worth a look only if it crashed or did not build.
-static bool is_worth_explaining(const Verdict *verdict)
-{
-    if (verdict->beyond_evidence)
-        return false;
-    if (verdict->status == STATUS_XFAIL)
-        return verdict->failure.signal || verdict->failure.manner == MANNER_BUILD;
-    return status_is_red(verdict->status);
-}
-
-// A link that is lost now costs the explanation, and leaves the verdict as it is.
-static void find_out_why(Arena *arena, const FailedCell *failed, const Script *script,
-                         const Laboratory *laboratory, Verdict *verdict)
-{
-    Hold hold;
-    Error unreported;
-    if (!route_hold(arena, failed->workspace, &hold, &unreported))
-        return;
-    diagnose(arena, failed, script, laboratory, verdict);
-    route_release(arena, failed->workspace, &hold, &unreported);
+    return untold(arena, &error);
 }
 
 static bool write_log(Arena *arena, const Workspace *workspace, const Script *script,
@@ -207,23 +204,23 @@ static bool write_log(Arena *arena, const Workspace *workspace, const Script *sc
     return file_write(path, log.bytes, log.size, error);
 }
 
-static Verdict attempt_with_retries(Arena *arena, const Cell *cell, const Workspace *workspace,
-                                    const Script *script, double timeout)
+static Judgement attempt_and_judge(const Job *job, Try *try)
 {
-    Verdict verdict = attempt(arena, cell, workspace, script, timeout);
-    for (verdict.attempts = 1;
-         verdict.status == STATUS_FAIL && verdict.attempts <= cell->subject->retries;) {
-        Verdict failed = verdict;
-        verdict = attempt(arena, cell, workspace, script, timeout);
-        verdict.attempts = failed.attempts + 1;
-        verdict.seconds += failed.seconds;
-        if (verdict.status == STATUS_PASS) {
-            verdict.status = STATUS_FLAKYPASS;
-            verdict.reason =
-                format(arena, "passed on try %d; before that: %s", verdict.attempts, failed.reason);
-        }
+    *try = attempt(job);
+    Judgement judgement = judge(job->arena, &try->seen, &job->expected);
+    const char *only = job->cell->subject->only_test;
+    return only ? judge_one_part(job->arena, &judgement, only) : judgement;
+}
+
+// `try` is set to the last.
+static Judgement attempt_with_retries(const Job *job, Try *try)
+{
+    Judgement judgement = attempt_and_judge(job, try);
+    for (int left = job->cell->subject->retries; left && judge_may_retry(&judgement); left--) {
+        Judgement before = judgement;
+        judgement = judge_retry(job->arena, &before, attempt_and_judge(job, try));
     }
-    return verdict;
+    return judgement;
 }
 
 static double timeout_of(const Cell *cell, const Script *script, const CellOptions *options)
@@ -236,61 +233,79 @@ static double timeout_of(const Cell *cell, const Script *script, const CellOptio
     return seconds * cell->lane->timeout_scale;
 }
 
-// The worst run is the verdict, and is explained while its files are there.
-static Verdict attempt_repeatedly(Arena *arena, const Cell *cell, const Workspace *workspace,
-                                  const Script *script, const CellOptions *options)
+static Explanation explain_try(const Job *job, const Try *try, const Judgement *judgement)
 {
-    double timeout = timeout_of(cell, script, options), seconds = 0;
-    Verdict worst = {0};
-    size_t runs = 0, failures = 0;
-    do {
-        Verdict verdict = attempt_with_retries(arena, cell, workspace, script, timeout);
-        if (status_blocks(verdict.status))
-            failures++;
-        seconds += verdict.seconds;
-        runs++;
-        if (runs > 1 && verdict.status <= worst.status)
-            continue;
-        worst = verdict;
-        // What a failed build printed is all its evidence, so that needs no second run.
-        worst.is_unexamined = options->no_evidence && worst.failure.manner != MANNER_BUILD;
-        if (worst.is_unexamined || !is_worth_explaining(&worst) || signals_interrupted())
-            continue;
-        FailedCell failed = {cell, workspace, &verdict, notes_read(arena, workspace->notes),
-                             timeout};
-        find_out_why(arena, &failed, script, options->no_evidence ? NULL : options->laboratory,
-                     &worst);
-    } while (runs < options->repeat && !signals_interrupted());
-    worst.seconds = seconds;
-    worst.runs = runs;
-    worst.failures = failures;
-    if (runs > 1 && failures)
-        worst.reason = format(arena, "%s; it failed %zu of %zu runs (%.0f%%)", worst.reason,
-                              failures, runs, 100 * (double)failures / (double)runs);
-    return worst;
+    const CellOptions *options = job->options;
+    const Verdict *verdict = judgement->charged ? judgement->charged : &judgement->verdict;
+    if (equal(verdict->failure.stage, AUDIT_STAGE))
+        return (Explanation){.cause = try->breach};
+    // Only a step that failed can be run again and watched, and a protocol has said why it exited.
+    bool is_told = verdict->failure.manner == MANNER_WRONG &&
+                   try->seen.watches[WATCHER_PROTOCOL].sight == WATCH_BREACH;
+    if (!options->diagnose || !verdict->failure.step_number || is_told || signals_interrupted())
+        return (Explanation){0};
+    FailedCell failed = {job->cell, &job->workspace, &job->script,
+                         verdict,   try->notes,      job->timeout};
+    return options->diagnose(job->arena, &failed, options->laboratory);
 }
 
-Verdict cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
+// The worst run is explained while its files are there.
+static CellRun attempt_repeatedly(const Job *job)
+{
+    CellRun run = {0};
+    size_t runs = 0;
+    do {
+        Try try;
+        Judgement judgement = attempt_with_retries(job, &try);
+        bool is_worst = true;
+        if (job->options->repeat > 1)
+            is_worst = judge_repeat(job->arena, &run.judgement, &judgement);
+        else
+            run.judgement = judgement;
+        if (is_worst)
+            run.explanation = explain_try(job, &try, &judgement);
+    } while (++runs < job->options->repeat && !signals_interrupted());
+    return run;
+}
+
+// DejaGnu's directives say which step is to fail.
+static void expect_of_steps(Job *job)
+{
+    for (size_t i = 0; i < job->script.count; i++) {
+        if (!job->script.steps[i].xfail)
+            continue;
+        Expectation *expectation = APPEND(job->arena, job->expected.items, job->expected.count);
+        *expectation = expectation_of_bug(job->script.steps[i].xfail);
+        expectation->is_certain = true;
+        expectation->step_number = i + 1;
+    }
+}
+
+static CellRun not_run(Verdict verdict)
+{
+    return (CellRun){.judgement.verdict = verdict};
+}
+
+CellRun cell_run(Arena *arena, const Cell *cell, const CellOptions *options)
 {
     const char *folder = path_join(arena, options->folder, cell_folder(arena, cell));
-    Workspace workspace = workspace_make(arena, cell->lane, folder, cell->subject->path);
-    Script script;
+    Job job = {arena, cell, options, workspace_make(arena, cell->lane, folder, cell->subject->path),
+               .expected = expectations_of_cell(arena, cell)};
     Error error;
-    if (!script_make(arena, cell->subject, &workspace, &script, &error))
-        return unresolved(arena, &error);
-    if (lacks_filecheck(arena, &script, &workspace))
-        return (Verdict){
-            STATUS_UNRESOLVED,
-            .reason = "FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH"};
-    if (script.unsupported)
-        return (Verdict){STATUS_UNSUPPORTED, script.unsupported, .excuse = EXCUSE_NOT_APPLICABLE};
-    Verdict verdict = attempt_repeatedly(arena, cell, &workspace, &script, options);
-    if (!cell->subject->only_test)
-        verdict_apply_known(arena, cell, &verdict);
-    inner_tests_settle(arena, cell, &verdict);
-    if (verdict.output && !write_log(arena, &workspace, &script, &verdict, &error))
-        return unresolved(arena, &error);
-    if (!options->keep && (verdict.status == STATUS_PASS || verdict.status == STATUS_BUILT))
-        workspace_remove_work(&workspace);
-    return verdict;
+    if (!script_make(arena, cell->subject, &job.workspace, &job.script, &error))
+        return not_run(judge_untold(copy(arena, error.text)));
+    if (lacks_filecheck(arena, &job.script, &job.workspace))
+        return not_run(
+            judge_untold("FileCheck is not installed; run `bringup setup`, or put LLVM's on PATH"));
+    if (job.script.unsupported)
+        return not_run(judge_skipped(job.script.unsupported, EXCUSE_NOT_APPLICABLE));
+    expect_of_steps(&job);
+    job.timeout = timeout_of(cell, &job.script, options);
+    CellRun run = attempt_repeatedly(&job);
+    const Verdict *verdict = &run.judgement.verdict;
+    if (verdict->output && !write_log(arena, &job.workspace, &job.script, verdict, &error))
+        return not_run(judge_untold(copy(arena, error.text)));
+    if (!options->keep && (verdict->status == STATUS_PASS || verdict->status == STATUS_BUILT))
+        workspace_remove_work(&job.workspace);
+    return run;
 }

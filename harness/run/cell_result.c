@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "run/cell.h"
-#include "run/inner_tests.h"
 
 #include <string.h>
 
@@ -18,40 +17,64 @@ static const char *repeat_command(Arena *arena, const Cell *cell, const CellOpti
                   options->repeat_flags);
 }
 
-Result cell_result(Arena *arena, const Cell *cell, const Verdict *verdict,
-                   const CellOptions *options)
+// The reason opens with the signal, and gains the place unless the program noted one itself.
+static void add_explanation(Arena *arena, const Explanation *explanation, Result *result)
 {
-    Result result = {.name = cell->subject->name,
-                     .target = cell->lane->target->name,
-                     .runtime = cell->lane->label,
-                     .route = cell->lane->route,
-                     .verdict = *verdict,
-                     .source = path_shown(arena, cell->subject->path)};
-    if (verdict->output)
-        result.log = format(arena, "%s/log", cell_folder(arena, cell));
-    if (verdict->status == STATUS_PASS)
-        result.verdict.output = NULL;
-    else
+    const EvidenceSummary *seen = &explanation->evidence;
+    const char *signal = result->verdict.failure.signal, *reason = result->verdict.reason;
+    result->explanation = *explanation;
+    if (signal && seen->pc && equal(signal, seen->signal) && starts_with(reason, signal) &&
+        !starts_with(reason + strlen(signal), " at "))
+        result->verdict.reason =
+            format(arena, "%s at %s%s", signal, seen->pc, reason + strlen(signal));
+}
+
+static Result with_whereabouts(Arena *arena, Result result, const Cell *cell, const CellRun *run,
+                               const CellOptions *options)
+{
+    result.source = path_shown(arena, cell->subject->path);
+    if (result.verdict.status != STATUS_PASS && options->program)
         result.repeat = shell_printable(arena, repeat_command(arena, cell, options));
+    if (run->judgement.verdict.output)
+        result.log = format(arena, "%s/log", cell_folder(arena, cell));
     return result;
 }
 
-Result cell_inner_result(Arena *arena, const Cell *cell, const Verdict *file,
-                         const InnerVerdict *inner, const CellOptions *options)
+Result cell_result(Arena *arena, const Cell *cell, const CellRun *run, const CellOptions *options)
 {
+    const Verdict *verdict = &run->judgement.verdict;
+    Result result = {cell->subject->name, cell->lane->target->name, cell->lane->label,
+                     cell->lane->route,
+                     .verdict = judge_rate(arena, *verdict, verdict->failures, verdict->runs)};
+    if (!verdict->follows_parts)
+        add_explanation(arena, &run->explanation, &result);
+    if (verdict->status == STATUS_PASS)
+        result.verdict.output = NULL;
+    return with_whereabouts(arena, result, cell, run, options);
+}
+
+Result cell_part_result(Arena *arena, const Cell *cell, const CellRun *run, const PartVerdict *part,
+                        const CellOptions *options)
+{
+    const Judgement *judgement = &run->judgement;
     Case subject = *cell->subject;
-    subject.only_test = inner->name;
-    subject.name = format(arena, "%s#%s", subject.name, inner->name);
-    Verdict verdict = inner_test_verdict(inner);
-    // A suite may have a hundred thousand that pass, and their file's cell has the rest.
-    Result result = {subject.name, cell->lane->target->name, cell->lane->label, cell->lane->route,
-                     .verdict = verdict};
-    if (status_is_unexpected(verdict.status)) {
-        result =
-            cell_result(arena, &(Cell){.subject = &subject, .lane = cell->lane}, &verdict, options);
-        result.log = file->output ? format(arena, "%s/log", cell_folder(arena, cell)) : NULL;
-    }
-    result.file = cell->subject->name;
+    subject.only_test = part->name;
+    Result result = {format(arena, "%s#%s", subject.name, part->name),
+                     cell->lane->target->name,
+                     cell->lane->label,
+                     cell->lane->route,
+                     .verdict =
+                         judge_rate(arena, *part->verdict, part->failures, judgement->verdict.runs),
+                     .file = subject.name,
+                     .is_summed = judgement->sums_parts};
+    if (part->verdict == judgement->charged)
+        add_explanation(arena, &run->explanation, &result);
+    // A suite may have a hundred thousand that pass, and their holder's cell has the rest.
+    if (!status_is_unexpected(part->verdict->status))
+        return result;
+    result = with_whereabouts(arena, result, cell, run, options);
+    result.repeat = shell_printable(
+        arena, repeat_command(arena, &(Cell){.subject = &subject, .lane = cell->lane}, options));
     return result;
 }
 

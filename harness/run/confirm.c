@@ -50,9 +50,10 @@ static Confirmation compare(const Run *run, const Cell *cell, const Second *seco
         return (Confirmation){.summary = format(arena, "not confirmed: %s", second->obstacle)};
     CellOptions options = run->schedule.cell;
     options.folder = path_join(arena, options.folder, "cells/.confirm");
-    options.no_evidence = true;
-    Verdict verdict = cell_run_isolated(
-        arena, &(Cell){.subject = cell->subject, .lane = &second->lane}, &options);
+    options.diagnose = NULL;
+    Verdict verdict =
+        cell_run_isolated(arena, &(Cell){.subject = cell->subject, .lane = &second->lane}, &options)
+            .verdict;
     const char *route = second->lane.route->name, *doubted = cell->lane->route->name, *summary;
     if (status_blocks(verdict.status))
         summary =

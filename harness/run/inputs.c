@@ -229,24 +229,25 @@ uint64_t inputs_of_file(const char *path)
 
 static uint64_t hash_entry(uint64_t hash, const KnownFailure *known)
 {
-    const char *fields[] = {known->cause, known->manner, known->step};
+    const char *fields[] = {known->name,   known->runtime, known->route, known->cause,
+                            known->manner, known->signal,  known->step,  known->answer};
     for (size_t i = 0; i < COUNT(fields); i++)
         hash = hash_text(hash, fields[i] ? fields[i] : "any");
-    return hash;
+    return hash + known->tests;
 }
 
+// The cell's own entry, and those of its parts.
 static uint64_t hash_known(uint64_t hash, const Cell *cell)
 {
-    const Lane *lane = cell->lane;
-    const char *name = cell->subject->name;
-    const KnownFailure *own = known_find(&lane->known, name, lane->label, lane->route->name);
-    if (own)
-        hash = hash_entry(hash, own);
-    if (case_has_script(cell->subject))
-        return hash;
-    for (EACH(const KnownFailure, inner, lane->known.items, lane->known.count))
-        if (starts_with(inner->name, name) && inner->name[strlen(name)] == '#')
-            hash = hash_entry(hash_text(hash, inner->name), inner);
+    const KnownFailures *known = &cell->lane->known;
+    Arena scratch = {0};
+    const char *name =
+        known->count ? known_spelling(&scratch, case_file_name(&scratch, cell->subject)) : "";
+    for (size_t i = known_first_from(known, name);
+         i < known->count && starts_with(known->by_name[i]->name, name); i++)
+        if (strchr("#", known->by_name[i]->name[strlen(name)]))
+            hash = hash_entry(hash, known->by_name[i]);
+    arena_free(&scratch);
     return hash;
 }
 

@@ -79,11 +79,11 @@ static void judge_cells(const Run *run, const Results *now, bool *stands)
 }
 
 // A test inside a file stands if its file does.
-static void keep_inner_cells(const Results *earlier, bool *kept)
+static void keep_parts(const Results *earlier, bool *kept)
 {
     for (size_t i = 0; i < earlier->count; i++) {
         const ResultEntry *cell = &earlier->cells[i];
-        if (!cell->is_inner)
+        if (!cell->is_part)
             continue;
         Arena scratch = {0};
         const ResultEntry *file =
@@ -114,7 +114,7 @@ void resume_sift(const Run *run, const Results *now)
     for (size_t i = 0; i < plan->cell_count; i++)
         if (stands[i])
             kept[cell_find_result(earlier, &plan->cells[i]) - earlier->cells] = true;
-    keep_inner_cells(earlier, kept);
+    keep_parts(earlier, kept);
     size_t count = 0;
     for (size_t i = 0; i < earlier->count; i++)
         if (kept[i])

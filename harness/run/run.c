@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "cache/cache.h"
 #include "results/carried.h"
+#include "results/diff.h"
 #include "run/about.h"
 #include "run/configuration.h"
 #include "run/confirm.h"
@@ -30,23 +31,19 @@ static void record_basis(Run *run, Results *results)
 static bool carry_forward(const Run *run, Journal *journal, Results *results, Error *error)
 {
     carried_take(results, run->baseline ? run->baseline : &(Results){0});
-    if (!json_object_get(results->about, "carried"))
+    if (run->stays_red)
+        diff_note_unmended(results, run->baseline);
+    if (!json_object_get(results->about, "carried") && !run->stays_red)
         return true;
     return journal_begin(journal, results->about, results, error);
 }
 
 static bool run_cells(const Run *run, Journal *journal, Results *results, Error *error)
 {
-    Laboratory laboratory = {run->suite, &run->selection->lane,
-                             path_join(run->suite->arena, journal->folder, "cells/.alike")};
-    Schedule schedule = run->schedule;
-    schedule.cell.laboratory = &laboratory;
     const char *copies = path_join(run->suite->arena, journal->folder, SUITE_COPIES);
     remove_tree(copies);
-    remove_tree(laboratory.folder);
-    bool good = schedule_run(run->plan, &schedule, journal, results, error);
-    remove_tree(laboratory.folder);
-    if (!schedule.cell.keep)
+    bool good = schedule_run(run->plan, &run->schedule, journal, results, error);
+    if (!run->schedule.cell.keep)
         remove_tree(copies);
     return good;
 }

@@ -17,6 +17,7 @@ typedef struct {
     bool confirm;
     const char *revision;      // or NULL
     const Results *baseline;   // whose verdicts are carried forward; or NULL
+    bool stays_red;            // what has got worse since then is noted, as by diff_note_unmended()
     const char *baseline_path; // where that was when it was read, with no link in it
     Results *earlier;          // the run that this one takes up; or NULL
     bool rerun_failed;

@@ -44,10 +44,10 @@ typedef struct {
 } Scheduler;
 
 static const char *encode(Arena *arena, const Scheduler *scheduler, size_t index,
-                          const Verdict *verdict)
+                          const CellRun *run)
 {
     Result result =
-        cell_result(arena, &scheduler->plan->cells[index], verdict, &scheduler->schedule->cell);
+        cell_result(arena, &scheduler->plan->cells[index], run, &scheduler->schedule->cell);
     result.inputs = inputs_spelling(arena, scheduler->schedule->inputs[index]);
     return result_encode(arena, &result);
 }
@@ -56,21 +56,20 @@ static const char *work(Arena *arena, size_t index, void *context)
 {
     const Scheduler *scheduler = context;
     const Cell *cell = &scheduler->plan->cells[index];
-    Verdict verdict = cell_run(arena, cell, &scheduler->schedule->cell);
+    CellRun run = cell_run(arena, cell, &scheduler->schedule->cell);
     Text lines = {.arena = arena};
-    for (EACH(const InnerVerdict, inner, verdict.inner, verdict.inner_count)) {
+    for (EACH(const PartVerdict, part, run.judgement.parts, run.judgement.part_count)) {
         Arena scratch = {0};
-        Result result =
-            cell_inner_result(&scratch, cell, &verdict, inner, &scheduler->schedule->cell);
+        Result result = cell_part_result(&scratch, cell, &run, part, &scheduler->schedule->cell);
         text_format(&lines, "%s\n", result_encode(&scratch, &result));
         arena_free(&scratch);
     }
-    // The file's own comes last, so that a journal which has it has all the others.
-    text_add(&lines, encode(arena, scheduler, index, &verdict));
+    // The holder's own comes last, so that a journal which has it has all the others.
+    text_add(&lines, encode(arena, scheduler, index, &run));
     return lines.bytes;
 }
 
-static bool take_inner(Scheduler *scheduler, const char *json)
+static bool take_part(Scheduler *scheduler, const char *json)
 {
     const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
     if (result)
@@ -100,7 +99,7 @@ static bool record(Scheduler *scheduler, size_t index, const char *lines)
         return false;
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
         Arena scratch = {0};
-        bool good = take_inner(scheduler, copy_bytes(&scratch, lines, (size_t)(end - lines)));
+        bool good = take_part(scheduler, copy_bytes(&scratch, lines, (size_t)(end - lines)));
         arena_free(&scratch);
         if (!good)
             return false;
@@ -108,14 +107,9 @@ static bool record(Scheduler *scheduler, size_t index, const char *lines)
     return take(scheduler, index, lines);
 }
 
-// A failure below outranks trouble, and trouble outranks a missing feature.
-static int weight(Status status)
+static Verdict verdict_so_far(const Progress *cell)
 {
-    if (status_blocks(status))
-        return 3;
-    if (status == STATUS_UNRESOLVED)
-        return 2;
-    return status == STATUS_UNSUPPORTED ? 1 : 0;
+    return (Verdict){cell->status, cell->reason, .excuse = cell->excuse};
 }
 
 static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *verdict)
@@ -124,19 +118,15 @@ static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *v
     const Progress *worst = NULL;
     for (size_t i = 0; i < cell->need_count; i++) {
         const Progress *need = &scheduler->cells[cell->needs[i]];
-        if (weight(need->status) > (worst ? weight(worst->status) : 0))
+        if (judge_need_weight(need->status) > (worst ? judge_need_weight(worst->status) : 0))
             worst = need;
     }
     if (!worst)
         return false;
-    const Progress *rung = &scheduler->cells[worst->rung];
     scheduler->cells[index].rung = worst->rung;
-    *verdict = (Verdict){.status = status_blocks(worst->status) ? STATUS_BLOCKED : worst->status,
-                         .rung = scheduler->plan->cells[worst->rung].subject->name};
-    if (verdict->status == STATUS_UNSUPPORTED)
-        verdict->excuse = worst->excuse;
-    verdict->reason = format(arena, "needs %s, which is %s: %s", verdict->rung,
-                             status_name(rung->status), rung->reason);
+    *verdict = judge_held_back(arena, verdict_so_far(worst),
+                               scheduler->plan->cells[worst->rung].subject->name,
+                               verdict_so_far(&scheduler->cells[worst->rung]));
     return true;
 }
 
@@ -186,13 +176,13 @@ static bool start(Scheduler *scheduler, Pool *pool, size_t index)
     const Cell *cell = &scheduler->plan->cells[index];
     const Results *earlier = scheduler->schedule->earlier;
     const ResultEntry *done = earlier ? cell_find_result(earlier, cell) : NULL;
-    Verdict verdict;
+    CellRun run = {0};
     bool good;
     if (done)
         good = take(scheduler, index, spool_get(&scratch, &done->json));
-    else if (cell_decided(&scratch, cell, &verdict) ||
-             inherit(&scratch, scheduler, index, &verdict))
-        good = record(scheduler, index, encode(&scratch, scheduler, index, &verdict));
+    else if (cell_decided(&scratch, cell, &run.judgement.verdict) ||
+             inherit(&scratch, scheduler, index, &run.judgement.verdict))
+        good = record(scheduler, index, encode(&scratch, scheduler, index, &run));
     else
         good = enter(scheduler, pool, index);
     arena_free(&scratch);
@@ -209,8 +199,7 @@ static bool collect(Scheduler *scheduler, Pool *pool)
     }
     timings_note(&scheduler->timings, &scheduler->plan->cells[index],
                  clock_now() - scheduler->cells[index].started);
-    Verdict lost = {.status = STATUS_UNRESOLVED,
-                    .reason = "the process that ran this cell was killed"};
+    CellRun lost = {.judgement.verdict = judge_untold("the process that ran this cell was killed")};
     if (!reply)
         reply = encode(&scheduler->arena, scheduler, index, &lost);
     if (!record(scheduler, index, reply))
@@ -250,14 +239,14 @@ static void rank_cells(Scheduler *scheduler)
     }
 }
 
-static bool take_earlier_inner(Scheduler *scheduler)
+static bool take_earlier_parts(Scheduler *scheduler)
 {
     const Results *earlier = scheduler->schedule->earlier;
     bool good = true;
     for (size_t i = 0; earlier && i < earlier->count && good; i++) {
         Arena scratch = {0};
-        if (earlier->cells[i].is_inner)
-            good = take_inner(scheduler, spool_get(&scratch, &earlier->cells[i].json));
+        if (earlier->cells[i].is_part)
+            good = take_part(scheduler, spool_get(&scratch, &earlier->cells[i].json));
         arena_free(&scratch);
     }
     return good;
@@ -272,7 +261,7 @@ bool schedule_run(const Plan *plan, const Schedule *schedule, Journal *journal, 
     link_cells(&scheduler);
     rank_cells(&scheduler);
     Pool pool = pool_make(&scheduler.arena, schedule->jobs, work, &scheduler);
-    bool good = take_earlier_inner(&scheduler);
+    bool good = take_earlier_parts(&scheduler);
     while (good && !signals_interrupted() && (pool.busy || scheduler.ready.count))
         if (pool.busy < pool.size && scheduler.ready.count)
             good = start(&scheduler, &pool, heap_take(&scheduler.ready));

@@ -27,22 +27,27 @@ static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known
     if (!entry->key) {
         *APPEND(arena, known->items, known->count) =
             (KnownFailure){known_spelling(arena, entry->argument), .reason = "no reason is given",
-                           .line = entry->line};
+                           .line = entry->line, .heading = (size_t)(entry - known->file.entries)};
         return true;
     }
     KnownFailure *failure = &known->items[known->count - 1];
-    const char *keys[] = {"runtime", "route", "cause", "manner", "step", "reason"};
-    const char **fields[] = {&failure->runtime, &failure->route, &failure->cause,
-                             &failure->manner,  &failure->step,  &failure->reason};
-    int *lines[] = {NULL, NULL, &failure->cause_line, &failure->manner_line, &failure->step_line,
-                    NULL};
-    for (size_t i = 0; i < COUNT(keys); i++)
+    const char *keys[] = {"runtime", "route",  "cause",  "manner", "signal",
+                          "step",    "answer", "reason", "tests"};
+    const char **fields[] = {&failure->runtime, &failure->route,  &failure->cause,
+                             &failure->manner,  &failure->signal, &failure->step,
+                             &failure->answer,  &failure->reason};
+    for (size_t i = 0; i < COUNT(fields); i++)
         if (equal(entry->key, keys[i])) {
             *fields[i] = entry->value;
-            if (lines[i])
-                *lines[i] = entry->line;
             return true;
         }
+    double tests;
+    if (equal(entry->key, "tests")) {
+        if (!parse_number(entry->value, &tests) || tests < 0 || tests > 1e9)
+            return fail(error, "'tests' needs a number, not '%s'", entry->value);
+        failure->tests = (size_t)tests;
+        return true;
+    }
     Strings names = {.items = keys, .count = COUNT(keys)};
     return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &names));
 }
@@ -79,6 +84,7 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
     Ini ini = {0};
     if (known->path && !ini_read_long(arena, known->path, &ini, error))
         return false;
+    known->file = ini;
     for (size_t i = 0; i < ini.count; i++)
         if (!check_manner(arena, &ini.entries[i], error) ||
             !take_entry(arena, &ini.entries[i], known, error))
@@ -91,7 +97,7 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
     return true;
 }
 
-static size_t first_named(const KnownFailures *known, const char *name)
+size_t known_first_from(const KnownFailures *known, const char *name)
 {
     size_t low = 0, high = known->count;
     while (low < high) {
@@ -112,7 +118,7 @@ const KnownFailure *known_find(const KnownFailures *known, const char *name, con
     Arena scratch = {0};
     const char *spelt = known_spelling(&scratch, name);
     const KnownFailure *found = NULL;
-    for (size_t i = first_named(known, spelt); i < known->count && !found; i++) {
+    for (size_t i = known_first_from(known, spelt); i < known->count && !found; i++) {
         const KnownFailure *each = known->by_name[i];
         if (!equal(each->name, spelt))
             break;

@@ -5,6 +5,7 @@
 //   route = ssh
 //   cause = toc-not-restored
 //   manner = crash
+//   signal = SIGSEGV
 //   step = %run %t
 //   reason = the trampolines do not save r2 yet
 #ifndef SUITE_KNOWN_H
@@ -14,15 +15,18 @@
 #include "base/text.h"
 
 typedef struct {
-    const char *name, *runtime, *route; // a NULL runtime or route stands for any
-    const char *cause;                  // an id, a signal or "none"; NULL stands for any
-    const char *manner, *step;          // NULL stands for any
+    const char *name, *runtime, *route;          // a NULL runtime or route stands for any
+    const char *cause;                           // an id, a signal, "timeout" or "none"; or NULL
+    const char *manner, *signal, *step, *answer; // NULL stands for any
+    size_t tests;                                // how many its file reported; 0 stands for any
     const char *reason;
-    int line, cause_line, manner_line, step_line; // 0 for a key that is left out
+    int line;
+    size_t heading; // its index among the entries of the file
 } KnownFailure;
 
 typedef struct {
     const char *path; // NULL if there is no file
+    Ini file;
     KnownFailure *items;
     size_t count;
     const KnownFailure **by_name;
@@ -34,6 +38,9 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
 
 const KnownFailure *known_find(const KnownFailures *known, const char *name, const char *runtime,
                                const char *route);
+
+// The index in `by_name` of the first entry whose name does not sort before this one.
+size_t known_first_from(const KnownFailures *known, const char *name);
 
 // Any text as one line that an INI file gives back unchanged: bytes that would not are \xNN.
 const char *known_spelling(Arena *arena, const char *text);

@@ -43,3 +43,8 @@ const char *full_triple(Arena *arena, const Settings *settings)
         return triple;
     return format(arena, "%.*s-unknown%s", cpu, triple, triple + cpu);
 }
+
+bool lane_lacks_setup(const Lane *lane)
+{
+    return lane->needs_setup || (lane->unavailable && lane->route->needs_host && !lane->host_uname);
+}

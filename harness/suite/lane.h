@@ -41,6 +41,9 @@ typedef struct {
 
 const char *lane_get(Arena *arena, const Lane *lane, Key key);
 
+// It is unavailable only until the user sets it up, or names a host that can be reached.
+bool lane_lacks_setup(const Lane *lane);
+
 // A copy that shares no settings, with more flags for what generates its code: the runtime if it
 // declares `bisect-flags`, and else the C compiler.
 Lane lane_with_flags(Arena *arena, const Lane *lane, const char *flags);

@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { LONG_FEATURE = 10 };
+
 typedef struct {
     const Suite *suite;
     const Selection *selection;
@@ -250,40 +252,83 @@ static bool is_triple_feature(const char *name)
     return starts_with(name, "target=") && strchr(name, '-') != strrchr(name, '-');
 }
 
-static void warn_of_features(Planner *planner, const Case *subject, const Strings *declared)
+// The digits in a name tell real things apart, such as riscv32 and riscv64.
+static bool has_same_digits(const char *a, const char *b)
 {
-    Arena *arena = planner->suite->arena, scratch = {0};
-    for (size_t i = 0; i < subject->directive_count && !subject->problem; i++) {
-        const Directive *condition = &subject->directives[i];
+    for (;; a++, b++) {
+        a += strcspn(a, "0123456789");
+        b += strcspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+// The known feature that `name` must have been meant to be: it has one slip in it, or two if it is
+// long, or lacks its "os=". NULL if there is none.
+static const char *slip_for(const char *name, const Strings *known)
+{
+    for (EACH(const char *, feature, known->items, known->count)) {
+        const char *equals = strchr(*feature, '='), *value = equals ? equals + 1 : *feature;
+        size_t slips = strlen(value) >= LONG_FEATURE ? 2 : 1;
+        if (equals && equal(name, value) && !starts_with(*feature, "variant="))
+            return *feature;
+        if (strlen(*feature) > 3 && edit_distance(name, *feature) <= slips &&
+            has_same_digits(name, *feature))
+            return *feature;
+    }
+    return NULL;
+}
+
+// A condition on a feature that is never true would pass a case over in silence, for good.
+static void check_feature(Planner *planner, Case *subject, int line, const char *name,
+                          const Strings *known)
+{
+    Arena *arena = planner->suite->arena;
+    if (strings_have(known, name) || starts_with_any(name, WORDS("hook=", "qemu=")) ||
+        is_triple_feature(name))
+        return;
+    const char *meant = slip_for(name, known);
+    const char *complaint = format(arena, "nothing declares the feature '%s'", name);
+    if (meant) {
+        case_set_problem(
+            arena, subject, line, 1,
+            format(arena, "%s; did you mean '%s'? If not, write {{%s}}", complaint, meant, name));
+    } else if (!starts_with_any(name, WORDS("debian=", "system-"))) {
+        if (!planner->plan->warnings.count)
+            planner->first_warning_line = line;
+        strings_add(&planner->plan->warnings,
+                    format(arena,
+                           "%s:%d:1: %s; add it to 'features' in an INI file, or give --feature",
+                           path_shown(arena, subject->path), line, complaint));
+    }
+}
+
+static void check_conditions(Planner *planner, Case *subject, const Strings *known)
+{
+    Arena scratch = {0};
+    for (EACH(const Directive, condition, subject->directives, subject->directive_count)) {
         Strings names = {.arena = &scratch};
-        if (directive_is_condition(condition))
+        if (directive_is_condition(condition) && !subject->problem)
             expression_check(condition->text, &names, planner->error);
-        for (size_t j = 0; j < names.count; j++) {
-            const char *name = names.items[j];
-            if (strings_have(declared, name) ||
-                starts_with_any(name, WORDS("hook=", "debian=", "qemu=", "system-")) ||
-                is_triple_feature(name) || equal(name, "false"))
-                continue;
-            if (!planner->plan->warnings.count)
-                planner->first_warning_line = condition->line;
-            const char *meant = nearest(name, declared);
-            strings_add(&planner->plan->warnings,
-                        format(arena, "%s:%d:1: nothing declares the feature '%s'; %s",
-                               path_shown(&scratch, subject->path), condition->line, name,
-                               meant ? format(&scratch, "did you mean '%s'?", meant)
-                                     : "add it to 'features' in an INI file, or give --feature"));
-        }
+        if (condition->bug_in && !subject->problem)
+            expression_check(condition->bug_in, &names, planner->error);
+        for (EACH(const char *, name, names.items, names.count))
+            check_feature(planner, subject, condition->line, *name, known);
     }
     arena_free(&scratch);
 }
 
 static bool check_features(Planner *planner)
 {
-    Strings declared = suite_declared_features(planner->suite),
-            *warnings = &planner->plan->warnings;
-    strings_add_all(&declared, planner->selection->lane.features.items);
+    Strings known = suite_declared_features(planner->suite), *warnings = &planner->plan->warnings;
+    for (size_t i = 0, count = known.count; i < count; i++)
+        if (starts_with(known.items[i], "os="))
+            strings_add(&known,
+                        format(&planner->scratch, "system-%s", known.items[i] + strlen("os=")));
+    strings_add_all(&known, WORDS("false", "debian=bookworm", "debian=trixie"));
+    strings_add_all(&known, planner->selection->lane.features.items);
     for (size_t i = 0; i < planner->catalogue.count; i++)
-        warn_of_features(planner, &planner->catalogue.entries[i]->subject, &declared);
+        check_conditions(planner, &planner->catalogue.entries[i]->subject, &known);
     if (planner->selection->strict && warnings->count)
         return fail_with_message(planner->error, strings_join(&planner->scratch, warnings, "\n"),
                                  planner->first_warning_line, 1);
@@ -292,7 +337,7 @@ static bool check_features(Planner *planner)
 
 bool plan_make(const Suite *suite, const Selection *selection, Plan *plan, Error *error)
 {
-    *plan = (Plan){.warnings.arena = suite->arena};
+    *plan = (Plan){.warnings.arena = suite->arena, .selection = selection};
     Planner planner = {.suite = suite, .selection = selection, .plan = plan, .error = error};
     if (!catalogue_make(suite, &selection->paths, &planner.catalogue, error))
         return false;
@@ -311,7 +356,8 @@ bool plan_lanes(const Suite *suite, const Selection *selection, Plan *plan, Erro
     Planner planner = {.suite = suite, .selection = selection, .plan = plan, .error = error};
     Strings runtimes = chosen_names(suite->arena, &selection->runtimes, &suite->runtimes);
     bool good = add_lanes(&planner, &runtimes);
-    *plan = (Plan){.lanes = planner.lanes, .lane_count = planner.lane_count};
+    *plan =
+        (Plan){.lanes = planner.lanes, .lane_count = planner.lane_count, .selection = selection};
     arena_free(&planner.scratch);
     return good;
 }

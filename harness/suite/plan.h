@@ -27,6 +27,7 @@ typedef struct {
     Cell *cells;
     size_t cell_count;
     Strings warnings;
+    const Selection *selection; // that it was made from; or NULL
     // Of the whole selection, before it was cut to a shard. They are NULL from plan_lanes().
     const char *fingerprint, *targets;
     const char *shard; // "2/4"; or NULL

@@ -68,25 +68,25 @@ static size_t judge_output(Batches *batches, Arena *scratch, const Checks *batch
 }
 
 // The batch's own verdict does not outlast its round.
-static void keep_breach(Batches *batches, const Verdict *verdict)
+static void keep_breach(Batches *batches, const Result *result)
 {
-    Result kept = {"", "", "", batches->lane->route, .verdict = *verdict};
+    Result kept = *result;
     kept.verdict.output = NULL;
     if (result_decode(batches->arena, result_encode(batches->arena, &kept), &kept))
-        batches->breach = kept.verdict;
+        batches->breach = kept;
 }
 
-static bool take_verdict(Batches *batches, const Checks *batch, const Verdict *verdict,
-                         Error *error)
+static bool take_verdict(Batches *batches, const Checks *batch, const Result *result, Error *error)
 {
+    const Verdict *verdict = &result->verdict;
     bool is_breach = equal(verdict->failure.stage, AUDIT_STAGE);
-    if (is_breach && batches->breach.status == STATUS_PASS)
-        keep_breach(batches, verdict);
+    if (is_breach && batches->breach.verdict.status == STATUS_PASS)
+        keep_breach(batches, result);
     if (verdict->status != STATUS_PASS && !is_breach)
         return fail(error, "the checks could not be run: %s\n%.1500s", verdict->reason,
                     verdict->output ? verdict->output : "");
     Arena scratch = {0};
-    char *seen = verdict_file(&scratch, verdict, "seen");
+    char *seen = result_file(&scratch, result, "seen");
     size_t judged = seen ? judge_output(batches, &scratch, batch, seen) : 0;
     arena_free(&scratch);
     batches->built++;
@@ -112,10 +112,10 @@ static bool write_case(const Batches *batches, Arena *arena, const Checks *batch
 static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size_t wanted,
                       Error *error);
 
-static bool was_not_built(const Batches *batches, Arena *arena, const Verdict *verdict)
+static bool was_not_built(const Batches *batches, Arena *arena, const Result *result)
 {
-    return batches->generator->tests_the_compiler && verdict->status == STATUS_FAIL &&
-           !path_exists(path_join(arena, verdict->work, "seen"));
+    return batches->generator->tests_the_compiler && result->verdict.status == STATUS_FAIL &&
+           !path_exists(path_join(arena, result->work, "seen"));
 }
 
 // One check can keep its whole batch from being built, so the halves are tried until it is alone.
@@ -151,8 +151,8 @@ static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size
         if (!write_case(batches, arena, &parts[i], &subjects[i], error))
             return false;
     }
-    CellOptions options = {batches->folder, BATCH_PATIENCE, .keep = true, .no_evidence = true};
-    const Verdict *verdicts = cells_run_isolated(arena, cells, count, &options, batches->jobs);
+    CellOptions options = {batches->folder, BATCH_PATIENCE, .keep = true};
+    const Result *verdicts = cells_run_isolated(arena, cells, count, &options, batches->jobs);
     // What the other batches found is kept, whatever became of one.
     bool good = true;
     for (size_t i = 0; i < count; i++)
@@ -168,7 +168,7 @@ static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size
         if (is_hopeless)
             good = take_verdict(batches, &parts[i], &verdicts[i], error);
         else
-            good = charge_the_build(batches, arena, &parts[i], &verdicts[i], error);
+            good = charge_the_build(batches, arena, &parts[i], &verdicts[i].verdict, error);
     }
     for (size_t i = 0; i < count; i++) {
         remove_tree(subjects[i].path);

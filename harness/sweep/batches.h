@@ -12,7 +12,7 @@ typedef struct {
     const Generator *generator;
     const char *folder; // absolute; it is made, and removed by batches_end()
     size_t jobs;
-    Verdict breach; // of the first batch that failed the audit; else it is a PASS
+    Result breach; // of the first batch that failed the audit; else it is a PASS
 
     // Private.
     json_t *places; // of each check's answer

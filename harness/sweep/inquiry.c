@@ -34,12 +34,12 @@ static Strings try_changes(const Changes *changes, const Sweep *sweep, const cha
         subjects[i].name = format(arena, "cure-%zu", i);
         cells[i] = (Cell){.subject = &subjects[i], .lane = &changes->lanes[i]};
     }
-    CellOptions options = {folder, sweep->cell.timeout, .no_evidence = true};
-    const Verdict *verdicts =
+    CellOptions options = {folder, .timeout = sweep->cell.timeout};
+    const Result *verdicts =
         cells_run_isolated(arena, cells, changes->count, &options, sweep->jobs);
     Strings cures = {.arena = arena};
     for (size_t i = 0; i < changes->count; i++)
-        if (verdicts[i].status == STATUS_PASS)
+        if (verdicts[i].verdict.status == STATUS_PASS)
             strings_add(&cures, changes->labels.items[i]);
     return cures;
 }
@@ -96,10 +96,10 @@ Strings list_native_code(Arena *arena, const Sweep *sweep, const char *reproduce
         format(arena, "%%{bringup} debug %s --break %s --batch > listing",
                shell_quote(arena, reproducer), shell_quote(arena, sweep->generator.breakpoint));
     Case subject = case_of_command(arena, path, command, 0);
-    CellOptions options = {folder, sweep->cell.timeout, .keep = true, .no_evidence = true};
-    Verdict verdict =
+    CellOptions options = {folder, sweep->cell.timeout, .keep = true};
+    Result verdict =
         cell_run_isolated(arena, &(Cell){.subject = &subject, .lane = sweep->lane}, &options);
-    Strings lines = split(arena, verdict_file(arena, &verdict, "listing"), "\n");
+    Strings lines = split(arena, result_file(arena, &verdict, "listing"), "\n");
     for (size_t i = 0; i < lines.count && code.count < MOST_INSTRUCTIONS; i++) {
         const char *instruction = strstr(lines.items[i], ":\t");
         if (instruction)

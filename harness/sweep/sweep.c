@@ -122,7 +122,7 @@ static void inquire(State *state, Result *result)
     if (!state->sweep->inquire || !reproducer || state->findings > MOST_INQUIRIES)
         return;
     result->finding.cure = find_cure(state->arena, state->sweep, reproducer, folder);
-    result->verdict.explanation.evidence.code =
+    result->explanation.evidence.code =
         list_native_code(state->arena, state->sweep, reproducer, folder);
 }
 
@@ -246,7 +246,8 @@ static bool sweep_checks(State *state)
         return false;
     if (going && *lane_get(state->arena, sweep->lane, KEY_AUDIT_TOOLS) &&
         !record(state, format(state->arena, "%s/audit", state->generator->name),
-                (Result){.verdict = state->batches.breach}))
+                (Result){.verdict = state->batches.breach.verdict,
+                         .explanation = state->batches.breach.explanation}))
         return false;
     failures_group(&state->batches, &state->failures);
     if (going && sweep->shrink)

@@ -26,15 +26,17 @@ LAYERS = {
     "debug": "base suite route",
     "evidence": "base suite route agent",
     "explain": "base suite evidence results",
-    "protocol": "base results",
-    "run": "base suite route setup cache evidence explain results protocol",
+    "judge": "base suite results",
+    "protocol": "base judge",
+    "run": "base suite route setup cache evidence explain results judge protocol",
+    "diagnose": "base suite route setup evidence explain results run",
     "facts": "base suite setup run",
-    "bisect": "base setup run",
-    "sweep": "base setup results run",
+    "bisect": "base setup run diagnose",
+    "sweep": "base setup results judge run diagnose",
     "abi": "base suite sweep",
     "codegen": "base suite sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "codegen facts debug probes",
+           "codegen facts debug probes judge diagnose",
 }
 
 

@@ -24,7 +24,7 @@ static size_t below(World *world, size_t limit)
     return (size_t)rand_r(&world->seed) % limit;
 }
 
-static Observation observe(void *context, const char *key, bool afresh)
+static RunReport observe(void *context, const char *key, bool afresh)
 {
     World *world = context;
     size_t point = world->is_subset ? 0 : strtoul(key, NULL, 10);
@@ -35,9 +35,9 @@ static Observation observe(void *context, const char *key, bool afresh)
                   (world->is_subset ? key[world->culprits[i]] == '1' : point >= world->culprits[i]);
     if (world->is_subset ? key[world->skip_start] == '1' && key[world->skip_end] == '0'
                          : point >= world->skip_start && point < world->skip_end)
-        return (Observation){point % 2 ? RUN_UNTESTABLE : RUN_FAILED, .text = "something else"};
+        return (RunReport){point % 2 ? RUN_UNTESTABLE : RUN_FAILED, .text = "something else"};
     bool fails = changed != world->fixed && (int)below(world, 100) < world->fail_percent;
-    return (Observation){fails ? RUN_FAILED : RUN_PASSED, .text = "the fault"};
+    return (RunReport){fails ? RUN_FAILED : RUN_PASSED, .text = "the fault"};
 }
 
 static const char *label(void *context, const char *key)
@@ -51,11 +51,11 @@ static void ignore(const char *line)
     (void)line;
 }
 
-static Judge make_judge(Arena *arena, World *world)
+static Referee make_judge(Arena *arena, World *world)
 {
-    Judge judge = {arena, observe, ignore, label, world, .fixed = world->fixed};
-    judge_start(&judge);
-    return judge;
+    Referee referee = {arena, observe, ignore, label, world, .fixed = world->fixed};
+    referee_start(&referee);
+    return referee;
 }
 
 static void ordered_finds_the_point_or_its_range(void **state)
@@ -69,17 +69,17 @@ static void ordered_finds_the_point_or_its_range(void **state)
             world.skip_start = 1 + below(&world, count);
             world.skip_end = world.skip_start + below(&world, (count - world.skip_start) / 4 + 1);
         }
-        Judge judge = make_judge(*state, &world);
+        Referee referee = make_judge(*state, &world);
         Boundary found;
-        assert_true(solve_ordered(&judge, count, &found));
+        assert_true(solve_ordered(&referee, count, &found));
         bool hidden = world.skip_end > world.skip_start && world.culprits[0] >= world.skip_start &&
                       world.culprits[0] <= world.skip_end;
         assert_int_equal(found.before + 1, hidden ? world.skip_start : world.culprits[0]);
         assert_int_equal(found.after, hidden ? world.skip_end : world.culprits[0]);
         for (size_t left = count - 1; left; left /= 2)
             bound++;
-        assert_true(round % 3 || judge.steps <= bound);
-        judge_end(&judge);
+        assert_true(round % 3 || referee.steps <= bound);
+        referee_end(&referee);
         arena_free(*state);
     }
 }
@@ -97,12 +97,12 @@ static void subset_finds_those_that_fail_only_together(void **state)
             world.skip_start = below(&world, count);
             world.skip_end = below(&world, count);
         }
-        Judge judge = make_judge(*state, &world);
-        assert_true(solve_subset(&judge, count, chosen, &exact));
+        Referee referee = make_judge(*state, &world);
+        assert_true(solve_subset(&referee, count, chosen, &exact));
         for (size_t i = 0; i < count; i++)
             assert_true(exact ? chosen[i] == wanted[i] : chosen[i] >= wanted[i]);
         assert_true(exact || round % 2);
-        judge_end(&judge);
+        referee_end(&referee);
         arena_free(*state);
     }
 }

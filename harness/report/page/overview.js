@@ -11,8 +11,8 @@ function showTotals() {
     if (count) byId("totals").append(
       make("a", {href: "#status=" + status.name}, badge(status, `${count} ${status.name}`)));
   }
-  byId("missing").hidden = !run.missing;
-  byId("missing").textContent = `The run is incomplete: no result for ${plural(run.missing, "cell")}.`;
+  byId("missing").hidden = !run.gaps;
+  byId("missing").textContent = `The run is incomplete: ${run.gaps}.`;
 }
 
 function folded(title, items) {

@@ -1,25 +1,15 @@
 // Running a failed cell's case again on a lane that differs in one thing, and comparing how it ends.
-#ifndef RUN_TRIAL_H
-#define RUN_TRIAL_H
+#ifndef DIAGNOSE_TRIAL_H
+#define DIAGNOSE_TRIAL_H
 
-#include "results/result.h"
-#include "run/script.h"
-#include "suite/plan.h"
+#include "run/cell.h"
 
 // What experiments need beyond the cell itself.
-typedef struct {
+typedef struct Laboratory {
     const Suite *suite;
     const LaneOptions *options;
     const char *folder; // where the workers of one run share their diagnoses
 } Laboratory;
-
-typedef struct {
-    const Cell *cell;
-    const Workspace *workspace;
-    const Verdict *verdict;
-    Notes notes;
-    double timeout;
-} FailedCell;
 
 typedef struct {
     const Lane *lane;

@@ -1,11 +1,12 @@
-#include "run/diagnose.h"
+#include "diagnose/diagnose.h"
 
 #include "base/folder.h"
 #include "base/path.h"
+#include "diagnose/alike.h"
+#include "diagnose/investigate.h"
+#include "diagnose/recordings.h"
 #include "explain/explain.h"
-#include "run/alike.h"
-#include "run/investigate.h"
-#include "run/recordings.h"
+#include "route/route.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -108,30 +109,56 @@ static Explanation explain_by_rerun(const Diagnosis *diagnosis, const Script *sc
     return explanation;
 }
 
-void diagnose(Arena *arena, const FailedCell *failed, const Script *script,
-              const Laboratory *laboratory, Verdict *verdict)
+// An expected failure is worth a look only if it crashed or did not build. A step that has said what
+// is wrong has left nothing to find, and one that overstepped a limit would do harm again.
+static bool is_worth_explaining(const FailedCell *failed)
 {
+    const Verdict *verdict = failed->verdict;
+    const Notes *notes = &failed->notes;
+    if (notes->excess || (!notes->signal && (notes->wrong || notes->expected)))
+        return false;
+    if (verdict->status == STATUS_XFAIL)
+        return verdict->failure.signal || verdict->failure.manner == MANNER_BUILD;
+    return status_is_red(verdict->status);
+}
+
+static Explanation explain_failure(const Diagnosis *diagnosis)
+{
+    const FailedCell *failed = diagnosis->failed;
     const Workspace *workspace = failed->workspace;
-    bool is_expected = verdict->status == STATUS_XFAIL;
-    Diagnosis diagnosis = {arena,
-                           failed,
-                           workspace,
-                           is_expected ? NULL : laboratory,
-                           .hung = verdict->status == STATUS_TIMEOUT,
-                           .thorough = !is_expected};
     const Notes *notes = &failed->notes;
     if (notes->build_failed && !notes->signal) {
-        Evidence evidence =
-            evidence_make(arena, &workspace->settings, &workspace->features, workspace->route);
-        evidence.build_output = verdict->output;
-        verdict->explanation = explain_and_experiment(&diagnosis, &evidence);
-    } else if (notes->last_run >= 0 && (size_t)notes->step < script->count) {
-        verdict->explanation = explain_by_rerun(&diagnosis, script);
+        Evidence evidence = evidence_make(diagnosis->arena, &workspace->settings,
+                                          &workspace->features, workspace->route);
+        evidence.build_output = failed->verdict->output;
+        return explain_and_experiment(diagnosis, &evidence);
     }
-    // The reason opens with the signal, and gains the place unless the program noted one itself.
-    const EvidenceSummary *seen = &verdict->explanation.evidence;
-    const char *signal = verdict->failure.signal;
-    if (signal && seen->pc && !notes->pc && equal(signal, seen->signal))
-        verdict->reason =
-            format(arena, "%s at %s%s", signal, seen->pc, verdict->reason + strlen(signal));
+    if (notes->last_run >= 0 && (size_t)notes->step < failed->script->count)
+        return explain_by_rerun(diagnosis, failed->script);
+    return (Explanation){0};
+}
+
+Explanation diagnose(Arena *arena, const FailedCell *failed, const Laboratory *laboratory)
+{
+    bool is_expected = failed->verdict->status == STATUS_XFAIL;
+    Diagnosis diagnosis = {arena,
+                           failed,
+                           failed->workspace,
+                           is_expected ? NULL : laboratory,
+                           .hung = failed->verdict->failure.manner == MANNER_HANG,
+                           .thorough = !is_expected};
+    Hold hold;
+    Error unreported; // a link that is lost now costs only the explanation
+    if (!is_worth_explaining(failed) || !route_hold(arena, failed->workspace, &hold, &unreported))
+        return (Explanation){0};
+    Explanation explanation = explain_failure(&diagnosis);
+    route_release(arena, failed->workspace, &hold, &unreported);
+    return explanation;
+}
+
+Explanation diagnose_builds(Arena *arena, const FailedCell *failed, const Laboratory *laboratory)
+{
+    (void)laboratory;
+    return failed->verdict->failure.manner == MANNER_BUILD ? diagnose(arena, failed, NULL)
+                                                           : (Explanation){0};
 }

@@ -1,10 +1,10 @@
 // Diagnosing like failures once. Two cells of a lane are alike if they printed the same, and either
 // faulted at the same instruction of the same function, or ran the very same code.
-#ifndef RUN_ALIKE_H
-#define RUN_ALIKE_H
+#ifndef DIAGNOSE_ALIKE_H
+#define DIAGNOSE_ALIKE_H
 
+#include "diagnose/trial.h"
 #include "evidence/evidence.h"
-#include "run/trial.h"
 
 typedef struct {
     const FailedCell *failed;

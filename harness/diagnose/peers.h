@@ -1,10 +1,10 @@
 // The other targets on which a failed case can be tried at once: those that are set up and run on
 // this machine.
-#ifndef RUN_PEERS_H
-#define RUN_PEERS_H
+#ifndef DIAGNOSE_PEERS_H
+#define DIAGNOSE_PEERS_H
 
+#include "diagnose/trial.h"
 #include "evidence/evidence.h"
-#include "run/trial.h"
 
 typedef struct {
     Lane lane;

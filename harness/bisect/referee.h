@@ -1,7 +1,7 @@
 // From runs to sides. It follows the failure that it saw first, repeats a flaky case as often as
 // that needs, and logs each run so that a search can resume. It knows nothing of what is run.
-#ifndef BISECT_JUDGE_H
-#define BISECT_JUDGE_H
+#ifndef BISECT_REFEREE_H
+#define BISECT_REFEREE_H
 
 #include "base/error.h"
 #include "base/json.h"
@@ -13,12 +13,12 @@ typedef struct {
     RunKind kind;
     const char *text; // how it failed, in words that are equal for the same failure; or why not run
     const char *cause; // an id; or NULL
-} Observation;
+} RunReport;
 
 typedef struct {
     Arena *arena;
     // Runs once in the state that `key` names. `afresh` asks that nothing built before be reused.
-    Observation (*observe)(void *context, const char *key, bool afresh);
+    RunReport (*observe)(void *context, const char *key, bool afresh);
     void (*report)(const char *line);
     const char *(*label)(void *context, const char *key);
     void *context;
@@ -26,28 +26,28 @@ typedef struct {
     const char *log; // or NULL
 
     size_t steps;          // states tried, by this process and by one that it resumes
-    Observation wanted;    // the failure that is followed
+    RunReport wanted;      // the failure that is followed
     Error error;           // why it answered SIDE_STOP
     bool troubled;         // and that was the harness's trouble or an interrupt
     size_t failures, runs; // in states that are known to fail
     json_t *states;        // private
-} Judge;
+} Referee;
 
 // Set the first seven fields. Takes up what the log holds.
-void judge_start(Judge *judge);
-void judge_end(Judge *judge);
+void referee_start(Referee *referee);
+void referee_end(Referee *referee);
 
-// False, with judge->error, unless the one end fails and the other passes.
-bool judge_ends(Judge *judge, const char *before, const char *after);
+// False, with referee->error, unless the one end fails and the other passes.
+bool referee_ends(Referee *referee, const char *before, const char *after);
 
-Side judge_side(Judge *judge, const char *key, size_t left);
+Side referee_side(Referee *referee, const char *key, size_t left);
 
 // As that, but with new runs, and more of them. If a state that had passed now fails, the case is
 // flakier than was thought: search again, and every earlier pass is put to a harder test.
-Side judge_verify(Judge *judge, const char *key);
+Side referee_verify(Referee *referee, const char *key);
 
-// The chance that a failing state would have been caught by judge_verify().
-double judge_confidence(const Judge *judge);
-bool judge_is_flaky(const Judge *judge);
+// The chance that a failing state would have been caught by referee_verify().
+double referee_confidence(const Referee *referee);
+bool referee_is_flaky(const Referee *referee);
 
 #endif

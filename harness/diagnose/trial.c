@@ -1,4 +1,4 @@
-#include "run/trial.h"
+#include "diagnose/trial.h"
 
 #include "base/folder.h"
 #include "base/path.h"
@@ -58,7 +58,8 @@ static bool ended_alike(Arena *arena, const FailedCell *failed, const Trial *tri
                                    printable(arena, outcome->output, outcome->output_size)));
 }
 
-static void judge(Arena *arena, const FailedCell *failed, const ScriptRun *run, Trial *trial)
+static void compare_with_failure(Arena *arena, const FailedCell *failed, const ScriptRun *run,
+                                 Trial *trial)
 {
     const Notes *notes = &run->notes;
     trial->notes = *notes;
@@ -104,7 +105,7 @@ Trial trial_of_failure(Arena *arena, const FailedCell *failed, const TrialPlan *
     Error error;
     if (script_make(arena, subject, &trial.workspace, &script, &error) &&
         run_holding(arena, &script, &trial.workspace, plan->seconds, &run, &error))
-        judge(arena, failed, &run, &trial);
+        compare_with_failure(arena, failed, &run, &trial);
     else
         trial.detail = copy(arena, error.text);
     return trial;

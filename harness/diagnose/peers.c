@@ -1,4 +1,4 @@
-#include "run/peers.h"
+#include "diagnose/peers.h"
 
 #include "base/path.h"
 #include "explain/comparison.h"

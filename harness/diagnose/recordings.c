@@ -1,4 +1,4 @@
-#include "run/recordings.h"
+#include "diagnose/recordings.h"
 
 #include "base/folder.h"
 #include "base/path.h"

@@ -1,4 +1,4 @@
-#include "run/alike.h"
+#include "diagnose/alike.h"
 
 #include "base/descriptor.h"
 #include "base/elf.h"
@@ -126,7 +126,7 @@ bool likeness_recall(const Likeness *likeness, const Evidence *evidence, Explana
     uint64_t pc;
     if (!text || !result_decode(arena, text, &first))
         return false;
-    *explanation = first.verdict.explanation;
+    *explanation = first.explanation;
     explanation->like = first.name;
     // Addresses, registers and frames are the first one's own.
     explanation->evidence =
@@ -142,7 +142,7 @@ void likeness_remember(const Likeness *likeness, const Explanation *explanation)
 {
     const Cell *cell = likeness->failed->cell;
     Result result = {cell->subject->name, cell->lane->target->name, cell->lane->label,
-                     cell->lane->route, .verdict = {STATUS_FAIL, .explanation = *explanation}};
+                     cell->lane->route, .explanation = *explanation};
     const char *text = result_encode(likeness->arena, &result);
     // Without the file, the next one is diagnosed afresh.
     if (likeness->path)

@@ -1,6 +1,6 @@
 // Choosing, among the programs that a watched step ran, the one that tells why it failed.
-#ifndef RUN_RECORDINGS_H
-#define RUN_RECORDINGS_H
+#ifndef DIAGNOSE_RECORDINGS_H
+#define DIAGNOSE_RECORDINGS_H
 
 #include "evidence/recording.h"
 #include "route/workspace.h"
