@@ -2,15 +2,13 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/suggest.h"
 #include "suite/expression.h"
+#include "suite/feature_slip.h"
 #include "suite/hooks.h"
 #include "suite/test_suite.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { LONG_FEATURE = 10 };
 
 typedef struct {
     const Suite *suite;
@@ -252,33 +250,6 @@ static bool is_triple_feature(const char *name)
     return starts_with(name, "target=") && strchr(name, '-') != strrchr(name, '-');
 }
 
-// The digits in a name tell real things apart, such as riscv32 and riscv64.
-static bool has_same_digits(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strcspn(a, "0123456789");
-        b += strcspn(b, "0123456789");
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
-}
-
-// The known feature that `name` must have been meant to be: it has one slip in it, or two if it is
-// long, or lacks its "os=". NULL if there is none.
-static const char *slip_for(const char *name, const Strings *known)
-{
-    for (EACH(const char *, feature, known->items, known->count)) {
-        const char *equals = strchr(*feature, '='), *value = equals ? equals + 1 : *feature;
-        size_t slips = strlen(value) >= LONG_FEATURE ? 2 : 1;
-        if (equals && equal(name, value) && !starts_with(*feature, "variant="))
-            return *feature;
-        if (strlen(*feature) > 3 && edit_distance(name, *feature) <= slips &&
-            has_same_digits(name, *feature))
-            return *feature;
-    }
-    return NULL;
-}
-
 // A condition on a feature that is never true would pass a case over in silence, for good.
 static void check_feature(Planner *planner, Case *subject, int line, const char *name,
                           const Strings *known)
@@ -287,7 +258,7 @@ static void check_feature(Planner *planner, Case *subject, int line, const char 
     if (strings_have(known, name) || starts_with_any(name, WORDS("hook=", "qemu=")) ||
         is_triple_feature(name))
         return;
-    const char *meant = slip_for(name, known);
+    const char *meant = feature_meant(name, known);
     const char *complaint = format(arena, "nothing declares the feature '%s'", name);
     if (meant) {
         case_set_problem(

@@ -73,8 +73,8 @@ def test_known_failures(tmp_path):
 
     run = night(tmp_path, "run", {"a.c": "int main() {return 1;}", "b.test": PASS, "c.test": FAIL})
     assert run.statuses() == {"a.c": "FAIL", "b.test": "XPASS", "c.test": "XFAIL"}
-    assert "its cause was null-dereference and is now none" in run["a.c"]["reason"]
-    assert "0 added, 1 with a new cause, 1 removed" in bringup("known", "run", cwd=tmp_path).stdout
+    assert "its manner was crash and is now wrong" in run["a.c"]["reason"]
+    assert "0 added, 1 changed, 1 removed" in bringup("known", "run", cwd=tmp_path).stdout
     text = path.read_text()
     assert text.startswith("# ours") and "b.test" not in text and "not yet" in text
 
@@ -87,9 +87,12 @@ def test_repeat(tmp_path):
     assert "failed 2 of 6 runs (33%)" in run.stdout
 
 
-def test_strict(tmp_path):
+def test_a_named_target_that_is_not_set_up(tmp_path):
     write_tree(tmp_path, {"targets/host/local.ini": "cc = no-such-cc\n"})
-    assert night(tmp_path, "run", {"a.test": PASS}).returncode == 0
+    assert night(tmp_path, "old", {"a.test": PASS}).returncode == 3
+    assert "<error" in (tmp_path / "old/junit.xml").read_text()
+    assert night(tmp_path, "run", {"a.test": PASS}, "--baseline", "old").returncode == 3
+    assert bringup("merge", "old", "-o", "merged", cwd=tmp_path).returncode == 3
     strict = night(tmp_path, "run", {"a.test": PASS}, "--strict")
     assert strict.returncode == 1 and "host could not run at all" in strict.stderr
 

@@ -71,8 +71,8 @@ def test_pass_to_xfail(tmp_path):
 def test_new_cases(tmp_path):
     night(tmp_path, "old", {"a.test": PASS})
     cases = {"a.test": PASS, "b.test": FAIL}
-    assert night(tmp_path, "new", cases, "--baseline", "old").returncode == 0
-    assert listed(tmp_path, "old", "new") == (0, {"new-failing": ["b.test"]})
+    assert night(tmp_path, "new", cases, "--baseline", "old").returncode == 1
+    assert listed(tmp_path, "old", "new") == (1, {"new-failing": ["b.test"]})
     assert listed(tmp_path, "old", "new", "--strict")[0] == 1
     assert night(tmp_path, "new", cases, "--baseline", "old", "--strict").returncode == 1
     cases["b.test"] = MALFORMED
@@ -208,11 +208,12 @@ def test_keep_runs(tmp_path):
     assert (tmp_path / "reports/notes/mine.txt").exists()
 
 
-def test_strict_wants_every_selected_runtime(tmp_path):
+def test_a_runtime_that_is_not_set_up(tmp_path):
     write_tree(tmp_path, {"runtimes/mine/runtime.ini":
                           "extensions = .mine\nprograms = no-such-program\nexec = sh\n"})
     cases = {"a.test": PASS, "b.mine": "true\n"}
     assert night(tmp_path, "run", cases).returncode == 0
+    assert night(tmp_path, "run", cases, "-r", "c,mine").returncode == 3
     strict = night(tmp_path, "run", cases, "--strict")
     assert strict.returncode == 1 and "mine is not set up on host" in strict.stderr
 
