@@ -44,7 +44,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v5
       - run: make build-packages && make -j4
-      # A target that cannot be set up is UNSUPPORTED, which the diff reports as a loss.
+      # A target that cannot be set up leaves the run incomplete, which the diff reports.
       - run: build/bringup setup "$TARGET"
         continue-on-error: true
       # From here on, the guest is that target's route.
@@ -98,7 +98,7 @@ jobs:
             done
           done
           # The baseline hands on the verdicts of the cells that have none tonight.
-          if [ -d last ]; then set -- "$@" --baseline last; fi
+          if [ -d last ]; then set -- "$@" --baseline last --stay-red; fi
           build/bringup merge "$@" -o night || case $? in 1 | 3) ;; *) exit 1 ;; esac
           if [ -d last ]; then build/bringup report last night || true; fi
           cat night/matrix.md >>"$GITHUB_STEP_SUMMARY"
@@ -110,4 +110,5 @@ jobs:
             !night/cells
           overwrite: true
       - name: Compare with the last night
-        run: if [ -d last ]; then build/bringup diff last night; fi
+        # A first night is compared with itself, which still shows whether it is complete.
+        run: if [ -d last ]; then build/bringup diff last night; else build/bringup diff night night; fi

@@ -50,7 +50,7 @@ def shard_builder(settings: Settings, target: str, shard: int) -> Any:
            "--shard", f"{shard}/{settings.shards}", "--revision", util.Property("got_revision")]
     return builder(name, [each.name for each in settings.workers if target in each.targets], [
         *checkout_steps(settings),
-        # A target that cannot be set up is UNSUPPORTED, which the diff reports as a loss.
+        # A target that cannot be set up leaves the run incomplete, which the diff reports.
         shell(settings, "setup", [settings.bringup, "setup", target], doStepIf=settings.setup,
               flunkOnFailure=False, warnOnFailure=True),
         shell(settings, "clear", ["rm", "-rf", RUN], haltOnFailure=True),
@@ -70,9 +70,13 @@ def night_builder(settings: Settings, shards: list[str]) -> Any:
 
     def merge(_: Any) -> list[Any]:
         # The baseline hands on the verdicts of the cells that have none tonight.
-        baseline = ["--baseline", str(latest)] if latest.exists() else []
+        baseline = ["--baseline", str(latest), "--stay-red"] if latest.exists() else []
         return [settings.bringup, "merge", *(tonight(uploads, name) for name in shards),
                 "-o", night, *baseline]
+
+    def diff(_: Any) -> list[Any]:
+        # A first night is compared with itself, which still shows whether it is complete.
+        return [settings.bringup, "diff", str(latest) if latest.exists() else night, night]
 
     return builder("nightly", [MASTER_WORKER], [
         NameNight(name="name"),
@@ -81,8 +85,7 @@ def night_builder(settings: Settings, shards: list[str]) -> Any:
         RunShards(settings.deadline, name="shards", schedulerNames=["shards"],
                   copy_properties=["night"]),
         shell(settings, "merge", util.renderer(merge), decodeRC=HAS_RESULTS, haltOnFailure=True),
-        shell(settings, "diff", [settings.bringup, "diff", str(latest), night],
-              doStepIf=lambda _: latest.exists()),
+        shell(settings, "diff", util.renderer(diff)),
         shell(settings, "report", util.renderer(report), flunkOnFailure=False, warnOnFailure=True),
         Publish(settings.publish, name="publish"),
     ])

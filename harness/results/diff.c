@@ -205,16 +205,23 @@ static void warn_if_unfinished(const Results *run, const char *consequence, Stri
                                      run->folder, results_missing(run), consequence));
 }
 
+// What a nightly run stays red for. The user can mend each of these, or list it.
+static bool is_amiss(const ResultEntry *cell)
+{
+    return status_is_red(cell->status) || cell->status == STATUS_UNRESOLVED ||
+           cell->excuse == EXCUSE_NOT_SET_UP;
+}
+
 // Whether the cell is still worse than it was before it went red.
 static bool is_unmended(const Comparison *comparison, const Results *unmended, Change *change)
 {
     const ResultEntry *now = change->after;
     const ResultEntry *good =
         now ? results_find(unmended, now->name, now->target, now->runtime) : NULL;
-    if (!good || (!status_is_red(now->status) && now->status != STATUS_UNRESOLVED))
+    if (!good || !is_amiss(now))
         return false;
     const char *words = describe(comparison->arena, good, now);
-    if (now->status != STATUS_UNRESOLVED &&
+    if (status_is_red(now->status) &&
         compare_verdicts(comparison, good, now, &words) != CHANGE_REGRESSED)
         return false;
     change->words = format(comparison->arena, "still %s", status_name(now->status));
@@ -326,8 +333,7 @@ void diff_note_unmended(Results *run, const Results *baseline)
     Diff diff = results_diff(&scratch, baseline, run, (DiffScope){0});
     for (EACH(const Change, change, diff.changes, diff.count)) {
         const ResultEntry *now = change->after;
-        if (change->kind < CHANGE_UNMENDED && now &&
-            (status_is_red(now->status) || now->status == STATUS_UNRESOLVED) &&
+        if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) &&
             !results_find(&earlier, now->name, now->target, now->runtime))
             note_good_verdict(&scratch, list, &carried, change);
     }

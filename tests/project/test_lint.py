@@ -129,6 +129,11 @@ def test_only_the_route_layer_tells_routes_apart():
         assert not re.search(r"\bROUTE_[A-Z]", (ROOT / name).read_text()), name
 
 
+def test_only_the_judge_gives_a_status():
+    for name in tracked("harness/*.c", ":!harness/judge", ":!harness/results", ":!harness/report"):
+        assert not re.search(r"([^=!<>]=|[{?:]|return) *STATUS_", (ROOT / name).read_text()), name
+
+
 def test_only_the_cli_prints_or_exits():
     for name in tracked("harness/*.c", ":!harness/cli", ":!harness/agent"):
         code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", (ROOT / name).read_text())

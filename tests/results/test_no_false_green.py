@@ -232,3 +232,36 @@ def test_the_repeat_command_of_a_name_that_is_not_text(tmp_path):
     repeated = subprocess.run(["sh", "-c", cell["repeat"] + " -o again"], cwd=tmp_path,
                               capture_output=True, text=True, timeout=60)
     assert Run(repeated, tmp_path / "again").statuses() == {cell["case"]: "FAIL"}
+
+
+def test_a_failure_at_an_earlier_step(tmp_path):
+    night(tmp_path, "late", {"a.test": "RUN: test a\nRUN: test ''\n"})
+    night(tmp_path, "early", {"a.test": "RUN: test -z a\nRUN: test ''\n"})
+    assert listed(tmp_path, "late", "early") == (1, {"regressed": ["a.test"]})
+    assert listed(tmp_path, "early", "late")[0] == 0
+
+
+def test_stay_red(tmp_path):
+    def after(number, cases):
+        night(tmp_path, "shard", {"red.c": WRONG, "base.test": PASS, **cases}, "--no-explain")
+        merged = bringup("merge", "shard", "-o", number, "--baseline", number - 1, "--stay-red",
+                         cwd=tmp_path)
+        status, lists = listed(tmp_path, number - 1, number)
+        assert merged.returncode == status
+        return status, lists.get("unmended")
+    needy = "// NEEDS: base.test\n"
+    night(tmp_path, "0", {"red.c": WRONG, "base.test": PASS, "a.c": needy + "int main() {}"})
+    assert after(1, {"a.c": needy + CRASH}) == (1, None)
+    assert after(2, {"a.c": needy + CRASH}) == (1, ["a.c"])
+    assert after(3, {"a.c": needy + WRONG, "base.test": FAIL}) == (1, None)
+    assert after(4, {"a.c": needy + WRONG}) == (1, ["a.c"])
+    assert after(5, {"a.c": needy + "int main() {}", "new.test": FAIL}) == (1, None)
+    assert after(6, {"a.c": needy + "int main() {}", "new.test": FAIL}) == (1, ["new.test"])
+    bringup("known", "6", cwd=tmp_path)
+    assert after(7, {"a.c": needy + "int main() {}", "new.test": FAIL}) == (0, None)
+
+
+def test_an_audit_that_cannot_run(tmp_path):
+    first = night(tmp_path, "1", {"a.c": "int main() {}"}, "--audit")
+    assert (first.returncode, first["a.c"]["status"]) == (3, "UNRESOLVED")
+    assert night(tmp_path, "2", {"a.c": "int main() {}"}, "--audit", "--baseline", 1).returncode == 3

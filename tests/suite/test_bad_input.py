@@ -91,11 +91,22 @@ def test_bad_usage(bringup, arguments, message):
 
 
 def test_undeclared_feature(run_tree, bringup, tmp_path):
-    run = run_tree({"a.test": "RUN: true\nUNSUPPORTED: os=aiks\n"})
-    warning = "cases/a.test:2:1: nothing declares the feature 'os=aiks'; did you mean 'os=aix'?"
-    assert run.statuses() == {"a.test": "PASS"} and warning in run.stderr
-    strict = bringup("run", "cases", "--strict", cwd=tmp_path)
-    assert strict.returncode == 2 and warning in strict.stderr
+    run = run_tree({"a.test": "RUN: true\nUNSUPPORTED: os=hpux, cpu=mips, cpu=riscv32\n"})
+    assert run.statuses() == {"a.test": "PASS"} and run.returncode == 0
+    assert "cases/a.test:2:1: nothing declares the feature 'os=hpux'" in run.stderr
+    strict = bringup("run", "cases", "-t", "host", "--strict", cwd=tmp_path)
+    assert strict.returncode == 2 and "os=hpux" in strict.stderr
+
+
+def test_a_near_miss_of_a_feature(run_tree):
+    slips = {"os=aiks": "os=aix", "big-endain": "big-endian", "Big_Endian": "big-endian",
+             "cpu=amr": "cpu=arm", "system-linxu": "system-linux", "rout=ssh": "route=ssh",
+             "debian=bookwrom": "debian=bookworm", "linux": "os=linux"}
+    run = run_tree({f"{slip}.test": f"RUN: false\nREQUIRES: {slip}\n" for slip in slips})
+    assert run.returncode == 3 and set(run.statuses().values()) == {"UNRESOLVED"}
+    for slip, meant in slips.items():
+        complaint = f":2:1: nothing declares the feature '{slip}'; did you mean '{meant}'?"
+        assert complaint in run[f"{slip}.test"]["reason"]
 
 
 @pytest.mark.parametrize("command", ["run a.test -t host", "merge first", "report first",
