@@ -1,121 +1,230 @@
-// Only the elements that carry a verdict are read: testcase, and in it failure, error and skipped.
 #include "protocol/protocol.h"
 
-#include <ctype.h>
+#include <expat.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { OUTPUT_LIMIT = 4096 };
+enum { DEPTH_LIMIT = 64 };
 
-static const char *decoded(Arena *arena, const char *start, const char *end)
+typedef struct {
+    size_t tests, failures, skips; // an error counts as a failure
+} Counts;
+
+typedef struct {
+    Counts claimed, before; // by its attributes; and what had been listed when it opened
+    size_t disabled;
+} OpenSuite;
+
+typedef struct {
+    TestOutcomes *outcomes;
+    Counts listed;
+    OpenSuite suites[DEPTH_LIMIT];
+    size_t depth;
+    bool has_suite;
+    // The test case that is open. Its name is NULL if none is.
+    Arena scratch;
+    Part test;
+    Text detail;
+    bool is_in_verdict;
+} Reader;
+
+static bool is_among(const char *word, const char *const *words)
 {
-    static const char *const entities[] = {"<&lt;",   ">&gt;",   "&&amp;", "\"&quot;",
-                                           "'&apos;", "\n&#10;", "\t&#9;"};
-    Text text = {.arena = arena};
-    while (start < end && text.size < OUTPUT_LIMIT) {
-        size_t i = 0;
-        while (i < COUNT(entities) && !starts_with(start, entities[i] + 1))
-            i++;
-        text_add_bytes(&text, i < COUNT(entities) ? entities[i] : start, 1);
-        start += i < COUNT(entities) ? strlen(entities[i] + 1) : 1;
+    for (; *words; words++)
+        if (!strcasecmp(word, *words))
+            return true;
+    return false;
+}
+
+// "" if the element has none.
+static const char *attribute(const char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (equal(attributes[0], name))
+            return attributes[1];
+    return "";
+}
+
+static size_t count_in(const char **attributes, const char *name)
+{
+    long count = strtol(attribute(attributes, name), NULL, 10);
+    return count > 0 ? (size_t)count : 0;
+}
+
+// GoogleTest and CTest say in `status` and `result` that a test did not run.
+static Fate fate_of(const char *word)
+{
+    if (is_among(word,
+                 WORDS("", "run", "completed", "pass", "passed", "success", "successful", "ok")))
+        return FATE_PASSED;
+    if (is_among(word, WORDS("notrun", "disabled", "suppressed", "skip", "skipped", "ignored",
+                             "pending")))
+        return FATE_SKIPPED;
+    if (is_among(word, WORDS("fail", "failed", "failure", "error", "timeout")))
+        return FATE_FAILED;
+    return FATE_UNTOLD;
+}
+
+static const Part *close_test(Reader *reader)
+{
+    Part *test = &reader->test, *kept = NULL;
+    if (test->name) {
+        if (equal(test->reason, ""))
+            test->reason = skip_space(text_string(&reader->detail));
+        if (test->reason)
+            test->reason = *test->reason ? first_line(&reader->scratch, test->reason)
+                                         : "the driver gave no reason";
+        reader->listed.tests++;
+        reader->listed.skips += test->fate == FATE_SKIPPED;
+        kept = outcomes_add(reader->outcomes, *test);
     }
-    return text_string(&text);
-}
-
-// Just past the tag, the comment or the CDATA section that starts at `at`; NULL if it does not end.
-static const char *skip_markup(const char *at)
-{
-    const char *closing = starts_with(at, "<!--") ? "-->" : NULL;
-    if (starts_with(at, "<![CDATA["))
-        closing = "]]>";
-    if (closing)
-        return strstr(at, closing) ? strstr(at, closing) + strlen(closing) : NULL;
-    for (; at && *at && *at != '>'; at++)
-        if (*at == '"' || *at == '\'') {
-            at = strchr(at + 1, *at);
-            if (!at)
-                return NULL;
-        }
-    return *at ? at + 1 : NULL;
-}
-
-static bool is_tag(const char *at, const char *name)
-{
-    return starts_with(at + 1, name) && strchr(" \t\r\n/>", at[1 + strlen(name)]);
-}
-
-// NULL if the tag has none. skip_markup() has found its quotes to be paired.
-static const char *attribute(Arena *arena, const char *tag, const char *end, const char *name)
-{
-    for (const char *at = tag; at < end; at++) {
-        const char *equals = starts_with(at + 1, name) ? skip_space(at + 1 + strlen(name)) : "";
-        const char *quote =
-            isspace((unsigned char)*at) && *equals == '=' ? skip_space(equals + 1) : "";
-        if (*quote == '"' || *quote == '\'')
-            return decoded(arena, quote + 1, strchr(quote + 1, *quote));
-        if (*at == '"' || *at == '\'')
-            at = strchr(at + 1, *at);
-    }
-    return NULL;
-}
-
-static const char *test_name(Arena *arena, const char *tag, const char *end)
-{
-    const char *name = attribute(arena, tag, end, "name"),
-               *class = attribute(arena, tag, end, "classname");
-    if (!name)
-        name = "unnamed";
-    return class && *class ? format(arena, "%s.%s", class, name) : name;
-}
-
-static void take_verdict(Arena *arena, const char *tag, const char *end, Fate fate, Part *test)
-{
-    const char *message = attribute(arena, tag, end, "message"), *text = "";
-    if (end[-2] != '/' && starts_with(end, "<![CDATA[") && skip_markup(end))
-        text = decoded(arena, end + strlen("<![CDATA["), skip_markup(end) - strlen("]]>"));
-    else if (end[-2] != '/')
-        text = decoded(arena, end, end + strcspn(end, "<"));
     if (test->fate == FATE_FAILED)
-        return;
-    if (!message || !*message)
-        message = *skip_space(text) ? skip_space(text) : "the driver gave no reason";
-    *test = (Part){test->name, fate, .reason = first_line(arena, message),
-                   .output = fate == FATE_FAILED ? text : NULL};
+        outcomes_attach(reader->outcomes, kept, &reader->detail);
+    arena_free(&reader->scratch);
+    *test = (Part){0};
+    reader->detail = (Text){.arena = &reader->scratch};
+    reader->is_in_verdict = false;
+    return kept;
 }
 
-TestOutcomes junit_read(Arena *arena, const char *xml)
+static void open_test(Reader *reader, const char **attributes)
 {
-    TestOutcomes outcomes = {0};
-    Part *open = NULL;
-    int depth = 0;
-    bool has_suite = false;
-    for (const char *at = xml, *end; (at = strchr(at, '<')) && (end = skip_markup(at)); at = end) {
-        bool is_empty = end[-2] == '/';
-        if (!strchr("!?", at[1]) && !is_empty)
-            depth += at[1] == '/' ? -1 : 1;
-        if (is_tag(at, "testsuite") || is_tag(at, "testsuites"))
-            has_suite = true;
-        if (is_tag(at, "testcase")) {
-            open = APPEND(arena, outcomes.tests, outcomes.count);
-            *open = (Part){test_name(arena, at, end), .fate = FATE_PASSED};
-        } else if (open && (is_tag(at, "failure") || is_tag(at, "error"))) {
-            take_verdict(arena, at, end, FATE_FAILED, open);
-        } else if (open && is_tag(at, "skipped")) {
-            take_verdict(arena, at, end, FATE_SKIPPED, open);
-        } else if (is_tag(at, "failure") || is_tag(at, "error")) {
-            outcomes.problem = "the driver's XML has a failure outside any test";
-        }
-        if (is_tag(at, "/testcase") || (is_tag(at, "testcase") && is_empty))
-            open = NULL;
+    Part *test = &reader->test;
+    close_test(reader);
+    const char *class = attribute(attributes, "classname"), *name = attribute(attributes, "name");
+    test->name =
+        format(&reader->scratch, "%s%s%s", class, *class ? "." : "", *name ? name : "unnamed");
+    test->fate = FATE_PASSED;
+    for (const char *const *key = WORDS("status", "result"); *key; key++) {
+        Fate fate = fate_of(attribute(attributes, *key));
+        if (fate == FATE_PASSED || test->fate == FATE_FAILED)
+            continue;
+        test->fate = fate;
+        test->reason =
+            format(&reader->scratch, "its %s is '%s'%s", *key, attribute(attributes, *key),
+                   fate == FATE_UNTOLD ? ", which bringup does not know" : "");
     }
-    if (open && open->fate == FATE_PASSED) {
-        open->fate = FATE_UNREACHED;
-        outcomes.in_flight = open->name;
+}
+
+static void take_verdict(Reader *reader, Fate fate, const char **attributes)
+{
+    Part *test = &reader->test;
+    if (!test->name && fate == FATE_FAILED)
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the driver's XML has a failure outside any test");
+    reader->listed.failures += fate == FATE_FAILED;
+    if (!test->name || (test->fate == FATE_FAILED && (test->manner || fate != FATE_FAILED)))
+        return;
+    test->fate = fate;
+    test->manner = fate == FATE_FAILED ? MANNER_WRONG : MANNER_NONE;
+    test->reason = copy(&reader->scratch, attribute(attributes, "message"));
+    reader->detail.size = 0;
+    reader->is_in_verdict = true;
+}
+
+// A suite may list more than it claims: a class that could not be set up is listed as a test.
+static void check_counts(Reader *reader, const OpenSuite *suite)
+{
+    Counts claimed = suite->claimed, before = suite->before, now = reader->listed;
+    size_t tests = now.tests - before.tests, skips = now.skips - before.skips;
+    size_t failures = now.failures - before.failures;
+    // Some drivers count the tests that did not run, and do not list them.
+    size_t unlisted = claimed.tests > tests ? claimed.tests - tests : 0;
+    if (claimed.failures > failures)
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the driver's XML counts %zu failures and errors, and lists %zu",
+                          claimed.failures, failures);
+    if (unlisted && unlisted + skips > claimed.skips + suite->disabled)
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the driver's XML counts %zu tests, and lists %zu", claimed.tests, tests);
+    if (claimed.skips > skips + unlisted && tests > skips + failures)
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the driver's XML counts %zu skipped tests, and marks %zu", claimed.skips,
+                          skips);
+}
+
+static const char *without_prefix(const char *name)
+{
+    return strchr(name, ':') ? strchr(name, ':') + 1 : name;
+}
+
+// Surefire's flakyFailure and flakyError are the earlier tries of a test that then passed.
+static void open_element(void *context, const char *name, const char **attributes)
+{
+    Reader *reader = context;
+    name = without_prefix(name);
+    if (equal(name, "testcase")) {
+        open_test(reader, attributes);
+    } else if (is_among(name, WORDS("failure", "error", "rerunFailure", "rerunError"))) {
+        take_verdict(reader, FATE_FAILED, attributes);
+    } else if (equal(name, "skipped")) {
+        take_verdict(reader, FATE_SKIPPED, attributes);
+    } else if (is_among(name, WORDS("testsuite", "testsuites")) && reader->depth++ < DEPTH_LIMIT) {
+        Counts claimed = {count_in(attributes, "tests"),
+                          count_in(attributes, "failures") + count_in(attributes, "errors"),
+                          count_in(attributes, "skipped")};
+        reader->suites[reader->depth - 1] =
+            (OpenSuite){claimed, reader->listed, count_in(attributes, "disabled")};
+        reader->has_suite = true;
     }
-    if (depth)
-        outcomes.problem = "the driver's XML is cut short";
-    else if (!outcomes.count && has_suite)
-        outcomes.skipped = "the driver's XML says that it ran no test";
-    else if (!outcomes.count && !outcomes.problem)
-        outcomes.problem = "the driver wrote no test to %{results}";
-    return outcomes;
+}
+
+static void close_element(void *context, const char *name)
+{
+    Reader *reader = context;
+    name = without_prefix(name);
+    reader->is_in_verdict = false;
+    if (equal(name, "testcase")) {
+        reader->listed.failures += reader->test.fate == FATE_FAILED && !reader->test.manner;
+        close_test(reader);
+    } else if (is_among(name, WORDS("testsuite", "testsuites")) && --reader->depth < DEPTH_LIMIT) {
+        check_counts(reader, &reader->suites[reader->depth]);
+    }
+}
+
+static void take_text(void *context, const char *text, int size)
+{
+    Reader *reader = context;
+    if (reader->is_in_verdict)
+        add_within_limit(&reader->detail, text, (size_t)size);
+}
+
+static void parse(FILE *stream, Reader *reader)
+{
+    XML_Parser parser = XML_ParserCreate(NULL);
+    XML_SetUserData(parser, reader);
+    XML_SetElementHandler(parser, open_element, close_element);
+    XML_SetCharacterDataHandler(parser, take_text);
+    char chunk[1 << 16];
+    size_t size;
+    bool is_good;
+    do {
+        size = fread(chunk, 1, sizeof chunk, stream);
+        is_good = XML_Parse(parser, chunk, (int)size, !size) == XML_STATUS_OK;
+    } while (is_good && size);
+    if (!is_good && size)
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the driver's XML is malformed at line %lu, column %lu: %s",
+                          XML_GetCurrentLineNumber(parser), XML_GetCurrentColumnNumber(parser) + 1,
+                          XML_ErrorString(XML_GetErrorCode(parser)));
+    else if (!is_good && ftell(stream) > 0)
+        outcomes_complain(reader->outcomes, WATCH_BREACH, "the driver's XML is cut short");
+    XML_ParserFree(parser);
+}
+
+void junit_read(FILE *stream, TestOutcomes *outcomes)
+{
+    Reader reader = {.outcomes = outcomes};
+    parse(stream, &reader);
+    if (reader.test.fate == FATE_PASSED)
+        reader.test.fate = FATE_UNREACHED;
+    const Part *open = close_test(&reader);
+    if (open && open->fate == FATE_UNREACHED)
+        outcomes->in_flight = open->name;
+    if (!outcomes->count && reader.has_suite)
+        outcomes->skipped = "the driver's XML says that it ran no test";
+    else if (!outcomes->count)
+        outcomes_complain(outcomes, WATCH_BREACH, "the driver wrote no test to %%{results}");
+    outcomes_name_apart(outcomes);
 }

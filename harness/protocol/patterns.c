@@ -3,102 +3,101 @@
 
 #include <string.h>
 
-enum { OUTPUT_LIMIT = 4096 };
 typedef enum { EVENT_FAILS, EVENT_SKIPS, EVENT_PASSES, EVENT_STARTS, EVENT_COUNT } Event;
 
 typedef struct {
-    Arena *arena;
-    TestOutcomes outcomes;
+    TestOutcomes *outcomes;
     Pattern *expressions[EVENT_COUNT]; // NULL where none is given
-    bool is_open; // the last test has started, and no other has been named since
+    // The test that was named last. Its name is NULL before the first.
+    Arena scratch;
+    Part test;
     Text printed; // since it started
 } Reader;
-
-static Part *last_test(Reader *reader)
-{
-    return &reader->outcomes.tests[reader->outcomes.count - 1];
-}
 
 // A driver that marks no passes has passed a test once it goes on.
 static void close_test(Reader *reader, bool has_gone_on)
 {
-    if (!reader->is_open)
-        return;
-    Part *test = last_test(reader);
-    reader->is_open = false;
-    if (test->fate == FATE_UNREACHED && !has_gone_on)
-        reader->outcomes.in_flight = test->name;
-    else if (test->fate == FATE_UNREACHED && reader->expressions[EVENT_PASSES])
-        *test =
-            (Part){test->name, FATE_FAILED, .reason = "it started, and the driver gave no verdict"};
-    else if (test->fate == FATE_UNREACHED)
-        test->fate = FATE_PASSED;
-    if (test->fate == FATE_FAILED && reader->printed.size)
-        test->output = copy(reader->arena, text_string(&reader->printed));
-    reader->printed.size = 0;
+    Part test = reader->test;
+    if (test.fate == FATE_UNREACHED && has_gone_on && reader->expressions[EVENT_PASSES])
+        test =
+            (Part){test.name, FATE_FAILED, .reason = "it started, and the driver gave no verdict"};
+    else if (test.fate == FATE_UNREACHED && has_gone_on)
+        test.fate = FATE_PASSED;
+    Part *kept = test.name ? outcomes_add(reader->outcomes, test) : NULL;
+    if (kept && test.fate == FATE_UNREACHED)
+        reader->outcomes->in_flight = kept->name;
+    if (test.fate == FATE_FAILED)
+        outcomes_attach(reader->outcomes, kept, &reader->printed);
+    arena_free(&reader->scratch);
+    reader->printed = (Text){.arena = &reader->scratch};
 }
 
 static void take_event(Reader *reader, Event event, const char *name, const char *line)
 {
     static const Fate fates[] = {FATE_FAILED, FATE_SKIPPED, FATE_PASSED, FATE_UNREACHED};
-    if (name &&
-        (event == EVENT_STARTS || !reader->is_open || !equal(name, last_test(reader)->name))) {
+    Part *test = &reader->test;
+    if (name && (event == EVENT_STARTS || !equal(name, test->name))) {
         close_test(reader, true);
-        *APPEND(reader->arena, reader->outcomes.tests, reader->outcomes.count) =
-            (Part){name, .fate = FATE_UNREACHED};
-        reader->is_open = true;
+        *test = (Part){copy(&reader->scratch, name), .fate = FATE_UNREACHED};
     }
-    if (!reader->is_open) {
-        if (event == EVENT_FAILS)
-            reader->outcomes.problem = line;
-        return;
-    }
-    Part *test = last_test(reader);
-    if (test->fate == FATE_FAILED)
+    if (!test->name && event == EVENT_FAILS)
+        outcomes_complain(reader->outcomes, WATCH_BREACH, "%.*s", TEST_TEXT_LIMIT, line);
+    if (!test->name || test->fate == FATE_FAILED || test->fate == fates[event])
         return;
     test->fate = fates[event];
     // Where the pattern is only a sign of failure, the line before it is the message.
     if (event == EVENT_FAILS && !name && reader->printed.size)
-        line = first_line(reader->arena, text_string(&reader->printed));
-    test->reason = event <= EVENT_SKIPS ? line : NULL;
+        line = first_line(&reader->scratch, text_string(&reader->printed));
+    test->reason = event <= EVENT_SKIPS
+                       ? copy_bytes(&reader->scratch, line, strnlen(line, TEST_TEXT_LIMIT))
+                       : NULL;
 }
 
-static void take_line(Reader *reader, char *line)
+static bool take_line(void *context, const char *line)
 {
+    Reader *reader = context;
     for (Event event = 0; event < EVENT_COUNT; event++) {
         if (!reader->expressions[event])
             continue;
         Groups groups;
         Match match = pattern_match(reader->expressions[event], line, &groups);
-        if (match == MATCH_UNFINISHED)
-            reader->outcomes.problem = "a pattern takes too many steps on a line; make it simpler";
-        if (match != MATCH_FOUND)
+        if (match == MATCH_UNFINISHED) {
+            outcomes_complain(
+                reader->outcomes, WATCH_COULD_NOT_TELL,
+                "one of the suite's patterns takes too many steps on a line; make it simpler");
+            close_test(reader, false);
+            reader->test = (Part){0};
+            return false;
+        }
+        if (match == MATCH_NONE)
             continue;
-        const char *name = groups.start[1] ? trim(group_text(reader->arena, &groups, 1)) : NULL;
-        take_event(reader, event, name, line);
-        return;
+        char name[TEST_TEXT_LIMIT];
+        if (groups.start[1])
+            snprintf(name, sizeof name, "%.*s", (int)groups.size[1], groups.start[1]);
+        take_event(reader, event, groups.start[1] ? trim(name) : NULL, line);
+        return true;
     }
-    if (reader->is_open && reader->printed.size < OUTPUT_LIMIT)
-        text_format(&reader->printed, "%s\n", line);
+    if (reader->test.name) {
+        add_within_limit(&reader->printed, line, strlen(line));
+        add_within_limit(&reader->printed, "\n", 1);
+    }
+    return true;
 }
 
-TestOutcomes patterns_read(Arena *arena, const char *output, LinePatterns patterns,
-                           bool has_finished)
+void patterns_read(FILE *stream, LinePatterns patterns, TestOutcomes *outcomes)
 {
     const char *texts[EVENT_COUNT] = {patterns.fails, patterns.skips, patterns.passes,
                                       patterns.starts};
-    Reader reader = {arena, .printed.arena = arena};
+    Reader reader = {.outcomes = outcomes};
     for (Event event = 0; event < EVENT_COUNT; event++)
         if (*texts[event])
             reader.expressions[event] =
-                pattern_compile(arena, texts[event], PATTERN_EXACT_CASE, &(Error){0});
-    char *cursor = copy(arena, output);
-    for (char *line; (line = next_line(&cursor));)
-        take_line(&reader, line);
-    close_test(&reader, has_finished);
-    if (!reader.outcomes.count && !reader.outcomes.problem)
-        reader.outcomes.problem =
-            "no line that it printed names a test; check the suite's patterns";
-    reader.outcomes.has_no_end_mark = true;
-    return reader.outcomes;
+                pattern_compile(outcomes->arena, texts[event], PATTERN_EXACT_CASE, &(Error){0});
+    read_lines(stream, take_line, &reader, outcomes);
+    close_test(&reader, outcomes->ending <= MANNER_WRONG);
+    if (!outcomes->count && !outcomes->watch.sight)
+        outcomes_complain(outcomes, WATCH_BREACH,
+                          "no line that it printed names a test; check the suite's patterns");
+    outcomes->has_no_end_mark = true;
+    outcomes_name_apart(outcomes);
 }

@@ -11,6 +11,10 @@
 
 enum { TEXT_LIMIT = 16 << 20 };
 
+// Of files in the work folder, after %t.
+#define OUTPUT_ENDING ".out"
+#define RESULTS_ENDING ".xml"
+
 typedef struct {
     Arena *arena;
     const Case *subject;
@@ -175,6 +179,23 @@ static void add_dejagnu_run(Maker *maker, const Dejagnu *plan)
              "the output does not match dg-output", plan->output_xfail);
 }
 
+// DejaGnu fails a test for any diagnostic that it does not prune. Clang's are about the target's flags.
+static void add_dejagnu_build(Maker *maker, const Dejagnu *plan)
+{
+    Arena *arena = maker->arena;
+    const char *log = temp_file(maker, ".log");
+    const char *build = build_command(maker, shell_join(arena, plan->options.items),
+                                      plan->action != DEJAGNU_COMPILE);
+    add_step(maker, format(arena, "%s 2>&1 | tee %s", build, log), "the build failed",
+             plan->build_xfail);
+    add_step(maker,
+             format(arena,
+                    "test ! -s %s || awk '/(arning|rror):/ && !/is dangerous|will always fail|"
+                    "input file unused|unused-command-line-argument/ { exit 1 }' %s",
+                    log, log),
+             "the compiler printed excess errors", plan->build_xfail);
+}
+
 static void add_dejagnu_steps(Maker *maker)
 {
     Arena *arena = maker->arena;
@@ -196,10 +217,7 @@ static void add_dejagnu_steps(Maker *maker)
                     path_join(arena, path_folder(arena, workspace->source), plan.sources.items[i]));
     if (plan.action == DEJAGNU_COMPILE)
         strings_add(&plan.options, "-c");
-    add_step(
-        maker,
-        build_command(maker, shell_join(arena, plan.options.items), plan.action != DEJAGNU_COMPILE),
-        "the build failed", plan.build_xfail);
+    add_dejagnu_build(maker, &plan);
     if (plan.action == DEJAGNU_RUN)
         add_dejagnu_run(maker, &plan);
 }
@@ -230,6 +248,26 @@ static void add_comparison(Maker *maker, Expected expected)
              format(arena, "the output differs from %s", path_name(expected.path)), NULL);
 }
 
+// Extends the command so that it leaves in a file what the protocol reads.
+static const char *keeping_results(Maker *maker, const char *run)
+{
+    Arena *arena = maker->arena;
+    Protocol protocol = maker->script->protocol;
+    if (protocol == PROTOCOL_NONE || protocol == PROTOCOL_AUTOMAKE ||
+        (protocol == PROTOCOL_MAYBE_TAP && !maker->subject->mentions_tap))
+        return run;
+    const char *ending = protocol == PROTOCOL_JUNIT ? RESULTS_ENDING : OUTPUT_ENDING;
+    const char *out = temp_file(maker, ending);
+    maker->script->results = format(arena, "%s%s", maker->workspace->temp, ending);
+    if (protocol == PROTOCOL_JUNIT)
+        return run;
+    // tee goes on reading when the file is full, so that endless TAP is a hang and fills no disk.
+    if (protocol == PROTOCOL_TAP)
+        return format(arena, "%s | (ulimit -f %d; trap '' XFSZ; tee %s; true) >/dev/null 2>&1", run,
+                      RESULTS_LIMIT / 1024, out);
+    return format(arena, "%s%s | tee %s", run, protocol == PROTOCOL_MAYBE_TAP ? "" : " 2>&1", out);
+}
+
 static void add_plain_steps(Maker *maker)
 {
     Protocol *protocol = &maker->script->protocol;
@@ -243,12 +281,7 @@ static void add_plain_steps(Maker *maker)
         add_comparison(maker, expected);
         return;
     }
-    const char *run = run_command(maker), *out = temp_file(maker, OUTPUT_ENDING);
-    if (*protocol == PROTOCOL_TAP)
-        run = format(maker->arena, "%s > %s", run, out);
-    else if (*protocol == PROTOCOL_PATTERNS || *protocol == PROTOCOL_MONO_REGRESSION)
-        run = format(maker->arena, "%s 2>&1 | tee %s", run, out);
-    add_step(maker, run, "the program failed", NULL);
+    add_step(maker, keeping_results(maker, run_command(maker)), "the program failed", NULL);
 }
 
 static Protocol choose_protocol(const Maker *maker)

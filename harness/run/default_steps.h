@@ -4,10 +4,6 @@
 
 #include "run/script.h"
 
-// The files in the work folder that the steps leave for a protocol's reader, as endings for %t.
-#define OUTPUT_ENDING ".out"
-#define RESULTS_ENDING ".xml"
-
 bool default_steps_make(Arena *arena, const Case *subject, Workspace *workspace, Bindings bindings,
                         Script *script, Error *error);
 

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { KEPT_OUTPUT = 64 << 10, KEPT_FOR_READING = 64 << 20 };
+enum { KEPT_OUTPUT = 64 << 10 };
 
 // lit's %(line), %(line+N) and %(line-N).
 static const char *number_lines(Arena *arena, const char *text, int line)
@@ -201,6 +201,7 @@ bool script_run(Arena *arena, const Script *script, const Workspace *workspace, 
         notes_add(workspace->notes, "trouble",
                   "the cell waited an hour for the link; send less over it, or use a faster one");
     run->whole_output = run->outcome.output;
+    run->whole_size = run->outcome.output_size;
     shorten_output(arena, &run->outcome);
     run->notes = notes_read(arena, workspace->notes);
     run->last = &script->steps[(size_t)run->notes.step < script->count ? run->notes.step : 0];

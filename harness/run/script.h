@@ -26,10 +26,14 @@ typedef enum {
     PROTOCOL_PATTERNS,
 } Protocol;
 
+// How much there is for a protocol to read: of a file of results, and of the steps' own output.
+enum { RESULTS_LIMIT = 256 << 20, KEPT_FOR_READING = 8 << 20 };
+
 typedef struct {
     Step *steps;
     size_t count;
     Protocol protocol;
+    const char *results; // the file in which the steps leave what that reads; NULL for their output
     const char *unsupported;        // why it cannot run here, which only its text tells; or NULL
     double timeout, timeout_factor; // 0 unless its text or its suite gives them
     SuiteCopy copy;
@@ -42,6 +46,7 @@ bool script_make(Arena *arena, const Case *subject, Workspace *workspace, Script
 typedef struct {
     Outcome outcome;
     const char *whole_output; // the outcome has only the two ends of a long one
+    size_t whole_size;
     Notes notes;
     const Step *last; // the step that it had reached
 } ScriptRun;

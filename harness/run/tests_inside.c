@@ -1,29 +1,14 @@
 #include "run/tests_inside.h"
 
 #include "base/file.h"
+#include "base/path.h"
+#include "protocol/assembly.h"
 #include "protocol/protocol.h"
-#include "run/default_steps.h"
 
+#include <errno.h>
 #include <string.h>
 
-enum { FILE_LIMIT = 256 << 20, REASON_LIMIT = 400, AUTOMAKE_SKIP = 77, AUTOMAKE_HARD_ERROR = 99 };
-
-static const char *temp_file(Arena *arena, const Workspace *workspace, const char *ending,
-                             size_t *size)
-{
-    const char *bytes = file_read(arena, format(arena, "%s%s", workspace->temp, ending), FILE_LIMIT,
-                                  size, &(Error){0});
-    if (!bytes)
-        *size = 0;
-    return bytes ? bytes : "";
-}
-
-static const char *temp_text(Arena *arena, const Workspace *workspace, const char *ending)
-{
-    size_t size;
-    const char *bytes = temp_file(arena, workspace, ending, &size);
-    return memchr(bytes, '\0', size) ? printable(arena, bytes, size) : bytes;
-}
+enum { AUTOMAKE_SKIP = 77, AUTOMAKE_HARD_ERROR = 99 };
 
 static LinePatterns patterns_of(const Cell *cell)
 {
@@ -35,23 +20,55 @@ static LinePatterns patterns_of(const Cell *cell)
                           test_suite_get(tests, SUITE_TEST_SKIPS, features)};
 }
 
-static TestOutcomes read_outcomes(Arena *arena, const Cell *cell, const Workspace *workspace,
-                                  Protocol protocol, const ScriptRun *run, const Observation *seen)
+static Strings built_methods(Arena *arena, const Workspace *workspace)
 {
-    bool ended_well = seen->fate == FATE_PASSED;
-    if (protocol == PROTOCOL_MAYBE_TAP)
-        return tap_read(arena, run->whole_output, ended_well, false);
-    if (protocol == PROTOCOL_JUNIT)
-        return junit_read(arena, temp_text(arena, workspace, RESULTS_ENDING));
-    const char *output = temp_text(arena, workspace, OUTPUT_ENDING);
-    if (protocol == PROTOCOL_TAP)
-        return tap_read(arena, output, ended_well, true);
-    if (protocol == PROTOCOL_PATTERNS)
-        return patterns_read(arena, output, patterns_of(cell),
-                             seen->failure.manner <= MANNER_WRONG);
     size_t size;
-    const char *assembly = temp_file(arena, workspace, "", &size);
-    return mono_regression_read(arena, output, assembly, size);
+    const char *bytes = file_read(arena, workspace->temp, RESULTS_LIMIT, &size, &(Error){0});
+    return assembly_methods(arena, bytes, bytes ? size : 0);
+}
+
+// False if the program turns out to speak no protocol.
+static bool read_stream(FILE *stream, const Cell *cell, const Workspace *workspace,
+                        Protocol protocol, TestOutcomes *outcomes)
+{
+    if (protocol == PROTOCOL_JUNIT) {
+        junit_read(stream, outcomes);
+    } else if (protocol == PROTOCOL_PATTERNS) {
+        patterns_read(stream, patterns_of(cell), outcomes);
+    } else if (protocol == PROTOCOL_MONO_REGRESSION) {
+        Strings methods = built_methods(outcomes->arena, workspace);
+        mono_regression_read(stream, &methods, outcomes);
+    } else {
+        return tap_read(stream, protocol == PROTOCOL_TAP, outcomes);
+    }
+    return true;
+}
+
+static bool read_outcomes(const Cell *cell, const Workspace *workspace, const Script *script,
+                          const ScriptRun *run, TestOutcomes *outcomes)
+{
+    const char *path = script->results;
+    if (!path && !run->whole_size)
+        return false;
+    FILE *stream = path ? fopen(is_file(path) ? path : "/dev/null", "rb")
+                        : fmemopen((void *)run->whole_output, run->whole_size, "rb");
+    if (!stream) {
+        outcomes_complain(outcomes, WATCH_COULD_NOT_TELL, "its results cannot be read: %s",
+                          strerror(errno));
+        return true;
+    }
+    bool is_spoken = read_stream(stream, cell, workspace, script->protocol, outcomes);
+    long limit = path ? RESULTS_LIMIT : KEPT_FOR_READING;
+    // What is missing from a stream that bringup cut is no fault of the tests.
+    if (script->protocol != PROTOCOL_JUNIT && ftell(stream) >= limit) {
+        outcomes->watch = (Watch){0};
+        outcomes->in_flight = NULL;
+        outcomes_complain(outcomes, WATCH_COULD_NOT_TELL,
+                          "only %ld MiB of its output can be read; %s", limit >> 20,
+                          path ? "split the file" : "give it a suite.ini with protocol = tap");
+    }
+    fclose(stream);
+    return is_spoken;
 }
 
 static void read_automake_status(Observation *seen)
@@ -65,31 +82,20 @@ static void read_automake_status(Observation *seen)
     }
 }
 
-static const char *brief(Arena *arena, const char *text)
-{
-    return text ? printable(arena, text, strnlen(text, REASON_LIMIT)) : NULL;
-}
-
 static void take_outcomes(Arena *arena, const TestOutcomes *outcomes, Observation *seen)
 {
-    for (EACH(Part, test, outcomes->tests, outcomes->count)) {
-        test->reason = brief(arena, test->reason);
-        if (test->expected)
-            test->expected = test->reason;
-        if (test->output)
-            test->output = printable(arena, test->output, strlen(test->output));
-        if (!seen->in_flight && equal(test->name, outcomes->in_flight))
+    for (EACH(const Part, test, outcomes->tests, outcomes->count))
+        if (test->name == outcomes->in_flight)
             seen->in_flight = test;
-    }
     seen->parts = outcomes->tests;
     seen->part_count = outcomes->count;
     seen->has_no_end_mark = outcomes->has_no_end_mark;
     seen->watches[WATCHER_PROTOCOL] = (Watch){.sight = WATCH_CLEAN};
-    if (outcomes->problem) {
-        seen->watches[WATCHER_PROTOCOL] = (Watch){WATCH_BREACH, brief(arena, outcomes->problem)};
+    if (outcomes->watch.sight) {
+        seen->watches[WATCHER_PROTOCOL] = outcomes->watch;
     } else if (outcomes->skipped && !outcomes->count && seen->fate == FATE_PASSED) {
         seen->fate = FATE_SKIPPED;
-        seen->reason = brief(arena, outcomes->skipped);
+        seen->reason = printable(arena, outcomes->skipped, strlen(outcomes->skipped));
     }
 }
 
@@ -103,9 +109,7 @@ void tests_inside_read(Arena *arena, const Cell *cell, const Workspace *workspac
         read_automake_status(seen);
         return;
     }
-    if (protocol == PROTOCOL_MAYBE_TAP && !tap_is_spoken(run->whole_output))
-        return;
-    TestOutcomes outcomes = read_outcomes(arena, cell, workspace, protocol, run, seen);
-    outcomes_name_apart(arena, &outcomes);
-    take_outcomes(arena, &outcomes, seen);
+    TestOutcomes outcomes = {arena, .ending = seen->failure.manner};
+    if (read_outcomes(cell, workspace, script, run, &outcomes))
+        take_outcomes(arena, &outcomes, seen);
 }

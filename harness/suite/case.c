@@ -275,18 +275,22 @@ bool case_check(const Case *subject, Error *error)
     return true;
 }
 
-static bool has_dejagnu_directive(const char *text)
+static void note_protocols(Case *subject, const char *text)
 {
     for (const char *at = text; (at = strchr(at, '{')); at++)
         if ((at[1] == ' ' || at[1] == '\t') && starts_with(skip_space(at + 1), "dg-"))
-            return true;
-    return false;
+            subject->has_dejagnu = true;
+    const char *const *sign = WORDS("\"1..", "'1..", "q(1..", "\n1..", "not ok", "\"not \"",
+                                    "'not '", "TAP version", "Test::", "tap.h");
+    while (*sign && !strstr(text, *sign))
+        sign++;
+    subject->mentions_tap = *sign;
 }
 
 void case_parse(Arena *arena, Case *subject, char *text)
 {
     Reader reader = {.arena = arena, .subject = subject};
-    subject->has_dejagnu = has_dejagnu_directive(text);
+    note_protocols(subject, text);
     reader.lines.arena = reader.pending.arena = &reader.scratch;
     for (const char *line; (line = next_line(&text));)
         strings_add(&reader.lines, line);
@@ -303,7 +307,7 @@ void case_read(Arena *arena, Case *subject)
                                 : file_read_text(&scratch, subject->path, SIZE_LIMIT, &error);
     // A suite's own tests have no directives of bringup's, whatever their comments say.
     if (text && subject->tests) {
-        subject->has_dejagnu = has_dejagnu_directive(text);
+        note_protocols(subject, text);
     } else if (text) {
         case_parse(arena, subject, text);
     } else {

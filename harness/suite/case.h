@@ -42,6 +42,7 @@ typedef struct {
     const char *only_test;         // the one test in the file that is wanted; or NULL
     const struct TestSuite *tests; // the suite that it is from; or NULL
     bool has_dejagnu;              // its text has a dg- directive
+    bool mentions_tap;             // its text may well print TAP
     const char *runtime;           // picked by the extension
     const char *each_runtime; // a sweep: it runs under each runtime that has joined that; or NULL
     const char *problem;      // why the case is malformed, with file and line; else NULL

@@ -2,6 +2,7 @@
 
 #include "base/ini.h"
 #include "base/path.h"
+#include "base/shell.h"
 #include "suite/expression.h"
 #include "suite/lane.h"
 #include "suite/tcl.h"
@@ -22,6 +23,9 @@ typedef struct {
     Strings words;    // its arguments
     Strings additional_options;
     Text output;
+    const char *other_targets; // why the dg-do lines so far select nothing here; or NULL
+    const char *action_xfail;
+    bool is_selected;
 } Reader;
 
 static void refuse(Reader *reader, const char *reason)
@@ -153,10 +157,16 @@ static const char *conditional(Reader *reader, const char *before)
     return format(reader->arena, "%s \"%s\"", reader->name, argument(reader, 0));
 }
 
+// Several dg-do lines are alternatives, of which the last that selects this target stands.
 static void read_action(Reader *reader)
 {
     const char *action = argument(reader, 0), *clause = argument(reader, 1);
     Dejagnu *plan = &reader->plan;
+    if (!is_for_target(reader, clause)) {
+        reader->other_targets = format(reader->arena, "dg-do %s is only for {%s}", action, clause);
+        return;
+    }
+    reader->is_selected = true;
     if (equal(action, "run"))
         plan->action = DEJAGNU_RUN;
     else if (equal(action, "link"))
@@ -165,11 +175,9 @@ static void read_action(Reader *reader)
         plan->action = DEJAGNU_COMPILE;
     else
         not_understood(reader, format(reader->arena, "dg-do %s", action));
-    if (!is_for_target(reader, clause))
-        refuse(reader, format(reader->arena, "dg-do %s is only for {%s}", action, clause));
     const char *xfail = xfail_in(reader, clause);
-    if (xfail)
-        *(plan->action == DEJAGNU_RUN ? &plan->run_xfail : &plan->build_xfail) = xfail;
+    if (xfail || !*clause)
+        reader->action_xfail = xfail;
 }
 
 static void read_output(Reader *reader)
@@ -197,6 +205,20 @@ static void read_named_options(Reader *reader)
     strings_add_all(&reader->additional_options, split_words(reader->arena, options).items);
 }
 
+// Quotes group, as in a shell. A word that a shell would expand is taken as it stands.
+static Strings option_words(Arena *arena, const char *options)
+{
+    Strings words = {.arena = arena};
+    for (const char *at = skip_space(options), *end; *at; at = skip_space(end)) {
+        end = shell_take_word(at, &words);
+        if (!end) {
+            end = at + strcspn(at, " \t");
+            strings_add(&words, copy_bytes(arena, at, (size_t)(end - at)));
+        }
+    }
+    return words;
+}
+
 // For the directives of the form VALUE [{ target SELECTOR }]. False for any other.
 static bool read_valued(Reader *reader)
 {
@@ -209,7 +231,7 @@ static bool read_valued(Reader *reader)
         return false;
     if (!is_for_target(reader, argument(reader, 1)))
         return true;
-    Strings words = split_words(reader->arena, value);
+    Strings words = option_words(reader->arena, value);
     if (equal(name, "dg-options"))
         plan->options = words;
     else if (equal(name, "dg-additional-options"))
@@ -285,6 +307,11 @@ Dejagnu dejagnu_read(Arena *arena, const char *text, const Settings *settings,
     char *cursor = copy(arena, text);
     for (const char *line; (line = next_line(&cursor));)
         read_line(&reader, line);
+    if (!reader.is_selected)
+        refuse(&reader, reader.other_targets);
+    if (reader.action_xfail)
+        *(reader.plan.action == DEJAGNU_RUN ? &reader.plan.run_xfail : &reader.plan.build_xfail) =
+            reader.action_xfail;
     strings_add_all(&reader.plan.options, reader.additional_options.items);
     reader.plan.output = reader.output.bytes;
     return reader.plan;
