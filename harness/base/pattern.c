@@ -6,7 +6,7 @@
 #include <pcre2.h>
 #include <string.h>
 
-enum { STEP_LIMIT = 50000000, HEAP_LIMIT_KIB = 32768, MOST_WAYS = 1000, DEPTH_LIMIT = 100 };
+enum { STEP_LIMIT = 20000000, HEAP_LIMIT_KIB = 32768, MOST_WAYS = 1000, DEPTH_LIMIT = 100 };
 enum { FEWEST_STATES = 100, MOST_STATES = 4000, INTS_FOR_A_STATE = 6 };
 
 struct Pattern {
@@ -183,7 +183,6 @@ Pattern *pattern_compile(Arena *arena, const char *pattern, PatternCase letters,
     }
     compiled->data = pcre2_match_data_create(1, memory);
     compiled->context = pcre2_match_context_create(memory);
-    pcre2_set_match_limit(compiled->context, STEP_LIMIT);
     pcre2_set_heap_limit(compiled->context, HEAP_LIMIT_KIB);
     return compiled;
 }
@@ -233,6 +232,7 @@ Match pattern_match(Pattern *pattern, const char *text, Groups *groups)
     if (!pattern)
         return MATCH_UNFINISHED;
     size_t size = strlen(text);
+    pcre2_set_match_limit(pattern->context, (uint32_t)fmin(STEP_LIMIT + 10.0 * (double)size, 4e9));
     Match match = scan(pattern, text, size);
     if (match != MATCH_FOUND || !groups)
         return match;

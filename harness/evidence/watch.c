@@ -31,27 +31,27 @@ static Diversion divert(int stream, const char *path)
     return diversion;
 }
 
-static char *take_file(Arena *arena, const char *path, size_t *size)
+static char *take_file(Arena *arena, const char *path)
 {
-    size_t ignored;
-    size = size ? size : &ignored;
-    char *text = file_read(arena, path, FILE_LIMIT, size, &(Error){0});
+    char *text = file_read(arena, path, FILE_LIMIT, NULL, &(Error){0});
     unlink(path);
-    if (!text)
-        *size = 0;
     return text ? text : copy(arena, "");
 }
 
+// Returns the end of what was written, which may have been more than fits in memory.
 static const char *restore(Arena *arena, Diversion *diversion, bool pass_on)
 {
-    size_t size;
     dup2(diversion->saved, diversion->stream);
     close_descriptor(&diversion->saved);
-    const char *bytes = take_file(arena, diversion->path, &size);
-    if (pass_on)
-        write_all(diversion->stream, bytes, size);
-    size_t skipped = size > OUTPUT_KEPT ? size - OUTPUT_KEPT : 0;
-    return printable(arena, bytes + skipped, size - skipped);
+    int file = open(diversion->path, O_RDONLY | O_CLOEXEC);
+    unlink(diversion->path);
+    char *bytes = arena_alloc(arena, OUTPUT_KEPT);
+    for (ssize_t got; pass_on && (got = read(file, bytes, OUTPUT_KEPT)) > 0;)
+        write_all(diversion->stream, bytes, (size_t)got);
+    off_t size = lseek(file, 0, SEEK_END);
+    ssize_t got = pread(file, bytes, OUTPUT_KEPT, size > OUTPUT_KEPT ? size - OUTPUT_KEPT : 0);
+    close_descriptor(&file);
+    return printable(arena, bytes, got > 0 ? (size_t)got : 0);
 }
 
 static const char *agent_path(Arena *arena, const Workspace *workspace, const char *name)
@@ -140,7 +140,7 @@ static bool run_unwatched(Arena *arena, const Workspace *workspace, const Launch
 // A program that was killed leaves neither file, and the evidence is then only the ending.
 static void collect_files(Arena *arena, const char *stem, const char *order, Recording *recording)
 {
-    const char *record = take_file(arena, format(arena, "%s.record", stem), NULL);
+    const char *record = take_file(arena, format(arena, "%s.record", stem));
     if (*record && *order)
         record = format(arena, "order %s\n%s", order, record);
     if (*record)

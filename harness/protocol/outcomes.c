@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A program that had to be killed may have been endless, and gets a share of the room.
+enum { MOST_TESTS = 200000, MOST_FAILURES = 50000, KILLED_SHARE = 10 };
 enum { REASON_LIMIT = 400, ALL_TEXT_LIMIT = 8 << 20, LINE_LIMIT = 64 << 20 };
 
 static char *kept_text(TestOutcomes *outcomes, const char *text, size_t limit)
@@ -18,14 +20,21 @@ static char *kept_text(TestOutcomes *outcomes, const char *text, size_t limit)
     return kept;
 }
 
+static bool was_killed(const TestOutcomes *outcomes)
+{
+    return outcomes->ending == MANNER_HANG || outcomes->ending == MANNER_LIMIT;
+}
+
 Part *outcomes_add(TestOutcomes *outcomes, Part test)
 {
     bool is_failure = test.fate == FATE_UNTOLD || (test.fate == FATE_FAILED && !test.expected);
-    if (is_failure ? outcomes->failures == MOST_FAILURES : outcomes->count >= MOST_TESTS) {
+    size_t room =
+        (is_failure ? MOST_FAILURES : MOST_TESTS) / (was_killed(outcomes) ? KILLED_SHARE : 1);
+    if ((is_failure ? outcomes->failures : outcomes->count) >= room) {
         outcomes->is_full = true;
         if (is_failure)
             outcomes_complain(outcomes, WATCH_BREACH,
-                              "more tests failed than the %d that are listed", MOST_FAILURES);
+                              "more tests failed than the %zu that are listed", room);
         return NULL;
     }
     outcomes->failures += is_failure;
@@ -108,8 +117,7 @@ void read_lines(FILE *stream, LineTaker *take, void *reader, TestOutcomes *outco
             break;
         if (!take(reader, is_first && starts_with(line, bom) ? line + strlen(bom) : line))
             break;
-        // The program might have gone on for ever, and is red already.
-        if (outcomes->is_full && outcomes->ending == MANNER_HANG)
+        if (outcomes->is_full && was_killed(outcomes))
             break;
     }
     free(line);

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { MOST_TESTS = 200000, MOST_FAILURES = 50000, TEST_TEXT_LIMIT = 4096 };
+enum { TEST_TEXT_LIMIT = 4096 };
 
 typedef struct {
     Arena *arena;
@@ -22,8 +22,8 @@ typedef struct {
     size_t failures, text_size;
 } TestOutcomes;
 
-// Keeps a printable copy, which is valid until the next. NULL once there are MOST_TESTS, unless the
-// test failed. To have more than MOST_FAILURES is a breach.
+// Keeps a printable copy, which is valid until the next. NULL if the list is full. Failures have
+// room of their own, and to overflow that is a breach.
 Part *outcomes_add(TestOutcomes *outcomes, Part test);
 
 // Gives a kept test what was printed about it, unless the file's tests have too much already.

@@ -7,7 +7,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { INDENT = 4, DEPTH_LIMIT = 16, NAME_SIZE = 24 * DEPTH_LIMIT, QUOTED = 300 };
+enum {
+    INDENT = 4,
+    DEPTH_LIMIT = 16,
+    NAME_SIZE = 24 * DEPTH_LIMIT,
+    QUOTED = 300,
+    MOST_UNREACHED = 20000
+};
 typedef enum { MARK_NONE, MARK_TODO, MARK_SKIP } Mark;
 
 // The stream itself, or a subtest's.
@@ -270,7 +276,7 @@ static void add_unreached(Reader *reader)
     if (!top->has_plan && top->seen && !reader->has_bailed_out && outcomes->ending &&
         outcomes->ending != MANNER_HANG)
         last = top->seen + 1;
-    if (last > MOST_TESTS && last > top->seen)
+    if (last > top->seen + MOST_UNREACHED)
         last = top->seen + 1;
     for (size_t number = top->seen + 1; number <= last && !outcomes->is_full; number++) {
         char name[NAME_SIZE];

@@ -77,6 +77,24 @@ def test_dejagnu(run_tree):
     assert "dg-frobnicate" in run["unknown.c"]["reason"]
 
 
+def test_dejagnu_alternatives_excess_errors_and_quotes(run_tree):
+    good, bad = "int main(void) { return 0; }\n", "int main(void) { return 1; }\n"
+    run_here, not_here = "{ dg-do run { target *-*-linux* } }", "{ dg-do link { target vax-*-* } }"
+    run = run_tree({
+        "first.c": f"// {run_here}\n// {not_here}\n{bad}",
+        "last.c": f"// {not_here}\n// {run_here}\n{good}",
+        "neither.c": f"// {not_here}\n// {not_here}\n{good}",
+        "warns.c": "// { dg-do run }\n#warning look\n" + good,
+        "compiles.c": "// { dg-do compile }\n#warning look\n",
+        "quiet.c": "// { dg-do run }\n// { dg-options -w }\n#warning look\n" + good,
+        "word.c": '// { dg-options {-DX="1 - 1" -DF(x)=x} }\nint main(void) { return F(X); }\n'},
+        "--no-explain")
+    assert run.statuses() == {
+        **dict.fromkeys(["first.c", "warns.c", "compiles.c"], "FAIL"), "neither.c": "UNSUPPORTED",
+        **dict.fromkeys(["last.c", "quiet.c", "word.c"], "PASS")}
+    assert "excess errors" in run["warns.c"]["reason"]
+
+
 def test_automake(run_cells, tmp_path):
     files = {f"{status}.pl": f"exit {status};" for status in (0, 1, 77, 99)}
     run = suite(run_cells, tmp_path, "tests = *.pl\nleave-out = helper.pl\nprotocol = automake\n",
@@ -111,6 +129,29 @@ def test_patterns(run_cells, tmp_path):
                 "tests = *.pl\ntest-passes = ^good (.*)\ntest-fails = ^bad (.*)\n",
                 {"x.pl": perl("good one", "bad two")})
     assert inner(run) == {"one": "PASS", "two": "FAIL"} and run.returncode == 1
+
+
+def test_patterns_see_the_whole_of_a_line(run_cells, tmp_path):
+    run = suite(run_cells, tmp_path,
+                "tests = *.pl\ntest-starts = ^go (.*)\ntest-fails = x.*: FAILED$\n",
+                {"x.pl": r'print "go a\n", "x" x 1e6, "\0: FAILED\r\ngo b\n", "x" x 1e6'},
+                "--no-explain")
+    assert inner(run) == {"a": "FAIL", "b": "PASS"}
+
+
+def test_mono_passes_only_what_it_ran(run_cells, tmp_path):
+    source = ("class Tests { static void Main() {} public static int test_9_field;\n"
+              "public static int test_helper() { return 0; }\n"
+              "public static int test_2_sum() { return 2; } }\n"
+              "class More { public static int test_2_sum() { return 2; } }\n")
+    keys = "tests = *.cs\nprotocol = mono-regression\n"
+    run = suite(run_cells, tmp_path, keys, {"basic.cs": source})
+    assert inner(run) == {"test_helper": "PASS", "test_2_sum": "PASS"} and run.returncode == 0
+    for said in ["", "Test run: a\\n", "Test run: a\\nResults: total tests: 2, all pass\\n",
+                 "Test run: a\\nResults: total tests: 3, failed: 0, cfailed: 1\\n"]:
+        fake = f"run = %compile; printf '{said}Overall results: \\n'\n"
+        run = suite(run_cells, tmp_path, keys + fake, {"basic.cs": source}, "--no-explain")
+        assert set(inner(run).values()) == {"BLOCKED"} and run.returncode == 1
 
 
 def test_mono_regression(run_cells, tmp_path):
