@@ -83,6 +83,9 @@ static Store store_for(Arena *arena, const Workspace *workspace, const Strings *
     uname(&machine);
     uint64_t key = hash_text(hash_text(hash_environment(workspace), machine.nodename),
                              path_name(workspace->source));
+    mode_t mask = umask(0);
+    umask(mask);
+    key = hash_text(key, format(arena, "%o %ld", (unsigned)mask, (long)geteuid()));
     const char *here = path_absolute(arena, "");
     key = hash_text(key, without_work(arena, workspace, format(arena, "%s/", here)));
     for (size_t i = 0; i < argv->count; i++) {
@@ -120,12 +123,13 @@ static bool are_streams_joined(void)
            is_same_file(&output, &errors);
 }
 
-// False if it could not be traced, and so did not run. A build that prints is not kept.
+// False if it has to be run untraced; what it made is then gone. A build that prints is not kept.
 static bool build_and_keep(const Store *store, const Workspace *workspace, const Strings *argv,
                            Outcome *outcome)
 {
     Arena *arena = store->arena;
-    Footprint footprint = {arena, workspace->work, workspace->folder, .own_cache = ""};
+    Footprint footprint = {arena, workspace->work, workspace->folder, .own_cache = "",
+                           .made.arena = arena};
     if (settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
         footprint.own_cache = workspace_get(arena, workspace, KEY_PREPARED);
     int output = open_holder(arena, workspace);
@@ -138,6 +142,8 @@ static bool build_and_keep(const Store *store, const Workspace *workspace, const
         printed = true;
     close_descriptor(&output);
     close_descriptor(&errors);
+    for (size_t i = 0; !ran && i < footprint.made.count; i++)
+        remove_tree(footprint.made.items[i]);
     Strings products = {.arena = arena};
     if (footprint_finish(&footprint, &products) && ran && !printed && outcome_succeeded(outcome))
         store_keep(store, &footprint, &products);
@@ -148,6 +154,8 @@ static bool build_once(const Store *store, const Workspace *workspace, const Str
                        Outcome *outcome)
 {
     *outcome = (Outcome){.output = ""};
+    if (asks_the_time(strings_join(store->arena, argv, " ")))
+        return false;
     if (store_fetch(store))
         return true;
     return build_and_keep(store, workspace, argv, outcome);

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 enum { HASHED_SIZE_LIMIT = 4 << 20, INPUT_LIMIT = 100000 };
-enum { NOTED_STATE = 1, NOTED_NAMES = 2, NOTED_READ = 4, NOTED_RUN = 8, NOTED_WRITE = 16 };
+enum { NOTED_STATE = 1, NOTED_NAMES = 2, NOTED_READ = 4, NOTED_WRITE = 8 };
 
 // No program can change a file and put its ctime back. A user's files go by their bytes, so that a
 // fresh checkout finds its builds.
@@ -91,24 +91,18 @@ static void add_input(Footprint *footprint, const char *path, bool listed)
         footprint->is_unknown = true;
 }
 
-// The kernel opens a script's interpreter itself.
-static void add_interpreter(Footprint *footprint, const char *path)
+bool asks_the_time(const char *text)
 {
-    char line[256];
-    FILE *file = is_file(path) ? fopen(path, "r") : NULL;
-    if (!file)
-        return;
-    bool is_script = fgets(line, sizeof line, file) && starts_with(line, "#!");
-    fclose(file);
-    Strings words = split_words(footprint->arena, is_script ? line + strlen("#!") : NULL);
-    if (words.count)
-        footprint_observe(footprint, TOUCH_RUN, path_absolute(footprint->arena, words.items[0]));
+    return strstr(text, "__DATE__") || strstr(text, "__TIME__") || strstr(text, "__TIMESTAMP__");
 }
 
-// The time is an input that no path shows, and so is what comes out of a pipe.
+// The time is an input that no path shows, and so is what comes out of a pipe. However a program
+// came to spell out the time, libc looks for the time zone first.
 static bool is_repeatable_source(const char *path)
 {
     struct stat status;
+    if (strstr(path, "/zoneinfo/") || equal(path, "/etc/localtime"))
+        return false;
     if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
         return true;
     if (!S_ISREG(status.st_mode))
@@ -117,10 +111,9 @@ static bool is_repeatable_source(const char *path)
         return true;
     Arena scratch = {0};
     const char *text = file_read(&scratch, path, HASHED_SIZE_LIMIT, NULL, &(Error){0});
-    bool asks_the_time = text && (strstr(text, "__DATE__") || strstr(text, "__TIME__") ||
-                                  strstr(text, "__TIMESTAMP__"));
+    bool is_repeatable = !text || !asks_the_time(text);
     arena_free(&scratch);
-    return !asks_the_time;
+    return is_repeatable;
 }
 
 // The folders above the work folder have other names in each run, and say nothing to a compiler.
@@ -136,7 +129,12 @@ static bool is_beside_the_point(const Footprint *footprint, const char *path)
 void footprint_observe(void *context, Touch touch, const char *path)
 {
     Footprint *footprint = context;
-    if (touch == TOUCH_UNSEEN)
+    bool writes = touch == TOUCH_UPDATE || touch == TOUCH_APPEND || touch == TOUCH_CREATE;
+    if (writes && path_below(path, footprint->work) && !strstr(path, "/../") && !path_exists(path))
+        strings_add(&footprint->made, copy(footprint->arena, path));
+    // A folder above the work folder holds the run's own files, and may be another in the next run.
+    if (touch == TOUCH_UNSEEN ||
+        (touch == TOUCH_LIST && path_below(footprint->work, path) && !equal(path, footprint->work)))
         footprint->is_unknown = true;
     if (footprint->is_unknown || (touch != TOUCH_LIST && is_beside_the_point(footprint, path)))
         return;
@@ -157,9 +155,7 @@ void footprint_observe(void *context, Touch touch, const char *path)
     if (touch == TOUCH_READ && !(note(footprint, path, NOTED_READ) & NOTED_READ) &&
         !is_repeatable_source(path))
         footprint->is_unknown = true;
-    if (touch == TOUCH_RUN && !(note(footprint, path, NOTED_RUN) & NOTED_RUN))
-        add_interpreter(footprint, path);
-    if (touch == TOUCH_UPDATE || touch == TOUCH_APPEND || touch == TOUCH_CREATE)
+    if (writes)
         note(footprint, path, NOTED_WRITE);
 }
 

@@ -14,12 +14,13 @@ typedef struct {
     uint64_t state; // from path_state(), just before the build first touched it
 } Input;
 
-// Set the first four, and zero the rest.
+// Set the first five, and zero the rest.
 typedef struct {
     Arena *arena;
     const char *work;
     const char *cell;      // the folder above it
     const char *own_cache; // a folder that is the compiler's own business; or ""
+    Strings made;          // gets the new paths that the build wrote in the work folder
 
     Input *inputs;
     size_t input_count;
@@ -32,6 +33,8 @@ void footprint_observe(void *footprint, Touch touch, const char *path); // a Tra
 // Call once the build has ended. False if it cannot be repeated from its footprint; otherwise
 // `products` are the paths in the work folder that it changed, relative to that.
 bool footprint_finish(Footprint *footprint, Strings *products);
+
+bool asks_the_time(const char *text); // it names __TIME__, or a macro like it
 
 // A hash of all that a build can learn of a path: whether it exists, where it links to, its mode,
 // its bytes, and if `listed` its names.

@@ -13,6 +13,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <poll.h>
+#include <spawn.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -20,10 +21,12 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -36,7 +39,10 @@ enum { OWN_ARCHITECTURE = AUDIT_ARCH_AARCH64 };
 #define SET_NOTIFY_FLAGS _IOW('!', 4, uint64_t)
 enum { WAKE_UP_AT_ONCE = 1 };
 
-enum { NONE = -1, PAGE = 4096 };
+// From Linux 5.19 on, no signal interrupts a call that has been received.
+enum { WAIT_KILLABLY = 1 << 5 };
+
+enum { NONE = -1, PAGE = 4096, MOST_INTERPRETERS = 4 };
 
 // One path of a call. The numbers are those of its arguments.
 typedef struct {
@@ -75,10 +81,12 @@ static const PathArgument path_arguments[] = {
 #endif
 };
 
-// With each of these a program can reach what no path names, or change what a path means.
+// With each of these a program can reach what no path names, change what a path means, or do what
+// the cache does not repeat.
 static const int unseen_calls[] = {
-    SYS_connect, SYS_sendmmsg, SYS_io_uring_setup, CALL_OPENAT2, SYS_open_by_handle_at,
-    SYS_chroot,  SYS_mount,    SYS_pivot_root,     SYS_unshare,  SYS_setns};
+    SYS_connect,   SYS_sendmmsg, SYS_io_uring_setup, CALL_OPENAT2, SYS_open_by_handle_at,
+    SYS_chroot,    SYS_mount,    SYS_pivot_root,     SYS_unshare,  SYS_setns,
+    SYS_utimensat, SYS_ptrace,   SYS_seccomp};
 
 typedef struct {
     struct sock_filter code[2 * (COUNT(path_arguments) + COUNT(unseen_calls)) + 16];
@@ -115,56 +123,31 @@ static void make_filter(Filter *filter)
     add(filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0, 0);
 }
 
-// A message of one byte that carries one descriptor.
-typedef struct {
-    char byte;
-    struct iovec data;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    struct msghdr header;
-} Envelope;
-
-static void address_envelope(Envelope *envelope)
-{
-    *envelope = (Envelope){.data = {&envelope->byte, 1}};
-    envelope->header = (struct msghdr){.msg_iov = &envelope->data,
-                                       .msg_iovlen = 1,
-                                       .msg_control = envelope->control,
-                                       .msg_controllen = sizeof envelope->control};
-}
-
-// In the child. It returns only if it fails, and has then sent nothing or a second byte.
-static void become_traced(const char *const *argv, int output, int errors, int parent)
+// In the child, which sends the parent the listener, and at the end the command's status.
+static void run_traced(const char *const *argv, int output, int errors, int parent)
 {
     Filter filter = {0};
     make_filter(&filter);
+    struct sock_fprog program = {filter.count, filter.code};
     if (dup2(output, STDOUT_FILENO) < 0 || dup2(errors, STDERR_FILENO) < 0 ||
         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return;
-    int listener = (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                                SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW,
-                                &(struct sock_fprog){filter.count, filter.code});
+    unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    int listener =
+        (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | WAIT_KILLABLY, &program);
     if (listener < 0)
+        listener = (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+    if (listener < 0 || !descriptor_send(parent, listener))
         return;
-    Envelope envelope;
-    address_envelope(&envelope);
-    struct cmsghdr *control = CMSG_FIRSTHDR(&envelope.header);
-    *control = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(sizeof listener), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(control), &listener, sizeof listener);
-    if (sendmsg(parent, &envelope.header, 0) < 0)
+    close(listener);
+    pid_t child;
+    int status;
+    if (posix_spawnp(&child, argv[0], NULL, NULL, (char *const *)argv, environ) != 0 ||
+        waitpid(child, &status, 0) < 0)
         return;
-    execvp(argv[0], (char *const *)argv);
-    (void)!write(parent, "", 1);
-}
-
-static int receive_listener(int child)
-{
-    Envelope envelope;
-    int listener = -1;
-    address_envelope(&envelope);
-    if (recvmsg(child, &envelope.header, MSG_CMSG_CLOEXEC) == 1 && CMSG_FIRSTHDR(&envelope.header))
-        memcpy(&listener, CMSG_DATA(CMSG_FIRSTHDR(&envelope.header)), sizeof listener);
-    return listener;
+    // The number of this call shows whether the command's last one was interrupted.
+    if (access("/proc/self", F_OK) == 0)
+        (void)!write(parent, &status, sizeof status);
 }
 
 // A page at a time, since the next one may not be mapped.
@@ -211,24 +194,56 @@ static Touch touch_of_open(uint64_t flags)
 typedef struct {
     TraceObserver *observe;
     void *context;
+    uint64_t next_call; // the kernel numbers the calls in turn
+    bool has_begun;
+    bool has_hindered; // the command has not run as it would have unwatched
+    bool refuses;      // the current call would not work as it should
 } Listener;
 
 // These name a descriptor or a process, and not a file, so what is opened there cannot be known.
 static bool is_a_stream(const char *path)
 {
-    return starts_with_any(path, WORDS("/dev/fd/", "/dev/stdin", "/dev/tty", "/proc/self/fd/",
+    return starts_with_any(path, WORDS("/dev/fd/", "/dev/std", "/dev/tty", "/proc/self/fd/",
                                        "/proc/self/cwd", "/proc/self/root"));
 }
 
-static void report(const Listener *listener, Touch touch, const char *path)
+// Under a filter, no program gains privileges. The kernel opens a script's interpreter itself.
+static void report_program(Listener *listener, const char *path, int depth)
 {
-    if (touch != TOUCH_LOOK && touch != TOUCH_LIST && is_a_stream(path))
+    struct stat status;
+    char line[256], interpreter[sizeof line];
+    listener->observe(listener->context, TOUCH_LOOK, path);
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    if (status.st_mode & (S_ISUID | S_ISGID) || getxattr(path, "security.capability", NULL, 0) > 0)
+        listener->refuses = true;
+    FILE *file = fopen(path, "re");
+    bool is_script =
+        file && fgets(line, sizeof line, file) && sscanf(line, "#! %255s", interpreter) == 1;
+    if (file)
+        fclose(file);
+    if (is_script && *interpreter == '/' && depth < MOST_INTERPRETERS)
+        report_program(listener, interpreter, depth + 1);
+    else if (is_script)
         listener->observe(listener->context, TOUCH_UNSEEN, NULL);
-    else if (!starts_with_any(path, WORDS("/proc/", "/sys/")))
+}
+
+static void report(Listener *listener, Touch touch, const char *path)
+{
+    // The command's output is held in a file, which this would cut short.
+    if (touch == TOUCH_CREATE && is_a_stream(path))
+        listener->refuses = true;
+    else if (touch != TOUCH_LOOK && touch != TOUCH_LIST && is_a_stream(path))
+        listener->observe(listener->context, TOUCH_UNSEEN, NULL);
+    else if (starts_with_any(path, WORDS("/proc/", "/sys/")))
+        return;
+    else if (touch == TOUCH_RUN)
+        report_program(listener, path, 0);
+    else
         listener->observe(listener->context, touch, path);
 }
 
-static bool report_path(const Listener *listener, const struct seccomp_notif *call,
+static bool report_path(Listener *listener, const struct seccomp_notif *call,
                         const PathArgument *argument)
 {
     const __u64 *values = call->data.args;
@@ -256,7 +271,7 @@ static bool report_path(const Listener *listener, const struct seccomp_notif *ca
 }
 
 // libc asks for a name service's socket, which mostly is not there.
-static bool report_absent_socket(const Listener *listener, const struct seccomp_notif *call)
+static bool report_absent_socket(Listener *listener, const struct seccomp_notif *call)
 {
     char path[PATH_MAX];
     sa_family_t family = 0;
@@ -274,10 +289,12 @@ static bool report_absent_socket(const Listener *listener, const struct seccomp_
 }
 
 // False if the call is not understood.
-static bool report_call(const Listener *listener, const struct seccomp_notif *call)
+static bool report_call(Listener *listener, const struct seccomp_notif *call)
 {
     if (call->data.arch != OWN_ARCHITECTURE)
         return false;
+    // A tracer such as proot would not be told of the calls that this filter takes.
+    listener->refuses = call->data.nr == SYS_ptrace || call->data.nr == SYS_seccomp;
     if (call->data.nr == SYS_connect)
         return report_absent_socket(listener, call);
     bool understood = false;
@@ -291,20 +308,28 @@ static bool report_call(const Listener *listener, const struct seccomp_notif *ca
     return understood;
 }
 
-// With no `listener`, it only lets the call go on.
-static void answer_call(int calls, const Listener *listener)
+// A signal withdraws a call that is waiting for its answer, and the program may then see EINTR.
+static void answer_call(int calls, Listener *listener)
 {
     struct seccomp_notif call = {0};
     if (ioctl(calls, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0)
         return;
-    if (listener && !report_call(listener, &call))
+    if (listener->has_begun && call.id != listener->next_call)
+        listener->has_hindered = true;
+    listener->has_begun = true;
+    listener->next_call = call.id + 1;
+    listener->refuses = false;
+    if (!report_call(listener, &call))
         listener->observe(listener->context, TOUCH_UNSEEN, NULL);
     struct seccomp_notif_resp answer = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    ioctl(calls, SECCOMP_IOCTL_NOTIF_SEND, &answer);
+    if (listener->refuses)
+        answer = (struct seccomp_notif_resp){.id = call.id, .error = -EPERM};
+    if (ioctl(calls, SECCOMP_IOCTL_NOTIF_SEND, &answer) != 0 || listener->refuses)
+        listener->has_hindered = true;
 }
 
 // Until `ended` is readable, or no process is left to make a call.
-static void answer_calls(int calls, int ended, const Listener *listener)
+static void answer_calls(int calls, int ended, Listener *listener)
 {
     for (;;) {
         struct pollfd watched[] = {{calls, POLLIN, 0}, {ended, POLLIN, 0}};
@@ -318,7 +343,7 @@ static void answer_calls(int calls, int ended, const Listener *listener)
 
 // A server that the command left running would find all its calls failing without someone to answer
 // them. The one who does is killed with the rest of the cell.
-static void attend_to_stragglers(int calls, const Listener *listener)
+static void attend_to_stragglers(int calls, Listener *listener)
 {
     struct pollfd watched = {calls, POLLIN, 0};
     poll(&watched, 1, 0);
@@ -329,7 +354,7 @@ static void attend_to_stragglers(int calls, const Listener *listener)
         return;
     for (int stream = 0; stream < 3; stream++)
         close(stream);
-    answer_calls(calls, -1, NULL);
+    answer_calls(calls, -1, listener);
     _exit(0);
 }
 
@@ -342,37 +367,31 @@ static bool is_possible(void)
 bool trace_run(const char *const *argv, int output, int errors, TraceObserver *observe,
                void *context, Outcome *outcome)
 {
-    Listener listener = {observe, context};
+    Listener listener = {observe, .context = context};
     int ends[2], status = 0;
     if (!is_possible() || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     pid_t child = fork();
     if (child == 0) {
-        become_traced(argv, output, errors, ends[1]);
-        _exit(127);
+        run_traced(argv, output, errors, ends[1]);
+        _exit(0);
     }
     close(ends[1]);
-    int calls = child > 0 ? receive_listener(ends[0]) : -1;
-    int ended = calls >= 0 ? (int)syscall(CALL_PIDFD_OPEN, child, 0) : -1;
-    if (ended >= 0) {
+    int calls = descriptor_receive(ends[0]);
+    if (calls >= 0) {
         ioctl(calls, SET_NOTIFY_FLAGS, WAKE_UP_AT_ONCE);
-        answer_calls(calls, ended, &listener);
-    } else {
-        // Its exec then fails, so nothing has run.
-        close_descriptor(&calls);
+        answer_calls(calls, ends[0], &listener);
     }
+    bool ran = read(ends[0], &status, sizeof status) == sizeof status;
     if (child > 0)
-        waitpid(child, &status, 0);
-    char complaint;
-    bool ran = ended >= 0 && recv(ends[0], &complaint, 1, MSG_DONTWAIT) != 1;
+        waitpid(child, NULL, 0);
     if (ran)
         attend_to_stragglers(calls, &listener);
     close_descriptor(&calls);
-    close_descriptor(&ended);
     close(ends[0]);
     *outcome = WIFSIGNALED(status) ? (Outcome){SIGNALLED, WTERMSIG(status), .output = ""}
                                    : (Outcome){EXITED, WEXITSTATUS(status), .output = ""};
-    return ran;
+    return ran && !listener.has_hindered;
 }
 
 #else

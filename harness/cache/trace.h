@@ -9,7 +9,7 @@
 typedef enum {
     TOUCH_LOOK,   // it asked whether the path exists, or what is there
     TOUCH_READ,   // it opened the file
-    TOUCH_RUN,    // it executed the file
+    TOUCH_RUN,    // it executed the file, which an observer is told of as a look
     TOUCH_LIST,   // it read the folder's names
     TOUCH_UPDATE, // it opened the file to write, and kept what was in it
     TOUCH_APPEND, // it opened the file to add to its end
@@ -21,7 +21,8 @@ typedef enum {
 typedef void TraceObserver(void *context, Touch touch, const char *path);
 
 // Runs `argv` in the caller's process group, with the caller's deadline, and with its output and
-// errors on these descriptors. False if it could not be traced, and then it did not run.
+// errors on these descriptors. False if it could not be traced, or if that changed how it ran: it
+// must then be run again, untraced.
 bool trace_run(const char *const *argv, int output, int errors, TraceObserver *observe,
                void *context, Outcome *outcome);
 

@@ -217,11 +217,16 @@ def test_a_damaged_entry_is_built_again(project, damage):
     ("echo 'int main() {}' | %cc -xc - -o %t", ""),
     ("%cc -xc <(echo 'int main() {}') -o %t", ""),
     ("%cc %s -o %t", "char now[] = __TIME__; int main() {}"),
+    ("%cc %s -DNOW=__TIME__ -o %t", "char now[] = NOW; int main() {}"),
+    ("%cc %s @%S/flags -o %t", "char now[] = NOW; int main() {}"),
+    ("%cc %s -o %t", "#define NOW(a, b) a##b\nchar now[] = NOW(__DA, TE__); int main() {}"),
     ("%cc %s -o %S/elsewhere", "int main() {}"),
     ("%cc --coverage %s -o %t", "int main() {}"),
-], ids=["input", "pipe", "time", "outside", "own-path"])
+], ids=["input", "pipe", "time", "time-in-a-flag", "time-in-a-response-file", "pasted-time",
+        "outside", "own-path"])
 def test_what_cannot_be_known_is_not_kept(script, code, tmp_path, twice):
-    write_tree(tmp_path / "cases", {"a.c": f"// RUN: {script}\n{code}\n"})
+    write_tree(tmp_path / "cases", {"a.c": f"// RUN: {script}\n{code}\n",
+                                    "flags": "-DNOW=__TIME'STAMP'__"})
     assert twice("-t", "host")["status"] == "PASS"
     assert not entries(tmp_path)
 
@@ -230,3 +235,55 @@ def test_the_two_streams_stay_apart(run_tree):
     case = {"a.c": "// RUN: %cc -E %s >out 2>errors && grep kept out && grep careful errors && "
                    "not grep kept errors\n#warning careful\nint kept;\n"}
     assert [run_tree(case).returncode for _ in range(2)] == [0, 0]
+
+
+def test_a_listed_folder_above_the_runs_own(tmp_path, twice):
+    added = tmp_path.parent / "added-later"
+    write_tree(tmp_path, {
+        "cases/a.c": "int main(void) { return 0; }\n",
+        "wrapper": f'for f in {added.parent}/*-later; do test -e "$f" && exit 1; done; cc "$@"\n',
+        "targets/mine/target.ini": f"like = host\ncc = sh {tmp_path}/wrapper\n"})
+    assert twice("-t", "mine")["status"] == "PASS"
+    added.touch()
+    assert twice("-t", "mine")["status"] == "FAIL"
+
+
+WRAPPER = """#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <unistd.h>
+static void tick(int number) {}
+int main(int count, char **words) { %s; return execvp("cc", (words[0] = "cc", words)); }
+"""
+PRIVILEGED = WRAPPER % "if (prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0)) return 1"
+TICKING = WRAPPER % """
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, 0);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 50}, {0, 50}}, 0);
+    for (int i = 0; i < 20000; i++) if (access("/usr", F_OK)) return 1;
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, 0)"""
+# Each is a program, its mode, and a compiler's script that works only if nothing watches it.
+UNWATCHABLE = {
+    "set-uid": (PRIVILEGED, "u+s", 'mkdir "$TMPDIR/once" && exec "${0%/*}/program" "$@"'),
+    "set-gid": (PRIVILEGED, "g+s", 'exec "${0%/*}/program" "$@"'),
+    "interrupted": (TICKING, "u+x", 'exec "${0%/*}/program" "$@"'),
+    "traced": (TICKING, "u+x", 'proot -b "$0:/usr/bin/env" grep -q proot /usr/bin/env && cc "$@"'),
+}
+
+
+@pytest.mark.parametrize("name", UNWATCHABLE)
+def test_watching_does_not_break_a_build(name, tmp_path, twice):
+    program, mode, script = UNWATCHABLE[name]
+    write_tree(tmp_path, {"cases/a.c": "int main(void) { return 0; }\n", "program.c": program,
+                          "wrapper": script + "\n",
+                          "targets/mine/target.ini": f"like = host\ncc = sh {tmp_path}/wrapper\n"})
+    shell(tmp_path, f"cc -w program.c -o program && chmod {mode} program")
+    assert twice("-t", "mine")["status"] == "PASS"
+
+
+def test_a_stream_that_is_opened_again_keeps_its_lines(tmp_path, twice):
+    write_tree(tmp_path, {
+        "cases/a.c": "// RUN: %cc %s -o %t 2>&1 | grep first\nint main(void) { return 0; }\n",
+        "wrapper": 'echo first >&2; echo second >/dev/stderr; exec cc "$@"\n',
+        "targets/mine/target.ini": f"like = host\ncc = sh {tmp_path}/wrapper\n"})
+    assert twice("-t", "mine")["status"] == "PASS"
