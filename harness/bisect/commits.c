@@ -81,8 +81,7 @@ RunReport bisect_try_tree(Bisection *bisection, const char *tree, bool build)
         roots->items[i] = with_root(arena, roots->items[i], tree);
     if (!trial_lane(bisection, &lane, &error))
         return (RunReport){RUN_UNTESTABLE, .text = copy(arena, error.text)};
-    settings_set(arena, &lane.settings, KEY_SHIPPED_VERSION,
-                 format(arena, "%zu", bisection->referee.steps));
+    lane.state.rebuild = (int)bisection->referee.steps + 1;
     return trial_observe(bisection, &lane, true);
 }
 

@@ -30,7 +30,7 @@ bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
                     lane->unavailable ? lane->unavailable : bisection->first.unavailable);
     lane->known.count = 0;
     lane->trouble = bisection->first.trouble;
-    lane_share_link(bisection->arena, &bisection->first, lane);
+    lane->state.link = bisection->first.state.link;
     return true;
 }
 

@@ -28,7 +28,7 @@ void cache_enable(Arena *arena, Lane *lane, const char *run_folder)
 {
     remove_tree(scratch_folder(arena, run_folder));
     if (folder_make(scratch_folder(arena, run_folder), &(Error){0}))
-        lane->build_scratch = scratch_folder(arena, run_folder);
+        lane->state.build_scratch = scratch_folder(arena, run_folder);
 }
 
 void cache_finish(Arena *arena, const char *cache, const char *run_folder, double megabytes)
@@ -46,7 +46,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 static bool may_be_cached(const Workspace *workspace)
 {
     struct stat input, nothing;
-    if (!workspace->build_scratch || !is_folder(workspace->build_scratch))
+    if (!workspace->state.build_scratch || !is_folder(workspace->state.build_scratch))
         return false;
     return fstat(STDIN_FILENO, &input) == 0 && stat("/dev/null", &nothing) == 0 &&
            is_same_file(&input, &nothing);
@@ -100,7 +100,7 @@ static Store store_for(Arena *arena, const Workspace *workspace, const Strings *
 // A file with no name, in which one of the build's streams waits until the build has ended.
 static int open_holder(Arena *arena, const Workspace *workspace)
 {
-    const char *path = format(arena, "%s/%ld", workspace->build_scratch, (long)getpid());
+    const char *path = format(arena, "%s/%ld", workspace->state.build_scratch, (long)getpid());
     int holder = open(path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
     unlink(path);
     return holder;
@@ -195,7 +195,7 @@ bool cache_portable_build(Arena *arena, const Workspace *workspace, const char *
     // Cells on other targets that want the same build wait for this one. Without the lock, they
     // only make it again.
     const char *lock_file =
-        format(arena, "%s/%016" PRIx64 ".lock", workspace->build_scratch, store.key);
+        format(arena, "%s/%016" PRIx64 ".lock", workspace->state.build_scratch, store.key);
     int lock = file_lock(lock_file, PATIENCE, &(Error){0});
     bool built = build_once(&store, workspace, &argv, outcome);
     close_descriptor(&lock);

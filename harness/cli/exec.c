@@ -49,6 +49,8 @@ static bool run_program(Arena *arena, const Workspace *workspace, const Launch *
     Notes notes = notes_read(arena, workspace->notes);
     if (notes.override)
         return fail(error, "%s", notes.reason);
+    if (notes.leak || (notes.unchecked && outcome_succeeded(outcome)))
+        return fail(error, "%s", notes.leak ? notes.leak : notes.unchecked);
     return true;
 }
 

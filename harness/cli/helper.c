@@ -7,6 +7,7 @@
 #include "debug/stand_in.h"
 #include "evidence/watch.h"
 #include "route/children.h"
+#include "route/local.h"
 #include "route/notes.h"
 #include "run/runtime.h"
 
@@ -59,32 +60,52 @@ static int help_run(Arena *arena, const Workspace *workspace, Strings arguments,
     return cli_end_as(&outcome, error);
 }
 
+static int help_follow(Arena *arena, const Workspace *workspace, const Strings *program,
+                       Error *error)
+{
+    Outcome outcome;
+    if (!children_follow(arena, workspace, program, &outcome, error))
+        return trouble(workspace, error);
+    return cli_end_as(&outcome, error);
+}
+
+static int end_build(const Workspace *workspace, const Outcome *outcome, const Error *error)
+{
+    if (!outcome_succeeded(outcome))
+        notes_add(workspace->notes, "build-failed", "");
+    return cli_end_as(outcome, error);
+}
+
 static int help_cc(Arena *arena, const Workspace *workspace, const Strings *arguments, Error *error)
 {
     Outcome outcome;
     capture_before_build(arena, workspace);
     if (!cache_compile(arena, workspace, arguments, &outcome, error))
         return trouble(workspace, error);
-    if (!outcome_succeeded(&outcome))
-        notes_add(workspace->notes, "build-failed", "");
-    return cli_end_as(&outcome, error);
+    return end_build(workspace, &outcome, error);
 }
 
 static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
                 Error *error);
 
+enum { PROGRAM, HELPER, VERB, FOLDER, ARGUMENTS };
+
+static bool is_helper(Arena *arena, const Workspace *workspace, const Strings *argv)
+{
+    return argv->count >= ARGUMENTS &&
+           equal(argv->items[PROGRAM], workspace_get(arena, workspace, KEY_BRINGUP)) &&
+           equal(argv->items[HELPER], "helper") && equal(argv->items[FOLDER], workspace->folder);
+}
+
 // A runtime's command is mostly another helper's, which needs no second start of this program.
 static int become(Arena *arena, Workspace *workspace, const char *command, Error *error)
 {
-    enum { PROGRAM, HELPER, VERB, FOLDER, ARGUMENTS };
     if (!command)
         return trouble(workspace, error);
     if (!*skip_space(command))
         return 0;
     Strings argv = shell_argv(arena, command);
-    if (argv.count >= ARGUMENTS &&
-        equal(argv.items[PROGRAM], workspace_get(arena, workspace, KEY_BRINGUP)) &&
-        equal(argv.items[HELPER], "helper") && equal(argv.items[FOLDER], workspace->folder)) {
+    if (is_helper(arena, workspace, &argv)) {
         Strings arguments = {.arena = arena};
         strings_add_all(&arguments, argv.items + ARGUMENTS);
         return help(arena, workspace, argv.items[VERB], arguments, error);
@@ -100,22 +121,28 @@ static int help_compile(Arena *arena, Workspace *workspace, Strings arguments, E
         *command = runtime_compile_command(arena, workspace, arguments, &output, error);
     Outcome outcome;
     capture_before_build(arena, workspace);
-    if (!command || !cache_is_portable(workspace))
+    if (!command || !*skip_space(command))
         return become(arena, workspace, command, error);
-    if (!cache_portable_build(arena, workspace, command, output, &outcome, error))
-        return trouble(workspace, error);
-    return cli_end_as(&outcome, error);
+    // Only %cc notes its own failure.
+    Strings argv = shell_argv(arena, command);
+    if (is_helper(arena, workspace, &argv) && equal(argv.items[VERB], "cc"))
+        return become(arena, workspace, command, error);
+    bool ran = cache_is_portable(workspace)
+                   ? cache_portable_build(arena, workspace, command, output, &outcome, error)
+                   : local_shell(arena, workspace, command, &outcome, error);
+    return ran ? end_build(workspace, &outcome, error) : trouble(workspace, error);
 }
 
 static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
                 Error *error)
 {
-    if (equal(verb, "target_cc"))
-        settings_use(arena, &workspace->settings, KEY_CC, KEY_TARGET_CC);
+    workspace->uses_target_cc = equal(verb, "target_cc");
     if (equal(verb, "cc") || equal(verb, "target_cc"))
         return help_cc(arena, workspace, &arguments, error);
     if (equal(verb, "run") || equal(verb, "pipe"))
         return help_run(arena, workspace, arguments, equal(verb, "pipe"), error);
+    if (equal(verb, "follow"))
+        return help_follow(arena, workspace, &arguments, error);
     if (equal(verb, "compile"))
         return help_compile(arena, workspace, arguments, error);
     if (equal(verb, "exec"))
@@ -138,10 +165,10 @@ int command_helper(Invocation *invocation)
         error_set(error, "`helper` is what %%cc and %%run stand for in a RUN line; use those");
         return cli_fail(error, EXIT_USAGE);
     }
-    if (equal(verb, "wait") && invocation->argv[4])
-        return children_wait(arena, folder, (const char *const *)invocation->argv + 4, error)
-                   ? 0
-                   : cli_fail(error, EXIT_HELPER_TROUBLE);
+    if (equal(verb, "wait")) {
+        children_wait(arena, (const char *const *)invocation->argv + 3);
+        return 0;
+    }
     if (!workspace_load(arena, folder, &workspace, error))
         return trouble(&workspace, error);
     Strings arguments = {.arena = arena};

@@ -204,8 +204,7 @@ static void audit_again(Investigation *state)
         return;
     // The tools are made once, which is no part of this cell's cost.
     double start = clock_now();
-    if (!*lane_get(arena, &lane, KEY_AUDIT_TOOLS) &&
-        !setup_audit(arena, &lane, say_nothing, &error)) {
+    if (!lane.state.audit_tools && !setup_audit(arena, &lane, say_nothing, &error)) {
         write_down(state, "under the audit", EFFECT_UNKNOWN, copy(arena, error.text));
         return;
     }

@@ -15,6 +15,8 @@
 
 enum { LOG_LIMIT = 64 << 20, MOST_FIELDS = 6, CALL_SIZE = 4 };
 
+static const char WHOLE[] = "watched\n";
+
 // One line of the log, whose mappings and code are in `evidence`.
 typedef struct {
     Evidence *evidence;
@@ -38,12 +40,25 @@ static const char *place_of(Evidence *evidence, uint64_t address, bool is_return
     return frame.source ? format(evidence->arena, "%s (%s)", name, frame.source) : name;
 }
 
-static const char *describe(Evidence *evidence, const Instruction *instruction, uint64_t address)
+static bool is_ignored(const Evidence *evidence, Code code)
 {
-    if (!instruction)
-        return format(evidence->arena, "the code at %s", place_of(evidence, address, false));
-    return format(evidence->arena, "`%s` at %s", instruction->text,
-                  place_of(evidence, instruction->address, false));
+    Arena *arena = evidence->arena;
+    Strings ignored = split(arena, settings_get(arena, evidence->settings, KEY_AUDIT_IGNORES), ";");
+    for (size_t i = 0; i < ignored.count; i++)
+        if (i == code.count || !equal(trim(copy(arena, ignored.items[i])), code.items[i].text))
+            return false;
+    return ignored.count > 0;
+}
+
+// Lays the breach on the first instruction of `code`; or on `address`, if that is empty.
+static Breach blame(Evidence *evidence, Breach breach, Code code, uint64_t address)
+{
+    if (is_ignored(evidence, code))
+        return (Breach){.kind = BREACH_NONE};
+    const char *place = place_of(evidence, code.count ? code.items->address : address, false);
+    breach.instruction = code.count ? format(evidence->arena, "`%s` at %s", code.items->text, place)
+                                    : format(evidence->arena, "the code at %s", place);
+    return breach;
 }
 
 // Whether an operand is the register, or a part of it under another name.
@@ -70,9 +85,8 @@ static bool writes_register(Arena *arena, const Instruction *instruction, const 
     return false;
 }
 
-// The log does not say which of its two states an ARM was in.
-static const Instruction *find_writer(Evidence *evidence, uint64_t start, size_t size,
-                                      const char *name)
+// The instruction, and the rest of its block. The log does not say which state an ARM was in.
+static Code find_writer(Evidence *evidence, uint64_t start, size_t size, const char *name)
 {
     for (int thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) != '\0'; thumb >= 0; thumb--) {
         Code code = disassemble(evidence, start, size, thumb);
@@ -81,9 +95,9 @@ static const Instruction *find_writer(Evidence *evidence, uint64_t start, size_t
             code.items[code.count - 1].address + code.items[code.count - 1].size == start + size;
         for (size_t i = code.count; i-- && (is_whole || !thumb);)
             if (writes_register(evidence->arena, &code.items[i], name))
-                return &code.items[i];
+                return (Code){code.items + i, code.count - i};
     }
-    return NULL;
+    return (Code){0};
 }
 
 // Without debugging information, routines of one file may have any convention among themselves.
@@ -116,14 +130,14 @@ static Breach judge_register(const Entry *entry)
     if ((is_toc && !has_toc) ||
         !relies_on_the_convention(evidence, field[RETURN], field[CODE], entry->name))
         return (Breach){.kind = BREACH_NONE};
-    return (Breach){is_toc ? BREACH_TOC : BREACH_REGISTER,
-                    describe(evidence, find_writer(evidence, field[CODE], field[SIZE], entry->name),
-                             field[CODE]),
-                    place_of(evidence, field[RETURN], true),
-                    place_of(evidence, field[CALLEE], false),
-                    .name = entry->name,
-                    .before = field[BEFORE],
-                    .after = field[AFTER]};
+    Breach breach = {is_toc ? BREACH_TOC : BREACH_REGISTER,
+                     .caller = place_of(evidence, field[RETURN], true),
+                     .callee = place_of(evidence, field[CALLEE], false),
+                     .name = entry->name,
+                     .before = field[BEFORE],
+                     .after = field[AFTER]};
+    return blame(evidence, breach, find_writer(evidence, field[CODE], field[SIZE], entry->name),
+                 field[CODE]);
 }
 
 static bool is_function_entry(Evidence *evidence, uint64_t address)
@@ -157,10 +171,11 @@ static Breach judge_stack(const Entry *entry)
     Code call = call_site(evidence, field[RETURN]);
     if (!call.count)
         call = call_site(evidence, field[RETURN] | 1);
-    return (Breach){BREACH_STACK,
-                    describe(evidence, call.count ? &call.items[call.count - 1] : NULL,
-                             field[RETURN] - CALL_SIZE),
-                    .callee = place_of(evidence, field[CALLEE], false), .after = field[SP]};
+    if (call.count)
+        call = (Code){&call.items[call.count - 1], 1};
+    Breach breach = {BREACH_STACK, .callee = place_of(evidence, field[CALLEE], false),
+                     .after = field[SP]};
+    return blame(evidence, breach, call, field[RETURN] - CALL_SIZE);
 }
 
 static Breach judge_cache(const Entry *entry)
@@ -176,10 +191,10 @@ static Breach judge_cache(const Entry *entry)
                      word[3] >> 4 != 0xe);
     if (is_thumb)
         code = disassemble(evidence, field[CODE], field[SIZE], true);
-    return (Breach){BREACH_CACHE, describe(evidence, code.count ? code.items : NULL, field[CODE]),
-                    module_of(evidence, field[RETURN]) ? place_of(evidence, field[RETURN], true)
-                                                       : NULL,
-                    .writer = place_of(evidence, field[STORE], false)};
+    Breach breach = {BREACH_CACHE, .writer = place_of(evidence, field[STORE], false)};
+    if (module_of(evidence, field[RETURN]))
+        breach.caller = place_of(evidence, field[RETURN], true);
+    return blame(evidence, breach, code, field[CODE]);
 }
 
 static Breach judge_line(Evidence *evidence, const char *line, BreachKind best)
@@ -214,7 +229,6 @@ static void add_modules(Evidence *evidence, const Strings *modules)
 static void read_log(Evidence *blank, const Strings *modules, char *text, Audit *audit)
 {
     Evidence evidence = *blank;
-    const char *ignored = settings_get(blank->arena, blank->settings, KEY_AUDIT_IGNORES);
     for (const char *line; (line = next_line(&text));) {
         if (starts_with_any(line, WORDS("map ", "memory "))) {
             record_read(&evidence, copy(blank->arena, line), true);
@@ -222,10 +236,8 @@ static void read_log(Evidence *blank, const Strings *modules, char *text, Audit 
         }
         add_modules(&evidence, modules);
         Breach breach = judge_line(&evidence, line, audit->breach.kind);
-        if (breach.kind < audit->breach.kind && !(*ignored && strstr(breach.instruction, ignored)))
+        if (breach.kind < audit->breach.kind)
             audit->breach = breach;
-        if (equal(line, "full"))
-            audit->watched_all = false;
         evidence = *blank;
     }
 }
@@ -242,14 +254,16 @@ Audit audit_read(Arena *arena, const Workspace *workspace)
             *module = format(arena, "%s %s %s", words.items[0], words.items[1],
                              path_join(arena, workspace->work, words.items[2]));
     }
-    Audit audit = {names.count || !is_folder(workspace->audit), .breach.kind = BREACH_NONE};
+    Audit audit = {true, .breach.kind = BREACH_NONE};
     for (size_t i = 0; i < names.count; i++) {
+        size_t size;
         char *text = file_read(arena, path_join(arena, workspace->audit, names.items[i]), LOG_LIMIT,
-                               NULL, &(Error){0});
-        if (text)
-            read_log(&blank, &modules, text, &audit);
-        else
+                               &size, &(Error){0});
+        if (!text || !starts_with(text, WHOLE) || !ends_with(text, "\n"))
             audit.watched_all = false;
+        // The plugin counts in the first line's bytes, so they may be anything.
+        if (text && size > strlen(WHOLE))
+            read_log(&blank, &modules, text + strlen(WHOLE), &audit);
     }
     return audit;
 }

@@ -11,12 +11,13 @@ bool children_can_be_followed(Arena *arena, const Workspace *workspace);
 // Whether the program takes a function from libc that starts another.
 bool children_are_likely(Arena *arena, const char *program);
 
-// As process_run() of `command`, which local_command() has made for the launch.
-bool children_follow(Arena *arena, const Workspace *workspace, const Launch *launch,
-                     Command command, Outcome *outcome, Error *error);
+// `bringup helper follow FOLDER PROGRAM...`. It returns once the program has ended. A daemon that the
+// program leaves lasts as long as the cell, and is checked for leaks until then.
+bool children_follow(Arena *arena, const Workspace *workspace, const Strings *program,
+                     Outcome *outcome, Error *error);
 
-// `bringup helper wait FILE PROGRAM...`, which runs under proot. It writes to the file how the
-// program ended, which proot's own exit status does not tell.
-bool children_wait(Arena *arena, const char *file, const char *const *argv, Error *error);
+// `bringup helper wait PROGRAM...`, which runs under proot. It gets the program's streams over its
+// standard input, and tells how the program ended, which proot's own exit status does not.
+void children_wait(Arena *arena, const char *const *argv);
 
 #endif

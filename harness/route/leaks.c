@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/system.h"
+#include "route/notes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,38 +21,118 @@ static bool is_installed_software(const char *path)
            !path_below(path, "/usr/share/zoneinfo");
 }
 
-static bool leaks(const char *path, bool executed, const char *sysroot, const Strings *allowed)
+// A log of system calls adds half to the time of a JIT, so it is made only where it can tell.
+bool leaks_are_checked(Arena *arena, const Workspace *workspace)
 {
-    if (!is_installed_software(path) || path_below(path, sysroot) || !is_file(path))
-        return false;
-    for (size_t i = 0; i < allowed->count; i++)
-        if (path_below(path, allowed->items[i]))
-            return false;
-    Arena scratch = {0};
-    bool shadowed = is_file(format(&scratch, "%s%s", sysroot, path));
-    arena_free(&scratch);
-    return executed || !shadowed;
+    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
+    return *workspace_get(arena, workspace, KEY_OWN_SYSROOT) && !strings_have(&allowed, "/") &&
+           !workspace->state.skips_leak_check;
 }
 
-Leak leak_in_trace(Arena *arena, const char *trace, const char *sysroot, const Strings *allowed)
+LeakCheck leaks_begin(Arena *arena, const Workspace *workspace)
 {
-    static const char *const calls[] = {"execve(\"", "open(\"", "openat(AT_FDCWD,\""};
+    const char *sysroot = workspace_get(arena, workspace, KEY_OWN_SYSROOT);
+    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
+    strings_add_all(&allowed,
+                    WORDS(sysroot, workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
+    if (*workspace->source)
+        strings_add(&allowed, path_folder(arena, workspace->source));
+    if (workspace->state.suite_copy)
+        strings_add(&allowed, path_folder(arena, workspace->state.suite_copy));
+    return (LeakCheck){workspace, sysroot, allowed, .lacking.arena = arena};
+}
+
+static bool is_this_machines(const LeakCheck *check, const char *path)
+{
+    for (size_t i = 0; i < check->allowed.count; i++)
+        if (path_below(path, check->allowed.items[i]))
+            return false;
+    return is_installed_software(path) && is_file(path);
+}
+
+static void check_path(LeakCheck *check, Arena *scratch, const char *path, bool is_executed)
+{
+    if (check->has_leaked || !is_this_machines(check, path))
+        return;
+    if (!is_executed && is_file(format(scratch, "%s%s", check->sysroot, path)))
+        return;
+    const char *remedy =
+        "add its package to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'";
+    if (is_executed)
+        remedy =
+            "of the sysroot's programs, those in /bin and /usr/bin stand in for this machine's, "
+            "given proot, which `bringup setup` installs, and a foreign CPU";
+    notes_add(check->workspace->notes, "leak",
+              format(scratch, "the program %s this machine's %s, not the target's; %s",
+                     is_executed ? "started" : "used", path, remedy));
+    check->has_leaked = true;
+}
+
+// Threads write their calls into each other's lines, so a line may hold several.
+static long count_calls(const char *line, const char *call)
+{
+    long count = 0;
+    for (; (line = strstr(line, call)); line++)
+        count++;
+    return count;
+}
+
+static void check_calls(LeakCheck *check, const char *line, const char *call, bool is_executed)
+{
+    Arena scratch = {0};
+    while ((line = strstr(line, call))) {
+        line += strlen(call);
+        check_path(check, &scratch, copy_bytes(&scratch, line, strcspn(line, "\"")), is_executed);
+    }
+    arena_free(&scratch);
+}
+
+bool leaks_read_qemu(LeakCheck *check, const char *trace, bool has_exited)
+{
     FILE *log = fopen(trace, "r");
     char *line = NULL;
-    Leak leak = {0};
-    // Threads write their calls into each other's lines, so a line may hold several.
-    for (size_t room = 0; log && getline(&line, &room, log) > 0;)
-        for (size_t i = 0; i < COUNT(calls); i++)
-            for (const char *at = line; (at = strstr(at, calls[i]));) {
-                at += strlen(calls[i]);
-                const char *path = copy_bytes(arena, at, strcspn(at, "\""));
-                bool is_program = i == 0;
-                leak.started_child = leak.started_child || is_program;
-                if (!leak.path && leaks(path, is_program, sysroot, allowed))
-                    leak = (Leak){path, is_program, leak.started_child};
-            }
+    long started = 1, ended = 0, executed = 0;
+    for (size_t room = 0; log && getline(&line, &room, log) > 0;) {
+        check_calls(check, line, "execve(\"", true);
+        check_calls(check, line, "open(\"", false);
+        check_calls(check, line, "openat(AT_FDCWD,\"", false);
+        executed += count_calls(line, " execve(");
+        started += count_calls(line, " clone(") - count_calls(line, "|CLONE_THREAD") +
+                   count_calls(line, "fork(");
+        ended += count_calls(line, " exit_group(") + count_calls(line, " kill(");
+    }
     free(line);
     if (log)
         fclose(log);
-    return leak;
+    // The log is one of the program's own descriptors, and a daemon outlasts it.
+    bool is_whole = log && (!has_exited || ended + executed >= started);
+    if (!is_whole)
+        notes_add(check->workspace->notes, "unchecked",
+                  "it could not be checked for leaks into the sysroot, since qemu's log does not "
+                  "follow each of its processes to the end; give the runtime `children = yes`, "
+                  "use --route vm, or turn the check off with `sysroot-allows = /`");
+    return executed || !is_whole;
+}
+
+void leaks_read_proot(LeakCheck *check, const char *line)
+{
+    const char *call = strstr(line, ": sysenter start: "),
+               *path = strstr(line, ": translate(\"/\" + \"");
+    if (call) {
+        call += strlen(": sysenter start: ");
+        check->is_opening = starts_with(call, "open");
+        check->is_executing = starts_with(call, "execve");
+    }
+    if (call || !path)
+        return;
+    Arena scratch = {0};
+    path = strchr(path, '+') + strlen("+ \"");
+    path = copy_bytes(&scratch, path, strcspn(path, "\""));
+    // qemu opens files of its own too, but seeks only the program's in the sysroot first.
+    const char *sought = path_below(path, check->sysroot);
+    if (sought && is_this_machines(check, sought - 1) && !strings_have(&check->lacking, sought - 1))
+        strings_add(&check->lacking, copy(check->lacking.arena, sought - 1));
+    if (check->is_executing || (check->is_opening && strings_have(&check->lacking, path)))
+        check_path(check, &scratch, path, check->is_executing);
+    arena_free(&scratch);
 }

@@ -1,19 +1,29 @@
-// qemu-user opens this machine's copy of any file that its sysroot lacks, and without proot runs
-// child programs natively. This finds out when a program's result has come to depend on either.
+// qemu-user opens this machine's copy of any file that its sysroot lacks, and runs this machine's
+// programs natively. This finds out when a program's result has come to depend on either, and says
+// so in the cell's notes: "leak", or "unchecked" if it could not tell.
 #ifndef ROUTE_LEAKS_H
 #define ROUTE_LEAKS_H
 
-#include "base/text.h"
+#include "route/workspace.h"
 
 typedef struct {
-    const char *path; // NULL if there is none
-    bool is_program;
-    bool started_child; // whichever program that was
-} Leak;
+    const Workspace *workspace;
+    const char *sysroot;
+    Strings allowed; // folders whose files do not count
+    bool has_leaked;
+    // Of proot's log:
+    bool is_opening, is_executing; // what the call does that it told of last
+    Strings lacking;               // this machine's files that qemu has sought in the sysroot
+} LeakCheck;
 
-// The first file of this machine's that the system calls in `trace`, a log of qemu's, opened or
-// executed in place of one in `sysroot`. NULL if there is none. Files in `allowed` folders, and
-// those that only say which machine this is, do not count.
-Leak leak_in_trace(Arena *arena, const char *trace, const char *sysroot, const Strings *allowed);
+bool leaks_are_checked(Arena *arena, const Workspace *workspace);
+LeakCheck leaks_begin(Arena *arena, const Workspace *workspace);
+
+// Reads the log of `qemu -strace`. Returns whether the program had a child that the log does not
+// follow to its end. `has_exited` is false if the program was killed.
+bool leaks_read_qemu(LeakCheck *check, const char *trace, bool has_exited);
+
+// Reads one line of what `proot -v 3` prints.
+void leaks_read_proot(LeakCheck *check, const char *line);
 
 #endif

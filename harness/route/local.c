@@ -8,6 +8,7 @@
 #include "route/notes.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -53,14 +54,20 @@ static const char *as_option(Arena *arena, const char *value)
     return text_string(&text);
 }
 
-static const char *audit_variable(Arena *arena, const Workspace *workspace)
+// The log starts empty, so that the reader can tell if the plugin never ran.
+const char *local_audit_plugin(Arena *arena, const Workspace *workspace)
 {
-    const char *tools = as_option(arena, workspace_get(arena, workspace, KEY_AUDIT_TOOLS));
-    // Without the folder there is no log, which the reader reports.
-    folder_make(workspace->audit, &(Error){0});
-    return format(arena, "QEMU_PLUGIN=file=%s/plugin.so,places=%s/places,own-loader=%d,log=%s/log",
-                  tools, tools, workspace->route->has_own_loader,
-                  as_option(arena, workspace->audit));
+    if (!workspace->state.audit_tools || workspace->mode.kind != MODE_PLAIN)
+        return NULL;
+    char *log = path_join(arena, workspace->audit, "XXXXXX");
+    int file = folder_make(workspace->audit, &(Error){0}) ? mkstemp(log) : -1;
+    if (file < 0)
+        notes_add(workspace->notes, "trouble",
+                  format(arena, "cannot make the audit's log, %s", log));
+    close_descriptor(&file);
+    const char *tools = as_option(arena, workspace->state.audit_tools);
+    return format(arena, "file=%s/plugin.so,places=%s/places,own-loader=%d,log=%s", tools, tools,
+                  workspace->route->has_own_loader, as_option(arena, log));
 }
 
 Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch)
@@ -71,12 +78,14 @@ Command local_command(Arena *arena, const Workspace *workspace, const Launch *la
                               shell_join(arena, launch->argv.items));
     Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
                        .seconds = launch->seconds};
-    if (*workspace_get(arena, workspace, KEY_AUDIT_TOOLS) && workspace->mode.kind == MODE_PLAIN)
-        strings_add(&emulated.environment, audit_variable(arena, workspace));
+    const char *plugin = local_audit_plugin(arena, workspace);
+    if (plugin)
+        strings_add(&emulated.environment, format(arena, "QEMU_PLUGIN=%s", plugin));
     return command_for(arena, workspace, &emulated);
 }
 
-const char *local_trace_calls(Arena *arena, const Workspace *workspace, Command *command)
+static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Command *command,
+                                   Outcome *outcome, Error *error)
 {
     const char *trace = format(arena, "%s/calls.%ld", workspace->folder, (long)getpid());
     // qemu takes a % in the name of its log for a pattern.
@@ -85,59 +94,21 @@ const char *local_trace_calls(Arena *arena, const Workspace *workspace, Command 
     const char *log = format(arena, "QEMU_LOG_FILENAME=%s", trace);
     command->environment =
         environment_with(arena, command->environment, WORDS("QEMU_STRACE=1", log)).items;
-    return trace;
-}
-
-static Strings allowed_folders(Arena *arena, const Workspace *workspace)
-{
-    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
-    strings_add_all(&allowed, WORDS(workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
-    if (*workspace->source)
-        strings_add(&allowed, path_folder(arena, workspace->source));
-    if (*workspace_get(arena, workspace, KEY_SUITE_COPY))
-        strings_add(&allowed, path_folder(arena, workspace_get(arena, workspace, KEY_SUITE_COPY)));
-    return allowed;
-}
-
-static bool run_watching_for_leaks(Arena *arena, const Workspace *workspace, Command *command,
-                                   Outcome *outcome, Error *error)
-{
-    const char *trace = local_trace_calls(arena, workspace, command);
-    Strings allowed = allowed_folders(arena, workspace);
     bool ran = process_run(arena, command, outcome, error);
-    Leak leak =
-        leak_in_trace(arena, trace, workspace_get(arena, workspace, KEY_OWN_SYSROOT), &allowed);
+    LeakCheck check = leaks_begin(arena, workspace);
+    bool has_children = ran && leaks_read_qemu(&check, trace, outcome->ending == EXITED);
     unlink(trace);
-    if (!ran)
-        return false;
-    if (leak.started_child && *workspace->source && children_can_be_followed(arena, workspace))
+    if (has_children && children_can_be_followed(arena, workspace))
         notes_add(workspace->notes, "child", "");
-    if (leak.path && leak.is_program)
-        return fail(error,
-                    "the program started this machine's %s, not the target's; children run on the "
-                    "target only with proot, which `bringup setup` installs, and a foreign CPU",
-                    leak.path);
-    if (leak.path)
-        return fail(error,
-                    "the program used this machine's %s, not the target's; add its package "
-                    "to the runtime's 'sysroot-packages', or its folder to 'sysroot-allows'",
-                    leak.path);
-    return true;
-}
-
-// qemu's log of system calls adds half to the time of a JIT, so it is made only where it can tell.
-static bool could_leak(Arena *arena, const Workspace *workspace)
-{
-    Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
-    return *workspace_get(arena, workspace, KEY_OWN_SYSROOT) && !strings_have(&allowed, "/");
+    return ran;
 }
 
 // A runtime may always start programs, so it is followed only once it is known to.
 static bool wants_children_followed(Arena *arena, const Workspace *workspace, const Launch *launch)
 {
-    bool is_asked = settings_flag(&workspace->settings, KEY_CHILDREN);
     bool is_runtime = *workspace_get(arena, workspace, KEY_BINARY);
-    if (!is_asked && (is_runtime || !children_are_likely(arena, launch->argv.items[0])))
+    if (!workspace->state.follows_children &&
+        (is_runtime || !children_are_likely(arena, launch->argv.items[0])))
         return false;
     return children_can_be_followed(arena, workspace);
 }
@@ -155,15 +126,23 @@ bool native_run(Arena *arena, const Workspace *workspace, const Launch *launch, 
 bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                   Error *error)
 {
-    Command command = local_command(arena, workspace, launch);
     if (!is_file(launch->argv.items[0])) {
         *outcome = (Outcome){.code = 127};
         error_set(error, "cannot run %s: No such file or directory", launch->argv.items[0]);
         return true;
     }
-    if (wants_children_followed(arena, workspace, launch))
-        return children_follow(arena, workspace, launch, command, outcome, error);
-    if (could_leak(arena, workspace))
+    if (wants_children_followed(arena, workspace, launch)) {
+        Launch followed = {{.arena = arena},
+                           guest_environment(arena, &launch->environment),
+                           .seconds = launch->seconds};
+        strings_add_all(&followed.argv, WORDS(workspace_get(arena, workspace, KEY_BRINGUP),
+                                              "helper", "follow", workspace->folder));
+        strings_add_all(&followed.argv, launch->argv.items);
+        Command helper = command_for(arena, workspace, &followed);
+        return process_run(arena, &helper, outcome, error);
+    }
+    Command command = local_command(arena, workspace, launch);
+    if (leaks_are_checked(arena, workspace))
         return run_watching_for_leaks(arena, workspace, &command, outcome, error);
     return process_run(arena, &command, outcome, error);
 }

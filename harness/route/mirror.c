@@ -137,7 +137,7 @@ bool mirror_push(Channel *channel, const Workspace *workspace, Paths *paths, Err
     push_work_entry(&record, workspace->work, *workspace->source);
     for (size_t i = 0; i < paths->named.count; i++) {
         const char *path = paths->named.items[i];
-        const char *mark = channel_mark(arena, workspace_get(arena, workspace, KEY_LINK),
+        const char *mark = channel_mark(arena, workspace->state.link,
                                         format(arena, "%s %s", stamp_of(arena, path), path));
         if (path_below(path, workspace->work)) {
             push_work_entry(&record, path, false);

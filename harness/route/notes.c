@@ -36,8 +36,10 @@ static void take(Notes *notes, const char *kind, const char *text)
         begin_step(notes, text);
     else if (equal(kind, "over-limit"))
         notes->excess = text;
-    else if (equal(kind, "leak"))
+    else if (equal(kind, "leak") && !notes->leak)
         notes->leak = text;
+    else if (equal(kind, "unchecked"))
+        notes->unchecked = text;
     else if (equal(kind, "child"))
         notes->started_child = true;
     else if (equal(kind, "run"))

@@ -13,11 +13,12 @@ typedef enum { OVERRIDE_NONE, OVERRIDE_UNSUPPORTED, OVERRIDE_TROUBLE, OVERRIDE_B
 typedef struct {
     Override override; // the first of "unsupported", "trouble" and "built"
     const char *reason;
-    const char *excess; // the limit that it overstepped, from "over-limit"; or NULL
-    const char *leak;   // how it used a file of this machine's, from "leak"; or NULL
-    bool started_child; // under qemu-user, which leaves a child to this machine
-    Strings witnessed;  // the lines of platform/experiments/witness.c
-    Strings modules;    // what the stand-in's loader placed: "ADDRESS SIZE PATH"
+    const char *excess;    // the limit that it overstepped, from "over-limit"; or NULL
+    const char *leak;      // how it used a file of this machine's, from "leak"; or NULL
+    const char *unchecked; // why it could not be checked for that, from "unchecked"; or NULL
+    bool started_child;    // under qemu-user, which leaves a child to this machine
+    Strings witnessed;     // the lines of platform/experiments/witness.c
+    Strings modules;       // what the stand-in's loader placed: "ADDRESS SIZE PATH"
     // Of the last "step N" that the script began; NULL where that step noted none.
     int step;
     const char *signal, *pc;

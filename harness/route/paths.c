@@ -29,8 +29,8 @@ Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channe
         if (setting && setting->file)
             strings_add_once(&paths.folders, path_folder(arena, setting->file));
     }
-    const char *suite_copy = workspace_get(arena, workspace, KEY_SUITE_COPY);
-    if (*suite_copy) {
+    const char *suite_copy = workspace->state.suite_copy;
+    if (suite_copy) {
         strings_add(&paths.folders, path_folder(arena, suite_copy));
         strings_add(&paths.named, path_folder(arena, suite_copy));
     }

@@ -31,8 +31,8 @@ bool remote_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *er
 {
     // The relay has deadlines of its own, and tries more than once.
     double patience = settings_number(&workspace->settings, KEY_CONNECT_TIMEOUT) * 4 + 60;
-    *hold = (Hold){
-        .channel = channel_open(arena, workspace_get(arena, workspace, KEY_LINK), patience, error)};
+    const char *link = workspace->state.link ? workspace->state.link : "";
+    *hold = (Hold){.channel = channel_open(arena, link, patience, error)};
     if (!channel_is_open(hold->channel) || !ship_runtime(arena, workspace, hold->channel, error)) {
         channel_close(hold->channel);
         return false;
@@ -260,15 +260,14 @@ static bool call(Arena *arena, const Workspace *workspace, const Launch *launch,
 bool remote_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                 Error *error)
 {
-    if (*workspace_get(arena, workspace, KEY_LINK))
+    if (workspace->state.link)
         return call(arena, workspace, launch, outcome, error);
     Workspace linked = *workspace;
     Link link;
     if (!link_open(arena, &workspace->settings, NULL, &link, error))
         return false;
-    linked.settings = settings_copy(arena, &workspace->settings);
     linked.mirror = path_join(arena, link.folder, "mirror");
-    settings_set(arena, &linked.settings, KEY_LINK, link.folder);
+    linked.state.link = link.folder;
     bool good = call(arena, &linked, launch, outcome, error);
     link_close(&link);
     return good;

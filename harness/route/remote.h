@@ -5,7 +5,7 @@
 #include "route/channel.h"
 #include "route/route.h"
 
-// As route_run(). Where the workspace's settings name no link, one is made for this call alone.
+// As route_run(). Where the workspace has no link, one is made for this call alone.
 bool remote_run(Arena *arena, const Workspace *workspace, const Launch *launch, Outcome *outcome,
                 Error *error);
 

@@ -99,7 +99,8 @@ typedef struct {
 static Compile make_compile(Arena *arena, const Workspace *workspace, const Strings *arguments)
 {
     Compile compile = {
-        format(arena, "%s %s", workspace_get(arena, workspace, KEY_CC),
+        format(arena, "%s %s",
+               workspace_get(arena, workspace, workspace->uses_target_cc ? KEY_TARGET_CC : KEY_CC),
                workspace_get(arena, workspace, KEY_CFLAGS)),
         {.arena = arena},
         .after = format(arena, "%s %s", workspace_get(arena, workspace, KEY_LAST_CFLAGS),

@@ -15,9 +15,9 @@ enum { PATIENCE = 3600 };
 // It holds the destination.
 static const char *mark_path(Arena *arena, const Workspace *workspace)
 {
-    return channel_mark(arena, workspace_get(arena, workspace, KEY_LINK),
-                        format(arena, "%s %s", workspace_get(arena, workspace, KEY_SHIPPED),
-                               workspace_get(arena, workspace, KEY_SHIPPED_VERSION)));
+    return channel_mark(arena, workspace->state.link,
+                        format(arena, "%s %d", workspace_get(arena, workspace, KEY_SHIPPED),
+                               workspace->state.rebuild));
 }
 
 // A guest's copy, which goes when the guest does.
@@ -82,7 +82,7 @@ static bool send_and_mark(Arena *arena, const Workspace *workspace, Channel *cha
 {
     Manifest tree = manifest_read(arena, workspace_get(arena, workspace, KEY_SHIPPED));
     // The builds of a bisection follow one another in one copy, so as not to fill the host's disk.
-    bool is_passing = *workspace_get(arena, workspace, KEY_SHIPPED_VERSION);
+    bool is_passing = workspace->state.rebuild > 0;
     const char *there = passing_copy(arena, channel, tree.root);
     if (workspace->route->needs_host)
         there = send_to_keep(arena, channel, &tree, is_passing, error);
@@ -100,8 +100,7 @@ bool ship_runtime(Arena *arena, const Workspace *workspace, Channel *channel, Er
     if (!*workspace_get(arena, workspace, KEY_SHIPPED) || path_exists(mark_path(arena, workspace)))
         return true;
     channel->deadline = clock_now() + PATIENCE;
-    int lock = file_lock(path_join(arena, workspace_get(arena, workspace, KEY_LINK), "shipping"),
-                         PATIENCE, error);
+    int lock = file_lock(path_join(arena, workspace->state.link, "shipping"), PATIENCE, error);
     if (lock < 0)
         return false;
     Arena scratch = {0};

@@ -28,7 +28,7 @@ Workspace workspace_make(Arena *arena, const Lane *lane, const char *folder, con
     Workspace workspace = {.settings = lane->settings,
                            .features = lane->features,
                            .route = lane->route,
-                           .build_scratch = lane->build_scratch};
+                           .state = lane->state};
     place(arena, &workspace, folder, source);
     return workspace;
 }
@@ -61,7 +61,7 @@ Lane workspace_lane(Arena *arena, const Workspace *workspace)
                   .settings = workspace->settings,
                   .features = workspace->features,
                   .timeout_scale = 1,
-                  .build_scratch = workspace->build_scratch};
+                  .state = workspace->state};
 }
 
 void workspace_remove_work(const Workspace *workspace)
@@ -88,15 +88,31 @@ bool workspace_clear(const Workspace *workspace, Error *error)
     return folder_make(workspace->work, error);
 }
 
+static void set_path(json_t *json, const char *key, const char *path)
+{
+    if (path)
+        json_object_set_new(json, key, json_bytes(path));
+}
+
+static const char *get_path(Arena *arena, const json_t *json, const char *key)
+{
+    return json_get_bytes(arena, json_object_get(json, key));
+}
+
 bool workspace_save(Arena *arena, const Workspace *workspace, Error *error)
 {
     const Mode *mode = &workspace->mode;
-    json_t *json = json_pack("{s[iif]}", "mode", mode->kind, mode->step, mode->seconds);
+    const RunState *state = &workspace->state;
+    json_t *json =
+        json_pack("{s[iif]s[ibb]}", "mode", mode->kind, mode->step, mode->seconds, "state",
+                  state->rebuild, state->follows_children, state->skips_leak_check);
     json_set_text(json, "route", workspace->route->name);
-    json_object_set_new(json, "source", json_bytes(workspace->source));
-    json_object_set_new(json, "work", json_bytes(workspace->work));
-    if (workspace->build_scratch)
-        json_object_set_new(json, "build_scratch", json_bytes(workspace->build_scratch));
+    set_path(json, "source", workspace->source);
+    set_path(json, "work", workspace->work);
+    set_path(json, "link", state->link);
+    set_path(json, "audit_tools", state->audit_tools);
+    set_path(json, "build_scratch", state->build_scratch);
+    set_path(json, "suite_copy", state->suite_copy);
     json_object_set_new(json, "features", json_byte_list(&workspace->features));
     json_object_set_new(json, "settings", settings_to_json(&workspace->settings));
     const char *text = json_line(arena, json);
@@ -112,14 +128,21 @@ bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Erro
     if (!text)
         return false;
     json_t *json = json_loads(text, 0, NULL);
-    const char *source = json_get_bytes(arena, json_object_get(json, "source"));
-    int kind = MODE_PLAIN;
-    json_unpack(json, "{s[iiF]}", "mode", &kind, &workspace->mode.step, &workspace->mode.seconds);
+    const char *source = get_path(arena, json, "source");
+    int kind = MODE_PLAIN, rebuild = 0, follows_children = 0, skips_leak_check = 0;
+    json_unpack(json, "{s[iiF]s[ibb]}", "mode", &kind, &workspace->mode.step,
+                &workspace->mode.seconds, "state", &rebuild, &follows_children, &skips_leak_check);
     workspace->mode.kind = (ModeKind)kind;
+    workspace->state = (RunState){.link = get_path(arena, json, "link"),
+                                  .audit_tools = get_path(arena, json, "audit_tools"),
+                                  .build_scratch = get_path(arena, json, "build_scratch"),
+                                  .suite_copy = get_path(arena, json, "suite_copy"),
+                                  .rebuild = rebuild,
+                                  .follows_children = follows_children,
+                                  .skips_leak_check = skips_leak_check};
     place(arena, workspace, folder, source ? source : "");
-    workspace->work = json_get_bytes(arena, json_object_get(json, "work"));
+    workspace->work = get_path(arena, json, "work");
     workspace->route = route_find(json_get_text(json, "route", ""));
-    workspace->build_scratch = json_get_bytes(arena, json_object_get(json, "build_scratch"));
     workspace->features = json_get_byte_list(arena, json_object_get(json, "features"));
     workspace->settings = settings_from_json(arena, json_object_get(json, "settings"));
     json_decref(json);

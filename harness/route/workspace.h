@@ -27,12 +27,13 @@ typedef struct {
     Settings settings;
     Strings features;
     const Route *route;
-    const char *build_scratch;
+    RunState state;
 
     Mode mode;
-    double stack_size;  // in MiB, for an experiment; else 0
-    const char *folder; // holds the six below, and the log
-    const char *work;   // %T, and the current folder of the script
+    bool uses_target_cc; // it compiles with the target's own compiler, whatever %cc is
+    double stack_size;   // in MiB, for an experiment; else 0
+    const char *folder;  // holds the six below, and the log
+    const char *work;    // %T, and the current folder of the script
     const char *notes;
     const char *file;
     const char *mirror;   // the record of what a remote host has of the work folder

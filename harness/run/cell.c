@@ -133,10 +133,9 @@ static Try run_script(const Job *job, const Workspace *workspace)
     if (!script_run_afresh(arena, &job->script, workspace, job->timeout, &run, &error))
         return untold(arena, &error);
     // What a program started ran on this machine, so that try says nothing of the target.
-    if (run.notes.started_child && !settings_flag(&workspace->settings, KEY_CHILDREN)) {
+    if (run.notes.started_child && !workspace->state.follows_children) {
         Workspace followed = *workspace;
-        followed.settings = settings_copy(arena, &workspace->settings);
-        settings_set(arena, &followed.settings, KEY_CHILDREN, "yes");
+        followed.state.follows_children = true;
         return run_script(job, &followed);
     }
     note_what_ran_out(arena, workspace, &run.outcome, &run.notes);

@@ -10,11 +10,11 @@
 
 // These change no verdict, or are recorded in another way.
 static const Key idle_keys[] = {
-    KEY_DESCRIPTION,  KEY_DEFAULT,         KEY_PACKAGES,    KEY_JOBS,
-    KEY_LINK,         KEY_BRINGUP,         KEY_INSTALLED,   KEY_CACHE,
-    KEY_PATH,         KEY_SSH_CONFIG,      KEY_HOST_FOLDER, KEY_FEATURES,
-    KEY_LINK_TIMEOUT, KEY_CONNECT_TIMEOUT, KEY_TARGET_CC,   KEY_AUDIT,
-    KEY_AUDIT_CC,     KEY_AUDIT_CFLAGS,    KEY_AUDIT_TOOLS, KEY_EXPERIMENT_SECONDS};
+    KEY_DESCRIPTION,     KEY_DEFAULT,           KEY_PACKAGES, KEY_JOBS,
+    KEY_BRINGUP,         KEY_INSTALLED,         KEY_CACHE,    KEY_PATH,
+    KEY_SSH_CONFIG,      KEY_HOST_FOLDER,       KEY_FEATURES, KEY_LINK_TIMEOUT,
+    KEY_CONNECT_TIMEOUT, KEY_TARGET_CC,         KEY_AUDIT,    KEY_AUDIT_CC,
+    KEY_AUDIT_CFLAGS,    KEY_EXPERIMENT_SECONDS};
 // These may differ between the machines that share a run.
 static const Key machine_keys[] = {KEY_HOST,     KEY_SHELL,       KEY_IMAGE,        KEY_IMAGE_USER,
                                    KEY_ROOT,     KEY_SHIPPED,     KEY_SYSROOT,      KEY_HOST_OS,
@@ -126,7 +126,7 @@ void configuration_record(json_t *about, const Suite *suite, const Lane *lane,
     put_hash(&scratch, shared, "features", hash_text(0, strings_join(&scratch, &features, " ")));
     put_hash(&scratch, shared, "platform files",
              hash_folder(0, path_join(&scratch, suite->installed, "platform")));
-    if (*lane_get(&scratch, lane, KEY_AUDIT_TOOLS))
+    if (lane->state.audit_tools)
         put_hash(&scratch, shared, "--audit", 1);
     if (options->repeat > 1)
         put_hash(&scratch, shared, "--repeat", options->repeat);

@@ -306,22 +306,22 @@ static void use_suite(Maker *maker)
     const char *name = path_name(workspace->source);
     workspace->settings = settings_copy(arena, &workspace->settings);
     if (*suite_value(maker, SUITE_CHILDREN))
-        settings_set(arena, &workspace->settings, KEY_CHILDREN, suite_value(maker, SUITE_CHILDREN));
-    if (*suite_value(maker, SUITE_SYSROOT_ALLOWS))
-        settings_set(arena, &workspace->settings, KEY_SYSROOT_ALLOWS,
-                     format(arena, "%s %s", workspace_get(arena, workspace, KEY_SYSROOT_ALLOWS),
-                            suite_value(maker, SUITE_SYSROOT_ALLOWS)));
+        parse_flag(suite_value(maker, SUITE_CHILDREN), &workspace->state.follows_children);
+    settings_add(arena, &workspace->settings, KEY_SYSROOT_ALLOWS,
+                 suite_value(maker, SUITE_SYSROOT_ALLOWS));
     maker->script->timeout = strtod(suite_value(maker, SUITE_TIMEOUT), NULL);
     bind_word(arena, &maker->bindings, "{suite}", tests->folder);
     bind_word(arena, &maker->bindings, "{stem}",
               copy_bytes(arena, name, strlen(name) - strlen(path_extension(name))));
     bind_word(arena, &maker->bindings, "{results}",
               format(arena, "%s" RESULTS_ENDING, workspace->temp));
-    if (!*suite_value(maker, SUITE_WORKING_FOLDER) && !*suite_value(maker, SUITE_FILES) &&
-        !*suite_value(maker, SUITE_PREPARE))
+    bool is_copied = *suite_value(maker, SUITE_WORKING_FOLDER) ||
+                     *suite_value(maker, SUITE_FILES) || *suite_value(maker, SUITE_PREPARE);
+    const char *folder = is_copied ? suite_copy_place(arena, tests, workspace) : "";
+    bind_word(arena, &maker->bindings, "{suite-copy}", folder);
+    if (!is_copied)
         return;
-    const char *folder = suite_copy_place(arena, tests, workspace);
-    settings_set(arena, &workspace->settings, KEY_SUITE_COPY, folder);
+    workspace->state.suite_copy = folder;
     maker->script->copy = (SuiteCopy){tests, folder, suite_code(maker, SUITE_PREPARE)};
 }
 

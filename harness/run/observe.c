@@ -65,7 +65,7 @@ static Observation observe_ending(Arena *arena, const Script *script, const Scri
 
 Watch observe_audit(Arena *arena, const Workspace *workspace, Cause *breach)
 {
-    if (!*workspace_get(arena, workspace, KEY_AUDIT_TOOLS))
+    if (!workspace->state.audit_tools)
         return (Watch){.sight = WATCH_NOT_ASKED};
     Audit audit = audit_read(arena, workspace);
     if (audit.breach.kind != BREACH_NONE) {
@@ -87,6 +87,8 @@ Observation observe_script(Arena *arena, const Cell *cell, const Workspace *work
     Observation seen = observe_ending(arena, script, run, timeout);
     if (run->notes.leak)
         seen.watches[WATCHER_LEAKS] = (Watch){WATCH_BREACH, run->notes.leak};
+    else if (run->notes.unchecked)
+        seen.watches[WATCHER_LEAKS] = (Watch){WATCH_COULD_NOT_TELL, run->notes.unchecked};
     if (lane->not_audited)
         seen.watches[WATCHER_AUDIT] = (Watch){
             WATCH_COULD_NOT_TELL, format(arena, "it could not be audited: %s", lane->not_audited)};

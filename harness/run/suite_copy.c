@@ -21,8 +21,8 @@ const char *suite_copy_place(Arena *arena, const TestSuite *tests, const Workspa
     size_t length = cells ? (size_t)(cells - workspace->folder) : strlen(workspace->folder);
     uint64_t lane =
         hash_text(hash_text(0, tests->path), strings_join(arena, &workspace->features, " "));
-    lane = hash_text(hash_text(lane, workspace_get(arena, workspace, KEY_ROOT)),
-                     workspace_get(arena, workspace, KEY_SHIPPED_VERSION));
+    lane = hash_text(lane + (uint64_t)workspace->state.rebuild,
+                     workspace_get(arena, workspace, KEY_ROOT));
     return format(arena, "%.*s/" SUITE_COPIES "/%s-%08" PRIx32 "/%s", (int)length,
                   workspace->folder, target, (uint32_t)lane, path_name(tests->folder));
 }

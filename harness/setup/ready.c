@@ -6,11 +6,6 @@
 #include "base/signals.h"
 #include "route/remote.h"
 
-void lane_share_link(Arena *arena, const Lane *ready, Lane *lane)
-{
-    settings_set(arena, &lane->settings, KEY_LINK, lane_get(arena, ready, KEY_LINK));
-}
-
 static const char *console_path(Arena *arena, const Lane *lane, const char *folder)
 {
     if (!folder || !lane->route->boots_guest)
@@ -36,7 +31,7 @@ static bool open_link(const Suite *suite, LaneOptions options, Lane *lane, const
     if (!link_open(suite->arena, &plain->settings, console, &link, error))
         return false;
     *APPEND(suite->arena, readiness->links, readiness->count) = link;
-    settings_set(suite->arena, &lane->settings, KEY_LINK, link.folder);
+    lane->state.link = link.folder;
     return true;
 }
 
@@ -104,10 +99,9 @@ Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan
         Error error;
         bool good = setup_prepare(arena, lane, announce, &error);
         for (size_t j = 0; j < i; j++)
-            if (plan->lanes[j]->target == lane->target &&
-                *lane_get(arena, plan->lanes[j], KEY_LINK))
-                lane_share_link(arena, plan->lanes[j], lane);
-        if (good && is_remote_and_sound(lane) && !*lane_get(arena, lane, KEY_LINK))
+            if (plan->lanes[j]->target == lane->target && plan->lanes[j]->state.link)
+                lane->state.link = plan->lanes[j]->state.link;
+        if (good && is_remote_and_sound(lane) && !lane->state.link)
             good = open_link(suite, *options, lane, folder, &readiness, &error);
         if (!good)
             lane->trouble = copy(arena, error.text);

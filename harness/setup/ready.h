@@ -18,9 +18,6 @@ typedef struct {
 Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan *plan,
                       const char *folder, Announce *announce);
 
-// Lets another lane of the same target, made later, use the target's link.
-void lane_share_link(Arena *arena, const Lane *ready, Lane *lane);
-
 void lanes_release(Readiness *readiness);
 
 #endif

@@ -277,7 +277,7 @@ bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error)
                    error))
         return false;
     lane->settings = settings_copy(arena, &lane->settings);
-    settings_set(arena, &lane->settings, KEY_AUDIT_TOOLS, folder);
+    lane->state.audit_tools = folder;
     settings_set(arena, &lane->settings, KEY_PATH, search);
     settings_add(arena, &lane->settings, KEY_LAST_CFLAGS, lane_get(arena, lane, KEY_AUDIT_CFLAGS));
     return true;

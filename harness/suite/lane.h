@@ -21,22 +21,34 @@ typedef struct {
     const char *worktree;              // what %{root} is to a case under `bisect`
 } LaneOptions;
 
+// What a run has made ready for a lane or switched on, apart from its settings. Each string is NULL
+// until then.
+typedef struct {
+    const char *link;          // the folder of the link to a remote target
+    const char *audit_tools;   // the folder of the audit's plugin, while the audit is on
+    const char *build_scratch; // a folder for the build cache, while that is on
+    const char *suite_copy;    // the folder of the copy in which a suite's tests run
+    int rebuild;               // under `bisect`, which build is in the runtime's folder; else 0
+    bool follows_children;     // every program runs under proot
+    bool skips_leak_check;
+} RunState;
+
 typedef struct {
     const Definition *target, *runtime;
     const char *label; // "mono", "mono:interp"
     const Route *route;
     Settings settings; // the target's, the runtime's, the command line's
+    RunState state;
     Strings features;
     double timeout_scale;
     KnownFailures known;
-    const char *own_sysroot;   // where `setup` puts the runtime's foreign packages; or NULL
-    const char *unavailable;   // why no cell can run, and what to do; else NULL
-    bool needs_setup;          // `bringup setup` is what to do
-    const char *better_route;  // how to get a route that runs programs, if one can be had; or NULL
-    const char *trouble;       // why getting it ready to run failed; else NULL
-    const char *build_scratch; // a folder for the build cache while that is on; else NULL
-    const char *not_audited;   // why it is not, though that was asked for; else NULL
-    const char *host_uname;    // of a remote host, once it has been reached
+    const char *own_sysroot;  // where `setup` puts the runtime's foreign packages; or NULL
+    const char *unavailable;  // why no cell can run, and what to do; else NULL
+    bool needs_setup;         // `bringup setup` is what to do
+    const char *better_route; // how to get a route that runs programs, if one can be had; or NULL
+    const char *trouble;      // why getting it ready to run failed; else NULL
+    const char *not_audited;  // why it is not, though that was asked for; else NULL
+    const char *host_uname;   // of a remote host, once it has been reached
 } Lane;
 
 const char *lane_get(Arena *arena, const Lane *lane, Key key);

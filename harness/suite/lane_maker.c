@@ -247,6 +247,7 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     lane->timeout_scale *= settings_number(&lane->settings, KEY_TIMEOUT_SCALE);
     if (*lane_get(arena, lane, KEY_UNSUPPORTED))
         lane->unavailable = lane_get(arena, lane, KEY_UNSUPPORTED);
+    lane->state.follows_children = settings_flag(&lane->settings, KEY_CHILDREN);
     tools_name_download(arena, lane);
     tools_check(arena, lane);
     return known_read(arena, &suite->roots, target->name, &lane->known, error);

@@ -244,7 +244,7 @@ static bool sweep_checks(State *state)
     bool going;
     if (!run_lots(state, &going))
         return false;
-    if (going && *lane_get(state->arena, sweep->lane, KEY_AUDIT_TOOLS) &&
+    if (going && sweep->lane->state.audit_tools &&
         !record(state, format(state->arena, "%s/audit", state->generator->name),
                 (Result){.verdict = state->batches.breach.verdict,
                          .explanation = state->batches.breach.explanation}))

@@ -1,7 +1,7 @@
 // What the audit knows of 64-bit ARM under Linux.
 enum { FIRST_SAVED = 19, LAST_SAVED = 29, FIRST_SAVED_REAL = 8, LAST_SAVED_REAL = 15 };
 enum { STACK_REGISTER = 31, STACK_ALIGNMENT = 16, TOC_REGISTER = -1, CACHE_LINE = 64 };
-enum { EXIT_CALL = 94, FLUSH_CALL = -1 };
+enum { EXIT_CALL = 94, EXEC_CALL = 221, FLUSH_CALL = -1 };
 
 #define GENERAL_PREFIX "x"
 #define REAL_PREFIX "d"

@@ -1,7 +1,7 @@
 // What the audit knows of 32-bit ARM under Linux.
 enum { FIRST_SAVED = 4, LAST_SAVED = 11, FIRST_SAVED_REAL = 8, LAST_SAVED_REAL = 15 };
 enum { STACK_REGISTER = 13, STACK_ALIGNMENT = 8, TOC_REGISTER = -1, CACHE_LINE = 32 };
-enum { EXIT_CALL = 248, FLUSH_CALL = 0xf0002 };
+enum { EXIT_CALL = 248, EXEC_CALL = 11, FLUSH_CALL = 0xf0002 };
 
 #define GENERAL_PREFIX "r"
 #define REAL_PREFIX "d"

@@ -1,7 +1,7 @@
 // What the audit knows of PowerPC, with either word size and byte order, under Linux and the stand-in.
 enum { FIRST_SAVED = 14, LAST_SAVED = 31, FIRST_SAVED_REAL = 14, LAST_SAVED_REAL = 31 };
 enum { STACK_REGISTER = 1, STACK_ALIGNMENT = 16, TOC_REGISTER = 2, CACHE_LINE = 128 };
-enum { EXIT_CALL = 234, FLUSH_CALL = -1 };
+enum { EXIT_CALL = 234, EXEC_CALL = 11, FLUSH_CALL = -1 };
 
 #define GENERAL_PREFIX "r"
 #define REAL_PREFIX "f"

@@ -72,6 +72,52 @@ def test_private_conventions_are_left_alone(audited):
     assert_breach(audited["careless", "arm64"], "callee-saved-clobbered", "at careless")
 
 
+SPOILING = ["deep", "frameless", "in-memory", "late-return", "other-stack", "forked-child",
+            "child deep"]
+
+
+@pytest.fixture(scope="module")
+def stubs(run_cells, tmp_path_factory):
+    build = f"RUN: %cc -w {FIXTURES}/stubs.c -o %t\n"
+    cases = {mode: f"{build}RUN: %run %t {mode}\n"
+             for mode in [*SPOILING, "sound", "child sound", "no-descriptors"]}
+    cases["log-cut"] = f"{build}RUN: %run %t deep && truncate -s 20 ../audit/*\n"
+    # Nothing shows that a static program starts others, so it does not get proot.
+    cases["unfollowed"] = f"RUN: %cc -w -static -s {FIXTURES}/stubs.c -o %t && %run %t exec\n"
+    tree = write_tree(tmp_path_factory.mktemp("stubs"),
+                      {f"cases/{mode.replace(' ', '_')}.test": text for mode, text in cases.items()})
+    run = run_cells("cases", "-t", "arm-hf", "--audit", cwd=tree)
+    return {mode: run[f"{mode.replace(' ', '_')}.test"] for mode in cases}
+
+
+@pytest.mark.parametrize("mode", SPOILING)
+def test_it_keeps_track_of_a_call(stubs, mode):
+    assert_breach(stubs[mode], "callee-saved-clobbered", "changed r4")
+
+
+@pytest.mark.parametrize("mode", ["sound", "child sound"])
+def test_calls_that_never_return_break_no_rule(stubs, mode):
+    assert stubs[mode]["status"] == "PASS", stubs[mode]
+
+
+@pytest.mark.parametrize("mode", ["no-descriptors", "log-cut", "unfollowed"])
+def test_losing_track_is_no_pass(stubs, mode):
+    assert stubs[mode]["status"] == "UNRESOLVED", stubs[mode]
+    assert "could not watch all of it" in stubs[mode]["reason"]
+
+
+def test_monos_excuse_does_not_cover_that_instruction_elsewhere(run_tree):
+    library = ('static double zeros[16];\nvoid spoil(void) {\n'
+               '__asm__ volatile("mov r12, %0\\n vldmia r12, {d0-d15}" ::"r"(zeros) : "r12"); }\n'
+               'void (*volatile pointer)(void) = spoil;\n'
+               'double keep(double x) { pointer(); return x; }\n')
+    case = ("// RUN: %cc %shared %S/Inputs/a.c -o liba%so && %compile && %exec\n"
+            'class P { [System.Runtime.InteropServices.DllImport("a")]\n'
+            "static extern double keep(double x); static void Main() { keep(1.5); } }\n")
+    cell = run_tree({"a.cs": case, "Inputs/a.c": library}, "--audit", target="arm-hf")["a.cs"]
+    assert_breach(cell, "callee-saved-clobbered", "`vldmia r12, .* at spoil")
+
+
 def test_it_is_silent_on_luajit_and_mono(run_cells):
     run = run_cells("cases/invoke/traces.lua", "cases/invoke/ffi-callback.lua",
                     "cases/boot/hello.cs", "-t", "arm-hf", "--audit")
@@ -80,7 +126,8 @@ def test_it_is_silent_on_luajit_and_mono(run_cells):
 
 def test_it_says_where_it_cannot_look(run_tree):
     run = run_tree({"a.c": "int main(void) { return 0; }\n"}, "--audit")
-    assert "host ran c without the audit: the audit needs qemu-user" in run.stdout
+    assert run.statuses() == {"a.c": "UNRESOLVED"}
+    assert "the audit needs qemu-user" in run["a.c"]["reason"]
 
 
 def test_exec_and_the_sweeps_take_the_flag(bringup, tmp_path):

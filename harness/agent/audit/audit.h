@@ -2,7 +2,7 @@
 // platform/audit is named by AUDIT_CPU, with AUDIT_WORD and AUDIT_BIG_ENDIAN. It logs all that may be a breach; evidence/audit.c reads the
 // log, and decides which are. The log has these lines, with numbers in hex:
 //
-//   audited                      the plugin has run
+//   watched                      the first line; it is anything else if something was missed
 //   map LINE                     a mapping that the next breach refers to, as /proc spells it
 //   memory ADDRESS BYTES         code that it refers to
 //   register NAME RETURN CALLEE CODE SIZE BEFORE AFTER
@@ -11,6 +11,7 @@
 #ifndef AGENT_AUDIT_AUDIT_H
 #define AGENT_AUDIT_AUDIT_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -40,36 +41,54 @@ enum {
 
 // Instructions that run one after another.
 typedef struct {
-    uint64_t start, end;
+    uint64_t start, last, end; // `last` is where its last instruction starts
     bool reloads_toc, ends_in_system_call;
     unsigned char bytes[];
 } Block;
+
+// How a block is entered.
+typedef struct {
+    const char *state; // qemu's own record of the guest's CPU
+    uint64_t sp, link;
+    uint64_t last_load; // the instruction that last read memory
+} Arrival;
+
+// A record for each piece of the guest's memory.
+enum { AREA_BITS = 30, AREA_COUNT = 1 << (48 - AREA_BITS) };
+typedef char *_Atomic Shadow[AREA_COUNT];
 
 static inline uint64_t as_address(uint64_t value)
 {
     return AUDIT_WORD == 4 ? (uint32_t)value : value;
 }
 
-// registers.c. `state` is qemu's own record of the guest's CPU.
+// registers.c
 bool registers_load_places(const char *path);
 bool registers_find_places(const char *path, const char *state);
 uint64_t general_register(const char *state, int number);
 uint64_t link_register(const char *state);
+bool registers_hold(const char *state, uint64_t code_address);
 void read_saved_registers(const char *state, uint64_t values[SAVED_COUNT]);
 void name_saved_register(int index, char *name, size_t room);
 
 // calls.c
-void calls_enter_block(const char *state, const Block *block);
+void calls_enter_block(const Block *block, const Arrival *arrival);
 
 // writes.c
+void *shadow_at(Shadow shadow, uint64_t address, size_t span,
+                size_t record_size); // zeroed at first
 void writes_note_store(uint64_t address, size_t size, uint64_t pc);
 void writes_flush(uint64_t start, uint64_t end, bool first_run_only);
 void writes_forget(uint64_t start, uint64_t end); // the range has been mapped afresh
 void writes_check_block(const Block *block, uint64_t return_address);
 void writes_check_deferred(void);
+void writes_forget_deferred(void);
 
 // log.c
-void log_open(const char *stem, bool has_own_loader);
+bool log_open(const char *file, bool has_own_loader);
+// The log counts as whole only while each doubt has been settled, however the program ends.
+void log_doubt(void);
+void log_settle(void);
 void log_set_guest_base(uint64_t base);
 void log_register(int index, uint64_t return_address, uint64_t callee, const Block *writer,
                   uint64_t before, uint64_t after);

@@ -3,13 +3,13 @@
 // with the same stack pointer.
 //
 // Calls are kept by their stack pointer, and not on a stack, so nothing has to be undone after a
-// longjmp, an exception, a signal or a switch of stacks.
+// longjmp, an exception, a signal or a switch of stacks. Several share one stack pointer where a
+// callee has no frame, or where some never returned.
 #include "audit.h"
 
-#include <stdatomic.h>
-#include <string.h>
+#include <stdlib.h>
 
-enum { CALL_SLOTS = 8191, NEARBY = 4096 };
+enum { NEARBY = 4096, SLOT_SPAN = 4 };
 
 // What each saved register holds, and which block last changed it.
 typedef struct {
@@ -17,10 +17,10 @@ typedef struct {
     const Block *writers[SAVED_COUNT];
 } Saved;
 
-typedef struct {
-    atomic_flag busy;
-    _Atomic uint64_t sp; // 0 if the slot is free
+typedef struct Call {
+    struct Call *older; // at the same stack pointer
     uint64_t return_address, callee;
+    bool may_be_abandoned; // control may have come back to the caller's frame in some other way
     Saved saved;
 } Call;
 
@@ -30,7 +30,7 @@ typedef struct {
     Saved saved;
 } Walk;
 
-static Call calls[CALL_SLOTS];
+static Shadow calls; // the newest call for each stack pointer
 static _Thread_local Walk own;
 
 static void note_writers(Walk *walk, const char *state)
@@ -58,43 +58,75 @@ static void check_return(Walk *walk, const Call *call, const Block *block)
     }
 }
 
-static void follow_call(Walk *walk, Call *call, const Block *block, uint64_t sp, uint64_t link)
+// Takes it out of the list. NULL if there is none.
+static Call *take_call(Call **list, uint64_t return_address)
 {
-    if (block->start == call->return_address) {
-        // A return comes from below. From above, a new frame has been made where an old one was
-        // left by longjmp, and its code follows the call that never returned.
-        if (walk->previous_sp <= sp)
-            check_return(walk, call, block);
-        call->sp = 0;
-    } else if (link != call->return_address) {
-        // Control has come back to this frame in some other way.
-        call->sp = 0;
-    } else if (sp % STACK_ALIGNMENT &&
-               block->start - walk->previous->end + NEARBY > (uint64_t)2 * NEARBY) {
+    while (*list && (*list)->return_address != return_address)
+        list = &(*list)->older;
+    Call *call = *list;
+    if (call)
+        *list = call->older;
+    return call;
+}
+
+static void begin_call(const Walk *walk, Call **list, const Block *block, uint64_t link)
+{
+    Call *call = take_call(list, link);
+    if (!call)
+        call = malloc(sizeof *call);
+    if (!call)
+        abort();
+    *call = (Call){*list, link, block->start, false, walk->saved};
+    *list = call;
+}
+
+// The caller's own code may jump to the end of a call that never returned.
+static bool has_returned(const Walk *walk, const Call *call, const Arrival *arrival)
+{
+    if (arrival->link == call->return_address)
+        return true;
+    if (call->may_be_abandoned || walk->previous_sp > arrival->sp)
+        return false;
+    return walk->previous_sp < arrival->sp || arrival->last_load == walk->previous->last ||
+           registers_hold(arrival->state, call->return_address);
+}
+
+static void follow_calls(Walk *walk, Call **list, const Block *block, const Arrival *arrival)
+{
+    Call *ended = take_call(list, block->start);
+    if (ended && has_returned(walk, ended, arrival))
+        check_return(walk, ended, block);
+    free(ended);
+    if (ended || !*list)
+        return;
+    if (arrival->link == (*list)->return_address) {
         // A stub has passed the call on.
-        log_stack(link, block->start, sp);
+        if (arrival->sp % STACK_ALIGNMENT &&
+            block->start - walk->previous->end + NEARBY > (uint64_t)2 * NEARBY)
+            log_stack(arrival->link, block->start, arrival->sp);
+    } else if (walk->previous_sp != arrival->sp || arrival->link == block->start) {
+        // As after a longjmp; but a callee that has given up its frame still has its way back.
+        for (Call *call = *list; call; call = call->older)
+            if (!call->may_be_abandoned && !registers_hold(arrival->state, call->return_address))
+                call->may_be_abandoned = true;
     }
 }
 
-void calls_enter_block(const char *state, const Block *block)
+void calls_enter_block(const Block *block, const Arrival *arrival)
 {
     Walk *walk = &own;
-    uint64_t sp = general_register(state, STACK_REGISTER), link = link_register(state);
-    Call *call = &calls[sp / 4 % CALL_SLOTS];
-    note_writers(walk, state);
+    uint64_t sp = arrival->sp, link = arrival->link;
+    Call *_Atomic *slot = shadow_at(calls, sp, SLOT_SPAN, sizeof *slot);
+    note_writers(walk, arrival->state);
     bool is_called = walk->previous && link == walk->previous->end && link != block->start;
-    if (is_called || (walk->previous && call->sp == sp)) {
-        while (atomic_flag_test_and_set_explicit(&call->busy, memory_order_acquire))
-            continue;
-        if (is_called) {
-            atomic_store_explicit(&call->sp, sp, memory_order_relaxed);
-            call->return_address = link;
-            call->callee = block->start;
-            call->saved = walk->saved;
-        } else if (call->sp == sp) {
-            follow_call(walk, call, block, sp, link);
-        }
-        atomic_flag_clear_explicit(&call->busy, memory_order_release);
+    if (is_called || (walk->previous && *slot)) {
+        // The list is this thread's alone meanwhile, even if another has the same stack pointer.
+        Call *list = atomic_exchange(slot, NULL);
+        if (is_called)
+            begin_call(walk, &list, block, link);
+        else
+            follow_calls(walk, &list, block, arrival);
+        atomic_store_explicit(slot, list, memory_order_release);
     }
     if (is_called && sp % STACK_ALIGNMENT)
         log_stack(link, block->start, sp);

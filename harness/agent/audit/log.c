@@ -3,29 +3,45 @@
 #define _DEFAULT_SOURCE
 #include "audit.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, MOST_CACHE_ENTRIES = 20, LINE_LIMIT = 4400 };
+enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, LINE_LIMIT = 4400 };
 
 static char path[LINE_LIMIT];
 static bool loads_own_modules;
 static _Atomic uint64_t guest_base, seen[SEEN_SLOTS];
-static atomic_int entries, cache_entries;
+static atomic_int entries;
+// The log's first line, as a number to which each doubt adds one. A mapping needs no descriptor,
+// is shared with forked children, and outlasts a kill.
+static _Atomic uint64_t *first_line;
 
-void log_open(const char *stem, bool has_own_loader)
+bool log_open(const char *file, bool has_own_loader)
 {
-    snprintf(path, sizeof path, "%s.%ld", stem, (long)getpid());
+    snprintf(path, sizeof path, "%s", file);
     loads_own_modules = has_own_loader;
-    FILE *log = fopen(path, "we");
-    if (!log)
-        return;
-    fputs("audited\n", log);
-    fclose(log);
+    int log = open(path, O_RDWR | O_CLOEXEC);
+    first_line = mmap(NULL, sizeof *first_line, PROT_READ | PROT_WRITE, MAP_SHARED, log, 0);
+    // Under proot, a program's children share its log.
+    bool is_open = first_line != MAP_FAILED &&
+                   (lseek(log, 0, SEEK_END) > 0 || write(log, "watched\n", 8) == 8);
+    close(log);
+    return is_open;
+}
+
+void log_doubt(void)
+{
+    ++*first_line;
+}
+
+void log_settle(void)
+{
+    --*first_line;
 }
 
 void log_set_guest_base(uint64_t base)
@@ -55,6 +71,8 @@ static bool find_file(uint64_t address, char *line)
     }
     if (maps)
         fclose(maps);
+    else
+        log_doubt();
     return found;
 }
 
@@ -69,14 +87,23 @@ static FILE *begin_entry(uint64_t first, uint64_t second, uint64_t third)
 {
     const uint64_t addresses[] = {first, second, third};
     char line[LINE_LIMIT];
-    int number = entries++;
-    FILE *log = number <= MOST_ENTRIES ? fopen(path, "ae") : NULL;
-    if (log && number == MOST_ENTRIES)
-        fputs("full\n", log);
+    log_doubt();
+    FILE *log = entries++ < MOST_ENTRIES ? fopen(path, "ae") : NULL;
+    // One write for each entry, since threads and processes share the log.
+    static _Thread_local char buffer[8 * LINE_LIMIT];
+    if (log)
+        setvbuf(log, buffer, _IOFBF, sizeof buffer);
     for (size_t i = 0; log && i < sizeof addresses / sizeof *addresses; i++)
         if (find_file(addresses[i], line))
             fputs(line, log);
     return log;
+}
+
+static void end_entry(FILE *log)
+{
+    bool has_failed = ferror(log);
+    if (fclose(log) == 0 && !has_failed)
+        log_settle();
 }
 
 static void add_code(FILE *log, uint64_t address, const unsigned char *bytes, size_t size)
@@ -103,7 +130,7 @@ void log_register(int index, uint64_t return_address, uint64_t callee, const Blo
             "register %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 "\n",
             name, return_address, callee, writer->start, writer->end - writer->start, before,
             after);
-    fclose(log);
+    end_entry(log);
 }
 
 void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
@@ -121,13 +148,13 @@ void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
         add_code(log, return_address - 4, (const unsigned char *)(guest_base + return_address - 4),
                  4);
     fprintf(log, "stack %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", return_address, callee, sp);
-    fclose(log);
+    end_entry(log);
 }
 
 void log_cache(uint64_t code, const unsigned char *bytes, size_t size, uint64_t store,
                uint64_t return_address)
 {
-    if (cache_entries++ >= MOST_CACHE_ENTRIES)
+    if (!is_new(code, store))
         return;
     FILE *log = begin_entry(code, store, return_address);
     if (!log)
@@ -135,5 +162,5 @@ void log_cache(uint64_t code, const unsigned char *bytes, size_t size, uint64_t 
     add_code(log, code, bytes, size);
     fprintf(log, "cache %" PRIx64 " %zx %" PRIx64 " %" PRIx64 "\n", code, size, store,
             return_address);
-    fclose(log);
+    end_entry(log);
 }

@@ -1,8 +1,9 @@
 // Where qemu calls the audit. The arguments are places=FILE, and either
-// log=STEM with own-loader=0|1, or find=1 to write that file of places.
+// log=FILE with own-loader=0|1 and children=0|1, or find=1 to write that file of places.
 #include "audit.h"
 #include "qemu.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,12 +22,12 @@ typedef struct {
     const Flush *flush; // has just run, or is about to
     uint64_t call_size; // of the mapping that the current system call makes
     bool is_in_call;
-    uint64_t first_argument;
+    uint64_t first_argument, last_load;
 } GuestThread;
 
 static _Thread_local GuestThread own;
 static const char *places;
-static bool is_finding;
+static bool is_finding, are_children_audited;
 
 // Built with -ffixed for that register, so that it is still as the generated code had it.
 static inline __attribute__((always_inline)) const char *guest_state(void)
@@ -82,7 +83,9 @@ static void on_block(unsigned cpu, void *block)
         finish_flush();
     if (FLUSH_CALL >= 0)
         follow_flush_call(state, block);
-    calls_enter_block(state, block);
+    calls_enter_block(block, &(Arrival){state, general_register(state, STACK_REGISTER),
+                                        link_register(state), own.last_load});
+    own.last_load = 0;
 }
 
 static void on_flush_or_next(unsigned cpu, void *flush)
@@ -99,6 +102,8 @@ static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *pc)
     if (qemu_plugin_mem_is_store(access))
         writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access),
                           (uint64_t)(uintptr_t)pc);
+    else
+        own.last_load = (uintptr_t)pc;
 }
 
 static uint32_t instruction_word(const unsigned char *bytes)
@@ -128,7 +133,7 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
         block->reloads_toc = true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu hands it back, and never follows it.
     void *data = (void *)(uintptr_t)pc;
-    qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_STORES, data);
+    qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_LOADS_AND_STORES, data);
     return flush.flushes;
 }
 
@@ -147,6 +152,7 @@ static void on_translation(uint64_t id, QemuBlock *translated)
     if (!block)
         abort();
     block->start = start;
+    block->last = qemu_plugin_insn_vaddr(last);
     block->end = end;
     qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_READS_REGISTERS, block);
     if (is_finding)
@@ -171,14 +177,19 @@ static void on_system_call(uint64_t id, unsigned cpu, int64_t number, uint64_t f
         registers_find_places(places, own.state);
     if (is_finding)
         return;
-    if (number == EXIT_CALL)
+    if (number == EXIT_CALL || number == EXEC_CALL)
         writes_check_deferred();
+    if (number == EXEC_CALL && !are_children_audited)
+        log_doubt();
     own.call_size = is_mapping_call(number) ? as_address(second) : 0;
 }
 
 static void on_system_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
 {
-    (void)id, (void)cpu, (void)number;
+    (void)id, (void)cpu;
+    // It returns only if it has failed.
+    if (number == EXEC_CALL && !is_finding && !are_children_audited)
+        log_settle();
     uint64_t start = as_address((uint64_t)result);
     bool worked = start % 4096 == 0;
     if (own.call_size && worked)
@@ -201,9 +212,12 @@ int qemu_plugin_install(uint64_t id, const void *about, int count, char **argume
     is_finding = *argument(count, arguments, "find=") == '1';
     if (!is_finding && !registers_load_places(places))
         return 1;
-    if (!is_finding)
-        log_open(argument(count, arguments, "log="),
-                 *argument(count, arguments, "own-loader=") == '1');
+    bool has_own_loader = *argument(count, arguments, "own-loader=") == '1';
+    if (!is_finding && !log_open(argument(count, arguments, "log="), has_own_loader))
+        return 1;
+    are_children_audited = *argument(count, arguments, "children=") == '1';
+    // What the parent has put off is the parent's to settle.
+    pthread_atfork(NULL, NULL, writes_forget_deferred);
     qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
     qemu_plugin_register_vcpu_syscall_cb(id, on_system_call);
     qemu_plugin_register_vcpu_syscall_ret_cb(id, on_system_return);

@@ -10,7 +10,7 @@
 typedef struct QemuBlock QemuBlock;
 typedef struct QemuInstruction QemuInstruction;
 
-enum { QEMU_READS_REGISTERS = 1, QEMU_STORES = 2 };
+enum { QEMU_READS_REGISTERS = 1, QEMU_LOADS_AND_STORES = 3 };
 
 typedef void QemuRan(unsigned cpu, void *data);
 typedef void QemuAccessed(unsigned cpu, uint32_t access, uint64_t address, void *data);

@@ -86,6 +86,14 @@ uint64_t link_register(const char *state)
     return word_at(state + places.link) & ~(uint64_t)1;
 }
 
+bool registers_hold(const char *state, uint64_t code_address)
+{
+    for (int i = 0; i <= LAST_SAVED || i <= STACK_REGISTER; i++)
+        if ((general_register(state, i) & ~(uint64_t)1) == code_address)
+            return true;
+    return false;
+}
+
 void read_saved_registers(const char *state, uint64_t values[SAVED_COUNT])
 {
     for (int i = 0; i < GENERAL_COUNT; i++)

@@ -2,7 +2,6 @@
 #define _DEFAULT_SOURCE
 #include "audit.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -10,9 +9,6 @@ enum {
     UNIT = 2, // the size of the shortest instruction
     PAGE = 4096,
     UNITS_A_WORD = 64,
-    AREA_BITS = 30,
-    ADDRESS_BITS = 48,
-    MOST_DEFERRED = 256,
 };
 
 typedef struct {
@@ -22,30 +18,35 @@ typedef struct {
     bool has_run;
 } Page;
 
-typedef struct {
+typedef struct Deferred {
+    struct Deferred *older;
     const Block *block;
     uint64_t return_address;
 } Deferred;
 
-static Page *_Atomic areas[1 << (ADDRESS_BITS - AREA_BITS)];
+static Shadow pages;
 static _Thread_local char this_thread;
-static Deferred deferred[MOST_DEFERRED];
-static atomic_size_t deferred_count;
+static Deferred *_Atomic deferred;
 
 // An area takes memory only where it is used.
-static Page *page_at(uint64_t address)
+void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size)
 {
-    Page *_Atomic *slot = &areas[(address >> AREA_BITS) % (sizeof areas / sizeof *areas)];
-    size_t pages = ((size_t)1 << AREA_BITS) / PAGE;
+    char *_Atomic *slot = &shadow[(address >> AREA_BITS) % AREA_COUNT];
+    size_t count = ((size_t)1 << AREA_BITS) / span;
     if (!*slot) {
-        Page *none = NULL, *area = mmap(NULL, pages * sizeof(Page), PROT_READ | PROT_WRITE,
+        char *none = NULL, *area = mmap(NULL, count * record_size, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (area == MAP_FAILED)
             abort();
         if (!atomic_compare_exchange_strong(slot, &none, area))
-            munmap(area, pages * sizeof(Page));
+            munmap(area, count * record_size);
     }
-    return *slot + address / PAGE % pages;
+    return *slot + address / span % count * record_size;
+}
+
+static Page *page_at(uint64_t address)
+{
+    return shadow_at(pages, address, PAGE, sizeof(Page));
 }
 
 static _Atomic uint64_t *word_of(Page *page, uint64_t address)
@@ -122,16 +123,26 @@ void writes_check_block(const Block *block, uint64_t return_address)
         report(block, at, return_address);
         return;
     }
-    size_t index = deferred_count++;
-    if (index < MOST_DEFERRED)
-        deferred[index] = (Deferred){block, return_address};
+    Deferred *entry = malloc(sizeof *entry);
+    if (!entry)
+        abort();
+    log_doubt();
+    *entry = (Deferred){deferred, block, return_address};
+    while (!atomic_compare_exchange_weak(&deferred, &entry->older, entry))
+        continue;
 }
 
 void writes_check_deferred(void)
 {
-    for (size_t i = 0; i < deferred_count && i < MOST_DEFERRED; i++) {
-        uint64_t at = deferred[i].block ? first_written(deferred[i].block) : 0;
+    for (const Deferred *entry = atomic_exchange(&deferred, NULL); entry; entry = entry->older) {
+        uint64_t at = first_written(entry->block);
         if (at)
-            report(deferred[i].block, at, deferred[i].return_address);
+            report(entry->block, at, entry->return_address);
+        log_settle();
     }
+}
+
+void writes_forget_deferred(void)
+{
+    deferred = NULL;
 }
