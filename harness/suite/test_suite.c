@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/pattern.h"
+#include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 
@@ -56,6 +57,10 @@ static bool check_value(const Suite *suite, SuiteKey key, const char *value, Err
         return true;
     if (key >= SUITE_TEST_STARTS && !pattern_check(value, error))
         return fail(error, "this needs a POSIX extended regular expression (%s)", error->text);
+    bool is_free_text = key == SUITE_DESCRIPTION || key == SUITE_UNSUPPORTED ||
+                        key == SUITE_PREPARE || key >= SUITE_TEST_STARTS;
+    if (!is_free_text && shell_has_bare(value, "#"))
+        return fail(error, "a comment cannot follow a value; put it on its own line");
     if (key == SUITE_TIMEOUT && (!parse_number(value, &seconds) || seconds <= 0))
         return fail(error, "'timeout' needs a number of seconds, not '%s'", value);
     if (key == SUITE_CHILDREN && !parse_flag(value, &flag))

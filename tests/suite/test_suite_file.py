@@ -20,6 +20,12 @@ def test_a_word_of_tests_must_name_a_file(tmp_path, word, advice):
     assert advice in process.stderr
 
 
+@pytest.mark.parametrize("line", ["leave-out = good.t # unlike bad.t", "options = -w # warn"])
+def test_a_comment_needs_its_own_line(tmp_path, line):
+    process = run(tmp_path, f"tests = *.t\n{line}")
+    assert process.returncode == 2 and "suite.ini:4:1: a comment" in process.stderr
+
+
 def test_a_folder_may_end_with_a_slash(tmp_path):
     assert run(tmp_path, "tests = ./good.t base/").returncode == 0
 
