@@ -7,10 +7,12 @@
 #include <string.h>
 
 enum { STEP_LIMIT = 20000000, HEAP_LIMIT_KIB = 32768, MOST_WAYS = 1000, DEPTH_LIMIT = 100 };
-enum { FEWEST_STATES = 100, MOST_STATES = 4000, INTS_FOR_A_STATE = 6 };
+enum { FEWEST_STATES = 100, MOST_STATES = 4000, INTS_FOR_A_STATE = 6, SHORT_TEXT = 300 };
 
 struct Pattern {
-    pcre2_code *code;
+    // `whole` has the search for a start in it, so that it takes one pass and one limit covers it.
+    // With `bare`, PCRE2 skips to likely starts, which is quicker unless the text is long.
+    pcre2_code *bare, *whole;
     pcre2_match_data *data;
     pcre2_match_context *context;
 };
@@ -155,27 +157,29 @@ static void leave_to_arena(void *memory, void *arena)
 
 Pattern *pattern_compile(Arena *arena, const char *pattern, PatternCase letters, Error *error)
 {
-    // The search for a start is a part of the expression, so that one limit covers all starts.
-    Text perl = {.arena = arena};
+    Text body = {.arena = arena};
     Translator translator = {.at = pattern};
-    text_add(&perl, "(*LF)(?s:.*?)(");
-    translate(&translator, &perl);
-    text_add(&perl, ")(?C)");
+    translate(&translator, &body);
     if (translator.problem) {
         error_set_as(error, ERROR_MALFORMED, "%s", translator.problem);
         return NULL;
     }
-    uint32_t options =
-        PCRE2_ANCHORED | PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_NO_AUTO_POSSESS;
+    uint32_t options = PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_NO_AUTO_POSSESS;
     if (letters == PATTERN_ANY_CASE)
         options |= PCRE2_CASELESS;
     pcre2_general_context *memory = pcre2_general_context_create(allocate, leave_to_arena, arena);
     int problem;
     size_t offset;
     Pattern *compiled = arena_alloc(arena, sizeof *compiled);
-    compiled->code = pcre2_compile((PCRE2_SPTR)perl.bytes, perl.size, options, &problem, &offset,
-                                   pcre2_compile_context_create(memory));
-    if (!compiled->code) {
+    pcre2_compile_context *context = pcre2_compile_context_create(memory);
+    const char *bare = format(arena, "(*LF)%s", text_string(&body));
+    const char *whole = format(arena, "(*LF)\\A(?s:.*?)(%s)(?C)", text_string(&body));
+    compiled->whole =
+        pcre2_compile((PCRE2_SPTR)whole, strlen(whole), options, &problem, &offset, context);
+    if (compiled->whole)
+        compiled->bare =
+            pcre2_compile((PCRE2_SPTR)bare, strlen(bare), options, &problem, &offset, context);
+    if (!compiled->bare) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(problem, reason, sizeof reason);
         error_set_as(error, ERROR_MALFORMED, "%s", (const char *)reason);
@@ -194,9 +198,9 @@ static Match scan(Pattern *pattern, const char *text, size_t size)
     int workspace[MOST_STATES * INTS_FOR_A_STATE];
     double states = fmin(fmax(sqrt(1e10 / ((double)size + 1)), FEWEST_STATES), MOST_STATES);
     pcre2_set_callout(pattern->context, NULL, NULL);
-    int result =
-        pcre2_dfa_match(pattern->code, (PCRE2_SPTR)text, size, 0, PCRE2_DFA_SHORTEST, pattern->data,
-                        pattern->context, workspace, (size_t)states * INTS_FOR_A_STATE);
+    int result = pcre2_dfa_match(size < SHORT_TEXT ? pattern->bare : pattern->whole,
+                                 (PCRE2_SPTR)text, size, 0, PCRE2_DFA_SHORTEST, pattern->data,
+                                 pattern->context, workspace, (size_t)states * INTS_FOR_A_STATE);
     if (result == PCRE2_ERROR_NOMATCH)
         return MATCH_NONE;
     return result < 0 ? MATCH_UNFINISHED : MATCH_FOUND;
@@ -238,7 +242,7 @@ Match pattern_match(Pattern *pattern, const char *text, Groups *groups)
         return match;
     Longest longest = {groups, 0};
     pcre2_set_callout(pattern->context, keep_longest, &longest);
-    pcre2_match(pattern->code, (PCRE2_SPTR)text, size, 0, 0, pattern->data, pattern->context);
+    pcre2_match(pattern->whole, (PCRE2_SPTR)text, size, 0, 0, pattern->data, pattern->context);
     return longest.ways ? MATCH_FOUND : MATCH_UNFINISHED;
 }
 

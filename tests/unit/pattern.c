@@ -28,6 +28,8 @@ static void compare(Arena *arena, uint64_t *seed, const char *source)
         fail_msg("/%s/ was refused", source);
     for (int i = 0; i < 20; i++) {
         const char *text = random_text(arena, seed, "a a b ab d - ] \\ ) . \n \t \xff", 7);
+        if (!i)
+            text = format(arena, "%300s%s", "", text); // a long text takes another path
         regmatch_t expected;
         Groups groups;
         bool matches = regexec(&regex, text, 1, &expected, 0) == 0;
