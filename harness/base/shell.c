@@ -157,9 +157,8 @@ bool shell_is_needed(const Strings *words)
         "jobs", "kill", "printf", "pwd",    "read",    "set", "source",  "test",
         "time", "type", "ulimit", "umask",  "unalias", "wait"};
     const char *name = words->items[0];
-    for (size_t i = 0; i < COUNT(builtins); i++)
-        if (equal(name, builtins[i]))
-            return true;
+    if (name_index(name, builtins, COUNT(builtins)) < COUNT(builtins))
+        return true;
     // The programs of these names differ from the builtins only in taking --help.
     if (equal(name, "true") || equal(name, "false"))
         return words->count > 1;

@@ -65,3 +65,10 @@ const char *suggest(Arena *arena, const char *word, const Strings *candidates)
     return format(arena, "choose from: %s%s", strings_join(arena, &some, ", "),
                   some.count < candidates->count ? ", ..." : "");
 }
+
+bool check_choice(Arena *arena, const char *what, const char *word, Strings choices, Error *error)
+{
+    if (!strings_have(&choices, word))
+        return fail(error, "unknown %s '%s'; %s", what, word, suggest(arena, word, &choices));
+    return true;
+}

@@ -78,12 +78,16 @@ void strings_add_all(Strings *list, const char *const *items)
         strings_add(list, *items);
 }
 
+Strings strings_of(Arena *arena, const char *const *items)
+{
+    Strings list = {.arena = arena};
+    strings_add_all(&list, items);
+    return list;
+}
+
 bool strings_have(const Strings *list, const char *item)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (equal(list->items[i], item))
-            return true;
-    return false;
+    return name_index(item, list->items, list->count) < list->count;
 }
 
 static int compare_strings(const void *a, const void *b)
@@ -135,6 +139,19 @@ char *next_line(char **cursor)
         end--;
     *end = '\0';
     return line;
+}
+
+const char *text_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+size_t name_index(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; name && i < count; i++)
+        if (equal(name, names[i]))
+            return i;
+    return count;
 }
 
 bool equal(const char *a, const char *b)

@@ -25,6 +25,7 @@ typedef struct {
     size_t count, capacity;
 } Strings;
 
+Strings strings_of(Arena *arena, const char *const *items); // as strings_add_all() takes them
 void strings_add(Strings *list, const char *item);
 void strings_add_once(Strings *list, const char *item);
 void strings_add_all(Strings *list, const char *const *items); // to the NULL; items may be NULL
@@ -40,6 +41,11 @@ Strings split(Arena *arena, const char *text, const char *separators);
 Strings split_words(Arena *arena, const char *text);
 // Cuts the next line off *cursor in place, without its LF or CRLF. NULL after the last.
 char *next_line(char **cursor);
+
+const char *text_or(const char *text, const char *fallback); // the second if the first is NULL
+
+// The place of `name` in a table that may have gaps; `count` if it is not there, or is NULL.
+size_t name_index(const char *name, const char *const *names, size_t count);
 
 bool equal(const char *a, const char *b); // either may be NULL
 bool starts_with(const char *text, const char *prefix);

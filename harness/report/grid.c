@@ -67,14 +67,6 @@ static Box symbol_box(Arena *arena, const Tally *tally, const Look *look, Tally 
     return box;
 }
 
-static size_t index_of(const Strings *list, const char *item)
-{
-    size_t at = 0;
-    while (!equal(list->items[at], item))
-        at++;
-    return at;
-}
-
 // Boot comes first, as it does on the ladder.
 static Strings families_of(Arena *arena, const Matrix *matrix)
 {
@@ -106,7 +98,7 @@ static Grid by_runtime(Arena *arena, const Matrix *matrix, const Look *look, Tal
         for (EACH(const Row, row, matrix->rows, matrix->row_count)) {
             if (!equal(row->runtime, runtime))
                 continue;
-            Box *box = &boxes[index_of(&families, row->family) + 1];
+            Box *box = &boxes[name_index(row->family, families.items, families.count) + 1];
             *box = symbol_box(arena, &row->tallies[column], look, shown);
             drawn += box->width;
         }

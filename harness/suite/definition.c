@@ -22,9 +22,8 @@ static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error 
 {
     Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
     strings_add_all(&known, WORDS(noun_name(noun), "experiment"));
-    if (!strings_have(&known, entry->section))
-        return fail(error, "unknown section '%s'; %s", entry->section,
-                    suggest(arena, entry->section, &known));
+    if (!check_choice(arena, "section", entry->section, known, error))
+        return false;
     if (equal(entry->section, "when"))
         return expression_check(entry->argument, NULL, error);
     if (equal(entry->section, "variant") && (!*entry->argument || strpbrk(entry->argument, " ,:/")))
@@ -71,15 +70,14 @@ static bool check_value(Arena *arena, const KeyInfo *key, const char *value, Err
 {
     double number;
     bool flag;
-    Strings routes = route_names(arena);
     if (!check_no_comment(key, value, error))
         return false;
     if (key->kind == VALUE_NUMBER && (!parse_number(value, &number) || number <= 0))
         return fail(error, "'%s' needs a number above zero, not '%s'", key->name, value);
     if (key->kind == VALUE_FLAG && !parse_flag(value, &flag))
         return fail(error, "'%s' needs yes or no, not '%s'", key->name, value);
-    if (key->kind == VALUE_ROUTE && !route_find(value))
-        return fail(error, "unknown route '%s'; %s", value, suggest(arena, value, &routes));
+    if (key->kind == VALUE_ROUTE)
+        return check_choice(arena, "route", value, route_names(arena), error);
     return true;
 }
 
@@ -94,10 +92,9 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
     const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)
         return check_value(arena, key, entry->value, error);
-    Strings known = key_names(arena, noun);
     if (key && key->nouns)
         return fail(error, "'%s' belongs in %s.ini", entry->key, noun_name(key->nouns));
-    return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &known));
+    return check_choice(arena, "key", entry->key, key_names(arena, noun), error);
 }
 
 // Some people quote every value. In a command, quotes around a path are the shell's, and stay.

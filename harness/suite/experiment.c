@@ -29,8 +29,7 @@ bool remedy_check_entry(Arena *arena, const IniEntry *entry, Error *error)
 
 static const char *text_under(const Ini *ini, size_t heading, const char *key, const char *fallback)
 {
-    const char *value = ini_value_under(ini, heading, key);
-    return value ? value : fallback;
+    return text_or(ini_value_under(ini, heading, key), fallback);
 }
 
 static Remedy read_remedy(Arena *arena, const Ini *ini, size_t heading)

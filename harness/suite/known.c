@@ -22,6 +22,10 @@ const char *known_spelling(Arena *arena, const char *text)
 
 static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known, Error *error)
 {
+    const char *manners[] = {"wrong", "build", "limit", "crash", "hang"};
+    Strings choices = {.items = manners, .count = COUNT(manners)};
+    if (equal(entry->key, "manner") && !check_choice(arena, "manner", entry->value, choices, error))
+        return false;
     if (!equal(entry->section, "case") || !*entry->argument)
         return fail(error, "expected a heading such as [case boot/output.c]");
     if (!entry->key) {
@@ -36,31 +40,15 @@ static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known
     const char **fields[] = {&failure->runtime, &failure->route,  &failure->cause,
                              &failure->manner,  &failure->signal, &failure->step,
                              &failure->answer,  &failure->reason};
-    for (size_t i = 0; i < COUNT(fields); i++)
-        if (equal(entry->key, keys[i])) {
-            *fields[i] = entry->value;
-            return true;
-        }
+    if (!check_choice(arena, "key", entry->key, (Strings){arena, keys, COUNT(keys), 0}, error))
+        return false;
     double tests;
-    if (equal(entry->key, "tests")) {
-        if (!parse_number(entry->value, &tests) || tests < 0 || tests > 1e9)
-            return fail(error, "'tests' needs a number, not '%s'", entry->value);
+    if (!equal(entry->key, "tests"))
+        *fields[name_index(entry->key, keys, COUNT(keys))] = entry->value;
+    else if (!parse_number(entry->value, &tests) || tests < 0 || tests > 1e9)
+        return fail(error, "'tests' needs a number, not '%s'", entry->value);
+    else
         failure->tests = (size_t)tests;
-        return true;
-    }
-    Strings names = {.items = keys, .count = COUNT(keys)};
-    return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &names));
-}
-
-static bool check_manner(Arena *arena, const IniEntry *entry, Error *error)
-{
-    if (!equal(entry->key, "manner"))
-        return true;
-    const char *manners[] = {"wrong", "build", "limit", "crash", "hang"};
-    Strings names = {.items = manners, .count = COUNT(manners)};
-    if (!strings_have(&names, entry->value))
-        return fail(error, "unknown manner '%s'; %s", entry->value,
-                    suggest(arena, entry->value, &names));
     return true;
 }
 
@@ -86,8 +74,7 @@ bool known_read(Arena *arena, const Strings *roots, const char *target, KnownFai
         return false;
     known->file = ini;
     for (size_t i = 0; i < ini.count; i++)
-        if (!check_manner(arena, &ini.entries[i], error) ||
-            !take_entry(arena, &ini.entries[i], known, error))
+        if (!take_entry(arena, &ini.entries[i], known, error))
             return fail_at(error, path_shown(arena, ini.path), ini.entries[i].line,
                            ini.entries[i].column, "%s", error->text);
     known->by_name = arena_alloc(arena, (known->count + 1) * sizeof(const KnownFailure *));

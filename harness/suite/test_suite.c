@@ -40,17 +40,9 @@ static const char *const key_spellings[SUITE_KEY_COUNT] = {"like",
                                                            "test-fails",
                                                            "test-skips"};
 
-static bool check_choice(Arena *arena, const char *what, const char *word, const char *choices,
-                         Error *error)
-{
-    Strings names = split_words(arena, choices);
-    if (strings_have(&names, word))
-        return true;
-    return fail(error, "unknown %s '%s'; %s", what, word, suggest(arena, word, &names));
-}
-
 static bool check_value(const Suite *suite, SuiteKey key, const char *value, Error *error)
 {
+    static const char protocols[] = "exit automake tap dejagnu mono-regression junit patterns";
     double seconds;
     bool flag;
     if (!*value)
@@ -72,19 +64,17 @@ static bool check_value(const Suite *suite, SuiteKey key, const char *value, Err
         return suite_find(suite, RUNTIME, copy_bytes(suite->arena, value, strcspn(value, ":")),
                           error);
     if (key == SUITE_PROTOCOL)
-        return check_choice(suite->arena, "protocol", value,
-                            "exit automake tap dejagnu mono-regression junit patterns", error);
+        return check_choice(suite->arena, "protocol", value, split_words(suite->arena, protocols),
+                            error);
     return true;
 }
 
 static bool find_key(Arena *arena, const IniEntry *entry, SuiteKey *key, Error *error)
 {
-    for (*key = 0; *key < SUITE_KEY_COUNT; ++*key)
-        if (equal(key_spellings[*key], entry->key))
-            break;
+    *key = name_index(entry->key, key_spellings, SUITE_KEY_COUNT);
     Strings names = {.items = (const char **)key_spellings, .count = SUITE_KEY_COUNT};
-    if (*key == SUITE_KEY_COUNT)
-        return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &names));
+    if (!check_choice(arena, "key", entry->key, names, error))
+        return false;
     if (*key < SUITE_PROTOCOL && equal(entry->section, "when"))
         return fail(error, "'%s' is the same for every target; move it to [suite]", entry->key);
     return true;
@@ -94,7 +84,8 @@ static bool check_entry(const Suite *suite, const IniEntry *entry, SuiteKey *key
 {
     if (!*entry->section)
         return fail(error, "this key is in no section; put [suite] above it");
-    if (!check_choice(suite->arena, "section", entry->section, "suite when", error))
+    Strings sections = split_words(suite->arena, "suite when");
+    if (!check_choice(suite->arena, "section", entry->section, sections, error))
         return false;
     if (!entry->key)
         return !equal(entry->section, "when") || expression_check(entry->argument, NULL, error);
