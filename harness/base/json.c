@@ -67,19 +67,81 @@ const char *json_get_bytes(Arena *arena, const json_t *value)
     return bytes;
 }
 
-json_t *json_byte_list(const Strings *list)
+static json_t *encode_text(const JsonField *field, const char *text)
 {
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_bytes(list->items[i]));
-    return array;
+    return field->is_exact ? json_bytes(text) : json_text(text);
 }
 
-Strings json_get_byte_list(Arena *arena, const json_t *array)
+// NULL if there is nothing to store.
+static json_t *encode(const JsonField *field, const void *member)
 {
-    Strings list = {.arena = arena};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_string(json_array_get(array, i)))
-            strings_add(&list, json_get_bytes(arena, json_array_get(array, i)));
-    return list;
+    const Strings *lines = member;
+    switch (field->type) {
+    case AS_TEXT:
+        return *(char *const *)member ? encode_text(field, *(char *const *)member) : NULL;
+    case AS_LINES: {
+        json_t *array = lines->count || field->is_kept_empty ? json_array() : NULL;
+        for (size_t i = 0; i < lines->count; i++)
+            json_array_append_new(array, encode_text(field, lines->items[i]));
+        return array;
+    }
+    case AS_FLAG:
+        return *(const bool *)member ? json_true() : NULL;
+    case AS_SIZE:
+        return *(const size_t *)member ? json_integer((json_int_t)(*(const size_t *)member)) : NULL;
+    case AS_REAL:
+        return json_real(*(const double *)member);
+    default:
+        if (field->names)
+            return json_string(field->names[*(const int *)member]);
+        return json_integer(*(const int *)member);
+    }
+}
+
+json_t *json_put_fields(json_t *object, const JsonField *fields, const void *record)
+{
+    for (const JsonField *field = fields; field->key; field++)
+        json_object_set_new(object, field->key,
+                            encode(field, (const char *)record + field->offset));
+    return object;
+}
+
+static const char *decode_text(Arena *arena, const JsonField *field, const json_t *value)
+{
+    return field->is_exact ? json_get_bytes(arena, value) : copy(arena, json_string_value(value));
+}
+
+static void decode(Arena *arena, const JsonField *field, const json_t *value, void *member)
+{
+    json_int_t number = json_integer_value(value);
+    if (field->names)
+        number = (json_int_t)name_index(json_string_value(value), field->names, field->limit);
+    switch (field->type) {
+    case AS_TEXT:
+        *(const char **)member = decode_text(arena, field, value);
+        break;
+    case AS_LINES:
+        *(Strings *)member = (Strings){.arena = arena};
+        for (size_t i = 0; i < json_array_size(value); i++)
+            if (json_is_string(json_array_get(value, i)))
+                strings_add(member, decode_text(arena, field, json_array_get(value, i)));
+        break;
+    case AS_FLAG:
+        *(bool *)member = json_is_true(value);
+        break;
+    case AS_SIZE:
+        *(size_t *)member = number > 0 ? (size_t)number : 0;
+        break;
+    case AS_REAL:
+        *(double *)member = json_number_value(value);
+        break;
+    default:
+        *(int *)member = field->limit && (size_t)number >= field->limit ? 0 : (int)number;
+    }
+}
+
+void json_take_fields(Arena *arena, const json_t *object, const JsonField *fields, void *record)
+{
+    for (const JsonField *field = fields; field->key; field++)
+        decode(arena, field, json_object_get(object, field->key), (char *)record + field->offset);
 }

@@ -18,9 +18,32 @@ const char *json_get_text(const json_t *object, const char *key, const char *fal
 // character of that number. json_get_bytes() is NULL for what is no string.
 json_t *json_bytes(const char *bytes);
 const char *json_get_bytes(Arena *arena, const json_t *value);
-json_t *json_byte_list(const Strings *list);
-Strings json_get_byte_list(Arena *arena, const json_t *array);
 
 char *json_line(Arena *arena, const json_t *value); // on one line, with no LF
+
+// A table of these, ended by a zeroed one, says how the members of a struct are stored.
+typedef struct {
+    const char *key;
+    size_t offset;
+    enum { AS_TEXT, AS_LINES, AS_FLAG, AS_SIZE, AS_REAL, AS_INT } type;
+    bool is_exact;            // its texts are stored as by json_bytes()
+    bool is_kept_empty;       // a list that is stored even if it has no lines
+    size_t limit;             // an enum's count; any other value is read as 0
+    const char *const *names; // that an enum is stored by; NULL: by its number
+} JsonField;
+
+// The first three members of a JsonField, as in `{MEMBER("log", Result, log)}`.
+// clang-format off
+#define MEMBER(key, Type, member) key, offsetof(Type, member), .type = _Generic(((Type *)0)->member, \
+    const char *: AS_TEXT, Strings: AS_LINES, bool: AS_FLAG, int: AS_INT, size_t: AS_SIZE, \
+    double: AS_REAL, unsigned: AS_INT)
+// clang-format on
+
+// Adds the members to `object`, and returns that. It leaves out NULL, false, a size of 0, a list with
+// no lines, and an enum whose name is NULL.
+json_t *json_put_fields(json_t *object, const JsonField *fields, const void *record);
+
+// Sets every member of the table. One that is absent, or of another type, becomes zero.
+void json_take_fields(Arena *arena, const json_t *object, const JsonField *fields, void *record);
 
 #endif

@@ -14,6 +14,19 @@ enum { FILE_LIMIT = 512 << 20 };
 
 static const char about_name[] = "about.json";
 
+static const JsonField fields[] = {
+    {MEMBER("patience", Recording, patience)},
+    {MEMBER("ended", Recording, ended)},
+    {MEMBER("target", Recording, target)},
+    {MEMBER("runtime", Recording, runtime)},
+    {MEMBER("current_folder", Recording, current_folder), .is_exact = true},
+    {MEMBER("argv", Recording, argv), .is_exact = true, .is_kept_empty = true},
+    {MEMBER("environment", Recording, environment), .is_exact = true, .is_kept_empty = true},
+    {MEMBER("modules", Recording, modules), .is_exact = true, .is_kept_empty = true},
+    {MEMBER("remarks", Recording, remarks), .is_exact = true, .is_kept_empty = true},
+    {0},
+};
+
 Recording recording_at(Arena *arena, const char *folder)
 {
     Strings none = {.arena = arena};
@@ -48,16 +61,9 @@ static Outcome parse_ending(Arena *arena, const char *text)
 
 bool recording_save(Arena *arena, const Recording *recording, Error *error)
 {
-    json_t *json = json_pack("{sfsf}", "patience", recording->patience, "ended", recording->ended);
-    json_set_text(json, "target", recording->target);
-    json_set_text(json, "runtime", recording->runtime);
+    json_t *json = json_put_fields(json_object(), fields, recording);
     json_set_text(json, "route", recording->route->name);
     json_set_text(json, "ending", describe_ending(arena, &recording->outcome));
-    json_object_set_new(json, "current_folder", json_bytes(recording->current_folder));
-    json_object_set_new(json, "argv", json_byte_list(&recording->argv));
-    json_object_set_new(json, "environment", json_byte_list(&recording->environment));
-    json_object_set_new(json, "modules", json_byte_list(&recording->modules));
-    json_object_set_new(json, "remarks", json_byte_list(&recording->remarks));
     const char *path = path_join(arena, recording->folder, about_name);
     bool saved = json_dump_file(json, path, JSON_INDENT(1)) == 0;
     json_decref(json);
@@ -71,17 +77,10 @@ bool recording_load(Arena *arena, const char *folder, Recording *recording, Erro
     const char *path = path_join(arena, folder, about_name);
     json_t *json = is_file(path) ? json_load_file(path, 0, NULL) : NULL;
     *recording = recording_at(arena, folder);
-    recording->target = copy(arena, json_get_text(json, "target", NULL));
-    recording->runtime = copy(arena, json_get_text(json, "runtime", "c"));
+    json_take_fields(arena, json, fields, recording);
+    recording->runtime = text_or(recording->runtime, "c");
     recording->route = route_find(json_get_text(json, "route", ""));
     recording->outcome = parse_ending(arena, json_get_text(json, "ending", ""));
-    recording->patience = json_number_value(json_object_get(json, "patience"));
-    recording->ended = json_number_value(json_object_get(json, "ended"));
-    recording->current_folder = json_get_bytes(arena, json_object_get(json, "current_folder"));
-    recording->argv = json_get_byte_list(arena, json_object_get(json, "argv"));
-    recording->environment = json_get_byte_list(arena, json_object_get(json, "environment"));
-    recording->modules = json_get_byte_list(arena, json_object_get(json, "modules"));
-    recording->remarks = json_get_byte_list(arena, json_object_get(json, "remarks"));
     json_decref(json);
     if (!recording->target || !recording->route || !recording->current_folder)
         return fail(error, "it is a folder, and not the evidence/ of a failed cell; give a file");

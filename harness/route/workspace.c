@@ -88,32 +88,27 @@ bool workspace_clear(const Workspace *workspace, Error *error)
     return folder_make(workspace->work, error);
 }
 
-static void set_path(json_t *json, const char *key, const char *path)
-{
-    if (path)
-        json_object_set_new(json, key, json_bytes(path));
-}
-
-static const char *get_path(Arena *arena, const json_t *json, const char *key)
-{
-    return json_get_bytes(arena, json_object_get(json, key));
-}
+static const JsonField fields[] = {
+    {MEMBER("source", Workspace, source), .is_exact = true},
+    {MEMBER("work", Workspace, work), .is_exact = true},
+    {MEMBER("features", Workspace, features), .is_exact = true},
+    {MEMBER("mode", Workspace, mode.kind)},
+    {MEMBER("step", Workspace, mode.step)},
+    {MEMBER("seconds", Workspace, mode.seconds)},
+    {MEMBER("link", Workspace, state.link), .is_exact = true},
+    {MEMBER("audit_tools", Workspace, state.audit_tools), .is_exact = true},
+    {MEMBER("build_scratch", Workspace, state.build_scratch), .is_exact = true},
+    {MEMBER("suite_copy", Workspace, state.suite_copy), .is_exact = true},
+    {MEMBER("rebuild", Workspace, state.rebuild)},
+    {MEMBER("follows_children", Workspace, state.follows_children)},
+    {MEMBER("skips_leak_check", Workspace, state.skips_leak_check)},
+    {0},
+};
 
 bool workspace_save(Arena *arena, const Workspace *workspace, Error *error)
 {
-    const Mode *mode = &workspace->mode;
-    const RunState *state = &workspace->state;
-    json_t *json =
-        json_pack("{s[iif]s[ibb]}", "mode", mode->kind, mode->step, mode->seconds, "state",
-                  state->rebuild, state->follows_children, state->skips_leak_check);
+    json_t *json = json_put_fields(json_object(), fields, workspace);
     json_set_text(json, "route", workspace->route->name);
-    set_path(json, "source", workspace->source);
-    set_path(json, "work", workspace->work);
-    set_path(json, "link", state->link);
-    set_path(json, "audit_tools", state->audit_tools);
-    set_path(json, "build_scratch", state->build_scratch);
-    set_path(json, "suite_copy", state->suite_copy);
-    json_object_set_new(json, "features", json_byte_list(&workspace->features));
     json_object_set_new(json, "settings", settings_to_json(&workspace->settings));
     const char *text = json_line(arena, json);
     json_decref(json);
@@ -128,22 +123,11 @@ bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Erro
     if (!text)
         return false;
     json_t *json = json_loads(text, 0, NULL);
-    const char *source = get_path(arena, json, "source");
-    int kind = MODE_PLAIN, rebuild = 0, follows_children = 0, skips_leak_check = 0;
-    json_unpack(json, "{s[iiF]s[ibb]}", "mode", &kind, &workspace->mode.step,
-                &workspace->mode.seconds, "state", &rebuild, &follows_children, &skips_leak_check);
-    workspace->mode.kind = (ModeKind)kind;
-    workspace->state = (RunState){.link = get_path(arena, json, "link"),
-                                  .audit_tools = get_path(arena, json, "audit_tools"),
-                                  .build_scratch = get_path(arena, json, "build_scratch"),
-                                  .suite_copy = get_path(arena, json, "suite_copy"),
-                                  .rebuild = rebuild,
-                                  .follows_children = follows_children,
-                                  .skips_leak_check = skips_leak_check};
-    place(arena, workspace, folder, source ? source : "");
-    workspace->work = get_path(arena, json, "work");
+    json_take_fields(arena, json, fields, workspace);
+    const char *work = workspace->work;
+    place(arena, workspace, folder, text_or(workspace->source, ""));
+    workspace->work = work;
     workspace->route = route_find(json_get_text(json, "route", ""));
-    workspace->features = json_get_byte_list(arena, json_object_get(json, "features"));
     workspace->settings = settings_from_json(arena, json_object_get(json, "settings"));
     json_decref(json);
     if (!workspace->route || !workspace->work)

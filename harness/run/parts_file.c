@@ -12,29 +12,32 @@ static const char *parts_path(Arena *arena, const Workspace *workspace)
     return path_join(arena, workspace->work, ".parts");
 }
 
-static json_t *encode_part(const Part *part)
-{
-    json_t *json = json_pack("{sisi}", "fate", part->fate, "manner", part->manner);
-    json_set_text(json, "name", part->name);
-    json_set_text(json, "signal", part->signal);
-    json_set_text(json, "answer", part->answer);
-    json_set_text(json, "reason", part->reason);
-    json_set_text(json, "output", part->output);
-    json_set_text(json, "expected", part->expected);
-    return json;
-}
+static const JsonField part_fields[] = {
+    {MEMBER("name", Part, name)},
+    {MEMBER("fate", Part, fate), .limit = FATE_PASSED + 1},
+    {MEMBER("manner", Part, manner), .limit = MANNER_COUNT},
+    {MEMBER("signal", Part, signal)},
+    {MEMBER("answer", Part, answer)},
+    {MEMBER("reason", Part, reason)},
+    {MEMBER("output", Part, output)},
+    {MEMBER("expected", Part, expected)},
+    {0},
+};
+
+static const JsonField watch_fields[] = {
+    {MEMBER("sight", Watch, sight), .limit = WATCH_CLEAN + 1},
+    {MEMBER("account", Watch, account)},
+    {0},
+};
 
 bool parts_file_write(const Workspace *workspace, const Observation *seen, Error *error)
 {
     Arena scratch = {0};
     json_t *parts = json_array(), *watches = json_array();
     for (EACH(const Part, part, seen->parts, seen->part_count))
-        json_array_append_new(parts, encode_part(part));
-    for (EACH(const Watch, watch, seen->watches, WATCHER_COUNT)) {
-        json_t *json = json_pack("{si}", "sight", watch->sight);
-        json_set_text(json, "account", watch->account);
-        json_array_append_new(watches, json);
-    }
+        json_array_append_new(parts, json_put_fields(json_object(), part_fields, part));
+    for (EACH(const Watch, watch, seen->watches, WATCHER_COUNT))
+        json_array_append_new(watches, json_put_fields(json_object(), watch_fields, watch));
     json_t *json = json_pack("{soso}", "parts", parts, "watches", watches);
     const char *path = parts_path(&scratch, workspace);
     bool good = file_append(path, format(&scratch, "%s\n", json_line(&scratch, json)));
@@ -43,25 +46,6 @@ bool parts_file_write(const Workspace *workspace, const Observation *seen, Error
     json_decref(json);
     arena_free(&scratch);
     return good;
-}
-
-// 0 if it is not one of the `count` values of its enum.
-static int choice_at(const json_t *object, const char *key, int count)
-{
-    json_int_t value = json_integer_value(json_object_get(object, key));
-    return value > 0 && value < count ? (int)value : 0;
-}
-
-static Part decode_part(Arena *arena, const json_t *json)
-{
-    return (Part){.name = copy(arena, json_get_text(json, "name", "unnamed")),
-                  .fate = choice_at(json, "fate", FATE_PASSED + 1),
-                  .manner = choice_at(json, "manner", MANNER_COUNT),
-                  .signal = copy(arena, json_get_text(json, "signal", NULL)),
-                  .answer = copy(arena, json_get_text(json, "answer", NULL)),
-                  .reason = copy(arena, json_get_text(json, "reason", NULL)),
-                  .output = copy(arena, json_get_text(json, "output", NULL)),
-                  .expected = copy(arena, json_get_text(json, "expected", NULL))};
 }
 
 void parts_file_read(Arena *arena, const Workspace *workspace, Observation *seen)
@@ -78,13 +62,17 @@ void parts_file_read(Arena *arena, const Workspace *workspace, Observation *seen
         const json_t *list = json_object_get(json, "parts");
         if (!list)
             is_whole = false;
-        for (size_t i = 0; i < json_array_size(list); i++)
-            *APPEND(arena, parts, count) = decode_part(arena, json_array_get(list, i));
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            Part *part = APPEND(arena, parts, count);
+            json_take_fields(arena, json_array_get(list, i), part_fields, part);
+            part->name = text_or(part->name, "unnamed");
+        }
         for (Watcher each = 0; each < WATCHER_COUNT; each++) {
-            const json_t *watch = json_array_get(json_object_get(json, "watches"), each);
+            Watch watch = {0};
+            json_take_fields(arena, json_array_get(json_object_get(json, "watches"), each),
+                             watch_fields, &watch);
             watch_add(&seen->watches[each],
-                      (Watch){choice_at(watch, "sight", WATCH_CLEAN + 1),
-                              copy(arena, json_get_text(watch, "account", "no reason is given"))});
+                      (Watch){watch.sight, text_or(watch.account, "no reason is given")});
         }
         json_decref(json);
     }
