@@ -3,22 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static void set(Error *error, ErrorKind kind, const char *pattern, va_list values)
-    PRINTF_LIKE(3, 0);
-
+PRINTF_LIKE(3, 0)
 static void set(Error *error, ErrorKind kind, const char *pattern, va_list values)
 {
     Error next = {.kind = kind};
     vsnprintf(next.text, sizeof next.text, pattern, values);
     *error = next;
-}
-
-void error_set(Error *error, const char *pattern, ...)
-{
-    va_list values;
-    va_start(values, pattern);
-    set(error, ERROR_GENERAL, pattern, values);
-    va_end(values);
 }
 
 void error_set_as(Error *error, ErrorKind kind, const char *pattern, ...)
@@ -39,15 +29,13 @@ void error_set_at(Error *error, const char *path, int line, int column, const ch
         error_prefix(error, "%s:%d:%d: ", path, line, column);
     else
         error_prefix(error, "%s:%d: ", path, line);
-    error->line = line;
-    error->column = column;
+    error->has_place = line > 0;
 }
 
-void error_set_message(Error *error, const char *message, int line, int column)
+void error_set_message(Error *error, const char *message, bool has_place)
 {
-    error_set_as(error, line ? ERROR_MALFORMED : ERROR_GENERAL, "%s", message);
-    error->line = line;
-    error->column = column;
+    error_set_as(error, has_place ? ERROR_MALFORMED : ERROR_GENERAL, "%s", message);
+    error->has_place = has_place;
 }
 
 void error_prefix(Error *error, const char *pattern, ...)

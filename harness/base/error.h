@@ -15,19 +15,19 @@ typedef enum {
 typedef struct {
     char text[2048];
     ErrorKind kind;
-    int line, column; // of the place that `text` opens with; 0 if there is none
+    bool has_place; // `text` opens with a file and a line
 } Error;
 
 // In all of these, the values may include error->text itself.
-void error_set(Error *error, const char *pattern, ...) PRINTF_LIKE(2, 3);
+#define error_set(error, ...) error_set_as(error, ERROR_GENERAL, __VA_ARGS__)
 void error_set_as(Error *error, ErrorKind kind, const char *pattern, ...) PRINTF_LIKE(3, 4);
 
 // Malformed input. The text opens with "path:line:column: ", or "path:line: " if `column` is 0.
 void error_set_at(Error *error, const char *path, int line, int column, const char *pattern, ...)
     PRINTF_LIKE(5, 6);
 
-// For a finished message, which opens with its place already unless `line` is 0.
-void error_set_message(Error *error, const char *message, int line, int column);
+// For a finished message.
+void error_set_message(Error *error, const char *message, bool has_place);
 
 // Both keep the kind. After a prefix the text no longer opens with a place, so it has none.
 void error_prefix(Error *error, const char *pattern, ...) PRINTF_LIKE(2, 3);

@@ -114,9 +114,8 @@ void cli_operands_are_targets(Invocation *invocation)
 int cli_fail(const Error *error, int status)
 {
     // A message that opens with file and line is left so, for editors to jump to.
-    bool located = error->line > 0;
     fflush(stdout);
-    fprintf(stderr, "%s%s\n", located ? "" : "bringup: ", error->text);
+    fprintf(stderr, "%s%s\n", error->has_place ? "" : "bringup: ", error->text);
     return status;
 }
 

@@ -136,7 +136,7 @@ static bool parse_document(const char *path, const char *text, Results *results,
                    "%s:%d:%d: this file is damaged, or is not results (%s); give the "
                    "journal.jsonl of the run",
                    path, problem.line, problem.column, problem.text);
-        return fail_with_message(error, message, problem.line, problem.column);
+        return fail_with_message(error, message, problem.line > 0);
     }
     bool good = take_heading(path, document, results, error);
     if (good && !json_is_array(cells))

@@ -262,16 +262,14 @@ void case_set_problem(Arena *arena, Case *subject, int line, int column, const c
     Arena scratch = {0};
     subject->problem =
         format(arena, "%s:%d:%d: %s", path_shown(&scratch, subject->path), line, column, problem);
-    subject->problem_line = line;
-    subject->problem_column = column;
+    subject->problem_has_place = true;
     arena_free(&scratch);
 }
 
 bool case_check(const Case *subject, Error *error)
 {
     if (subject->problem)
-        return fail_with_message(error, subject->problem, subject->problem_line,
-                                 subject->problem_column);
+        return fail_with_message(error, subject->problem, subject->problem_has_place);
     return true;
 }
 
@@ -312,8 +310,7 @@ void case_read(Arena *arena, Case *subject)
         case_parse(arena, subject, text);
     } else {
         subject->problem = copy(arena, error.text);
-        subject->problem_line = error.line;
-        subject->problem_column = error.column;
+        subject->problem_has_place = error.has_place;
     }
     arena_free(&scratch);
 }

@@ -51,7 +51,7 @@ typedef struct {
     size_t directive_count;
     float timeout; // 0: not given
     int retries;
-    int problem_line, problem_column; // as in Error
+    bool problem_has_place; // as in Error
 } Case;
 
 // Fills in the directives from the file at subject->path, or else sets subject->problem.

@@ -201,8 +201,7 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
         definition_apply(arena, &definition, NULL, &definition.general);
     } else {
         definition.problem = copy(arena, error.text);
-        definition.problem_line = error.line;
-        definition.problem_column = error.column;
+        definition.problem_has_place = error.has_place;
     }
     return definition;
 }
@@ -210,8 +209,7 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
 bool definition_check(const Definition *definition, Error *error)
 {
     if (definition->problem)
-        return fail_with_message(error, definition->problem, definition->problem_line,
-                                 definition->problem_column);
+        return fail_with_message(error, definition->problem, definition->problem_has_place);
     return true;
 }
 

@@ -13,8 +13,8 @@ typedef struct {
     const char *problem; // why it cannot be used, with file and line; else NULL
     Ini *files;          // in the order in which they apply: what it is `like`, itself, local.ini
     size_t file_count;
-    Settings general;                 // from the main sections alone
-    int problem_line, problem_column; // as in Error
+    Settings general;       // from the main sections alone
+    bool problem_has_place; // as in Error
 } Definition;
 
 // Reads NAME from the first of the folders `roots` that has it. It may have a problem.

@@ -21,7 +21,6 @@ typedef struct {
     size_t **cell_of; // for each lane and catalogue entry, its cell's index plus one
     uint64_t fingerprint;
     Strings targets; // that have a selected cell, in any shard
-    int first_warning_line;
     Error *error;
 } Planner;
 
@@ -265,8 +264,6 @@ static void check_feature(Planner *planner, Case *subject, int line, const char 
             arena, subject, line, 1,
             format(arena, "%s; did you mean '%s'? If not, write {{%s}}", complaint, meant, name));
     } else if (!starts_with_any(name, WORDS("debian=", "system-"))) {
-        if (!planner->plan->warnings.count)
-            planner->first_warning_line = line;
         strings_add(&planner->plan->warnings,
                     format(arena,
                            "%s:%d:1: %s; add it to 'features' in an INI file, or give --feature",
@@ -302,7 +299,7 @@ static bool check_features(Planner *planner)
         check_conditions(planner, &planner->catalogue.entries[i]->subject, &known);
     if (planner->selection->strict && warnings->count)
         return fail_with_message(planner->error, strings_join(&planner->scratch, warnings, "\n"),
-                                 planner->first_warning_line, 1);
+                                 true);
     return true;
 }
 
