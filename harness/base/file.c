@@ -116,17 +116,23 @@ bool file_append(const char *path, const char *text)
     return write_file(path, O_APPEND, text, strlen(text));
 }
 
-bool file_move(const char *from, const char *to, Error *error)
+bool file_copy(const char *from, const char *to, size_t limit, Error *error)
 {
-    if (rename(from, to) == 0)
-        return true;
     Arena scratch = {0};
     size_t size;
-    const char *bytes = file_read(&scratch, from, INT_MAX, &size, error);
+    const char *bytes = file_read(&scratch, from, limit, &size, error);
     bool good = false;
     if (bytes)
         good = file_write(to, bytes, size, error);
     arena_free(&scratch);
+    return good;
+}
+
+bool file_move(const char *from, const char *to, Error *error)
+{
+    if (rename(from, to) == 0)
+        return true;
+    bool good = file_copy(from, to, INT_MAX, error);
     unlink(from);
     return good;
 }

@@ -20,6 +20,7 @@ char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Erro
 char *file_read_text(Arena *arena, const char *path, size_t limit, Error *error);
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 bool file_append(const char *path, const char *text);
+bool file_copy(const char *from, const char *to, size_t limit, Error *error); // its bytes alone
 bool file_move(const char *from, const char *to, Error *error); // across file systems too
 bool write_all(int descriptor, const void *bytes, size_t size);
 

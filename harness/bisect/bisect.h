@@ -51,9 +51,6 @@ void bisection_end(Bisection *bisection);
 // A lane that is ready, to be varied. False if it cannot run code.
 bool trial_lane(Bisection *bisection, Lane *lane, Error *error);
 
-// Adds flags after all others, for the runtime: the C compiler's, or else the runtime's options.
-void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags);
-
 // Makes %cc compile each source apart, through scripts/split-cc. `mode` is its leading arguments.
 bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *mode, Error *error);
 

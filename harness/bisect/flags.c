@@ -16,7 +16,7 @@ static RunReport observe_flags(Bisection *bisection, const char *flags)
     Error error;
     if (!trial_lane(bisection, &lane, &error))
         return (RunReport){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
-    trial_add_flags(bisection, &lane, flags);
+    lane = lane_with_flags(bisection->arena, &lane, flags);
     return trial_observe(bisection, &lane, false);
 }
 

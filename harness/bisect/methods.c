@@ -42,8 +42,8 @@ static RunReport observe(void *context, const char *key, bool afresh)
         return (RunReport){RUN_TROUBLE, .text = copy(arena, error.text)};
     bind_word(arena, &bindings, "{arguments}", methods->optimisation);
     bind_word(arena, &bindings, "{sources}", "bisect-methods");
-    trial_add_flags(bisection, &lane,
-                    substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
+    lane = lane_with_flags(arena, &lane,
+                           substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
     settings_set(arena, &lane.settings, KEY_METHOD_LIST, path);
     wrap_exec(arena, &lane, "cp %{method-list} bisect-methods && %{exec}");
     return trial_observe(bisection, &lane, false);
@@ -63,8 +63,8 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     Arena *arena = bisection->arena;
     Bindings name = {0};
     bind_word(arena, &name, "{arguments}", methods->optimisation);
-    trial_add_flags(
-        bisection, lane,
+    *lane = lane_with_flags(
+        arena, lane,
         substitute(arena, "%{bisect-flag-off} %{bisect-list}", &lane->settings, &name, error));
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
     Result result = trial_run(bisection, lane, &bisection->subject);

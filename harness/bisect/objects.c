@@ -28,17 +28,9 @@ static bool mix_builds(const Objects *objects, const char *key, const char *mixt
     }
     for (size_t i = 0; i < objects->objects.count; i++) {
         const char *name = objects->objects.items[i], *to = path_join(arena, mixture, name);
-        Arena scratch = {0};
-        size_t size;
-        const char *bytes = file_read(
-            &scratch, path_join(&scratch, key[i] == '1' ? bisection->bad : bisection->good, name),
-            1 << 30, &size, error);
+        const char *build = key[i] == '1' ? bisection->bad : bisection->good;
         remove_tree(to);
-        bool good = false;
-        if (bytes)
-            good = file_write(to, bytes, size, error);
-        arena_free(&scratch);
-        if (!good)
+        if (!file_copy(path_join(arena, build, name), to, 1 << 30, error))
             return false;
     }
     bisection->options.worktree = mixture;

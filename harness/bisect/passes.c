@@ -11,8 +11,8 @@ static bool lane_at(Bisection *bisection, const char *limit, bool with_assembly,
 {
     if (!trial_lane(bisection, lane, error))
         return false;
-    trial_add_flags(
-        bisection, lane,
+    *lane = lane_with_flags(
+        bisection->arena, lane,
         format(bisection->arena, "%s -g0 -mllvm -opt-bisect-limit=%s", bisection->bad, limit));
     return trial_split_compiles(bisection, lane,
                                 WORDS(with_assembly ? "assembly" : "passes", "", "", ""), error);

@@ -34,26 +34,16 @@ bool trial_lane(Bisection *bisection, Lane *lane, Error *error)
     return true;
 }
 
-void trial_add_flags(Bisection *bisection, Lane *lane, const char *flags)
-{
-    *lane = lane_with_flags(bisection->arena, lane, flags);
-}
-
 // The script is copied, since a host that compiles is sent no file from this machine's /usr.
 bool trial_split_compiles(Bisection *bisection, Lane *lane, const char *const *mode, Error *error)
 {
     Arena *arena = bisection->arena;
     const char *script = path_join(arena, bisection->folder, "split-cc");
-    size_t size;
-    const char *text =
-        file_read(arena, path_join(arena, bisection->suite->installed, "scripts/split-cc"),
-                  FILE_LIMIT, &size, error);
+    const char *original = path_join(arena, bisection->suite->installed, "scripts/split-cc");
     settings_set(arena, &lane->settings, KEY_CC,
                  format(arena, "sh %s %s %s", shell_quote(arena, script), shell_join(arena, mode),
                         lane_get(arena, lane, KEY_CC)));
-    if (!text)
-        return false;
-    return file_write(script, text, size, error);
+    return file_copy(original, script, FILE_LIMIT, error);
 }
 
 Result trial_run(Bisection *bisection, const Lane *lane, const Case *subject)
@@ -99,7 +89,7 @@ void trial_sanitise(Bisection *bisection, const char *flags)
     Lane lane;
     if (!trial_lane(bisection, &lane, &(Error){0}))
         return;
-    trial_add_flags(bisection, &lane, format(arena, "%s -fsanitize=undefined", flags));
+    lane = lane_with_flags(arena, &lane, format(arena, "%s -fsanitize=undefined", flags));
     Result result = trial_run(bisection, &lane, &bisection->subject);
     const char *captured = result_file(
         arena, &result, format(arena, "%s.tmp.out", path_name(bisection->subject.path)));

@@ -60,6 +60,7 @@ int command_codegen(Invocation *invocation);
 int command_bisect(Invocation *invocation);
 int command_diff(Invocation *invocation);
 int command_merge(Invocation *invocation);
+int command_report(Invocation *invocation);
 int command_known(Invocation *invocation);
 int command_facts(Invocation *invocation);
 int command_probes(Invocation *invocation);

@@ -21,10 +21,14 @@ typedef struct {
 
 // A section of templates/doctor/exams.ini, which explains its keys.
 typedef struct {
-    const char *name, *routes, *timeout;
-    const char *run, *good, *fix;
-    const char *alternative, *then;
+    const Ini *ini;
+    size_t heading;
 } Exam;
+
+static const char *exam_value(const Exam *exam, const char *key)
+{
+    return ini_value_under(exam->ini, exam->heading, key);
+}
 
 static bool say(bool good, const char *topic, const char *text)
 {
@@ -76,43 +80,32 @@ static bool is_good(const Verdict *verdict)
 static Verdict try_command(const Doctor *doctor, const Lane *lane, const Exam *exam,
                            const char *command)
 {
-    double timeout = exam->timeout ? strtod(exam->timeout, NULL) : 0;
+    double timeout = strtod(text_or(exam_value(exam, "timeout"), "0"), NULL);
     Case subject = case_of_command(doctor->arena, doctor_file(doctor, "probe.c"), command, timeout);
     return try_case(doctor, lane, &subject);
 }
 
 static bool take_exam(const Doctor *doctor, const Lane *lane, const Exam *exam)
 {
-    Strings routes = split_words(doctor->arena, exam->routes);
+    const char *name = exam->ini->entries[exam->heading].argument,
+               *alternative = exam_value(exam, "if");
+    Strings routes = split_words(doctor->arena, exam_value(exam, "routes"));
     if (routes.count && !strings_have(&routes, lane->route->name))
         return true;
-    Verdict verdict = try_command(doctor, lane, exam, exam->run);
+    Verdict verdict = try_command(doctor, lane, exam, exam_value(exam, "run"));
     if (signals_interrupted())
         return false;
     if (is_good(&verdict))
-        return say(true, exam->name, exam->good);
+        return say(true, name, exam_value(exam, "good"));
     // Trouble of the harness's own, such as a lost link, says nothing about the target's keys.
     if (verdict.status == STATUS_UNRESOLVED || verdict.status == STATUS_UNSUPPORTED)
-        return say(false, lane->route->is_remote ? "connect" : exam->name, verdict.reason);
-    const char *advice = exam->fix;
-    if (exam->alternative &&
-        try_command(doctor, lane, exam, exam->alternative).status == STATUS_PASS)
-        advice = exam->then;
+        return say(false, lane->route->is_remote ? "connect" : name, verdict.reason);
+    const char *advice = exam_value(exam, "fix");
+    if (alternative && try_command(doctor, lane, exam, alternative).status == STATUS_PASS)
+        advice = exam_value(exam, "then");
     const char *evidence = verdict.output && *verdict.output ? verdict.output : verdict.reason;
-    return say(false, exam->name,
+    return say(false, name,
                format(doctor->arena, "%s\nin %s\n%s", advice, target_file(doctor, lane), evidence));
-}
-
-static Exam exam_at(const Ini *ini, size_t heading)
-{
-    return (Exam){.name = ini->entries[heading].argument,
-                  .routes = ini_value_under(ini, heading, "routes"),
-                  .timeout = ini_value_under(ini, heading, "timeout"),
-                  .run = ini_value_under(ini, heading, "run"),
-                  .good = ini_value_under(ini, heading, "good"),
-                  .fix = ini_value_under(ini, heading, "fix"),
-                  .alternative = ini_value_under(ini, heading, "if"),
-                  .then = ini_value_under(ini, heading, "then")};
 }
 
 static bool take_exams(const Doctor *doctor, const Lane *lane)
@@ -121,13 +114,9 @@ static bool take_exams(const Doctor *doctor, const Lane *lane)
     if (!ini_read(doctor->arena, doctor_file(doctor, "exams.ini"), &ini,
                   &doctor->invocation->error))
         return say(false, "doctor", doctor->invocation->error.text);
-    for (size_t i = 0; i < ini.count; i++) {
-        if (ini.entries[i].key)
-            continue;
-        Exam exam = exam_at(&ini, i);
-        if (!take_exam(doctor, lane, &exam))
+    for (size_t i = 0; i < ini.count; i++)
+        if (!ini.entries[i].key && !take_exam(doctor, lane, &(Exam){&ini, i}))
             return false;
-    }
     return true;
 }
 

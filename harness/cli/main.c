@@ -1,6 +1,5 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
-#include "cli/report.h"
 #include "run/about.h"
 
 #include <fcntl.h>

@@ -35,8 +35,7 @@ typedef struct {
 
 static const char *value_of(const Scaffold *scaffold, const char *key)
 {
-    const char *value = paired_with(&scaffold->values, key);
-    return value ? value : "";
+    return text_or(paired_with(&scaffold->values, key), "");
 }
 
 static void set_value(Scaffold *scaffold, const char *key, const char *value)
@@ -116,9 +115,8 @@ static bool create_file(const char *path, const char *text, Error *error)
 
 static bool none_exists(const Scaffold *scaffold)
 {
-    struct stat status;
     for (size_t i = 0; i < scaffold->file_count; i++)
-        if (lstat(scaffold->files[i].path, &status) == 0)
+        if (path_exists(scaffold->files[i].path))
             return fail(scaffold->error, "%s exists already; edit it, or choose another name",
                         path_shown(scaffold->arena, scaffold->files[i].path));
     return true;

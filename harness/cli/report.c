@@ -1,5 +1,3 @@
-#include "cli/report.h"
-
 #include "base/path.h"
 #include "cli/outputs.h"
 #include "report/files.h"

@@ -16,7 +16,7 @@
 
 enum { STUB_PATIENCE = 20 };
 
-const char *gdb_quote(Arena *arena, const char *path)
+static const char *gdb_quote(Arena *arena, const char *path)
 {
     Text text = {.arena = arena};
     for (; *path; path++)
@@ -122,14 +122,8 @@ static void start_natively(Arena *arena, const Launch *launch, const Surrounding
                 surroundings ? shell_quote(arena, surroundings->input) : "");
 }
 
-bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch, int output,
-                 Gdb *gdb, Error *error)
-{
-    return gdb_prepare_in(arena, workspace, launch, NULL, output, gdb, error);
-}
-
-bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *launch,
-                    const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
+bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch,
+                 const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     *gdb = (Gdb){.script.arena = arena, .program = path_find_program(arena, "gdb-multiarch", NULL)};
     if (!gdb->program && workspace->route->is_native)

@@ -173,8 +173,8 @@ bool session_run(Arena *arena, const Workspace *workspace, const Captured *captu
         return fail(error, "cannot run %s: there is no such file", program);
     const char *log = path_join(arena, workspace->folder, "output");
     int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
-    bool good = gdb_prepare_in(arena, workspace, &launch, &captured->surroundings,
-                               session->batch ? output : STDOUT_FILENO, &gdb, error);
+    bool good = gdb_prepare(arena, workspace, &launch, &captured->surroundings,
+                            session->batch ? output : STDOUT_FILENO, &gdb, error);
     if (good)
         good = converse(arena, workspace, &gdb, session, error);
     gdb_finish(&gdb);

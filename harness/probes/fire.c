@@ -119,7 +119,7 @@ bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch,
     const char *output_path = path_join(arena, workspace->folder, "output");
     int output = open(output_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     Gdb gdb;
-    bool good = gdb_prepare(arena, workspace, launch, output, &gdb, error);
+    bool good = gdb_prepare(arena, workspace, launch, NULL, output, &gdb, error);
     if (good)
         good = run(arena, &gdb, firing, path_join(arena, gdb.folder, "log"), error);
     gdb_finish(&gdb);

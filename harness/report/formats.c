@@ -26,7 +26,7 @@ static json_t *count_followers(const Results *results)
 static bool is_broken(Rung rung)
 {
     Status status = rung.cell->status;
-    return status == STATUS_FAIL || status == STATUS_TIMEOUT ||
+    return status_is_red(status) ||
            (rung.blocked && (status == STATUS_XFAIL || status == STATUS_UNRESOLVED));
 }
 

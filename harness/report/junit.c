@@ -22,13 +22,12 @@ static void put_attribute(FILE *out, const char *name, const char *value)
 
 static void put_counts(FILE *out, const Tally *tally, bool with_skipped)
 {
-    size_t tests = 0, failures = 0, skipped = 0;
+    size_t failures = 0, skipped = 0;
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        tests += tally->of[status];
         failures += status_is_unexpected(status) ? tally->of[status] : 0;
         skipped += equal(element_of(status), "skipped") ? tally->of[status] : 0;
     }
-    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", tests, failures,
+    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", tally_count(tally), failures,
             tally->of[STATUS_UNRESOLVED]);
     if (with_skipped)
         fprintf(out, " skipped=\"%zu\"", skipped);

@@ -90,15 +90,6 @@ static void note_cell(Survey *survey, Summary *summary, const ResultEntry *cell)
         progress->first_bad = cell;
 }
 
-static size_t count_tried(const Tally *tally)
-{
-    size_t count = 0;
-    for (Status status = 0; status < STATUS_COUNT; status++)
-        if (status != STATUS_UNSUPPORTED)
-            count += tally->of[status];
-    return count;
-}
-
 static size_t count_passed(const Tally *tally)
 {
     return tally->of[STATUS_PASS] + tally->of[STATUS_FLAKYPASS];
@@ -136,7 +127,7 @@ static Strings describe_reach(const Survey *survey)
         size_t built = progress->tally.of[STATUS_BUILT];
         if (trouble)
             strings_add(&lines, trouble);
-        else if (!count_tried(&progress->tally))
+        else if (tally_count(&progress->tally) == progress->tally.of[STATUS_UNSUPPORTED])
             strings_add(&absent, progress->name);
         else if (built && !count_passed(&progress->tally))
             strings_add(&well, format(arena, "%s builds %zu", progress->name, built));

@@ -93,7 +93,8 @@ void terminal_explanation(Text *out, const Explanation *explanation)
     add_list(out, "note", &evidence->remarks, "\n");
 }
 
-void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
+// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
+static void add_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
 {
     Result result = result_load(out->arena, entry);
     const char *headline = result.explanation.evidence.headline;
@@ -239,7 +240,7 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
         const json_t *group = json_object_get(groups, group_key(out->arena, result, result->name));
         if (!json_is_true(group) && ++count <= FAILURE_LIMIT) {
             start_paragraph(out);
-            terminal_failure(out, result, folder, look);
+            add_failure(out, result, folder, look);
             add_group(out, group);
         }
     }

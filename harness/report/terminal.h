@@ -11,9 +11,6 @@ void terminal_heading(Text *out, const ResultEntry *result, const Look *look);
 // The cause and the evidence, as indented lines.
 void terminal_explanation(Text *out, const Explanation *explanation);
 
-// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
-void terminal_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look);
-
 // A summary of each target, the matrix, each failure, and the totals.
 void terminal_report(Text *out, const Results *results, const char *folder, const Look *look);
 

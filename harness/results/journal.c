@@ -13,8 +13,7 @@
 #include <unistd.h>
 
 static const char *const reports_written[] = {"results.json", "matrix.html", "matrix.md",
-                                              "junit.xml", "results.tap"};
-static const char lock_name[] = JOURNAL_LOCK;
+                                              "junit.xml",    "results.tap", NULL};
 
 static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
 {
@@ -55,11 +54,9 @@ static bool is_journal(const char *path)
 // The lock file is the mark that a folder is bringup's.
 static bool check_ours(Arena *arena, const char *folder, Error *error)
 {
-    Strings names = {.arena = arena};
-    for (size_t i = 0; i < COUNT(reports_written); i++)
-        strings_add(&names, reports_written[i]);
+    Strings names = strings_of(arena, reports_written);
     strings_add_all(&names, WORDS("journal.jsonl", "cells"));
-    if (path_exists(path_join(arena, folder, lock_name)) ||
+    if (path_exists(path_join(arena, folder, JOURNAL_LOCK)) ||
         is_journal(path_join(arena, folder, "journal.jsonl")))
         return true;
     for (size_t i = 0; i < names.count; i++)
@@ -87,7 +84,7 @@ bool journal_open(Arena *arena, const char *folder, const char *reports, Journal
         return false;
     journal->folder = path_real(arena, folder);
     journal->path = path_join(arena, journal->folder, "journal.jsonl");
-    journal->lock = file_lock(path_join(arena, folder, lock_name), 0, error);
+    journal->lock = file_lock(path_join(arena, folder, JOURNAL_LOCK), 0, error);
     if (journal->lock < 0) {
         error_append(error, ", or choose another folder with -o");
         return false;
@@ -108,8 +105,8 @@ bool journal_begin(Journal *journal, const json_t *about, const Results *earlier
             result_put(file.stream, &earlier->cells[i]);
             putc('\n', file.stream);
         }
-        for (size_t i = 0; i < COUNT(reports_written); i++)
-            unlink(path_join(&scratch, journal->folder, reports_written[i]));
+        for (const char *const *name = reports_written; *name; name++)
+            unlink(path_join(&scratch, journal->folder, *name));
         good = whole_file_commit(&file, error);
     }
     arena_free(&scratch);

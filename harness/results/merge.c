@@ -100,16 +100,13 @@ bool shards_check(const Results *runs, size_t count, Strings *warnings, Error *e
 static void copy_log(const ResultEntry *cell, const char *from, const char *to)
 {
     Arena scratch = {0};
-    const char *log = result_load(&scratch, cell).log;
-    size_t size;
+    const char *log = text_or(result_load(&scratch, cell).log, "");
+    const char *original = path_join(&scratch, from, log), *twin = path_join(&scratch, to, log);
     Error ignored; // a failed cell's output is in its result too, so a merge can do without logs
     // The path comes from another machine's file.
-    const char *text =
-        log && starts_with(log, "cells/") && !strstr(log, "/../")
-            ? file_read(&scratch, path_join(&scratch, from, log), LOG_LIMIT, &size, &ignored)
-            : NULL;
-    if (text && folder_make(path_folder(&scratch, path_join(&scratch, to, log)), &ignored))
-        file_write(path_join(&scratch, to, log), text, size, &ignored);
+    if (starts_with(log, "cells/") && !strstr(log, "/../") && is_file(original) &&
+        folder_make(path_folder(&scratch, twin), &ignored))
+        file_copy(original, twin, LOG_LIMIT, &ignored);
     arena_free(&scratch);
 }
 
@@ -156,11 +153,9 @@ void results_merge(const Results *runs, size_t count, Results *merged)
             }
     }
     merged->about = json_copy(runs->about);
-    json_object_del(merged->about, "carried");
-    json_object_del(merged->about, "unmended");
-    json_object_del(merged->about, "shard");
-    json_object_del(merged->about, "selection");
-    json_object_del(merged->about, "targets");
+    for (const char *const *key = WORDS("carried", "unmended", "shard", "selection", "targets");
+         *key; key++)
+        json_object_del(merged->about, *key);
     json_object_update_new(merged->about,
                            json_pack("{sososo sI}", "lanes", lanes, "unmet", unmet, "merged", parts,
                                      "planned", (json_int_t)results_outer_count(merged)));

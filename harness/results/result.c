@@ -18,16 +18,6 @@ const char *excuse_name(Excuse excuse)
     return excuse_names[excuse];
 }
 
-const char *certainty_name(Certainty certainty)
-{
-    return certainty_names[certainty];
-}
-
-const char *effect_name(Effect effect)
-{
-    return effect_names[effect];
-}
-
 const char *manner_name(Manner manner)
 {
     return manner_names[manner];

@@ -164,9 +164,6 @@ bool result_decode(Arena *arena, const char *text, Result *result);
 // Sets the keys "cause", "suspects" and "experiments" of an object, where there are any.
 void explanation_encode(json_t *object, const Explanation *explanation);
 
-const char *certainty_name(Certainty certainty); // "proven"; NULL if it is unstated
-const char *effect_name(Effect effect);          // "passed"
-
 const char *excuse_name(Excuse excuse); // "runtime-bug"; NULL for EXCUSE_NONE
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 Manner manner_named(const char *name);  // the reverse

@@ -27,19 +27,14 @@ const char *suite_copy_place(Arena *arena, const TestSuite *tests, const Workspa
                   workspace->folder, target, (uint32_t)lane, path_name(tests->folder));
 }
 
-static bool copy_file(const char *from, const char *to, Error *error)
+static bool copy_file(Arena *arena, const char *from, const char *to, Error *error)
 {
-    Arena scratch = {0};
-    size_t size;
     struct stat status;
-    const char *bytes = file_read(&scratch, from, FILE_LIMIT, &size, error);
-    bool good = bytes && folder_make(path_folder(&scratch, to), error);
-    if (good)
-        good = file_write(to, bytes, size, error);
-    if (good && stat(from, &status) == 0)
+    if (!folder_make(path_folder(arena, to), error) || !file_copy(from, to, FILE_LIMIT, error))
+        return false;
+    if (stat(from, &status) == 0)
         chmod(to, (status.st_mode & 0777) | 0600);
-    arena_free(&scratch);
-    return good;
+    return true;
 }
 
 static bool fill(Arena *arena, const SuiteCopy *copy, const Workspace *workspace, Error *error)
@@ -56,7 +51,7 @@ static bool fill(Arena *arena, const SuiteCopy *copy, const Workspace *workspace
     if (!folder_make(copy->folder, error))
         return false;
     for (size_t i = 0; i < files.count; i++)
-        if (!copy_file(path_join(arena, tests->folder, files.items[i]),
+        if (!copy_file(arena, path_join(arena, tests->folder, files.items[i]),
                        path_join(arena, copy->folder, files.items[i]), error))
             return false;
     if (!*copy->prepare)

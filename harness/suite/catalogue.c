@@ -144,11 +144,11 @@ static void add_folder(Finder *finder, const char *folder, const char *given,
     arena_free(&scratch);
 }
 
-static Strings case_folders(Finder *finder)
+static Strings case_folders(Arena *arena, const Suite *suite)
 {
-    Strings folders = {.arena = &finder->scratch};
-    for (size_t i = 0; i < finder->suite->roots.count; i++)
-        strings_add(&folders, path_join(&finder->scratch, finder->suite->roots.items[i], "cases"));
+    Strings folders = {.arena = arena};
+    for (size_t i = 0; i < suite->roots.count; i++)
+        strings_add(&folders, path_join(arena, suite->roots.items[i], "cases"));
     return folders;
 }
 
@@ -177,7 +177,8 @@ static bool add_path(Finder *finder, const char *path, const Strings *outranking
 
 static bool add_from_roots(Finder *finder, const char *name)
 {
-    Strings folders = case_folders(finder), outranking = {.arena = &finder->scratch};
+    Strings folders = case_folders(&finder->scratch, finder->suite),
+            outranking = {.arena = &finder->scratch};
     bool any = false;
     for (size_t i = 0; i < folders.count; i++) {
         const char *path = path_join(&finder->scratch, folders.items[i], name);
@@ -193,7 +194,8 @@ static bool add_from_roots(Finder *finder, const char *name)
 static const char *suggest_case(Finder *finder, const char *name)
 {
     Arena *arena = &finder->scratch;
-    Strings folders = case_folders(finder), files = {.arena = arena}, names = {.arena = arena};
+    Strings folders = case_folders(&finder->scratch, finder->suite), files = {.arena = arena},
+            names = {.arena = arena};
     for (size_t i = 0; i < folders.count; i++)
         folder_walk(folders.items[i], &files);
     for (size_t i = 0; i < files.count; i++) {
@@ -280,8 +282,7 @@ static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
         &scratch, subject->path, strlen(subject->path) - strlen(case_file_name(&scratch, subject)));
     Strings places = {.arena = &scratch};
     strings_add_all(&places, WORDS(tree, path_folder(&scratch, subject->path)));
-    for (size_t i = 0; i < finder->suite->roots.count; i++)
-        strings_add(&places, path_join(&scratch, finder->suite->roots.items[i], "cases"));
+    strings_add_all(&places, case_folders(&scratch, finder->suite).items);
     Entry *entry = find_entry(finder, need);
     for (size_t i = 0; i < places.count && !entry; i++) {
         const char *path = resolve_file(&scratch, path_join(&scratch, places.items[i], need));

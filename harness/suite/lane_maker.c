@@ -66,10 +66,9 @@ static bool choose_route(const Suite *suite, const LaneOptions *options, Lane *l
     Arena *arena = suite->arena;
     const Definition *target = lane->target;
     const char *name = wanted_route(suite, target, options);
-    Strings all = route_names(arena);
+    if (!check_choice(arena, "route", name, route_names(arena), error))
+        return false;
     lane->route = route_find(name);
-    if (!lane->route)
-        return fail(error, "unknown route '%s'; %s", name, suggest(arena, name, &all));
     if (!lane->route->runs_programs && tools_guest_state(suite, target) == GUEST_UNMADE)
         lane->better_route =
             format(arena, "to run it: `bringup setup %s --route vm`", target->name);

@@ -106,11 +106,10 @@ static bool look_up(Expander *expander, const char *name, const Setting *owner, 
         *found = (Binding){.value = path_folder(expander->arena, owner->file)};
         return true;
     }
-    for (const char *const *late = late_names; owner && *late; late++)
-        if (equal(name, *late)) {
-            *found = (Binding){.value = ""};
-            return true;
-        }
+    if (owner && name_index(name, late_names, COUNT(late_names)) < COUNT(late_names)) {
+        *found = (Binding){.value = ""};
+        return true;
+    }
     const char *defined = format(expander->arena, DEFINE_PREFIX "%s", name);
     if (find_before(expander->settings, defined, NULL))
         name = defined;
@@ -197,8 +196,7 @@ bool settings_flag(const Settings *settings, Key key)
 {
     const Setting *setting = settings_find(settings, key);
     bool flag;
-    if (!parse_flag(setting ? setting->value : key_info(key)->fallback, &flag))
-        return false;
+    parse_flag(setting ? setting->value : key_info(key)->fallback, &flag);
     return flag;
 }
 
