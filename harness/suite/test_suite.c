@@ -12,33 +12,10 @@
 
 enum { LIKE_LIMIT = 8 };
 
-static const char *const key_spellings[SUITE_KEY_COUNT] = {"like",
-                                                           "description",
-                                                           "recognised-by",
-                                                           "folder",
-                                                           "tests",
-                                                           "leave-out",
-                                                           "runtime",
-                                                           "protocol",
-                                                           "working-folder",
-                                                           "files",
-                                                           "prepare",
-                                                           "environment",
-                                                           "sources",
-                                                           "cflags",
-                                                           "libs",
-                                                           "options",
-                                                           "arguments",
-                                                           "run",
-                                                           "children",
-                                                           "sysroot-allows",
-                                                           "timeout",
-                                                           "unsupported",
-                                                           "expected-failures",
-                                                           "test-starts",
-                                                           "test-passes",
-                                                           "test-fails",
-                                                           "test-skips"};
+static const char *const key_spellings[SUITE_KEY_COUNT] = {
+#define KEY(id, name) name,
+#include "suite/test_suite_keys.def"
+};
 
 static bool check_value(const Suite *suite, SuiteKey key, const char *value, Error *error)
 {

@@ -7,35 +7,9 @@
 #define TEST_SUITE_FILE "suite.ini"
 
 typedef enum {
-    // What is chosen before there is a target.
-    SUITE_LIKE,
-    SUITE_DESCRIPTION,
-    SUITE_RECOGNISED_BY,
-    SUITE_FOLDER,
-    SUITE_TESTS,
-    SUITE_LEAVE_OUT,
-    SUITE_RUNTIME,
-    // What a [when] section may set again.
-    SUITE_PROTOCOL,
-    SUITE_WORKING_FOLDER,
-    SUITE_FILES,
-    SUITE_PREPARE,
-    SUITE_ENVIRONMENT,
-    SUITE_SOURCES,
-    SUITE_CFLAGS,
-    SUITE_LIBS,
-    SUITE_OPTIONS,
-    SUITE_ARGUMENTS,
-    SUITE_RUN,
-    SUITE_CHILDREN,
-    SUITE_SYSROOT_ALLOWS,
-    SUITE_TIMEOUT,
-    SUITE_UNSUPPORTED,
-    SUITE_EXPECTED_FAILURES,
-    SUITE_TEST_STARTS,
-    SUITE_TEST_PASSES,
-    SUITE_TEST_FAILS,
-    SUITE_TEST_SKIPS,
+#define KEY(id, name) id,
+#include "suite/test_suite_keys.def"
+#undef KEY
     SUITE_KEY_COUNT
 } SuiteKey;
 

@@ -24,5 +24,5 @@ def test_links():
 
 def test_the_reference_has_every_key():
     reference = (ROOT / "docs/reference.md").read_text()
-    keys = re.findall(r'\{"([a-z-]+)", [A-Z]', (ROOT / "harness/suite/keys.c").read_text())
+    keys = re.findall(r'"([a-z-]+)", [A-Z]', (ROOT / "harness/suite/keys.def").read_text())
     assert len(keys) > 90 and not [key for key in keys if f"`{key}`" not in reference]
