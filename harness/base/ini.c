@@ -56,7 +56,7 @@ static char *join_continued(Arena *arena, char *line, char **cursor, int *number
         line = line ? trim(line) : NULL;
         ++*number;
     }
-    return format(arena, "%s%s", text_string(&joined), line ? line : "");
+    return format(arena, "%s%s", text_string(&joined), text_or(line, ""));
 }
 
 static bool check_unique(const Ini *ini, const IniEntry *entry, bool is_long, Error *error)

@@ -34,7 +34,7 @@ const char *json_get_text(const json_t *object, const char *key, const char *fal
 char *json_line(Arena *arena, const json_t *value)
 {
     char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
-    char *line = copy(arena, dumped ? dumped : "null");
+    char *line = copy(arena, text_or(dumped, "null"));
     free(dumped);
     return line;
 }

@@ -30,7 +30,7 @@ const char *path_name(const char *path)
 const char *path_extension(const char *path)
 {
     const char *dot = strrchr(path_name(path), '.');
-    return dot ? dot : "";
+    return text_or(dot, "");
 }
 
 char *path_real(Arena *arena, const char *path)

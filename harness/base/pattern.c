@@ -249,7 +249,7 @@ Match pattern_match(Pattern *pattern, const char *text, Groups *groups)
 char *group_text(Arena *arena, const Groups *groups, size_t number)
 {
     const char *start = groups->start[number];
-    return copy_bytes(arena, start ? start : "", groups->size[number]);
+    return copy_bytes(arena, text_or(start, ""), groups->size[number]);
 }
 
 bool pattern_check(const char *pattern, Error *error)

@@ -31,8 +31,7 @@ const char *environment_get(const char *const *environment, const char *name)
 
 Strings environment_with(Arena *arena, const char *const *environment, const char *const *settings)
 {
-    Strings result = {.arena = arena};
-    strings_add_all(&result, environment ? environment : (const char *const *)environ);
+    Strings result = strings_of(arena, environment ? environment : (const char *const *)environ);
     for (; settings && *settings; settings++) {
         size_t length = strcspn(*settings, "=") + 1, at = 0;
         while (at < result.count && strncmp(result.items[at], *settings, length) != 0)

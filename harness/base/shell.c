@@ -175,8 +175,7 @@ Strings shell_argv(Arena *arena, const char *command)
 
 Strings shell_argv_of_bash(Arena *arena, const char *command)
 {
-    Strings words = {.arena = arena};
-    strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c"));
+    Strings words = strings_of(arena, WORDS("bash", "-o", "pipefail", "-c"));
     size_t length = strlen(command);
     if (length <= SHELL_ARGUMENT_LIMIT) {
         strings_add(&words, command);

@@ -20,9 +20,8 @@ typedef struct {
 // Its output, both streams; whether it succeeded is in *good.
 static char *git(Arena *arena, const char *folder, const char *const *arguments, bool *good)
 {
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS("env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u",
-                                 "GIT_INDEX_FILE", "LC_ALL=C", "git", "-C", folder));
+    Strings argv = strings_of(arena, WORDS("env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u",
+                                           "GIT_INDEX_FILE", "LC_ALL=C", "git", "-C", folder));
     strings_add_all(&argv, arguments);
     Outcome outcome;
     Error error;
@@ -208,7 +207,7 @@ bool bisect_commits(Bisection *bisection)
     Error *error = &bisection->referee.error;
     if (!bisection->good || !bisection->bad)
         return fail(error, "bisect commits needs --good REV and --bad REV");
-    const char *repository = bisection->repository ? bisection->repository : ".",
+    const char *repository = text_or(bisection->repository, "."),
                *ends[] = {bisection->good, bisection->bad};
     bool good;
     for (size_t i = 0; i < COUNT(ends); i++) {

@@ -76,7 +76,7 @@ static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
         return fail(error,
                     "cannot list the compiler's optimisation flags (%s); this needs gcc, and "
                     "`bisect passes` is for clang\n%.500s",
-                    result.verdict.reason, result.verdict.output ? result.verdict.output : "");
+                    result.verdict.reason, text_or(result.verdict.output, ""));
     Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS),
             off = split(arena, good, "\n"), on = split(arena, bad, "\n");
     // Where several flags each cure it, one that says what the program may do tells the most.

@@ -88,7 +88,7 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     }
     if (!methods->names.count)
         return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
-                    result.verdict.reason ? result.verdict.reason : "it passed");
+                    text_or(result.verdict.reason, "it passed"));
     return true;
 }
 
@@ -104,7 +104,7 @@ bool bisect_methods(Bisection *bisection)
                     "%s cannot optimise single methods; its runtime.ini has no 'bisect-only'",
                     lane.label);
     Strings known = settings_words(arena, &lane.settings, KEY_BISECT_FLAGS);
-    const char *given = bisection->bad ? bisection->bad : "";
+    const char *given = text_or(bisection->bad, "");
     Methods methods = {
         bisection, strchr(given, '=') ? strchr(given, '=') + 1 : given, {.arena = arena}};
     if (!strings_have(&known, methods.optimisation))

@@ -109,8 +109,8 @@ static bool list_compiled(Objects *objects)
 bool bisect_objects(Bisection *bisection)
 {
     Arena *arena = bisection->arena;
-    bisection->good = bisection->good ? bisection->good : "-O0";
-    bisection->bad = bisection->bad ? bisection->bad : "-O2";
+    bisection->good = text_or(bisection->good, "-O0");
+    bisection->bad = text_or(bisection->bad, "-O2");
     Objects objects = {bisection,
                        is_folder(bisection->good) && is_folder(bisection->bad),
                        {.arena = arena},

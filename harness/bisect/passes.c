@@ -54,14 +54,13 @@ static bool take_snapshot(Bisection *bisection, const char *limit, Snapshot *sna
             arena, &result, format(arena, "split/%s.passes", snapshot->sources.items[i]));
         const char *assembly =
             result_file(arena, &result, format(arena, "split/%s.s", snapshot->sources.items[i]));
-        strings_add(&snapshot->passes, passes ? passes : "");
-        strings_add(&snapshot->assembly, assembly ? assembly : "");
+        strings_add(&snapshot->passes, text_or(passes, ""));
+        strings_add(&snapshot->assembly, text_or(assembly, ""));
     }
     if (snapshot->sources.count)
         return true;
     return fail(&bisection->referee.error, "the case compiles no C source with %%cc%s%s",
-                result.verdict.reason ? ": " : "",
-                result.verdict.reason ? result.verdict.reason : "");
+                result.verdict.reason ? ": " : "", text_or(result.verdict.reason, ""));
 }
 
 static void add_difference(Bisection *bisection, const char *source, const char *before,
@@ -117,7 +116,7 @@ bool bisect_passes(Bisection *bisection)
 {
     Snapshot whole;
     size_t count = 0;
-    bisection->bad = bisection->bad ? bisection->bad : "-O2";
+    bisection->bad = text_or(bisection->bad, "-O2");
     if (!take_snapshot(bisection, "-1", &whole))
         return false;
     for (size_t i = 0; i < whole.passes.count; i++) {

@@ -94,8 +94,7 @@ void trial_sanitise(Bisection *bisection, const char *flags)
     const char *captured = result_file(
         arena, &result, format(arena, "%s.tmp.out", path_name(bisection->subject.path)));
     const char *output =
-        format(arena, "\n%s\n%s", result.verdict.output ? result.verdict.output : "",
-               captured ? captured : "");
+        format(arena, "\n%s\n%s", text_or(result.verdict.output, ""), text_or(captured, ""));
     const char *report = strstr(output, ": runtime error: ");
     while (report && report[-1] != '\n')
         report--;

@@ -35,7 +35,7 @@ static uint64_t state_at(Arena *arena, const char *path, bool listed)
     uint64_t hash = 0;
     if (S_ISLNK(status.st_mode)) {
         const char *target = path_read_link(arena, path);
-        hash = hash_text(1, target ? target : "");
+        hash = hash_text(1, text_or(target, ""));
         if (stat(path, &status) != 0)
             return hash;
     }

@@ -142,7 +142,7 @@ static int check(Bisection *bisection)
     if (equal(seen.text, BUILD_FAILED))
         seen.kind = RUN_UNTESTABLE;
     printf("%s%s\n", (const char *[]){"passes", "fails: ", "skipped: ", "no verdict: "}[seen.kind],
-           seen.text ? seen.text : "");
+           text_or(seen.text, ""));
     if (seen.kind <= RUN_FAILED)
         return (seen.kind == RUN_FAILED) != bisection->referee.fixed;
     return seen.kind == RUN_UNTESTABLE ? EXIT_SKIP : EXIT_ABORT;

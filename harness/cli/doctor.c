@@ -140,7 +140,7 @@ static bool try_first_case(const Doctor *doctor, const Lane *lane, const Plan *p
         return say(good, lane->label,
                    format(doctor->arena, "%s %s%s%s\n%s", cell->subject->name,
                           status_name(verdict.status), verdict.reason ? ": " : "",
-                          verdict.reason ? verdict.reason : "",
+                          text_or(verdict.reason, ""),
                           !good && verdict.output ? verdict.output : ""));
     }
     return true;
@@ -149,8 +149,7 @@ static bool try_first_case(const Doctor *doctor, const Lane *lane, const Plan *p
 // Adds the hooks that the case lacks, unless it could not run here even with them.
 static void add_missing_hooks(const Lane *lane, const Case *subject, Strings *missing)
 {
-    Strings features = {.arena = missing->arena};
-    strings_add_all(&features, lane->features.items);
+    Strings features = strings_of(missing->arena, lane->features.items);
     const Directive *unmet;
     while ((unmet = case_condition(subject, DIRECTIVE_REQUIRES, &features))) {
         if (!starts_with(unmet->text, "hook=") || strings_have(&features, unmet->text))

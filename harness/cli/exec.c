@@ -63,7 +63,7 @@ static bool fails_the_audit(Arena *arena, const Workspace *workspace)
         return false;
     terminal_explanation(&text, &explanation);
     const char *headline = audit.sight == WATCH_BREACH ? AUDIT_STAGE : audit.account;
-    fprintf(stderr, "bringup: %s\n%s", headline ? headline : "it ran without the audit",
+    fprintf(stderr, "bringup: %s\n%s", text_or(headline, "it ran without the audit"),
             printable(arena, text_string(&text), text.size));
     return true;
 }

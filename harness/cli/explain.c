@@ -76,7 +76,7 @@ static bool make_evidence(Invocation *invocation, const Input *input, Evidence *
     bool assumed = !selection->targets.count && !target;
     Plan plan;
     if (!selection->targets.count)
-        selection->targets = split(invocation->arena, target ? target : "host", "");
+        selection->targets = split(invocation->arena, text_or(target, "host"), "");
     if (selection->targets.count != 1 || equal(selection->targets.items[0], "all"))
         return fail(&invocation->error, "give one target, with -t TARGET");
     if (!selection->runtimes.count)
@@ -130,7 +130,7 @@ static void print_text(const Evidence *evidence, Explanation *explanation)
     drop_unknown_addresses(evidence->arena, &explanation->evidence);
     const char *headline = explanation->evidence.headline;
     if (!headline)
-        headline = evidence->ending ? evidence->ending : "no fatal signal is recorded";
+        headline = text_or(evidence->ending, "no fatal signal is recorded");
     text_format(&text, "%s\n", headline);
     terminal_explanation(&text, explanation);
     fputs(printable(text.arena, text.bytes, text.size), stdout);

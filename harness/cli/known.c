@@ -73,10 +73,9 @@ static const char *reason_of(Arena *arena, const Result *result)
     if (verdict->known)
         reason = verdict->because;
     if (!reason)
-        reason =
-            format(arena, "%s%s%.*s%s", first_line(arena, verdict->reason ? verdict->reason : ""),
-                   *message ? ": " : "", MESSAGE_LIMIT, message,
-                   strlen(message) > MESSAGE_LIMIT ? "..." : "");
+        reason = format(arena, "%s%s%.*s%s", first_line(arena, text_or(verdict->reason, "")),
+                        *message ? ": " : "", MESSAGE_LIMIT, message,
+                        strlen(message) > MESSAGE_LIMIT ? "..." : "");
     return known_spelling(arena, first_line(arena, reason));
 }
 

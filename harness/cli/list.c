@@ -19,8 +19,7 @@ static const char *shown(Arena *arena, const char *text)
 static void list_targets(Invocation *invocation)
 {
     const Suite *suite = &invocation->suite;
-    for (size_t i = 0; i < suite->targets.count; i++) {
-        const Definition *target = &suite->targets.items[i];
+    for (EACH(const Definition, target, suite->targets.items, suite->targets.count)) {
         const char *name = shown(suite->arena, target->name);
         const char *description = settings_get(suite->arena, &target->general, KEY_DESCRIPTION);
         Lane lane;
@@ -39,8 +38,7 @@ static void list_targets(Invocation *invocation)
 static void list_runtimes(const Suite *suite)
 {
     Arena *arena = suite->arena;
-    for (size_t i = 0; i < suite->runtimes.count; i++) {
-        const Definition *runtime = &suite->runtimes.items[i];
+    for (EACH(const Definition, runtime, suite->runtimes.items, suite->runtimes.count)) {
         Strings variants = definition_variants(arena, runtime);
         printf("  %-16s %-11s %s", shown(arena, runtime->name),
                shown(arena, settings_get(arena, &runtime->general, KEY_EXTENSIONS)),

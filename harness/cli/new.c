@@ -124,8 +124,7 @@ static bool none_exists(const Scaffold *scaffold)
 
 static bool create_files(const Scaffold *scaffold)
 {
-    for (size_t i = 0; i < scaffold->file_count; i++) {
-        const NewFile *file = &scaffold->files[i];
+    for (EACH(const NewFile, file, scaffold->files, scaffold->file_count)) {
         const char *text = fill_template(scaffold, file->template);
         if (!text)
             return false;

@@ -23,8 +23,7 @@ static const Option *find(const Options *options, const char *word, const char *
         *attached = word + length + 1;
     else if (word[length])
         *attached = word + length;
-    for (size_t i = 0; i < options->count; i++) {
-        const Option *option = &options->items[i];
+    for (EACH(const Option, option, options->items, options->count)) {
         if (equal(name, option->name) || (option->letter && word[1] == option->letter))
             return option;
         strings_add(&names, option->name);
@@ -89,11 +88,10 @@ bool options_parse(Options *options, char **words, bool stop_early, Strings *ope
 
 void options_print_help(const Options *options)
 {
-    for (size_t i = 0; i < options->count; i++) {
-        const Option *option = &options->items[i];
+    for (EACH(const Option, option, options->items, options->count)) {
         const char *letter = option->letter ? format(options->arena, "-%c,", option->letter) : "";
         const char *usage =
-            format(options->arena, "%s %s", option->name, option->value ? option->value : "");
+            format(options->arena, "%s %s", option->name, text_or(option->value, ""));
         printf("  %-3s %-27s %s\n", letter, usage, option->help);
     }
 }

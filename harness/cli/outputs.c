@@ -85,7 +85,6 @@ CellOptions cli_cell_options(const Invocation *invocation, const char *folder, d
 
 CommandLine cli_command_line(const Invocation *invocation)
 {
-    Strings words = {.arena = invocation->arena};
-    strings_add_all(&words, (const char *const *)invocation->argv);
+    Strings words = strings_of(invocation->arena, (const char *const *)invocation->argv);
     return (CommandLine){words, skip_space(cli_lane_flags(invocation))};
 }

@@ -62,7 +62,7 @@ static void print_text(Arena *arena, const Inquiry *inquiry)
     for (EACH(const LostProbe, lost, inquiry->lost.items, inquiry->lost.count))
         printf("%s  %s:%s%s%s\n  why  %s\n  fix  %s\n", lost->absent ? "ABSENT" : "BROKEN",
                lost->provider, lost->name, lost->step ? ", lost at the step: " : "",
-               lost->step ? lost->step : "", lost->why, lost->fix);
+               text_or(lost->step, ""), lost->why, lost->fix);
 }
 
 static json_t *named(const char *provider, const char *name)

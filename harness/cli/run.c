@@ -179,8 +179,7 @@ static void prune(const Invocation *invocation, const RunFlags *flags, const Jou
     const char *baseline = flags->baseline_path;
     if (baseline && !is_folder(baseline))
         baseline = path_folder(arena, baseline);
-    Strings spared = {.arena = arena};
-    strings_add_all(&spared, WORDS(journal->folder, baseline));
+    Strings spared = strings_of(arena, WORDS(journal->folder, baseline));
     outputs_prune(invocation, (size_t)flags->keep_runs, &spared);
 }
 

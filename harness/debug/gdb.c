@@ -164,8 +164,7 @@ bool gdb_run(Arena *arena, const Gdb *gdb, double seconds, bool capture, Outcome
              Error *error)
 {
     const char *path = path_join(arena, gdb->folder, "commands");
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(gdb->program, "-q", "-x", path));
+    Strings argv = strings_of(arena, WORDS(gdb->program, "-q", "-x", path));
     if (seconds)
         strings_add_all(&argv, WORDS("-nx", "-batch"));
     // gdb starts programs with the user's shell, and the arguments are quoted for this one.

@@ -30,12 +30,10 @@ static void add_breakpoint(Text *script, const Probe *probe, size_t index, long 
 
 static const char *declared_type(const Firing *firing, const Hit *hit)
 {
-    for (size_t i = 0; i < firing->declared->count; i++) {
-        const Declaration *each = &firing->declared->items[i];
+    for (EACH(const Declaration, each, firing->declared->items, firing->declared->count))
         if (probe_is(hit->probe, each->provider, each->name) &&
             hit->arguments.count <= each->types.count)
             return each->types.items[hit->arguments.count - 1];
-    }
     return NULL;
 }
 

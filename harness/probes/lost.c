@@ -26,8 +26,7 @@ static bool defines(const ProbeFile *file, const char *name)
 
 static bool went_into(const ProbeFile *object, const ProbeFile *binary)
 {
-    for (size_t i = 0; i < object->symbols.count; i++) {
-        const ElfSymbol *symbol = &object->symbols.items[i];
+    for (EACH(const ElfSymbol, symbol, object->symbols.items, object->symbols.count)) {
         // Every object that has a probe defines this one.
         if (symbol->defined && symbol->global && !equal(symbol->name, "_.stapsdt.base") &&
             defines(binary, symbol->name))

@@ -25,12 +25,11 @@ static const char *bisect_command(Arena *arena, const Diff *diff, const Results 
     if (!good || !bad || equal(good, bad))
         return NULL;
     const char *source = result_load(arena, change->after).source;
-    Strings words = {.arena = arena};
-    strings_add_all(&words,
-                    WORDS("bringup", "bisect", "commits", source ? source : change->after->name,
-                          "-t", change->after->target, "-r", change->after->runtime, "--repo",
-                          json_get_text(lane, "root", "."), "--good", good, "--bad", bad, "--build",
-                          "make"));
+    Strings words = strings_of(arena, WORDS("bringup", "bisect", "commits",
+                                            source ? source : change->after->name, "-t",
+                                            change->after->target, "-r", change->after->runtime,
+                                            "--repo", json_get_text(lane, "root", "."), "--good",
+                                            good, "--bad", bad, "--build", "make"));
     if (json_get_text(lane, "root", NULL))
         strings_add_all(&words,
                         WORDS("--runtime-root", format(arena, "%.*s=%%{root}",

@@ -6,8 +6,7 @@
 static json_t *count_followers(const Results *results)
 {
     json_t *targets = json_object();
-    for (size_t i = 0; i < results->count; i++) {
-        const ResultEntry *cell = &results->cells[i];
+    for (EACH(const ResultEntry, cell, results->cells, results->count)) {
         if (cell->status != STATUS_BLOCKED && cell->status != STATUS_UNRESOLVED)
             continue;
         if (!json_object_get(targets, cell->target))
@@ -42,8 +41,7 @@ static Rung *find_rungs(Arena *arena, const Results *results, const Matrix *matr
 {
     Rung *rungs = arena_alloc(arena, (matrix->column_count + 1) * sizeof *rungs);
     json_t *followers = count_followers(results);
-    for (size_t i = 0; i < results->count; i++) {
-        const ResultEntry *cell = &results->cells[i];
+    for (EACH(const ResultEntry, cell, results->cells, results->count)) {
         const json_t *count = json_object_get(json_object_get(followers, cell->target), cell->name);
         Rung rung = {cell, (size_t)json_integer_value(count)};
         Rung *lowest = is_broken(rung) ? &rungs[matrix_column_of(matrix, cell)] : NULL;
@@ -105,7 +103,7 @@ const char *certainty_meaning(Certainty certainty)
 const char *suspect_words(Arena *arena, const Suspect *suspect)
 {
     Text text = {.arena = arena};
-    text_format(&text, "%s [%s]", suspect->summary ? suspect->summary : "", suspect->id);
+    text_format(&text, "%s [%s]", text_or(suspect->summary, ""), suspect->id);
     for (size_t i = 0; i < suspect->evidence.count; i++)
         text_format(&text, "\n%s", suspect->evidence.items[i]);
     if (suspect->settle)

@@ -149,7 +149,7 @@ static void end_line(Text *out)
 
 static void add_box(Text *out, Box box, size_t width)
 {
-    text_format(out, "%s%*s", box.text ? box.text : "", (int)(width - box.width), "");
+    text_format(out, "%s%*s", text_or(box.text, ""), (int)(width - box.width), "");
 }
 
 // Columns that do not fit go in another table below.

@@ -12,7 +12,7 @@ static void put_json(FILE *out, const char *before, json_t *value)
 {
     char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
     fputs(before, out);
-    for (const char *at = text ? text : "null"; *at; at++)
+    for (const char *at = text_or(text, "null"); *at; at++)
         if (*at == '<')
             fputs("\\u003c", out);
         else

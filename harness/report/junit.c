@@ -81,11 +81,9 @@ static void put_suite(FILE *out, const Sheet *sheet, size_t at)
     put_attribute(out, "name", name);
     put_counts(out, &tally, true);
     fputs(">\n", out);
-    for (size_t i = 0; i < sheet->shown->count; i++) {
-        const ResultEntry *cell = &sheet->shown->cells[i];
+    for (EACH(const ResultEntry, cell, sheet->shown->cells, sheet->shown->count))
         if (cell->route == column->route && equal(cell->target, column->target))
             put_case(out, cell, name);
-    }
     fputs("</testsuite>\n", out);
 }
 

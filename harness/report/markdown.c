@@ -62,7 +62,7 @@ static void put_particulars(FILE *out, Arena *arena, const Summary *summary)
     for (size_t i = 0; i < summary->trait_count && has_room(out); i++) {
         const TraitLine *trait = &summary->traits[i];
         fprintf(out, "- %s%s%s\n", plain(arena, trait->fact), trait->remedy ? ": " : "",
-                plain(arena, trait->remedy ? trait->remedy : ""));
+                plain(arena, text_or(trait->remedy, "")));
     }
     fputs("\n</details>\n", out);
 }

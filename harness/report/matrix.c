@@ -115,8 +115,7 @@ Matrix matrix_make(Arena *arena, const Results *results)
     }
     for (size_t i = 0; i < results->count; i++)
         add_column(arena, &matrix, &results->cells[i]);
-    for (size_t i = 0; i < results->count; i++) {
-        const ResultEntry *result = &results->cells[i];
+    for (EACH(const ResultEntry, result, results->cells, results->count)) {
         Row *row = find_row(arena, &matrix, result);
         tally_add(&row->tallies[matrix_column_of(&matrix, result)], result);
         tally_add(&matrix.total, result);

@@ -267,7 +267,7 @@ static const char *next_step(const Survey *survey, Rung rung)
         json_string_value(json_array_get(json_object_get(survey->results->about, "command"), 0));
     if (!arguments)
         return NULL;
-    return format(arena, "%s %s", shell_quote(arena, program ? program : "bringup"), arguments);
+    return format(arena, "%s %s", shell_quote(arena, text_or(program, "bringup")), arguments);
 }
 
 Summary summary_make(Arena *arena, const Results *results, const Matrix *matrix, size_t column,

@@ -27,7 +27,7 @@ void terminal_heading(Text *out, const ResultEntry *result, const Look *look)
 
 static void add_field(Text *out, const char *label, const char *text)
 {
-    char *cursor = copy(out->arena, text ? text : "");
+    char *cursor = copy(out->arena, text_or(text, ""));
     Strings lines = {.arena = out->arena};
     for (const char *line; (line = next_line(&cursor));)
         strings_add(&lines, line);
@@ -76,7 +76,7 @@ void terminal_explanation(Text *out, const Explanation *explanation)
     const EvidenceSummary *evidence = &explanation->evidence;
     if (cause->id) {
         add_field(out, "cause",
-                  format(out->arena, "%s [%s]", cause->summary ? cause->summary : "", cause->id));
+                  format(out->arena, "%s [%s]", text_or(cause->summary, ""), cause->id));
         add_field(out, "how sure", certainty_meaning(cause->certainty));
         add_list(out, "evidence", &cause->evidence, "\n");
         add_field(out, "fix", cause->fix);
@@ -148,8 +148,7 @@ static void add_particulars(Text *out, const Summary *summary, const Look *look)
     if (summary->trait_count)
         text_add(out, "\n" TRAITS_TITLE ":\n");
     for (EACH(const TraitLine, trait, summary->traits, summary->trait_count)) {
-        const char *both =
-            format(out->arena, "%s: %s", trait->fact, trait->remedy ? trait->remedy : "");
+        const char *both = format(out->arena, "%s: %s", trait->fact, text_or(trait->remedy, ""));
         bool fits = trait->remedy && text_width(both) + 4 <= look->width;
         text_format(out, "  - %s\n", fits ? both : trait->fact);
         if (trait->remedy && !fits)
@@ -228,8 +227,7 @@ static void add_failures(Text *out, const Results *results, const char *folder, 
     size_t count = 0;
     const char *last_trouble = NULL;
     json_t *groups = find_groups(results);
-    for (size_t i = 0; i < results->count; i++) {
-        const ResultEntry *result = &results->cells[i];
+    for (EACH(const ResultEntry, result, results->cells, results->count)) {
         if (result->status == STATUS_UNRESOLVED) {
             if (equal(result->reason, last_trouble) || is_inherited(result))
                 continue;

@@ -33,8 +33,7 @@ static void keep_latest(Results *results)
     Arena scratch = {0};
     json_t *places = json_object();
     size_t kept = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        const ResultEntry *cell = &results->cells[i];
+    for (EACH(const ResultEntry, cell, results->cells, results->count)) {
         const char *key = format(&scratch, "%s\n%s\n%s", cell->name, cell->target, cell->runtime);
         if (!json_object_get(places, key))
             json_object_set_new(places, key, json_integer((json_int_t)kept++));
@@ -62,7 +61,7 @@ static char *read_line(Lines *lines)
 
 static bool parse_heading(const char *path, const char *text, Results *results, Error *error)
 {
-    json_t *heading = json_loads(text ? text : "", 0, NULL);
+    json_t *heading = json_loads(text_or(text, ""), 0, NULL);
     bool good = take_heading(path, heading, results, error);
     json_decref(heading);
     return good;

@@ -211,8 +211,7 @@ static void flush(Relay *relay)
     Transport *transport = &relay->transport;
     if (connected(relay) && !buffer_write(&transport->sending, transport->input))
         lose(relay, LOSS_CLOSED, "the connection closed");
-    for (size_t i = 0; i < relay->client_end; i++) {
-        Client *client = &relay->clients[i];
+    for (EACH(Client, client, relay->clients, relay->client_end)) {
         if (client->socket < 0)
             continue;
         bool open = buffer_write(&client->sending, client->socket);

@@ -64,7 +64,7 @@ static void add_contents(Arena *arena, Manifest *tree, const char *folder)
         if (!has_contents)
             entry.description = describe(arena, path, target, &tree->digest);
         tree->digest = hash_text(hash_text(tree->digest, entry.name), entry.description);
-        tree->digest = hash_text(tree->digest, target ? target : "");
+        tree->digest = hash_text(tree->digest, text_or(target, ""));
         *APPEND(arena, tree->entries, tree->count) = entry;
         if (has_contents)
             add_contents(arena, tree, path);

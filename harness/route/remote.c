@@ -31,7 +31,7 @@ bool remote_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *er
 {
     // The relay has deadlines of its own, and tries more than once.
     double patience = settings_number(&workspace->settings, KEY_CONNECT_TIMEOUT) * 4 + 60;
-    const char *link = workspace->state.link ? workspace->state.link : "";
+    const char *link = text_or(workspace->state.link, "");
     *hold = (Hold){.channel = channel_open(arena, link, patience, error)};
     if (!channel_is_open(hold->channel) || !ship_runtime(arena, workspace, hold->channel, error)) {
         channel_close(hold->channel);

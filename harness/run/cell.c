@@ -152,12 +152,11 @@ static Try run_script(const Job *job, const Workspace *workspace)
 static Try charge_guest(Arena *arena, const Hold *hold, Loss loss, const Observation *seen)
 {
     bool hung = loss == LOSS_SILENT;
-    return (Try){
-        .seen = {FATE_FAILED, hung ? "the guest hung" : "the guest panicked or shut down",
-                 .failure.manner = hung ? MANNER_HANG : MANNER_CRASH,
-                 .output = format(arena, "%s[console]\n%s", seen->output ? seen->output : "",
-                                  remote_console(arena, hold)),
-                 .seconds = seen->seconds}};
+    return (Try){.seen = {FATE_FAILED, hung ? "the guest hung" : "the guest panicked or shut down",
+                          .failure.manner = hung ? MANNER_HANG : MANNER_CRASH,
+                          .output = format(arena, "%s[console]\n%s", text_or(seen->output, ""),
+                                           remote_console(arena, hold)),
+                          .seconds = seen->seconds}};
 }
 
 // Whatever the script made of a lost link, it is no verdict: the cell is tried on a new one.
@@ -196,7 +195,7 @@ static bool write_log(Arena *arena, const Workspace *workspace, const Script *sc
     text_format(&log, "%s%s%s%s%s\n", verdict->output,
                 !*verdict->output || ends_with(verdict->output, "\n") ? "" : "\n",
                 status_name(verdict->status), verdict->reason ? ": " : "",
-                verdict->reason ? verdict->reason : "");
+                text_or(verdict->reason, ""));
     // ext4 writes a file out at once if it takes the place of one by truncation.
     const char *path = path_join(arena, workspace->folder, "log");
     unlink(path);

@@ -57,8 +57,7 @@ static uint64_t hash_anywhere(Arena *arena, const char *value, const Strings *fo
 static void put_settings(Arena *arena, const Suite *suite, const Lane *lane, json_t *shared,
                          json_t *machine)
 {
-    Strings folders = {.arena = arena};
-    strings_add_all(&folders, suite->roots.items);
+    Strings folders = strings_of(arena, suite->roots.items);
     strings_add_all(&folders, WORDS(suite->installed, suite->cache, lane_get(arena, lane, KEY_ROOT),
                                     lane_get(arena, lane, KEY_SYSROOT), path_real(arena, ".")));
     for (Key key = 0; key < KEY_COUNT; key++) {

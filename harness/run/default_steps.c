@@ -36,7 +36,7 @@ static const char *substituted(Maker *maker, const char *text, const Bindings *b
         substitute(maker->arena, text, &maker->workspace->settings, bindings, maker->error);
     if (!command)
         maker->has_failed = true;
-    return command ? command : "";
+    return text_or(command, "");
 }
 
 // The key as shell code, with its substitutions made. Of a key that adds up, all of its values.

@@ -258,7 +258,7 @@ static uint64_t hash_suite(Memory *memory, uint64_t hash, const TestSuite *tests
         uint64_t own = hash_tree(0, tests->folder, stamp_file);
         for (EACH(const SuiteSetting, setting, tests->settings, tests->count))
             own = hash_text(hash_text(own + setting->key, setting->value),
-                            setting->when ? setting->when : "");
+                            text_or(setting->when, ""));
         json_object_set_new_nocheck(memory->trees, tests->path, json_integer((json_int_t)own));
     }
     return hash ^ (uint64_t)json_integer_value(json_object_get(memory->trees, tests->path));

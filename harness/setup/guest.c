@@ -19,7 +19,7 @@ bool guest_has_builder(Arena *arena, const Lane *lane)
 static GuestOrigin last_origin(Arena *arena, const Lane *lane, const char *path)
 {
     const char *text = file_read(arena, path, ORIGIN_LIMIT, NULL, &(Error){0});
-    Strings lines = split(arena, text ? text : "", "\n");
+    Strings lines = split(arena, text_or(text, ""), "\n");
     if (lines.count == 2)
         return (GuestOrigin){lines.items[0], lines.items[1]};
     return (GuestOrigin){lane_get(arena, lane, KEY_RELEASE), lane_get(arena, lane, KEY_MIRROR)};

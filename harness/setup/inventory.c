@@ -27,7 +27,7 @@ static const char *stamp_of(Arena *arena, const struct stat *status)
 static const char *sum_of(Arena *arena, const char *path, const struct stat *status)
 {
     const char *target = path_read_link(arena, path);
-    uint64_t sum = hash_text(status->st_mode & (S_IFMT | S_IRUSR | S_IXUSR), target ? target : "");
+    uint64_t sum = hash_text(status->st_mode & (S_IFMT | S_IRUSR | S_IXUSR), text_or(target, ""));
     if (S_ISREG(status->st_mode))
         sum = hash_file(sum, path);
     return format(arena, "%016" PRIx64, sum);

@@ -23,9 +23,9 @@ static const char *script(const Suite *suite, const char *name)
 bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
 {
     Arena *arena = suite->arena;
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(script(suite, "install-packages"), "llvm", "llvm-tools",
-                                 "gdb-multiarch", "proot", "systemtap-sdt-dev", "libtool-bin"));
+    Strings argv =
+        strings_of(arena, WORDS(script(suite, "install-packages"), "llvm", "llvm-tools",
+                                "gdb-multiarch", "proot", "systemtap-sdt-dev", "libtool-bin"));
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
         Strings packages = settings_words(arena, &lane->settings, KEY_PACKAGES);
@@ -129,9 +129,9 @@ static bool get_conda_packages(Arena *arena, const Lane *lane, Announce *announc
                         lane->target->name, packages));
         return true;
     }
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(manager, "create", "--yes", "--quiet", "--prefix", prefix,
-                                 "--override-channels", "--channel", "conda-forge"));
+    Strings argv =
+        strings_of(arena, WORDS(manager, "create", "--yes", "--quiet", "--prefix", prefix,
+                                "--override-channels", "--channel", "conda-forge"));
     strings_add_all(&argv, split_words(arena, packages).items);
     return fill_once(arena, lane, prefix, &(Command){.argv = argv.items, .seconds = PATIENCE},
                      format(arena, "getting %s from conda-forge", packages), announce, error);

@@ -94,7 +94,7 @@ static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
     if (kind == DIRECTIVE_FAILS_WITH && !check_regex(value, &reader->error))
         return false;
     const char *before = kind == DIRECTIVE_REASON ? directives[at - 1].reason : NULL;
-    value = format(reader->arena, "%s%s%s", before ? before : "", before ? " " : "", value);
+    value = format(reader->arena, "%s%s%s", text_or(before, ""), before ? " " : "", value);
     for (int line = directives[at - 1].line; at && directives[at - 1].line == line; at--)
         if (kind == DIRECTIVE_REASON)
             directives[at - 1].reason = value;
@@ -334,12 +334,10 @@ bool case_has_script(const Case *subject)
 
 const Directive *case_condition(const Case *subject, DirectiveKind kind, const Strings *features)
 {
-    for (size_t i = 0; i < subject->directive_count; i++) {
-        const Directive *each = &subject->directives[i];
+    for (EACH(const Directive, each, subject->directives, subject->directive_count))
         if (each->kind == kind &&
             expression_holds(each->text, features) == (kind != DIRECTIVE_REQUIRES))
             return each;
-    }
     return NULL;
 }
 

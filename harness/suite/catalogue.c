@@ -280,8 +280,7 @@ static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
     Arena scratch = {0};
     const char *tree = copy_bytes(
         &scratch, subject->path, strlen(subject->path) - strlen(case_file_name(&scratch, subject)));
-    Strings places = {.arena = &scratch};
-    strings_add_all(&places, WORDS(tree, path_folder(&scratch, subject->path)));
+    Strings places = strings_of(&scratch, WORDS(tree, path_folder(&scratch, subject->path)));
     strings_add_all(&places, case_folders(&scratch, finder->suite).items);
     Entry *entry = find_entry(finder, need);
     for (size_t i = 0; i < places.count && !entry; i++) {

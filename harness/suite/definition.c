@@ -154,8 +154,7 @@ static bool add_file(Arena *arena, const Strings *roots, size_t root, const char
     Ini ini;
     if (!ini_read(arena, path_join(arena, roots->items[root], relative), &ini, error))
         return false;
-    for (size_t i = 0; i < ini.count; i++) {
-        IniEntry *entry = &ini.entries[i];
+    for (EACH(IniEntry, entry, ini.entries, ini.count)) {
         unquote(arena, entry);
         if (!check_entry(arena, definition->noun, entry, error))
             return fail_at(error, path_shown(arena, ini.path), entry->line, entry->column, "%s",
@@ -240,13 +239,11 @@ void definition_apply(Arena *arena, const Definition *definition, const Strings 
     for (size_t file = 0; file < definition->file_count; file++) {
         const Ini *ini = &definition->files[file];
         for (int pass = 0; pass < (features ? 2 : 1); pass++)
-            for (size_t i = 0; i < ini->count; i++) {
-                const IniEntry *entry = &ini->entries[i];
+            for (EACH(const IniEntry, entry, ini->entries, ini->count))
                 if (entry->key && is_main_section(entry) == (pass == 0) &&
                     (pass == 0 || section_applies(arena, entry, features)))
                     *APPEND(arena, settings->items, settings->count) =
                         to_setting(definition->noun, ini, entry);
-            }
     }
 }
 

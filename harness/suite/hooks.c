@@ -130,7 +130,7 @@ bool hooks_resolve(Arena *arena, Settings *settings, Strings *features, Error *e
                 error, path_shown(arena, setting->file), setting->line, 0,
                 "there is no '%s' beside this file or in %s; create it, or remove the key", name,
                 path_shown(arena, platform));
-        settings_set(arena, settings, kinds[i].key, path ? path : "");
+        settings_set(arena, settings, kinds[i].key, text_or(path, ""));
         if (!scan(path, platform, 0, features, error))
             return false;
     }

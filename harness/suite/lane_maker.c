@@ -92,8 +92,8 @@ static void apply_remote_options(Arena *arena, const LaneOptions *options, Lane 
     const char *shell = paired_with(&options->shells, lane->target->name);
     const char *image = paired_with(&options->images, lane->target->name);
     if (host || shell) {
-        settings_set(arena, &lane->settings, KEY_HOST, host ? host : "");
-        settings_set(arena, &lane->settings, KEY_SHELL, shell ? shell : "");
+        settings_set(arena, &lane->settings, KEY_HOST, text_or(host, ""));
+        settings_set(arena, &lane->settings, KEY_SHELL, text_or(shell, ""));
     }
     if (image)
         settings_set(arena, &lane->settings, KEY_IMAGE, path_absolute(arena, image));

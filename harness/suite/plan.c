@@ -340,8 +340,7 @@ static const char *describe_requirement(Arena *arena, const Lane *lane, const Di
             return format(arena, "missing hook: %s%s%s",
                           hooks_advice(arena, &lane->settings, lane->target->path,
                                        names.items[i] + strlen("hook=")),
-                          condition->reason ? "; " : "",
-                          condition->reason ? condition->reason : "");
+                          condition->reason ? "; " : "", text_or(condition->reason, ""));
     return condition->reason ? condition->reason : format(arena, "requires %s", condition->text);
 }
 

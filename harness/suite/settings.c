@@ -170,7 +170,7 @@ const char *settings_get(Arena *arena, const Settings *settings, Key key)
     Error ignored; // settings_check() reports a bad value, with its place
     Expander expander = {.arena = arena, .settings = settings, .error = &ignored};
     const char *value = value_before(&expander, key_info(key)->name, NULL);
-    return value ? value : "";
+    return text_or(value, "");
 }
 
 Strings settings_words(Arena *arena, const Settings *settings, Key key)
@@ -206,8 +206,7 @@ bool settings_check(const Settings *settings, Error *error)
     const Setting *culprit = NULL;
     // A bad name also spoils the values that use it, so blame the one that gets least far.
     int least = EXPANSION_LIMIT * 2;
-    for (size_t i = 0; i < settings->count; i++) {
-        const Setting *each = &settings->items[i];
+    for (EACH(const Setting, each, settings->items, settings->count)) {
         Error problem;
         Expander expander = {.arena = &scratch, .settings = settings, .error = &problem};
         if (!each->file || expand(&expander, each->value, each))
@@ -244,13 +243,11 @@ void bind_code(Arena *arena, Bindings *bindings, const char *name, const char *c
 json_t *settings_to_json(const Settings *settings)
 {
     json_t *array = json_array();
-    for (size_t i = 0; i < settings->count; i++) {
-        const Setting *each = &settings->items[i];
+    for (EACH(const Setting, each, settings->items, settings->count))
         json_array_append_new(array,
                               json_pack("[oooib]", json_bytes(each->key), json_bytes(each->value),
                                         each->file ? json_bytes(each->file) : json_null(),
                                         each->line, each->adds));
-    }
     return array;
 }
 

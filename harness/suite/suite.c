@@ -219,15 +219,13 @@ Strings suite_declared_features(const Suite *suite)
     strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc"));
     strings_add(&systems, suite->host_os);
     strings_add(&cpus, suite->host_cpu);
-    for (size_t i = 0; i < suite->targets.count; i++) {
-        const Definition *target = &suite->targets.items[i];
+    for (EACH(const Definition, target, suite->targets.items, suite->targets.count)) {
         strings_add(&features, format(arena, "target=%s", target->name));
         definition_collect(target, KEY_FEATURES, &features);
         definition_collect(target, KEY_OS, &systems);
         definition_collect(target, KEY_CPU, &cpus);
     }
-    for (size_t i = 0; i < suite->runtimes.count; i++) {
-        const Definition *runtime = &suite->runtimes.items[i];
+    for (EACH(const Definition, runtime, suite->runtimes.items, suite->runtimes.count)) {
         Strings variants = definition_variants(arena, runtime);
         strings_add(&features, format(arena, "runtime=%s", runtime->name));
         definition_collect(runtime, KEY_FEATURES, &features);
