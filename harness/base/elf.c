@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
 #include "base/path.h"
-#include "base/shell.h"
 #include "bisect/bisect.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/pattern.h"
-#include "base/shell.h"
 #include "bisect/bisect.h"
 
 #include <string.h>

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "bisect/bisect.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool lane_at(Bisection *bisection, const char *limit, bool with_assembly, Lane *lane,

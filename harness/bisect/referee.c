@@ -2,8 +2,6 @@
 
 #include "base/file.h"
 
-#include <string.h>
-
 enum {
     FIRST_LOOKS = 5,
     FLAKY_LOOKS = 30,

@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/system.h"
 
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,6 @@
 // `bringup lit-cell -t TARGET -o FOLDER CASE`: lays out one cell for real lit to run, and prints
 // its features, substitutions and environment for cases/lit.cfg.py.
 #include "base/path.h"
-#include "base/shell.h"
 #include "cli/cli.h"
 #include "route/workspace.h"
 #include "setup/setup.h"

@@ -1,5 +1,4 @@
 #include "base/path.h"
-#include "base/signals.h"
 #include "cli/cli.h"
 #include "cli/single.h"
 #include "probes/fire.h"

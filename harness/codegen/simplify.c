@@ -4,7 +4,6 @@
 #include "codegen/isolate.h"
 #include "codegen/oracle.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Every candidate has to be compiled, so a large program gets fewer.

@@ -1,7 +1,5 @@
 #include "protocol/outcomes.h"
 
-#include "base/json.h"
-
 #include <stdlib.h>
 #include <string.h>
 

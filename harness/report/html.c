@@ -3,7 +3,6 @@
 #include "report/formats.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { TEXT_LIMIT = 16 << 10, LIST_LIMIT = 200, SOURCE_LIMIT = 32 << 10 };
 

@@ -2,8 +2,6 @@
 
 #include "results/migrate.h"
 
-#include <string.h>
-
 static bool conflict(const json_t *a, const json_t *b, const char *key)
 {
     const json_t *ours = json_object_get(a, key), *theirs = json_object_get(b, key);

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/system.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 

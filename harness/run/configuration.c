@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "run/inputs.h"
-#include "suite/tools.h"
 
 #include <string.h>
 

@@ -6,7 +6,6 @@
 #include "base/shell.h"
 #include "base/system.h"
 #include "base/time_credit.h"
-#include "route/notes.h"
 #include "run/default_steps.h"
 #include "suite/lit_syntax.h"
 

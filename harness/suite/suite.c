@@ -10,7 +10,6 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 
 const char *canonical_os(Arena *arena, const char *system)
