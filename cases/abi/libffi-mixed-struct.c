@@ -5,11 +5,12 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: libffi 3.4.4 loses the first double if a mixed struct takes the last integer register
-// FAILS-WITH: CHECK. a1 =
+// FAILS-WITH: ^a1 = 5008\.1\s(a[2-5].*\s){6}.*\s.. CHECK. a1 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c -c -o native.o
 // RUN: %compile native.o
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0 = -100000001
 // CHECK: a1 = 5002.1
 // CHECK: a2.m0 = -100000003

@@ -5,11 +5,12 @@
 -- XFAIL: *
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT does not put a float in the single register that a double skipped
--- FAILS-WITH: CHECK. a2 =
+-- FAILS-WITH: ^a2 = 0\.0\s.*\s.. CHECK. a2 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0 = 1.5
 -- CHECK: a1 = 5002.1
 -- CHECK: a2 = 3.5

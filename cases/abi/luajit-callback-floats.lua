@@ -5,11 +5,12 @@
 -- XFAIL: *
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: a callback gets its first float in place of its second
--- FAILS-WITH: CHECK. a1 =
+-- FAILS-WITH: ^a1 = 1\.5\s.*\s.. CHECK. a1 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0 = 1.5
 -- CHECK: a1 = 2.5
 --

@@ -5,11 +5,12 @@
 -- XFAIL: *
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT misplaces a first double when the result is a struct
--- FAILS-WITH: CHECK. a0 =
+-- FAILS-WITH: ^a0 = 0\.0\sresult\.m0 = -100000002\s.*\s.. CHECK. a0 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0 = 5001.1
 -- CHECK: result.m0 = -100000002
 --

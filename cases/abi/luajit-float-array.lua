@@ -5,11 +5,12 @@
 -- XFAIL: *
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT does not pass a struct with an array of doubles in floating-point registers
--- FAILS-WITH: CHECK. a0.m0\[0\] =
+-- FAILS-WITH: ^a0\.m0\[0\] = 0\.0\sa0\.m0\[1\] = 0\.0\s.*\s.. CHECK. a0\.m0\[0\] =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0.m0[0] = 5001.1
 -- CHECK: a0.m0[1] = 5002.1
 --

@@ -2,14 +2,15 @@
 --   void f(float a0, double a1, int32_t a2)
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=mipsel
--- XFAIL: *
+-- XFAIL: !own-build
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: LuaJIT misplaces an integer that follows a float and a double
--- FAILS-WITH: CHECK. a2 =
+-- FAILS-WITH: ^.. CHECK. a2 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0 = 1.5
 -- CHECK: a1 = 5002.1
 -- CHECK: a2 = -100000003

@@ -5,11 +5,12 @@
 -- XFAIL: *
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port loses a struct that is narrower than a register
--- FAILS-WITH: CHECK. a0.m0 =
+-- FAILS-WITH: ^a0\.m0 = 0\s.*\s.. CHECK. a0\.m0 =
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile
--- RUN: %exec -e %{library-path}=. | FileCheck --match-full-lines %s
+-- RUN: %exec -e %{library-path}=. | tee output
+-- RUN: FileCheck --match-full-lines --input-file output %s
 -- CHECK: a0.m0 = -100000001
 --
 -- C's side:

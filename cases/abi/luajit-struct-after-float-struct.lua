@@ -2,10 +2,10 @@
 --   void f(struct { double m0; } a0, struct { int32_t m0; int64_t m1; } a1)
 -- NEEDS: boot/hello.lua
 -- REQUIRES: cpu=s390x
--- XFAIL: *
+-- XFAIL: !own-build
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: with Debian's s390x port, a large struct after a struct of one double crashes the call
--- FAILS-WITH: SIGSEGV
+-- FAILS-WITH: ^SIGSEGV
 -- RUN: sed -n 's,^--|,,p' %s > native.c
 -- RUN: %target_cc native.c %shared -o libnative%so
 -- RUN: %compile

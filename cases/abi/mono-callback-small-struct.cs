@@ -5,7 +5,7 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono cannot compile a callback with a small struct after the 8 integer registers
-// FAILS-WITH: mono_delegate_to_ftnptr|SIGABRT
+// FAILS-WITH: Assertion: should not be reached at mini-ppc\.c:5121$
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile

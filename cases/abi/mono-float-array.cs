@@ -2,14 +2,15 @@
 //   void f(struct { double m0[2]; } a0)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm || cpu=aarch64 || cpu=ppc64le
-// XFAIL: !variant=interp
+// XFAIL: !variant=interp && !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono passes only the first element of a fixed buffer of doubles
-// FAILS-WITH: CHECK. a0.m0\[1\] =
+// FAILS-WITH: ^.. CHECK. a0\.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0.m0[0] = 5001.1
 // CHECK: a0.m0[1] = 5002.1
 //

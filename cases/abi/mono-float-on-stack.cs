@@ -2,14 +2,15 @@
 //   void f(double a0, double a1, double a2, double a3, double a4, double a5, double a6, double a7, double a8, double a9, double a10, double a11, double a12, float a13)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=ppc64le
-// XFAIL: *
+// XFAIL: !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono misplaces a float that comes after the 13 floating-point registers
-// FAILS-WITH: CHECK. a13 =
+// FAILS-WITH: ^.. CHECK. a13 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0 = 5001.1
 // CHECK: a1 = 5002.1
 // CHECK: a2 = 5003.1

@@ -2,14 +2,15 @@
 //   void f(struct { int64_t m0[2]; } a0)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: variant=interp && cpu=x86_64
-// XFAIL: *
+// XFAIL: !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: an interpreted callback gets only the first word of a fixed buffer
-// FAILS-WITH: CHECK. a0.m0\[1\] =
+// FAILS-WITH: ^.. CHECK. a0\.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0.m0[0] = -5000010000000001
 // CHECK: a0.m0[1] = -5000020000000002
 //

@@ -5,11 +5,12 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono's interpreter gives a fixed buffer of doubles one register
-// FAILS-WITH: CHECK. a0.m0\[1\] =
+// FAILS-WITH: ^a0\.m0\[1\] = 5003\.1\sa1 = .*\s.*\s.. CHECK. a0\.m0\[1\] =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0.m0[0] = 5001.1
 // CHECK: a0.m0[1] = 5002.1
 // CHECK: a1 = 5003.1

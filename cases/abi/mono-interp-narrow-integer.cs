@@ -5,11 +5,12 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono's interpreter widens a signed byte with zeros
-// FAILS-WITH: CHECK. a0 =
+// FAILS-WITH: ^a0 = 253\s.*\s.. CHECK. a0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0 = -3
 //
 // C's side:

@@ -5,7 +5,7 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono aborts on a small struct that is nested three deep
-// FAILS-WITH: SIGABRT
+// FAILS-WITH: Assertion at mini-amd64\.c:[0-9]+, condition .class1 != ARG_CLASS_NO_CLASS. not met
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile

@@ -5,11 +5,12 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono does not take a small struct of integers from the result registers
-// FAILS-WITH: CHECK. result.m0 =
+// FAILS-WITH: ^result\.m0 = 0\s.*\s.. CHECK. result\.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: result.m0 = -100000001
 //
 // C's side:

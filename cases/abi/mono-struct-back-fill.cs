@@ -2,14 +2,15 @@
 //   void f(float a0, double a1, struct { float m0; } a2)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
-// XFAIL: *
+// XFAIL: !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono does not put a struct in the single register that a double skipped
-// FAILS-WITH: CHECK. a2.m0 =
+// FAILS-WITH: ^.. CHECK. a2\.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0 = 1.5
 // CHECK: a1 = 5002.1
 // CHECK: a2.m0 = 3.5

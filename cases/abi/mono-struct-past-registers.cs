@@ -2,14 +2,15 @@
 //   void f(double a0, double a1, double a2, double a3, double a4, double a5, double a6, struct { double m0; double m1; } a7)
 // NEEDS: invoke/pinvoke-scalars.cs
 // REQUIRES: cpu=arm
-// XFAIL: *
+// XFAIL: !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono misplaces a struct of doubles that does not fit the registers left
-// FAILS-WITH: CHECK. a7.m0 =
+// FAILS-WITH: ^.. CHECK. a7\.m0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile
-// RUN: %exec | FileCheck --match-full-lines %s
+// RUN: %exec | tee output
+// RUN: FileCheck --match-full-lines --input-file output %s
 // CHECK: a0 = 5001.1
 // CHECK: a1 = 5002.1
 // CHECK: a2 = 5003.1

@@ -5,7 +5,7 @@
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono aborts on a struct of doubles that only partly fits the registers
-// FAILS-WITH: SIGABRT
+// FAILS-WITH: Assertion at mini-codegen\.c:[0-9]+, condition .! is_global_ireg \(hreg\). not met
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so
 // RUN: %compile

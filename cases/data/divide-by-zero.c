@@ -6,7 +6,7 @@
 // XFAIL: route=qemu-user && cpu={{mipsel|sparc64}}
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: the CPU traps, but qemu, unlike Linux, sends no SIGFPE
-// FAILS-WITH: SIGTRAP|Unhandled trap: 0x28
+// FAILS-WITH: ^SIGTRAP|^Unhandled trap: 0x28
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/divide.h"
 

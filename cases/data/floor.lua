@@ -4,10 +4,10 @@
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's mipsel port leaves the fraction on, and sometimes the sign wrong
 -- FAILS-WITH: 21\.3 is between -4294967274
--- XFAIL: cpu=s390x && route=qemu-user
+-- XFAIL: cpu=s390x && route=qemu-user && !own-build
 -- EMULATOR-BUG: qemu=7
 -- REASON: the emulator's fault: qemu 7.2 lacks the instruction DIDBR
--- FAILS-WITH: SIGILL
+-- FAILS-WITH: ^SIGILL
 -- RUN: %exec | FileCheck --match-full-lines %s
 -- CHECK: 21.3 is between 21 and 22
 -- CHECK: -0.75 is between -1 and 0

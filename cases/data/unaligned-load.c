@@ -2,11 +2,11 @@
 // NEEDS: boot/output.c
 // TRAIT: an unaligned load traps
 // REASON: copy the operand with memcpy
-// FAILS-WITH: SIGBUS
+// FAILS-WITH: ^SIGBUS
 // XFAIL: cpu=mipsel && route=qemu-user
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: Linux on MIPS completes an unaligned load, and qemu does not
-// FAILS-WITH: SIGBUS
+// FAILS-WITH: ^SIGBUS
 // RUN: %cc %s -o %t && %run %t
 #include <bringup/case.h>
 

@@ -1,10 +1,10 @@
 // Many ABIs pass a struct of floats alone in floating-point registers, with rules of their own for
 // alignment after a single float and for running out of registers.
 // NEEDS: invoke/pinvoke-scalars.cs
-// XFAIL: cpu=arm
+// XFAIL: cpu=arm && !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: on hard-float ARM, Mono puts all-float structs where C does not look
-// FAILS-WITH: C read .* for the last member
+// FAILS-WITH: ^C read .* for the last member
 // RUN: %cc %shared %S/Inputs/mono-native.c -o libnative%so
 // RUN: %compile -noconfig && %exec
 using System;

@@ -3,7 +3,7 @@
 // XFAIL: cpu=arm && variant=interp
 // RUNTIME-BUG: debian=bookworm
 // REASON: on ARM the interpreter widens signed bytes and shorts with zeros
-// FAILS-WITH: the sum is 125691,
+// FAILS-WITH: ^the sum is 125691, and the low byte -4$
 // RUN: %cc %shared %S/Inputs/mono-native.c -o libnative%so
 // RUN: %compile -noconfig && %exec
 using System;

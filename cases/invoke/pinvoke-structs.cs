@@ -1,6 +1,6 @@
 // P/Invoke passes and returns structs of integers: one that fits registers, and one that does not.
 // NEEDS: invoke/pinvoke-scalars.cs
-// XFAIL: cpu=ppc64le && !variant=interp
+// XFAIL: cpu=ppc64le && !variant=interp && !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono's ELFv2 back end loses a small struct of integers
 // FAILS-WITH: pair -?[0-9]+ -?[0-9]+, triple 1 2 13

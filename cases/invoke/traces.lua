@@ -6,7 +6,7 @@
 -- XFAIL: cpu=s390x && !own-build
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port has no JIT compiler, and its interpreter dies in this loop
--- FAILS-WITH: SIGILL
+-- FAILS-WITH: ^SIGILL
 -- RUN: %exec | FileCheck %s
 -- CHECK: root traces: {{[1-9]}}
 -- CHECK: side traces: {{[1-9]}}

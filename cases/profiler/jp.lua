@@ -4,7 +4,7 @@
 -- XFAIL: cpu=s390x && !own-build
 -- RUNTIME-BUG: debian=bookworm
 -- REASON: Debian's s390x port crashes once the profiler is started
--- FAILS-WITH: SIGSEGV
+-- FAILS-WITH: ^SIGSEGV
 -- RUN: %exec -jp=fi1m0 | FileCheck %s
 -- CHECK: {{^( ?[6-9][0-9]|100)}}%  heavy
 -- CHECK: {{^ ?[1-3]?[0-9]}}%  light

@@ -2,6 +2,7 @@
 // the module does not load, so only the file can tell.
 // NEEDS: boot/hello.cs
 // RUN: %cc %shared %S/Inputs/mono-loopback.c -o loopback%so
+// RUN: %compile -noconfig %S/Inputs/mono-loopback.cs && %exec -e LD_PRELOAD=./loopback%so
 // RUN: %compile -noconfig
 // RUN: %exec -e LD_PRELOAD=./loopback%so --profile=log:alloc
 // RUN: ls output.mlpd

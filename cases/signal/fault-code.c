@@ -5,7 +5,7 @@
 // XFAIL: route=qemu-user && cpu={{ppc|ppc64|ppc64le}}
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu reports a PowerPC protection fault as SEGV_MAPERR
-// FAILS-WITH: failed: a protected page gives SEGV_ACCERR
+// FAILS-WITH: failed: a protected page gives SEGV_ACCERR: got 0x1,
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/fault.h"
 

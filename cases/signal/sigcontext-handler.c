@@ -5,7 +5,7 @@
 // FAILS-WITH: (incomplete|undefined) .*struct sigcontext
 // TRAIT: a handler gets no struct sigcontext as its third argument
 // REASON: use SA_SIGINFO and ucontext_t
-// FAILS-WITH: failed: the sigcontext holds the PC|SIGSEGV|SIGBUS
+// FAILS-WITH: failed: the sigcontext holds the PC|^SIGSEGV|^SIGBUS
 // REQUIRES: hook=emit_callable, hook=emit_constant, hook=emit_epilogue, hook=emit_load
 // REQUIRES: hook=emit_prologue, hook=memory_flush, hook=memory_make_executable, hook=memory_map
 // RUN: %cc %s -o %t && %run %t

@@ -1,9 +1,9 @@
 // Thread.Abort interrupts a loop that makes no calls, and throws from the context where it stopped.
 // NEEDS: boot/hello.cs
-// XFAIL: cpu=ppc64le
+// XFAIL: cpu=ppc64le && !own-build
 // RUNTIME-BUG: debian=bookworm
 // REASON: Mono resumes the thread in a C function without the r12 that ELFv2 needs for the TOC
-// FAILS-WITH: SIGSEGV
+// FAILS-WITH: ^SIGSEGV
 // XFAIL: cpu=arm && route=qemu-user && variant=jit
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu 7.2 aborts when a handler resumes at an odd, Thumb PC
