@@ -5,7 +5,7 @@
 
 // A program that had to be killed may have been endless, and gets a share of the room.
 enum { MOST_TESTS = 200000, MOST_FAILURES = 50000, KILLED_SHARE = 10 };
-enum { REASON_LIMIT = 400, ALL_TEXT_LIMIT = 8 << 20, LINE_LIMIT = 64 << 20 };
+enum { REASON_LIMIT = 400, ALL_TEXT_LIMIT = 8 << 20, FIRST_ROOM = 1024, LINE_LIMIT = 64 << 20 };
 
 static char *kept_text(TestOutcomes *outcomes, const char *text, size_t limit)
 {
@@ -94,17 +94,30 @@ void add_within_limit(Text *text, const char *bytes, size_t size)
     text_add_bytes(text, bytes, size < room ? size : room);
 }
 
+// An arena would keep each smaller buffer too.
+static char *resized(char *line, size_t room)
+{
+    line = realloc(line, room + 1);
+    if (!line)
+        abort();
+    return line;
+}
+
 void read_lines(FILE *stream, LineTaker *take, void *reader, TestOutcomes *outcomes)
 {
     static const char bom[] = "\xef\xbb\xbf";
-    char *line = malloc(LINE_LIMIT + 1); // only the pages that a line reaches are ever used
-    if (!line)
-        abort();
+    size_t room = FIRST_ROOM;
+    char *line = resized(NULL, room);
     for (int byte = 0, is_first = true; byte != EOF; is_first = false) {
         size_t size = 0;
-        while ((byte = getc_unlocked(stream)) != EOF && byte != '\n')
-            if (size < LINE_LIMIT)
+        while ((byte = getc_unlocked(stream)) != EOF && byte != '\n') {
+            if (size == room && room < LINE_LIMIT) {
+                room *= 2;
+                line = resized(line, room);
+            }
+            if (size < room)
                 line[size++] = (char)(byte ? byte : '\x1a');
+        }
         if (size == LINE_LIMIT)
             outcomes_complain(outcomes, WATCH_COULD_NOT_TELL,
                               "it printed a line of 64 MiB or more; make it print less");

@@ -191,6 +191,7 @@ static void add_dejagnu_build(Maker *maker, const Dejagnu *plan)
     add_step(maker,
              format(arena,
                     "test ! -s %s || awk '/(arning|rror):/ && !/is dangerous|will always fail|"
+                    "executable stack|RWX permissions|"
                     "input file unused|unused-command-line-argument/ { exit 1 }' %s",
                     log, log),
              "the compiler printed excess errors", plan->build_xfail);

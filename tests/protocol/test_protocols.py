@@ -87,11 +87,13 @@ def test_dejagnu_alternatives_excess_errors_and_quotes(run_tree):
         "warns.c": "// { dg-do run }\n#warning look\n" + good,
         "compiles.c": "// { dg-do compile }\n#warning look\n",
         "quiet.c": "// { dg-do run }\n// { dg-options -w }\n#warning look\n" + good,
+        "nested.c": "// { dg-do run }\nint main(int n) { int f(void) { return n - 1; }\n"
+                    "int (*volatile p)(void) = f; return p(); }\n",
         "word.c": '// { dg-options {-DX="1 - 1" -DF(x)=x} }\nint main(void) { return F(X); }\n'},
         "--no-explain")
     assert run.statuses() == {
         **dict.fromkeys(["first.c", "warns.c", "compiles.c"], "FAIL"), "neither.c": "UNSUPPORTED",
-        **dict.fromkeys(["last.c", "quiet.c", "word.c"], "PASS")}
+        **dict.fromkeys(["last.c", "quiet.c", "nested.c", "word.c"], "PASS")}
     assert "excess errors" in run["warns.c"]["reason"]
 
 
