@@ -1,12 +1,18 @@
 #include "route/leaks.h"
 
+#include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "route/notes.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { LOG_LIMIT = 64 << 20 };
 
 static bool is_installed_software(const char *path)
 {
@@ -33,8 +39,8 @@ LeakCheck leaks_begin(Arena *arena, const Workspace *workspace)
 {
     const char *sysroot = workspace_get(arena, workspace, KEY_OWN_SYSROOT);
     Strings allowed = settings_words(arena, &workspace->settings, KEY_SYSROOT_ALLOWS);
-    strings_add_all(&allowed,
-                    WORDS(sysroot, workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
+    strings_add_all(&allowed, WORDS(workspace->work, workspace_get(arena, workspace, KEY_CACHE)));
+    strings_add(&allowed, *sysroot ? sysroot : workspace_get(arena, workspace, KEY_ROOT));
     if (*workspace->source)
         strings_add(&allowed, path_folder(arena, workspace->source));
     if (workspace->state.suite_copy)
@@ -47,7 +53,7 @@ static bool is_this_machines(const LeakCheck *check, const char *path)
     for (size_t i = 0; i < check->allowed.count; i++)
         if (path_below(path, check->allowed.items[i]))
             return false;
-    return is_installed_software(path) && is_file(path);
+    return is_installed_software(path) && (check->workspace->route->is_remote || is_file(path));
 }
 
 static void check_path(LeakCheck *check, Arena *scratch, const char *path, bool is_executed)
@@ -135,4 +141,74 @@ void leaks_read_proot(LeakCheck *check, const char *line)
     if (check->is_executing || (check->is_opening && strings_have(&check->lacking, path)))
         check_path(check, &scratch, path, check->is_executing);
     arena_free(&scratch);
+}
+
+const char *leaks_log_libraries(Arena *arena, const Workspace *workspace, Strings *environment)
+{
+    if (!strings_have(&workspace->features, "own-build") || workspace->mode.kind != MODE_PLAIN ||
+        !strings_have(&workspace->features, "os=linux") ||
+        !*workspace_get(arena, workspace, KEY_OWN_LIBRARIES))
+        return NULL;
+    // A remote host mirrors the work folder alone.
+    const char *stem =
+        format(arena, "%s/.bringup-libraries-%ld-",
+               workspace->route->is_remote ? workspace->work : workspace->folder, (long)getpid());
+    strings_add_all(environment,
+                    WORDS("LD_DEBUG=files", format(arena, "LD_DEBUG_OUTPUT=%s", stem)));
+    return stem;
+}
+
+// NULL unless the line tells of a file that was loaded. Mono shows which assemblies it has read by
+// looking for the compiled code of each beside it, as NAME.dll.so.
+static const char *loaded_file(Arena *arena, const char *line)
+{
+    const char *started = strstr(line, "\tcalling init: "), *sought = strstr(line, "\tfile=/");
+    if (started)
+        return strchr(started, ':') + strlen(": ");
+    const char *end = sought ? strstr(sought, ".dll.so [") : NULL;
+    sought = end ? strchr(sought, '/') : NULL;
+    return sought ? format(arena, "%.*s.dll", (int)(end - sought), sought) : NULL;
+}
+
+// The first of the system's, in the log of a program that is not the system's itself; or NULL.
+static const char *borrowed_library(Arena *arena, const LeakCheck *check, char *log)
+{
+    Strings patterns = settings_words(arena, &check->workspace->settings, KEY_OWN_LIBRARIES);
+    const char *borrowed = NULL;
+    bool is_own_program = false;
+    for (const char *line; log && (line = next_line(&log));) {
+        const char *program = strstr(line, "\ttransferring control: "),
+                   *file = loaded_file(arena, line);
+        if (program)
+            is_own_program = strchr(program, '/') &&
+                             !is_this_machines(check, strchr(program, ':') + strlen(": "));
+        for (size_t i = 0; file && !borrowed && i < patterns.count; i++)
+            if (fnmatch(patterns.items[i], file, 0) == 0 && is_this_machines(check, file))
+                borrowed = file;
+    }
+    return is_own_program ? borrowed : NULL;
+}
+
+void leaks_read_libraries(Arena *arena, const Workspace *workspace, const char *stem)
+{
+    LeakCheck check = leaks_begin(arena, workspace);
+    Strings names = folder_list(arena, path_folder(arena, stem));
+    for (size_t i = 0; i < names.count; i++) {
+        if (!starts_with(names.items[i], path_name(stem)))
+            continue;
+        const char *path = path_join(arena, path_folder(arena, stem), names.items[i]);
+        Error error;
+        char *log = file_read(arena, path, LOG_LIMIT, NULL, &error);
+        const char *library = borrowed_library(arena, &check, log);
+        unlink(path);
+        if (!log)
+            notes_add(workspace->notes, "unchecked", error.text);
+        if (library)
+            notes_add(
+                workspace->notes, "leak",
+                format(arena,
+                       "your own build used the system's %s; build or install its own, or add "
+                       "that folder to the runtime's 'sysroot-allows'",
+                       library));
+    }
 }

@@ -26,4 +26,10 @@ bool leaks_read_qemu(LeakCheck *check, const char *trace, bool has_exited);
 // Reads one line of what `proot -v 3` prints.
 void leaks_read_proot(LeakCheck *check, const char *line);
 
+// An own build must not load the system's copy of one of its `own-libraries`. The first adds to the
+// environment what makes glibc's dynamic linker log what it loads, and returns the start of the
+// logs' paths; or NULL, if there is nothing to check. The second reads and removes those logs.
+const char *leaks_log_libraries(Arena *arena, const Workspace *workspace, Strings *environment);
+void leaks_read_libraries(Arena *arena, const Workspace *workspace, const char *stem);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "route/leaks.h"
 #include "route/local.h"
 #include "route/notes.h"
 #include "route/remote.h"
@@ -48,7 +49,13 @@ bool route_run(Arena *arena, const Workspace *workspace, const Launch *launch, O
                Error *error)
 {
     Launch exact = launch_exactly(arena, launch);
-    return operations[workspace->route->id].run(arena, workspace, &exact, outcome, error);
+    exact.environment = (Strings){.arena = arena};
+    const char *libraries = leaks_log_libraries(arena, workspace, &exact.environment);
+    strings_add_all(&exact.environment, launch->environment.items);
+    bool ran = operations[workspace->route->id].run(arena, workspace, &exact, outcome, error);
+    if (libraries)
+        leaks_read_libraries(arena, workspace, libraries);
+    return ran;
 }
 
 bool route_hold(Arena *arena, const Workspace *workspace, Hold *hold, Error *error)

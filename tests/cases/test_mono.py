@@ -76,6 +76,49 @@ def test_own_build_uses_its_own_files(run_tree, tmp_path, monkeypatch, layout, r
     assert run.statuses() == {"files.cs": "PASS"}, run.stdout
 
 
+@pytest.mark.parametrize("route", [[], ["--shell", "host=sh"]], ids=["native", "ssh"])
+def test_own_build_never_passes_on_the_systems_profiler(run_tree, tmp_path, monkeypatch, route):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(mono_build.CACHE))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    root = lay_out(tmp_path / "my mono", "prefix")
+    case = {"a.cs": "// RUN: %compile && %exec --profile=coverage && test -s coverage.xml\n"
+                    "class Program { static void Main() { } }\n"}
+    cell = run_tree(case, "--runtime-root", f"mono={root}", *route)["a.cs"]
+    assert cell["status"] == "UNRESOLVED" and "libmono-profiler-coverage.so" in cell["reason"]
+    shutil.copy("/usr/lib/libmono-profiler-coverage.so", root / "lib")
+    assert run_tree(case, "--runtime-root", f"mono={root}", *route)["a.cs"]["status"] == "PASS"
+
+
+def test_own_build_never_passes_on_the_systems_class_library(run_tree, tmp_path):
+    root = lay_out(tmp_path / "mine", "prefix")
+    shutil.rmtree(root / "lib/mono")
+    run = run_tree({"a.cs": "class P { static void Main() { } }"}, "--runtime-root", f"mono={root}")
+    assert run["a.cs"]["status"] == "UNRESOLVED" and "mscorlib.dll" in run["a.cs"]["reason"]
+
+
+def test_own_luajit_never_passes_on_the_systems_profiler(run_tree, tmp_path):
+    (tmp_path / "mine/bin").mkdir(parents=True)
+    shutil.copy("/usr/bin/luajit", tmp_path / "mine/bin")
+    case, flags = {"a.lua": 'require "jit.p"'}, ["--runtime-root", "luajit=mine", "--no-explain"]
+    assert run_tree(case, *flags).statuses() == {"a.lua": "FAIL"}
+    for modules in pathlib.Path("/usr/share").glob("luajit-*"):
+        shutil.copytree(modules, tmp_path / "mine/share" / modules.name)
+    assert run_tree(case, *flags).statuses() == {"a.lua": "PASS"}
+
+
+def test_profiler_cases_do_not_run_without_the_preload(run_cells, tmp_path):
+    program = tmp_path / "bin/mono-sgen"
+    program.parent.mkdir()
+    # It refuses to start the profiler, so that no port is opened if the cases try.
+    program.write_text('#!/bin/sh\ncase "$*" in *--profile*) exit 9; esac\n'
+                       'unset LD_PRELOAD\nexec /usr/bin/mono-sgen "$@"\n')
+    program.chmod(0o755)
+    run = run_cells("profiler/log-sampling.cs", "-t", "host", "--runtime-root", f"mono={tmp_path}")
+    assert "every interface" in run["profiler/log-profiler.cs"]["reason"]
+    assert {run[f"profiler/log-{name}.cs"]["status"] for name in ("profiler", "sampling")} == {
+        "UNSUPPORTED"}
+
+
 def test_log_profiler_listens_on_loopback(run_tree):
     shim = ROOT / "cases/profiler/Inputs/mono-loopback.c"
     run = run_tree({"loopback.c.in": shim.read_text(), "port.cs": r"""
