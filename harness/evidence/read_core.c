@@ -191,6 +191,9 @@ static void keep_what_matters(Core *core, const Chunk *segment)
 {
     const Evidence *evidence = core->evidence;
     uint64_t sp;
+    // The start of a file has its build id.
+    if (segment->size >= SELFMAG && memcmp(segment->bytes, ELFMAG, SELFMAG) == 0)
+        keep(core, part_of(segment, 0, NEARBY));
     for (size_t i = 0; i < evidence->thread_count; i++)
         if (evidence_role(evidence, &evidence->threads[i], ROLE_SP, &sp))
             keep_around(core, segment, sp, STACK);

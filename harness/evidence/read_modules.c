@@ -13,6 +13,13 @@ typedef struct {
     uint64_t bias, dynamic; // `dynamic` is the address of its PT_DYNAMIC, or 0
 } Module;
 
+typedef enum { BUILD_UNCHECKED, BUILD_SAME, BUILD_OTHER } Build;
+
+// The names of the files that are another build than the core's, and of those that may be.
+typedef struct {
+    Strings other, unchecked;
+} Doubts;
+
 static uint64_t word_at(const Evidence *evidence, const Chunk *note, size_t index)
 {
     size_t word = evidence->cpu.word;
@@ -50,6 +57,42 @@ static bool open_for_cpu(const Evidence *evidence, const char *path, ElfFile *fi
     return file->header.e_machine == cpu_number(&evidence->cpu, CPU_ELF_MACHINE);
 }
 
+// Compares the file's notes, which hold its build id, with the core's copy of them. Call it before
+// the module's regions are named, since the file would then answer for the core.
+static Build compare_build(const Evidence *evidence, const Module *module)
+{
+    ElfFile file;
+    GElf_Phdr segment;
+    Build build = BUILD_UNCHECKED;
+    bool usable = open_for_cpu(evidence, module->local, &file);
+    bool has_id = usable && elf_section(&file, ".note.gnu.build-id", NULL, &(GElf_Shdr){0});
+    for (int i = 0; usable && build != BUILD_OTHER && gelf_getphdr(file.elf, i, &segment); i++) {
+        unsigned char dumped[PAGE];
+        uint64_t address = module->bias + segment.p_vaddr;
+        if (segment.p_type == PT_DYNAMIC && module->dynamic && module->dynamic != address)
+            build = BUILD_OTHER;
+        if (segment.p_type != PT_NOTE || segment.p_filesz > sizeof dumped ||
+            !evidence_read(evidence, address, dumped, segment.p_filesz))
+            continue;
+        const Elf_Data *own =
+            elf_getdata_rawchunk(file.elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_BYTE);
+        if (!own || memcmp(own->d_buf, dumped, own->d_size) != 0)
+            build = BUILD_OTHER;
+        else if (has_id)
+            build = BUILD_SAME;
+    }
+    elf_file_close(&file);
+    return build;
+}
+
+static bool may_be_used(const Evidence *evidence, const Module *module, Doubts *doubts)
+{
+    Build build = compare_build(evidence, module);
+    if (build != BUILD_SAME)
+        strings_add_once(build == BUILD_OTHER ? &doubts->other : &doubts->unchecked, module->local);
+    return build != BUILD_OTHER;
+}
+
 // A core with no auxiliary vector says only that the program's data is where the file wants it.
 static bool is_fixed_program(const Evidence *evidence, Module *module)
 {
@@ -75,7 +118,7 @@ static bool is_program(const Evidence *evidence, const CoreClues *clues, Module 
     ElfFile file;
     GElf_Phdr segment;
     if (!clues->auxiliary.size)
-        return is_fixed_program(evidence, module);
+        return is_fixed_program(evidence, module) && compare_build(evidence, module) != BUILD_OTHER;
     bool same = open_for_cpu(evidence, module->local, &file), placed = false;
     module->dynamic = 0;
     for (int i = 0; same && gelf_getphdr(file.elf, i, &segment); i++) {
@@ -93,7 +136,7 @@ static bool is_program(const Evidence *evidence, const CoreClues *clues, Module 
            (file.header.e_entry + module->bias == auxiliary(evidence, clues, AT_ENTRY) ||
             evidence_has_feature(evidence, "descriptors"));
     elf_file_close(&file);
-    return same;
+    return same && compare_build(evidence, module) != BUILD_OTHER;
 }
 
 static bool find_program(const Evidence *evidence, const CoreClues *clues, const char *folder,
@@ -155,7 +198,7 @@ static void add_module(Evidence *evidence, const Module *module)
     elf_file_close(&file);
 }
 
-static void follow_link_map(Evidence *evidence, uint64_t dynamic)
+static void follow_link_map(Evidence *evidence, uint64_t dynamic, Doubts *doubts)
 {
     uint64_t word = evidence->cpu.word, tag, debug = 0, link = 0, name;
     for (; evidence_word(evidence, dynamic, &tag) && tag != DT_NULL; dynamic += 2 * word)
@@ -168,10 +211,11 @@ static void follow_link_map(Evidence *evidence, uint64_t dynamic)
             return;
         if (!evidence_word(evidence, link + word, &name))
             return;
+        evidence_word(evidence, link + 2 * word, &module.dynamic);
         if (!evidence_word(evidence, link + 3 * word, &link))
             return;
         module.path = module.local = local_file(evidence, string_at(evidence, name));
-        if (module.local)
+        if (module.local && may_be_used(evidence, &module, doubts))
             add_module(evidence, &module);
     }
 }
@@ -211,6 +255,29 @@ static size_t list_files(const Evidence *evidence, const Chunk *note, Region **f
     return listed;
 }
 
+// The file of that mapping on this machine; NULL if it is not here, or is another build.
+static const char *same_file(const Evidence *evidence, const Region *first, Doubts *doubts)
+{
+    ElfFile file;
+    GElf_Phdr segment = {0};
+    Module module = {first->path, .local = local_file(evidence, first->path)};
+    if (!module.local)
+        return NULL;
+    bool is_elf = elf_file_open(module.local, &file, &(Error){0});
+    for (int i = 0; is_elf && segment.p_type != PT_LOAD && gelf_getphdr(file.elf, i, &segment);)
+        i++;
+    elf_file_close(&file);
+    module.bias = first->start - first->offset - (segment.p_vaddr - segment.p_offset);
+    return !is_elf || may_be_used(evidence, &module, doubts) ? module.local : NULL;
+}
+
+static void remark_on(Evidence *evidence, const Strings *files, const char *what)
+{
+    if (files->count)
+        strings_add(&evidence->remarks, format(evidence->arena, "%s: %s", what,
+                                               strings_join(evidence->arena, files, ", ")));
+}
+
 static int by_start(const void *a, const void *b)
 {
     uint64_t first = ((const Region *)a)->start, second = ((const Region *)b)->start;
@@ -240,16 +307,29 @@ bool modules_read(Evidence *evidence, const CoreClues *clues, const char *folder
     }
     if (module.path || own)
         strings_add(&evidence->argv, module.path ? module.path : own);
-    for (size_t i = 0; i < count; i++) {
-        files[i].local =
-            equal(files[i].path, own) ? module.local : local_file(evidence, files[i].path);
+    Doubts doubts = {.other.arena = evidence->arena, .unchecked.arena = evidence->arena};
+    if (module.local)
+        may_be_used(evidence, &module, &doubts);
+    for (size_t i = 0, first; i < count; i++) {
+        for (first = 0; !equal(files[first].path, files[i].path);)
+            first++;
+        if (equal(files[i].path, own))
+            files[i].local = module.local;
+        else
+            files[i].local =
+                first < i ? files[first].local : same_file(evidence, &files[i], &doubts);
         files[i].executable = may_be_code(&files[i]);
         name_regions(evidence, files[i]);
     }
     if (!count && module.local) {
         add_module(evidence, &module);
-        follow_link_map(evidence, module.dynamic);
+        follow_link_map(evidence, module.dynamic, &doubts);
     }
+    remark_on(evidence, &doubts.other,
+              "these files are other builds than the core's, so their names and code are not used");
+    remark_on(evidence, &doubts.unchecked,
+              "no build id shows that these files are the core's, so names and code from them may "
+              "be wrong");
     if (evidence->region_count)
         qsort(evidence->map, evidence->region_count, sizeof *evidence->map, by_start);
     evidence->page_size = auxiliary(evidence, clues, AT_PAGESZ);

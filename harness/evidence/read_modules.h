@@ -11,7 +11,8 @@ typedef struct {
 } CoreClues;
 
 // Gives paths to the evidence's regions, and adds those that the core left out. Without NT_FILE,
-// as in qemu's cores, it follows the dynamic linker's list. False if `program` is not the core's.
+// as in qemu's cores, it follows the dynamic linker's list. A file that is another build than the
+// core's is not used. False if `program` is not the core's.
 bool modules_read(Evidence *evidence, const CoreClues *clues, const char *folder,
                   const char *program, Error *error);
 

@@ -113,6 +113,27 @@ def test_a_guests_core_names_its_target(bringup, tmp_path, triple, qemu):
     assert "in inner+" in text and "truncated" in text
 
 
+@pytest.mark.parametrize("compiler, dump, remark", [
+    ("cc", "gdb -batch -ex run -ex 'gcore taken' ./main", None),
+    ("arm-linux-gnueabihf-gcc", "ulimit -c 20000; echo 0 > /proc/self/coredump_filter\n"
+     "qemu-arm -L /usr/arm-linux-gnueabihf ./main; mv qemu_*.core taken", "no build id shows")])
+def test_a_rebuilt_library_gives_no_names(bringup, tmp_path, compiler, dump, remark):
+    write_tree(tmp_path, {"main.c": "int enter(int *); int main(void) { return enter(0) + 1; }",
+                          "lib.c": "static __attribute__((noinline)) int NAME(int *p) { return *p; }"
+                                   "\nint enter(int *p) { return NAME(p) + 1; }\nMORE\n"})
+    library = f"{compiler} -g -shared -fPIC lib.c -o {tmp_path}/lib.so"
+    shell(tmp_path, f"{library} -DNAME=before -DMORE=\n"
+                    f"{compiler} main.c {tmp_path}/lib.so -o main\n{dump}")
+    text = bringup("explain", tmp_path / "taken").stdout
+    assert "in before+" in text and "other builds" not in text
+    assert remark in text if remark else "build id" not in text
+    # qemu's core has no build ids, and shows only a change of layout.
+    more = "'const char more[9999] = {1};'" if remark else ""
+    shell(tmp_path, f"{library} -DNAME=afters -DMORE={more}")
+    text = bringup("explain", tmp_path / "taken").stdout
+    assert "afters" not in text and "other builds" in text
+
+
 def test_a_mono_crash_report(bringup, tmp_path):
     write_tree(tmp_path, {"a.cs": """class P {
         [System.Runtime.InteropServices.DllImport("libc")] static extern int strlen(long p);
