@@ -4,7 +4,7 @@
 // XFAIL: variant=interp
 // RUNTIME-BUG: debian=bookworm
 // REASON: a sample's PC lies in the interpreter, and is not put down to the method that it runs
-// FAILS-WITH: Unmanaged hits: +[1-9].*\s.*Managed hits: +0 \(
+// FAILS-WITH: Unmanaged hits: +[1-9][0-9]* \(100\.0%\)
 // RUN: %cc %shared %S/Inputs/mono-loopback.c -o loopback%so
 // RUN: %compile -noconfig %S/Inputs/mono-loopback.cs && %exec -e LD_PRELOAD=./loopback%so
 // RUN: %compile -noconfig
