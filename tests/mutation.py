@@ -178,7 +178,8 @@ class Judge:
             self.commands = {"abi": self.commands["abi"]}
             runtime = folder / "runtimes/mutated-libffi/runtime.ini"
             runtime.parent.mkdir(parents=True)
-            runtime.write_text(f"[runtime]\nlike = c\nabi = libffi\nextensions = .c\n"
+            runtime.write_text(f"[runtime]\nlike = c\nabi = {ROOT}/runtimes/c/abi-libffi\n"
+                               "extensions = .c\n"
                                f"cflags = -I{subject.tree}/include\n"
                                f"libs = {subject.tree / subject.product}\n")
         self.already = {name: self.red_cells(name, f"sound-{name}") for name in self.commands}

@@ -2,12 +2,12 @@
 
 #include "abi/case_writer.h"
 #include "base/hash.h"
-#include "base/path.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_SIZE = 300, FURTHER_SIGNATURES = 200, MOST_OUTLINED_WORDS = 2 };
+enum { BATCH_SIZE = 1000, MOST_CRASHES = BATCH_SIZE, MOST_OUTLINED_WORDS = 2 };
 
 typedef struct {
     AbiLanguage language;
@@ -46,40 +46,55 @@ static const char *describe_wrong(Arena *arena, const Leaves *leaves, const Leaf
     return text.bytes;
 }
 
-Answer abi_judge(const Generator *self, Arena *arena, Check check, size_t number,
-                 const Strings *lines, int status)
+Answer abi_judge(const Generator *self, Arena *arena, Check check, const Strings *lines, int status)
 {
     (void)self;
     Signature signature = signature_parse(arena, check.text);
-    Leaves leaves = signature_leaves(arena, &signature, number);
+    Leaves leaves = signature_leaves(arena, &signature, check.salt);
+    Answer wrong = {.kind = CHECK_WRONG};
+    Text places = {.arena = arena}, values = places;
     const char *when = "";
     // A broken rule may be why a value is wrong, or why it was printed wrongly.
-    for (size_t i = 0; i < lines->count; i++)
+    for (size_t i = 0; i < lines->count && !wrong.detail; i++)
         if (starts_with(lines->items[i], broken_mark)) {
-            const char *rule = lines->items[i] + strlen(broken_mark);
-            return (Answer){CHECK_WRONG, .detail = rule, .assertion = rule};
+            wrong.detail = wrong.assertion = lines->items[i] + strlen(broken_mark);
+            text_format(&places, "%s\n", wrong.detail);
         }
     for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
         const char *received = printed_for(lines, leaf);
-        if (received && !leaf_has_value(leaf, received))
-            return (Answer){CHECK_WRONG, .detail = describe_wrong(arena, &leaves, leaf, lines)};
         if (!received && !*when)
             when = format(arena, " before %s was received", leaf->path);
+        if (!received || leaf_has_value(leaf, received))
+            continue;
+        if (!wrong.detail)
+            wrong.detail = describe_wrong(arena, &leaves, leaf, lines);
+        text_format(&places, "%s\n", leaf->path);
+        text_format(&values, "%s\n", received);
     }
-    return answer_from_ending(arena, lines, status, when);
+    wrong.places = places.bytes;
+    wrong.received = values.bytes;
+    return wrong.detail ? wrong : answer_from_ending(arena, lines, status, when);
 }
 
-static const char *batch(const Generator *self, Arena *arena, const Check *checks, size_t count)
+// "callback d f {dd}: a1.m0: expected 5001.1, received 0"
+static Strings list_symptoms(const Generator *self, Arena *arena, Check check, const Answer *answer)
+{
+    (void)self;
+    Strings lines = {.arena = arena};
+    strings_add(&lines, format(arena, "%s %s: %s", direction_name((Direction)check.kind),
+                               check.text, answer->detail));
+    return lines;
+}
+
+static BatchSource batch(const Generator *self, Arena *arena, Checks checks)
 {
     const Context *context = self->context;
-    return write_batch(arena, &context->language, (Checks){(Check *)checks, count},
-                       context->request.native_flags);
+    return write_batch(arena, &context->language, checks, context->request.native_flags);
 }
 
 static bool can_check(const Generator *self, Arena *arena, Check check)
 {
-    const Context *context = self->context;
-    return abi_language_can_check(arena, &context->language, check.text, (Direction)check.kind);
+    return abi_language_can_check(arena, self->language, check.text, (Direction)check.kind);
 }
 
 static Checks simplify(const Generator *self, Arena *arena, Check check, const Answer *answer,
@@ -89,7 +104,7 @@ static Checks simplify(const Generator *self, Arena *arena, Check check, const A
     Strings texts = signature_simplifications(arena, check.text);
     Checks simpler = {0};
     for (size_t i = 0; i < texts.count && simpler.count < limit; i++) {
-        Check candidate = {texts.items[i], check.kind};
+        Check candidate = {texts.items[i], .kind = check.kind};
         if (can_check(self, arena, candidate))
             *APPEND(arena, simpler.items, simpler.count) = candidate;
     }
@@ -116,17 +131,14 @@ static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
     return (Reproducer){
         format(arena, "%s-%s-%08" PRIx32 "%s", language->name,
                direction_name((Direction)check.kind), (uint32_t)hash_text(0, check.text),
-               language->extension),
+               language->own.extension),
         write_reproducer(arena, language, check, story, context->request.native_flags)};
 }
 
 // Only a signature that is nearly as small as it can be says enough about its fault.
-static const char *name_fault(const Generator *self, Arena *arena, Check check,
-                              const Answer *answer)
+static const char *name_fault(const Generator *self, Arena *arena, Check check)
 {
     (void)self;
-    if (answer->assertion)
-        return answer->assertion;
     Signature signature = signature_parse(arena, check.text);
     size_t aggregates = type_is_aggregate(signature.result);
     for (size_t i = 0; i < signature.parameters.count; i++)
@@ -138,14 +150,17 @@ static const char *name_fault(const Generator *self, Arena *arena, Check check,
     return format(arena, "%s%s", check.kind == RUNTIME_INVOKES ? "invoke " : "", outline);
 }
 
-static Lot make_lot(Arena *arena, const Generator *generator, size_t first, size_t count)
+static Lot make_lot(const Generator *generator, Arena *arena, size_t done, size_t further)
 {
-    const Context *context = generator->context;
-    Strings texts = signatures_generate(arena, context->request.seed, first + count);
+    const AbiRequest *request = &((const Context *)generator->context)->request;
+    size_t first = further ? request->count + done : 0;
+    Strings texts =
+        signatures_generate(arena, request->seed, further ? first + further : request->count);
     Lot lot = {.names.arena = arena};
     for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
-            Check check = {texts.items[i], direction};
+            Check check = {texts.items[i], direction, i * DIRECTION_COUNT + direction,
+                           request->is_for_matrix ? 0 : i / RANDOM_FAMILY};
             if (!can_check(generator, arena, check))
                 continue;
             *APPEND(arena, lot.checks.items, lot.checks.count) = check;
@@ -157,17 +172,20 @@ static Lot make_lot(Arena *arena, const Generator *generator, size_t first, size
     return lot;
 }
 
-Lot abi_checks(Arena *arena, const Generator *generator)
-{
-    const Context *context = generator->context;
-    return make_lot(arena, generator, 0, context->request.count);
-}
-
-static Lot make_more(const Generator *self, Arena *arena, size_t number)
+static bool asks_for(const Generator *self, Arena *arena, const char *name)
 {
     const Context *context = self->context;
-    return make_lot(arena, self, context->request.count + number * FURTHER_SIGNATURES,
-                    FURTHER_SIGNATURES);
+    if (!starts_with(name, "abi-") || !strchr(name, '/'))
+        return false;
+    size_t number = strtoul(strchr(name, '/') + 1, NULL, 10);
+    return number < context->request.count && number < signatures_systematic_count(arena);
+}
+
+static void release(const Generator *self)
+{
+    Context *context = self->context;
+    language_folder_free(&context->language.own);
+    language_folder_free(&context->language.c);
 }
 
 bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator *generator,
@@ -175,41 +193,30 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
 {
     Context *context = arena_alloc(arena, sizeof *context);
     context->request = request;
-    bool good = abi_language_load(arena, lane, &context->language, error);
+    if (request.is_for_matrix)
+        context->request.count = signatures_systematic_count(arena);
     *generator = (Generator){.name = "abi",
                              .noun = "signatures",
-                             .extension = context->language.extension,
+                             .language = &context->language.own,
                              .batch_size = BATCH_SIZE,
+                             .most_crashes = MOST_CRASHES,
                              .context = context,
+                             .release = release,
+                             .make_lot = make_lot,
+                             .asks_for = asks_for,
                              .write_batch = batch,
                              .judge = abi_judge,
+                             .list_symptoms = list_symptoms,
                              .simplify = simplify,
                              .write_reproducer = reproducer,
                              .spell = spell,
                              .describe = describe,
-                             .make_more = make_more,
                              .name_fault = name_fault};
-    return good;
-}
-
-void abi_release(const Generator *generator)
-{
-    Context *context = generator->context;
-    abi_language_free(&context->language);
-}
-
-const AbiLanguage *abi_language(const Generator *generator)
-{
-    const Context *context = generator->context;
-    return &context->language;
-}
-
-const char *abi_limits(Arena *arena, const Lane *lane)
-{
-    if (*lane_get(arena, lane, KEY_SHIM))
-        return NULL;
-    return format(arena,
-                  "%s has no shim, so only values are checked: not callee-saved registers, the "
-                  "stack's alignment or widening",
-                  lane->target->name);
+    if (!*lane_get(arena, lane, KEY_SHIM))
+        generator->limits =
+            format(arena,
+                   "%s has no shim, so only values are checked: not callee-saved registers, the "
+                   "stack's alignment or widening",
+                   lane->target->name);
+    return abi_language_load(arena, lane, &context->language, error);
 }

@@ -2,8 +2,6 @@
 
 #include "abi/speller.h"
 
-enum { MOST_CRASHES = 10000 };
-
 typedef struct {
     const AbiLanguage *language;
     Checks checks;
@@ -13,14 +11,14 @@ typedef struct {
 
 static void add_native_side(Text *whole, const Request *request)
 {
-    const AbiLanguage *language = request->language;
+    const LanguageFolder *language = &request->language->own;
     add_commented(whole, language->comment, "", "\nC's side:");
     add_commented(whole, language->comment, "|",
-                  abi_spell(whole->arena, language, language->c, language->c->frame,
-                            request->checks, request->is_batch));
-    if (language->native_frame)
+                  abi_spell(whole->arena, language, &request->language->c,
+                            request->language->c.frame, request->checks, request->is_batch));
+    if (request->language->native_frame)
         add_commented(whole, language->comment, "|",
-                      abi_spell(whole->arena, language, language, language->native_frame,
+                      abi_spell(whole->arena, language, language, request->language->native_frame,
                                 request->checks, request->is_batch));
 }
 
@@ -29,9 +27,9 @@ static void add_native_side(Text *whole, const Request *request)
 static const char *assemble(Arena *arena, const Request *request, const char *heading,
                             const char *script)
 {
-    const AbiLanguage *language = request->language;
+    const LanguageFolder *language = &request->language->own;
     const char *flags = request->native_flags;
-    bool is_static = abi_flag(language, "links-statically");
+    bool is_static = language_flag(language, "language", "links-statically");
     Text whole = {.arena = arena}, build = {.arena = arena};
     text_format(&build, "RUN: sed -n 's,^%s|,,p' %%s > native.c\n", language->comment);
     text_format(&build, "RUN: %%target_cc %s%s%snative.c %s\n", request->is_batch ? "-g0 -O0 " : "",
@@ -53,24 +51,23 @@ static const char *assemble(Arena *arena, const Request *request, const char *he
 
 static const char *exec_command(Arena *arena, const AbiLanguage *language)
 {
-    const char *flags = abi_setting(language, "exec-flags");
+    const char *flags = language_setting(&language->own, "exec-flags");
     return format(arena, "%%exec%s%s", *flags ? " " : "", flags);
 }
 
-const char *write_batch(Arena *arena, const AbiLanguage *language, Checks checks,
+BatchSource write_batch(Arena *arena, const AbiLanguage *language, Checks checks,
                         const char *native_flags)
 {
-    const char *exec = format(arena, "%s --", exec_command(arena, language));
-    return assemble(arena, &(Request){language, checks, true, native_flags},
-                    "A batch of `bringup abi`.",
-                    batch_script(arena, exec, checks.count, MOST_CRASHES));
+    return (BatchSource){assemble(arena, &(Request){language, checks, true, native_flags},
+                                  "A batch of `bringup abi`.", ""),
+                         exec_command(arena, language)};
 }
 
 const char *write_reproducer(Arena *arena, const AbiLanguage *language, Check check,
                              const char *story, const char *native_flags)
 {
     Signature signature = signature_parse(arena, check.text);
-    Leaves leaves = signature_leaves(arena, &signature, 0);
+    Leaves leaves = signature_leaves(arena, &signature, check.salt);
     Text script = {.arena = arena};
     text_format(&script,
                 "RUN: %s -- 0 | tee seen | FileCheck --match-full-lines %%s \\\n"

@@ -8,9 +8,7 @@
 #include "abi/language.h"
 #include "sweep/generator.h"
 
-// A case that runs many checks, and leaves all that they print in its file `seen`, with a line
-// "status N" wherever a process ended.
-const char *write_batch(Arena *arena, const AbiLanguage *language, Checks checks,
+BatchSource write_batch(Arena *arena, const AbiLanguage *language, Checks checks,
                         const char *native_flags);
 
 // A case that fails if this one check does, and leaves the values in `seen`. `story` is its opening

@@ -97,11 +97,6 @@ Leaves signature_leaves(Arena *arena, const Signature *signature, size_t salt)
     return leaves;
 }
 
-bool leaf_is_result(const Leaf *leaf)
-{
-    return *leaf->path == 'r';
-}
-
 bool leaf_has_value(const Leaf *leaf, const char *printed)
 {
     return equal(leaf->value, printed);

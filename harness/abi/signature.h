@@ -46,7 +46,6 @@ typedef struct {
 // Those of the arguments, then those of the result. No two have the same value, and `salt` keeps
 // a register that an earlier call left behind from looking right.
 Leaves signature_leaves(Arena *arena, const Signature *signature, size_t salt);
-bool leaf_is_result(const Leaf *leaf);
 bool leaf_has_value(const Leaf *leaf, const char *printed);
 
 const char *signature_prototype(Arena *arena, const char *text); // in C

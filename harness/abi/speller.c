@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const AbiLanguage *language, *speaker;
+    const LanguageFolder *language, *speaker;
     Item *items;
     size_t count;
     Strings aggregates; // inner ones first
@@ -89,7 +89,7 @@ static const char *spell_key(const Scope *scope, const char *key)
     for (size_t i = 0; i <= tried.count; i++) {
         const char *whole =
             i < tried.count ? format(program->arena, "%s.%s", key, tried.items[i]) : key;
-        const char *template = abi_template(program->speaker, "spelling", whole);
+        const char *template = language_text(program->speaker, "spelling", whole);
         if (template)
             return fill(scope, template);
     }
@@ -219,7 +219,7 @@ static const char *shape_of(const Program *program, const Item *item)
         return "{";
     text_add(&shape,
              signature->variadic && strchr("fd", *signature->result) ? "." : signature->result);
-    for (const char *at = abi_setting(program->language, "hidden-parameters");
+    for (const char *at = language_setting(program->language, "hidden-parameters");
          item->direction == RUNTIME_CALLS_C && (at = strchr(at, ',')); at++)
         text_add_char(&shape, 'p');
     for (size_t i = 0; i < signature->fixed && strchr("bBhHiIp", *signature->parameters.items[i]);
@@ -248,7 +248,7 @@ static const char *fact_of_type(const Scope *scope, const char *name)
     const Program *program = scope->program;
     if (starts_with(name, "type.")) {
         const char *template =
-            abi_template(program->speaker, abi_type_name(scope->type), name + strlen("type."));
+            language_text(program->speaker, abi_type_name(scope->type), name + strlen("type."));
         return template ? fill(scope, template) : "";
     }
     for (size_t i = 0; equal(name, "aggregate") && i < program->aggregates.count; i++)
@@ -273,14 +273,16 @@ static const char *look_up(const void *context, const char *name)
     if (equal(name, "count"))
         return format(program->arena, "%zu", program->count);
     if (equal(name, "rounds"))
-        return *abi_setting(program->language, name) ? abi_setting(program->language, name) : "1";
+        return *language_setting(program->language, name)
+                   ? language_setting(program->language, name)
+                   : "1";
     if (equal(name, "keeps-handlers"))
-        return abi_flag(program->language, name) ? "1" : "0";
+        return language_flag(program->language, "language", name) ? "1" : "0";
     if (equal(name, "symbol-prefix"))
-        return abi_setting(program->language, name);
+        return language_setting(program->language, name);
     if (equal(name, "hidden-parameters") && scope->item) {
         // Each ends with a comma, which the last parameter must not.
-        const char *hidden = abi_setting(program->language, name);
+        const char *hidden = language_setting(program->language, name);
         bool ends_list = *hidden && !scope->item->signature.parameters.count;
         return copy_bytes(program->arena, hidden, strlen(hidden) - ends_list);
     }
@@ -300,7 +302,7 @@ static void note_aggregates(Program *program, const char *type)
         strings_add_once(&program->aggregates, type);
 }
 
-const char *abi_spell(Arena *arena, const AbiLanguage *language, const AbiLanguage *speaker,
+const char *abi_spell(Arena *arena, const LanguageFolder *language, const LanguageFolder *speaker,
                       const char *frame, Checks checks, bool is_batch)
 {
     Arena scratch = {0};
@@ -312,7 +314,7 @@ const char *abi_spell(Arena *arena, const AbiLanguage *language, const AbiLangua
         Item *item = &program.items[i];
         *item = (Item){i, (Direction)checks.items[i].kind,
                        .signature = signature_parse(&scratch, checks.items[i].text)};
-        item->leaves = signature_leaves(&scratch, &item->signature, i);
+        item->leaves = signature_leaves(&scratch, &item->signature, checks.items[i].salt);
         note_aggregates(&program, item->signature.result);
         for (size_t j = 0; j < item->signature.parameters.count; j++)
             note_aggregates(&program, item->signature.parameters.items[j]);

@@ -5,9 +5,9 @@
 #include "abi/language.h"
 #include "sweep/generator.h"
 
-// `frame` is spelt with the templates of `speaker`, which is `language` or that language's `c`. A
+// `frame` is spelt with the templates of `speaker`, which is `language` or that of C's side. A
 // check has a signature for its text, and a Direction for its kind.
-const char *abi_spell(Arena *arena, const AbiLanguage *language, const AbiLanguage *speaker,
+const char *abi_spell(Arena *arena, const LanguageFolder *language, const LanguageFolder *speaker,
                       const char *frame, Checks checks, bool is_batch);
 
 #endif

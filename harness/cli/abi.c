@@ -1,35 +1,18 @@
 #include "abi/abi.h"
 #include "cli/sweeps.h"
 
-static bool make_generator(const SweepCommand *command, const Lane *lane, Sweep *sweep,
+static bool make_generator(const SweepCommand *command, const Lane *lane, Generator *generator,
                            Error *error)
 {
-    Arena *arena = command->invocation->arena;
     const char **native_flags = command->own;
-    sweep->scope =
-        format(arena, "%zu signatures%s", command->count, command->minutes ? " and more" : "");
-    sweep->limits = abi_limits(arena, lane);
-    return abi_generator(arena, lane, (AbiRequest){command->seed, command->count, *native_flags},
-                         &sweep->generator, error);
-}
-
-static Lot make_lot(const SweepCommand *command, const Generator *generator)
-{
-    return abi_checks(command->invocation->arena, generator);
-}
-
-static bool review_lane(const SweepCommand *command, const Lane *lane, const char *folder,
-                        Review *review, Error *error)
-{
-    return abi_review(command->invocation->arena, lane, folder, review, error);
+    AbiRequest request = {command->seed, command->count, *native_flags, command->is_for_matrix};
+    return abi_generator(command->invocation->arena, lane, request, generator, error);
 }
 
 int command_abi(Invocation *invocation)
 {
     const char *native_flags = "";
-    SweepCommand command = {
-        invocation,           .own = &native_flags,  .make_generator = make_generator,
-        .make_lot = make_lot, .review = review_lane, .release = abi_release};
+    SweepCommand command = {invocation, .own = &native_flags, .make_generator = make_generator};
     const Option table[] = {
         {"--native-cflags", 0, "FLAGS", "add flags to the compiler for C's side alone",
          .text = &native_flags},

@@ -10,9 +10,11 @@
 #include "route/local.h"
 #include "route/notes.h"
 #include "run/runtime.h"
+#include "sweep/transcript.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,6 +87,15 @@ static int help_cc(Arena *arena, const Workspace *workspace, const Strings *argu
     return end_build(workspace, &outcome, error);
 }
 
+// batch COUNT MOST-CRASHES PATIENCE COMMAND...
+static int help_batch(Arena *arena, const Workspace *workspace, const char **words, Error *error)
+{
+    BatchOrder order = {strtoul(words[0], NULL, 10), strtoul(words[1], NULL, 10),
+                        strtod(words[2], NULL), .command.arena = arena};
+    strings_add_all(&order.command, words + 3);
+    return transcript_record(arena, workspace, &order, error) ? 0 : trouble(workspace, error);
+}
+
 static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
                 Error *error);
 
@@ -148,6 +159,8 @@ static int help(Arena *arena, Workspace *workspace, const char *verb, Strings ar
     if (equal(verb, "exec"))
         return become(arena, workspace, runtime_exec_command(arena, workspace, arguments, error),
                       error);
+    if (equal(verb, "batch") && arguments.count > 3)
+        return help_batch(arena, workspace, arguments.items, error);
     if (!equal(verb, "symbols") || arguments.count != 1)
         error_set(error, "there is no helper '%s'", verb);
     else if (stand_in_describe_module(arena, workspace, arguments.items[0], error))

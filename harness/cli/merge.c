@@ -37,7 +37,7 @@ static int write_merged(Invocation *invocation, const Results *runs, const Basel
     if (baseline)
         carried_take(&merged, baseline->results);
     if (baseline && stays_red)
-        diff_note_unmended(&merged, baseline->results);
+        diff_note_unmended(&merged, baseline->results, (DiffScope){0});
     bool good = journal_begin(journal, merged.about, &merged, error);
     if (good)
         good = results_write(&merged, journal->folder, error);

@@ -2,33 +2,40 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/shell.h"
 #include "base/signals.h"
 #include "base/system.h"
 #include "cache/cache.h"
 #include "cli/outputs.h"
+#include "results/carried.h"
 #include "results/read.h"
 #include "route/notes.h"
 #include "run/about.h"
+#include "run/parts_file.h"
 #include "setup/ready.h"
-#include "sweep/baseline.h"
+#include "sweep/findings.h"
+#include "sweep/sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { COUNT_LIMIT = 1000000, DEFAULT_COUNT = 200, CACHE_MEGABYTES = 1024 };
+enum { COUNT_LIMIT = 1000000, DEFAULT_COUNT = 200, CACHE_MEGABYTES = 1024, MOST_LINES = 12 };
+
+#define DEFAULT_SEED "1"
 
 void sweeps_start(SweepCommand *command, const Option *table)
 {
     Invocation *invocation = command->invocation;
-    const char *seed = "1", *count = NULL;
+    const char *seed = DEFAULT_SEED, *count = NULL;
     double jobs = system_processors(), number = DEFAULT_COUNT;
     const Option shared[] = {
         {"--seed", 0, "N", "which random ones (default: 1)", .text = &seed},
         {"--count", 0, "N", "how many to draw (default: 200)", .text = &count},
         {"--minutes", 0, "M", "go on with random ones until this long has passed",
          .number = &command->minutes},
-        {"--baseline", 0, "DIR", "fail only on findings that that sweep did not have",
+        {"--baseline", 0, "DIR", "fail only on what has got worse since that sweep",
          .text = &command->baseline},
+        {"--stay-red", 0, NULL, STAY_RED_HELP, .flag = &command->stays_red},
         {"--output", 'o', "DIR", "the run's folder (default: a dated one in reports/)",
          .text = &command->output},
         {"--jobs", 'j', "N", "processes at a time (default: the number of CPUs)", .number = &jobs,
@@ -54,11 +61,12 @@ void sweeps_start(SweepCommand *command, const Option *table)
     command->jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT;
 }
 
-static void release(const SweepCommand *command, const Sweep *sweep)
-{
-    if (command->release && sweep->generator.context)
-        command->release(&sweep->generator);
-}
+// What the command line asked for, against which a baseline is held.
+typedef struct {
+    const SweepCommand *command;
+    Generator generator; // any lane's; it has been released
+    Strings extra;       // the failed parts that were tried only because there was time left
+} Asked;
 
 static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
 {
@@ -80,49 +88,72 @@ static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
                         lane->target->name, lane->target->name);
         if (!lane->route->runs_programs)
             plan->lanes[i]->unavailable = lane->route->meaning;
-        Sweep trial = {0};
+        Generator trial;
         bool good = command->make_generator(command, lane, &trial, error);
-        release(command, &trial);
+        trial.release(&trial);
         if (!good)
             return false;
     }
     return true;
 }
 
-static bool sweep_lane(const SweepCommand *command, Lane *lane, Journal *journal, Results *results)
+static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *results)
 {
+    const SweepCommand *command = asked->command;
     Invocation *invocation = command->invocation;
-    Sweep sweep = {.suite = &invocation->suite,
-                   .lane_options = &invocation->selection.lane,
-                   .lane = lane,
-                   .seconds = command->minutes * 60,
-                   .jobs = command->jobs,
-                   .shrink = !command->no_shrink,
-                   .cell = cli_cell_options(invocation, journal->folder, 0),
-                   .announce = cli_announce};
+    Hunt hunt = {.suite = &invocation->suite,
+                 .lane_options = &invocation->selection.lane,
+                 .lane = lane,
+                 .generator = &asked->generator,
+                 .seconds = command->minutes * 60,
+                 .jobs = command->jobs,
+                 .shrink = !command->no_shrink,
+                 .cell = cli_cell_options(invocation, journal->folder, 0),
+                 .announce = cli_announce};
     if (!command->no_cache)
         cache_enable(invocation->arena, lane, journal->folder);
-    bool good = command->make_generator(command, lane, &sweep, &invocation->error);
-    if (good && !lane->unavailable && !lane->trouble)
-        sweep.lot = command->make_lot(command, &sweep.generator);
+    bool good = command->make_generator(command, lane, &asked->generator, &invocation->error);
     if (good)
-        good = sweep_run(&sweep, journal, results, &invocation->error);
-    release(command, &sweep);
+        good = findings_hunt(&hunt, journal, results, &asked->extra, &invocation->error);
+    asked->generator.release(&asked->generator);
     return good;
 }
 
-// A sweep that could not be run has shown nothing, whatever the baseline had.
-static int judge_by_baseline(const Results *baseline, const Results *results)
+static bool leaves_out(const void *context, const Results *before, const Results *after,
+                       const ResultEntry *old)
 {
-    Strings lines = findings_new(results->arena, baseline, results);
-    printf("Since %s: %zu new finding%s\n", baseline->folder, lines.count,
-           lines.count == 1 ? "" : "s");
-    for (size_t i = 0; i < lines.count; i++)
-        printf("  %s\n", lines.items[i]);
-    for (EACH(const ResultEntry, entry, results->cells, results->count))
-        if (!lines.count && entry->status == STATUS_UNRESOLVED && ends_with(entry->name, "/sweep"))
-            return EXIT_TROUBLE;
-    return lines.count ? EXIT_UNEXPECTED : 0;
+    const Generator *generator = &((const Asked *)context)->generator;
+    (void)before;
+    return !results_lane(after, old->target, old->runtime) || !generator->asks_for ||
+           !generator->asks_for(generator, after->arena, old->name);
+}
+
+// Two sweeps with one seed and --minutes differ only in how far the clock let them get.
+static bool came_by_chance(const void *context, const Results *before, const ResultEntry *new)
+{
+    const Asked *asked = context;
+    const char *seed = results_flag(before->arena, before, "--seed");
+    return strings_have(&asked->extra, new->name) &&
+           *results_flag(before->arena, before, "--minutes") &&
+           results_lane(before, new->target, new->runtime) &&
+           strtoull(*seed ? seed : DEFAULT_SEED, NULL, 0) == asked->command->seed;
+}
+
+// A sweep that could not tell has shown nothing, even where its baseline could not either.
+static void note_gaps(Results *results)
+{
+    Arena *arena = results->arena;
+    Strings gaps = {.arena = arena};
+    for (EACH(const ResultEntry, cell, results->cells, results->count))
+        if (!cell->is_part && cell->status == STATUS_UNRESOLVED)
+            strings_add(&gaps,
+                        format(arena, "the sweep of %s on %s is not whole: %s", cell->runtime,
+                               cell->target, first_line(arena, cell->reason)));
+    json_t *all = json_texts(&gaps);
+    json_array_extend(all, json_object_get(results->about, "unmet"));
+    if (gaps.count)
+        json_object_set(results->about, "unmet", all);
+    json_decref(all);
 }
 
 static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Results *baseline,
@@ -138,19 +169,24 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     Results results = {arena, .folder = journal->folder,
                        .about = about_run(plan, &command_line,
                                           path_join(arena, journal->folder, "cells/.versions"))};
+    Asked asked = {command, .extra.arena = arena};
+    Baseline since = {
+        baseline, {.leaves_out = leaves_out, .came_by_chance = came_by_chance, .context = &asked}};
+    json_object_set_new(results.about, "planned", json_integer((json_int_t)plan->lane_count));
     bool good = journal_begin(journal, results.about, NULL, error);
     for (size_t i = 0; i < plan->lane_count && good && !signals_interrupted(); i++)
-        good = sweep_lane(command, plan->lanes[i], journal, &results);
+        good = sweep_lane(&asked, plan->lanes[i], journal, &results);
     lanes_release(&readiness);
     system_kill_children();
     cache_finish(arena, invocation->suite.cache, journal->folder, CACHE_MEGABYTES);
-    json_object_set_new(results.about, "planned", json_integer((json_int_t)results.count));
     results_sort(&results);
+    note_gaps(&results);
+    carried_take(&results, baseline);
+    if (command->baseline && command->stays_red)
+        diff_note_unmended(&results, baseline, since.scope);
     if (good)
         good = results_write(&results, journal->folder, error);
-    int status = outputs_finish(&results, NULL, started, good, error);
-    if (good && command->baseline)
-        status = judge_by_baseline(baseline, &results);
+    int status = outputs_finish(&results, command->baseline ? &since : NULL, started, good, error);
     results_free(&results);
     return status;
 }
@@ -166,20 +202,25 @@ static bool prepare(const SweepCommand *command, Plan *plan, Results *baseline, 
     return outputs_open(invocation, command->output, journal);
 }
 
-static int finish_cell(const Workspace *workspace, const Review *review)
+static void print_parts(const SweepCommand *command, const Sweep *sweep)
 {
-    fputs(review->report, stdout);
-    if (review->wrong)
-        notes_add(workspace->notes, "wrong", review->wrong);
-    else if (review->known)
-        notes_add(workspace->notes, "expected", review->known);
-    else if (review->unsupported)
-        notes_add(workspace->notes, "unsupported", review->unsupported);
-    return review->wrong || review->known ? EXIT_UNEXPECTED : 0;
+    const BatchSetting *setting = &sweep->batches.setting;
+    size_t shown = 0;
+    puts(sweep_totals(sweep));
+    if (setting->generator->limits)
+        puts(setting->generator->limits);
+    for (EACH(const Part, part, sweep->parts, sweep->part_count))
+        if (part->fate == FATE_FAILED && !part->expected && shown++ < MOST_LINES)
+            printf("%s: %s\n", part->name, part->reason);
+    if (!sweep->failed)
+        return;
+    printf("For reproducers, give this run's flags to: bringup %s -t %s -r %s\n",
+           shell_join(sweep->batches.arena, (const char *const *)command->invocation->argv + 1),
+           setting->lane->target->name, setting->lane->label);
 }
 
-// As a step of a case, it judges the cell's own lane, and shrinks nothing.
-static int run_in_cell(const SweepCommand *command, const char *folder)
+// As a step of a case, it sweeps the cell's own lane, and shrinks nothing.
+static int run_in_cell(SweepCommand *command, const char *folder)
 {
     Arena *arena = command->invocation->arena;
     Error *error = &command->invocation->error;
@@ -187,11 +228,26 @@ static int run_in_cell(const SweepCommand *command, const char *folder)
     if (!workspace_load(arena, folder, &workspace, error))
         return cli_fail(error, EXIT_TROUBLE);
     Lane lane = workspace_lane(arena, &workspace);
-    Review review;
+    Generator generator;
+    Sweep sweep = {{arena,
+                    {&lane, &generator, .folder = path_join(arena, workspace.folder, "batches")},
+                    .jobs = 1},
+                   .is_for_matrix = true};
     signals_catch_interrupts();
-    if (command->review(command, &lane, path_join(arena, workspace.folder, "batches"), &review,
-                        error))
-        return finish_cell(&workspace, &review);
+    command->is_for_matrix = true;
+    bool good = command->make_generator(command, &lane, &generator, error);
+    if (good) {
+        Observation seen = sweep_run(&sweep);
+        seen.watches[WATCHER_AUDIT] = sweep_audit(&sweep);
+        print_parts(command, &sweep);
+        if (seen.fate == FATE_SKIPPED)
+            notes_add(workspace.notes, "unsupported", seen.reason);
+        good = parts_file_write(&workspace, &seen, error);
+    }
+    batches_end(&sweep.batches);
+    generator.release(&generator);
+    if (good)
+        return sweep.failed ? EXIT_UNEXPECTED : 0;
     notes_add(workspace.notes, "trouble", error->text);
     return cli_fail(error, EXIT_TROUBLE);
 }

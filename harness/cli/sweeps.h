@@ -3,8 +3,7 @@
 #define CLI_SWEEPS_H
 
 #include "cli/cli.h"
-#include "sweep/review.h"
-#include "sweep/sweep.h"
+#include "sweep/generator.h"
 
 #include <stdint.h>
 
@@ -15,26 +14,23 @@ struct SweepCommand {
     uint64_t seed;
     size_t count;
     size_t jobs;
-    bool no_shrink, no_cache;
+    bool no_shrink, no_cache, stays_red;
     double minutes;
     const char *output, *baseline;
 
-    void *own; // the subcommand's other flags
-    // Sets the sweep's generator and its scope for the lane. False for bad configuration.
-    bool (*make_generator)(const SweepCommand *command, const Lane *lane, Sweep *sweep,
+    void *own;          // the subcommand's other flags
+    bool is_for_matrix; // it is a step of a case
+    // False for bad configuration. The generator is to be released either way.
+    bool (*make_generator)(const SweepCommand *command, const Lane *lane, Generator *generator,
                            Error *error);
-    Lot (*make_lot)(const SweepCommand *command, const Generator *generator);
-    bool (*review)(const SweepCommand *command, const Lane *lane, const char *folder,
-                   Review *review, Error *error);
-    void (*release)(const Generator *generator); // may be NULL
 };
 
 // Parses the command line, with the flags in `table` besides those that all sweeps have. Exits
 // after --help, and on an error.
 void sweeps_start(SweepCommand *command, const Option *table);
 
-// Sweeps each lane and prints the report. As a step of a case, and without -t, it reviews that
-// cell's lane instead. Returns the exit status.
+// Sweeps each lane and prints the report. As a step of a case, and without -t, it sweeps that
+// cell's lane, and hands the parts to the cell. Returns the exit status.
 int sweeps_run(SweepCommand *command);
 
 #endif

@@ -168,8 +168,8 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
     json_object_set_new(builder->taken, name, json_true());
     builder->names.arena = builder->arena;
     strings_add(&builder->names, copy(builder->arena, name));
-    *APPEND(builder->arena, builder->checks.items, builder->checks.count) =
-        (Check){.text = copy(builder->arena, program_text(arena, &program))};
+    *APPEND(builder->arena, builder->checks.items, builder->checks.count) = (Check){
+        .text = copy(builder->arena, program_text(arena, &program)), .family = builder->family};
     return true;
 }
 

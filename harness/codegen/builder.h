@@ -12,6 +12,7 @@ typedef struct {
     Arena scratch;
     const Language *language;
     const char *kind;
+    size_t family;        // as in Check
     size_t constant_step; // of programs that differ only in their constants, one in so many is kept
     size_t shape_step;    // of the shapes, one in so many is kept; 0 keeps all
     Checks checks;

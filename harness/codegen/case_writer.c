@@ -8,18 +8,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_CRASHES = 30, LINE_LIMIT = 40, NAME_LIMIT = 30, ROWS_TOLD = 3 };
+enum { LINE_LIMIT = 40, NAME_LIMIT = 30, ROWS_TOLD = 3 };
 
-static const char *with_space(Arena *arena, const char *words)
+// With a space before them, if there are any.
+static const char *flags_of(Arena *arena, const Language *language, const char *key)
 {
+    const char *words = language_setting(&language->files, key);
     return *words ? format(arena, " %s", words) : "";
 }
 
 static const char *exec_command(Arena *arena, const Language *language, const Source *source)
 {
     return format(arena, "%%exec%s%s",
-                  with_space(arena, source->native ? language->exec_flags : ""),
-                  with_space(arena, language->run_flags));
+                  source->native ? flags_of(arena, language, "exec-flags") : "",
+                  flags_of(arena, language, "run-flags"));
 }
 
 // C's side goes in comments, so that the case is one file.
@@ -27,13 +29,13 @@ static const char *assemble(Arena *arena, const Language *language, const Source
                             const char *heading, const char *script)
 {
     Text text = {.arena = arena};
-    const char *comment = language->comment;
+    const char *comment = language->files.comment;
     add_commented(&text, comment, "", heading);
     if (source->native)
         text_format(&text,
                     "%s RUN: sed -n 's,^%s|,,p' %%s > native.c && %%target_cc%s native.c %%shared "
                     "-o libnative%%so\n",
-                    comment, comment, with_space(arena, language->native->compile_flags));
+                    comment, comment, flags_of(arena, language->native, "compile-flags"));
     add_commented(&text, comment, "", script);
     if (source->native)
         add_commented(&text, comment, "|", source->native);
@@ -42,16 +44,16 @@ static const char *assemble(Arena *arena, const Language *language, const Source
 }
 
 // The copy's name is the same on every target, so a portable build is made once for them all.
-const char *write_batch_case(Arena *arena, const Language *language, const Program *programs,
+BatchSource write_batch_case(Arena *arena, const Language *language, const Program *programs,
                              size_t count)
 {
     Source source = spell_programs(arena, language, programs, count, false);
-    const char *exec = format(arena, "%s --", exec_command(arena, language, &source));
-    const char *script =
-        format(arena, "RUN: cp %%s batch%s && %%compile batch%s%s\n%s", language->extension,
-               language->extension, with_space(arena, language->compile_flags),
-               batch_script(arena, exec, count, MOST_CRASHES));
-    return assemble(arena, language, &source, "A batch of `bringup codegen`.", script);
+    const char *extension = language->files.extension;
+    const char *script = format(arena, "RUN: cp %%s batch%s && %%compile batch%s%s", extension,
+                                extension, flags_of(arena, language, "compile-flags"));
+    return (BatchSource){
+        assemble(arena, language, &source, "A batch of `bringup codegen`.", script),
+        exec_command(arena, language, &source)};
 }
 
 static const char *tell_rows(Arena *arena, const Language *language, const Program *program)
@@ -75,7 +77,7 @@ static const char *reproducer_text(Arena *arena, const Language *language, const
         format(arena,
                "RUN: %%compile%s && %s > seen\nRUN: grep -q '^r ' seen && not grep -vxE 'begin "
                "0|interpreted|%s' seen",
-               with_space(arena, language->compile_flags), exec_command(arena, language, &source),
+               flags_of(arena, language, "compile-flags"), exec_command(arena, language, &source),
                right_line_pattern(arena, language, program));
     return assemble(arena, language, &source, tell_rows(arena, language, program), script);
 }
@@ -96,6 +98,6 @@ Reproducer write_reproducer_case(Arena *arena, const Language *language, const P
     Strings words = split(arena, fault_key(arena, program->root, NULL), ". ");
     uint32_t hash = (uint32_t)hash_text(0, program_text(arena, program));
     return (Reproducer){format(arena, "%.*s-%08" PRIx32 "%s", NAME_LIMIT,
-                               strings_join(arena, &words, "-"), hash, language->extension),
+                               strings_join(arena, &words, "-"), hash, language->files.extension),
                         text};
 }

@@ -5,7 +5,7 @@
 #include "codegen/language.h"
 #include "sweep/generator.h"
 
-const char *write_batch_case(Arena *arena, const Language *language, const Program *programs,
+BatchSource write_batch_case(Arena *arena, const Language *language, const Program *programs,
                              size_t count);
 
 // It is squeezed onto long lines if it would otherwise have 40.

@@ -9,14 +9,7 @@
 
 #include <string.h>
 
-enum {
-    BATCH_SIZE = 500,
-    MATRIX_BATCH_SIZE = 10000,
-    FURTHER_PROGRAMS = 200,
-    MOST_SUSPECT_WORDS = 3
-};
-
-static const char random_kind[] = "random";
+enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
 
 typedef struct {
     Language language;
@@ -24,7 +17,7 @@ typedef struct {
     json_t *suspects; // the fault_key()s of small programs that have failed
 } Context;
 
-const Language *codegen_language(const Generator *generator)
+static const Language *codegen_language(const Generator *generator)
 {
     const Context *context = generator->context;
     return &context->language;
@@ -35,7 +28,7 @@ bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error)
     Strings names = {.arena = arena};
     for (const Kind *kind = codegen_kinds; kind->name; kind++)
         strings_add(&names, kind->name);
-    strings_add(&names, random_kind);
+    strings_add(&names, RANDOM_KIND);
     for (size_t i = 0; i < kinds->count; i++)
         if (!strings_have(&names, kinds->items[i]))
             return fail(error, "unknown kind '%s'; %s", kinds->items[i],
@@ -48,56 +41,77 @@ static bool is_wanted(const CodegenRequest *request, const char *kind)
     return !request->kinds.count || strings_have(&request->kinds, kind);
 }
 
-static Lot finish_lot(Builder *builder)
-{
-    builder_end(builder);
-    return (Lot){builder->checks, builder->names};
-}
-
-Lot codegen_checks(Arena *arena, const Generator *generator)
-{
-    const Context *context = generator->context;
-    const CodegenRequest *request = &context->request;
-    Builder builder = {arena, .language = &context->language};
-    builder.constant_step = request->is_for_matrix ? context->language.matrix_step : 1;
-    builder.shape_step = request->is_for_matrix ? context->language.matrix_share : 0;
-    for (const Kind *kind = codegen_kinds; kind->name; kind++) {
-        builder.kind = kind->name;
-        if (is_wanted(request, kind->name))
-            kind->generate(&builder);
-        arena_free(&builder.scratch);
-    }
-    builder.kind = random_kind;
-    builder.constant_step = builder.shape_step = 1;
-    if (is_wanted(request, random_kind))
-        generate_random(&builder, request->seed, 0, request->count);
-    return finish_lot(&builder);
-}
-
-static Lot make_more(const Generator *self, Arena *arena, size_t number)
+static Lot make_lot(const Generator *self, Arena *arena, size_t done, size_t further)
 {
     const Context *context = self->context;
-    Builder builder = {arena, .language = &context->language, .kind = random_kind,
-                       .constant_step = 1};
-    generate_random(&builder, context->request.seed,
-                    context->request.count + number * FURTHER_PROGRAMS, FURTHER_PROGRAMS);
-    return finish_lot(&builder);
+    const CodegenRequest *request = &context->request;
+    Builder builder = {arena, .language = &context->language};
+    Strings empty = {.arena = arena};
+    builder.constant_step = request->is_for_matrix ? context->language.matrix_step : 1;
+    builder.shape_step = request->is_for_matrix ? context->language.matrix_share : 0;
+    for (const Kind *kind = codegen_kinds; kind->name && !further; kind++) {
+        size_t before = builder.checks.count;
+        builder.kind = kind->name;
+        // A tiered runtime may compile a program otherwise in other company, which --kind must not change.
+        if (context->language.is_tiered)
+            builder.family++;
+        if (is_wanted(request, kind->name))
+            kind->generate(&builder);
+        if (builder.checks.count == before && strings_have(&request->kinds, kind->name))
+            strings_add(&empty, kind->name);
+        arena_free(&builder.scratch);
+    }
+    size_t before = builder.checks.count;
+    builder.kind = RANDOM_KIND;
+    builder.constant_step = builder.shape_step = 1;
+    if (further)
+        generate_random(&builder, request->seed, request->count + done, further);
+    else if (is_wanted(request, RANDOM_KIND))
+        generate_random(&builder, request->seed, 0, request->count);
+    if (builder.checks.count == before && strings_have(&request->kinds, RANDOM_KIND))
+        strings_add(&empty, RANDOM_KIND);
+    builder_end(&builder);
+    return (Lot){builder.checks, builder.names, empty};
 }
 
-static const char *batch(const Generator *self, Arena *arena, const Check *checks, size_t count)
+static bool asks_for(const Generator *self, Arena *arena, const char *name)
 {
-    Program *programs = arena_alloc(arena, count * sizeof *programs);
-    for (size_t i = 0; i < count; i++)
-        programs[i] = program_parse(arena, checks[i].text);
-    return write_batch_case(arena, codegen_language(self), programs, count);
+    const Context *context = self->context;
+    for (const Kind *kind = codegen_kinds; kind->name; kind++)
+        if (starts_with(name, format(arena, "codegen-%s/", kind->name)))
+            return is_wanted(&context->request, kind->name);
+    return false;
 }
 
-static Answer judge(const Generator *self, Arena *arena, Check check, size_t number,
-                    const Strings *lines, int status)
+static BatchSource batch(const Generator *self, Arena *arena, Checks checks)
 {
-    (void)number;
+    Program *programs = arena_alloc(arena, checks.count * sizeof *programs);
+    for (size_t i = 0; i < checks.count; i++)
+        programs[i] = program_parse(arena, checks.items[i].text);
+    return write_batch_case(arena, codegen_language(self), programs, checks.count);
+}
+
+static Answer judge(const Generator *self, Arena *arena, Check check, const Strings *lines,
+                    int status)
+{
     Program program = program_parse(arena, check.text);
     return judge_program(arena, codegen_language(self), &program, lines, status);
+}
+
+// A line for each wrong value, or else one for how it ended.
+static Strings list_symptoms(const Generator *self, Arena *arena, Check check, const Answer *answer)
+{
+    const Language *language = codegen_language(self);
+    Program program = program_parse(arena, check.text);
+    const char *expression = describe_program(arena, language, &program);
+    WrongValues wrong = wrong_values(arena, answer);
+    Strings lines = {.arena = arena};
+    for (EACH(const WrongValue, value, wrong.items, wrong.count))
+        strings_add(&lines, format(arena, "%s %s", expression,
+                                   describe_wrong_value(arena, language, &program, *value)));
+    if (!wrong.count)
+        strings_add(&lines, format(arena, "%s: %s", expression, answer->detail));
+    return lines;
 }
 
 // Each candidate of a hang would cost the whole wait, and each that does not build a search.
@@ -141,12 +155,9 @@ static void note_failure(const Generator *self, Check check)
     arena_free(&scratch);
 }
 
-static const char *name_fault(const Generator *self, Arena *arena, Check check,
-                              const Answer *answer)
+static const char *name_fault(const Generator *self, Arena *arena, Check check)
 {
     const Context *context = self->context;
-    if (answer->assertion)
-        return answer->assertion;
     return fault_key(arena, program_parse(arena, check.text).root, context->suspects);
 }
 
@@ -160,6 +171,13 @@ static void itemise(const Generator *self, Arena *arena, Check check, const Answ
         itemise_wrong_value(arena, codegen_language(self), &program, wrong.items[0], finding);
     else if (program.rows.count == 1)
         finding->operands = describe_operands(arena, codegen_language(self), &program, 0);
+}
+
+static void release(const Generator *self)
+{
+    Context *context = self->context;
+    language_free(&context->language);
+    json_decref(context->suspects);
 }
 
 bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *request,
@@ -178,27 +196,24 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .write_reproducer = reproducer,
                              .spell = spell,
                              .describe = describe,
-                             .make_more = make_more,
+                             .language = &context->language.files,
+                             .most_crashes = MOST_CRASHES,
+                             .release = release,
+                             .make_lot = make_lot,
+                             .asks_for = asks_for,
+                             .list_symptoms = list_symptoms,
                              .note_failure = note_failure,
                              .name_fault = name_fault,
                              .itemise = itemise};
     const Language *language = &context->language;
     if (!language_load(arena, lane, &context->language, error))
         return false;
-    generator->extension = language->extension;
     // A cell of the matrix has one CPU, so more batches would only start the runtime more often.
     if (request->is_for_matrix)
         generator->batch_size = MATRIX_BATCH_SIZE;
-    if (language->batch_size && language->batch_size < generator->batch_size)
+    if (language->batch_size < generator->batch_size)
         generator->batch_size = language->batch_size;
-    if (*language->breakpoint && !language->is_interpreted)
-        generator->breakpoint = language->breakpoint;
+    if (!language->is_interpreted)
+        generator->breakpoint = language_template(language, "language", "breakpoint");
     return true;
-}
-
-void codegen_release(const Generator *generator)
-{
-    Context *context = generator->context;
-    language_free(&context->language);
-    json_decref(context->suspects);
 }

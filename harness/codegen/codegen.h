@@ -14,14 +14,8 @@ typedef struct {
 
 bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error);
 
-// False if the lane's runtime has no language, or a malformed one. Release it either way, if its
-// context has been set.
+// False if the lane's runtime has no language, or a malformed one. Release it either way.
 bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *request,
                        Generator *generator, Error *error);
-void codegen_release(const Generator *generator);
-
-Lot codegen_checks(Arena *arena, const Generator *generator);
-
-const Language *codegen_language(const Generator *generator);
 
 #endif

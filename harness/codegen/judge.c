@@ -49,18 +49,20 @@ static Answer answer_of_wrong(Arena *arena, const Language *language, const Prog
                               const Yield *wrong)
 {
     Answer answer = {CHECK_HOLDS, .values = program->rows.count};
-    Text record = {.arena = arena};
+    Text places = {.arena = arena}, received = places;
     for (size_t row = 0; row < program->rows.count; row++) {
         if (wrong[row].gives == GIVES_NOTHING)
             continue;
         if (!answer.wrong++)
             answer.detail =
                 describe_wrong_value(arena, language, program, (WrongValue){row, wrong[row]});
-        text_format(&record, wrong[row].gives == GIVES_VALUE ? "%zu %" PRIx64 " " : "%zu x ", row,
+        text_format(&places, "%zu\n", row);
+        text_format(&received, wrong[row].gives == GIVES_VALUE ? "%" PRIx64 "\n" : "x\n",
                     wrong[row].bits);
         answer.kind = CHECK_WRONG;
     }
-    answer.record = record.bytes;
+    answer.places = places.bytes;
+    answer.received = received.bytes;
     return answer;
 }
 
@@ -69,8 +71,7 @@ static const char *last_words(const Strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
-        if (!starts_with_any(line, WORDS("begin ", "r ", "qemu: ", "bash: ")) &&
-            strpbrk(line, "aeiou"))
+        if (!starts_with_any(line, WORDS("r ", "qemu: ")) && strpbrk(line, "aeiou"))
             return skip_space(line);
     }
     return NULL;
@@ -107,7 +108,10 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
     }
     Answer ending =
         answer_from_ending(arena, lines, status, whole && !torn ? "" : " before its results");
-    if (ending.kind != CHECK_HOLDS) {
+    Answer answer = answer_of_wrong(arena, language, program, wrong);
+    if (ending.kind == CHECK_REFUSED && answer.kind == CHECK_HOLDS)
+        return ending;
+    if (answer_is_failure(ending)) {
         const char *words = last_words(lines);
         if (ending.kind == CHECK_CRASHED && words)
             ending.detail = format(arena, "%s (%.240s)", ending.detail, words);
@@ -115,9 +119,8 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
             ending.assertion = without_figures(arena, words);
         return ending;
     }
-    Answer answer = answer_of_wrong(arena, language, program, wrong);
-    if (answer.kind == CHECK_HOLDS && !language->is_interpreted &&
-        strings_have(lines, "interpreted")) {
+    answer.is_interpreted = ending.is_interpreted;
+    if (answer.kind == CHECK_HOLDS && answer.is_interpreted && !language->is_interpreted) {
         answer.kind = CHECK_NOT_COMPILED;
         answer.detail = "its results are right, but it stayed in the interpreter";
     }
@@ -127,11 +130,13 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
 WrongValues wrong_values(Arena *arena, const Answer *answer)
 {
     WrongValues values = {0};
-    for (const char *at = answer->record; at && *skip_space(at);) {
+    const char *place = answer->places, *at = answer->received;
+    while (place && *skip_space(place)) {
         char *end;
         WrongValue *value = APPEND(arena, values.items, values.count);
-        value->row = strtoul(at, &end, 10);
-        at = take_result(end, &value->received);
+        value->row = strtoul(place, &end, 10);
+        place = end;
+        at = take_result(at, &value->received);
     }
     return values;
 }

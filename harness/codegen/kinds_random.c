@@ -304,6 +304,7 @@ void generate_random(Builder *builder, uint64_t seed, size_t first, size_t count
 {
     uint64_t base = random_next(&seed);
     for (size_t number = first; number < first + count; number++) {
+        builder->family = SIZE_MAX - number / RANDOM_FAMILY;
         uint64_t state = base ^ number * UINT64_C(0xd1342543de82ef95);
         for (int i = 0; i < TRIES; i++)
             if (add_random_program(builder, random_next(&state),

@@ -3,9 +3,8 @@
 #ifndef CODEGEN_LANGUAGE_H
 #define CODEGEN_LANGUAGE_H
 
-#include "base/json.h"
 #include "codegen/program.h"
-#include "suite/lane.h"
+#include "sweep/language_folder.h"
 
 // Somewhere that the language keeps values, such as an array's elements or an object's field.
 typedef struct {
@@ -17,26 +16,14 @@ typedef struct {
     bool is_collected;  // each put makes a new object
 } Place;
 
-// A definition that goes into a program only if that uses its name.
+// A [part]: a definition that goes into a program only if that uses its name.
 typedef struct {
     const char *name, *text;
-} Fragment;
-
-// A fault that a release of the runtime is known to have on this lane.
-typedef struct {
-    const char *matches; // the line that describes a failed check
-    const char *reason;
-} KnownFault;
+} Snippet;
 
 typedef struct Language {
-    const char *path; // of language.ini
-    const char *extension, *comment;
-    const char *frame;         // the template of a whole program
-    const char *compile_flags; // for %compile
-    const char *exec_flags;    // for %exec, where there is C to call
-    const char *run_flags;     // for %exec, whether or not the program calls C
-    size_t batch_size;         // the most programs that one source file may have; 0 for any number
-    const char *breakpoint;    // what `debug --break` calls a reproducer's function; or ""
+    LanguageFolder files;
+    size_t batch_size; // the most programs that one source file may have
     size_t most_variables;
     size_t matrix_step;  // as Builder.constant_step, for `bringup run`
     size_t matrix_share; // as Builder.shape_step, for the same
@@ -44,13 +31,10 @@ typedef struct Language {
     bool is_tiered;      // what is compiled depends on the rows that came first
     bool is_interpreted; // nothing is meant to be compiled on this lane
 
-    json_t *templates; // by "SECTION KEY"
     Place *places;
     size_t place_count;
-    Fragment *parts;
-    size_t part_count;
-    KnownFault *known;
-    size_t known_count;
+    Snippet *snippets;
+    size_t snippet_count;
     struct Language *native; // C, for the functions that it calls; NULL if it calls none
 } Language;
 

@@ -335,8 +335,8 @@ static bool uses(const char *text, const char *name)
 static const char *parts_used_by(Arena *arena, const Language *language, const char *text)
 {
     const char *parts = "";
-    for (size_t i = language->part_count; i--;) {
-        const Fragment *part = &language->parts[i];
+    for (size_t i = language->snippet_count; i--;) {
+        const Snippet *part = &language->snippets[i];
         if (uses(text, part->name) || uses(parts, part->name))
             parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
     }
@@ -376,7 +376,7 @@ static Source assemble(Speller *speller, size_t count)
         parts = on_one_line(arena, parts);
         declarations = on_one_line(arena, declarations);
     }
-    Source source = {.text = fill(speller, language->frame, TYPE_COUNT,
+    Source source = {.text = fill(speller, language->files.frame, TYPE_COUNT,
                                   WORDS("parts", parts, "declarations", declarations, "columns",
                                         columns, "functions", functions, "signatures", signatures,
                                         "entries", entries, "count", format(arena, "%zu", count)))};

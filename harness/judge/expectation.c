@@ -129,7 +129,7 @@ const char *expectation_mismatch(Arena *arena, const Expectation *expectation,
     if (failure->ends_its_file && !expectation->step &&
         expectation->manners == MANNER_BIT(MANNER_WRONG))
         return "its file now stops there";
-    if (expectation->answer && !equal(expectation->answer, failure->answer))
+    if (!answers_agree(expectation->answer, failure->answer))
         return "its wrong values have changed";
     if (failure->tests && failure->tests < expectation->tests)
         return format(arena, "its file now stops after %zu of the %zu tests that it had",

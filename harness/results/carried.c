@@ -57,6 +57,10 @@ static bool may_return(const Results *run, const Results *earlier, const Results
         ResultEntry wanted = {
             .name = result->file, .target = result->target, .runtime = result->runtime};
         const ResultEntry *now = twin_in(run, &wanted), *holder = twin_in(earlier, &wanted);
+        // A sweep has no file, and its next command line may plan the program again. If one that
+        // passed fails then, that is news without a record of it.
+        if (!starts_with(result->name, result->file))
+            return !status_ran_well(result->verdict.status);
         if (now)
             return !status_ran_well(now->status);
         if (!holder)

@@ -79,7 +79,7 @@ static ChangeKind compare_failures(Arena *arena, const ResultEntry *old, const R
     } else if (differ(symptom_of(&before), symptom_of(&after)) && status_is_red(new->status)) {
         from = symptom_of(&before);
         to = symptom_of(&after);
-    } else if (differ(was->answer, now->answer)) {
+    } else if (!answers_agree(was->answer, now->answer)) {
         to = "other values";
     } else {
         kind = CHANGE_COUNT;
@@ -284,6 +284,9 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
             continue;
         Change change = {.before = is_old ? own : NULL, .after = is_old ? other : own};
         change.kind = classify(&comparison, mine ? scope.before_target : own->target, &change);
+        if (change.kind == CHANGE_NEW_FAILING && !change.before && scope.came_by_chance &&
+            scope.came_by_chance(scope.context, before, own))
+            change.kind = CHANGE_ADDED;
         if (change.kind > CHANGE_UNMENDED && !mine && is_unmended(&comparison, &unmended, &change))
             change.kind = CHANGE_UNMENDED;
         if (change.kind != CHANGE_COUNT)
@@ -318,7 +321,7 @@ static void note_good_verdict(Arena *arena, json_t *list, const Results *carried
     carried_add(list, &good);
 }
 
-void diff_note_unmended(Results *run, const Results *baseline)
+void diff_note_unmended(Results *run, const Results *baseline, DiffScope scope)
 {
     Arena scratch = {0};
     Results earlier = carried_read(&scratch, baseline, "unmended");
@@ -330,7 +333,7 @@ void diff_note_unmended(Results *run, const Results *baseline)
         if (!result_has_verdict(change.after) || is_unmended(&comparison, &earlier, &change))
             json_array_append_new(list, result_as_stored(good));
     }
-    Diff diff = results_diff(&scratch, baseline, run, (DiffScope){0});
+    Diff diff = results_diff(&scratch, baseline, run, scope);
     for (EACH(const Change, change, diff.changes, diff.count)) {
         const ResultEntry *now = change->after;
         if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) &&

@@ -37,6 +37,9 @@ typedef struct {
     // Whether `after` was asked to leave out a cell of `before`. NULL: it is to have them all.
     bool (*leaves_out)(const void *context, const Results *before, const Results *after,
                        const ResultEntry *old);
+    // Whether a cell that `before` knows nothing of is there only because time allowed, so that its
+    // failure is no change. May be NULL.
+    bool (*came_by_chance)(const void *context, const Results *before, const ResultEntry *new);
     const void *context;
 } DiffScope;
 
@@ -51,6 +54,6 @@ int diff_exit_status(const Diff *diff);
 
 // For --stay-red. Notes in the run's "unmended" what each cell that has got worse was before that,
 // in `baseline` or earlier still. A diff then reports the cell until it is mended or excused.
-void diff_note_unmended(Results *run, const Results *baseline);
+void diff_note_unmended(Results *run, const Results *baseline, DiffScope scope);
 
 #endif

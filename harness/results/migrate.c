@@ -41,6 +41,9 @@ void migrate_result(Arena *arena, const json_t *json, Result *result)
     Verdict *verdict = &result->verdict;
     if (!verdict->failure.manner)
         verdict->failure = infer_failure(arena, json, verdict->status);
+    // That was the status of a program that failed only in its batch.
+    if (verdict->status == STATUS_UNRESOLVED && result->finding.fault)
+        unblock_program(result);
     if (verdict->status != STATUS_BLOCKED || !verdict->rung)
         return;
     if (result->finding.fault)
@@ -56,23 +59,6 @@ bool migrate_hides_parts(const Result *holder)
            !verdict->follows_parts && verdict->step;
 }
 
-// The values that a flag has on the run's command line.
-static const char *flag_values(Arena *arena, const Results *run, const char *flag)
-{
-    const json_t *command = json_object_get(run->about, "command");
-    const char *attached = format(arena, "%s=", flag), *previous = NULL;
-    Strings values = {.arena = arena};
-    for (size_t i = 0; i < json_array_size(command); i++) {
-        const char *word = json_string_value(json_array_get(command, i));
-        if (word && equal(previous, flag))
-            strings_add(&values, word);
-        else if (word && starts_with(word, attached))
-            strings_add(&values, word + strlen(attached));
-        previous = word;
-    }
-    return strings_join(arena, &values, " ");
-}
-
 void migrate_compare_flags(const Results *a, const Results *b, Strings *differences)
 {
     static const char *const flags[] = {"--cflags",      "--feature",      "--timeout",
@@ -80,7 +66,7 @@ void migrate_compare_flags(const Results *a, const Results *b, Strings *differen
                                         "--runtime-root"};
     Arena *arena = differences->arena;
     for (size_t i = 0; i < COUNT(flags); i++)
-        if (!equal(flag_values(arena, a, flags[i]), flag_values(arena, b, flags[i])))
+        if (!equal(results_flag(arena, a, flags[i]), results_flag(arena, b, flags[i])))
             strings_add(differences, flags[i]);
 }
 

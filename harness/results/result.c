@@ -18,6 +18,11 @@ const char *excuse_name(Excuse excuse)
     return excuse_names[excuse];
 }
 
+bool answers_agree(const char *a, const char *b)
+{
+    return !a || !b || starts_with(a, b) || starts_with(b, a);
+}
+
 const char *manner_name(Manner manner)
 {
     return manner_names[manner];

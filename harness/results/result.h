@@ -164,6 +164,10 @@ bool result_decode(Arena *arena, const char *text, Result *result);
 // Sets the keys "cause", "suspects" and "experiments" of an object, where there are any.
 void explanation_encode(json_t *object, const Explanation *explanation);
 
+// A digest of wrong values ends where they stop being the same in every run, so two agree as far as
+// both go. Either may be NULL.
+bool answers_agree(const char *a, const char *b);
+
 const char *excuse_name(Excuse excuse); // "runtime-bug"; NULL for EXCUSE_NONE
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 Manner manner_named(const char *name);  // the reverse

@@ -128,7 +128,7 @@ void result_put(FILE *out, const ResultEntry *result)
 const char *result_family(Arena *arena, const ResultEntry *result)
 {
     const char *slash = strchr(result->name, '/');
-    if (result->is_part && slash > strchr(result->name, '#'))
+    if (result->is_part && strcspn(result->name, "#") < strcspn(result->name, "/"))
         slash = NULL;
     return slash ? copy_bytes(arena, result->name, (size_t)(slash - result->name)) : ".";
 }
@@ -192,6 +192,22 @@ size_t results_missing(const Results *results)
     json_int_t planned = json_integer_value(json_object_get(results->about, "planned"));
     size_t present = results_outer_count(results);
     return planned > (json_int_t)present ? (size_t)planned - present : 0;
+}
+
+const char *results_flag(Arena *arena, const Results *run, const char *flag)
+{
+    const json_t *command = json_object_get(run->about, "command");
+    const char *attached = format(arena, "%s=", flag), *previous = NULL;
+    Strings values = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        const char *word = json_string_value(json_array_get(command, i));
+        if (word && equal(previous, flag))
+            strings_add(&values, word);
+        else if (word && starts_with(word, attached))
+            strings_add(&values, word + strlen(attached));
+        previous = word;
+    }
+    return strings_join(arena, &values, " ");
 }
 
 const char *result_source_path(Arena *arena, const Results *results, const Result *result)

@@ -70,6 +70,9 @@ Strings results_gaps(Arena *arena, const Results *results);
 size_t results_outer_count(const Results *results); // the cells that a plan has: all but the parts
 size_t results_missing(const Results *results);     // cells that were planned and have no result
 
+// The values that a flag has on the run's command line, with spaces between.
+const char *results_flag(Arena *arena, const Results *run, const char *flag);
+
 // Where the case's file is, or was. NULL if the cell names none.
 const char *result_source_path(Arena *arena, const Results *results, const Result *result);
 

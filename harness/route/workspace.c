@@ -28,6 +28,7 @@ Workspace workspace_make(Arena *arena, const Lane *lane, const char *folder, con
     Workspace workspace = {.settings = lane->settings,
                            .features = lane->features,
                            .route = lane->route,
+                           .timeout_scale = lane->timeout_scale,
                            .state = lane->state};
     place(arena, &workspace, folder, source);
     return workspace;
@@ -60,7 +61,7 @@ Lane workspace_lane(Arena *arena, const Workspace *workspace)
                   .route = workspace->route,
                   .settings = workspace->settings,
                   .features = workspace->features,
-                  .timeout_scale = 1,
+                  .timeout_scale = workspace->timeout_scale,
                   .state = workspace->state};
 }
 
@@ -92,6 +93,7 @@ static const JsonField fields[] = {
     {MEMBER("source", Workspace, source), .is_exact = true},
     {MEMBER("work", Workspace, work), .is_exact = true},
     {MEMBER("features", Workspace, features), .is_exact = true},
+    {MEMBER("timeout_scale", Workspace, timeout_scale)},
     {MEMBER("mode", Workspace, mode.kind)},
     {MEMBER("step", Workspace, mode.step)},
     {MEMBER("seconds", Workspace, mode.seconds)},

@@ -23,11 +23,12 @@ typedef struct {
 } Mode;
 
 typedef struct {
-    // These four are the lane's.
+    // These five are the lane's.
     Settings settings;
     Strings features;
     const Route *route;
     RunState state;
+    double timeout_scale;
 
     Mode mode;
     bool uses_target_cc; // it compiles with the target's own compiler, whatever %cc is

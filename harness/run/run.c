@@ -32,7 +32,7 @@ static bool carry_forward(const Run *run, Journal *journal, Results *results, Er
 {
     carried_take(results, run->baseline ? run->baseline : &(Results){0});
     if (run->stays_red)
-        diff_note_unmended(results, run->baseline);
+        diff_note_unmended(results, run->baseline, (DiffScope){0});
     if (!json_object_get(results->about, "carried") && !run->stays_red)
         return true;
     return journal_begin(journal, results->about, results, error);

@@ -1,16 +1,23 @@
 #include "sweep/batches.h"
 
-#include "base/file.h"
 #include "base/folder.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/signals.h"
+#include "base/pool.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { BATCH_PATIENCE = 600, BATCHES_A_JOB = 8, MOST_SPLITS = 100 };
+typedef struct {
+    Checks checks;
+    size_t *indices; // beside them: their places among all that were given
+    bool is_back;
+    BatchReport report;
+} Job;
+
+typedef struct {
+    Batches *batches;
+    Job *items;
+    size_t count;
+} Jobs;
 
 static const char *key_of(Arena *arena, Check check)
 {
@@ -25,196 +32,112 @@ const Answer *batches_answer(const Batches *batches, Check check)
     return place ? &batches->answers[json_integer_value(place)] : NULL;
 }
 
-static void keep_answer(Batches *batches, Arena *scratch, Check check, Answer answer)
+// The size that cuts the family which starts at `first` into the fewest equal batches.
+static size_t even_size(const Checks *checks, size_t first, size_t most)
 {
-    if (!batches->places)
-        batches->places = json_object();
-    json_object_set_new(batches->places, key_of(scratch, check),
-                        json_integer((json_int_t)batches->answer_count));
-    answer.detail = copy(batches->arena, answer.detail);
-    answer.assertion = copy(batches->arena, answer.assertion);
-    answer.record = copy(batches->arena, answer.record);
-    *APPEND(batches->arena, batches->answers, batches->answer_count) = answer;
+    size_t count = 1;
+    while (first + count < checks->count &&
+           checks->items[first + count].family == checks->items[first].family)
+        count++;
+    size_t batches = (count + most - 1) / most;
+    return (count + batches - 1) / batches;
 }
 
-// A crash or a hang belongs to the last check that began. Returns how many have an answer.
-static size_t judge_output(Batches *batches, Arena *scratch, const Checks *batch, char *seen)
+static Jobs plan_jobs(Batches *batches, Arena *arena, const Checks *checks, size_t most)
 {
-    const Generator *generator = batches->generator;
-    Strings lines = {.arena = scratch};
-    size_t number = 0;
-    bool open = false;
-    for (const char *line; number < batch->count && (line = next_line(&seen));) {
-        bool begins = starts_with(line, "begin "), ends = starts_with(line, "status ");
-        if (open && (begins || ends)) {
-            int status = ends ? (int)strtol(line + strlen("status "), NULL, 10) : 0;
-            Check check = batch->items[number];
-            keep_answer(batches, scratch, check,
-                        generator->judge(generator, scratch, check, number, &lines, status));
-            number++;
-        }
-        if (begins || ends) {
-            open = begins;
-            lines.count = 0;
-        }
-        strings_add(&lines, line);
-        for (; equal(line, "given up") && number < batch->count; number++)
-            keep_answer(
-                batches, scratch, batch->items[number],
-                (Answer){CHECK_NOT_REACHED,
-                         .detail = "it was not run, as too many before it crashed or hung"});
-    }
-    return number;
-}
-
-// The batch's own verdict does not outlast its round.
-static void keep_breach(Batches *batches, const Result *result)
-{
-    Result kept = *result;
-    kept.verdict.output = NULL;
-    if (result_decode(batches->arena, result_encode(batches->arena, &kept), &kept))
-        batches->breach = kept;
-}
-
-static bool take_verdict(Batches *batches, const Checks *batch, const Result *result, Error *error)
-{
-    const Verdict *verdict = &result->verdict;
-    bool is_breach = equal(verdict->failure.stage, AUDIT_STAGE);
-    if (is_breach && batches->breach.verdict.status == STATUS_PASS)
-        keep_breach(batches, result);
-    if (verdict->status != STATUS_PASS && !is_breach)
-        return fail(error, "the checks could not be run: %s\n%.1500s", verdict->reason,
-                    verdict->output ? verdict->output : "");
-    Arena scratch = {0};
-    char *seen = result_file(&scratch, result, "seen");
-    size_t judged = seen ? judge_output(batches, &scratch, batch, seen) : 0;
-    arena_free(&scratch);
-    batches->built++;
-    if (judged < batch->count)
-        return fail(error, "the checks could not be run: their output is garbled");
-    return true;
-}
-
-// It is named by its text, so that the build cache knows it again.
-static bool write_case(const Batches *batches, Arena *arena, const Checks *batch, Case *subject,
-                       Error *error)
-{
-    const Generator *generator = batches->generator;
-    const char *text = generator->write_batch(generator, arena, batch->items, batch->count);
-    *subject = (Case){
-        .name = format(arena, "batch-%016" PRIx64 "%s", hash_text(0, text), generator->extension),
-        .runtime = batches->lane->runtime->name};
-    subject->path = path_join(arena, batches->folder, subject->name);
-    case_parse(arena, subject, copy(arena, text));
-    return file_write(subject->path, text, strlen(text), error);
-}
-
-static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size_t wanted,
-                      Error *error);
-
-static bool was_not_built(const Batches *batches, Arena *arena, const Result *result)
-{
-    return batches->generator->tests_the_compiler && result->verdict.status == STATUS_FAIL &&
-           !path_exists(path_join(arena, result->work, "seen"));
-}
-
-// One check can keep its whole batch from being built, so the halves are tried until it is alone.
-static bool charge_the_build(Batches *batches, Arena *arena, const Checks *batch,
-                             const Verdict *verdict, Error *error)
-{
-    if (batch->count > 1) {
-        batches->splits++;
-        return run_parts(batches, arena, batch, 2, error);
-    }
-    const char *detail = format(arena, "it could not be built: %.200s",
-                                first_line(arena, verdict->output ? verdict->output : ""));
-    keep_answer(batches, arena, batch->items[0], (Answer){CHECK_NOT_BUILT, .detail = detail});
-    return true;
-}
-
-// In at most `wanted` batches of equal size.
-static bool run_parts(Batches *batches, Arena *arena, const Checks *checks, size_t wanted,
-                      Error *error)
-{
-    size_t size = (checks->count + wanted - 1) / wanted, count = (checks->count + size - 1) / size;
-    Checks *parts = arena_alloc(arena, count * sizeof *parts);
-    Case *subjects = arena_alloc(arena, count * sizeof *subjects);
-    Cell *cells = arena_alloc(arena, count * sizeof *cells);
-    // The generated programs open no file, so there is no leak into the sysroot to watch for.
-    Lane lane = *batches->lane;
-    lane.state.skips_leak_check = true;
-    for (size_t i = 0; i < count; i++) {
-        size_t left = checks->count - i * size;
-        parts[i] = (Checks){checks->items + i * size, left < size ? left : size};
-        cells[i] = (Cell){.subject = &subjects[i], .lane = &lane};
-        if (!write_case(batches, arena, &parts[i], &subjects[i], error))
-            return false;
-    }
-    CellOptions options = {batches->folder, BATCH_PATIENCE, .keep = true};
-    const Result *verdicts = cells_run_isolated(arena, cells, count, &options, batches->jobs);
-    // What the other batches found is kept, whatever became of one.
-    bool good = true;
-    for (size_t i = 0; i < count; i++)
-        if (!was_not_built(batches, arena, &verdicts[i]) &&
-            !take_verdict(batches, &parts[i], &verdicts[i], error))
-            good = false;
-    for (size_t i = 0; i < count && good && !signals_interrupted(); i++) {
-        if (!was_not_built(batches, arena, &verdicts[i]))
-            continue;
-        // Where nothing builds, the compiler is not working at all.
-        bool is_hopeless = batches->splits >= MOST_SPLITS ||
-                           (!batches->built && (batches->splits || parts[i].count == 1));
-        if (is_hopeless)
-            good = take_verdict(batches, &parts[i], &verdicts[i], error);
-        else
-            good = charge_the_build(batches, arena, &parts[i], &verdicts[i].verdict, error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        remove_tree(subjects[i].path);
-        remove_tree(path_join(arena, batches->folder, cell_folder(arena, &cells[i])));
-    }
-    if (signals_interrupted())
-        return fail(error, "interrupted");
-    return good;
-}
-
-// As many batches as keep every worker busy.
-static bool run_round(Batches *batches, Arena *arena, const Checks *checks, Error *error)
-{
-    size_t per_job = batches->generator->batch_size * batches->jobs;
-    return run_parts(batches, arena, checks,
-                     (checks->count + per_job - 1) / per_job * batches->jobs, error);
-}
-
-static Checks unanswered(const Batches *batches, Arena *arena, const Checks *checks)
-{
-    Checks wanted = {0};
+    Jobs jobs = {.batches = batches};
     json_t *taken = json_object();
-    for (EACH(const Check, check, checks->items, checks->count)) {
-        const char *key = key_of(arena, *check);
+    Job *job = NULL;
+    size_t size = 0;
+    for (size_t i = 0; i < checks->count; i++) {
+        Check check = checks->items[i];
+        const char *key = key_of(arena, check);
         if (json_object_get(batches->places, key) || json_object_get(taken, key))
             continue;
         json_object_set_new(taken, key, json_true());
-        *APPEND(arena, wanted.items, wanted.count) = *check;
+        bool starts_family = !job || job->checks.items[0].family != check.family;
+        if (starts_family)
+            size = even_size(checks, i, most);
+        if (starts_family || job->checks.count == size)
+            job = APPEND(arena, jobs.items, jobs.count);
+        size_t count = job->checks.count;
+        *APPEND(arena, job->indices, count) = i;
+        *APPEND(arena, job->checks.items, job->checks.count) = check;
     }
     json_decref(taken);
-    return wanted;
+    return jobs;
 }
 
-// In rounds, so that only so many programs are in memory and on disk at once.
-bool batches_run(Batches *batches, const Checks *checks, Error *error)
+static const char *work(Arena *arena, size_t number, void *context)
+{
+    const Jobs *jobs = context;
+    const Batches *batches = jobs->batches;
+    Checks checks = jobs->items[number].checks;
+    BatchReport report =
+        batch_run(arena, &batches->setting, checks, !number && !batches->answer_count);
+    return batch_report_encode(arena, &report, checks.count);
+}
+
+static void take_job(Batches *batches, Arena *scratch, const Job *job)
+{
+    const BatchReport *report = &job->report;
+    Result audit;
+    if (!batches->doubt)
+        batches->doubt = report->doubt;
+    if (report->audit && !(batches->audit.name && status_is_red(batches->audit.verdict.status)) &&
+        result_decode(batches->arena, report->audit, &audit))
+        batches->audit = audit;
+    if (!batches->places)
+        batches->places = json_object();
+    for (size_t i = 0; i < job->checks.count; i++) {
+        json_object_set_new(batches->places, key_of(scratch, job->checks.items[i]),
+                            json_integer((json_int_t)batches->answer_count));
+        *APPEND(batches->arena, batches->answers, batches->answer_count) = report->answers[i];
+        batches->hangs += report->answers[i].kind == CHECK_HUNG;
+        if (batches->on_answer)
+            batches->on_answer(batches->context, job->indices[i], &report->answers[i]);
+    }
+}
+
+// Each batch's own timeout bounds the wait.
+static bool wait_for_job(Pool *pool, const Jobs *jobs, Error *error)
+{
+    size_t number;
+    const char *reply;
+    if (!pool_wait(pool, 1e9, &number, &reply))
+        return fail_as(error, ERROR_INTERRUPTED, "it was interrupted");
+    Job *job = &jobs->items[number];
+    job->report = batch_report_decode(jobs->batches->arena, reply, job->checks.count);
+    job->is_back = true;
+    return true;
+}
+
+// The batches are taken in their order, so that where the sweep stops does not depend on the clock.
+bool batches_run(Batches *batches, const Checks *checks, size_t size, Error *error)
 {
     Arena scratch = {0};
-    Checks wanted = unanswered(batches, &scratch, checks);
-    size_t most = batches->generator->batch_size * batches->jobs * BATCHES_A_JOB;
-    bool good = folder_make(batches->folder, error);
-    for (size_t done = 0; good && done < wanted.count; done += most) {
-        Arena round = {0};
-        size_t left = wanted.count - done;
-        good = run_round(batches, &round, &(Checks){wanted.items + done, left < most ? left : most},
-                         error);
-        arena_free(&round);
+    Jobs jobs = plan_jobs(batches, &scratch, checks, size);
+    Pool pool = pool_make(&scratch, batches->jobs, work, &jobs);
+    size_t started = 0, taken = 0;
+    bool good = true;
+    while (good && taken < jobs.count && !batches->is_stuck) {
+        const Job *job = &jobs.items[taken];
+        if (job->is_back) {
+            take_job(batches, &scratch, job);
+            batches->is_stuck = job->report.is_stuck && (!taken || job[-1].report.is_stuck);
+            if (job->report.trouble)
+                good = fail(error, "the checks could not be run: %s", job->report.trouble);
+            taken++;
+        } else if (started < jobs.count && pool.busy < pool.size) {
+            good = pool_start(&pool, started++, error);
+        } else {
+            good = wait_for_job(&pool, &jobs, error);
+        }
     }
+    pool_stop(&pool);
+    for (; !good && taken < started; taken++)
+        if (jobs.items[taken].is_back)
+            take_job(batches, &scratch, &jobs.items[taken]);
     arena_free(&scratch);
     return good;
 }
@@ -223,5 +146,5 @@ void batches_end(Batches *batches)
 {
     json_decref(batches->places);
     batches->places = NULL;
-    remove_tree(batches->folder);
+    remove_tree(batches->setting.folder);
 }

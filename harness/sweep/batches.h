@@ -1,30 +1,35 @@
-// Whether checks hold on a lane. Many share a process, a crash is charged to the one that had begun,
-// and each is run only once.
+// Whether checks hold on a lane. They run in batches, side by side, and each is run only once.
+// Which checks share a batch does not depend on how many run at a time.
 #ifndef SWEEP_BATCHES_H
 #define SWEEP_BATCHES_H
 
-#include "run/cell.h"
-#include "sweep/generator.h"
+#include "sweep/batch.h"
 
-typedef struct {
+typedef struct Batches Batches;
+struct Batches {
     Arena *arena;
-    const Lane *lane;
-    const Generator *generator;
-    const char *folder; // absolute; it is made, and removed by batches_end()
+    BatchSetting setting; // batches_end() removes its folder
     size_t jobs;
-    Result breach; // of the first batch that failed the audit; else it is a PASS
+    // Called as each batch comes back, with the place of each of its checks among those that were
+    // given. May be NULL.
+    void (*on_answer)(void *context, size_t index, const Answer *answer);
+    void *context;
 
-    // Private.
+    // From all the batches so far.
+    const char *doubt; // as in BatchReport
+    Result audit;      // of the worst that did not pass the audit; else its name is NULL
+    bool is_stuck;     // so little works that the rest were not run
+    size_t hangs;
     json_t *places; // of each check's answer
     Answer *answers;
     size_t answer_count;
-    size_t built, splits; // how many batches were built, and how many cut in two as they were not
-} Batches;
+};
 
-// Runs those of the checks that have no answer yet. False if that could not be done.
-bool batches_run(Batches *batches, const Checks *checks, Error *error);
+// Runs those of the checks that have no answer yet, in batches of at most `size` from one family.
+// False if that could not be done; the answers that came are kept.
+bool batches_run(Batches *batches, const Checks *checks, size_t size, Error *error);
 
-const Answer *batches_answer(const Batches *batches, Check check); // NULL if it has not run
+const Answer *batches_answer(const Batches *batches, Check check); // NULL if it has not been tried
 
 void batches_end(Batches *batches);
 

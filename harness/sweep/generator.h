@@ -5,10 +5,17 @@
 #define SWEEP_GENERATOR_H
 
 #include "results/result.h"
+#include "sweep/language_folder.h"
+
+// The random checks come in families of so many.
+enum { RANDOM_FAMILY = 100 };
+#define RANDOM_KIND "random"
 
 typedef struct {
     const char *text;
-    int kind; // the generator's own
+    int kind;      // the generator's own
+    size_t salt;   // the same; it varies the values, and leaves the check what it is
+    size_t family; // checks of two families never share a batch
 } Check;
 
 typedef struct {
@@ -20,13 +27,14 @@ typedef struct {
 typedef struct {
     Checks checks;
     Strings names; // of their cells
+    Strings empty; // what was asked for by name, and gave no check
 } Lot;
 
 typedef enum {
+    CHECK_NOT_REACHED,
     CHECK_HOLDS,
     CHECK_REFUSED,
-    CHECK_NOT_COMPILED, // it holds, but only the interpreter ran it
-    CHECK_NOT_REACHED,  // too many before it in its batch crashed
+    CHECK_NOT_COMPILED, // it holds, but only the interpreter ran it, which shows nothing
     CHECK_WRONG,
     CHECK_CRASHED,
     CHECK_HUNG,
@@ -38,10 +46,21 @@ typedef struct {
     AnswerKind kind;
     const char *detail;    // what was expected and received, and where; NULL if it holds
     const char *assertion; // the runtime's own, if that is what stopped it; else NULL
-    // Where a check compares many values; else 0 and NULL.
-    size_t values, wrong;
-    const char *record; // the generator's own account of the wrong ones
+    const char *signal;    // that it crashed with; or NULL
+    bool is_interpreted;   // the runtime says that it compiled none of it
+    size_t values, wrong;  // where a check compares many values; else 0
+    // Which values were wrong, and what came in their place: a line for each, or NULL.
+    const char *places, *received;
+    // Of a failure: DIGEST_HALF digits for the check and its places, and as many for what came. Only
+    // so many of them were the same in a second process.
+    const char *digest;
+    int steady_digits;
 } Answer;
+
+typedef struct {
+    const char *text; // a case whose RUN lines copy it to "batch", with its extension, and build it
+    const char *exec; // %exec and its flags
+} BatchSource;
 
 typedef struct {
     const char *name; // a file's, with the runtime's extension
@@ -50,22 +69,30 @@ typedef struct {
 
 typedef struct Generator Generator;
 struct Generator {
-    const char *name;      // "abi"
-    const char *noun;      // for several checks: "signatures"
-    const char *extension; // of a batch
-    size_t batch_size;
-    bool tests_the_compiler; // a check that does not build has failed
-    const char *breakpoint;  // what `debug --break` calls a reproducer's code; or NULL
+    const char *name; // "abi"
+    const char *noun; // for several checks: "signatures"
+    const LanguageFolder *language;
+    size_t batch_size, most_crashes; // the second is for one batch too
+    bool tests_the_compiler;         // a check that does not build has failed
+    const char *breakpoint;          // what `debug --break` calls a reproducer's code; or NULL
+    const char *limits;              // what cannot be checked on this lane; or NULL
     void *context;
 
-    // A case whose script ends with batch_script(). Its program runs the checks from the number in
-    // its argument on, and prints "begin NUMBER" before each.
-    const char *(*write_batch)(const Generator *self, Arena *arena, const Check *checks,
-                               size_t count);
-    // What one check printed, judged. `number` is its place in its program. `status` is the exit
-    // status of its process if that ended during it, else 0.
-    Answer (*judge)(const Generator *self, Arena *arena, Check check, size_t number,
-                    const Strings *lines, int status);
+    void (*release)(const Generator *self);
+    // The checks that the command line asks for; or else `further` random ones, of which `done`
+    // have been made before.
+    Lot (*make_lot)(const Generator *self, Arena *arena, size_t done, size_t further);
+    // Whether the command line asks for a check of this name, whatever its seed and its count.
+    bool (*asks_for)(const Generator *self, Arena *arena, const char *name);
+    // Its program runs the checks from the number in its argument on, and prints "begin NUMBER"
+    // before each.
+    BatchSource (*write_batch)(const Generator *self, Arena *arena, Checks checks);
+    // What one check printed, judged. `status` is as in Printed.
+    Answer (*judge)(const Generator *self, Arena *arena, Check check, const Strings *lines,
+                    int status);
+    // The lines that describe a failure to known.ini.
+    Strings (*list_symptoms)(const Generator *self, Arena *arena, Check check,
+                             const Answer *answer);
     // The checks that are one step simpler, the most promising first. It may stop at `limit`.
     Checks (*simplify)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                        size_t limit);
@@ -73,15 +100,12 @@ struct Generator {
     const char *(*spell)(const Generator *self, Arena *arena, Check check); // for people
     // The reason for a failed check.
     const char *(*describe)(const Generator *self, Arena *arena, Check check, const char *detail);
+    // Failed checks with one name are one finding.
+    const char *(*name_fault)(const Generator *self, Arena *arena, Check check);
 
     // The rest may be NULL.
-    // Further random checks, for a sweep that has time left. `number` counts from 0.
-    Lot (*make_more)(const Generator *self, Arena *arena, size_t number);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
-    // Failed checks with one name are one finding. By default, only equal checks are.
-    const char *(*name_fault)(const Generator *self, Arena *arena, Check check,
-                              const Answer *answer);
     // Fills in the expression, the operands and the values.
     void (*itemise)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                     Finding *finding);
@@ -89,15 +113,9 @@ struct Generator {
 
 bool answer_is_failure(Answer answer);
 
-// For judge(): the answer where the program refused the check, threw, hung or died; else one that
+// For judge(): the answer where the program hung, died, threw or refused the check; else one that
 // holds. `when` (may be "") says how far it had got.
 Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const char *when);
-
-// RUN lines that run `count` checks with `exec`, a command that takes the number to start from,
-// and again from the next after each crash. All that they print goes to the file `seen`, with a
-// line "status N" wherever a process ended. After `most_crashes`, of which a hang counts as ten,
-// the last line is "given up".
-const char *batch_script(Arena *arena, const char *exec, size_t count, size_t most_crashes);
 
 // Adds each line of `text` as a comment, which opens with `comment` and `mark`.
 void add_commented(Text *out, const char *comment, const char *mark, const char *text);

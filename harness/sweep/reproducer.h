@@ -2,10 +2,14 @@
 #ifndef SWEEP_REPRODUCER_H
 #define SWEEP_REPRODUCER_H
 
+#include "run/cell.h"
 #include "sweep/batches.h"
 
-// Writes the case in options->folder's reproducers/ and runs it. If it does not fail, the file is
-// removed, and finding.reproducer is NULL.
-Result reproduce(const Batches *batches, Check check, const CellOptions *options);
+typedef enum { REPRODUCTION_UNTOLD, REPRODUCTION_PASSED, REPRODUCTION_FAILED } Reproduction;
+
+// Writes the case in options->folder's reproducers/ and runs it. If it fails, `reason` says how, and
+// `result` gets its path, its log and its evidence. Otherwise the file is removed.
+Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
+                       const char **reason, Result *result);
 
 #endif

@@ -1,8 +1,9 @@
 #include "sweep/shrink.h"
 
-#include "base/clock.h"
+enum { CHECKS_A_ROUND = 400, LEAST_EACH = 4, CRASHES_A_ROUND = 12, HANGS_A_ROUND = 2 };
 
-enum { CHECKS_A_ROUND = 400, LEAST_EACH = 4, CRASHES_A_ROUND = 12 };
+// What shrinking may cost in all. A crash costs a new process.
+enum { MOST_ROUNDS = 40, MOST_HANGS = 4 };
 
 static const char *name_fault(const Batches *batches, Check check)
 {
@@ -11,12 +12,12 @@ static const char *name_fault(const Batches *batches, Check check)
                                           [CHECK_HUNG] = "hang",
                                           [CHECK_THREW] = "error",
                                           [CHECK_NOT_BUILT] = "build"};
-    const Generator *generator = batches->generator;
+    const Generator *generator = batches->setting.generator;
     Arena scratch = {0};
-    const char *name = generator->name_fault ? generator->name_fault(generator, &scratch, check,
-                                                                     batches_answer(batches, check))
-                                             : format(&scratch, "%d %s", check.kind, check.text);
-    name = format(batches->arena, "%s: %s", manners[batches_answer(batches, check)->kind], name);
+    const Answer *answer = batches_answer(batches, check);
+    const char *name = format(
+        batches->arena, "%s: %s", manners[answer->kind],
+        answer->assertion ? answer->assertion : generator->name_fault(generator, &scratch, check));
     arena_free(&scratch);
     return name;
 }
@@ -46,7 +47,7 @@ void failures_group(const Batches *batches, FailedChecks *failures)
 static const Check *find_simpler(const Batches *batches, Arena *arena, Check check, size_t most,
                                  Checks *unknown)
 {
-    const Generator *generator = batches->generator;
+    const Generator *generator = batches->setting.generator;
     const Answer *own = batches_answer(batches, check);
     for (size_t limit = most, seen = 0;; limit *= 2) {
         Checks simpler = generator->simplify(generator, arena, check, own, limit);
@@ -66,21 +67,23 @@ static const Check *find_simpler(const Batches *batches, Arena *arena, Check che
 static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure, size_t most)
 {
     // Each candidate that crashes costs a new process, so more are tried only while none does.
-    bool crashes = batches_answer(batches, failure->shrunk)->kind == CHECK_CRASHED;
+    AnswerKind kind = batches_answer(batches, failure->shrunk)->kind;
     for (;;) {
         Checks unknown = {0};
-        size_t few = CRASHES_A_ROUND + CRASHES_A_ROUND * 4 * failure->idle_rounds;
-        const Check *simpler = find_simpler(batches, arena, failure->shrunk,
-                                            crashes && few < most ? few : most, &unknown);
+        size_t few = kind == CHECK_HUNG ? HANGS_A_ROUND : most;
+        if (kind == CHECK_CRASHED)
+            few = CRASHES_A_ROUND + CRASHES_A_ROUND * 4 * failure->idle_rounds;
+        const Check *simpler =
+            find_simpler(batches, arena, failure->shrunk, few < most ? few : most, &unknown);
         if (!simpler) {
             failure->idle_rounds++;
             return unknown;
         }
         failure->idle_rounds = 0;
-        failure->shrunk = (Check){copy(batches->arena, simpler->text), simpler->kind};
+        failure->shrunk = (Check){copy(batches->arena, simpler->text), .kind = simpler->kind};
         failure->fault = NULL;
-        if (batches->generator->note_failure)
-            batches->generator->note_failure(batches->generator, failure->shrunk);
+        if (batches->setting.generator->note_failure)
+            batches->setting.generator->note_failure(batches->setting.generator, failure->shrunk);
     }
 }
 
@@ -101,32 +104,33 @@ static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *f
     for (size_t i = 0; i < failures->count; i++) {
         done[i] = !candidates[i].count || failures->items[i].leader != i;
         active += !done[i];
-        for (size_t j = 0; j < candidates[i].count && !done[i]; j++)
+        for (size_t j = 0; j < candidates[i].count && !done[i]; j++) {
+            candidates[i].items[j].salt = wanted->count;
             *APPEND(arena, wanted->items, wanted->count) = candidates[i].items[j];
+        }
     }
     return active;
 }
 
-bool shrink_all(Batches *batches, FailedChecks *failures, double seconds, Announce *announce,
-                Error *error)
+bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Error *error)
 {
-    double deadline = clock_now() + seconds;
+    size_t most_hangs = batches->hangs + MOST_HANGS, most = batches->setting.generator->batch_size;
     bool *done = arena_alloc(batches->arena, failures->count * sizeof *done);
     bool good = true;
-    failures_group(batches, failures);
     for (size_t active = failures->count, round = 1; active && good; round++) {
         Arena scratch = {0};
         Checks wanted = {0};
         active = choose_round(batches, &scratch, failures, done, &wanted);
-        if (active && clock_now() > deadline) {
-            announce(format(&scratch, "shrinking stopped after %.0f s, with %zu still to go",
-                            seconds, active));
+        if (active && (round > MOST_ROUNDS || batches->hangs >= most_hangs || batches->is_stuck)) {
+            announce(format(&scratch, "shrinking stopped after %zu rounds, with %zu still to go",
+                            round - 1, active));
             active = wanted.count = 0;
         }
         if (active && round % 10 == 1)
             announce(
                 format(&scratch, "shrinking: %zu of %zu still to go", active, failures->count));
-        good = batches_run(batches, &wanted, error);
+        size_t half = (wanted.count + 1) / 2;
+        good = batches_run(batches, &wanted, half < most ? half : most, error);
         arena_free(&scratch);
     }
     return good;

@@ -6,7 +6,7 @@
 #include "sweep/batches.h"
 
 typedef struct {
-    const char *name; // of its cell
+    size_t part; // its place among the sweep's parts
     Check found, shrunk;
     const char *fault;  // the name of what `shrunk` shows
     size_t leader;      // the failure that stands for it; its own index if none does
@@ -22,8 +22,8 @@ typedef struct {
 void failures_group(const Batches *batches, FailedChecks *failures);
 
 // The failures shrink side by side, since starting a runtime is what costs, and those that come to
-// show one fault go on as one. After `seconds`, each stays as small as it has become.
-bool shrink_all(Batches *batches, FailedChecks *failures, double seconds, Announce *announce,
-                Error *error);
+// show one fault go on as one. After a fixed number of rounds, each stays as small as it has become.
+// They must have been grouped.
+bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Error *error);
 
 #endif

@@ -1,291 +1,206 @@
 #include "sweep/sweep.h"
 
 #include "base/clock.h"
-#include "base/path.h"
-#include "base/signals.h"
-#include "sweep/inquiry.h"
-#include "sweep/reproducer.h"
-#include "sweep/shrink.h"
 
-// A back end that is badly broken has hundreds of findings, and the first few say why.
-enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, SHRINKING_SECONDS = 15 };
+// A sweep in which no more than one check in so many was taken, or compiled, shows next to nothing.
+enum { LEAST_SHARE = 5 };
 
-typedef struct {
-    Arena *arena;
-    const Sweep *sweep;
-    const Generator *generator;
-    Batches batches;
-    FailedChecks failures;
-    size_t checks, values, not_compiled, findings;
-    Journal *journal;
-    Results *results;
-    Error *error;
-} State;
-
-static bool record(State *state, const char *name, Result result)
+// A package may leave another stale value in a register on another machine. In an own build, a
+// steady value that is not listed may be a new fault.
+static bool has_answer(const KnownFault *fault, const Lane *lane, const Answer *answer)
 {
-    const Lane *lane = state->sweep->lane;
-    result.name = name;
-    result.target = lane->target->name;
-    result.runtime = lane->label;
-    result.route = lane->route;
-    Arena scratch = {0};
-    const char *line = result_encode(&scratch, &result);
-    bool good = journal_append(state->journal, line, state->error);
-    if (good)
-        good = results_add(state->results, line, state->error) != NULL;
-    arena_free(&scratch);
-    return good;
+    bool is_half_enough =
+        answer->steady_digits <= DIGEST_HALF || !strings_have(&lane->features, "own-build");
+    for (EACH(const char *, listed, fault->answers.items, fault->answers.count))
+        if (is_half_enough ? starts_with(answer->digest, *listed) : equal(answer->digest, *listed))
+            return true;
+    return !fault->answers.count;
 }
 
-static bool record_check(State *state, const char *name, Check check, Result result)
+// The part is expected to fail if known.ini has every symptom.
+static void look_up_known(const Sweep *sweep, Arena *scratch, Check check, const Answer *answer,
+                          Part *part)
 {
-    const Generator *generator = state->generator;
-    const Answer *answer = batches_answer(&state->batches, check);
-    Arena scratch = {0};
-    if (!generator->itemise)
-        result.finding.signature = generator->spell(generator, &scratch, check);
-    else if (answer->kind != CHECK_HOLDS)
-        generator->itemise(generator, &scratch, check, answer, &result.finding);
-    bool good = record(state, name, result);
-    arena_free(&scratch);
-    return good;
+    const BatchSetting *setting = &sweep->batches.setting;
+    const LanguageFolder *language = setting->generator->language;
+    Strings symptoms =
+        setting->generator->list_symptoms(setting->generator, scratch, check, answer);
+    Strings reasons = {.arena = scratch};
+    for (size_t i = 0; i < symptoms.count; i++) {
+        const KnownFault *exact = NULL, *near = NULL;
+        for (EACH(const KnownFault, fault, language->known, language->known_count)) {
+            if (exact || pattern_match(fault->matches, symptoms.items[i], NULL) != MATCH_FOUND)
+                continue;
+            near = fault;
+            exact = has_answer(fault, setting->lane, answer) ? fault : NULL;
+        }
+        if (near && !exact)
+            part->reason =
+                format(sweep->batches.arena, "%s; known.ini has '%s', but not the answer %s",
+                       part->reason, near->reason, answer->digest);
+        if (!exact)
+            return;
+        strings_add_once(&reasons, exact->reason);
+    }
+    part->expected = strings_join(sweep->batches.arena, &reasons, "; ");
 }
 
-// For what keeps the whole sweep from going on.
-static bool record_obstacle(State *state, Status status, const char *reason)
-{
-    const char *name = format(state->arena, "%s/sweep", state->generator->name);
-    Verdict verdict = {status, .reason = copy(state->arena, reason)};
-    if (status == STATUS_UNSUPPORTED)
-        verdict.excuse = state->sweep->lane->needs_setup ? EXCUSE_NOT_SET_UP : EXCUSE_NO_RUNTIME;
-    return record(state, name, (Result){.verdict = verdict});
-}
-
-static Manner manner_of(AnswerKind kind)
+static void describe_failure(const Sweep *sweep, Check check, const Answer *answer, Part *part)
 {
     static const Manner manners[] = {[CHECK_WRONG] = MANNER_WRONG,
                                      [CHECK_CRASHED] = MANNER_CRASH,
                                      [CHECK_HUNG] = MANNER_HANG,
                                      [CHECK_THREW] = MANNER_WRONG,
                                      [CHECK_NOT_BUILT] = MANNER_BUILD};
-    return manners[kind];
+    const Generator *generator = sweep->batches.setting.generator;
+    Arena *arena = sweep->batches.arena, scratch = {0};
+    part->fate = FATE_FAILED;
+    part->manner = manners[answer->kind];
+    part->signal = answer->signal;
+    part->reason = copy(arena, generator->describe(generator, &scratch, check, answer->detail));
+    if (answer->steady_digits)
+        part->answer = copy_bytes(arena, answer->digest, (size_t)answer->steady_digits);
+    if (sweep->is_for_matrix && generator->language->known_count)
+        look_up_known(sweep, &scratch, check, answer, part);
+    arena_free(&scratch);
 }
 
-static Verdict verdict_as_found(State *state, Check check)
+// `index` is a place in the lot, whose parts are the last so far.
+static void take_answer(void *context, size_t index, const Answer *answer)
 {
-    static const Status statuses[] = {[CHECK_HOLDS] = STATUS_PASS,
-                                      [CHECK_REFUSED] = STATUS_UNSUPPORTED,
-                                      [CHECK_NOT_COMPILED] = STATUS_UNSUPPORTED,
-                                      [CHECK_NOT_REACHED] = STATUS_BLOCKED,
-                                      [CHECK_WRONG] = STATUS_FAIL,
-                                      [CHECK_CRASHED] = STATUS_FAIL,
-                                      [CHECK_HUNG] = STATUS_TIMEOUT,
-                                      [CHECK_THREW] = STATUS_FAIL,
-                                      [CHECK_NOT_BUILT] = STATUS_FAIL};
-    Answer answer = *batches_answer(&state->batches, check);
-    Verdict verdict = {statuses[answer.kind], answer.detail,
-                       .failure.manner = manner_of(answer.kind)};
-    if (verdict.status == STATUS_UNSUPPORTED)
-        verdict.excuse = EXCUSE_NOT_APPLICABLE;
-    if (answer_is_failure(answer))
-        verdict.reason =
-            state->generator->describe(state->generator, state->arena, check, answer.detail);
-    return verdict;
-}
-
-// In a batch, a check may have suffered from the one before it. Sets `check` to the one that was
-// reproduced: the shrunk one, or failing that the original.
-static Result confirm(State *state, const FailedCheck *failure, Check *check)
-{
-    *check = failure->shrunk;
-    Result alone = reproduce(&state->batches, *check, &state->sweep->cell);
-    if (alone.verdict.status == STATUS_PASS && check->text != failure->found.text) {
-        *check = failure->found;
-        alone = reproduce(&state->batches, *check, &state->sweep->cell);
-    }
-    Answer answer = *batches_answer(&state->batches, *check);
-    if (status_is_red(alone.verdict.status))
-        alone.verdict.failure.manner = manner_of(answer.kind);
-    if (alone.verdict.status != STATUS_PASS)
-        return alone;
-    const char *reason =
-        format(state->arena,
-               "%s; but alone it passes, so it rests on what ran before it, or on its values",
-               state->generator->describe(state->generator, state->arena, *check, answer.detail));
-    return (Result){.verdict = {STATUS_UNRESOLVED, reason}};
-}
-
-static void inquire(State *state, Result *result)
-{
-    const char *reproducer = result->finding.reproducer, *folder = state->batches.folder;
-    if (!state->sweep->inquire || !reproducer || state->findings > MOST_INQUIRIES)
+    Sweep *sweep = context;
+    Check check = sweep->lot->checks.items[index];
+    index += sweep->part_count - sweep->lot->checks.count;
+    Part *part = &sweep->parts[index];
+    if (!answer || answer->kind == CHECK_NOT_REACHED || part->fate != FATE_UNREACHED)
         return;
-    result->finding.cure = find_cure(state->arena, state->sweep, reproducer, folder);
-    result->explanation.evidence.code =
-        list_native_code(state->arena, state->sweep, reproducer, folder);
+    part->fate = answer->kind == CHECK_HOLDS ? FATE_PASSED : FATE_SKIPPED;
+    part->reason = answer->detail;
+    if (answer_is_failure(*answer))
+        describe_failure(sweep, check, answer, part);
+    sweep->ran++;
+    sweep->values += answer->values;
+    sweep->failed += answer_is_failure(*answer);
+    sweep->refused += answer->kind == CHECK_REFUSED;
+    sweep->interpreted += answer->is_interpreted && !answer_is_failure(*answer);
+    if (sweep->on_part)
+        sweep->on_part(sweep->context, index, check);
 }
 
-// Sets `check` to the one that the result is about.
-static Result make_finding(State *state, size_t index, Check *check)
+static bool run_lot(Sweep *sweep, const Lot *lot, Error *error)
 {
-    const FailedChecks *failures = &state->failures;
-    const FailedCheck *failure = &failures->items[index];
-    *check = failure->shrunk;
-    Result result = {.verdict = verdict_as_found(state, *check)};
-    if (++state->findings <= MOST_REPRODUCERS && !signals_interrupted()) {
-        Result alone = confirm(state, failure, check);
-        inquire(state, &alone);
-        if (!signals_interrupted())
-            result = alone;
-    }
-    result.finding.original =
-        state->generator->spell(state->generator, state->arena, failure->found);
-    for (size_t i = index; i < failures->count; i++)
-        result.finding.count += failures->items[i].leader == index;
-    if (result.finding.count > 1)
-        result.verdict.reason =
-            format(state->arena, "%s (%zu %s shrink to this)", result.verdict.reason,
-                   result.finding.count, state->generator->noun);
-    return result;
+    Batches *batches = &sweep->batches;
+    for (size_t i = 0; i < lot->names.count; i++)
+        *APPEND(batches->arena, sweep->parts, sweep->part_count) =
+            (Part){copy(batches->arena, lot->names.items[i]), .fate = FATE_UNREACHED};
+    sweep->lot = lot;
+    batches->on_answer = take_answer;
+    batches->context = sweep;
+    bool good = batches_run(batches, &lot->checks, batches->setting.generator->batch_size, error);
+    // A check that comes twice is run once.
+    for (size_t i = 0; i < lot->checks.count; i++)
+        take_answer(sweep, i, batches_answer(batches, lot->checks.items[i]));
+    batches->on_answer = NULL;
+    sweep->lot = NULL;
+    return good;
 }
 
-static bool record_failure(State *state, size_t index, bool is_shrunk)
+static Watch watch_for(const char *doubt)
 {
-    const FailedCheck *failure = &state->failures.items[index];
-    const FailedCheck *leader = &state->failures.items[failure->leader];
-    Check check = failure->found;
-    Result result = {0};
-    if (!is_shrunk)
-        result.verdict = verdict_as_found(state, check);
-    else if (leader == failure)
-        result = make_finding(state, index, &check);
-    else
-        result.verdict =
-            (Verdict){STATUS_BLOCKED,
-                      format(state->arena, "it shrinks to the same fault as %s", leader->name),
-                      .rung = leader->name};
-    result.finding.fault = leader->fault;
-    result.finding.wrong = batches_answer(&state->batches, failure->found)->wrong;
-    return record_check(state, failure->name, check, result);
+    return (Watch){doubt ? WATCH_COULD_NOT_TELL : WATCH_CLEAN, doubt};
 }
 
-static void keep_failure(State *state, const char *name, Check check)
+// NULL if all that was asked for is accounted for.
+static const char *find_gap(const Sweep *sweep, const Strings *empty)
 {
-    FailedChecks *failures = &state->failures;
-    size_t index = failures->count;
-    check.text = copy(state->arena, check.text);
-    *APPEND(state->arena, failures->items, failures->count) =
-        (FailedCheck){copy(state->arena, name), check, check, .leader = index};
-    if (state->generator->note_failure)
-        state->generator->note_failure(state->generator, check);
+    Arena *arena = sweep->batches.arena;
+    const char *noun = sweep->batches.setting.generator->noun;
+    if (sweep->batches.doubt)
+        return sweep->batches.doubt;
+    if (sweep->ran < sweep->part_count)
+        return format(arena, "%zu of %zu %s were not run, as too many before them failed to end",
+                      sweep->part_count - sweep->ran, sweep->part_count, noun);
+    if (empty->count && !sweep->is_for_matrix)
+        return format(arena, "there are no %s of the kind %s for this language and count", noun,
+                      strings_join(arena, empty, " or "));
+    if (!sweep->ran)
+        return format(arena, "the language gave no %s", noun);
+    if ((sweep->ran - sweep->refused) * LEAST_SHARE <= sweep->ran)
+        return format(arena, "the runtime refused %zu of %zu %s", sweep->refused, sweep->ran, noun);
+    return NULL;
 }
 
-// Records what is settled, and keeps the failures for later. A check that never ran gets no cell.
-static bool sort_out(State *state, const Lot *lot)
+static Watch watch_compiler(const Sweep *sweep)
 {
-    for (size_t i = 0; i < lot->checks.count; i++) {
-        Check check = lot->checks.items[i];
-        const Answer *answer = batches_answer(&state->batches, check);
-        if (!answer)
-            continue;
-        state->checks++;
-        state->values += answer->values;
-        state->not_compiled += answer->kind == CHECK_NOT_COMPILED;
-        if (answer_is_failure(*answer))
-            keep_failure(state, lot->names.items[i], check);
-        else if (!record_check(state, lot->names.items[i], check,
-                               (Result){.verdict = verdict_as_found(state, check)}))
-            return false;
-    }
-    return true;
+    const Generator *generator = sweep->batches.setting.generator;
+    size_t right = sweep->ran - sweep->refused - sweep->failed;
+    if (language_flag(generator->language, "language", "interpreted"))
+        return (Watch){.sight = WATCH_NOT_ASKED};
+    if (!right || (right - sweep->interpreted) * LEAST_SHARE > right)
+        return watch_for(NULL);
+    return watch_for(format(sweep->batches.arena,
+                            "%zu of the %zu %s that were right stayed in the interpreter; where "
+                            "nothing is to be compiled, set 'interpreted' in language.ini",
+                            sweep->interpreted, right, generator->noun));
 }
 
-static void announce_totals(const State *state, double seconds)
+Observation sweep_run(Sweep *sweep)
 {
-    const Sweep *sweep = state->sweep;
-    Text line = {.arena = state->arena};
-    text_format(&line, "%s, %s: ", sweep->lane->target->name, sweep->lane->label);
-    if (sweep->scope)
-        text_format(&line, "%s, %zu checks, ", sweep->scope, state->checks);
-    else
-        text_format(&line, "%zu checks in %zu %s, of which ", state->values, state->checks,
-                    state->generator->noun);
-    if (state->not_compiled)
-        text_format(&line, "%zu stayed in the interpreter and ", state->not_compiled);
-    text_format(&line, "%zu failed, in %.1f s", state->failures.count, seconds);
-    sweep->announce(line.bytes);
-}
-
-// Sets `going` to false if the checks could not be run. False if they could not be recorded.
-static bool run_lots(State *state, bool *going)
-{
-    const Sweep *sweep = state->sweep;
+    Batches *batches = &sweep->batches;
+    const Generator *generator = batches->setting.generator;
+    size_t further = RANDOM_FAMILY * (batches->jobs < 2 ? 2 : batches->jobs);
     double start = clock_now();
-    *going = batches_run(&state->batches, &sweep->lot.checks, state->error);
-    bool good = sort_out(state, &sweep->lot);
-    for (size_t number = 0; good && *going && clock_now() - start < sweep->seconds; number++) {
+    Error error;
+    Lot planned = generator->make_lot(generator, batches->arena, 0, 0);
+    batches->setting.confirms = true;
+    bool good = run_lot(sweep, &planned, &error);
+    sweep->planned_count = sweep->part_count;
+    for (size_t done = 0; good && !batches->is_stuck && clock_now() - start < sweep->seconds;
+         done += further) {
         Arena arena = {0};
-        Lot lot = state->generator->make_more(state->generator, &arena, number);
-        *going = batches_run(&state->batches, &lot.checks, state->error);
-        good = sort_out(state, &lot);
+        Lot lot = generator->make_lot(generator, &arena, done, further);
+        good = run_lot(sweep, &lot, &error);
         arena_free(&arena);
     }
-    if (good && *going)
-        announce_totals(state, clock_now() - start);
-    return good;
+    batches->setting.confirms = false;
+    Observation seen = {FATE_PASSED, .seconds = clock_now() - start, .parts = sweep->parts,
+                        .part_count = sweep->part_count};
+    seen.watches[WATCHER_PROTOCOL] =
+        watch_for(good ? find_gap(sweep, &planned.empty) : copy(batches->arena, error.text));
+    seen.watches[WATCHER_COMPILED] = watch_compiler(sweep);
+    if (sweep->is_for_matrix && !sweep->part_count && planned.empty.count &&
+        !strings_have(&planned.empty, RANDOM_KIND))
+        return (Observation){FATE_SKIPPED, .reason = "the language has no operation of this kind"};
+    return seen;
 }
 
-// Shrinking is the long part, so what is settled goes to the journal first; and whatever stops the
-// sweep, the failures found so far are kept.
-static bool sweep_checks(State *state)
+Watch sweep_audit(const Sweep *sweep)
 {
-    const Sweep *sweep = state->sweep;
-    bool going;
-    if (!run_lots(state, &going))
-        return false;
-    if (going && sweep->lane->state.audit_tools &&
-        !record(state, format(state->arena, "%s/audit", state->generator->name),
-                (Result){.verdict = state->batches.breach.verdict,
-                         .explanation = state->batches.breach.explanation}))
-        return false;
-    failures_group(&state->batches, &state->failures);
-    if (going && sweep->shrink)
-        going = shrink_all(&state->batches, &state->failures,
-                           SHRINKING_SECONDS * sweep->lane->timeout_scale, sweep->announce,
-                           state->error);
-    if (!going && !record_obstacle(state, STATUS_UNRESOLVED, state->error->text))
-        return false;
-    for (size_t i = 0; i < state->failures.count; i++)
-        if (!record_failure(state, i, going && sweep->shrink))
-            return false;
-    return true;
+    const Batches *batches = &sweep->batches;
+    const Verdict *verdict = &batches->audit.verdict;
+    if (!batch_is_audited(&batches->setting))
+        return (Watch){.sight = WATCH_NOT_ASKED};
+    if (batches->audit.name)
+        return (Watch){status_is_red(verdict->status) ? WATCH_BREACH : WATCH_COULD_NOT_TELL,
+                       verdict->reason};
+    return watch_for(sweep->ran && sweep->ran == sweep->part_count
+                         ? NULL
+                         : "the audit did not see all that was planned run");
 }
 
-bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *error)
+const char *sweep_totals(const Sweep *sweep)
 {
-    Arena *arena = results->arena;
-    const Lane *lane = sweep->lane;
-    State state = {.arena = arena,
-                   .sweep = sweep,
-                   .generator = &sweep->generator,
-                   .batches = {arena, lane, &sweep->generator,
-                               path_join(arena, journal->folder, "cells/.batches"),
-                               .jobs = lane->route->boots_guest ? 1 : sweep->jobs},
-                   .journal = journal,
-                   .results = results,
-                   .error = error};
-    if (lane->unavailable)
-        return record_obstacle(&state, STATUS_UNSUPPORTED, lane->unavailable);
-    if (lane->trouble)
-        return record_obstacle(&state, STATUS_UNRESOLVED, lane->trouble);
-    if (sweep->limits)
-        sweep->announce(sweep->limits);
-    bool good = sweep_checks(&state);
-    if (good && sweep->limits)
-        good = record(
-            &state, format(arena, "%s/convention", sweep->generator.name),
-            (Result){.verdict = {STATUS_UNSUPPORTED, sweep->limits, .excuse = EXCUSE_NOT_SET_UP}});
-    batches_end(&state.batches);
-    return good;
+    const Generator *generator = sweep->batches.setting.generator;
+    Text line = {.arena = sweep->batches.arena};
+    if (generator->itemise)
+        text_format(&line, "%zu checks in %zu %s, of which ", sweep->values, sweep->ran,
+                    generator->noun);
+    else
+        text_format(&line, "%zu checks, of which ", sweep->ran);
+    if (sweep->refused)
+        text_format(&line, "%zu were refused and ", sweep->refused);
+    if (sweep->interpreted && !language_flag(generator->language, "language", "interpreted"))
+        text_format(&line, "%zu stayed in the interpreter and ", sweep->interpreted);
+    text_format(&line, "%zu failed", sweep->failed);
+    return line.bytes;
 }

@@ -1,30 +1,35 @@
-// A sweep of one lane: run checks, shrink those that fail, and write the findings out as cells.
+// A sweep of one lane. Each check is a part, and the sweep is their holder. It says what it saw, and
+// sets no status.
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
-#include "results/journal.h"
-#include "run/cell.h"
-#include "setup/setup.h"
-#include "sweep/generator.h"
+#include "judge/observation.h"
+#include "sweep/batches.h"
 
-typedef struct {
-    const Suite *suite;
-    const LaneOptions *lane_options;
-    const Lane *lane; // it must have been made ready
-    Generator generator;
-    Lot lot;
-    const char *scope;  // for the progress line: "200 signatures"; NULL to count the checks
-    const char *limits; // what cannot be checked on this lane; or NULL
-    double seconds;     // it goes on with the generator's further lots until they have passed
-    size_t jobs;
-    bool shrink;
-    bool inquire; // look for each finding's cure and native code
-    CellOptions cell;
-    Announce *announce;
-} Sweep;
+typedef struct Sweep Sweep;
+struct Sweep {
+    Batches batches; // set its arena, its setting and its jobs; end it afterwards
+    double seconds;  // it goes on with further random checks until they have passed
+    // As a step of a case, it holds failures against known.ini, and may be given a kind of check
+    // that the language lacks.
+    bool is_for_matrix;
+    // Told of each part as soon as it has a result. `check` does not outlast the call. May be NULL.
+    void (*on_part)(void *context, size_t index, Check check);
+    void *context;
 
-// Adds a cell for each check. Of failures that shrink alike the first is a FAIL, with the
-// reproducer, and the rest are BLOCKED by it.
-bool sweep_run(const Sweep *sweep, Journal *journal, Results *results, Error *error);
+    // Filled in as it runs.
+    Part *parts;
+    size_t part_count;
+    size_t planned_count; // the parts after these are there because there was time left
+    size_t values, failed, refused, interpreted, ran;
+    const Lot *lot; // private
+};
+
+// The observation has no audit; see sweep_audit().
+Observation sweep_run(Sweep *sweep);
+
+Watch sweep_audit(const Sweep *sweep);
+
+const char *sweep_totals(const Sweep *sweep); // "9 checks in 3 programs, of which 1 failed"
 
 #endif

@@ -45,7 +45,12 @@ def planted(folder, header):
 
 
 def failures(run):
-    return [cell for cell in run.cells if cell["status"] == "FAIL"]
+    """The first failure of each finding."""
+    return [cell for cell in run.cells if cell["status"] == "FAIL" and "like" not in cell]
+
+
+def parts(run):
+    return [cell for cell in run.cells if "file" in cell]
 
 
 def assert_clean(run):
@@ -65,7 +70,7 @@ def soft_float(sweep):
 
 def test_control_finds_nothing(control):
     assert_clean(control)
-    assert len(control.cells) == 400
+    assert len(parts(control)) == 400
 
 
 @pytest.mark.full
@@ -79,7 +84,7 @@ def test_control_finds_nothing_on_any_target(sweep, target):
 def test_every_language_carries_every_scalar(sweep, runtime):
     run = sweep("host", runtime, "--count", 13, "-j", 1)
     assert_clean(run)
-    assert len({cell["signature"] for cell in run.cells}) == 13
+    assert len({cell["signature"] for cell in parts(run)}) == 13
 
 
 @pytest.mark.full
@@ -92,10 +97,10 @@ def test_sweep_with_what_setup_fetches(sweep, runtime, route):
 
 
 def test_seed_fixes_the_signatures(control, sweep):
-    signatures = [cell["signature"] for cell in control.cells]
+    signatures = [cell["signature"] for cell in parts(control)]
     assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "9844433e9b5ac480"
     other = sweep("host", "c", "--seed", 2)
-    changed = {cell["signature"] for cell in other.cells} - set(signatures)
+    changed = {cell["signature"] for cell in parts(other)} - set(signatures)
     assert 0 < len(changed) < len(set(signatures)) / 2, "only the random ones are to change"
 
 
@@ -106,9 +111,10 @@ def test_soft_float_callee_is_found_and_shrunk(soft_float):
         assert re.fullmatch(r"void f\((float|double) a0\)|(float|double) f\(void\)",
                             cell["signature"])
         assert "a17" in cell["original"]
-    blocked = [cell for cell in soft_float.cells if cell["status"] == "BLOCKED"]
+    followers = [cell for cell in soft_float.cells if "like" in cell]
     assert sum(cell["count"] for cell in failures(soft_float)) == 4
-    assert len(failures(soft_float)) + len(blocked) == 4
+    assert len(failures(soft_float)) + len(followers) == 4
+    assert all(cell["status"] == "FAIL" for cell in followers)
 
 
 def test_reproducer_fails_with_the_values_of_the_report(soft_float, run_cells):
@@ -131,8 +137,8 @@ def test_narrow_integer_that_is_not_widened_is_found(sweep, tmp_path):
 
 def test_crash_and_hang_are_charged_to_their_signatures(sweep, tmp_path):
     run = sweep("host", "c", "--count", 8, "-j", 1, "--no-shrink", *planted(tmp_path, TRAPS))
-    crash, hang = (cell for cell in run.cells if cell["status"] != "PASS")
-    assert len(run.cells) == 16
+    crash, hang = (cell for cell in parts(run) if cell["status"] != "PASS")
+    assert len(parts(run)) == 16
     assert crash["case"].startswith("abi-call/0001") and "SIGSEGV" in crash["reason"]
     assert hang["case"].startswith("abi-callback/0004") and hang["status"] == "TIMEOUT"
 
@@ -150,6 +156,7 @@ def test_interrupted_sweep_keeps_what_it_found(tmp_path):
     assert process.returncode == -signal.SIGTERM
     assert {"PASS", "FAIL"} <= {cell["status"] for cell in cells}
     assert sum("signature" in cell for cell in cells) == 120
+    assert "abi/sweep" not in {cell["case"] for cell in cells}
 
 
 @pytest.mark.parametrize("arguments", [

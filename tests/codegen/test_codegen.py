@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from support import ROOT, Run, bringup, set_up, write_tree
-from test_abi import RUNNING_TARGETS, assert_clean, failures
+from test_abi import RUNNING_TARGETS, assert_clean, failures, parts
 
 PERL = {
     "runtimes/toy/runtime.ini": "[runtime]\nlike = perl\nextensions = .toy\ncodegen = words\n",
@@ -102,7 +102,7 @@ def test_one_fault_is_one_finding(sweep, tmp_path):
              "xor.integer = ($1 ^ $2)\nxor.i32 = ($1 | $2)")
     run = sweep("host", "c", "--kind", "arithmetic,random", "--count", 12, cwd=tmp_path)
     cell, = failures(run)
-    assert cell["count"] == 1 + sum(each["status"] == "BLOCKED" for each in run.cells) > 20
+    assert cell["count"] == 1 + sum(each.get("like") == cell["case"] for each in run.cells) > 20
     assert re.fullmatch(r"a0 \| \S+", cell["expression"])
 
 
@@ -110,7 +110,7 @@ def test_a_crash_is_charged_to_its_check(sweep, tmp_path):
     misspelt(tmp_path, "c", "rem = ($1 % $2)",
              "rem = ($1 % $2)\nrem.u64 = ($2 == 641 ? (abort(), 0) : $1 % $2)")
     run = sweep("host", "c", "--kind", "divide", "--no-shrink", cwd=tmp_path)
-    cell, = (cell for cell in run.cells if cell["status"] != "PASS")
+    cell, = (cell for cell in parts(run) if cell["status"] != "PASS")
     assert "641" in cell["expression"] and "SIGABRT" in cell["reason"]
 
 
@@ -119,13 +119,13 @@ def test_baseline_fails_only_on_new_findings(sweep, mono_product, tmp_path):
     assert sweep("host", "mono", *flags, "--no-shrink").returncode == 0
     misspelt(tmp_path, "mono", "mul = ($1 * $2)", "mul = ($1 * $2)\nmul.u64 = ($1 * $2 | 1)")
     worse = sweep("host", "mono", *flags, "--no-shrink", cwd=tmp_path)
-    assert worse.returncode == 1 and "it passed before" in worse.stdout
+    assert worse.returncode == 1 and "PASS -> FAIL" in worse.stdout
 
 
 def test_a_seed_fixes_the_names(sweep):
     first, again, other = (
         {cell["case"] for cell in
-         sweep("host", "c", "--kind", "random", "--count", 5, "--seed", seed).cells}
+         parts(sweep("host", "c", "--kind", "random", "--count", 5, "--seed", seed))}
         for seed in (7, 7, 8))
     assert first == again and len(first) == 5 and not first & other
 
@@ -135,7 +135,17 @@ def test_what_stays_in_the_interpreter_is_no_pass(sweep, tmp_path):
     write_tree(tmp_path, {"runtimes/cold/runtime.ini":
                           "[runtime]\nlike = luajit\noptions = -joff\n"})
     run = sweep("host", "cold", "--kind", "switch", cwd=tmp_path)
-    assert {cell["status"] for cell in run.cells} == {"UNSUPPORTED"}
+    assert {cell["status"] for cell in parts(run)} == {"UNSUPPORTED"}
+    assert (run.returncode, run["codegen/sweep"]["status"]) == (3, "UNRESOLVED")
+
+
+def test_a_tracing_compiler_gives_the_same_results_each_time(sweep):
+    flags = "--kind", "loops,random", "--count", 60, "--no-shrink"
+    first = sweep("host", "luajit", *flags, "-j", 1)
+    assert failures(first)
+    for jobs in 2, 3:
+        again = sweep("host", "luajit", *flags, "-j", jobs, "--baseline", first.folder)
+        assert again.returncode == 0 and again.statuses() == first.statuses(), again.stdout
 
 
 def test_the_matrix_never_thins_out_the_least_integer(run_cells):
@@ -149,6 +159,16 @@ def test_a_known_miscompile_hides_no_other(run_cells, tmp_path):
     assert run_cells(*flags)["codegen/convert.test"]["status"] == "XFAIL"
     misspelt(tmp_path, "luajit", "convert.u32.i32 = tobit($1)", "convert.u32.i32 = tobit($1 + 1)")
     assert run_cells(*flags, cwd=tmp_path)["codegen/convert.test"]["status"] == "FAIL"
+
+
+def test_a_known_miscompile_is_known_by_its_values(run_cells, tmp_path):
+    """The entry's pattern fits this conversion, whatever it gives."""
+    misspelt(tmp_path, "luajit", "[spelling]", "[part tonumber]\ntext = local function tonumber(x) "
+             "local y = _G.tonumber(x); return y and y >= 2 ^ 63 and type(x) == 'cdata' and y * 2 "
+             "or y end\n[spelling]")
+    run = run_cells(ROOT / "cases/codegen/convert.test", "-t", "host", "-r", "luajit", cwd=tmp_path)
+    assert run["codegen/convert.test"]["status"] == "FAIL"
+    assert all("tonumber(" in cell["reason"] for cell in failures(run))
 
 
 def test_a_language_of_the_users_own(sweep, run_cells, tmp_path):

@@ -32,7 +32,7 @@ LAYERS = {
     "diagnose": "base suite route setup evidence explain results run",
     "facts": "base suite setup run",
     "bisect": "base setup run diagnose",
-    "sweep": "base setup results judge run diagnose",
+    "sweep": "base suite route setup results judge run diagnose",
     "abi": "base suite sweep",
     "codegen": "base suite sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "

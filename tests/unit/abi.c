@@ -1,5 +1,6 @@
 // Seeded properties of the signature generator and the simplifier.
 #include "abi/abi.h"
+#include "abi/signature.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -81,7 +82,7 @@ static void a_misplaced_value_is_traced(void **state)
     Strings lines = {.arena = *state};
     strings_add(&lines, "a0 = 2.5");
     strings_add(&lines, "a1.m0 = 1.5");
-    Answer answer = abi_judge(NULL, *state, (Check){"v f {f}", RUNTIME_CALLS_C}, 0, &lines, 0);
+    Answer answer = abi_judge(NULL, *state, (Check){"v f {f}", .kind = RUNTIME_CALLS_C}, &lines, 0);
     assert_int_equal(answer.kind, CHECK_WRONG);
     assert_string_equal(answer.detail, "a0: expected 1.5, received 2.5, which is the value of "
                                        "a1.m0; 1.5 turned up in a1.m0");
@@ -89,7 +90,7 @@ static void a_misplaced_value_is_traced(void **state)
 
 static void silence_is_not_a_pass(void **state)
 {
-    Answer answer = abi_judge(NULL, *state, (Check){"v i", C_CALLS_BACK}, 0, &(Strings){0}, 0);
+    Answer answer = abi_judge(NULL, *state, (Check){"v i", .kind = C_CALLS_BACK}, &(Strings){0}, 0);
     assert_int_equal(answer.kind, CHECK_CRASHED);
 }
 

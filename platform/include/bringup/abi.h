@@ -18,7 +18,6 @@
 #define CONVENTION
 #endif
 
-enum { GUARD_NOTHING, GUARD_HANGS, GUARD_ALL };
 enum { MOST_LATE_LINES = 50 };
 
 static int abi_round, abi_late_lines;
@@ -50,17 +49,12 @@ static inline const char *real_text(double real)
 #define POINTER(x, right) SHOW("%llu", x, right, (unsigned long long)(uintptr_t)(x))
 #define REAL(x, right) SHOW("%s", x, right, real_text(x))
 
-// In a batch, a crash must end the process at once, whatever handlers the runtime has, and so must
-// a hang.
-static inline void begin_check(int number, int guard)
+// In a batch, a crash must end the process at once, whatever handlers the runtime has.
+static inline void begin_check(int number, int is_guarded)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    for (size_t i = 0; guard == GUARD_ALL && i < sizeof fatal / sizeof *fatal; i++)
+    for (size_t i = 0; is_guarded && i < sizeof fatal / sizeof *fatal; i++)
         signal(fatal[i], SIG_DFL);
-    if (guard != GUARD_NOTHING) {
-        signal(SIGALRM, SIG_DFL);
-        alarm(10);
-    }
     abi_round = abi_late_lines = 0;
     printf("\nbegin %d\n", number);
     fflush(stdout);

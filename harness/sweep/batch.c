@@ -1,0 +1,292 @@
+#include "sweep/batch.h"
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "run/cell.h"
+#include "sweep/transcript.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { BATCH_PATIENCE = 600, MOST_STALLS = 200, MOST_CHARGED_AT_FIRST = 6, STALLS_A_HANG = 10 };
+
+typedef struct {
+    Arena *arena;
+    const BatchSetting *setting;
+    Checks checks;
+    BatchReport report;
+    size_t answered, charged; // checks that began, and checks that stalled alone
+    size_t stalls;
+    double waited; // for hangs, since a check last did anything else
+} Batch;
+
+bool batch_is_audited(const BatchSetting *setting)
+{
+    return setting->lane->not_audited || setting->lane->state.audit_tools;
+}
+
+static const char *hex(Arena *arena, uint64_t hash)
+{
+    return format(arena, "%08" PRIx32, (uint32_t)hash);
+}
+
+static void keep_answer(Batch *batch, size_t index, Answer answer)
+{
+    Arena *arena = batch->arena;
+    Check check = batch->checks.items[index];
+    if (answer.kind != CHECK_WRONG)
+        answer.received = answer.kind == CHECK_THREW ? answer.detail : answer.signal;
+    if (answer_is_failure(answer)) {
+        uint64_t hash = hash_text((uint64_t)check.kind << 8 | answer.kind, check.text);
+        hash = hash_text(hash, answer.places ? answer.places : "");
+        answer.digest = format(arena, "%s%s", hex(arena, hash),
+                               hex(arena, hash_text(hash, answer.received ? answer.received : "")));
+        answer.steady_digits = (int)strlen(answer.digest);
+    }
+    batch->report.answers[index] = answer;
+}
+
+// The script is not in the file, so that the build cache knows the file again on any lane.
+static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
+{
+    Arena *arena = batch->arena;
+    const BatchSetting *setting = batch->setting;
+    const Generator *generator = setting->generator;
+    const LanguageFolder *language = generator->language;
+    BatchSource source = generator->write_batch(generator, arena, checks);
+    Case subject = {.name = format(arena, "batch-%016" PRIx64 "%s", hash_text(0, source.text),
+                                   language->extension),
+                    .runtime = setting->lane->runtime->name};
+    subject.path = path_join(arena, setting->folder, subject.name);
+    // Where a runtime keeps its data can follow from the length of its program's name.
+    bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
+    case_parse(arena, &subject,
+               format(arena, "%s\n%s RUN: %%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
+                      source.text, language->comment, checks.count, generator->most_crashes,
+                      language->patience, source.exec, is_compiled ? "" : "batch",
+                      is_compiled ? "" : language->extension));
+    Error error;
+    if (!folder_make(setting->folder, &error) ||
+        !file_write(subject.path, source.text, strlen(source.text), &error)) {
+        batch->report.trouble = copy(arena, error.text);
+        return (Result){0};
+    }
+    // The generated programs open no file, so there is no leak into the sysroot to watch for.
+    Lane lane = *setting->lane;
+    lane.state.skips_leak_check = true;
+    lane.known.count = 0;
+    Cell cell = {.subject = &subject, .lane = &lane};
+    CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true};
+    Result result = cell_run_isolated(arena, &cell, &options);
+    *transcript = transcript_read(arena, result.work);
+    remove_tree(subject.path);
+    remove_tree(path_join(arena, setting->folder, cell_folder(arena, &cell)));
+    return result;
+}
+
+static void run_span(Batch *batch, size_t first, size_t count);
+
+static bool may_go_on(Batch *batch)
+{
+    BatchReport *report = &batch->report;
+    if (batch->waited >= HANG_ALLOWANCE ||
+        (!batch->answered && batch->charged >= MOST_CHARGED_AT_FIRST))
+        report->is_stuck = true;
+    return !report->is_stuck && !report->trouble && batch->stalls < MOST_STALLS &&
+           !signals_interrupted();
+}
+
+// The first check goes alone, which soon gives a finding where all of them stall. Each piece that
+// hangs costs a whole wait, so there are more pieces then.
+static void cut_up(Batch *batch, size_t first, size_t count, Answer stall)
+{
+    size_t pieces = stall.kind == CHECK_HUNG ? 8 : 2, charged = batch->charged;
+    size_t size = (count - 1 + pieces - 1) / pieces;
+    batch->stalls += stall.kind == CHECK_HUNG ? STALLS_A_HANG : 1;
+    if (!charged || may_go_on(batch))
+        run_span(batch, first, 1);
+    for (size_t at = 1; at < count && may_go_on(batch); at += size)
+        run_span(batch, first + at, count - at < size ? count - at : size);
+    // A compiler may have a limit on the size of a file.
+    if (batch->charged == charged && stall.kind != CHECK_NOT_BUILT && may_go_on(batch))
+        batch->report.doubt =
+            format(batch->arena, "%zu %s failed together, and none of them alone: %s", count,
+                   batch->setting->generator->noun, stall.detail);
+}
+
+static Answer answer_of_stall(Arena *arena, const Verdict *verdict, const Transcript *transcript)
+{
+    if (!transcript->exists)
+        return (Answer){CHECK_NOT_BUILT,
+                        .detail =
+                            format(arena, "it could not be built: %.200s",
+                                   first_line(arena, verdict->output ? verdict->output : ""))};
+    if (!transcript->stop)
+        return (Answer){verdict->failure.manner == MANNER_HANG ? CHECK_HUNG : CHECK_CRASHED,
+                        .detail = verdict->reason};
+    Answer answer =
+        answer_from_ending(arena, &(Strings){0}, transcript->last.status, " before it began");
+    const char *words = first_line(arena, skip_space(transcript->last.output));
+    if (*words)
+        answer.detail = format(arena, "%s (%.240s)", answer.detail, words);
+    return answer;
+}
+
+// False if the verdict says that the checks could not be run.
+static bool take_verdict(Batch *batch, Result result, const Transcript *transcript)
+{
+    BatchReport *report = &batch->report;
+    const Verdict *verdict = &result.verdict;
+    if (verdict->status == STATUS_PASS)
+        return true;
+    if (transcript->stop && batch_is_audited(batch->setting)) {
+        result.verdict.output = NULL;
+        if (!report->audit || status_is_red(verdict->status))
+            report->audit = result_encode(batch->arena, &result);
+        return true;
+    }
+    if (!transcript->stop && status_is_red(verdict->status) &&
+        (transcript->exists || batch->setting->generator->tests_the_compiler))
+        return true;
+    report->trouble = format(batch->arena, "%s\n%.1500s", verdict->reason,
+                             verdict->output ? verdict->output : "");
+    return false;
+}
+
+static void run_span(Batch *batch, size_t first, size_t count)
+{
+    Arena *arena = batch->arena;
+    const Generator *generator = batch->setting->generator;
+    Transcript transcript = {0};
+    Result result = run_case(batch, (Checks){batch->checks.items + first, count}, &transcript);
+    if (batch->report.trouble || !take_verdict(batch, result, &transcript))
+        return;
+    for (size_t i = 0; i < transcript.count && count; i++, first++, count--) {
+        Strings lines = split(arena, transcript.programs[i].output, "\r\n");
+        Answer answer = generator->judge(generator, arena, batch->checks.items[first], &lines,
+                                         transcript.programs[i].status);
+        keep_answer(batch, first, answer);
+        batch->answered++;
+        batch->waited =
+            answer.kind == CHECK_HUNG ? batch->waited + generator->language->patience : 0;
+    }
+    if (transcript.stop == STOP_OUT_OF_TURN)
+        batch->report.doubt =
+            format(arena, "the %s do not add up: %s", generator->noun, transcript.last.output);
+    if (!count || transcript.stop == STOP_OUT_OF_TURN || transcript.stop == STOP_GAVE_UP)
+        return;
+    Answer stall = answer_of_stall(arena, &result.verdict, &transcript);
+    if (stall.kind == CHECK_HUNG)
+        batch->waited += generator->language->patience;
+    if (count > 1) {
+        cut_up(batch, first, count, stall);
+    } else if (transcript.count) {
+        // It was the last of a file that has others in it.
+        run_span(batch, first, 1);
+    } else {
+        keep_answer(batch, first, stall);
+        batch->charged++;
+    }
+}
+
+static Batch run_all(Arena *arena, const BatchSetting *setting, Checks checks)
+{
+    Batch batch = {arena, setting, checks,
+                   .report.answers = arena_alloc(arena, checks.count * sizeof(Answer))};
+    run_span(&batch, 0, checks.count);
+    may_go_on(&batch);
+    return batch;
+}
+
+// An address, or what another check left in a register, differs in a process that has other
+// checks and another folder.
+static void confirm(Batch *batch)
+{
+    Arena *arena = batch->arena;
+    Checks again = {0};
+    Answer **firsts = NULL;
+    size_t count = 0;
+    for (size_t i = batch->checks.count; i--;) {
+        Answer *answer = &batch->report.answers[i];
+        if (answer->kind != CHECK_WRONG && answer->kind != CHECK_THREW)
+            continue;
+        *APPEND(arena, again.items, again.count) = batch->checks.items[i];
+        *APPEND(arena, firsts, count) = answer;
+    }
+    if (!count)
+        return;
+    BatchSetting elsewhere = *batch->setting;
+    elsewhere.folder =
+        path_join(arena, elsewhere.folder, "once-more-in-a-folder-with-a-longer-name");
+    const Answer *seconds = run_all(arena, &elsewhere, again).report.answers;
+    for (size_t i = 0; i < count; i++) {
+        const char *digest = seconds[i].digest ? seconds[i].digest : "";
+        if (!equal(digest, firsts[i]->digest))
+            firsts[i]->steady_digits =
+                strncmp(digest, firsts[i]->digest, DIGEST_HALF) ? 0 : DIGEST_HALF;
+    }
+}
+
+BatchReport batch_run(Arena *arena, const BatchSetting *setting, Checks checks, bool is_first)
+{
+    Batch batch = run_all(arena, setting, checks);
+    Answer *answers = batch.report.answers;
+    // Where nothing builds, the compiler is not working at all.
+    if (is_first && !batch.answered && answers[0].kind == CHECK_NOT_BUILT) {
+        batch.report.trouble = answers[0].detail;
+        memset(answers, 0, checks.count * sizeof *answers);
+    }
+    if (setting->confirms && !batch.report.trouble)
+        confirm(&batch);
+    return batch.report;
+}
+
+static const JsonField answer_fields[] = {
+    {MEMBER("kind", Answer, kind)},
+    {MEMBER("detail", Answer, detail)},
+    {MEMBER("assertion", Answer, assertion)},
+    {MEMBER("signal", Answer, signal)},
+    {MEMBER("is_interpreted", Answer, is_interpreted)},
+    {MEMBER("values", Answer, values)},
+    {MEMBER("wrong", Answer, wrong)},
+    {MEMBER("places", Answer, places)},
+    {MEMBER("received", Answer, received)},
+    {MEMBER("digest", Answer, digest)},
+    {MEMBER("steady_digits", Answer, steady_digits)},
+    {0},
+};
+
+static const JsonField report_fields[] = {
+    {MEMBER("trouble", BatchReport, trouble)},
+    {MEMBER("doubt", BatchReport, doubt)},
+    {MEMBER("audit", BatchReport, audit)},
+    {MEMBER("is_stuck", BatchReport, is_stuck)},
+    {0},
+};
+
+const char *batch_report_encode(Arena *arena, const BatchReport *report, size_t count)
+{
+    json_t *all = json_array();
+    for (EACH(const Answer, answer, report->answers, count))
+        json_array_append_new(all, json_put_fields(json_object(), answer_fields, answer));
+    json_array_append_new(all, json_put_fields(json_object(), report_fields, report));
+    const char *text = json_line(arena, all);
+    json_decref(all);
+    return text;
+}
+
+BatchReport batch_report_decode(Arena *arena, const char *text, size_t count)
+{
+    json_t *all = json_loads(text ? text : "", 0, NULL);
+    BatchReport report = {.answers = arena_alloc(arena, count * sizeof(Answer))};
+    for (size_t i = 0; i < count; i++)
+        json_take_fields(arena, json_array_get(all, i), answer_fields, &report.answers[i]);
+    json_take_fields(arena, json_array_get(all, count), report_fields, &report);
+    if (json_array_size(all) != count + 1)
+        report.trouble = "the process that ran them was stopped";
+    json_decref(all);
+    return report;
+}
