@@ -9,75 +9,8 @@ static const struct {
     const char *name;
     OpClass class;
 } operations[OP_COUNT] = {
-    [OP_LITERAL] = {"literal", CLASS_LEAF},
-    [OP_VARIABLE] = {"variable", CLASS_LEAF},
-    [OP_ADD] = {"add", CLASS_OPERATION},
-    [OP_SUB] = {"sub", CLASS_OPERATION},
-    [OP_MUL] = {"mul", CLASS_OPERATION},
-    [OP_DIV] = {"div", CLASS_OPERATION},
-    [OP_REM] = {"rem", CLASS_OPERATION},
-    [OP_MOD] = {"mod", CLASS_OPERATION},
-    [OP_AND] = {"and", CLASS_OPERATION},
-    [OP_OR] = {"or", CLASS_OPERATION},
-    [OP_XOR] = {"xor", CLASS_OPERATION},
-    [OP_SHL] = {"shl", CLASS_OPERATION},
-    [OP_SHR] = {"shr", CLASS_OPERATION},
-    [OP_SHL_MASKED] = {"shl-masked", CLASS_OPERATION},
-    [OP_SHR_MASKED] = {"shr-masked", CLASS_OPERATION},
-    [OP_ROL] = {"rol", CLASS_OPERATION},
-    [OP_ROR] = {"ror", CLASS_OPERATION},
-    [OP_MIN] = {"min", CLASS_OPERATION},
-    [OP_MAX] = {"max", CLASS_OPERATION},
-    [OP_ADD_CHECKED] = {"add-checked", CLASS_OPERATION},
-    [OP_SUB_CHECKED] = {"sub-checked", CLASS_OPERATION},
-    [OP_MUL_CHECKED] = {"mul-checked", CLASS_OPERATION},
-    [OP_DIV_CHECKED] = {"div-checked", CLASS_OPERATION},
-    [OP_REM_CHECKED] = {"rem-checked", CLASS_OPERATION},
-    [OP_NEG] = {"neg", CLASS_OPERATION},
-    [OP_NOT] = {"not", CLASS_OPERATION},
-    [OP_BSWAP] = {"bswap", CLASS_OPERATION},
-    [OP_ABS] = {"abs", CLASS_OPERATION},
-    [OP_SQRT] = {"sqrt", CLASS_OPERATION},
-    [OP_FLOOR] = {"floor", CLASS_OPERATION},
-    [OP_CEIL] = {"ceil", CLASS_OPERATION},
-    [OP_TRUNC] = {"trunc", CLASS_OPERATION},
-    [OP_ROUND] = {"round", CLASS_OPERATION},
-    [OP_CONVERT] = {"convert", CLASS_OPERATION},
-    [OP_CONVERT_CHECKED] = {"convert-checked", CLASS_OPERATION},
-    [OP_BITS] = {"bits", CLASS_OPERATION},
-    [OP_EQ] = {"eq", CLASS_CONDITION},
-    [OP_NE] = {"ne", CLASS_CONDITION},
-    [OP_LT] = {"lt", CLASS_CONDITION},
-    [OP_LE] = {"le", CLASS_CONDITION},
-    [OP_GT] = {"gt", CLASS_CONDITION},
-    [OP_GE] = {"ge", CLASS_CONDITION},
-    [OP_TRUTH] = {"truth", CLASS_EXPRESSION},
-    [OP_SELECT] = {"select", CLASS_EXPRESSION},
-    [OP_LOAD] = {"load", CLASS_EXPRESSION},
-    [OP_GET] = {"get", CLASS_EXPRESSION},
-    [OP_CALL] = {"call", CLASS_EXPRESSION},
-    [OP_EXCHANGE] = {"exchange", CLASS_EXPRESSION},
-    [OP_FETCH_ADD] = {"fetch-add", CLASS_EXPRESSION},
-    [OP_COMPARE_EXCHANGE] = {"compare-exchange", CLASS_EXPRESSION},
-    [OP_DO] = {"do", CLASS_STATEMENT},
-    [OP_SET] = {"set", CLASS_STATEMENT},
-    [OP_IF] = {"if", CLASS_STATEMENT},
-    [OP_UNLESS] = {"unless", CLASS_STATEMENT},
-    [OP_LOOP] = {"loop", CLASS_STATEMENT},
-    [OP_BREAK] = {"break", CLASS_STATEMENT},
-    [OP_RETURN] = {"return", CLASS_STATEMENT},
-    [OP_STORE] = {"store", CLASS_STATEMENT},
-    [OP_PUT] = {"put", CLASS_STATEMENT},
-    [OP_CHURN] = {"churn", CLASS_STATEMENT},
-    [OP_SPOIL] = {"spoil", CLASS_STATEMENT},
-    [OP_THROW] = {"throw", CLASS_STATEMENT},
-    [OP_CATCH] = {"catch", CLASS_STATEMENT},
-    [OP_SWITCH] = {"switch", CLASS_STATEMENT},
-    [OP_CASE] = {"case", CLASS_STATEMENT},
-    [OP_PROGRAM] = {"program", CLASS_FRAME},
-    [OP_FUNCTION] = {"function", CLASS_FRAME},
-    [OP_NATIVE] = {"native", CLASS_FRAME},
-    [OP_PARAMETERS] = {"parameters", CLASS_FRAME},
+#define OPERATION(id, ...) {__VA_ARGS__},
+#include "codegen/operations.def"
 };
 
 const char *op_name(Op op)
@@ -249,12 +182,12 @@ const Node *function_body(const Node *function)
     return function->children[1];
 }
 
-bool node_contains(const Node *node, Op op)
+bool node_contains(const Node *node, Op op, const char *name)
 {
     for (size_t i = 0; i < node->count; i++)
-        if (node_contains(node->children[i], op))
+        if (node_contains(node->children[i], op, name))
             return true;
-    return node->op == op;
+    return node->op == op && (!name || equal(node->name, name));
 }
 
 size_t node_size(const Node *node)

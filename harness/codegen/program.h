@@ -11,82 +11,9 @@
 #include "codegen/value.h"
 
 typedef enum {
-    // Leaves
-    OP_LITERAL,
-    OP_VARIABLE,
-    // Operations on two values of the node's type. A shift or a rotation has an i32 count.
-    OP_ADD,
-    OP_SUB,
-    OP_MUL,
-    OP_DIV,
-    OP_REM,
-    OP_MOD,
-    OP_AND,
-    OP_OR,
-    OP_XOR,
-    OP_SHL,
-    OP_SHR,
-    OP_SHL_MASKED,
-    OP_SHR_MASKED,
-    OP_ROL,
-    OP_ROR,
-    OP_MIN,
-    OP_MAX,
-    OP_ADD_CHECKED,
-    OP_SUB_CHECKED,
-    OP_MUL_CHECKED,
-    OP_DIV_CHECKED,
-    OP_REM_CHECKED,
-    // Operations on one. A conversion has the type that it gives.
-    OP_NEG,
-    OP_NOT,
-    OP_BSWAP,
-    OP_ABS,
-    OP_SQRT,
-    OP_FLOOR,
-    OP_CEIL,
-    OP_TRUNC,
-    OP_ROUND,
-    OP_CONVERT,
-    OP_CONVERT_CHECKED,
-    OP_BITS,
-    // Conditions, which have their operands' type.
-    OP_EQ,
-    OP_NE,
-    OP_LT,
-    OP_LE,
-    OP_GT,
-    OP_GE,
-    // Other expressions.
-    OP_TRUTH,
-    OP_SELECT,
-    OP_LOAD,
-    OP_GET,
-    OP_CALL,
-    OP_EXCHANGE,
-    OP_FETCH_ADD,
-    OP_COMPARE_EXCHANGE,
-    // Statements.
-    OP_DO,
-    OP_SET,
-    OP_IF,
-    OP_UNLESS,
-    OP_LOOP,
-    OP_BREAK,
-    OP_RETURN,
-    OP_STORE,
-    OP_PUT,
-    OP_CHURN,
-    OP_SPOIL,
-    OP_THROW,
-    OP_CATCH,
-    OP_SWITCH,
-    OP_CASE,
-    // The frame of a program.
-    OP_PROGRAM,
-    OP_FUNCTION,
-    OP_NATIVE,
-    OP_PARAMETERS,
+#define OPERATION(id, ...) id,
+#include "codegen/operations.def"
+#undef OPERATION
     OP_COUNT
 } Op;
 
@@ -140,8 +67,8 @@ const Node *program_function(const Node *root, const char *name); // NULL if the
 const Node *function_parameters(const Node *function);
 const Node *function_body(const Node *function);
 
-bool node_contains(const Node *node, Op op);
-size_t node_size(const Node *node); // how many nodes it has
+bool node_contains(const Node *node, Op op, const char *name); // NULL stands for any name
+size_t node_size(const Node *node);                            // how many nodes it has
 
 const Bits *rows_at(const Rows *rows, size_t row);
 void rows_add(Arena *arena, Rows *rows, const Bits *row);

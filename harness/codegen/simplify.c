@@ -40,30 +40,14 @@ static bool is_full(const Simplifier *simplifier)
     return simplifier->candidates.count >= simplifier->limit || simplifier->text_size > TEXT_BUDGET;
 }
 
-static bool calls(const Node *node, const char *name)
-{
-    for (size_t i = 0; i < node->count; i++)
-        if (calls(node->children[i], name))
-            return true;
-    return node->op == OP_CALL && equal(node->name, name);
-}
-
 static Node *without_unused_functions(Arena *arena, const Node *root)
 {
     Node *kept = arena_alloc(arena, sizeof *kept);
     *kept = (Node){.op = OP_PROGRAM, .type = TYPE_COUNT, .name = ""};
     for (size_t i = 0; i < root->count; i++)
-        if (i + 1 == root->count || calls(root, root->children[i]->name))
+        if (i + 1 == root->count || node_contains(root, OP_CALL, root->children[i]->name))
             *APPEND(arena, kept->children, kept->count) = root->children[i];
     return kept;
-}
-
-static bool names(const Node *node, const char *variable)
-{
-    for (size_t i = 0; i < node->count; i++)
-        if (names(node->children[i], variable))
-            return true;
-    return node->op == OP_VARIABLE && equal(node->name, variable);
 }
 
 // What was inside a loop may not be usable outside it: a `break`, or the loop's own variable.
@@ -72,7 +56,8 @@ static bool leaks_from_loop(const Node *node, const Node *original, const String
     if (node->op == OP_BREAK)
         return !open->count;
     if (node->op == OP_VARIABLE)
-        return *node->name == 'v' && names(original, node->name) && !strings_have(open, node->name);
+        return *node->name == 'v' && node_contains(original, OP_VARIABLE, node->name) &&
+               !strings_have(open, node->name);
     Strings inner = {.arena = open->arena};
     if (node->op == OP_LOOP) {
         strings_add_all(&inner, open->items);
@@ -272,7 +257,7 @@ static Node *without_variables(Arena *arena, const Node *node, const char *const
         Node *child = node->children[i];
         bool is_dropped = false;
         for (size_t j = 0; j < count && child->op == OP_SET && !is_dropped; j++)
-            is_dropped = names(child, variables[j]);
+            is_dropped = node_contains(child, OP_VARIABLE, variables[j]);
         if (op_class(child->op) == CLASS_STATEMENT && child->op != OP_SET)
             child = without_variables(arena, child, variables, count);
         if (!is_dropped)
@@ -350,7 +335,7 @@ static void offer_plain_assignments(Simplifier *simplifier)
     for (size_t i = 0; i < body->count && !is_full(simplifier); i++) {
         const Node *value = body->children[i]->op == OP_SET ? body->children[i]->children[1] : NULL;
         for (size_t j = 0; value && j < locals.count; j++)
-            if (names(value, locals.items[j]))
+            if (node_contains(value, OP_VARIABLE, locals.items[j]))
                 value = NULL;
         for (size_t j = 0; value && value->count && j < parameters->count; j++)
             if (parameters->children[j]->type == value->type)
@@ -396,14 +381,14 @@ static void offer_early_returns(Simplifier *simplifier)
     Arena *arena = simplifier->arena;
     const Node *entry = program_entry(simplifier->program), *body = function_body(entry);
     for (size_t i = 0; i + 1 < body->count && !is_full(simplifier); i++) {
-        if (body->children[i]->op != OP_SET || node_contains(body->children[i], OP_RETURN))
+        if (body->children[i]->op != OP_SET || node_contains(body->children[i], OP_RETURN, NULL))
             continue;
         Node *value = body->children[i]->children[1];
         Node shorter = {.op = OP_DO, .type = TYPE_COUNT, .name = ""};
         bool returns_earlier = false;
         for (size_t j = 0; j < i; j++) {
             *APPEND(arena, shorter.children, shorter.count) = body->children[j];
-            returns_earlier |= node_contains(body->children[j], OP_RETURN);
+            returns_earlier |= node_contains(body->children[j], OP_RETURN, NULL);
         }
         if (returns_earlier)
             return;

@@ -300,8 +300,8 @@ static void add_entry(Speller *speller, const Program *program)
                     column_name(speller, &program->rows, i, parameters->children[i]->type));
         text_format(&signature, "_%s", type_name(parameters->children[i]->type));
     }
-    bool is_long =
-        program->rows.count == 1 && node_contains(entry, OP_LOOP) && node_contains(entry, OP_CHURN);
+    bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
+                   node_contains(entry, OP_CHURN, NULL);
     const char *const *pairs =
         WORDS("number", format(arena, "%zu", speller->number), "function",
               function_name(speller, entry), "signature", signature.bytes, "rows",
