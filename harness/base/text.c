@@ -196,6 +196,25 @@ char *first_line(Arena *arena, const char *text)
     return trim(copy_bytes(arena, text, strcspn(text, "\n")));
 }
 
+const char *replace_all(Arena *arena, const char *text, const char *old, const char *new)
+{
+    Text result = {.arena = arena};
+    for (const char *at; *old && (at = strstr(text, old)); text = at + strlen(old)) {
+        text_add_bytes(&result, text, (size_t)(at - text));
+        text_add(&result, new);
+    }
+    text_add(&result, text);
+    return text_string(&result);
+}
+
+const char *with_backslashes(Arena *arena, const char *text, const char *before_these)
+{
+    Text result = {.arena = arena};
+    for (; *text; text++)
+        text_format(&result, strchr(before_these, *text) ? "\\%c" : "%c", *text);
+    return text_string(&result);
+}
+
 size_t hex_decode(const char *digits, unsigned char *bytes, size_t room)
 {
     size_t size = 0;

@@ -54,6 +54,8 @@ bool ends_with(const char *text, const char *suffix);
 const char *skip_space(const char *text);
 char *trim(char *text); // in place
 char *first_line(Arena *arena, const char *text);
+const char *replace_all(Arena *arena, const char *text, const char *old, const char *new);
+const char *with_backslashes(Arena *arena, const char *text, const char *before_these);
 size_t hex_decode(const char *digits, unsigned char *bytes, size_t room); // returns how many bytes
 bool parse_number(const char *text, double *number); // the whole text, and finite
 

@@ -2,13 +2,7 @@
 
 const char *with_type(Builder *builder, const char *shape, Type type)
 {
-    Text text = {.arena = &builder->scratch};
-    for (; *shape; shape++)
-        if (*shape == 'T')
-            text_add(&text, type_name(type));
-        else
-            text_add_char(&text, *shape);
-    return text.bytes;
+    return replace_all(&builder->scratch, shape, "T", type_name(type));
 }
 
 void add_with_variables(Builder *builder, const char *op, Type type)

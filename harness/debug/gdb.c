@@ -16,14 +16,6 @@
 
 enum { STUB_PATIENCE = 20 };
 
-static const char *gdb_quote(Arena *arena, const char *path)
-{
-    Text text = {.arena = arena};
-    for (; *path; path++)
-        text_format(&text, "%s%c", strchr(" \t'\"\\", *path) ? "\\" : "", *path);
-    return text_string(&text);
-}
-
 // `wanted` has all of this process's variables, and those that the route has put in.
 static Strings in_surroundings(Arena *arena, const char *const *wanted, const Launch *launch,
                                const Surroundings *surroundings)
@@ -150,7 +142,7 @@ bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch,
     const char *program = workspace->route->has_own_loader ? emulator.items[emulator.count - 1]
                                                            : launch->argv.items[0];
     if (is_file(program) && (!workspace->route->is_remote || !system_provides(program)))
-        text_format(&gdb->script, "file %s\n", gdb_quote(arena, program));
+        text_format(&gdb->script, "file %s\n", with_backslashes(arena, program, " \t'\"\\"));
     if (workspace->route->is_remote)
         start_remotely(arena, workspace, launch, gdb);
     else if (workspace->route->is_native)

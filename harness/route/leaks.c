@@ -19,9 +19,8 @@ static bool is_installed_software(const char *path)
     static const char *const identity[] = {"/etc/passwd",    "/etc/group",     "/etc/nsswitch.conf",
                                            "/etc/hosts",     "/etc/host.conf", "/etc/resolv.conf",
                                            "/etc/localtime", "/etc/gai.conf",  "/etc/shadow"};
-    for (size_t i = 0; i < COUNT(identity); i++)
-        if (equal(path, identity[i]))
-            return false;
+    if (name_index(path, identity, COUNT(identity)) < COUNT(identity))
+        return false;
     Owner owner = system_owner(path);
     return (owner == OWNER_SYSTEM || owner == OWNER_ADD_ON) &&
            !path_below(path, "/usr/share/zoneinfo");

@@ -45,15 +45,6 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
-// In a value of qemu's options, a comma is doubled.
-static const char *as_option(Arena *arena, const char *value)
-{
-    Text text = {.arena = arena};
-    for (; *value; value++)
-        text_format(&text, *value == ',' ? "%c," : "%c", *value);
-    return text_string(&text);
-}
-
 // The log starts empty, so that the reader can tell if the plugin never ran.
 const char *local_audit_plugin(Arena *arena, const Workspace *workspace)
 {
@@ -65,9 +56,10 @@ const char *local_audit_plugin(Arena *arena, const Workspace *workspace)
         notes_add(workspace->notes, "trouble",
                   format(arena, "cannot make the audit's log, %s", log));
     close_descriptor(&file);
-    const char *tools = as_option(arena, workspace->state.audit_tools);
+    // In a value of qemu's options, a comma is doubled.
+    const char *tools = replace_all(arena, workspace->state.audit_tools, ",", ",,");
     return format(arena, "file=%s/plugin.so,places=%s/places,own-loader=%d,log=%s", tools, tools,
-                  workspace->route->has_own_loader, as_option(arena, log));
+                  workspace->route->has_own_loader, replace_all(arena, log, ",", ",,"));
 }
 
 Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch)

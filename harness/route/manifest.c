@@ -38,9 +38,8 @@ static const char *describe(Arena *arena, const char *path, const char *link_tar
 static bool stays_behind(const char *name)
 {
     static const char *const names[] = {".git", ".hg", ".svn", ".deps", "autom4te.cache"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (equal(name, names[i]))
-            return true;
+    if (name_index(name, names, COUNT(names)) < COUNT(names))
+        return true;
     // Archives go along: on AIX they hold the shared libraries.
     return ends_with(name, ".o") || ends_with(name, ".lo");
 }

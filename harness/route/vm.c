@@ -34,13 +34,7 @@ static const char *get(const Guest *guest, Key key)
 // In one of qemu's comma-separated options, a comma is written twice.
 static const char *escape_commas(Arena *arena, const char *value)
 {
-    Text text = {.arena = arena};
-    for (; *value; value++) {
-        text_add_char(&text, *value);
-        if (*value == ',')
-            text_add_char(&text, ',');
-    }
-    return text_string(&text);
+    return replace_all(arena, value, ",", ",,");
 }
 
 // With -no-reboot, a kernel that restarts after a panic ends qemu.
@@ -210,17 +204,9 @@ static bool await_ssh(const Guest *guest, pid_t qemu, int port, double deadline,
 // ssh splits an option's value at spaces, and expands % in a path.
 static const char *ssh_file_option(const Guest *guest, const char *option, const char *name)
 {
-    Text text = {.arena = guest->arena};
-    text_format(&text, "%s=\"", option);
-    for (const char *at = path_join(guest->arena, guest->built, name); *at; at++) {
-        if (*at == '"' || *at == '\\')
-            text_add_char(&text, '\\');
-        if (*at == '%')
-            text_add_char(&text, '%');
-        text_add_char(&text, *at);
-    }
-    text_add_char(&text, '"');
-    return text_string(&text);
+    Arena *arena = guest->arena;
+    const char *path = with_backslashes(arena, path_join(arena, guest->built, name), "\"\\");
+    return format(arena, "%s=\"%s\"", option, replace_all(arena, path, "%", "%%"));
 }
 
 // A guest that was built here has keys of its own, and none of the user's ssh files has a say.

@@ -189,11 +189,10 @@ Bindings workspace_bindings(Arena *arena, const Workspace *workspace)
 
 Strings workspace_environment(Arena *arena, const Workspace *workspace)
 {
-    Strings environment =
-        strings_of(arena, WORDS(format(arena, "PATH=%s", workspace_get(arena, workspace, KEY_PATH)),
-                                format(arena, "HOME=%s", workspace->work),
-                                format(arena, "TMPDIR=%s", workspace->work), "LANG=C", "TZ=UTC",
-                                format(arena, NOTES_VARIABLE "=%s", workspace->notes),
-                                format(arena, WORKSPACE_VARIABLE "=%s", workspace->folder)));
-    return environment;
+    return strings_of(arena,
+                      WORDS(format(arena, "PATH=%s", workspace_get(arena, workspace, KEY_PATH)),
+                            format(arena, "HOME=%s", workspace->work),
+                            format(arena, "TMPDIR=%s", workspace->work), "LANG=C", "TZ=UTC",
+                            format(arena, NOTES_VARIABLE "=%s", workspace->notes),
+                            format(arena, WORKSPACE_VARIABLE "=%s", workspace->folder)));
 }

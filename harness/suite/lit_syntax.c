@@ -141,14 +141,6 @@ static const char *real_path(Arena *arena, const char *path)
     return path_join(arena, real_path(arena, path_folder(arena, path)), path_name(path));
 }
 
-static const char *for_sed(Arena *arena, const char *path)
-{
-    Text text = {.arena = arena};
-    for (; *path; path++)
-        text_format(&text, strchr("@&", *path) ? "\\%c" : "%c", *path);
-    return text_string(&text);
-}
-
 void lit_bind_paths(Arena *arena, Bindings *bindings)
 {
     for (const char *const *letter = WORDS("s", "S", "p", "t", "T"); *letter; letter++) {
@@ -158,7 +150,7 @@ void lit_bind_paths(Arena *arena, Bindings *bindings)
         bind_word(arena, bindings, format(arena, "{%s:real}", *letter), real);
         bind_word(arena, bindings, format(arena, "{/%s:real}", *letter), real);
         bind_word(arena, bindings, format(arena, "{/%s:regex_replacement}", *letter),
-                  for_sed(arena, path));
+                  with_backslashes(arena, path, "@&"));
     }
     const char *name = path_name(find(bindings, "s")->value);
     bind_word(arena, bindings, "{s:basename}", name);

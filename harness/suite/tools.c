@@ -151,22 +151,15 @@ bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error
     return true;
 }
 
-// So that every copy of bringup finds what one of them has downloaded.
-static const char *without_installed(Arena *arena, const Lane *lane, const char *command)
-{
-    const char *installed = lane_get(arena, lane, KEY_INSTALLED);
-    for (const char *at; (at = strstr(command, installed));)
-        command = format(arena, "%.*s%s", (int)(at - command), command, at + strlen(installed));
-    return command;
-}
-
 void tools_name_download(Arena *arena, Lane *lane)
 {
     const Setting *download = settings_find(&lane->settings, KEY_DOWNLOAD);
     if (!download || !*download->value)
         return;
+    // Without bringup's own folder, so that every copy finds what one of them has downloaded.
+    const char *command = lane_get(arena, lane, KEY_DOWNLOAD);
     uint64_t hash =
-        hash_text(0, without_installed(arena, lane, lane_get(arena, lane, KEY_DOWNLOAD)));
+        hash_text(0, replace_all(arena, command, lane_get(arena, lane, KEY_INSTALLED), ""));
     const char *name = format(arena, "downloads/%s", lane->runtime->name);
     const char *folder = cache_path(arena, lane, name, hash);
     settings_set(arena, &lane->settings, KEY_DOWNLOADED, folder);
