@@ -107,14 +107,18 @@ void signals_set_lifeline(int descriptor)
     lifeline = descriptor;
 }
 
-int signals_lifeline(void)
+int signals_poll(struct pollfd *watched, size_t count, int milliseconds)
 {
-    return lifeline;
-}
-
-void signals_lifeline_cut(void)
-{
-    interrupt = SIGHUP;
+    struct pollfd all[count + 1];
+    for (size_t i = 0; i < count; i++)
+        all[i] = watched[i];
+    all[count] = (struct pollfd){lifeline, 0, 0};
+    int ready = poll(all, count + 1, milliseconds);
+    for (size_t i = 0; i < count; i++)
+        watched[i] = all[i];
+    if (all[count].revents)
+        interrupt = SIGHUP;
+    return ready;
 }
 
 void signals_raise(int number)

@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <poll.h>
+
 const char *signal_name(Arena *arena, int number); // "SIGSEGV", or "signal 40"
 int signal_number(const char *name);               // the reverse; 0 if unknown
 
@@ -17,10 +19,10 @@ void signals_catch_interrupts(void);
 int signals_interrupted(void); // the signal, or 0
 
 // Counts the closing of `descriptor`'s other end as SIGHUP, so that a worker outlives no parent.
-// A loop polls signals_lifeline() (-1 if there is none) for no event and reports a hang-up.
 void signals_set_lifeline(int descriptor);
-int signals_lifeline(void);
-void signals_lifeline_cut(void);
+
+// As poll(), but it also wakes if the lifeline is cut.
+int signals_poll(struct pollfd *watched, size_t count, int milliseconds);
 
 // Sends this process a fatal signal, with no handler and no core in the way.
 void signals_raise(int number);

@@ -8,7 +8,6 @@
 #include "base/time_credit.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -126,9 +125,7 @@ static double next_waking(const Waiter *waiter)
 Ending wait_for_child(Waiter *waiter, pid_t child)
 {
     for (;;) {
-        struct pollfd watched[] = {{signals_descriptor(), POLLIN, 0},
-                                   {waiter->output, POLLIN, 0},
-                                   {signals_lifeline(), 0, 0}};
+        struct pollfd watched[] = {{signals_descriptor(), POLLIN, 0}, {waiter->output, POLLIN, 0}};
         if (signals_interrupted())
             return INTERRUPTED;
         if (waiter->command->call_off_file && access(waiter->command->call_off_file, F_OK) == 0)
@@ -143,13 +140,11 @@ Ending wait_for_child(Waiter *waiter, pid_t child)
             return OVER_LIMIT;
         if (is_overdue(waiter))
             return TIMED_OUT;
-        poll(watched, COUNT(watched), clock_milliseconds_until(next_waking(waiter)));
+        signals_poll(watched, COUNT(watched), clock_milliseconds_until(next_waking(waiter)));
         if (watched[0].revents)
             signals_drain();
         if (watched[1].revents)
             read_once(waiter);
-        if (watched[2].revents)
-            signals_lifeline_cut();
     }
 }
 

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -81,13 +80,10 @@ void channel_close(Channel *channel)
 static bool exchange(Channel *channel, int also, bool *also_ready)
 {
     short events = (short)(POLLIN | (channel->sending.size ? POLLOUT : 0));
-    struct pollfd watched[] = {
-        {channel->socket, events, 0}, {also, POLLIN, 0}, {signals_lifeline(), 0, 0}};
+    struct pollfd watched[] = {{channel->socket, events, 0}, {also, POLLIN, 0}};
     if (channel->patience)
         channel->deadline = clock_now() + channel->patience;
-    poll(watched, COUNT(watched), clock_milliseconds_until(channel->deadline));
-    if (watched[2].revents)
-        signals_lifeline_cut();
+    signals_poll(watched, COUNT(watched), clock_milliseconds_until(channel->deadline));
     *also_ready = watched[1].revents;
     if (watched[0].revents & POLLOUT && !buffer_write(&channel->sending, channel->socket))
         channel->sending.size = 0;

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -87,9 +86,7 @@ static bool may_try_again(const Relay *relay, int tries, double deadline)
 static void pause_after(int tries)
 {
     int milliseconds = tries < LONGEST_PAUSE * 4 ? tries * 250 : LONGEST_PAUSE * 1000;
-    struct pollfd lifeline = {signals_lifeline(), 0, 0};
-    if (poll(&lifeline, 1, milliseconds) > 0)
-        signals_lifeline_cut();
+    signals_poll(NULL, 0, milliseconds);
 }
 
 // A host that was never reached is not tried again: every cell would wait for it in turn.
@@ -221,12 +218,11 @@ static void flush(Relay *relay)
 
 static void turn(Relay *relay)
 {
-    enum { LIFELINE, LISTENER, FROM_AGENT, TO_AGENT, CLIENTS };
+    enum { LISTENER, FROM_AGENT, TO_AGENT, CLIENTS };
     const Transport *transport = &relay->transport;
     bool listening = connected(relay) && !is_backlogged(relay);
     size_t pending = connected(relay) ? transport->sending.size : 0, count = relay->client_end;
     struct pollfd watched[CLIENTS + MOST_CLIENTS] = {
-        {signals_lifeline(), 0, 0},
         {relay->listener, POLLIN, 0},
         {listening ? transport->output : -1, POLLIN, 0},
         {pending ? transport->input : -1, POLLOUT, 0}};
@@ -235,9 +231,7 @@ static void turn(Relay *relay)
         int events = (pending < SEND_BACKLOG ? POLLIN : 0) | (client->sending.size ? POLLOUT : 0);
         watched[CLIENTS + i] = (struct pollfd){client->socket, (short)events, 0};
     }
-    poll(watched, CLIENTS + count, 250);
-    if (watched[LIFELINE].revents)
-        signals_lifeline_cut();
+    signals_poll(watched, CLIENTS + count, 250);
     if (watched[FROM_AGENT].revents)
         hear_agent(relay);
     for (size_t i = 0; i < count; i++)

@@ -16,7 +16,6 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,11 +118,8 @@ static bool converse(Transport *transport, const char *opening, const char *clos
 {
     while (!take_between(transport, opening, closing, lines)) {
         struct pollfd watched[] = {{transport->output, POLLIN, 0},
-                                   {transport->sending.size ? transport->input : -1, POLLOUT, 0},
-                                   {signals_lifeline(), 0, 0}};
-        poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
-        if (watched[2].revents)
-            signals_lifeline_cut();
+                                   {transport->sending.size ? transport->input : -1, POLLOUT, 0}};
+        signals_poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
         if (signals_interrupted())
             return fail_as(error, ERROR_INTERRUPTED, "interrupted");
         if (watched[1].revents && !buffer_write(&transport->sending, transport->input))

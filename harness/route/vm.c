@@ -10,7 +10,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -152,19 +151,16 @@ static pid_t start_qemu(const Guest *guest, Error *error)
 static bool is_greeted(int port, double deadline)
 {
     struct sockaddr_in address = loopback(port);
-    struct pollfd watched[] = {{socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0},
-                               {signals_lifeline(), 0, 0}};
+    struct pollfd watched[] = {{socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0}};
     char first;
     fcntl(watched[0].fd, F_SETFL, O_NONBLOCK);
     int connected = connect(watched[0].fd, (struct sockaddr *)&address, sizeof address);
     int ready = 0;
     if (connected == 0 || errno == EINPROGRESS)
-        ready = poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
+        ready = signals_poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
     bool greeted = false;
     if (ready > 0)
         greeted = read(watched[0].fd, &first, 1) == 1;
-    if (watched[1].revents)
-        signals_lifeline_cut();
     close_descriptor(&watched[0].fd);
     return greeted;
 }
