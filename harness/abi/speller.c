@@ -3,7 +3,6 @@
 #include "sweep/template.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEPTH_LIMIT = 40, MOST_PARAMETERS_WITH_LIVE_VALUES = 4 };

@@ -1,6 +1,5 @@
 // `bringup helper VERB FOLDER ARGUMENT...`: what %cc, %run, %compile and %exec stand for.
 #include "base/shell.h"
-#include "base/signals.h"
 #include "cache/cache.h"
 #include "cli/cli.h"
 #include "debug/capture.h"
@@ -13,7 +12,6 @@
 #include "sweep/transcript.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -117,8 +115,7 @@ static int become(Arena *arena, Workspace *workspace, const char *command, Error
         return 0;
     Strings argv = shell_argv(arena, command);
     if (is_helper(arena, workspace, &argv)) {
-        Strings arguments = {.arena = arena};
-        strings_add_all(&arguments, argv.items + ARGUMENTS);
+        Strings arguments = strings_of(arena, argv.items + ARGUMENTS);
         return help(arena, workspace, argv.items[VERB], arguments, error);
     }
     execvp(argv.items[0], (char *const *)argv.items);
@@ -184,7 +181,6 @@ int command_helper(Invocation *invocation)
     }
     if (!workspace_load(arena, folder, &workspace, error))
         return trouble(&workspace, error);
-    Strings arguments = {.arena = arena};
-    strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
+    Strings arguments = strings_of(arena, (const char *const *)invocation->argv + 4);
     return help(arena, &workspace, verb, arguments, error);
 }

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 // An exception costs a runtime as much as a thousand other rows.
 enum { MOST_EXCEPTIONS = 48, PARAMETER_LIMIT = 8, ORDINARY_ROWS = 3 };

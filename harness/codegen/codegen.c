@@ -7,8 +7,6 @@
 #include "codegen/kinds.h"
 #include "codegen/simplify.h"
 
-#include <string.h>
-
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
 
 typedef struct {
@@ -30,9 +28,8 @@ bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error)
         strings_add(&names, kind->name);
     strings_add(&names, RANDOM_KIND);
     for (size_t i = 0; i < kinds->count; i++)
-        if (!strings_have(&names, kinds->items[i]))
-            return fail(error, "unknown kind '%s'; %s", kinds->items[i],
-                        suggest(arena, kinds->items[i], &names));
+        if (!check_choice(arena, "kind", kinds->items[i], names, error))
+            return false;
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "codegen/language.h"
 
 #include "base/path.h"
+#include "base/suggest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,12 +19,12 @@ static bool check_spelling(Arena *arena, const char *key, Error *error)
                      "import-parameter native-name");
     for (Op op = 0; op < OP_COUNT; op++)
         text_format(&known, " %s", op_name(op));
+    Strings types = split_words(arena, TYPE_NAMES " signed unsigned integer real any");
     for (size_t i = 1; i < pieces.count; i++)
-        if (!language_check_word(arena, "type", pieces.items[i],
-                                 TYPE_NAMES " signed unsigned integer real any", error))
+        if (!check_choice(arena, "type", pieces.items[i], types, error))
             return false;
-    return language_check_word(arena, "operation", pieces.count ? pieces.items[0] : key,
-                               known.bytes, error);
+    return check_choice(arena, "operation", pieces.count ? pieces.items[0] : key,
+                        split_words(arena, known.bytes), error);
 }
 
 static const SectionKind sections[] = {
@@ -63,7 +64,7 @@ static void take_section(Arena *arena, Language *language, const char *section)
     const char *declare = language_text(files, section, "declare");
     *APPEND(arena, language->places, language->place_count) =
         (Place){.name = name,
-                .declare = declare ? declare : "",
+                .declare = text_or(declare, ""),
                 .put = language_text(files, section, "put"),
                 .get = language_text(files, section, "get"),
                 .types = split_words(arena, language_text(files, section, "types")),

@@ -32,7 +32,7 @@ static const char *look_up(const void *context, const char *name);
 static const char *fill(Speller *speller, const char *template, Type type, const char *const *pairs)
 {
     Filling filling = {speller, pairs, .type = type};
-    return template_fill(speller->arena, template ? template : "", look_up, &filling);
+    return template_fill(speller->arena, text_or(template, ""), look_up, &filling);
 }
 
 static const char *fill_key(Speller *speller, const char *key, Type type, const char *const *pairs)

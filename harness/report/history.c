@@ -8,7 +8,7 @@ PastRun history_summarise(Arena *arena, const Results *shown, const Matrix *matr
                     arena_alloc(arena, (matrix->column_count + 1) * sizeof(long))};
     for (size_t i = 0; i < shown->count; i++) {
         const ResultEntry *cell = &shown->cells[i];
-        const ResultEntry *old = results_find(run, cell->name, cell->target, cell->runtime);
+        const ResultEntry *old = results_twin(run, cell);
         int first_letter = old && old->route == cell->route ? 'a' : 'A';
         past.letters[i] = (char)(old ? first_letter + (int)old->status : '.');
     }

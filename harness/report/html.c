@@ -139,8 +139,7 @@ static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
         const ResultEntry *cell = change->after ? change->after : change->before;
         if (cell->is_summed)
             continue;
-        const ResultEntry *shown =
-            results_find(sheet->shown, cell->name, cell->target, cell->runtime);
+        const ResultEntry *shown = results_twin(sheet->shown, cell);
         json_t *where =
             shown ? json_integer(shown - sheet->shown->cells)
                   : json_pack("[ssss]", cell->name, cell->runtime, cell->target, cell->route->name);

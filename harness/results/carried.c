@@ -16,14 +16,9 @@ Results carried_read(Arena *arena, const Results *run, const char *key)
     return carried;
 }
 
-static const ResultEntry *twin_in(const Results *results, const ResultEntry *cell)
-{
-    return results_find(results, cell->name, cell->target, cell->runtime);
-}
-
 static bool has_verdict(const Results *results, const ResultEntry *cell)
 {
-    return result_has_verdict(twin_in(results, cell));
+    return result_has_verdict(results_twin(results, cell));
 }
 
 void carried_add(json_t *list, const Result *whole)
@@ -56,7 +51,8 @@ static bool may_return(const Results *run, const Results *earlier, const Results
     if (result->file) {
         ResultEntry wanted = {
             .name = result->file, .target = result->target, .runtime = result->runtime};
-        const ResultEntry *now = twin_in(run, &wanted), *holder = twin_in(earlier, &wanted);
+        const ResultEntry *now = results_twin(run, &wanted),
+                          *holder = results_twin(earlier, &wanted);
         // A sweep has no file, and its next command line may plan the program again. If one that
         // passed fails then, that is news without a record of it.
         if (!starts_with(result->name, result->file))
@@ -64,7 +60,7 @@ static bool may_return(const Results *run, const Results *earlier, const Results
         if (now)
             return !status_ran_well(now->status);
         if (!holder)
-            holder = twin_in(older, &wanted);
+            holder = results_twin(older, &wanted);
         whole.source = holder ? result_load(&scratch, holder).source : NULL;
     }
     const char *source = result_source_path(&scratch, earlier, &whole);
@@ -78,7 +74,7 @@ static void carry(json_t *list, const Results *run, const Results *earlier, cons
 {
     Arena scratch = {0};
     Result whole = result_load(&scratch, cell);
-    if (twin_in(run, cell) || may_return(run, earlier, older, &whole))
+    if (results_twin(run, cell) || may_return(run, earlier, older, &whole))
         carried_add(list, &whole);
     arena_free(&scratch);
 }
@@ -93,10 +89,10 @@ void carried_take(Results *run, const Results *earlier)
         if (!has_verdict(run, cell))
             json_array_append_new(list, result_as_stored(cell));
     for (EACH(const ResultEntry, cell, earlier->cells, earlier->count))
-        if (result_has_verdict(cell) && !has_verdict(run, cell) && !twin_in(&own, cell))
+        if (result_has_verdict(cell) && !has_verdict(run, cell) && !results_twin(&own, cell))
             carry(list, run, earlier, &older, cell);
     for (EACH(const ResultEntry, cell, older.cells, older.count))
-        if (!has_verdict(run, cell) && !has_verdict(earlier, cell) && !twin_in(&own, cell))
+        if (!has_verdict(run, cell) && !has_verdict(earlier, cell) && !results_twin(&own, cell))
             carry(list, run, earlier, &older, cell);
     json_object_del(run->about, "carried");
     if (json_array_size(list))

@@ -216,8 +216,7 @@ static bool is_amiss(const ResultEntry *cell)
 static bool is_unmended(const Comparison *comparison, const Results *unmended, Change *change)
 {
     const ResultEntry *now = change->after;
-    const ResultEntry *good =
-        now ? results_find(unmended, now->name, now->target, now->runtime) : NULL;
+    const ResultEntry *good = now ? results_twin(unmended, now) : NULL;
     if (!good || !is_amiss(now))
         return false;
     const char *words = describe(comparison->arena, good, now);
@@ -314,7 +313,7 @@ static void note_good_verdict(Arena *arena, json_t *list, const Results *carried
 {
     const ResultEntry *now = change->after, *was = change->before;
     if (!result_has_verdict(was))
-        was = results_find(carried, now->name, now->target, now->runtime);
+        was = results_twin(carried, now);
     Result good = result_load(arena, was ? was : now);
     if (!was)
         good.verdict = (Verdict){0};
@@ -329,15 +328,14 @@ void diff_note_unmended(Results *run, const Results *baseline, DiffScope scope)
     Comparison comparison = {&scratch, baseline, carried, true};
     json_t *list = json_array();
     for (EACH(const ResultEntry, good, earlier.cells, earlier.count)) {
-        Change change = {.after = results_find(run, good->name, good->target, good->runtime)};
+        Change change = {.after = results_twin(run, good)};
         if (!result_has_verdict(change.after) || is_unmended(&comparison, &earlier, &change))
             json_array_append_new(list, result_as_stored(good));
     }
     Diff diff = results_diff(&scratch, baseline, run, scope);
     for (EACH(const Change, change, diff.changes, diff.count)) {
         const ResultEntry *now = change->after;
-        if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) &&
-            !results_find(&earlier, now->name, now->target, now->runtime))
+        if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) && !results_twin(&earlier, now))
             note_good_verdict(&scratch, list, &carried, change);
     }
     json_object_set_new(run->about, "unmended", list);

@@ -113,7 +113,7 @@ static void copy_log(const ResultEntry *cell, const char *from, const char *to)
 static bool is_outranked(const Results *runs, size_t count, size_t own, const ResultEntry *cell)
 {
     for (size_t i = 0; i < count; i++) {
-        const ResultEntry *twin = results_find(&runs[i], cell->name, cell->target, cell->runtime);
+        const ResultEntry *twin = results_twin(&runs[i], cell);
         if (twin && (twin->status > cell->status || (twin->status == cell->status && i < own)))
             return true;
     }

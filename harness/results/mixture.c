@@ -71,7 +71,7 @@ bool mixture_check(const Results *a, const Results *b, Strings *warnings, Error 
         if (!check_lane(a, b, json_array_get(lanes, i), warnings, error))
             return false;
     for (EACH(const ResultEntry, cell, a->cells, a->count)) {
-        const ResultEntry *twin = results_find(b, cell->name, cell->target, cell->runtime);
+        const ResultEntry *twin = results_twin(b, cell);
         if (twin && !have_same_inputs(cell, twin))
             return fail(error,
                         "mismatched shards: %s and %s ran different versions of %s, or of its "

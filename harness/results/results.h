@@ -41,6 +41,7 @@ void results_sort(Results *results); // by case, target and runtime
 // The results must be sorted. NULL if there is no such cell.
 ResultEntry *results_find(const Results *results, const char *name, const char *target,
                           const char *runtime);
+const ResultEntry *results_twin(const Results *results, const ResultEntry *cell); // of another run
 
 // An element of the run's "lanes", or NULL. A NULL runtime stands for any.
 const json_t *results_lane(const Results *results, const char *target, const char *runtime);

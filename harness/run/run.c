@@ -6,7 +6,6 @@
 #include "cache/cache.h"
 #include "results/carried.h"
 #include "results/diff.h"
-#include "run/about.h"
 #include "run/configuration.h"
 #include "run/confirm.h"
 #include "run/inputs.h"

@@ -41,9 +41,9 @@ static void keep_answer(Batch *batch, size_t index, Answer answer)
         answer.received = answer.kind == CHECK_THREW ? answer.detail : answer.signal;
     if (answer_is_failure(answer)) {
         uint64_t hash = hash_text((uint64_t)check.kind << 8 | answer.kind, check.text);
-        hash = hash_text(hash, answer.places ? answer.places : "");
+        hash = hash_text(hash, text_or(answer.places, ""));
         answer.digest = format(arena, "%s%s", hex(arena, hash),
-                               hex(arena, hash_text(hash, answer.received ? answer.received : "")));
+                               hex(arena, hash_text(hash, text_or(answer.received, ""))));
         answer.steady_digits = (int)strlen(answer.digest);
     }
     batch->report.answers[index] = answer;
@@ -121,9 +121,8 @@ static Answer answer_of_stall(Arena *arena, const Verdict *verdict, const Transc
 {
     if (!transcript->exists)
         return (Answer){CHECK_NOT_BUILT,
-                        .detail =
-                            format(arena, "it could not be built: %.200s",
-                                   first_line(arena, verdict->output ? verdict->output : ""))};
+                        .detail = format(arena, "it could not be built: %.200s",
+                                         first_line(arena, text_or(verdict->output, "")))};
     if (!transcript->stop)
         return (Answer){verdict->failure.manner == MANNER_HANG ? CHECK_HUNG : CHECK_CRASHED,
                         .detail = verdict->reason};
@@ -151,8 +150,8 @@ static bool take_verdict(Batch *batch, Result result, const Transcript *transcri
     if (!transcript->stop && status_is_red(verdict->status) &&
         (transcript->exists || batch->setting->generator->tests_the_compiler))
         return true;
-    report->trouble = format(batch->arena, "%s\n%.1500s", verdict->reason,
-                             verdict->output ? verdict->output : "");
+    report->trouble =
+        format(batch->arena, "%s\n%.1500s", verdict->reason, text_or(verdict->output, ""));
     return false;
 }
 
@@ -280,7 +279,7 @@ const char *batch_report_encode(Arena *arena, const BatchReport *report, size_t 
 
 BatchReport batch_report_decode(Arena *arena, const char *text, size_t count)
 {
-    json_t *all = json_loads(text ? text : "", 0, NULL);
+    json_t *all = json_loads(text_or(text, ""), 0, NULL);
     BatchReport report = {.answers = arena_alloc(arena, count * sizeof(Answer))};
     for (size_t i = 0; i < count; i++)
         json_take_fields(arena, json_array_get(all, i), answer_fields, &report.answers[i]);

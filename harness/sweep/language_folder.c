@@ -23,18 +23,10 @@ typedef struct {
     Error *error;
 } Reader;
 
-bool language_check_word(Arena *arena, const char *what, const char *word, const char *words,
-                         Error *error)
-{
-    Strings names = split_words(arena, words);
-    if (strings_have(&names, word))
-        return true;
-    return fail(error, "unknown %s '%s'; %s", what, word, suggest(arena, word, &names));
-}
-
 static bool check_word(Reader *reader, const char *what, const char *word, const char *words)
 {
-    return language_check_word(reader->arena, what, word, words, reader->error);
+    return check_choice(reader->arena, what, word, split_words(reader->arena, words),
+                        reader->error);
 }
 
 static const SectionKind *section_kind(const Reader *reader, const char *name)
@@ -242,8 +234,7 @@ const char *language_text(const LanguageFolder *language, const char *section, c
 
 const char *language_setting(const LanguageFolder *language, const char *key)
 {
-    const char *value = language_text(language, "language", key);
-    return value ? value : "";
+    return text_or(language_text(language, "language", key), "");
 }
 
 bool language_flag(const LanguageFolder *language, const char *section, const char *key)

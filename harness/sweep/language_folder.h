@@ -60,8 +60,4 @@ const char *language_text(const LanguageFolder *language, const char *section, c
 const char *language_setting(const LanguageFolder *language, const char *key); // "" if not set
 bool language_flag(const LanguageFolder *language, const char *section, const char *key);
 
-// False, with a suggestion, unless `word` is one of `words`. `what` is "key", "type" or the like.
-bool language_check_word(Arena *arena, const char *what, const char *word, const char *words,
-                         Error *error);
-
 #endif
