@@ -102,12 +102,10 @@ static bool is_repeatable_source(const char *path)
     struct stat status;
     if (strstr(path, "/zoneinfo/") || equal(path, "/etc/localtime"))
         return false;
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (system_owner(path) == OWNER_SYSTEM || stat(path, &status) != 0)
         return true;
     if (!S_ISREG(status.st_mode))
-        return false;
-    if (system_owner(path) == OWNER_SYSTEM || status.st_size >= HASHED_SIZE_LIMIT)
-        return true;
+        return S_ISDIR(status.st_mode);
     Arena scratch = {0};
     const char *text = file_read(&scratch, path, HASHED_SIZE_LIMIT, NULL, &(Error){0});
     bool is_repeatable = !text || !asks_the_time(text);

@@ -1,6 +1,7 @@
 #include "route/children.h"
 
 #include "base/elf.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/system.h"
@@ -76,6 +77,14 @@ static void bind_commands(Arena *arena, LeakCheck *check, Strings *argv)
     }
 }
 
+static bool emulator_is_script(Arena *arena, const Workspace *workspace)
+{
+    const char *name = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR)).items[0];
+    const char *path = path_find_program(arena, name, NULL);
+    const char *text = path ? file_read(arena, path, 1 << 16, NULL, &(Error){0}) : NULL;
+    return text && starts_with(text, "#!");
+}
+
 // proot lasts as long as any daemon, so it must hold none of the program's streams open.
 static pid_t start_proot(const Command *command, FILE **log, Error *error)
 {
@@ -112,6 +121,12 @@ bool children_follow(Arena *arena, const Workspace *workspace, const Strings *pr
                      Outcome *outcome, Error *error)
 {
     LeakCheck leaks = leaks_begin(arena, workspace);
+    // Its shell would be the sysroot's, which needs the emulator.
+    if (*leaks.sysroot && emulator_is_script(arena, workspace))
+        return fail(error, "the program starts others, which proot cannot follow in a sysroot if "
+                           "qemu is a script, "
+                           "as the one unpacked for --audit or --debian-suite may be; use this "
+                           "machine's qemu, or --route vm");
     LeakCheck *check = leaks_are_checked(arena, workspace) ? &leaks : NULL;
     Strings argv = {.arena = arena}, variables = {.arena = arena};
     strings_add_all(&argv, WORDS("proot", "-v", check ? "3" : "2", "-q",

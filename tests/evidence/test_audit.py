@@ -84,8 +84,8 @@ def stubs(run_cells, tmp_path_factory):
     cases["log-cut"] = f"{build}RUN: %run %t deep && truncate -s 20 ../audit/*\n"
     # Nothing shows that a static program starts others, so it does not get proot.
     cases["unfollowed"] = f"RUN: %cc -w -static -s {FIXTURES}/stubs.c -o %t && %run %t exec\n"
-    tree = write_tree(tmp_path_factory.mktemp("stubs"),
-                      {f"cases/{mode.replace(' ', '_')}.test": text for mode, text in cases.items()})
+    files = {f"cases/{mode.replace(' ', '_')}.test": text for mode, text in cases.items()}
+    tree = write_tree(tmp_path_factory.mktemp("stubs"), files)
     run = run_cells("cases", "-t", "arm-hf", "--audit", cwd=tree)
     return {mode: run[f"{mode.replace(' ', '_')}.test"] for mode in cases}
 

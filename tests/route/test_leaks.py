@@ -1,6 +1,7 @@
 """A program in a sysroot never passes on this machine's files, whatever it starts or leaves."""
 
 import os
+import shutil
 
 import psutil
 import pytest
@@ -52,6 +53,15 @@ def test_no_daemon_outlives_its_cell(run):
 
 def test_a_check_that_could_not_be_made_is_no_pass(run_tree, tmp_path):
     # proot does not follow a program for this machine's own CPU, which this target claims to have.
-    write_tree(tmp_path, {"targets/mine/target.ini": f"like = arm-hf\ncpu = {os.uname().machine}\n"})
+    target = f"like = arm-hf\ncpu = {os.uname().machine}\n"
+    write_tree(tmp_path, {"targets/mine/target.ini": target})
     cell = run_tree({"a.pl": PROGRAMS["closed-log"][0]}, target="mine")["a.pl"]
     assert cell["status"] == "UNRESOLVED" and "could not be checked for leaks" in cell["reason"]
+
+
+def test_an_emulator_that_proot_cannot_use_is_no_failure_of_the_program(run_tree, tmp_path):
+    write_tree(tmp_path, {"bin/qemu-arm": f'#!/bin/sh\nexec {shutil.which("qemu-arm")} "$@"\n'})
+    (tmp_path / "bin/qemu-arm").chmod(0o755)
+    environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    cell = run_tree({"a.pl": "system 'true';"}, target="arm-hf", env=environment)["a.pl"]
+    assert cell["status"] == "UNRESOLVED" and "a script" in cell["reason"]
