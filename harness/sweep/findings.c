@@ -235,14 +235,13 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
     batches_end(&state.sweep.batches);
     for (EACH(const FailedCheck, failure, state.failures.items, state.failures.count))
         if (failure->part >= state.sweep.planned_count)
-            strings_add(extra, seen.parts[failure->part].name);
+            strings_add(extra, state.sweep.parts[failure->part].name);
     if (signals_interrupted())
         return state.good;
     Judgement judgement = judge(arena, &seen, &state.expected);
-    for (size_t i = 0; i < judgement.part_count; i++)
-        if (seen.parts[i].fate == FATE_UNREACHED)
-            record(&state, (Result){seen.parts[i].name, .verdict = *judgement.parts[i].verdict},
-                   true);
+    for (EACH(const PartVerdict, part, judgement.parts, judgement.part_count))
+        if (part->verdict->status == STATUS_BLOCKED)
+            record(&state, (Result){part->name, .verdict = *part->verdict}, true);
     record(&state, (Result){state.expected.holder, .verdict = judgement.verdict}, true);
     return state.good;
 }

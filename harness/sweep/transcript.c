@@ -183,7 +183,8 @@ Transcript transcript_read(Arena *arena, const char *work)
                                    &size, &(Error){0})
                        : NULL;
     Transcript transcript = {.exists = bytes != NULL};
-    for (size_t at = 0; at < size && at + strlen(bytes + at) < size; at += strlen(bytes + at) + 1) {
+    for (size_t at = 0; bytes && at < size && at + strlen(bytes + at) < size;
+         at += strlen(bytes + at) + 1) {
         char *rest;
         transcript.stop = (Stop)strtol(bytes + at, &rest, 10);
         transcript.last.status = (int)strtol(rest, &rest, 10);

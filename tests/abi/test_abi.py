@@ -135,10 +135,12 @@ def test_narrow_integer_that_is_not_widened_is_found(sweep, tmp_path):
         assert re.search(r"expected -3, received (253|4294967293)", cell["reason"])
 
 
-def test_crash_and_hang_are_charged_to_their_signatures(sweep, tmp_path):
-    run = sweep("host", "c", "--count", 8, "-j", 1, "--no-shrink", *planted(tmp_path, TRAPS))
-    crash, hang = (cell for cell in parts(run) if cell["status"] != "PASS")
-    assert len(parts(run)) == 16
+@pytest.mark.parametrize("target", ["host", pytest.param("arm-hf", marks=pytest.mark.full),
+                                    pytest.param("aix-ppc", marks=pytest.mark.full)])
+def test_crash_and_hang_are_charged_to_their_signatures(sweep, tmp_path, target):
+    run = sweep(target, "c", "--count", 8, "-j", 1, "--no-shrink", *planted(tmp_path, TRAPS))
+    crash, hang = (cell for cell in run.cells if cell["status"] in ("FAIL", "TIMEOUT"))
+    assert sum("signature" in cell for cell in run.cells) == 16
     assert crash["case"].startswith("abi-call/0001") and "SIGSEGV" in crash["reason"]
     assert hang["case"].startswith("abi-callback/0004") and hang["status"] == "TIMEOUT"
 

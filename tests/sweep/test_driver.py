@@ -1,4 +1,4 @@
-"""What the driver makes of a runtime that crashes, hangs, miscounts or refuses. The language is Perl."""
+"""What the driver makes of a runtime that crashes, hangs, miscounts or refuses."""
 
 import json
 import signal
