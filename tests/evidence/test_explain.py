@@ -118,9 +118,10 @@ def test_a_guests_core_names_its_target(bringup, tmp_path, triple, qemu):
     ("arm-linux-gnueabihf-gcc", "ulimit -c 20000; echo 0 > /proc/self/coredump_filter\n"
      "qemu-arm -L /usr/arm-linux-gnueabihf ./main; mv qemu_*.core taken", "no build id shows")])
 def test_a_rebuilt_library_gives_no_names(bringup, tmp_path, compiler, dump, remark):
-    write_tree(tmp_path, {"main.c": "int enter(int *); int main(void) { return enter(0) + 1; }",
-                          "lib.c": "static __attribute__((noinline)) int NAME(int *p) "
-                                   "{ return *p; }\nint enter(int *p) { return NAME(p) + 1; }\nMORE\n"})
+    write_tree(tmp_path, {
+        "main.c": "int enter(int *); int main(void) { return enter(0) + 1; }",
+        "lib.c": "static __attribute__((noinline)) int NAME(int *p) { return *p; }\n"
+                 "int enter(int *p) { return NAME(p) + 1; }\nMORE\n"})
     library = f"{compiler} -g -shared -fPIC lib.c -o {tmp_path}/lib.so"
     shell(tmp_path, f"{library} -DNAME=before -DMORE=\n"
                     f"{compiler} main.c {tmp_path}/lib.so -o main\n{dump}")
