@@ -20,6 +20,8 @@
 // whether any process is left, and the program's status.
 #define ENDING "/bringup-program-ended/"
 
+enum { SCRIPT_LIMIT = 64 << 10 };
+
 // proot leaves such programs to this machine's own loader, with no emulator.
 static bool runs_on_this_cpu(Arena *arena, const Workspace *workspace)
 {
@@ -47,10 +49,26 @@ bool children_are_likely(Arena *arena, const char *program)
 
 // proot cuts the emulator's command at spaces, so a value with one goes through the environment.
 // No other does, since a program may clear the environment of its child.
-static const char *emulator_for_proot(Arena *arena, const Workspace *workspace, Strings *variables)
+static const char *emulator_for_proot(Arena *arena, const Workspace *workspace, Strings *variables,
+                                      Error *error)
 {
     Strings words = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR)),
             kept = {.arena = arena};
+    // proot starts no script's interpreter, and in a sysroot the script's own commands would need it.
+    const char *path = path_find_program(arena, words.items[0], NULL);
+    const char *text = path ? file_read(arena, path, SCRIPT_LIMIT, NULL, &(Error){0}) : NULL;
+    if (text && starts_with(text, "#!")) {
+        if (*workspace_get(arena, workspace, KEY_OWN_SYSROOT) || strchr(path, ' ')) {
+            error_set(
+                error,
+                "the program starts others, which proot cannot follow here since %s is a script; "
+                "use a qemu that is not, or --route vm",
+                path);
+            return NULL;
+        }
+        strings_add(&kept, trim(first_line(arena, text + strlen("#!"))));
+        words.items[0] = path;
+    }
     for (size_t i = 0; i < words.count; i++)
         if (equal(words.items[i], "-L") && i + 1 < words.count && strchr(words.items[i + 1], ' '))
             strings_add(variables, format(arena, "QEMU_LD_PREFIX=%s", words.items[++i]));
@@ -75,14 +93,6 @@ static void bind_commands(Arena *arena, LeakCheck *check, Strings *argv)
         strings_add_all(argv, WORDS("-b", format(arena, "%s:%s!", own, *folder)));
         strings_add(&check->allowed, *folder);
     }
-}
-
-static bool emulator_is_script(Arena *arena, const Workspace *workspace)
-{
-    const char *name = shell_argv(arena, workspace_get(arena, workspace, KEY_EMULATOR)).items[0];
-    const char *path = path_find_program(arena, name, NULL);
-    const char *text = path ? file_read(arena, path, 1 << 16, NULL, &(Error){0}) : NULL;
-    return text && starts_with(text, "#!");
 }
 
 // proot lasts as long as any daemon, so it must hold none of the program's streams open.
@@ -121,16 +131,12 @@ bool children_follow(Arena *arena, const Workspace *workspace, const Strings *pr
                      Outcome *outcome, Error *error)
 {
     LeakCheck leaks = leaks_begin(arena, workspace);
-    // Its shell would be the sysroot's, which needs the emulator.
-    if (*leaks.sysroot && emulator_is_script(arena, workspace))
-        return fail(error, "the program starts others, which proot cannot follow in a sysroot if "
-                           "qemu is a script, "
-                           "as the one unpacked for --audit or --debian-suite may be; use this "
-                           "machine's qemu, or --route vm");
     LeakCheck *check = leaks_are_checked(arena, workspace) ? &leaks : NULL;
     Strings argv = {.arena = arena}, variables = {.arena = arena};
-    strings_add_all(&argv, WORDS("proot", "-v", check ? "3" : "2", "-q",
-                                 emulator_for_proot(arena, workspace, &variables)));
+    const char *emulator = emulator_for_proot(arena, workspace, &variables, error);
+    if (!emulator)
+        return false;
+    strings_add_all(&argv, WORDS("proot", "-v", check ? "3" : "2", "-q", emulator));
     // Run by root, proot would otherwise make /etc/ld.so.preload and /host-rootfs on this machine.
     strings_add(&variables, "PROOT_DONT_POLLUTE_ROOTFS=1");
     bind_commands(arena, &leaks, &argv);

@@ -59,9 +59,12 @@ def test_a_check_that_could_not_be_made_is_no_pass(run_tree, tmp_path):
     assert cell["status"] == "UNRESOLVED" and "could not be checked for leaks" in cell["reason"]
 
 
-def test_an_emulator_that_proot_cannot_use_is_no_failure_of_the_program(run_tree, tmp_path):
+def test_an_emulator_that_is_a_script_is_no_failure_of_the_program(run_tree, tmp_path):
     write_tree(tmp_path, {"bin/qemu-arm": f'#!/bin/sh\nexec {shutil.which("qemu-arm")} "$@"\n'})
     (tmp_path / "bin/qemu-arm").chmod(0o755)
     environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
-    cell = run_tree({"a.pl": "system 'true';"}, target="arm-hf", env=environment)["a.pl"]
-    assert cell["status"] == "UNRESOLVED" and "a script" in cell["reason"]
+    run = run_tree({"a.pl": "system 'true';",
+                    "a.c": '#include <stdlib.h>\nint main(void) { return system("true"); }\n'},
+                   target="arm-hf", env=environment)
+    assert run.statuses() == {"a.pl": "UNRESOLVED", "a.c": "PASS"}
+    assert "a script" in run["a.pl"]["reason"]
