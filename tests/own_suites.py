@@ -1,6 +1,7 @@
 """Four runtimes' own suites on arm-hf, each run by its own driver and by bringup.
 
-The sources are Debian's. Each function returns a `Comparison`. tests/protocol/test_own_suites.py checks the
+The sources are Debian's. Each function returns a `Comparison`.
+tests/protocol/test_own_suites.py checks the
 verdicts, and `make bench` gives the times.
 """
 

@@ -325,6 +325,14 @@ static Verdict following_parts(const Court *court, const Judgement *judgement)
     return verdict;
 }
 
+static bool skipped_every_part(const Observation *seen)
+{
+    for (EACH(const Part, part, seen->parts, seen->part_count))
+        if (part->fate != FATE_SKIPPED)
+            return false;
+    return seen->part_count > 0;
+}
+
 static Verdict judge_holder(Court *court, Judgement *judgement)
 {
     const Observation *seen = court->seen;
@@ -343,6 +351,8 @@ static Verdict judge_holder(Court *court, Judgement *judgement)
         return watched;
     if (following.status != STATUS_PASS)
         return following;
+    if (skipped_every_part(seen))
+        return judge_skipped("every test in it was skipped", EXCUSE_NOT_APPLICABLE);
     return passed(court->arena, court->holders, court->holder_count);
 }
 
@@ -392,7 +402,8 @@ Judgement judge_one_part(Arena *arena, const Judgement *whole, const char *name)
     bool is_in_doubt = holder->status == STATUS_UNRESOLVED ||
                        (status_is_red(holder->status) && equal(holder->failure.stage, AUDIT_STAGE));
     Verdict verdict = *holder;
-    if (status_ran_well(holder->status) || holder->follows_parts)
+    bool skipped_its_parts = whole->part_count && holder->status == STATUS_UNSUPPORTED;
+    if (status_ran_well(holder->status) || holder->follows_parts || skipped_its_parts)
         verdict = judge_untold(
             format(arena, "the file has no test '%s'; run it whole to see their names", name));
     for (EACH(const PartVerdict, part, whole->parts, whole->part_count)) {

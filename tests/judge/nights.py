@@ -24,6 +24,8 @@ SUITES = {"tap": "protocol = tap", "junit": "protocol = junit\narguments = %{res
           "patterns": "test-passes = ^good (.*)\ntest-fails = ^bad (.*)\ntest-skips = ^skip (.*)",
           "mono-regression": "protocol = mono-regression\nrun = cp %S/names %t && %run sh %s",
           "automake": "protocol = automake"}
+SHELL = "extensions = .sh\nexec = %run sh %{program} %{arguments}"
+SWEEP = "-- TIMEOUT: 120\n-- RUN: %{bringup} codegen --kind shift"
 # What a fault in an operation of LuaJIT's bit library makes of it.
 FAULTS = {"wrong": "function(a) return 77 end", "other": "function(a) return 78 end",
           "crash": "function() require('ffi').cast('int *', 8)[0] = 1 end"}
@@ -98,8 +100,8 @@ def facts(world, repeats):
             found |= {(holder, OWN): state} if state in SEVERITY else {}
         elif state.ending != "skip":
             # With these patterns, nothing shows that a driver stopped early, but for its status.
-            blind = holder == "patterns" and (state.ending == "cut" or state.ending == "dies" and any(
-                each == "wrong" for each in state.tests[:state.reached]))
+            is_masked = state.ending == "dies" and "wrong" in state.tests[:state.reached]
+            blind = holder == "patterns" and (state.ending == "cut" or is_masked)
             ending = "wrong" if state.ending in ("cut", "dies") else state.ending
             found[holder, OWN] = "pass" if state.ending == "clean" or blind else ending
             for number, outcome in enumerate(state.tests[:state.reached]):
@@ -118,7 +120,7 @@ def is_worse(before, now):
 
 
 def got_worse(last_night, last_seen, now):
-    """What is worse than it last was, has never run and fails, or passed last night and did not run."""
+    """What is worse than it last was, is new and fails, or passed last night and did not run."""
     return ([key for key, outcome in now.items() if is_worse(last_seen.get(key, "pass"), outcome)] +
             [key for key, outcome in last_night.items() if outcome == "pass" and key not in now])
 
@@ -147,8 +149,7 @@ class History:
 
     def write_world(self):
         shutil.rmtree(self.folder / "cases", ignore_errors=True)
-        files = {"runtimes/sh/runtime.ini": "extensions = .sh\nexec = %run sh %{program} %{arguments}",
-                 "cases/steady.test": PLAIN["pass"]}
+        files = {"runtimes/sh/runtime.ini": SHELL, "cases/steady.test": PLAIN["pass"]}
         self.paths = ["cases"]
         for holder, state in self.world.items():
             if holder in SUITES:
@@ -161,10 +162,11 @@ class History:
                     script(holder, state, self.folder / f"{holder}.runs") if holder != "automake"
                     else f"exit {dict(wrong=1, skip=77).get(state, 0)}")
             elif holder == "sweep":
-                files["faults.lua"] = "".join(f"bit.{operation} = {FAULTS[fault]}\n"
-                                              for operation, fault in state.items() if fault != "pass")
-                files["runtimes/luajit/local.ini"] = f"environment = LUA_INIT=@{self.folder}/faults.lua"
-                files["cases/sweep.lua"] = "-- TIMEOUT: 120\n-- RUN: %{bringup} codegen --kind shift"
+                files["faults.lua"] = "".join(f"bit.{name} = {FAULTS[fault]}\n"
+                                              for name, fault in state.items() if fault != "pass")
+                files["runtimes/luajit/local.ini"] = (
+                    f"environment = LUA_INIT=@{self.folder}/faults.lua")
+                files["cases/sweep.lua"] = SWEEP
             elif PLAIN[state]:
                 files[f"cases/{holder}.test"] = PLAIN[state] + "\n"
         write_tree(self.folder, files)
@@ -172,7 +174,8 @@ class History:
     def run(self, name, *flags):
         for counter in self.folder.glob("*.runs"):
             counter.unlink()
-        return self.call("run", *self.paths, "-t", "host", "--no-explain", "-j4", "-o", name, *flags)
+        return self.call("run", *self.paths, "-t", "host", "--no-explain", "-j4", "-o", name,
+                         *flags)
 
     def run_in_shards(self, name, baseline, flags):
         for shard in 1, 2:

@@ -31,7 +31,8 @@ def test_a_known_crash_of_a_file_does_not_excuse_its_tests(tmp_path):
 
 
 def test_a_known_test_does_not_excuse_a_driver_that_stops(tmp_path):
-    listed(tmp_path, {"suite.ini": PATTERNS, "d.pl": tap("a FAILED", "b ok", "c ok", then="exit 1")})
+    listed(tmp_path, {"suite.ini": PATTERNS,
+                      "d.pl": tap("a FAILED", "b ok", "c ok", then="exit 1")})
     stopped = run(tmp_path, "stopped", {"d.pl": tap("a FAILED", "b ok", then="exit 1")})
     assert stopped.returncode == 1 and "after 2 of the 3 tests" in stopped["d.pl#a"]["reason"]
     died = run(tmp_path, "died", {"d.pl": tap("a FAILED", "b ok", "c ok", then="exit 255")})

@@ -264,4 +264,5 @@ def test_stay_red(tmp_path):
 def test_an_audit_that_cannot_run(tmp_path):
     first = night(tmp_path, "1", {"a.c": "int main() {}"}, "--audit")
     assert (first.returncode, first["a.c"]["status"]) == (3, "UNRESOLVED")
-    assert night(tmp_path, "2", {"a.c": "int main() {}"}, "--audit", "--baseline", 1).returncode == 3
+    second = night(tmp_path, "2", {"a.c": "int main() {}"}, "--audit", "--baseline", 1)
+    assert second.returncode == 3

@@ -18,6 +18,7 @@
 static const Part good[] = {{"1", .fate = FATE_PASSED}, {"2", .fate = FATE_PASSED}};
 static const Part one_bad[] = {{"1", .fate = FATE_PASSED}, {"2", FATE_FAILED, .answer = "abc"}};
 static const Part to_do[] = {{"1", .fate = FATE_PASSED}, {"2", FATE_FAILED, .expected = "later"}};
+static const Part skipped[] = {{"1", .fate = FATE_SKIPPED}};
 static const Part cut[] = {{"1", .fate = FATE_UNREACHED}, {"2", .fate = FATE_UNREACHED}};
 
 typedef enum { NOTHING, XFAIL, XFAIL_WITH_BUS, TRAIT } Written;
@@ -61,6 +62,7 @@ static const Row rows[] = {
 
     {{FATE_PASSED, PARTS(good)}, .statuses = "PASS PASS PASS"},
     {{FATE_PASSED, PARTS(good)}, "BLOCKED PASS XPASS", .listed = {.name = "a#2"}},
+    {{FATE_PASSED, PARTS(skipped)}, .statuses = "UNSUPPORTED UNSUPPORTED"},
     {{FATE_PASSED, PARTS(to_do)}, .statuses = "PASS PASS XFAIL"},
     {{WRONG(1), PARTS(to_do)}, .statuses = "FAIL PASS XFAIL"},
     {{WRONG(1), PARTS(one_bad)}, .statuses = "BLOCKED PASS FAIL"},
