@@ -267,8 +267,12 @@ static Verdict summed(const Court *court, const Judgement *judgement, const Part
     for (EACH(const PartVerdict, part, judgement->parts, judgement->part_count)) {
         if (part->verdict->status != STATUS_XFAIL)
             continue;
-        strings_add_once(&reasons, part->verdict->because);
-        if (!first || (first->verdict->status == STATUS_XFAIL && part->verdict->known))
+        // Each part in the known failures has a reason of its own, and one stands for them all.
+        bool leads = !first || (first->verdict->status == STATUS_XFAIL && !first->verdict->known &&
+                                part->verdict->known);
+        if (leads || !part->verdict->known)
+            strings_add_once(&reasons, part->verdict->because);
+        if (leads)
             first = part;
     }
     if (!first)

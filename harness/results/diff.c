@@ -96,6 +96,9 @@ static ChangeKind compare_verdicts(const Comparison *comparison, const ResultEnt
 {
     if (comparison->same_target && new->route->fidelity < old->route->fidelity)
         return CHANGE_LOST;
+    // Whatever has changed is then in the parts.
+    if (old->follows_parts && new->follows_parts)
+        return CHANGE_COUNT;
     if (passed(old))
         return passed(new) ? CHANGE_COUNT : CHANGE_REGRESSED;
     if (passed(new))

@@ -10,8 +10,8 @@ from support import ROOT
 
 FAULTS = {
     "a crash hides behind a failing test": (
-        "results/diff.c", "if (passed(old))\n        return passed(new) ? CHANGE_COUNT :",
-        "if (passed(old))\n        return passed(new) || old->follows_parts ? CHANGE_COUNT :"),
+        "results/diff.c", "if (old->follows_parts && new->follows_parts)",
+        "if (old->follows_parts)"),
     "a file's known failure hides its tests": (
         "judge/judge.c", "if (!wide.covers_parts)\n            continue;",
         "wide = (Expectation){each->excuse, each->because, .manners = ~0U};"),
