@@ -19,7 +19,7 @@ install: all
 	install -D -m 644 packaging/bringup.bash "$$share/bash-completion/completions/bringup"; \
 	mkdir -p "$$share/bringup" "$$share/doc/bringup"; \
 	$(PACK) $(DATA) | tar -x -C "$$share/bringup"; \
-	$(PACK) README.md LICENSE docs | tar -x -C "$$share/doc/bringup"
+	$(PACK) README.md CHANGELOG.md LICENSE docs | tar -x -C "$$share/doc/bringup"
 
 dist:
 	mkdir -p $(BUILD)
