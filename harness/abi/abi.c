@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_SIZE = 1000, MOST_CRASHES = BATCH_SIZE, MOST_OUTLINED_WORDS = 2 };
+enum { BATCH_SIZE = 1000, MOST_CRASHES = BATCH_SIZE, MOST_CONFIRMED = 60, MOST_OUTLINED_WORDS = 2 };
 
 typedef struct {
     AbiLanguage language;
@@ -150,6 +150,13 @@ static const char *name_fault(const Generator *self, Arena *arena, Check check)
     return format(arena, "%s%s", check.kind == RUNTIME_INVOKES ? "invoke " : "", outline);
 }
 
+// The default count fills two batches. Further ones are twice as large, since each costs two builds.
+static size_t family_of(size_t number)
+{
+    size_t hundreds = number / RANDOM_FAMILY;
+    return hundreds < 2 ? hundreds : 1 + hundreds / 2;
+}
+
 static Lot make_lot(const Generator *generator, Arena *arena, size_t done, size_t further)
 {
     const AbiRequest *request = &((const Context *)generator->context)->request;
@@ -160,7 +167,7 @@ static Lot make_lot(const Generator *generator, Arena *arena, size_t done, size_
     for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
             Check check = {texts.items[i], direction, i * DIRECTION_COUNT + direction,
-                           request->is_for_matrix ? 0 : i / RANDOM_FAMILY};
+                           request->is_for_matrix ? 0 : family_of(i)};
             if (!can_check(generator, arena, check))
                 continue;
             *APPEND(arena, lot.checks.items, lot.checks.count) = check;
@@ -200,6 +207,7 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
                              .language = &context->language.own,
                              .batch_size = BATCH_SIZE,
                              .most_crashes = MOST_CRASHES,
+                             .most_confirmed = MOST_CONFIRMED,
                              .context = context,
                              .release = release,
                              .make_lot = make_lot,

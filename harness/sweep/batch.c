@@ -44,7 +44,6 @@ static void keep_answer(Batch *batch, size_t index, Answer answer)
         hash = hash_text(hash, text_or(answer.places, ""));
         answer.digest = format(arena, "%s%s", hex(arena, hash),
                                hex(arena, hash_text(hash, text_or(answer.received, ""))));
-        answer.steady_digits = (int)strlen(answer.digest);
     }
     batch->report.answers[index] = answer;
 }
@@ -191,55 +190,18 @@ static void run_span(Batch *batch, size_t first, size_t count)
     }
 }
 
-static Batch run_all(Arena *arena, const BatchSetting *setting, Checks checks)
+BatchReport batch_run(Arena *arena, const BatchSetting *setting, Checks checks, bool is_first)
 {
     Batch batch = {arena, setting, checks,
                    .report.answers = arena_alloc(arena, checks.count * sizeof(Answer))};
     run_span(&batch, 0, checks.count);
     may_go_on(&batch);
-    return batch;
-}
-
-// An address, or what another check left in a register, differs in a process that has other
-// checks and another folder.
-static void confirm(Batch *batch)
-{
-    Arena *arena = batch->arena;
-    Checks again = {0};
-    Answer **firsts = NULL;
-    size_t count = 0;
-    for (size_t i = batch->checks.count; i--;) {
-        Answer *answer = &batch->report.answers[i];
-        if (answer->kind != CHECK_WRONG && answer->kind != CHECK_THREW)
-            continue;
-        *APPEND(arena, again.items, again.count) = batch->checks.items[i];
-        *APPEND(arena, firsts, count) = answer;
-    }
-    if (!count)
-        return;
-    BatchSetting elsewhere = *batch->setting;
-    elsewhere.folder =
-        path_join(arena, elsewhere.folder, "once-more-in-a-folder-with-a-longer-name");
-    const Answer *seconds = run_all(arena, &elsewhere, again).report.answers;
-    for (size_t i = 0; i < count; i++) {
-        const char *digest = seconds[i].digest ? seconds[i].digest : "";
-        if (!equal(digest, firsts[i]->digest))
-            firsts[i]->steady_digits =
-                strncmp(digest, firsts[i]->digest, DIGEST_HALF) ? 0 : DIGEST_HALF;
-    }
-}
-
-BatchReport batch_run(Arena *arena, const BatchSetting *setting, Checks checks, bool is_first)
-{
-    Batch batch = run_all(arena, setting, checks);
     Answer *answers = batch.report.answers;
     // Where nothing builds, the compiler is not working at all.
     if (is_first && !batch.answered && answers[0].kind == CHECK_NOT_BUILT) {
         batch.report.trouble = answers[0].detail;
         memset(answers, 0, checks.count * sizeof *answers);
     }
-    if (setting->confirms && !batch.report.trouble)
-        confirm(&batch);
     return batch.report;
 }
 
@@ -254,7 +216,6 @@ static const JsonField answer_fields[] = {
     {MEMBER("places", Answer, places)},
     {MEMBER("received", Answer, received)},
     {MEMBER("digest", Answer, digest)},
-    {MEMBER("steady_digits", Answer, steady_digits)},
     {0},
 };
 

@@ -9,7 +9,6 @@ typedef struct {
     const Lane *lane;
     const Generator *generator;
     const char *folder; // absolute
-    bool confirms;      // wrong checks run again, to see how much of their digests is steady
 } BatchSetting;
 
 // Each text is NULL if it does not apply.

@@ -59,7 +59,7 @@ static void itemise(const State *state, Arena *arena, Check own, Check shown, Fi
     finding->wrong = batches_answer(&state->sweep.batches, own)->wrong;
 }
 
-static void take_part(void *context, size_t index, Check check)
+static void take_part(void *context, size_t index, Check check, bool is_settled)
 {
     State *state = context;
     const Generator *generator = state->hunt->generator;
@@ -68,9 +68,9 @@ static void take_part(void *context, size_t index, Check check)
     Result result = result_of_part(state, &scratch, &state->sweep.parts[index]);
     bool is_red = status_is_red(result.verdict.status);
     itemise(state, &scratch, check, check, &result.finding);
-    record(state, result, !is_red);
+    record(state, result, is_settled && !is_red);
     arena_free(&scratch);
-    if (!is_red)
+    if (!is_red || !is_settled)
         return;
     size_t place = failures->count;
     check.text = copy(state->arena, check.text);

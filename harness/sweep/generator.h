@@ -7,7 +7,7 @@
 #include "results/result.h"
 #include "sweep/language_folder.h"
 
-// The random checks come in families of so many.
+// The random checks come in families of so many, or of twice as many.
 enum { RANDOM_FAMILY = 100 };
 #define RANDOM_KIND "random"
 
@@ -51,10 +51,8 @@ typedef struct {
     size_t values, wrong;  // where a check compares many values; else 0
     // Which values were wrong, and what came in their place: a line for each, or NULL.
     const char *places, *received;
-    // Of a failure: DIGEST_HALF digits for the check and its places, and as many for what came. Only
-    // so many of them were the same in a second process.
+    // Of a failure: DIGEST_HALF digits for the check and its places, and as many for what came.
     const char *digest;
-    int steady_digits;
 } Answer;
 
 typedef struct {
@@ -73,6 +71,7 @@ struct Generator {
     const char *noun; // for several checks: "signatures"
     const LanguageFolder *language;
     size_t batch_size, most_crashes; // the second is for one batch too
+    size_t most_confirmed;           // of a lot's wrong checks, how many run twice; 0 for all
     bool tests_the_compiler;         // a check that does not build has failed
     const char *breakpoint;          // what `debug --break` calls a reproducer's code; or NULL
     const char *limits;              // what cannot be checked on this lane; or NULL

@@ -1,16 +1,21 @@
 #include "sweep/sweep.h"
 
 #include "base/clock.h"
+#include "base/path.h"
+#include "base/signals.h"
+
+#include <string.h>
 
 // A sweep in which no more than one check in so many was taken, or compiled, shows next to nothing.
-enum { LEAST_SHARE = 5 };
+enum { LEAST_SHARE = 5, LEAST_BATCH_TO_HALVE = 100, WHOLE_DIGEST = 2 * DIGEST_HALF };
 
 // A package may leave another stale value in a register on another machine. In an own build, a
 // steady value that is not listed may be a new fault.
-static bool has_answer(const KnownFault *fault, const Lane *lane, const Answer *answer)
+static bool has_answer(const KnownFault *fault, const Lane *lane, const Answer *answer,
+                       const Part *part)
 {
     bool is_half_enough =
-        answer->steady_digits <= DIGEST_HALF || !strings_have(&lane->features, "own-build");
+        !equal(part->answer, answer->digest) || !strings_have(&lane->features, "own-build");
     for (EACH(const char *, listed, fault->answers.items, fault->answers.count))
         if (is_half_enough ? starts_with(answer->digest, *listed) : equal(answer->digest, *listed))
             return true;
@@ -32,7 +37,7 @@ static void look_up_known(const Sweep *sweep, Arena *scratch, Check check, const
             if (exact || pattern_match(fault->matches, symptoms.items[i], NULL) != MATCH_FOUND)
                 continue;
             near = fault;
-            exact = has_answer(fault, setting->lane, answer) ? fault : NULL;
+            exact = has_answer(fault, setting->lane, answer, part) ? fault : NULL;
         }
         if (near && !exact)
             part->reason =
@@ -58,20 +63,40 @@ static void describe_failure(const Sweep *sweep, Check check, const Answer *answ
     part->manner = manners[answer->kind];
     part->signal = answer->signal;
     part->reason = copy(arena, generator->describe(generator, &scratch, check, answer->detail));
-    if (answer->steady_digits)
-        part->answer = copy_bytes(arena, answer->digest, (size_t)answer->steady_digits);
-    if (sweep->is_for_matrix && generator->language->known_count)
-        look_up_known(sweep, &scratch, check, answer, part);
     arena_free(&scratch);
 }
 
-// `index` is a place in the lot, whose parts are the last so far.
-static void take_answer(void *context, size_t index, const Answer *answer)
+static bool may_be_garbage(const Answer *answer)
+{
+    return answer && (answer->kind == CHECK_WRONG || answer->kind == CHECK_THREW);
+}
+
+// The parts of the lot are the last so far.
+static size_t part_index(const Sweep *sweep, size_t place)
+{
+    return sweep->part_count - sweep->lot->checks.count + place;
+}
+
+// A failed part's answer is the first `digits` of its digest.
+static void settle(Sweep *sweep, size_t place, const Answer *answer, size_t digits)
+{
+    Check check = sweep->lot->checks.items[place];
+    Part *part = &sweep->parts[part_index(sweep, place)];
+    Arena scratch = {0};
+    if (answer->digest && digits)
+        part->answer = copy_bytes(sweep->batches.arena, answer->digest, digits);
+    if (sweep->is_for_matrix && answer_is_failure(*answer))
+        look_up_known(sweep, &scratch, check, answer, part);
+    arena_free(&scratch);
+    if (sweep->on_part)
+        sweep->on_part(sweep->context, part_index(sweep, place), check, true);
+}
+
+static void take_answer(void *context, size_t place, const Answer *answer)
 {
     Sweep *sweep = context;
-    Check check = sweep->lot->checks.items[index];
-    index += sweep->part_count - sweep->lot->checks.count;
-    Part *part = &sweep->parts[index];
+    Check check = sweep->lot->checks.items[place];
+    Part *part = &sweep->parts[part_index(sweep, place)];
     if (!answer || answer->kind == CHECK_NOT_REACHED || part->fate != FATE_UNREACHED)
         return;
     part->fate = answer->kind == CHECK_HOLDS ? FATE_PASSED : FATE_SKIPPED;
@@ -83,8 +108,55 @@ static void take_answer(void *context, size_t index, const Answer *answer)
     sweep->failed += answer_is_failure(*answer);
     sweep->refused += answer->kind == CHECK_REFUSED;
     sweep->interpreted += answer->is_interpreted && !answer_is_failure(*answer);
-    if (sweep->on_part)
-        sweep->on_part(sweep->context, index, check);
+    if (!may_be_garbage(answer))
+        settle(sweep, place, answer, WHOLE_DIGEST);
+    else if (sweep->on_part)
+        sweep->on_part(sweep->context, part_index(sweep, place), check, false);
+}
+
+// Without a second answer, it is not known whether the values are steady.
+static size_t steady_digits(const Answer *answer, const Answer *again)
+{
+    if (!again || again->kind == CHECK_NOT_REACHED)
+        return DIGEST_HALF;
+    if (!again->digest || strncmp(again->digest, answer->digest, DIGEST_HALF) != 0)
+        return 0;
+    return equal(again->digest, answer->digest) ? WHOLE_DIGEST : DIGEST_HALF;
+}
+
+// An address, or what another check left in a register, differs in a process that has other checks
+// and another folder.
+static void confirm(Sweep *sweep)
+{
+    const Batches *first = &sweep->batches;
+    const Checks *checks = &sweep->lot->checks;
+    Arena scratch = {0};
+    Batches second = {&scratch, first->setting, .jobs = first->jobs};
+    second.setting.folder = path_join(&scratch, first->setting.folder, "again-with-a-longer-path");
+    Checks wrong = {0};
+    for (size_t i = checks->count; i--;) {
+        Check check = checks->items[i];
+        check.family = 0;
+        if (may_be_garbage(batches_answer(first, check)))
+            *APPEND(&scratch, wrong.items, wrong.count) = check;
+    }
+    // They are in reverse order, so the first ones are at the end.
+    size_t limit = first->setting.generator->most_confirmed;
+    if (limit && !sweep->is_for_matrix && wrong.count > limit)
+        wrong = (Checks){wrong.items + wrong.count - limit, limit};
+    size_t size = wrong.count < LEAST_BATCH_TO_HALVE ? wrong.count : (wrong.count + 1) / 2;
+    size_t most = first->setting.generator->batch_size;
+    // A check that is not run again has failed all the same.
+    if (!first->is_stuck && !signals_interrupted())
+        batches_run(&second, &wrong, size < most ? size : most, &(Error){0});
+    for (size_t i = 0; i < checks->count; i++) {
+        const Answer *answer = batches_answer(first, checks->items[i]);
+        if (may_be_garbage(answer))
+            settle(sweep, i, answer,
+                   steady_digits(answer, batches_answer(&second, checks->items[i])));
+    }
+    batches_end(&second);
+    arena_free(&scratch);
 }
 
 static bool run_lot(Sweep *sweep, const Lot *lot, Error *error)
@@ -100,6 +172,7 @@ static bool run_lot(Sweep *sweep, const Lot *lot, Error *error)
     // A check that comes twice is run once.
     for (size_t i = 0; i < lot->checks.count; i++)
         take_answer(sweep, i, batches_answer(batches, lot->checks.items[i]));
+    confirm(sweep);
     batches->on_answer = NULL;
     sweep->lot = NULL;
     return good;
@@ -148,11 +221,10 @@ Observation sweep_run(Sweep *sweep)
 {
     Batches *batches = &sweep->batches;
     const Generator *generator = batches->setting.generator;
-    size_t further = RANDOM_FAMILY * (batches->jobs < 2 ? 2 : batches->jobs);
+    size_t further = batches->jobs * 2 * RANDOM_FAMILY;
     double start = clock_now();
     Error error;
     Lot planned = generator->make_lot(generator, batches->arena, 0, 0);
-    batches->setting.confirms = true;
     bool good = run_lot(sweep, &planned, &error);
     sweep->planned_count = sweep->part_count;
     for (size_t done = 0; good && !batches->is_stuck && clock_now() - start < sweep->seconds;
@@ -162,7 +234,6 @@ Observation sweep_run(Sweep *sweep)
         good = run_lot(sweep, &lot, &error);
         arena_free(&arena);
     }
-    batches->setting.confirms = false;
     Observation seen = {FATE_PASSED, .seconds = clock_now() - start, .parts = sweep->parts,
                         .part_count = sweep->part_count};
     seen.watches[WATCHER_PROTOCOL] =

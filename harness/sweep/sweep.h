@@ -13,8 +13,9 @@ struct Sweep {
     // As a step of a case, it holds failures against known.ini, and may be given a kind of check
     // that the language lacks.
     bool is_for_matrix;
-    // Told of each part as soon as it has a result. `check` does not outlast the call. May be NULL.
-    void (*on_part)(void *context, size_t index, Check check);
+    // Told of each part as soon as it has a result, and of a wrong one again once its answer is
+    // settled. `check` does not outlast the call. May be NULL.
+    void (*on_part)(void *context, size_t index, Check check, bool is_settled);
     void *context;
 
     // Filled in as it runs.
