@@ -5,7 +5,8 @@ import pytest
 import support
 
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
-LONGEST_FIRST = ["lint", "vm", "matrix", "bisect", "causes", "install", "twins", "abi", "ssh",
+LONGEST_FIRST = ["lint", "vm", "matrix", "experiments", "nights",
+                 "bisect", "causes", "install", "twins", "abi", "ssh",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]
 
 
