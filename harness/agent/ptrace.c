@@ -2,7 +2,7 @@
 //
 // usage: ptrace RECORD CALLS PC-INDEX SP-INDEX SECONDS PROGRAM [ARGUMENT...]
 //
-// CALLS gets the opens, the mappings that failed or were rounded up, and the faults, spelt as strace spells them.
+// CALLS gets the opens, the mappings, some other calls, and the faults, spelt as strace spells them.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -83,7 +83,8 @@ static void write_map(void *unused, FILE *to)
 static void log_result(int64_t result)
 {
     if (result < 0)
-        fprintf(calls, ") = -1 %s\n", recorder_error_name((int)-result));
+        fprintf(calls, ") = -1 %s (%s)\n", recorder_error_name((int)-result),
+                strerror((int)-result));
     else
         fprintf(calls, ") = %lld\n", (long long)result);
 }
@@ -128,6 +129,61 @@ static const char *mapping_call(long number, int *count)
     }
 }
 
+// The calls that runtimes make and that systems refuse. Each is logged when it fails, and the first
+// time that it works.
+static void log_other_call(long number, const uint64_t *a, int64_t result)
+{
+#define NAMED(name)                                                                                \
+    {                                                                                              \
+        SYS_##name, #name, false                                                                   \
+    }
+    static struct {
+        long number;
+        const char *name;
+        bool has_worked;
+    } known[] = {NAMED(madvise),
+                 NAMED(mremap),
+                 NAMED(msync),
+                 NAMED(mlock),
+                 NAMED(mincore),
+                 NAMED(memfd_create),
+                 NAMED(membarrier),
+                 NAMED(userfaultfd),
+                 NAMED(prctl),
+                 NAMED(personality),
+                 NAMED(seccomp),
+                 NAMED(perf_event_open),
+                 NAMED(clone),
+                 NAMED(sched_getaffinity),
+                 NAMED(sched_setaffinity),
+                 NAMED(sched_setscheduler),
+                 NAMED(timer_create),
+                 NAMED(setitimer),
+                 NAMED(prlimit64),
+                 NAMED(rt_sigaction),
+                 NAMED(rt_sigprocmask),
+                 NAMED(tgkill),
+                 NAMED(rt_sigqueueinfo),
+                 NAMED(getrandom),
+                 NAMED(eventfd2),
+                 NAMED(signalfd4),
+                 NAMED(timerfd_create),
+                 NAMED(epoll_create1),
+                 NAMED(fallocate),
+                 NAMED(pipe2),
+                 NAMED(ioctl),
+                 NAMED(process_vm_readv)};
+    bool failed = result < 0 && result >= -4095;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (known[i].number != number || (known[i].has_worked && !failed))
+            continue;
+        known[i].has_worked |= !failed;
+        fprintf(calls, "%s(0x%llx, 0x%llx, 0x%llx", known[i].name, (unsigned long long)a[0],
+                (unsigned long long)a[1], (unsigned long long)a[2]);
+        log_result(failed ? result : 0);
+    }
+}
+
 static void log_call(const Call *call, int64_t result)
 {
     const uint64_t *a = call->arguments;
@@ -140,14 +196,19 @@ static void log_call(const Call *call, int64_t result)
 #endif
     int count;
     const char *name = mapping_call(number, &count);
-    if (!name)
+    if (!name) {
+        log_other_call(number, a, result);
         return;
+    }
     bool failed = result < 0 && result >= -4095, maps = count == 6;
     if (!failed && count > 2 && a[2] & PROT_EXEC && (!maps || a[3] & (MAP_ANONYMOUS | MAP_SHARED)))
         fputs("generates code\n", calls);
     bool rounded = !maps && number != SYS_sigaltstack && a[1] % (uint64_t)sysconf(_SC_PAGESIZE);
-    if (!failed && !rounded)
+    // With no result, the line says only that such a call works.
+    if (!failed && !rounded) {
+        fprintf(calls, "%s()\n", name);
         return;
+    }
     fprintf(calls, "%s(", name);
     for (int i = 0; i < count; i++)
         fprintf(calls, "%s0x%llx", i ? ", " : "", (unsigned long long)a[i]);

@@ -275,6 +275,8 @@ const char *recorder_fault_name(int signal)
 const char *recorder_error_name(int error)
 {
     switch (error) {
+    case EPERM:
+        return "EPERM";
     case ENOENT:
         return "ENOENT";
     case EINVAL:

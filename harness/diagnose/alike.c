@@ -90,10 +90,6 @@ static bool fingerprint(const FailedCell *failed, const Evidence *evidence, uint
     *hash = hash_text(0, format(arena, "%s %s %s %s\n%s", lane->target->name, lane->label,
                                 verdict->step ? verdict->step : "",
                                 evidence->ending ? evidence->ending : "", output));
-    if (evidence->build_output) {
-        *hash = hash_file(*hash, failed->cell->subject->path);
-        return true;
-    }
     if (!program || verdict->status != STATUS_FAIL)
         return false;
     *hash = hash_inputs(failed, evidence, *hash);
@@ -117,16 +113,24 @@ Likeness likeness_open(const Laboratory *laboratory, const FailedCell *failed,
     return likeness;
 }
 
-bool likeness_recall(const Likeness *likeness, const Evidence *evidence, Explanation *explanation)
+bool likeness_recall(Likeness *likeness, const Laboratory *laboratory, Evidence *evidence,
+                     Explanation *explanation)
 {
     Arena *arena = likeness->arena;
     const char *text =
         likeness->path ? file_read(arena, likeness->path, RESULT_LIMIT, NULL, &(Error){0}) : NULL;
     Result first;
     uint64_t pc;
-    if (!text || !result_decode(arena, text, &first))
+    const char *end = text ? strchr(text, '\n') : NULL;
+    if (!end || !result_decode(arena, end + 1, &first))
         return false;
+    // The first one's file stays as it is, and the others need not wait for this one.
+    likeness_close(likeness);
+    likeness->path = NULL;
+    Proof proof = {(ProofKind)(*text - '0'), copy_bytes(arena, text + 1, (size_t)(end - text - 1))};
     *explanation = first.explanation;
+    if (!investigate_confirm(laboratory, likeness->failed, proof, evidence, explanation))
+        return false;
     explanation->like = first.name;
     // Addresses, registers and frames are the first one's own.
     explanation->evidence =
@@ -138,12 +142,14 @@ bool likeness_recall(const Likeness *likeness, const Evidence *evidence, Explana
     return true;
 }
 
-void likeness_remember(const Likeness *likeness, const Explanation *explanation)
+void likeness_remember(const Likeness *likeness, const Explanation *explanation, Proof proof)
 {
     const Cell *cell = likeness->failed->cell;
     Result result = {cell->subject->name, cell->lane->target->name, cell->lane->label,
                      cell->lane->route, .explanation = *explanation};
-    const char *text = result_encode(likeness->arena, &result);
+    const char *text =
+        format(likeness->arena, "%d%s\n%s", (int)proof.kind, proof.name ? proof.name : "",
+               result_encode(likeness->arena, &result));
     // Without the file, the next one is diagnosed afresh.
     if (likeness->path)
         file_write(likeness->path, text, strlen(text), &(Error){0});

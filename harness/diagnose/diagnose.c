@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GRACE = 60 };
+enum { GRACE = 60, MOST_WATCHES = 8 };
 
 typedef struct {
     Arena *arena;
@@ -23,13 +23,6 @@ typedef struct {
     bool thorough; // as for unwind()
 } Diagnosis;
 
-static Explanation remark_only(Arena *arena, const char *remark)
-{
-    Explanation explanation = {.evidence.remarks.arena = arena};
-    strings_add(&explanation.evidence.remarks, remark);
-    return explanation;
-}
-
 // Waiting out the whole timeout again would double the cost of a hang.
 static double patience(const Diagnosis *diagnosis)
 {
@@ -37,70 +30,94 @@ static double patience(const Diagnosis *diagnosis)
     return diagnosis->hung && brief < timeout ? brief : timeout;
 }
 
-static bool fails_again(const Diagnosis *diagnosis, const Script *script, Error *error)
+// EFFECT_SAME if it failed as before, and has been recorded.
+static Effect run_watched(const Diagnosis *diagnosis, Error *error)
 {
-    const Notes *first = &diagnosis->failed->notes;
+    const FailedCell *failed = diagnosis->failed;
+    const Notes *first = &failed->notes;
     Workspace watched = *diagnosis->workspace;
     watched.mode = (Mode){MODE_WATCHED, first->last_run, patience(diagnosis)};
-    Script up_to_failure = *script;
+    Script up_to_failure = *failed->script;
     up_to_failure.count = (size_t)first->step + 1;
-    double timeout =
-        diagnosis->failed->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
+    up_to_failure = script_reusing(diagnosis->arena, &up_to_failure, &watched,
+                                   first_product(diagnosis->arena, failed));
+    double timeout = failed->timeout + (diagnosis->hung ? patience(diagnosis) + 10 : GRACE);
     ScriptRun again;
-    if (!script_run_afresh(diagnosis->arena, &up_to_failure, &watched, timeout, &again, error))
-        return fail_with_prefix(error, "it could not be run again to gather evidence: ");
-    if (diagnosis->hung)
-        return true;
-    if (outcome_succeeded(&again.outcome) || again.notes.override ||
-        again.notes.step != first->step || !equal(again.notes.signal, first->signal))
-        return fail(error, "run again to gather evidence, it did not fail in the same way");
-    return true;
+    if (!script_run_afresh(diagnosis->arena, &up_to_failure, &watched, timeout, &again, error)) {
+        error_prefix(error, "it could not be run again to gather evidence: ");
+        return EFFECT_UNKNOWN;
+    }
+    error_set(error, "run again to gather evidence, it did not fail in the same way");
+    if (outcome_succeeded(&again.outcome))
+        return EFFECT_PASSED;
+    if (diagnosis->hung || (!again.notes.override && again.notes.step == first->step &&
+                            equal(again.notes.signal, first->signal)))
+        return EFFECT_SAME;
+    return EFFECT_DIFFERENT;
 }
 
-static Explanation explain_and_experiment(const Diagnosis *diagnosis, Evidence *evidence)
+// `rate` is of the runs of the unchanged case so far.
+static Explanation explain_and_experiment(const Diagnosis *diagnosis, Rate rate, Evidence *evidence)
 {
-    if (!diagnosis->laboratory)
+    const Laboratory *laboratory = diagnosis->laboratory;
+    if (!laboratory)
         return explain(evidence, diagnosis->thorough);
-    Likeness likeness = likeness_open(diagnosis->laboratory, diagnosis->failed, evidence);
+    Likeness likeness = likeness_open(laboratory, diagnosis->failed, evidence);
     Explanation explanation;
-    if (!likeness_recall(&likeness, evidence, &explanation)) {
+    if (rate.failures < rate.runs ||
+        !likeness_recall(&likeness, laboratory, evidence, &explanation)) {
         explanation = explain(evidence, diagnosis->thorough);
-        investigate(diagnosis->laboratory, diagnosis->failed, evidence, &explanation);
-        likeness_remember(&likeness, &explanation);
+        Proof proof = investigate(laboratory, diagnosis->failed, rate, evidence, &explanation);
+        likeness_remember(&likeness, &explanation, proof);
     }
     likeness_close(&likeness);
     return explanation;
 }
 
-static Explanation explain_recordings(const Diagnosis *diagnosis)
+static Evidence no_evidence(const Diagnosis *diagnosis)
 {
-    const char *home = path_absolute(diagnosis->arena, "");
-    Explanation explanation = {0};
-    Recording recording;
-    Evidence evidence;
-    if (recordings_choose(diagnosis->arena, diagnosis->workspace, &recording, &evidence))
-        explanation = explain_and_experiment(diagnosis, &evidence);
-    // If that folder has gone, relative paths had lost their meaning already.
-    (void)!chdir(home);
-    return explanation;
+    const Workspace *workspace = diagnosis->workspace;
+    return evidence_make(diagnosis->arena, &workspace->settings, &workspace->features,
+                         workspace->route);
 }
 
-static Explanation explain_by_rerun(const Diagnosis *diagnosis, const Script *script)
+// Being watched may itself keep a program from failing, so a pass counts only once it has failed so too.
+static Explanation explain_by_watching(const Diagnosis *diagnosis)
+{
+    Arena *arena = diagnosis->arena;
+    Evidence evidence = no_evidence(diagnosis);
+    Recording recording;
+    Error error;
+    Effect effect = run_watched(diagnosis, &error);
+    Rate rate = {2, 2};
+    for (size_t tries = 1; effect == EFFECT_PASSED && diagnosis->laboratory && tries < MOST_WATCHES;
+         tries++) {
+        effect = run_watched(diagnosis, &error);
+        rate.runs++;
+    }
+    if (effect == EFFECT_SAME) {
+        if (!recordings_choose(arena, diagnosis->workspace, &recording, &evidence))
+            return (Explanation){0};
+    } else {
+        remove_tree(diagnosis->workspace->evidence);
+        strings_add(&evidence.remarks, copy(arena, error.text));
+        rate = (Rate){1, 1};
+    }
+    return explain_and_experiment(diagnosis, rate, &evidence);
+}
+
+static Explanation explain_by_rerun(const Diagnosis *diagnosis)
 {
     Arena *arena = diagnosis->arena;
     const Workspace *workspace = diagnosis->workspace;
-    const char *kept = path_join(arena, workspace->folder, "first-work");
-    Explanation explanation = {0};
-    Error error;
+    const char *kept = path_join(arena, workspace->folder, FIRST_WORK),
+               *home = path_absolute(arena, "");
     remove_tree(kept);
     if (rename(workspace->work, kept) != 0)
-        return explanation;
-    if (fails_again(diagnosis, script, &error)) {
-        explanation = explain_recordings(diagnosis);
-    } else {
-        explanation = remark_only(arena, copy(arena, error.text));
-        remove_tree(workspace->evidence);
-    }
+        return (Explanation){0};
+    Explanation explanation = explain_by_watching(diagnosis);
+    // If that folder has gone, relative paths had lost their meaning already.
+    (void)!chdir(home);
     remove_tree(workspace->work);
     rename(kept, workspace->work);
     // So that the commands in the log can be pasted into a shell, and are not watched there.
@@ -125,16 +142,14 @@ static bool is_worth_explaining(const FailedCell *failed)
 static Explanation explain_failure(const Diagnosis *diagnosis)
 {
     const FailedCell *failed = diagnosis->failed;
-    const Workspace *workspace = failed->workspace;
     const Notes *notes = &failed->notes;
     if (notes->build_failed && !notes->signal) {
-        Evidence evidence = evidence_make(diagnosis->arena, &workspace->settings,
-                                          &workspace->features, workspace->route);
+        Evidence evidence = no_evidence(diagnosis);
         evidence.build_output = failed->verdict->output;
-        return explain_and_experiment(diagnosis, &evidence);
+        return explain_and_experiment(diagnosis, (Rate){1, 1}, &evidence);
     }
     if (notes->last_run >= 0 && (size_t)notes->step < failed->script->count)
-        return explain_by_rerun(diagnosis, failed->script);
+        return explain_by_rerun(diagnosis);
     return (Explanation){0};
 }
 

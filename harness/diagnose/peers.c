@@ -28,20 +28,65 @@ static LaneOptions shared_options(const LaneOptions *given)
                          .folder_limit = given->folder_limit};
 }
 
-PeerLanes peers_find(Arena *arena, const Laboratory *laboratory, const Cell *cell)
+bool peers_one(Arena *arena, const Laboratory *laboratory, const Cell *cell, const char *target,
+               Lane *lane)
 {
     const Suite *suite = laboratory->suite;
     LaneOptions options = shared_options(laboratory->options);
+    for (EACH(const Definition, each, suite->targets.items, suite->targets.count))
+        if (equal(each->name, target) && each != cell->lane->target)
+            return make_local_lane(arena, laboratory, cell, each, &options, lane);
+    return false;
+}
+
+static void add_peer(Arena *arena, PeerLanes *peers, const char *name, const Lane *lane)
+{
+    *APPEND(arena, peers->items, peers->count) =
+        (PeerLane){name, *lane,
+                   .traits = traits_make(arena, &lane->settings, &lane->features, lane->route, 0)};
+}
+
+PeerLanes peers_find(Arena *arena, const Laboratory *laboratory, const Cell *cell)
+{
+    const Suite *suite = laboratory->suite;
     PeerLanes peers = {0};
-    for (EACH(const Definition, target, suite->targets.items, suite->targets.count)) {
-        Lane lane;
-        if (equal(target->name, cell->lane->target->name) ||
-            !make_local_lane(arena, laboratory, cell, target, &options, &lane))
-            continue;
-        *APPEND(arena, peers.items, peers.count) = (PeerLane){
-            lane, .traits = traits_make(arena, &lane.settings, &lane.features, lane.route, 0)};
-    }
+    Lane lane;
+    for (EACH(const Definition, target, suite->targets.items, suite->targets.count))
+        if (peers_one(arena, laboratory, cell, target->name, &lane))
+            add_peer(arena, &peers, target->name, &lane);
+    if (cell->lane->route->is_remote && peers_emulated_twin(arena, laboratory, cell, &lane))
+        add_peer(arena, &peers, format(arena, "%s (%s)", lane.target->name, lane.route->name),
+                 &lane);
     return peers;
+}
+
+const Lane *peers_host(const PeerLanes *peers, const Lane *own)
+{
+    for (EACH(const PeerLane, peer, peers->items, peers->count))
+        if (equal(peer->name, "host"))
+            return &peer->lane;
+    return own->route->is_native ? own : NULL;
+}
+
+bool peers_changed(Arena *arena, const Laboratory *laboratory, const Lane *plain,
+                   const Remedy *remedy, Lane *lane)
+{
+    *lane = lane_with_remedy(arena, plain, remedy);
+    if (!remedy->variant)
+        return true;
+    // Only the compiler is taken from the variant, so that the case keeps its own flags.
+    Suite suite = *laboratory->suite;
+    LaneOptions options = shared_options(laboratory->options);
+    Lane other;
+    suite.arena = arena;
+    options.route = plain->route->name;
+    const char *label = format(arena, "%s:%s", plain->runtime->name, remedy->variant);
+    if (!lane_make(&suite, plain->target, label, &options, &other, &(Error){0}) ||
+        other.unavailable)
+        return false;
+    const char *compiler = lane_get(arena, &other, KEY_CC);
+    settings_set(arena, &lane->settings, KEY_CC, compiler);
+    return remedy->reports || !equal(compiler, lane_get(arena, plain, KEY_CC));
 }
 
 PeerLane *peers_choose(PeerLanes *peers, const Evidence *evidence)
@@ -52,7 +97,7 @@ PeerLane *peers_choose(PeerLanes *peers, const Evidence *evidence)
     for (EACH(PeerLane, peer, peers->items, peers->count)) {
         if (peer->is_tried)
             continue;
-        if (equal(peer->lane.target->name, "host"))
+        if (equal(peer->name, "host"))
             return peer;
         // The stand-in lacks much of a C library, and is slow to build for.
         size_t worth = peer->lane.route->has_own_loader

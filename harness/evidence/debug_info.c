@@ -1,6 +1,7 @@
 #include "evidence/debug_info.h"
 
 #include "base/elf.h"
+#include "base/system.h"
 #include "evidence/symbols.h"
 #include "evidence/tool.h"
 
@@ -218,4 +219,37 @@ void find_variadic_pointers(Evidence *evidence)
     for (size_t i = 0; i < evidence->symbols_found.count; i++)
         if (is_variadic_in_libc(evidence->symbols_found.items[i]))
             strings_add_once(&evidence->variadic_pointers, evidence->symbols_found.items[i]);
+}
+
+// The types of the system's headers do not count.
+static bool note_construct(Dwarf_Die *entry, Dwarf_Die *parent, void *constructs)
+{
+    const char *file = dwarf_decl_file(entry), *name = dwarf_diename(entry);
+    Dwarf_Attribute attribute;
+    Dwarf_Die type;
+    (void)parent;
+    if (!file || system_provides(file))
+        return false;
+    if (dwarf_hasattr(entry, DW_AT_bit_size))
+        strings_add_once(constructs, "bit-fields");
+    if (dwarf_tag(entry) == DW_TAG_union_type)
+        strings_add_once(constructs, "unions");
+    if (dwarf_formref_die(dwarf_attr(entry, DW_AT_type, &attribute), &type) &&
+        dwarf_peel_type(&type, &type) == 0)
+        name = dwarf_diename(&type);
+    if (equal(name, "float") || equal(name, "double"))
+        strings_add_once(constructs, "reals");
+    if (equal(name, "long double"))
+        strings_add_once(constructs, "long-double");
+    return false;
+}
+
+Strings program_constructs(const Evidence *evidence)
+{
+    Strings constructs = {.arena = evidence->arena};
+    DebugFile debug = debug_open(evidence_program(evidence));
+    for (Dwarf_Die unit = {0}; next_unit(&debug, &unit);)
+        any_below(&unit, note_construct, &constructs, 0);
+    debug_close(&debug);
+    return constructs;
 }

@@ -3,6 +3,7 @@
 #ifndef EVIDENCE_EVIDENCE_H
 #define EVIDENCE_EVIDENCE_H
 
+#include "evidence/calls.h"
 #include "evidence/cpu.h"
 #include "evidence/traits.h"
 #include "suite/routes.h"
@@ -82,6 +83,7 @@ typedef struct {
     // The last fault that it took and recovered from, if it was watched; else NULL and 0.
     const char *signal, *function;
     uint64_t address;
+    Calls system_calls, library_calls; // where it passed, and was watched
 } Peer;
 
 // A line that says outright what went wrong, and what platform/reports.ini makes of it.
@@ -125,6 +127,7 @@ typedef struct {
     size_t lookup_count;
     FailedCall *failed_calls;
     size_t failed_call_count;
+    Calls system_calls;
     bool code_aliased;    // one file has both an executable and a writable shared mapping
     Strings remote_files; // libraries that a remote host has in the folders of failed look-ups
     uint64_t page_size;   // 0 if unknown
@@ -144,6 +147,9 @@ typedef struct {
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared
     size_t peer_count;
+    bool has_every_peer;       // the case was tried on every target that is ready
+    Calls library_calls;       // those that the program itself made
+    const char *stack_scan;    // the line at which it reads the stack word by word; or NULL
     Strings loader_errors;     // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
     Strings symbols_found;     // the names that dlsym and dlvsym did find
     Strings variadic_pointers; // the variadic functions whose addresses the program takes

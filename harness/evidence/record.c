@@ -119,6 +119,8 @@ static const char *error_in(Arena *arena, const char *result)
     if (!number)
         return copy_bytes(arena, name, strcspn(name, " "));
     switch (code) {
+    case 1:
+        return "EPERM";
     case 2:
         return "ENOENT";
     case 12:
@@ -240,6 +242,8 @@ void witness_read(Evidence *evidence, const char *line)
 {
     if (starts_with(line, "dlerror ") && evidence->loader_errors.count < ITEM_LIMIT)
         strings_add(&evidence->loader_errors, line + strlen("dlerror "));
+    if (starts_with(line, "call "))
+        calls_add(evidence->arena, &evidence->library_calls, line + strlen("call "));
     if (starts_with(line, "found ") && evidence->symbols_found.count < ITEM_LIMIT)
         strings_add(&evidence->symbols_found, line + strlen("found "));
     if (equal(line, "destructor-entered") || equal(line, "destructor-left")) {
@@ -258,6 +262,9 @@ size_t calls_read(Evidence *evidence, char *text, long ordinal)
     Views views = {0};
     for (const char *line; (line = next_line(&text));) {
         read_view(evidence, line, &views);
+        // The rules for libraries make what can be made of the files that were not found.
+        if (!strstr(line, "No such file") && !strstr(line, "ENOENT") && !strstr(line, "--- "))
+            calls_add(evidence->arena, &evidence->system_calls, line);
         count_fault(evidence, line);
         evidence->generates_code |= makes_code(line);
         const char *delivery = strstr(line, mark);

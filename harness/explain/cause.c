@@ -43,6 +43,19 @@ static const char *const names[CAUSE_COUNT] = {
     [CAUSE_LIBC_MISMATCH] = "libc-mismatch",
     [CAUSE_PC_MISALIGNED] = "pc-misaligned",
     [CAUSE_MISCOMPILED] = "miscompiled",
+    [CAUSE_UNDEFINED_BEHAVIOUR] = "undefined-behaviour",
+    [CAUSE_REGISTER_ROOTS_HIDDEN] = "register-roots-hidden",
+    [CAUSE_ARGUMENT_MISPLACED] = "argument-misplaced",
+    [CAUSE_ADDRESS_MISCOMPUTED] = "address-miscomputed",
+    [CAUSE_RETURN_ADDRESS_OVERWRITTEN] = "return-address-overwritten",
+    [CAUSE_RETURN_ADDRESS_SIGNED] = "return-address-signed",
+    [CAUSE_SYSTEM_CALL_REFUSED] = "system-call-refused",
+    [CAUSE_SIGNAL_PC_AFTER_INSTRUCTION] = "signal-pc-after-instruction",
+    [CAUSE_WRITABLE_CODE_REFUSED] = "writable-code-refused",
+    [CAUSE_LIBRARY_WRONG_COPY] = "library-wrong-copy",
+    [CAUSE_OPCODE_NOT_PORTED] = "opcode-not-ported",
+    [CAUSE_CPU_MODEL] = "cpu-model",
+    [CAUSE_TARGET_TRAIT] = "target-trait",
 };
 
 const char *cause_name(CauseId id)
@@ -65,6 +78,7 @@ static const struct {
     {branch_out_of_range, STRENGTH_ORIGIN},
     {page_size_assumed, STRENGTH_ORIGIN},
     {page_rounded_up, STRENGTH_ORIGIN},
+    {mapping_forbidden, STRENGTH_ORIGIN},
     {pc_misaligned, STRENGTH_ORIGIN},
     {alternate_stack_refused, STRENGTH_ORIGIN},
     {stack_misaligned, STRENGTH_ORIGIN},
@@ -104,6 +118,8 @@ static const struct {
     {emulator_stale_code, STRENGTH_CIRCUMSTANCE},
 
     {stated_in_the_report, STRENGTH_COMPARISON},
+    {call_refused, STRENGTH_COMPARISON},
+    {stack_is_scanned, STRENGTH_COMPARISON},
     {one_trait_differs, STRENGTH_COMPARISON},
 
     {stack_overflow, STRENGTH_SYMPTOM},
@@ -123,6 +139,26 @@ void cause_establish(Explanation *explanation, Cause cause)
         if (!equal(explanation->suspects[i].id, cause.id))
             explanation->suspects[kept++] = explanation->suspects[i];
     explanation->suspect_count = kept;
+}
+
+bool cause_may_be_corruption(const char *id)
+{
+    static const CauseId mimicked[] = {
+        CAUSE_CALLEE_SAVED_CLOBBERED,  CAUSE_TOC_NOT_RESTORED,     CAUSE_RETURN_ADDRESS_OVERWRITTEN,
+        CAUSE_RETURN_ADDRESS_SIGNED,   CAUSE_RED_ZONE_OVERWRITTEN, CAUSE_STACK_MISALIGNED,
+        CAUSE_PC_MISALIGNED,           CAUSE_THUMB_STATE,          CAUSE_POINTER_TRUNCATED,
+        CAUSE_INTEGER_NOT_WIDENED,     CAUSE_ADDRESS_MISCOMPUTED,  CAUSE_BYTE_ORDER,
+        CAUSE_MEMORY_NOT_EXECUTABLE,   CAUSE_SYSTEM_CALL_REFUSED,  CAUSE_FLOAT_ABI_MISMATCH,
+        CAUSE_VARIADIC_CALLED_AS_FIXED};
+    for (size_t i = 0; i < COUNT(mimicked); i++)
+        if (equal(id, names[mimicked[i]]))
+            return true;
+    return false;
+}
+
+Suspect cause_doubted(const Cause *cause, const char *settle)
+{
+    return (Suspect){cause->id, cause->summary, settle, cause->evidence, cause->fix};
 }
 
 void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect)
@@ -154,9 +190,7 @@ static bool apply_rules(Scene *scene, Strength strength, Explanation *explanatio
         if (rules[i].strength != strength || !rules[i].holds(scene))
             continue;
         if (scene->settle) {
-            cause_suspect(
-                scene->arena, explanation,
-                (Suspect){cause->id, cause->summary, scene->settle, cause->evidence, cause->fix});
+            cause_suspect(scene->arena, explanation, cause_doubted(cause, scene->settle));
             continue;
         }
         cause->certainty = is_symptom(cause->id) ? CERTAINTY_SYMPTOM : CERTAINTY_LIKELY;
@@ -169,10 +203,9 @@ static bool apply_rules(Scene *scene, Strength strength, Explanation *explanatio
         return true;
     }
     for (size_t i = 0; i < count; i++)
-        cause_suspect(scene->arena, explanation,
-                      (Suspect){found[i].id, found[i].summary,
-                                format(scene->arena, "try its fix: %s", found[i].fix),
-                                found[i].evidence, found[i].fix});
+        cause_suspect(
+            scene->arena, explanation,
+            cause_doubted(&found[i], format(scene->arena, "try its fix: %s", found[i].fix)));
     return false;
 }
 
@@ -184,8 +217,15 @@ Strength cause_find(Evidence *evidence, Explanation *explanation)
     explanation->suspect_count = 0;
     find_libraries(&scene);
     Strength strongest = STRENGTH_SYMPTOM;
-    for (Strength strength = 0; strength < STRENGTH_COUNT; strength++)
+    for (Strength strength = 0; strength < STRENGTH_COUNT; strength++) {
+        Explanation weaker = *explanation;
+        explanation->suspects = NULL;
+        explanation->suspect_count = 0;
         if (apply_rules(&scene, strength, explanation))
             strongest = strength;
+        // The suspects of stronger rules come first.
+        for (EACH(const Suspect, suspect, weaker.suspects, weaker.suspect_count))
+            cause_suspect(scene.arena, explanation, *suspect);
+    }
     return strongest;
 }

@@ -46,6 +46,19 @@ typedef enum {
     CAUSE_LIBC_MISMATCH,
     CAUSE_PC_MISALIGNED,
     CAUSE_MISCOMPILED,
+    CAUSE_UNDEFINED_BEHAVIOUR,
+    CAUSE_REGISTER_ROOTS_HIDDEN,
+    CAUSE_ARGUMENT_MISPLACED,
+    CAUSE_ADDRESS_MISCOMPUTED,
+    CAUSE_RETURN_ADDRESS_OVERWRITTEN,
+    CAUSE_RETURN_ADDRESS_SIGNED,
+    CAUSE_SYSTEM_CALL_REFUSED,
+    CAUSE_SIGNAL_PC_AFTER_INSTRUCTION,
+    CAUSE_WRITABLE_CODE_REFUSED,
+    CAUSE_LIBRARY_WRONG_COPY,
+    CAUSE_OPCODE_NOT_PORTED,
+    CAUSE_CPU_MODEL,
+    CAUSE_TARGET_TRAIT,
     CAUSE_COUNT
 } CauseId;
 
@@ -71,6 +84,11 @@ Strength cause_find(Evidence *evidence, Explanation *explanation);
 // Makes this the explanation's cause, as when an experiment has proven it. It takes the place of a
 // suspect with its id. A symptom that was the cause until now is kept as Cause.symptom.
 void cause_establish(Explanation *explanation, Cause cause);
+
+// Whether a wild write or a stale pointer of the program's own can look like this cause. `id` may be NULL.
+bool cause_may_be_corruption(const char *id);
+
+Suspect cause_doubted(const Cause *cause, const char *settle);
 
 // Does nothing if the explanation names that id already.
 void cause_suspect(Arena *arena, Explanation *explanation, Suspect suspect);

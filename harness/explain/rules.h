@@ -93,6 +93,10 @@ const char *unprinted_error(const Scene *scene);
 // failure may be put down to it. Observes what it finds. NULL if there is none.
 const char *loader_complaint(Scene *scene, const char *pattern);
 
+// rules_calls.c
+// Whether it faulted on what the call did not give it, or else gave up with such `words`.
+bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *words);
+
 // rules_traits.c
 // Whether the trait is the same wherever the case failed, and another wherever it passed.
 bool trait_fits(const Scene *scene, Trait trait);
@@ -122,7 +126,12 @@ Rule alternate_stack_refused, handler_gave_up, division_did_not_trap, fault_in_d
 Rule page_size_assumed, page_rounded_up, page_size_in_sight; // rules_pages.c
 Rule atomics_undefined;                                      // rules_symbols.c
 Rule stated_in_the_report;                                   // rules.c
-Rule one_trait_differs;                                      // rules_traits.c
+Rule mapping_forbidden, call_refused;                        // rules_calls.c
+Rule one_trait_differs, stack_is_scanned;                    // rules_calls.c
+// Whether it faulted on what the call did not give it, or else gave up with such `words`.
+bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *words);
+
+// rules_traits.c
 // rules_emulator.c
 Rule emulator_died, emulator_handler_stack, emulator_unaligned, emulator_signals,
     emulator_stale_code;

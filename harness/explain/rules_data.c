@@ -128,8 +128,8 @@ bool swapped_result(Scene *scene)
             if (read_swapped_pair(words.items[j], words.items[i], &a, &b)) {
                 observe(scene, "it printed \"%s\"", line);
                 observe(scene, HEX " is " HEX " with its bytes reversed", a, b);
-                if (!trait_fits(scene, TRAIT_BYTE_ORDER))
-                    doubt(scene, "run it on a target of the other byte order");
+                doubt(scene,
+                      "find where that value is written with one width and read with another");
                 return blame_order(scene, "a value was read in the wrong byte order");
             }
     return false;

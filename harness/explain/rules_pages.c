@@ -17,20 +17,6 @@ static uint64_t argument(const FailedCall *call, size_t index)
     return index < call->arguments.count ? strtoull(call->arguments.items[index], NULL, 0) : 0;
 }
 
-static bool failure_follows(Scene *scene, const FailedCall *call)
-{
-    uint64_t address = scene->pc;
-    if (!scene->faulted)
-        return gave_up_with(scene, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard");
-    if (!scene->astray) {
-        if (!data_address(scene, &address))
-            return false;
-    }
-    // MAP_FAILED is -1, so an offset from it wraps round.
-    return starts_with(call->name, "mmap") ? (uint32_t)(address + 1) < NULL_PAGE
-                                           : address - argument(call, 0) < argument(call, 1);
-}
-
 bool page_size_assumed(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
@@ -45,7 +31,9 @@ bool page_size_assumed(Scene *scene)
         uint64_t value = argument(call, by_offset ? 5 : 0);
         value *= by_offset && equal(call->name, "mmap2") && value % USUAL_PAGE ? USUAL_PAGE : 1;
         if (*call->name != 'm' || !equal(call->error, "EINVAL") || !argument(call, 1) ||
-            value % SMALLEST_PAGE || !(value % unit) || !failure_follows(scene, call))
+            value % SMALLEST_PAGE || !(value % unit) ||
+            !failure_follows_mapping(
+                scene, call, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard"))
             continue;
         observe(scene, "%s(%s) failed with EINVAL", call->name,
                 strings_join(scene->arena, &call->arguments, ", "));
@@ -112,5 +100,6 @@ bool page_size_in_sight(Scene *scene)
         return false;
     observe(scene, "a page has %" PRIu64 " bytes here, and it passes where pages are smaller",
             page);
+    doubt(scene, "make the program take its page size from sysconf, and run it again");
     return blame_page_size(scene);
 }

@@ -24,6 +24,9 @@ static const Meaning meanings[TRAIT_COUNT] = {
     [TRAIT_DIVISION] = {CAUSE_DIVISION_DOES_NOT_TRAP,
                         "the program relies on a division to trap, and here it does not",
                         "test for a zero divisor before dividing"},
+    [TRAIT_EMULATION] = {CAUSE_EMULATOR_ARTEFACT,
+                         "the outcome follows whether qemu-user runs the program",
+                         "check it on a real kernel with `bringup run --confirm`"},
     [TRAIT_WIDENING] = {CAUSE_INTEGER_NOT_WIDENED,
                         "a 32-bit argument or result was not extended to 64 bits",
                         "extend it as its type demands before it is passed or returned; call each "
@@ -46,19 +49,9 @@ static const char *targets_that(Scene *scene, bool passed)
     return strings_join(scene->arena, &names, ", ");
 }
 
-// A fault in the code for one CPU also follows whatever that CPU has and the others lack.
-static bool rules_out_the_cpu(const Scene *scene, const Comparison *comparison)
-{
-    for (EACH(const Peer, peer, scene->evidence->peers, scene->evidence->peer_count))
-        if (peer->passed && peer->traits.machine == comparison->own.machine &&
-            comparison->fits[TRAIT_LIBC])
-            return true;
-    return comparison->failing_cpus > 1 && comparison->passing_cpus > 1;
-}
-
 bool one_trait_differs(Scene *scene)
 {
-    if (!scene->evidence->peer_count)
+    if (!scene->evidence->has_every_peer || !scene->evidence->peer_count)
         return false;
     Comparison comparison = comparison_make(scene->evidence);
     const Meaning *meaning = NULL;
@@ -77,10 +70,21 @@ bool one_trait_differs(Scene *scene)
         return false;
     observe(scene, "it fails where the target %s (%s), and passes elsewhere (%s)", property,
             targets_that(scene, false), targets_that(scene, true));
-    if (!rules_out_the_cpu(scene, &comparison))
-        doubt(scene,
-              format(scene->arena,
-                     "run it on more CPUs, one of which also %s; `bringup setup TARGET` adds one",
-                     property));
+    // Each CPU has code and a compiler of its own too, so only a cure could prove that the trait matters.
+    doubt(scene, "look for what its fix describes; each target that is set up tests this further");
     return blame(scene, meaning->id, meaning->summary, "%s", meaning->fix);
+}
+
+bool stack_is_scanned(Scene *scene)
+{
+    if (!scene->evidence->stack_scan)
+        return false;
+    observe(scene, "at %s it reads the stack word by word, as a conservative collector does",
+            scene->evidence->stack_scan);
+    doubt(scene, "call __builtin_unwind_init() before the scan, and run it again");
+    return blame(
+        scene, CAUSE_REGISTER_ROOTS_HIDDEN,
+        "a pointer that is only in a callee-saved register is hidden from the scan of the stack",
+        "put those registers on the stack first, with __builtin_unwind_init() or getcontext; "
+        "setjmp scrambles some of them, or leaves them out");
 }

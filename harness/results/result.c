@@ -93,6 +93,10 @@ void explanation_encode(json_t *object, const Explanation *explanation)
 {
     put_object(object, "cause", encode_cause(&explanation->cause));
     json_set_text(object, "like", explanation->like);
+    if (explanation->flaky.runs)
+        json_object_set_new(object, "flaky",
+                            json_pack("{sIsI}", "runs", (json_int_t)explanation->flaky.runs,
+                                      "failures", (json_int_t)explanation->flaky.failures));
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count)) {
         json_t *json = json_object();
         json_set_text(json, "id", suspect->id);
@@ -290,6 +294,8 @@ static Explanation decode_explanation(Arena *arena, const json_t *json)
                                .evidence =
                                    decode_evidence(arena, json_object_get(json, "evidence")),
                                .like = text_at(arena, json, "like")};
+    const json_t *flaky = json_object_get(json, "flaky");
+    explanation.flaky = (Rate){count_at(flaky, "runs"), count_at(flaky, "failures")};
     const json_t *suspects = json_object_get(json, "suspects");
     for (size_t i = 0; i < json_array_size(suspects); i++) {
         const json_t *item = json_array_get(suspects, i);

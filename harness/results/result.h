@@ -55,7 +55,12 @@ typedef struct {
 } EvidenceSummary;
 
 typedef struct {
+    size_t runs, failures;
+} Rate;
+
+typedef struct {
     Cause cause;
+    Rate flaky; // how often the unchanged case failed, if that was not every time; else zeros
     EvidenceSummary evidence;
     Suspect *suspects;
     size_t suspect_count;

@@ -274,8 +274,10 @@ static void add_plain_steps(Maker *maker)
     Expected expected = {0};
     if (*protocol == PROTOCOL_MAYBE_TAP || *protocol == PROTOCOL_NONE)
         expected = expected_find(maker->arena, maker->workspace);
-    if (!*suite_value(maker, SUITE_RUN))
+    if (!*suite_value(maker, SUITE_RUN)) {
         add_step(maker, build_command(maker, "", true), "the build failed", NULL);
+        maker->script->steps[0].only_builds = true;
+    }
     if (expected.path) {
         *protocol = PROTOCOL_NONE;
         add_comparison(maker, expected);

@@ -13,6 +13,7 @@ typedef struct {
     const char *command; // with substitutions made
     const char *failure; // how a reason for its failure starts: "RUN at line 3"
     const char *xfail;   // why DejaGnu expects it to fail; or NULL
+    bool only_builds;    // it is a default step that makes %t
 } Step;
 
 // How the output of a case with no RUN line is judged.

@@ -1,16 +1,19 @@
 #include "suite/experiment.h"
 
+#include "base/pattern.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
 
 static const char keys[] =
     "when imports change cflags libs options environment stack-size cause summary "
-    "fix refines mends-build broad universal on-suspicion";
+    "fix refines emulator variant settle reports decisive";
+static const char switches[] =
+    "mends-build broad universal on-suspicion proves refutes finds-corruption portable";
 
 bool remedy_check_entry(Arena *arena, const IniEntry *entry, Error *error)
 {
-    Strings known = split_words(arena, keys),
-            flags = split_words(arena, "mends-build broad universal on-suspicion");
+    Strings known = split_words(arena, format(arena, "%s %s", keys, switches));
+    Strings flags = split_words(arena, switches);
     if (!entry->key && !*entry->argument)
         return fail(error, "an experiment needs a name, as in [experiment no-inlining]");
     if (!entry->key)
@@ -20,6 +23,8 @@ bool remedy_check_entry(Arena *arena, const IniEntry *entry, Error *error)
                     suggest(arena, entry->key, &known));
     if (equal(entry->key, "when"))
         return expression_check(entry->value, NULL, error);
+    if (equal(entry->key, "reports") || equal(entry->key, "decisive"))
+        return pattern_check(entry->value, error);
     if (equal(entry->key, "stack-size") && !parse_number(entry->value, &(double){0}))
         return fail(error, "'stack-size' needs a number of MiB, not '%s'", entry->value);
     if (strings_have(&flags, entry->key) && !parse_flag(entry->value, &(bool){0}))
@@ -45,7 +50,12 @@ static Remedy read_remedy(Arena *arena, const Ini *ini, size_t heading)
                      .causes = split_words(arena, ini_value_under(ini, heading, "cause")),
                      .imports = split_words(arena, ini_value_under(ini, heading, "imports")),
                      .fix = ini_value_under(ini, heading, "fix"),
-                     .refines = ini_value_under(ini, heading, "refines")};
+                     .refines = split_words(arena, ini_value_under(ini, heading, "refines")),
+                     .emulator = text_under(ini, heading, "emulator", ""),
+                     .variant = ini_value_under(ini, heading, "variant"),
+                     .settle = text_under(ini, heading, "settle", "try its fix"),
+                     .reports = ini_value_under(ini, heading, "reports"),
+                     .decisive = ini_value_under(ini, heading, "decisive")};
     remedy.summary =
         text_under(ini, heading, "summary", format(arena, "it passes when %s", remedy.change));
     parse_number(text_under(ini, heading, "stack-size", "0"), &remedy.stack_size);
@@ -53,6 +63,10 @@ static Remedy read_remedy(Arena *arena, const Ini *ini, size_t heading)
     parse_flag(text_under(ini, heading, "broad", "no"), &remedy.is_broad);
     parse_flag(text_under(ini, heading, "universal", "no"), &remedy.is_universal);
     parse_flag(text_under(ini, heading, "on-suspicion", "no"), &remedy.is_on_suspicion);
+    parse_flag(text_under(ini, heading, "proves", "yes"), &remedy.proves);
+    parse_flag(text_under(ini, heading, "refutes", "no"), &remedy.refutes);
+    parse_flag(text_under(ini, heading, "finds-corruption", "no"), &remedy.finds_corruption);
+    parse_flag(text_under(ini, heading, "portable", "no"), &remedy.is_portable);
     return remedy;
 }
 
@@ -89,6 +103,8 @@ Remedies lane_remedies(Arena *arena, const Lane *lane)
 
 static void add_words(Arena *arena, Lane *lane, Key key, const char *words)
 {
+    if (!*words)
+        return;
     // Words that do not substitute are taken as they stand, and the trial then shows what is wrong.
     const char *whole = substitute(arena, words, &lane->settings, NULL, &(Error){0});
     settings_add(arena, &lane->settings, key, whole ? whole : words);
@@ -102,5 +118,6 @@ Lane lane_with_remedy(Arena *arena, const Lane *lane, const Remedy *remedy)
     add_words(arena, &changed, KEY_LIBS, remedy->libs);
     add_words(arena, &changed, KEY_OPTIONS, remedy->options);
     add_words(arena, &changed, KEY_ENVIRONMENT, remedy->environment);
+    add_words(arena, &changed, KEY_EMULATOR, remedy->emulator);
     return changed;
 }

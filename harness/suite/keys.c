@@ -19,6 +19,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_CFLAGS] = {"cflags", BOTH, VALUE_CODE, ""},
     [KEY_LIBS] = {"libs", BOTH, VALUE_CODE, ""},
     [KEY_EXPERIMENT_SECONDS] = {"experiment-seconds", BOTH, VALUE_NUMBER, "2.3"},
+    [KEY_EXPERIMENT_RUNS] = {"experiment-runs", BOTH, VALUE_NUMBER, "100"},
 
     [KEY_TRIPLE] = {"triple", TARGET, VALUE_WORD, ""},
     [KEY_OS] = {"os", TARGET, VALUE_WORD, ""},

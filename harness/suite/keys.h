@@ -21,6 +21,7 @@ typedef enum {
     KEY_CFLAGS,
     KEY_LIBS,
     KEY_EXPERIMENT_SECONDS,
+    KEY_EXPERIMENT_RUNS,
     // Of target.ini.
     KEY_TRIPLE,
     KEY_OS,

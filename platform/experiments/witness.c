@@ -2,9 +2,13 @@
 // program itself keeps quiet about. evidence/record.c reads the lines.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #pragma GCC visibility push(default)
 void *__real_dlopen(const char *path, int flags);
@@ -19,15 +23,65 @@ void *__real_pthread_getspecific(pthread_key_t key);
 static char last_error[1024];
 static int has_error;
 
+// It calls nothing that is itself watched, and may run in a signal handler.
 static void note(const char *kind, const char *text)
 {
+    char line[1200];
+    int error = errno;
     const char *path = getenv("BRINGUP_NOTES");
-    FILE *notes = path ? fopen(path, "a") : NULL;
-    if (!notes)
-        return;
-    fprintf(notes, "witness %s%s\n", kind, text);
-    fclose(notes);
+    int notes = path ? openat(AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
+    int size = snprintf(line, sizeof line, "witness %s%.1100s\n", kind, text);
+    if (notes >= 0) {
+        (void)!write(notes, line, (size_t)size);
+        close(notes);
+    }
+    errno = error;
 }
+
+enum { MOST_CALLS = 200 };
+
+static void note_call(const char *name, const char *takes, const long *words, int error)
+{
+    char line[1024];
+    int size = snprintf(line, sizeof line, "%s(", name);
+    for (int i = 0; takes[i] && error; i++) {
+        const char *comma = i ? ", " : "";
+        size_t room = sizeof line - (size_t)size;
+        if (takes[i] == 's' && words[i] && error != EFAULT)
+            size += snprintf(line + size, room, "%s\"%.100s\"", comma, (const char *)words[i]);
+        else if (takes[i] == 'd')
+            size += snprintf(line + size, room, "%s%d", comma, (int)words[i]);
+        else
+            size += snprintf(line + size, room, "%s%#lx", comma, words[i]);
+    }
+    snprintf(line + size, sizeof line - (size_t)size, error ? ") = -1 (%.100s)" : ") = 0",
+             error ? strerror(error) : "");
+    note("call ", line);
+}
+
+// The error that a result stands for, or 0.
+#define MINUS_ONE(result) ((int)(result) == -1 ? errno : 0)
+#define MINUS_ONE_POINTER(result) ((result) == -1 ? errno : 0)
+#define NULL_POINTER(result) ((result) ? 0 : errno)
+#define ERROR_NUMBER(result) ((int)(result))
+
+// Each of these functions takes whole words alone, so eight words pass its arguments on. Only a
+// function's first calls are noted, so that its calls on two targets can be paired by their order.
+#define CALL(name, fails, takes)                                                                   \
+    __attribute__((weak, visibility("default"))) long __real_##name(long, ...);                    \
+    long __wrap_##name(long a, long b, long c, long d, long e, long f, long g, long h)             \
+    {                                                                                              \
+        static int count;                                                                          \
+        long result = __real_##name(a, b, c, d, e, f, g, h), words[] = {a, b, c, d, e, f};         \
+        if (__sync_fetch_and_add(&count, 1) < MOST_CALLS)                                          \
+            note_call(#name, takes, words, fails(result));                                         \
+        return result;                                                                             \
+    }
+
+// harness/diagnose/calls.c makes this from calls.ini.
+#ifdef WATCHED_CALLS
+WATCHED_CALLS
+#endif
 
 // Asking for the error clears it, so it is kept for the program's own dlerror().
 static void *noting_error(const char *kind, void *result)
