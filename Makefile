@@ -18,7 +18,7 @@ LIBS = -ljansson -lelf -ldw -lexpat -lpcre2-8 -lm
 
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev libdw-dev libexpat1-dev libpcre2-dev
 TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
-    python3-pytest-xdist python3-psutil libcmocka-dev llvm llvm-tools git cmake clang \
+    python3-pytest-xdist python3-psutil libcmocka-dev llvm llvm-tools git cmake clang libclang-rt-dev \
     openssh-client openssh-server ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \

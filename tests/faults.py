@@ -1,10 +1,13 @@
-"""The programs in fixtures/faults: the target on which each fails, and the right answer there."""
+"""The programs in fixtures/faults: the target on which each fails, and the right answer there.
+
+A line that ends in `// here` is the one that the answer must name.
+"""
 
 FAULTS = [
     ("end-of-file", "arm-hf", "char-sign", "proven"),
     ("high-byte", "host", "char-sign", "proven"),
-    ("wide-shift", "arm-hf", "word-size", "likely"),
-    ("first-byte", "ppc64", "byte-order", "likely"),
+    ("wide-shift", "arm-hf", "word-size", "suspect"),
+    ("first-byte", "ppc64", "byte-order", "suspect"),
     ("narrow-handle", "arm64", "pointer-truncated", "likely"),
     ("fixed-call", "arm-hf", "variadic-called-as-fixed", "proven"),
     ("fixed-call", "ppc64le", "variadic-called-as-fixed", "likely"),
@@ -17,13 +20,24 @@ FAULTS = [
     ("deep-tree", "arm-hf", "stack-overflow", "proven"),
     ("tagged-code", "arm64", "pc-misaligned", "likely"),
     ("negative-index", "s390x", "integer-not-widened", "likely"),
-    ("optimised", "arm-hf", "miscompiled", "proven"),
+    ("optimised", "arm-hf", "miscompiled", "suspect"),
     ("unprinted-version", "arm64", "symbol-version-missing", "likely"),
+    ("hidden-roots", "host", "register-roots-hidden", "proven"),
+    ("signed-caller", "arm64", "return-address-signed", "proven"),
+    ("copied-constant", "mipsel", "system-call-refused", "likely"),
+    ("ignored-refusal", "sparc64", "system-call-refused", "suspect"),
+    ("newer-cpu", "arm64", "cpu-model", "suspect"),
+    ("never-unloaded", "musl", "libc-mismatch", "suspect"),
+    ("overrun", "arm-hf", "undefined-behaviour", "likely"),
+    ("freed", "ppc64", "undefined-behaviour", "likely"),
+    ("unset", "arm-hf", "undefined-behaviour", "proven"),
+    ("huge-real", "arm64", "undefined-behaviour", "likely"),
+    ("wraps", "host", "undefined-behaviour", "proven"),
+    ("jumps-back", "host", "undefined-behaviour", "likely"),
+    ("races", "host", "undefined-behaviour", "likely"),
+    ("harmless-overflow", "arm-hf", "char-sign", "proven"),
     ("own-off-by-one", "ppc64", None, None),
     ("own-optional-library", "arm-hf", None, None),
     ("own-null", "arm64", "null-dereference", "symptom"),
     ("own-endless", "arm-hf", "stack-overflow", "symptom"),
 ]
-
-# The tests share the machine, so the time for experiments must not decide them.
-PATIENT = {"runtimes/c/local.ini": "[runtime]\nexperiment-seconds = 12\n"}

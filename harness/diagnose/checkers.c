@@ -156,8 +156,10 @@ static void ask_on_own_target(Investigation *state, const Remedy *checker)
 // it is of a decisive kind, or if the failure follows no target.
 void ask_checkers(Investigation *state)
 {
-    bool follows_no_target = state->own_bug || is_flaky(state);
-    if (state->evidence->build_output)
+    const Evidence *evidence = state->evidence;
+    bool follows_no_target =
+        is_flaky(state) || (evidence->peer_count && !evidence_passes_elsewhere(evidence));
+    if (evidence->build_output)
         return;
     for (EACH(const Remedy, checker, state->remedies.items, state->remedies.count)) {
         if (!checker->reports || checker->refines.count ||

@@ -1,7 +1,7 @@
 """A failed case is run again with one thing changed; like failures are diagnosed once."""
 
 import pytest
-from faults import FAULTS, PATIENT
+from faults import FAULTS
 from support import ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/faults"
@@ -17,7 +17,7 @@ def targets():
 @pytest.fixture
 def run_fault(run_cells, tmp_path):
     def run(name, target, *arguments):
-        write_tree(tmp_path, PATIENT | {f"cases/{name}.c": (FIXTURES / f"{name}.c").read_text()})
+        write_tree(tmp_path, {f"cases/{name}.c": (FIXTURES / f"{name}.c").read_text()})
         return run_cells("cases", "-t", target, *arguments, cwd=tmp_path)
     return run
 
@@ -25,9 +25,16 @@ def run_fault(run_cells, tmp_path):
 @pytest.mark.parametrize("name, target, cause, certainty", FAULTS)
 def test_cause(run_fault, name, target, cause, certainty):
     run = run_fault(name, target)
-    found = run[f"{name}.c"].get("cause", {})
+    cell = run[f"{name}.c"]
+    found = cell.get("cause", {})
+    if certainty == "suspect":
+        assert not found, run.stdout
+        found = cell["suspects"][0] | {"certainty": "suspect"}
     assert (found.get("id"), found.get("certainty")) == (cause, certainty), run.stdout
     assert ("the program's own bug" in run.stdout) == name.startswith("own-"), run.stdout
+    for number, line in enumerate((FIXTURES / f"{name}.c").read_text().splitlines(), 1):
+        if line.endswith("// here"):
+            assert f"{name}.c:{number}" in found["evidence"][0], run.stdout
 
 
 def test_what_was_tried_is_shown(run_fault):
@@ -67,7 +74,6 @@ def test_a_user_adds_an_experiment(bringup, run_tree, tmp_path):
 
 def test_a_pass_by_chance_proves_nothing(run_tree, tmp_path):
     """It fails twice, and passes from then on whatever is changed."""
-    write_tree(tmp_path, PATIENT)
     run = run_tree({"a.test": "RUN: echo 'int main(int count) { return count < 4; }' >a.c\n"
                     f"RUN: %cc -w a.c -o %t && echo x >>{tmp_path}/runs\n"
                     f"RUN: %run %t $(cat {tmp_path}/runs)\n"})
@@ -79,14 +85,60 @@ def test_no_explain_runs_nothing_twice(run_tree, tmp_path):
     assert (tmp_path / "runs").read_text() == "x\n" and "experiments" not in run["a.test"]
 
 
-def test_a_slow_case_gets_no_experiments_and_says_so(run_tree, tmp_path):
-    write_tree(tmp_path, {"targets/host/local.ini": "[target]\nexperiment-seconds = 0.2\n"})
-    run = run_tree({"a.test": "RUN: sleep 1; %run /bin/false\n"})
-    assert "experiments" not in run["a.test"] and "for want of time" in run.stdout
+def test_the_budget_is_a_number_of_runs(run_tree, tmp_path):
+    write_tree(tmp_path, {"targets/host/local.ini": "[target]\nexperiment-runs = 3\n"})
+    run = run_tree({"a.test": f"RUN: echo >>{tmp_path}/runs; %run /bin/false\n"})
+    assert len((tmp_path / "runs").read_text()) == 2 + 3 and "for want of runs" in run.stdout
+
+
+def test_a_coin_gets_no_cause_and_is_called_flaky(run_tree):
+    toss = ('#include <stdio.h>\n#include <sys/random.h>\nint main(void) { char coin; '
+            'getrandom(&coin, 1, 0); return coin & 1 && puts("toss %d"); }\n')
+    run = run_tree({f"{number}.c": toss % number for number in range(24)})
+    failed = [cell for cell in run.cells if cell["status"] == "FAIL"]
+    assert failed and not [cell for cell in failed if "cause" in cell]
+    flaky = [cell["flaky"] for cell in failed if "flaky" in cell]
+    assert len(flaky) >= len(failed) - 1 and "it is flaky: unchanged, it failed" in run.stdout
+    assert all(0 < rate["failures"] < rate["runs"] and rate["runs"] >= 20 for rate in flaky)
+
+
+def test_a_denied_protection(run_tree, tmp_path):
+    """A filter of seccomp's denies what PaX would."""
+    write_tree(tmp_path, {"deny.c": (FIXTURES / "deny.c").read_text(), "targets/strict/target.ini":
+                          f"[target]\nlike = host\nlibs = {tmp_path}/deny.c\n"})
+    program = ("#include <stdio.h>\n#include <sys/mman.h>\nint main(void) {\n"
+               "char *page = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n%s\n}")
+    run = run_tree({
+        "commit.c": program % "mprotect(page, 1 << 20, PROT_READ | PROT_WRITE); *page = 1;",
+        "code.c": program % 'if (mprotect(page, 1 << 20, 7)) return perror("no room for code"), 1;'},
+        target="strict")
+    assert {cell["case"]: cell["cause"]["id"] for cell in run.cells} == {
+        "commit.c": "system-call-refused", "code.c": "writable-code-refused"}, run.stdout
+
+
+def test_a_trait_of_the_target_is_offered_with_its_remedy(run_tree):
+    program = ("#ifdef __i386__\n#define OFF 4\n#else\n#define OFF 0\n#endif\n"
+               "int main(void) { volatile double real = OFF; return real != 0; }\n")
+    suspect, = run_tree({"a.c": program}, target="linux-x86")["a.c"]["suspects"][:1]
+    assert suspect["id"] == "target-trait" and "aligned to 4" in suspect["summary"] and suspect["fix"]
+
+
+@pytest.mark.parametrize("first", ["null", "sign", "word"])
+def test_failures_at_one_place_keep_their_own_causes(run_tree, first):
+    conditions = {"null": "zero", "sign": "(char)(zero - 1) < 0", "word": "sizeof(long) + zero == 8"}
+    program = ("__attribute__((noipa)) int get(int *at) { return *at; }\n"
+               "int main(void) { static volatile int zero; static int fine; "
+               "return get(%s ? &fine : 0); }\n")
+    names = {kind: f"{int(kind != first)}-{kind}.c" for kind in conditions}
+    run = run_tree({names[kind]: program % conditions[kind] for kind in conditions}, "-j1",
+                   target="arm-hf")
+    assert [run[names[kind]]["cause"]["id"] for kind in conditions] == [
+        "null-dereference", "char-sign", "null-dereference"]
+    assert run[names["word"]]["suspects"][0]["id"] == "word-size"
+    assert not any("like" in cell for cell in run.cells)
 
 
 def test_like_failures_are_diagnosed_once(run_tree, tmp_path):
-    write_tree(tmp_path, PATIENT)
     cases = {f"null-{number}.c": NULL_READ % number for number in range(1, 6)}
     for name in "end-of-file.c", "wide-shift.c", "own-optional-library.c":
         cases[name] = (FIXTURES / name).read_text()

@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-from faults import FAULTS, PATIENT
+from faults import FAULTS
 from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/causes"
@@ -164,7 +164,7 @@ def cells_on(run_cells, tmp_path_factory):
                 f"cases/{each.name}.test": f"RUN: {each.script}\n"
                 + ("TIMEOUT: 1\n" if each.name in HANGS else "")
                 for each in TRIALS if each.target == target
-            } | PATIENT | {"targets/x86-emulated/target.ini": EMULATED})
+            } | {"targets/x86-emulated/target.ini": EMULATED})
             shutil.copytree(FIXTURES, tree / "cases/Inputs")
             set_up("host" if target == "x86-emulated" else target, "-r", "c")
             runs[target] = run_cells("cases", "-t", target, cwd=tree)
@@ -188,7 +188,7 @@ def test_every_cause_is_tried_and_documented(bringup):
     listed = bringup("list", "causes").stdout.splitlines()
     causes = set(listed)
     assert len(causes) == len(listed)
-    audited = {"callee-saved-clobbered", "cache-not-flushed"}
+    audited = {"callee-saved-clobbered", "cache-not-flushed", "writable-code-refused", "target-trait"}
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited
     assert causes == tried - {None}
     assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))

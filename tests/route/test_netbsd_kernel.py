@@ -6,7 +6,6 @@ import re
 import shutil
 
 import pytest
-from faults import PATIENT
 from support import ROOT, Run, bringup, write_tree
 
 pytestmark = pytest.mark.netbsd
@@ -38,7 +37,7 @@ PROGRAMS = {
 
 @pytest.fixture(scope="module")
 def faulty(run_cells, tmp_path_factory):
-    tree = write_tree(tmp_path_factory.mktemp("tree"), PATIENT)
+    tree = tmp_path_factory.mktemp("tree")
     write_tree(tree / "cases", PROGRAMS)
     for name in "high-byte.c", "wide-shift.c":
         shutil.copy(ROOT / "tests/fixtures/faults" / name, tree / "cases")
