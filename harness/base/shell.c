@@ -157,9 +157,8 @@ bool shell_is_needed(const Strings *words)
         "jobs", "kill", "printf", "pwd",    "read",    "set", "source",  "test",
         "time", "type", "ulimit", "umask",  "unalias", "wait"};
     const char *name = words->items[0];
-    for (size_t i = 0; i < COUNT(builtins); i++)
-        if (equal(name, builtins[i]))
-            return true;
+    if (name_index(name, builtins, COUNT(builtins)) < COUNT(builtins))
+        return true;
     // The programs of these names differ from the builtins only in taking --help.
     if (equal(name, "true") || equal(name, "false"))
         return words->count > 1;
@@ -176,8 +175,7 @@ Strings shell_argv(Arena *arena, const char *command)
 
 Strings shell_argv_of_bash(Arena *arena, const char *command)
 {
-    Strings words = {.arena = arena};
-    strings_add_all(&words, WORDS("bash", "-o", "pipefail", "-c"));
+    Strings words = strings_of(arena, WORDS("bash", "-o", "pipefail", "-c"));
     size_t length = strlen(command);
     if (length <= SHELL_ARGUMENT_LIMIT) {
         strings_add(&words, command);

@@ -78,12 +78,16 @@ void strings_add_all(Strings *list, const char *const *items)
         strings_add(list, *items);
 }
 
+Strings strings_of(Arena *arena, const char *const *items)
+{
+    Strings list = {.arena = arena};
+    strings_add_all(&list, items);
+    return list;
+}
+
 bool strings_have(const Strings *list, const char *item)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (equal(list->items[i], item))
-            return true;
-    return false;
+    return name_index(item, list->items, list->count) < list->count;
 }
 
 static int compare_strings(const void *a, const void *b)
@@ -137,6 +141,19 @@ char *next_line(char **cursor)
     return line;
 }
 
+const char *text_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+size_t name_index(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; name && i < count; i++)
+        if (equal(name, names[i]))
+            return i;
+    return count;
+}
+
 bool equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
@@ -177,6 +194,25 @@ char *first_line(Arena *arena, const char *text)
 {
     text = skip_space(text);
     return trim(copy_bytes(arena, text, strcspn(text, "\n")));
+}
+
+const char *replace_all(Arena *arena, const char *text, const char *old, const char *new)
+{
+    Text result = {.arena = arena};
+    for (const char *at; *old && (at = strstr(text, old)); text = at + strlen(old)) {
+        text_add_bytes(&result, text, (size_t)(at - text));
+        text_add(&result, new);
+    }
+    text_add(&result, text);
+    return text_string(&result);
+}
+
+const char *with_backslashes(Arena *arena, const char *text, const char *before_these)
+{
+    Text result = {.arena = arena};
+    for (; *text; text++)
+        text_format(&result, strchr(before_these, *text) ? "\\%c" : "%c", *text);
+    return text_string(&result);
 }
 
 size_t hex_decode(const char *digits, unsigned char *bytes, size_t room)

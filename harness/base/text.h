@@ -25,6 +25,7 @@ typedef struct {
     size_t count, capacity;
 } Strings;
 
+Strings strings_of(Arena *arena, const char *const *items); // as strings_add_all() takes them
 void strings_add(Strings *list, const char *item);
 void strings_add_once(Strings *list, const char *item);
 void strings_add_all(Strings *list, const char *const *items); // to the NULL; items may be NULL
@@ -41,6 +42,11 @@ Strings split_words(Arena *arena, const char *text);
 // Cuts the next line off *cursor in place, without its LF or CRLF. NULL after the last.
 char *next_line(char **cursor);
 
+const char *text_or(const char *text, const char *fallback); // the second if the first is NULL
+
+// The place of `name` in a table that may have gaps; `count` if it is not there, or is NULL.
+size_t name_index(const char *name, const char *const *names, size_t count);
+
 bool equal(const char *a, const char *b); // either may be NULL
 bool starts_with(const char *text, const char *prefix);
 bool starts_with_any(const char *text, const char *const *prefixes); // to the NULL
@@ -48,6 +54,8 @@ bool ends_with(const char *text, const char *suffix);
 const char *skip_space(const char *text);
 char *trim(char *text); // in place
 char *first_line(Arena *arena, const char *text);
+const char *replace_all(Arena *arena, const char *text, const char *old, const char *new);
+const char *with_backslashes(Arena *arena, const char *text, const char *before_these);
 size_t hex_decode(const char *digits, unsigned char *bytes, size_t room); // returns how many bytes
 bool parse_number(const char *text, double *number); // the whole text, and finite
 

@@ -1,5 +1,4 @@
 #include "base/path.h"
-#include "base/shell.h"
 #include "bisect/bisect.h"
 
 #include <string.h>
@@ -16,7 +15,7 @@ static RunReport observe_flags(Bisection *bisection, const char *flags)
     Error error;
     if (!trial_lane(bisection, &lane, &error))
         return (RunReport){RUN_TROUBLE, .text = copy(bisection->arena, error.text)};
-    trial_add_flags(bisection, &lane, flags);
+    lane = lane_with_flags(bisection->arena, &lane, flags);
     return trial_observe(bisection, &lane, false);
 }
 
@@ -76,7 +75,7 @@ static bool list_gcc_flags(Flags *flags, const Lane *lane, Error *error)
         return fail(error,
                     "cannot list the compiler's optimisation flags (%s); this needs gcc, and "
                     "`bisect passes` is for clang\n%.500s",
-                    result.verdict.reason, result.verdict.output ? result.verdict.output : "");
+                    result.verdict.reason, text_or(result.verdict.output, ""));
     Strings suspects = settings_words(arena, &lane->settings, KEY_BISECT_SUSPECTS),
             off = split(arena, good, "\n"), on = split(arena, bad, "\n");
     // Where several flags each cure it, one that says what the program may do tells the most.

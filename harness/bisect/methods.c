@@ -1,7 +1,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/pattern.h"
-#include "base/shell.h"
 #include "bisect/bisect.h"
 
 #include <string.h>
@@ -42,8 +41,8 @@ static RunReport observe(void *context, const char *key, bool afresh)
         return (RunReport){RUN_TROUBLE, .text = copy(arena, error.text)};
     bind_word(arena, &bindings, "{arguments}", methods->optimisation);
     bind_word(arena, &bindings, "{sources}", "bisect-methods");
-    trial_add_flags(bisection, &lane,
-                    substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
+    lane = lane_with_flags(arena, &lane,
+                           substitute(arena, "%{bisect-only}", &lane.settings, &bindings, &error));
     settings_set(arena, &lane.settings, KEY_METHOD_LIST, path);
     wrap_exec(arena, &lane, "cp %{method-list} bisect-methods && %{exec}");
     return trial_observe(bisection, &lane, false);
@@ -63,8 +62,8 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     Arena *arena = bisection->arena;
     Bindings name = {0};
     bind_word(arena, &name, "{arguments}", methods->optimisation);
-    trial_add_flags(
-        bisection, lane,
+    *lane = lane_with_flags(
+        arena, lane,
         substitute(arena, "%{bisect-flag-off} %{bisect-list}", &lane->settings, &name, error));
     wrap_exec(arena, lane, "%{exec} >> %T/compiled 2>&1");
     Result result = trial_run(bisection, lane, &bisection->subject);
@@ -88,7 +87,7 @@ static bool list_methods(Methods *methods, Lane *lane, Error *error)
     }
     if (!methods->names.count)
         return fail(error, "the runtime listed no methods; the case must use %%exec (%s)",
-                    result.verdict.reason ? result.verdict.reason : "it passed");
+                    text_or(result.verdict.reason, "it passed"));
     return true;
 }
 
@@ -104,7 +103,7 @@ bool bisect_methods(Bisection *bisection)
                     "%s cannot optimise single methods; its runtime.ini has no 'bisect-only'",
                     lane.label);
     Strings known = settings_words(arena, &lane.settings, KEY_BISECT_FLAGS);
-    const char *given = bisection->bad ? bisection->bad : "";
+    const char *given = text_or(bisection->bad, "");
     Methods methods = {
         bisection, strchr(given, '=') ? strchr(given, '=') + 1 : given, {.arena = arena}};
     if (!strings_have(&known, methods.optimisation))

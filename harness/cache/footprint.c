@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/system.h"
 
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,7 +34,7 @@ static uint64_t state_at(Arena *arena, const char *path, bool listed)
     uint64_t hash = 0;
     if (S_ISLNK(status.st_mode)) {
         const char *target = path_read_link(arena, path);
-        hash = hash_text(1, target ? target : "");
+        hash = hash_text(1, text_or(target, ""));
         if (stat(path, &status) != 0)
             return hash;
     }
@@ -103,12 +102,10 @@ static bool is_repeatable_source(const char *path)
     struct stat status;
     if (strstr(path, "/zoneinfo/") || equal(path, "/etc/localtime"))
         return false;
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (system_owner(path) == OWNER_SYSTEM || stat(path, &status) != 0)
         return true;
     if (!S_ISREG(status.st_mode))
-        return false;
-    if (system_owner(path) == OWNER_SYSTEM || status.st_size >= HASHED_SIZE_LIMIT)
-        return true;
+        return S_ISDIR(status.st_mode);
     Arena scratch = {0};
     const char *text = file_read(&scratch, path, HASHED_SIZE_LIMIT, NULL, &(Error){0});
     bool is_repeatable = !text || !asks_the_time(text);

@@ -1,6 +1,5 @@
 // `bringup helper VERB FOLDER ARGUMENT...`: what %cc, %run, %compile and %exec stand for.
 #include "base/shell.h"
-#include "base/signals.h"
 #include "cache/cache.h"
 #include "cli/cli.h"
 #include "debug/capture.h"
@@ -10,9 +9,10 @@
 #include "route/local.h"
 #include "route/notes.h"
 #include "run/runtime.h"
+#include "sweep/transcript.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,6 +85,15 @@ static int help_cc(Arena *arena, const Workspace *workspace, const Strings *argu
     return end_build(workspace, &outcome, error);
 }
 
+// batch COUNT MOST-CRASHES PATIENCE COMMAND...
+static int help_batch(Arena *arena, const Workspace *workspace, const char **words, Error *error)
+{
+    BatchOrder order = {strtoul(words[0], NULL, 10), strtoul(words[1], NULL, 10),
+                        strtod(words[2], NULL), .command.arena = arena};
+    strings_add_all(&order.command, words + 3);
+    return transcript_record(arena, workspace, &order, error) ? 0 : trouble(workspace, error);
+}
+
 static int help(Arena *arena, Workspace *workspace, const char *verb, Strings arguments,
                 Error *error);
 
@@ -106,8 +115,7 @@ static int become(Arena *arena, Workspace *workspace, const char *command, Error
         return 0;
     Strings argv = shell_argv(arena, command);
     if (is_helper(arena, workspace, &argv)) {
-        Strings arguments = {.arena = arena};
-        strings_add_all(&arguments, argv.items + ARGUMENTS);
+        Strings arguments = strings_of(arena, argv.items + ARGUMENTS);
         return help(arena, workspace, argv.items[VERB], arguments, error);
     }
     execvp(argv.items[0], (char *const *)argv.items);
@@ -148,6 +156,8 @@ static int help(Arena *arena, Workspace *workspace, const char *verb, Strings ar
     if (equal(verb, "exec"))
         return become(arena, workspace, runtime_exec_command(arena, workspace, arguments, error),
                       error);
+    if (equal(verb, "batch") && arguments.count > 3)
+        return help_batch(arena, workspace, arguments.items, error);
     if (!equal(verb, "symbols") || arguments.count != 1)
         error_set(error, "there is no helper '%s'", verb);
     else if (stand_in_describe_module(arena, workspace, arguments.items[0], error))
@@ -171,7 +181,6 @@ int command_helper(Invocation *invocation)
     }
     if (!workspace_load(arena, folder, &workspace, error))
         return trouble(&workspace, error);
-    Strings arguments = {.arena = arena};
-    strings_add_all(&arguments, (const char *const *)invocation->argv + 4);
+    Strings arguments = strings_of(arena, (const char *const *)invocation->argv + 4);
     return help(arena, &workspace, verb, arguments, error);
 }

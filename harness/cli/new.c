@@ -13,7 +13,6 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { TEMPLATE_LIMIT = 1 << 20 };
@@ -35,8 +34,7 @@ typedef struct {
 
 static const char *value_of(const Scaffold *scaffold, const char *key)
 {
-    const char *value = paired_with(&scaffold->values, key);
-    return value ? value : "";
+    return text_or(paired_with(&scaffold->values, key), "");
 }
 
 static void set_value(Scaffold *scaffold, const char *key, const char *value)
@@ -116,9 +114,8 @@ static bool create_file(const char *path, const char *text, Error *error)
 
 static bool none_exists(const Scaffold *scaffold)
 {
-    struct stat status;
     for (size_t i = 0; i < scaffold->file_count; i++)
-        if (lstat(scaffold->files[i].path, &status) == 0)
+        if (path_exists(scaffold->files[i].path))
             return fail(scaffold->error, "%s exists already; edit it, or choose another name",
                         path_shown(scaffold->arena, scaffold->files[i].path));
     return true;
@@ -126,8 +123,7 @@ static bool none_exists(const Scaffold *scaffold)
 
 static bool create_files(const Scaffold *scaffold)
 {
-    for (size_t i = 0; i < scaffold->file_count; i++) {
-        const NewFile *file = &scaffold->files[i];
+    for (EACH(const NewFile, file, scaffold->files, scaffold->file_count)) {
         const char *text = fill_template(scaffold, file->template);
         if (!text)
             return false;

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 // An exception costs a runtime as much as a thousand other rows.
 enum { MOST_EXCEPTIONS = 48, PARAMETER_LIMIT = 8, ORDINARY_ROWS = 3 };
@@ -168,8 +167,8 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
     json_object_set_new(builder->taken, name, json_true());
     builder->names.arena = builder->arena;
     strings_add(&builder->names, copy(builder->arena, name));
-    *APPEND(builder->arena, builder->checks.items, builder->checks.count) =
-        (Check){.text = copy(builder->arena, program_text(arena, &program))};
+    *APPEND(builder->arena, builder->checks.items, builder->checks.count) = (Check){
+        .text = copy(builder->arena, program_text(arena, &program)), .family = builder->family};
     return true;
 }
 

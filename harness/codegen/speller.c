@@ -32,7 +32,7 @@ static const char *look_up(const void *context, const char *name);
 static const char *fill(Speller *speller, const char *template, Type type, const char *const *pairs)
 {
     Filling filling = {speller, pairs, .type = type};
-    return template_fill(speller->arena, template ? template : "", look_up, &filling);
+    return template_fill(speller->arena, text_or(template, ""), look_up, &filling);
 }
 
 static const char *fill_key(Speller *speller, const char *key, Type type, const char *const *pairs)
@@ -300,8 +300,8 @@ static void add_entry(Speller *speller, const Program *program)
                     column_name(speller, &program->rows, i, parameters->children[i]->type));
         text_format(&signature, "_%s", type_name(parameters->children[i]->type));
     }
-    bool is_long =
-        program->rows.count == 1 && node_contains(entry, OP_LOOP) && node_contains(entry, OP_CHURN);
+    bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
+                   node_contains(entry, OP_CHURN, NULL);
     const char *const *pairs =
         WORDS("number", format(arena, "%zu", speller->number), "function",
               function_name(speller, entry), "signature", signature.bytes, "rows",
@@ -335,8 +335,8 @@ static bool uses(const char *text, const char *name)
 static const char *parts_used_by(Arena *arena, const Language *language, const char *text)
 {
     const char *parts = "";
-    for (size_t i = language->part_count; i--;) {
-        const Fragment *part = &language->parts[i];
+    for (size_t i = language->snippet_count; i--;) {
+        const Snippet *part = &language->snippets[i];
         if (uses(text, part->name) || uses(parts, part->name))
             parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
     }
@@ -376,7 +376,7 @@ static Source assemble(Speller *speller, size_t count)
         parts = on_one_line(arena, parts);
         declarations = on_one_line(arena, declarations);
     }
-    Source source = {.text = fill(speller, language->frame, TYPE_COUNT,
+    Source source = {.text = fill(speller, language->files.frame, TYPE_COUNT,
                                   WORDS("parts", parts, "declarations", declarations, "columns",
                                         columns, "functions", functions, "signatures", signatures,
                                         "entries", entries, "count", format(arena, "%zu", count)))};

@@ -16,14 +16,6 @@
 
 enum { STUB_PATIENCE = 20 };
 
-const char *gdb_quote(Arena *arena, const char *path)
-{
-    Text text = {.arena = arena};
-    for (; *path; path++)
-        text_format(&text, "%s%c", strchr(" \t'\"\\", *path) ? "\\" : "", *path);
-    return text_string(&text);
-}
-
 // `wanted` has all of this process's variables, and those that the route has put in.
 static Strings in_surroundings(Arena *arena, const char *const *wanted, const Launch *launch,
                                const Surroundings *surroundings)
@@ -122,14 +114,8 @@ static void start_natively(Arena *arena, const Launch *launch, const Surrounding
                 surroundings ? shell_quote(arena, surroundings->input) : "");
 }
 
-bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch, int output,
-                 Gdb *gdb, Error *error)
-{
-    return gdb_prepare_in(arena, workspace, launch, NULL, output, gdb, error);
-}
-
-bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *launch,
-                    const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
+bool gdb_prepare(Arena *arena, const Workspace *workspace, const Launch *launch,
+                 const Surroundings *surroundings, int output, Gdb *gdb, Error *error)
 {
     *gdb = (Gdb){.script.arena = arena, .program = path_find_program(arena, "gdb-multiarch", NULL)};
     if (!gdb->program && workspace->route->is_native)
@@ -156,7 +142,7 @@ bool gdb_prepare_in(Arena *arena, const Workspace *workspace, const Launch *laun
     const char *program = workspace->route->has_own_loader ? emulator.items[emulator.count - 1]
                                                            : launch->argv.items[0];
     if (is_file(program) && (!workspace->route->is_remote || !system_provides(program)))
-        text_format(&gdb->script, "file %s\n", gdb_quote(arena, program));
+        text_format(&gdb->script, "file %s\n", with_backslashes(arena, program, " \t'\"\\"));
     if (workspace->route->is_remote)
         start_remotely(arena, workspace, launch, gdb);
     else if (workspace->route->is_native)
@@ -170,8 +156,7 @@ bool gdb_run(Arena *arena, const Gdb *gdb, double seconds, bool capture, Outcome
              Error *error)
 {
     const char *path = path_join(arena, gdb->folder, "commands");
-    Strings argv = {.arena = arena};
-    strings_add_all(&argv, WORDS(gdb->program, "-q", "-x", path));
+    Strings argv = strings_of(arena, WORDS(gdb->program, "-q", "-x", path));
     if (seconds)
         strings_add_all(&argv, WORDS("-nx", "-batch"));
     // gdb starts programs with the user's shell, and the arguments are quoted for this one.

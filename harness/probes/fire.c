@@ -30,12 +30,10 @@ static void add_breakpoint(Text *script, const Probe *probe, size_t index, long 
 
 static const char *declared_type(const Firing *firing, const Hit *hit)
 {
-    for (size_t i = 0; i < firing->declared->count; i++) {
-        const Declaration *each = &firing->declared->items[i];
+    for (EACH(const Declaration, each, firing->declared->items, firing->declared->count))
         if (probe_is(hit->probe, each->provider, each->name) &&
             hit->arguments.count <= each->types.count)
             return each->types.items[hit->arguments.count - 1];
-    }
     return NULL;
 }
 
@@ -119,7 +117,7 @@ bool probes_fire(Arena *arena, const Workspace *workspace, const Launch *launch,
     const char *output_path = path_join(arena, workspace->folder, "output");
     int output = open(output_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     Gdb gdb;
-    bool good = gdb_prepare(arena, workspace, launch, output, &gdb, error);
+    bool good = gdb_prepare(arena, workspace, launch, NULL, output, &gdb, error);
     if (good)
         good = run(arena, &gdb, firing, path_join(arena, gdb.folder, "log"), error);
     gdb_finish(&gdb);

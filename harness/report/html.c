@@ -3,7 +3,6 @@
 #include "report/formats.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { TEXT_LIMIT = 16 << 10, LIST_LIMIT = 200, SOURCE_LIMIT = 32 << 10 };
 
@@ -12,7 +11,7 @@ static void put_json(FILE *out, const char *before, json_t *value)
 {
     char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
     fputs(before, out);
-    for (const char *at = text ? text : "null"; *at; at++)
+    for (const char *at = text_or(text, "null"); *at; at++)
         if (*at == '<')
             fputs("\\u003c", out);
         else
@@ -140,8 +139,7 @@ static void put_changes(FILE *out, const Sheet *sheet, const Diff *diff)
         const ResultEntry *cell = change->after ? change->after : change->before;
         if (cell->is_summed)
             continue;
-        const ResultEntry *shown =
-            results_find(sheet->shown, cell->name, cell->target, cell->runtime);
+        const ResultEntry *shown = results_twin(sheet->shown, cell);
         json_t *where =
             shown ? json_integer(shown - sheet->shown->cells)
                   : json_pack("[ssss]", cell->name, cell->runtime, cell->target, cell->route->name);

@@ -79,7 +79,7 @@ static ChangeKind compare_failures(Arena *arena, const ResultEntry *old, const R
     } else if (differ(symptom_of(&before), symptom_of(&after)) && status_is_red(new->status)) {
         from = symptom_of(&before);
         to = symptom_of(&after);
-    } else if (differ(was->answer, now->answer)) {
+    } else if (!answers_agree(was->answer, now->answer)) {
         to = "other values";
     } else {
         kind = CHANGE_COUNT;
@@ -216,8 +216,7 @@ static bool is_amiss(const ResultEntry *cell)
 static bool is_unmended(const Comparison *comparison, const Results *unmended, Change *change)
 {
     const ResultEntry *now = change->after;
-    const ResultEntry *good =
-        now ? results_find(unmended, now->name, now->target, now->runtime) : NULL;
+    const ResultEntry *good = now ? results_twin(unmended, now) : NULL;
     if (!good || !is_amiss(now))
         return false;
     const char *words = describe(comparison->arena, good, now);
@@ -284,6 +283,9 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
             continue;
         Change change = {.before = is_old ? own : NULL, .after = is_old ? other : own};
         change.kind = classify(&comparison, mine ? scope.before_target : own->target, &change);
+        if (change.kind == CHANGE_NEW_FAILING && !change.before && scope.came_by_chance &&
+            scope.came_by_chance(scope.context, before, own))
+            change.kind = CHANGE_ADDED;
         if (change.kind > CHANGE_UNMENDED && !mine && is_unmended(&comparison, &unmended, &change))
             change.kind = CHANGE_UNMENDED;
         if (change.kind != CHANGE_COUNT)
@@ -311,14 +313,14 @@ static void note_good_verdict(Arena *arena, json_t *list, const Results *carried
 {
     const ResultEntry *now = change->after, *was = change->before;
     if (!result_has_verdict(was))
-        was = results_find(carried, now->name, now->target, now->runtime);
+        was = results_twin(carried, now);
     Result good = result_load(arena, was ? was : now);
     if (!was)
         good.verdict = (Verdict){0};
     carried_add(list, &good);
 }
 
-void diff_note_unmended(Results *run, const Results *baseline)
+void diff_note_unmended(Results *run, const Results *baseline, DiffScope scope)
 {
     Arena scratch = {0};
     Results earlier = carried_read(&scratch, baseline, "unmended");
@@ -326,15 +328,14 @@ void diff_note_unmended(Results *run, const Results *baseline)
     Comparison comparison = {&scratch, baseline, carried, true};
     json_t *list = json_array();
     for (EACH(const ResultEntry, good, earlier.cells, earlier.count)) {
-        Change change = {.after = results_find(run, good->name, good->target, good->runtime)};
+        Change change = {.after = results_twin(run, good)};
         if (!result_has_verdict(change.after) || is_unmended(&comparison, &earlier, &change))
             json_array_append_new(list, result_as_stored(good));
     }
-    Diff diff = results_diff(&scratch, baseline, run, (DiffScope){0});
+    Diff diff = results_diff(&scratch, baseline, run, scope);
     for (EACH(const Change, change, diff.changes, diff.count)) {
         const ResultEntry *now = change->after;
-        if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) &&
-            !results_find(&earlier, now->name, now->target, now->runtime))
+        if (change->kind < CHANGE_UNMENDED && now && is_amiss(now) && !results_twin(&earlier, now))
             note_good_verdict(&scratch, list, &carried, change);
     }
     json_object_set_new(run->about, "unmended", list);

@@ -25,21 +25,20 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
     const Verdict *verdict = &result.verdict;
     ResultEntry last = results->count ? results->cells[results->count - 1] : (ResultEntry){0};
     ResultEntry *entry = APPEND(arena, results->cells, results->count);
-    *entry = (ResultEntry){
-        .name = copy(arena, result.name),
-        .target = shared_copy(arena, result.target, last.target),
-        .runtime = shared_copy(arena, result.runtime, last.runtime),
-        .reason = shared_copy(arena, verdict->reason ? verdict->reason : "", last.reason),
-        .json = spool_put(arena, &results->spool, json),
-        .route = result.route,
-        .status = verdict->status,
-        .excuse = verdict->excuse,
-        .seconds = (float)verdict->seconds,
-        .is_part = result.file != NULL,
-        .is_summed = result.is_summed,
-        .follows_parts = verdict->follows_parts,
-        .has_details =
-            verdict->status != STATUS_PASS || verdict->runs || result.confirmation.summary};
+    *entry = (ResultEntry){.name = copy(arena, result.name),
+                           .target = shared_copy(arena, result.target, last.target),
+                           .runtime = shared_copy(arena, result.runtime, last.runtime),
+                           .reason = shared_copy(arena, text_or(verdict->reason, ""), last.reason),
+                           .json = spool_put(arena, &results->spool, json),
+                           .route = result.route,
+                           .status = verdict->status,
+                           .excuse = verdict->excuse,
+                           .seconds = (float)verdict->seconds,
+                           .is_part = result.file != NULL,
+                           .is_summed = result.is_summed,
+                           .follows_parts = verdict->follows_parts,
+                           .has_details = verdict->status != STATUS_PASS || verdict->runs ||
+                                          result.confirmation.summary};
     arena_free(&scratch);
     return entry;
 }
@@ -73,6 +72,11 @@ ResultEntry *results_find(const Results *results, const char *name, const char *
     return results->count
                ? bsearch(&wanted, results->cells, results->count, sizeof wanted, compare_results)
                : NULL;
+}
+
+const ResultEntry *results_twin(const Results *results, const ResultEntry *cell)
+{
+    return results_find(results, cell->name, cell->target, cell->runtime);
 }
 
 const json_t *results_lane(const Results *results, const char *target, const char *runtime)
@@ -128,7 +132,7 @@ void result_put(FILE *out, const ResultEntry *result)
 const char *result_family(Arena *arena, const ResultEntry *result)
 {
     const char *slash = strchr(result->name, '/');
-    if (result->is_part && slash > strchr(result->name, '#'))
+    if (result->is_part && strcspn(result->name, "#") < strcspn(result->name, "/"))
         slash = NULL;
     return slash ? copy_bytes(arena, result->name, (size_t)(slash - result->name)) : ".";
 }
@@ -192,6 +196,22 @@ size_t results_missing(const Results *results)
     json_int_t planned = json_integer_value(json_object_get(results->about, "planned"));
     size_t present = results_outer_count(results);
     return planned > (json_int_t)present ? (size_t)planned - present : 0;
+}
+
+const char *results_flag(Arena *arena, const Results *run, const char *flag)
+{
+    const json_t *command = json_object_get(run->about, "command");
+    const char *attached = format(arena, "%s=", flag), *previous = NULL;
+    Strings values = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        const char *word = json_string_value(json_array_get(command, i));
+        if (word && equal(previous, flag))
+            strings_add(&values, word);
+        else if (word && starts_with(word, attached))
+            strings_add(&values, word + strlen(attached));
+        previous = word;
+    }
+    return strings_join(arena, &values, " ");
 }
 
 const char *result_source_path(Arena *arena, const Results *results, const Result *result)

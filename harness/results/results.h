@@ -41,6 +41,7 @@ void results_sort(Results *results); // by case, target and runtime
 // The results must be sorted. NULL if there is no such cell.
 ResultEntry *results_find(const Results *results, const char *name, const char *target,
                           const char *runtime);
+const ResultEntry *results_twin(const Results *results, const ResultEntry *cell); // of another run
 
 // An element of the run's "lanes", or NULL. A NULL runtime stands for any.
 const json_t *results_lane(const Results *results, const char *target, const char *runtime);
@@ -69,6 +70,9 @@ int results_exit_status(const Results *results);
 Strings results_gaps(Arena *arena, const Results *results);
 size_t results_outer_count(const Results *results); // the cells that a plan has: all but the parts
 size_t results_missing(const Results *results);     // cells that were planned and have no result
+
+// The values that a flag has on the run's command line, with spaces between.
+const char *results_flag(Arena *arena, const Results *run, const char *flag);
 
 // Where the case's file is, or was. NULL if the cell names none.
 const char *result_source_path(Arena *arena, const Results *results, const Result *result);

@@ -38,9 +38,8 @@ static const char *describe(Arena *arena, const char *path, const char *link_tar
 static bool stays_behind(const char *name)
 {
     static const char *const names[] = {".git", ".hg", ".svn", ".deps", "autom4te.cache"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (equal(name, names[i]))
-            return true;
+    if (name_index(name, names, COUNT(names)) < COUNT(names))
+        return true;
     // Archives go along: on AIX they hold the shared libraries.
     return ends_with(name, ".o") || ends_with(name, ".lo");
 }
@@ -64,7 +63,7 @@ static void add_contents(Arena *arena, Manifest *tree, const char *folder)
         if (!has_contents)
             entry.description = describe(arena, path, target, &tree->digest);
         tree->digest = hash_text(hash_text(tree->digest, entry.name), entry.description);
-        tree->digest = hash_text(tree->digest, target ? target : "");
+        tree->digest = hash_text(tree->digest, text_or(target, ""));
         *APPEND(arena, tree->entries, tree->count) = entry;
         if (has_contents)
             add_contents(arena, tree, path);

@@ -10,7 +10,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -34,13 +33,7 @@ static const char *get(const Guest *guest, Key key)
 // In one of qemu's comma-separated options, a comma is written twice.
 static const char *escape_commas(Arena *arena, const char *value)
 {
-    Text text = {.arena = arena};
-    for (; *value; value++) {
-        text_add_char(&text, *value);
-        if (*value == ',')
-            text_add_char(&text, ',');
-    }
-    return text_string(&text);
+    return replace_all(arena, value, ",", ",,");
 }
 
 // With -no-reboot, a kernel that restarts after a panic ends qemu.
@@ -158,19 +151,16 @@ static pid_t start_qemu(const Guest *guest, Error *error)
 static bool is_greeted(int port, double deadline)
 {
     struct sockaddr_in address = loopback(port);
-    struct pollfd watched[] = {{socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0},
-                               {signals_lifeline(), 0, 0}};
+    struct pollfd watched[] = {{socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0}};
     char first;
     fcntl(watched[0].fd, F_SETFL, O_NONBLOCK);
     int connected = connect(watched[0].fd, (struct sockaddr *)&address, sizeof address);
     int ready = 0;
     if (connected == 0 || errno == EINPROGRESS)
-        ready = poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
+        ready = signals_poll(watched, COUNT(watched), clock_milliseconds_until(deadline));
     bool greeted = false;
     if (ready > 0)
         greeted = read(watched[0].fd, &first, 1) == 1;
-    if (watched[1].revents)
-        signals_lifeline_cut();
     close_descriptor(&watched[0].fd);
     return greeted;
 }
@@ -210,17 +200,9 @@ static bool await_ssh(const Guest *guest, pid_t qemu, int port, double deadline,
 // ssh splits an option's value at spaces, and expands % in a path.
 static const char *ssh_file_option(const Guest *guest, const char *option, const char *name)
 {
-    Text text = {.arena = guest->arena};
-    text_format(&text, "%s=\"", option);
-    for (const char *at = path_join(guest->arena, guest->built, name); *at; at++) {
-        if (*at == '"' || *at == '\\')
-            text_add_char(&text, '\\');
-        if (*at == '%')
-            text_add_char(&text, '%');
-        text_add_char(&text, *at);
-    }
-    text_add_char(&text, '"');
-    return text_string(&text);
+    Arena *arena = guest->arena;
+    const char *path = with_backslashes(arena, path_join(arena, guest->built, name), "\"\\");
+    return format(arena, "%s=\"%s\"", option, replace_all(arena, path, "%", "%%"));
 }
 
 // A guest that was built here has keys of its own, and none of the user's ssh files has a say.

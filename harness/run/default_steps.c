@@ -36,7 +36,7 @@ static const char *substituted(Maker *maker, const char *text, const Bindings *b
         substitute(maker->arena, text, &maker->workspace->settings, bindings, maker->error);
     if (!command)
         maker->has_failed = true;
-    return command ? command : "";
+    return text_or(command, "");
 }
 
 // The key as shell code, with its substitutions made. Of a key that adds up, all of its values.
@@ -191,6 +191,7 @@ static void add_dejagnu_build(Maker *maker, const Dejagnu *plan)
     add_step(maker,
              format(arena,
                     "test ! -s %s || awk '/(arning|rror):/ && !/is dangerous|will always fail|"
+                    "executable stack|RWX permissions|"
                     "input file unused|unused-command-line-argument/ { exit 1 }' %s",
                     log, log),
              "the compiler printed excess errors", plan->build_xfail);

@@ -94,7 +94,7 @@ static bool annotate(Reader *reader, DirectiveKind kind, const char *value)
     if (kind == DIRECTIVE_FAILS_WITH && !check_regex(value, &reader->error))
         return false;
     const char *before = kind == DIRECTIVE_REASON ? directives[at - 1].reason : NULL;
-    value = format(reader->arena, "%s%s%s", before ? before : "", before ? " " : "", value);
+    value = format(reader->arena, "%s%s%s", text_or(before, ""), before ? " " : "", value);
     for (int line = directives[at - 1].line; at && directives[at - 1].line == line; at--)
         if (kind == DIRECTIVE_REASON)
             directives[at - 1].reason = value;
@@ -262,16 +262,14 @@ void case_set_problem(Arena *arena, Case *subject, int line, int column, const c
     Arena scratch = {0};
     subject->problem =
         format(arena, "%s:%d:%d: %s", path_shown(&scratch, subject->path), line, column, problem);
-    subject->problem_line = line;
-    subject->problem_column = column;
+    subject->problem_has_place = true;
     arena_free(&scratch);
 }
 
 bool case_check(const Case *subject, Error *error)
 {
     if (subject->problem)
-        return fail_with_message(error, subject->problem, subject->problem_line,
-                                 subject->problem_column);
+        return fail_with_message(error, subject->problem, subject->problem_has_place);
     return true;
 }
 
@@ -312,8 +310,7 @@ void case_read(Arena *arena, Case *subject)
         case_parse(arena, subject, text);
     } else {
         subject->problem = copy(arena, error.text);
-        subject->problem_line = error.line;
-        subject->problem_column = error.column;
+        subject->problem_has_place = error.has_place;
     }
     arena_free(&scratch);
 }
@@ -337,12 +334,10 @@ bool case_has_script(const Case *subject)
 
 const Directive *case_condition(const Case *subject, DirectiveKind kind, const Strings *features)
 {
-    for (size_t i = 0; i < subject->directive_count; i++) {
-        const Directive *each = &subject->directives[i];
+    for (EACH(const Directive, each, subject->directives, subject->directive_count))
         if (each->kind == kind &&
             expression_holds(each->text, features) == (kind != DIRECTIVE_REQUIRES))
             return each;
-    }
     return NULL;
 }
 

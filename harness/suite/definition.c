@@ -22,9 +22,8 @@ static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error 
 {
     Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
     strings_add_all(&known, WORDS(noun_name(noun), "experiment"));
-    if (!strings_have(&known, entry->section))
-        return fail(error, "unknown section '%s'; %s", entry->section,
-                    suggest(arena, entry->section, &known));
+    if (!check_choice(arena, "section", entry->section, known, error))
+        return false;
     if (equal(entry->section, "when"))
         return expression_check(entry->argument, NULL, error);
     if (equal(entry->section, "variant") && (!*entry->argument || strpbrk(entry->argument, " ,:/")))
@@ -71,15 +70,14 @@ static bool check_value(Arena *arena, const KeyInfo *key, const char *value, Err
 {
     double number;
     bool flag;
-    Strings routes = route_names(arena);
     if (!check_no_comment(key, value, error))
         return false;
     if (key->kind == VALUE_NUMBER && (!parse_number(value, &number) || number <= 0))
         return fail(error, "'%s' needs a number above zero, not '%s'", key->name, value);
     if (key->kind == VALUE_FLAG && !parse_flag(value, &flag))
         return fail(error, "'%s' needs yes or no, not '%s'", key->name, value);
-    if (key->kind == VALUE_ROUTE && !route_find(value))
-        return fail(error, "unknown route '%s'; %s", value, suggest(arena, value, &routes));
+    if (key->kind == VALUE_ROUTE)
+        return check_choice(arena, "route", value, route_names(arena), error);
     return true;
 }
 
@@ -94,10 +92,9 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
     const KeyInfo *key = key_find(entry->key);
     if (key && key->nouns & noun)
         return check_value(arena, key, entry->value, error);
-    Strings known = key_names(arena, noun);
     if (key && key->nouns)
         return fail(error, "'%s' belongs in %s.ini", entry->key, noun_name(key->nouns));
-    return fail(error, "unknown key '%s'; %s", entry->key, suggest(arena, entry->key, &known));
+    return check_choice(arena, "key", entry->key, key_names(arena, noun), error);
 }
 
 // Some people quote every value. In a command, quotes around a path are the shell's, and stay.
@@ -157,8 +154,7 @@ static bool add_file(Arena *arena, const Strings *roots, size_t root, const char
     Ini ini;
     if (!ini_read(arena, path_join(arena, roots->items[root], relative), &ini, error))
         return false;
-    for (size_t i = 0; i < ini.count; i++) {
-        IniEntry *entry = &ini.entries[i];
+    for (EACH(IniEntry, entry, ini.entries, ini.count)) {
         unquote(arena, entry);
         if (!check_entry(arena, definition->noun, entry, error))
             return fail_at(error, path_shown(arena, ini.path), entry->line, entry->column, "%s",
@@ -204,8 +200,7 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
         definition_apply(arena, &definition, NULL, &definition.general);
     } else {
         definition.problem = copy(arena, error.text);
-        definition.problem_line = error.line;
-        definition.problem_column = error.column;
+        definition.problem_has_place = error.has_place;
     }
     return definition;
 }
@@ -213,8 +208,7 @@ Definition definition_read(Arena *arena, const Strings *roots, Noun noun, const 
 bool definition_check(const Definition *definition, Error *error)
 {
     if (definition->problem)
-        return fail_with_message(error, definition->problem, definition->problem_line,
-                                 definition->problem_column);
+        return fail_with_message(error, definition->problem, definition->problem_has_place);
     return true;
 }
 
@@ -245,13 +239,11 @@ void definition_apply(Arena *arena, const Definition *definition, const Strings 
     for (size_t file = 0; file < definition->file_count; file++) {
         const Ini *ini = &definition->files[file];
         for (int pass = 0; pass < (features ? 2 : 1); pass++)
-            for (size_t i = 0; i < ini->count; i++) {
-                const IniEntry *entry = &ini->entries[i];
+            for (EACH(const IniEntry, entry, ini->entries, ini->count))
                 if (entry->key && is_main_section(entry) == (pass == 0) &&
                     (pass == 0 || section_applies(arena, entry, features)))
                     *APPEND(arena, settings->items, settings->count) =
                         to_setting(definition->noun, ini, entry);
-            }
     }
 }
 

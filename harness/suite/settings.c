@@ -106,11 +106,10 @@ static bool look_up(Expander *expander, const char *name, const Setting *owner, 
         *found = (Binding){.value = path_folder(expander->arena, owner->file)};
         return true;
     }
-    for (const char *const *late = late_names; owner && *late; late++)
-        if (equal(name, *late)) {
-            *found = (Binding){.value = ""};
-            return true;
-        }
+    if (owner && name_index(name, late_names, COUNT(late_names)) < COUNT(late_names)) {
+        *found = (Binding){.value = ""};
+        return true;
+    }
     const char *defined = format(expander->arena, DEFINE_PREFIX "%s", name);
     if (find_before(expander->settings, defined, NULL))
         name = defined;
@@ -171,7 +170,7 @@ const char *settings_get(Arena *arena, const Settings *settings, Key key)
     Error ignored; // settings_check() reports a bad value, with its place
     Expander expander = {.arena = arena, .settings = settings, .error = &ignored};
     const char *value = value_before(&expander, key_info(key)->name, NULL);
-    return value ? value : "";
+    return text_or(value, "");
 }
 
 Strings settings_words(Arena *arena, const Settings *settings, Key key)
@@ -197,8 +196,7 @@ bool settings_flag(const Settings *settings, Key key)
 {
     const Setting *setting = settings_find(settings, key);
     bool flag;
-    if (!parse_flag(setting ? setting->value : key_info(key)->fallback, &flag))
-        return false;
+    parse_flag(setting ? setting->value : key_info(key)->fallback, &flag);
     return flag;
 }
 
@@ -208,8 +206,7 @@ bool settings_check(const Settings *settings, Error *error)
     const Setting *culprit = NULL;
     // A bad name also spoils the values that use it, so blame the one that gets least far.
     int least = EXPANSION_LIMIT * 2;
-    for (size_t i = 0; i < settings->count; i++) {
-        const Setting *each = &settings->items[i];
+    for (EACH(const Setting, each, settings->items, settings->count)) {
         Error problem;
         Expander expander = {.arena = &scratch, .settings = settings, .error = &problem};
         if (!each->file || expand(&expander, each->value, each))
@@ -246,13 +243,11 @@ void bind_code(Arena *arena, Bindings *bindings, const char *name, const char *c
 json_t *settings_to_json(const Settings *settings)
 {
     json_t *array = json_array();
-    for (size_t i = 0; i < settings->count; i++) {
-        const Setting *each = &settings->items[i];
+    for (EACH(const Setting, each, settings->items, settings->count))
         json_array_append_new(array,
                               json_pack("[oooib]", json_bytes(each->key), json_bytes(each->value),
                                         each->file ? json_bytes(each->file) : json_null(),
                                         each->line, each->adds));
-    }
     return array;
 }
 
