@@ -298,8 +298,9 @@ static void become_program(char **words, int gate[2])
         if (strncmp(*each, prefix, sizeof prefix - 1) == 0)
             *each += sizeof prefix - 1;
     close(gate[1]);
+    // execvp() would give the shell a file that the kernel refuses, such as one for another CPU.
     if (read(gate[0], &byte, 1) == 0)
-        execvp(words[0], words);
+        (strchr(words[0], '/') ? execv : execvp)(words[0], words);
     fprintf(stderr, "cannot run %s: %s\n", words[0], strerror(errno));
     _exit(127);
 }

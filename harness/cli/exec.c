@@ -1,5 +1,6 @@
 #include "base/folder.h"
 #include "cli/single.h"
+#include "evidence/foreign.h"
 #include "evidence/watch.h"
 #include "explain/explain.h"
 #include "route/notes.h"
@@ -35,6 +36,18 @@ static bool run_and_explain(Arena *arena, const Workspace *workspace, const Laun
     return true;
 }
 
+static void name_foreign_program(Arena *arena, const Workspace *workspace, const char *program,
+                                 const Outcome *outcome)
+{
+    if (outcome->ending != EXITED || !outcome->code)
+        return;
+    Evidence evidence =
+        evidence_make(arena, &workspace->settings, &workspace->features, workspace->route);
+    const char *flaw = foreign_program(&evidence, program, outcome->code);
+    if (flaw)
+        fprintf(stderr, "bringup: %s is for another CPU: it was %s; check -t\n", program, flaw);
+}
+
 static bool run_program(Arena *arena, const Workspace *workspace, const Launch *launch,
                         bool watched, Outcome *outcome, Error *error)
 {
@@ -46,6 +59,8 @@ static bool run_program(Arena *arena, const Workspace *workspace, const Launch *
         ran = route_run(arena, workspace, launch, outcome, error);
     if (!ran)
         return false;
+    if (!watched)
+        name_foreign_program(arena, workspace, launch->argv.items[0], outcome);
     Notes notes = notes_read(arena, workspace->notes);
     if (notes.override)
         return fail(error, "%s", notes.reason);

@@ -108,26 +108,9 @@ static bool read_input(const Input *input, Evidence *evidence, Error *error)
     return text_read(evidence, bytes, size, error);
 }
 
-static const char *without(Arena *arena, const char *text, const char *piece)
-{
-    const char *at = strstr(text, piece);
-    return at ? format(arena, "%.*s %s", (int)(at - text), text, at + strlen(piece)) : text;
-}
-
-// A pasted frame may have a name and no address, which is not the address 0.
-static void drop_unknown_addresses(Arena *arena, EvidenceSummary *seen)
-{
-    for (EACH(const char *, line, seen->backtrace.items, seen->backtrace.count))
-        if (!strstr(*line, " 0x0 ??"))
-            *line = without(arena, *line, " 0x0 ");
-    if (seen->headline && strstr(seen->headline, " at 0x0 in "))
-        seen->headline = without(arena, seen->headline, " at 0x0 ");
-}
-
-static void print_text(const Evidence *evidence, Explanation *explanation)
+static void print_text(const Evidence *evidence, const Explanation *explanation)
 {
     Text text = {.arena = evidence->arena};
-    drop_unknown_addresses(evidence->arena, &explanation->evidence);
     const char *headline = explanation->evidence.headline;
     if (!headline)
         headline = text_or(evidence->ending, "no fatal signal is recorded");

@@ -25,6 +25,16 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
     return evidence;
 }
 
+void evidence_check_address(Evidence *evidence)
+{
+    enum { FROM_THE_KERNEL = 128 };
+    bool is_placed =
+        !evidence->has_code || (evidence->code > 0 && evidence->code < FROM_THE_KERNEL);
+    if (!evidence->address &&
+        (!is_placed || (evidence->signal && !equal(evidence->signal, "SIGSEGV"))))
+        evidence->has_address = false;
+}
+
 bool evidence_has_feature(const Evidence *evidence, const char *feature)
 {
     return strings_have(evidence->features, feature);

@@ -3,6 +3,7 @@
 #ifndef EVIDENCE_EVIDENCE_H
 #define EVIDENCE_EVIDENCE_H
 
+#include "base/ini.h"
 #include "evidence/calls.h"
 #include "evidence/cpu.h"
 #include "evidence/traits.h"
@@ -91,6 +92,8 @@ typedef struct {
     const char *line; // NULL if there is none
     const char *cause, *summary, *fix;
     const char *settle; // NULL if the line leaves no doubt
+    bool is_particular; // its summary names a file or a symbol
+    bool is_asserted;   // the runtime ended with these very words, which settles it
 } Statement;
 
 typedef struct {
@@ -139,10 +142,15 @@ typedef struct {
     Strings faults_taken; // each kind of fault that was delivered, recovered from or not
     size_t fault_count;
 
-    // From pasted text.
-    const char *instruction; // at the PC, as a debugger printed it; never NULL
+    // From the output.
+    const char *assertion; // the runtime's own, or its panic, if it ended with one; else NULL
     Statement statement;
-    const char *next_step; // what to run for more evidence; or NULL
+
+    // From pasted text.
+    bool is_pasted;
+    bool skips_handler;      // its stack began in a signal handler, whose frames have been left out
+    const char *instruction; // at the PC, as a debugger printed it; never NULL
+    const char *next_step;   // what to run for more evidence; or NULL
 
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared
@@ -157,6 +165,7 @@ typedef struct {
     bool in_destructor;        // it ended inside the destructor of a pthread key
     bool lost_key;             // and there it had asked for a key whose value was gone
 
+    Ini reports;              // private to reports.c and the readers of text
     ToolAnswer *disassembled; // private to code.c
     size_t disassembled_count;
 } Evidence;
@@ -164,6 +173,9 @@ typedef struct {
 // Any problem of the CPU's register file becomes a remark.
 Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
                        const Route *route);
+
+// A signal that has no address to give comes with 0, which is then forgotten.
+void evidence_check_address(Evidence *evidence);
 
 bool evidence_has_feature(const Evidence *evidence, const char *feature);
 

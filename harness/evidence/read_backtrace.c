@@ -45,8 +45,9 @@ static const char *join_frame(Arena *arena, const Strings *lines, size_t *index)
     const char *text = lines->items[*index];
     for (int joined = 0; joined < FRAME_LINES && *index + 1 < lines->count; joined++) {
         const char *next = lines->items[*index + 1];
-        bool is_place = starts_with(next, "at ") || starts_with(next, "from ") ||
-                        equal(next, "at") || equal(next, "from");
+        bool is_place = (starts_with(next, "at ") || starts_with(next, "from ") ||
+                         equal(next, "at") || equal(next, "from")) &&
+                        !strstr(text, ") at ") && !strstr(text, ") from ");
         if (starts_frame(next) || starts_with(next, "(gdb)") || (frame_is_whole(text) && !is_place))
             break;
         text = *next ? format(arena, "%s %s", text, next) : text;

@@ -92,6 +92,7 @@ static void read_signal_details(Core *core, const Chunk *note)
     // Other codes are those of a signal that was sent, or of a fault that has no address.
     evidence->has_address = evidence->code > 0 && evidence->code < 128;
     evidence->address = evidence->has_address ? field(core, note, word == 4 ? 12 : 16, word) : 0;
+    evidence_check_address(evidence);
 }
 
 static void read_names(Core *core, const Chunk *note)

@@ -1,17 +1,16 @@
 // Reading the reports that platform/reports.ini describes; that file gives the meaning of its keys.
 #include "evidence/read_text.h"
 
-#include "base/ini.h"
 #include "base/path.h"
-#include "base/pattern.h"
 #include "base/signals.h"
 #include "evidence/record.h"
+#include "evidence/reports.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_LINES = 100000, FRAME_LIMIT = 200, MOST_PREFIXES = 3 };
+enum { MOST_LINES = 100000, FRAME_LIMIT = 200, HANDLER_FRAMES = 12 };
 
 typedef struct {
     Evidence *evidence;
@@ -19,38 +18,19 @@ typedef struct {
     size_t heading;
     Strings lines;
     Thread stack;
+    size_t line, frame_line; // the one being read, and the one on which the last frame began
     uint64_t dump_address;
 } Reader;
-
-static Ini load_formats(Evidence *evidence)
-{
-    Arena *arena = evidence->arena;
-    Ini ini = {0};
-    Error error;
-    if (!ini_read(arena,
-                  path_join(arena, settings_get(arena, evidence->settings, KEY_INSTALLED),
-                            "platform/reports.ini"),
-                  &ini, &error)) {
-        strings_add_once(&evidence->remarks, copy(arena, error.text));
-        return (Ini){0};
-    }
-    return ini;
-}
 
 static const char *setting(const Reader *reader, const char *key)
 {
     return ini_value_under(reader->ini, reader->heading, key);
 }
 
-static Pattern *compile(Arena *arena, const char *pattern)
-{
-    return pattern ? pattern_compile(arena, pattern, PATTERN_EXACT_CASE, &(Error){0}) : NULL;
-}
-
 // The index of the first line from `first` on that matches; the number of lines if none does.
 static size_t find_line(const Strings *lines, size_t first, const char *pattern)
 {
-    Pattern *compiled = compile(lines->arena, pattern);
+    Pattern *compiled = reports_compile(lines->arena, pattern);
     while (first < lines->count &&
            pattern_match(compiled, lines->items[first], NULL) != MATCH_FOUND)
         first++;
@@ -134,14 +114,14 @@ static void take_part_of_frame(StackFrame *frame, const char *field, const char 
         frame->module = path_name(text);
     else if (equal(field, "offset"))
         frame->offset = strtoull(text, NULL, 0);
-    else if (equal(field, "source"))
+    else if (equal(field, "source") && !frame->source)
         frame->source = text;
     else if (equal(field, "generated"))
         frame->is_generated = true;
 }
 
 // A key names the groups of its pattern in turn. One that starts with "frame" begins a frame, and one
-// that starts with "more" adds to the last.
+// that starts with "more" adds to the frame that began on this line or the one above.
 static void apply_pattern(Reader *reader, const char *key, Pattern *pattern, const char *line)
 {
     Arena *arena = reader->evidence->arena;
@@ -152,10 +132,13 @@ static void apply_pattern(Reader *reader, const char *key, Pattern *pattern, con
     Strings fields = split(arena, key, "-");
     bool begins = equal(fields.items[0], "frame"),
          is_frame = begins || equal(fields.items[0], "more");
-    if (begins && stack->frame_count < FRAME_LIMIT)
-        APPEND(arena, stack->frames, stack->frame_count)->pc = 0;
-    else if (begins || (is_frame && !stack->frame_count))
+    size_t since = stack->frame_count ? reader->line - reader->frame_line : SIZE_MAX;
+    if (begins ? !since || stack->frame_count == FRAME_LIMIT : is_frame && since > 1)
         return;
+    if (begins) {
+        APPEND(arena, stack->frames, stack->frame_count)->pc = 0;
+        reader->frame_line = reader->line;
+    }
     for (size_t i = 1; i < fields.count && i < PATTERN_GROUPS; i++) {
         if (!found.start[i])
             continue;
@@ -182,12 +165,13 @@ static void apply_patterns(Reader *reader)
     Pattern **patterns = arena_alloc(reader->evidence->arena, count * sizeof(Pattern *));
     for (size_t i = 0; i < count; i++)
         if (is_frame_key(entries[i].key) || starts_with(entries[i].key, "take-"))
-            patterns[i] = compile(reader->evidence->arena, entries[i].value);
+            patterns[i] = reports_compile(reader->evidence->arena, entries[i].value);
     size_t first =
         setting(reader, "stack-from") ? find_line(lines, 0, setting(reader, "stack-from")) : 0;
     size_t end = lines->count;
     for (size_t at = 0; at < lines->count; at++) {
         bool had_frames = reader->stack.frame_count;
+        reader->line = at;
         for (size_t i = 0; i < count; i++)
             if (patterns[i] && (!is_frame_key(entries[i].key) || (first <= at && at < end)))
                 apply_pattern(reader, entries[i].key, patterns[i], lines->items[at]);
@@ -216,69 +200,122 @@ static void read_registers(Reader *reader)
     }
 }
 
-static void take_stack(const Reader *reader)
+static bool frame_fits(Pattern *pattern, const StackFrame *frame)
+{
+    return reports_fits(pattern, frame->function ? frame->function : frame->module);
+}
+
+// The first frame that is not a signal handler's: the one at the PC, or else the one after the
+// trampoline that called the handler. 0 if the stack shows neither.
+static size_t frame_of_fault(const Reader *reader)
+{
+    Pattern *trampoline = reports_common(reader->evidence, "trampoline");
+    Pattern *outermost = reports_common(reader->evidence, "outermost");
+    const StackFrame *frames = reader->stack.frames;
+    size_t count = reader->stack.frame_count;
+    uint64_t pc = 0;
+    evidence_role(reader->evidence, NULL, ROLE_PC, &pc);
+    for (size_t i = 0; pc && i < count; i++)
+        if (frames[i].pc == pc)
+            return i;
+    // libc's frames with no name are also those that start a thread.
+    while (count && (frame_fits(trampoline, &frames[count - 1]) ||
+                     frame_fits(outermost, &frames[count - 1])))
+        count--;
+    for (size_t i = 0; i + 1 < count && i < HANDLER_FRAMES; i++)
+        if (frame_fits(trampoline, &frames[i]))
+            return i + 1;
+    return 0;
+}
+
+static void leave_handler(Reader *reader)
 {
     Evidence *evidence = reader->evidence;
-    const StackFrame *top = reader->stack.frames;
-    if (!reader->stack.frame_count)
+    Thread *stack = &reader->stack, rest = {0};
+    size_t first = frame_of_fault(reader);
+    uint64_t pc = 0;
+    bool has_pc = evidence_role(evidence, NULL, ROLE_PC, &pc);
+    if (has_pc && stack->frames[first].pc != pc)
+        APPEND(evidence->arena, rest.frames, rest.frame_count)->pc = pc;
+    evidence->skips_handler = first > 0;
+    if (!first && stack->frames->pc && stack->frames->pc != pc)
+        strings_add_once(&evidence->remarks, "the first frames may be those of a signal handler");
+    for (size_t i = first; i < stack->frame_count; i++)
+        *APPEND(evidence->arena, rest.frames, rest.frame_count) = stack->frames[i];
+    *stack = rest;
+}
+
+static bool has_frames(const Evidence *evidence)
+{
+    return evidence->thread_count && evidence->threads->frame_count;
+}
+
+static void take_stack(Reader *reader)
+{
+    Evidence *evidence = reader->evidence;
+    if (!reader->stack.frame_count || (has_frames(evidence) && !setting(reader, "stack-wins")))
         return;
-    if (top->pc || (!top->function && !top->module))
+    if (setting(reader, "in-handler") && evidence->signal)
+        leave_handler(reader);
+    const StackFrame *top = reader->stack.frames;
+    if (top->pc || (!top->function && !top->module && !top->source))
         paste_pc(evidence, top->pc);
     if (!evidence->thread_count)
         APPEND(evidence->arena, evidence->threads, evidence->thread_count)->id = 0;
-    Thread *thread = evidence->threads;
-    if (thread->frame_count && !setting(reader, "stack-wins"))
-        return;
-    thread->frames = reader->stack.frames;
-    thread->frame_count = reader->stack.frame_count;
-    if (!top->pc)
-        evidence_role(evidence, NULL, ROLE_PC, &thread->frames->pc);
+    evidence->threads->frames = reader->stack.frames;
+    evidence->threads->frame_count = reader->stack.frame_count;
 }
 
 static void read_format(Reader *reader, const char *marked)
 {
     Evidence *evidence = reader->evidence;
+    const char *word = setting(reader, "word");
+    Groups found;
     apply_patterns(reader);
     if (setting(reader, "signal"))
         take_fact(reader, "signal", setting(reader, "signal"));
+    if (setting(reader, "code"))
+        take_fact(reader, "code", setting(reader, "code"));
     read_registers(reader);
     take_stack(reader);
-    if (setting(reader, "cause") && !evidence->statement.line)
-        evidence->statement =
-            (Statement){marked, setting(reader, "cause"), setting(reader, "summary"),
-                        setting(reader, "fix"), setting(reader, "settle")};
-    if (setting(reader, "remark"))
+    if (setting(reader, "cause") && !evidence->statement.cause &&
+        reports_match(evidence->arena, setting(reader, "mark"), marked, &found))
+        evidence->statement = reports_statement(evidence, reader->heading, marked, &found);
+    if (setting(reader, "remark") && (!word || strtoul(word, NULL, 10) == evidence->cpu.word))
         strings_add_once(&evidence->remarks, setting(reader, "remark"));
     if (!evidence->next_step)
         evidence->next_step = setting(reader, "next");
 }
 
-bool formats_read(Evidence *evidence, const Strings *lines)
+// Any prose may name a signal, and any list may look like frames.
+static bool shows_a_failure(Reader reader, bool has_failed)
 {
-    Ini ini = load_formats(evidence);
+    Evidence trial = text_blank(reader.evidence);
+    has_failed = has_failed || reader.evidence->signal;
+    reader.evidence = &trial;
+    apply_patterns(&reader);
+    if (reader.stack.frame_count)
+        return has_failed || trial.signal;
+    return trial.signal && (trial.has_address || trial.thread_count);
+}
+
+bool formats_read(Evidence *evidence, const Strings *lines, bool has_failed)
+{
+    const Ini *ini = reports_load(evidence);
     size_t skipped = lines->count > MOST_LINES ? lines->count - MOST_LINES : 0;
     Strings last = {lines->arena, lines->items + skipped, .count = lines->count - skipped};
     bool known = false;
-    for (size_t i = 0; i < ini.count; i++) {
-        Reader reader = {evidence, &ini, i, .lines = last};
-        size_t marked =
-            ini.entries[i].key ? last.count : find_line(&last, 0, setting(&reader, "mark"));
-        if (marked == last.count)
+    for (size_t i = 0; i < ini->count; i++) {
+        Reader reader = {evidence, ini, i, .lines = last};
+        if (!reports_is_heading(ini, i, "format"))
+            continue;
+        size_t marked = find_line(&last, 0, setting(&reader, "mark"));
+        if (marked == last.count ||
+            (setting(&reader, "last-resort") &&
+             (has_frames(evidence) || !shows_a_failure(reader, has_failed))))
             continue;
         read_format(&reader, last.items[marked]);
         known = true;
     }
     return known;
-}
-
-void formats_strip_prefixes(Evidence *evidence, Strings *lines)
-{
-    Ini ini = load_formats(evidence);
-    const char *pattern = ini.count ? ini_value_under(&ini, 0, "prefix") : NULL;
-    Pattern *prefix = compile(evidence->arena, pattern);
-    Groups found;
-    for (EACH(const char *, line, lines->items, lines->count))
-        for (int i = 0; i < MOST_PREFIXES && pattern_match(prefix, *line, &found) == MATCH_FOUND;
-             i++)
-            *line = skip_space(found.start[0] + found.size[0]);
 }

@@ -8,9 +8,12 @@
 // False if it is none of them. A frame whose address the text does not give has `pc` 0 and a name.
 bool text_read(Evidence *evidence, const char *bytes, size_t size, Error *error);
 
+// Evidence for the same target, with nothing in it, into which to read a text on trial.
+Evidence text_blank(Evidence *evidence);
+
 // The kinds that platform/reports.ini describes. It adds to what the evidence has already.
-bool formats_read(Evidence *evidence, const Strings *lines);
-void formats_strip_prefixes(Evidence *evidence, Strings *lines); // those that logs add
+// `has_failed` says that the text is known to tell of a failure, so that mere frames will do.
+bool formats_read(Evidence *evidence, const Strings *lines, bool has_failed);
 
 // One for each other kind. The lines are trimmed and unquoted. False if they hold nothing of that kind.
 bool backtrace_read(Evidence *evidence, const Strings *lines);

@@ -137,6 +137,7 @@ void recording_read(const Recording *recording, Evidence *evidence)
     if (!evidence->signal)
         evidence->signal = signal;
     calls_read(evidence, read_part(arena, recording->calls), ordinal);
+    evidence_check_address(evidence);
     code_map_read(evidence, read_part(arena, recording->code_map));
     for (size_t i = 0; i < recording->modules.count; i++)
         name_module(evidence, recording->modules.items[i]);

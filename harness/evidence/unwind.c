@@ -279,6 +279,7 @@ void unwind(Evidence *evidence, bool thorough)
         if (!has_frames && by_chain)
             follow_back_chain(evidence, &starts[i], thread);
         symbolise(evidence, thread->frames, thread->frame_count, true);
-        end_at_generated_code(thread);
+        if (!evidence->is_pasted)
+            end_at_generated_code(thread);
     }
 }

@@ -89,6 +89,7 @@ static const struct {
     {probe_lost, STRENGTH_ORIGIN},
     {library_link_missing, STRENGTH_ORIGIN},
     {library_wrong_abi, STRENGTH_ORIGIN},
+    {program_wrong_cpu, STRENGTH_ORIGIN},
 
     {pointer_truncated, STRENGTH_DIRECT},
     {integer_not_widened, STRENGTH_DIRECT},
@@ -108,6 +109,7 @@ static const struct {
 
     {handler_gave_up, STRENGTH_CIRCUMSTANCE},
     {fault_in_destructor, STRENGTH_CIRCUMSTANCE},
+    {unexecutable_in_sight, STRENGTH_CIRCUMSTANCE},
     {page_size_in_sight, STRENGTH_CIRCUMSTANCE},
     {library_misspelt, STRENGTH_CIRCUMSTANCE},
     {symbol_withheld, STRENGTH_CIRCUMSTANCE},

@@ -195,10 +195,12 @@ bool gave_up_with(Scene *scene, const char *pattern)
 bool stated_in_the_report(Scene *scene)
 {
     const Statement *statement = &scene->evidence->statement;
-    if (!statement->line)
+    if (!statement->cause)
         return false;
-    observe(scene, "the report says \"%s\"", statement->line);
-    doubt(scene, statement->settle);
+    observe(scene, "%s \"%s\"", scene->evidence->is_pasted ? "the report says" : "it printed",
+            statement->line);
+    if (!statement->is_asserted || evidence_fails_everywhere(scene->evidence))
+        doubt(scene, statement->settle);
     scene->cause->id = statement->cause;
     scene->cause->summary = statement->summary;
     scene->cause->fix = statement->fix;

@@ -79,7 +79,7 @@ bool data_address(Scene *scene, uint64_t *address); // of the load or store that
 
 // rules_loader.c
 void find_libraries(Scene *scene);
-const char *library_flaw(Scene *scene, const char *local); // "a 64-bit file"; NULL if it suits
+const char *library_flaw(Scene *scene, const char *local); // "built for ..."; NULL if it suits
 bool file_needs(const char *local, const char *name);
 // The argument or variable that asks for the library, as "--profile=log" does; or NULL.
 const char *library_request(Scene *scene, const char *name);
@@ -125,6 +125,7 @@ Rule pointer_truncated, integer_not_widened, pc_misaligned;
 Rule alternate_stack_refused, handler_gave_up, division_did_not_trap, fault_in_destructor;
 Rule page_size_assumed, page_rounded_up, page_size_in_sight; // rules_pages.c
 Rule atomics_undefined;                                      // rules_symbols.c
+Rule program_wrong_cpu, unexecutable_in_sight;               // rules_program.c
 Rule stated_in_the_report;                                   // rules.c
 Rule mapping_forbidden, call_refused;                        // rules_calls.c
 Rule one_trait_differs, stack_is_scanned;                    // rules_calls.c

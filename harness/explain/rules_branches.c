@@ -209,11 +209,29 @@ bool landing_pad_in_sight(Scene *scene)
                  cpu_get(scene->cpu, CPU_LANDING_PAD));
 }
 
+// A pasted frame that has a module or a source is in a file, unless the report says otherwise.
+static bool is_compiled(const Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const StackFrame *top = evidence->thread_count ? evidence->threads->frames : NULL;
+    if (evidence->region_count)
+        return !is_generated_code(scene, scene->pc);
+    return top && !top->is_generated && (top->function || top->module || top->source);
+}
+
+// A pasted report may name the function and give no address. An interpreter's frames do not count.
+static bool names_its_code(Scene *scene)
+{
+    const StackFrame *top = scene->evidence->thread_count ? scene->evidence->threads->frames : NULL;
+    return top && (top->is_generated || top->module ||
+                   line_matching(scene, top->source, "\\.(c|cc|cpp|h|hpp|rs|s):[0-9]"));
+}
+
 bool illegal_instruction(Scene *scene)
 {
     const CauseId id = CAUSE_ILLEGAL_INSTRUCTION;
     unsigned char bytes[4];
-    if (!signal_is(scene, "SIGILL") || !scene->has_pc || !scene->pc ||
+    if (!signal_is(scene, "SIGILL") || (scene->has_pc ? !scene->pc : !names_its_code(scene)) ||
         (scene->astray && scene->evidence->region_count))
         return false;
     const char *text = fault_instruction(scene);
@@ -229,16 +247,27 @@ bool illegal_instruction(Scene *scene)
         return blame(scene, id, "the program ran an instruction that is undefined on purpose",
                      "find what led there: it marks __builtin_trap(), a path that the compiler "
                      "took to be impossible, or code that was never written");
-    if (line_matching(scene, text, cpu_get(scene->cpu, CPU_ALWAYS_LEGAL)))
+    bool is_legal = line_matching(scene, text, cpu_get(scene->cpu, CPU_ALWAYS_LEGAL));
+    if (is_legal)
         return blame(scene, id, "SIGILL came at an instruction that every model of this CPU has",
-                     "the CPU may have run other bytes than these: flush the instruction cache "
-                     "after writing code, and check how the branch here was made");
-    if (*text)
+                     "%scheck how the branch here was made",
+                     is_compiled(scene) ? "this is a file's own code, so "
+                                        : "the CPU may have run other bytes than these: flush the "
+                                          "instruction cache after writing code, and ");
+    if (is_compiled(scene))
         return blame(scene, id,
-                     "the CPU refused an instruction that it may lack, or may not allow here",
-                     "test for the feature before using it, or build for an older CPU (-march, "
-                     "-mcpu); under qemu, check the emulator's -cpu");
+                     *text
+                         ? "the CPU refused an instruction that it may lack, or may not allow here"
+                         : "the CPU refused the code of a compiled file",
+                     "build that file for this CPU (-march, -mcpu, -mfpu), or test for the feature "
+                     "before using it; `objdump -d` shows what is there, and under qemu check the "
+                     "emulator's -cpu");
+    if (*text)
+        return blame(
+            scene, id, "the CPU refused an instruction that it may lack, or may not allow here",
+            "test for the feature before emitting it; under qemu, check the emulator's -cpu");
     return blame(scene, id, "the CPU met bytes that it cannot run",
-                 "check the encoding that was emitted there, that the code ends in a return, and "
+                 "check the encoding that was emitted there, that this CPU has it, that the code "
+                 "ends in a return, and "
                  "that the instruction cache was flushed");
 }

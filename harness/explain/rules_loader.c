@@ -4,6 +4,7 @@
 #include "base/elf.h"
 #include "base/path.h"
 #include "base/system.h"
+#include "evidence/foreign.h"
 
 #include <string.h>
 
@@ -39,21 +40,10 @@ static const char *abi_flaw(Scene *scene, const GElf_Ehdr *header)
 const char *library_flaw(Scene *scene, const char *local)
 {
     GElf_Ehdr header;
-    long machine = cpu_number(scene->cpu, CPU_ELF_MACHINE);
-    if (!local || !machine)
-        return NULL;
-    if (!read_header(local, &header))
-        return NULL;
-    size_t bits = header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
-    bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
-    if (header.e_machine == machine && bits == 8 * scene->cpu->word &&
-        big_endian == scene->cpu->big_endian)
-        return abi_flaw(scene, &header);
-    return format(scene->arena,
-                  "a %zu-bit %s-endian file for ELF machine %d, and this target is "
-                  "%zu-bit %s-endian, machine %ld",
-                  bits, big_endian ? "big" : "little", header.e_machine, 8 * scene->cpu->word,
-                  scene->cpu->big_endian ? "big" : "little", machine);
+    const char *flaw = foreign_file(scene->evidence, local);
+    if (flaw || !local || !read_header(local, &header))
+        return flaw;
+    return abi_flaw(scene, &header);
 }
 
 static void note_opened(Scene *scene, Library *library, const char *path)

@@ -35,6 +35,52 @@ static void observe_versions(Scene *scene, const char *path)
         observe(scene, "%s has %s", path_name(path), strings_join(scene->arena, &versions, ", "));
 }
 
+// Where the dynamic linker searched, or would have gone on to.
+static Strings search_folders(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const char *variable = settings_get(scene->arena, evidence->settings, KEY_LIBRARY_PATH);
+    const char *start = format(scene->arena, "%s=", *variable ? variable : "LD_LIBRARY_PATH");
+    Strings folders = {.arena = scene->arena};
+    for (size_t i = 0; i < evidence->environment.count; i++)
+        if (starts_with(evidence->environment.items[i], start))
+            folders = split(scene->arena, evidence->environment.items[i] + strlen(start), ":");
+    for (EACH(const Library, library, scene->libraries, scene->library_count))
+        for (size_t i = 0; i < library->folders.count; i++)
+            strings_add_once(&folders, library->folders.items[i]);
+    return folders;
+}
+
+static bool file_exports(Scene *scene, const char *local, const char *name)
+{
+    ElfSymbols symbols = elf_symbols_at(scene->arena, local);
+    return exports(&symbols, name);
+}
+
+// A library that lacks the symbol or version was loaded, and hid one of the same name that has it.
+static bool blame_wrong_copy(Scene *scene, const char *name)
+{
+    Strings folders = search_folders(scene);
+    for (EACH(const Library, library, scene->libraries, scene->library_count)) {
+        if (!library->local || file_exports(scene, library->local, name))
+            continue;
+        for (size_t i = 0; i < folders.count; i++) {
+            const char *path = path_join(scene->arena, folders.items[i], library->name);
+            const char *local = evidence_local_path(scene->evidence, path);
+            if (equal(path, library->path) || library_flaw(scene, local) ||
+                !file_exports(scene, local, name))
+                continue;
+            observe(scene, "%s was loaded, and lacks %s; %s has it", library->path, name, path);
+            return blame(scene, CAUSE_LIBRARY_WRONG_COPY,
+                         format(scene->arena, "another copy of the library was found first: %s",
+                                library->path),
+                         "put %s before %s in the library path, or remove that copy",
+                         folders.items[i], path_folder(scene->arena, library->path));
+        }
+    }
+    return false;
+}
+
 bool symbol_version_missing(Scene *scene)
 {
     const char *words =
@@ -50,6 +96,8 @@ bool symbol_version_missing(Scene *scene)
             "dlvsym asked for a version that this target's library does not have",
             "a symbol's versions differ from CPU to CPU: fall back on dlsym where %s is not there",
             version);
+    if (blame_wrong_copy(scene, version))
+        return true;
     observe_versions(scene, capture(scene, words, "([^ :][^:]*): version [`']"));
     return blame(scene, CAUSE_SYMBOL_VERSION_MISSING,
                  "it was linked against a newer library than the one that it runs with",
@@ -154,6 +202,8 @@ bool symbol_not_found(Scene *scene)
     Strings exported = {.arena = scene->arena};
     if (!name || starts_with_any(name, WORDS("__atomic_", "__sync_")))
         return false;
+    if (blame_wrong_copy(scene, name))
+        return true;
     for (size_t i = 0; i <= scene->library_count; i++) {
         const char *local = i < scene->library_count ? scene->libraries[i].local : scene->program;
         ElfSymbols symbols = elf_symbols_at(scene->arena, local);

@@ -146,6 +146,7 @@ const char *cell_story(Arena *arena, const Result *result)
     for (EACH(const Suspect, suspect, result->explanation.suspects,
               result->explanation.suspect_count))
         add_line(&story, "suspect", suspect_words(arena, suspect));
+    add_line(&story, "managed", strings_join(arena, &result->explanation.evidence.managed, "\n"));
     add_line(&story, "tried", experiments_words(arena, &result->explanation));
     add_line(&story, "step", verdict->step);
     add_line(&story, "repeat", result->repeat);

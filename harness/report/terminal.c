@@ -88,6 +88,7 @@ void terminal_explanation(Text *out, const Explanation *explanation)
     }
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         add_field(out, "suspect", suspect_words(out->arena, suspect));
+    add_list(out, "managed", &evidence->managed, "\n");
     add_field(out, "tried", experiments_words(out->arena, explanation));
     add_list(out, "stack", &evidence->backtrace, "\n");
     add_list(out, "note", &evidence->remarks, "\n");
@@ -99,7 +100,8 @@ static void add_failure(Text *out, const ResultEntry *entry, const char *folder,
     Result result = result_load(out->arena, entry);
     const char *headline = result.explanation.evidence.headline;
     terminal_heading(out, entry, look);
-    if (!headline || !starts_with(headline, entry->reason))
+    if (!headline ||
+        (!result.explanation.evidence.assertion && !starts_with(headline, entry->reason)))
         text_format(out, "\n  %s", entry->reason);
     if (headline)
         text_format(out, "\n  %s", headline);

@@ -93,11 +93,13 @@ static const JsonField experiment_fields[] = {
 
 static const JsonField evidence_fields[] = {
     {MEMBER("headline", EvidenceSummary, headline)},
+    {MEMBER("assertion", EvidenceSummary, assertion)},
     {MEMBER("signal", EvidenceSummary, signal)},
     {MEMBER("pc", EvidenceSummary, pc)},
     {MEMBER("address", EvidenceSummary, address)},
     {MEMBER("code", EvidenceSummary, code)},
     {MEMBER("call", EvidenceSummary, call)},
+    {MEMBER("managed", EvidenceSummary, managed)},
     {MEMBER("backtrace", EvidenceSummary, backtrace)},
     {MEMBER("map", EvidenceSummary, map)},
     {MEMBER("not_found", EvidenceSummary, not_found)},

@@ -50,8 +50,9 @@ typedef struct {
 // The evidence, as people read it.
 typedef struct {
     const char *headline, *signal, *pc, *address;
+    const char *assertion; // the runtime's own words, with which the headline then opens
     Strings register_names, register_values; // side by side
-    Strings code, call, backtrace, map, not_found, remarks;
+    Strings code, call, managed, backtrace, map, not_found, remarks;
 } EvidenceSummary;
 
 typedef struct {

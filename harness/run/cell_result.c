@@ -17,14 +17,16 @@ static const char *repeat_command(Arena *arena, const Cell *cell, const CellOpti
                   options->repeat_flags);
 }
 
-// The reason opens with the signal, and gains the place unless the program noted one itself.
+// The reason opens with the signal, and gains the runtime's own words, or else the place unless the program noted one itself.
 static void add_explanation(Arena *arena, const Explanation *explanation, Result *result)
 {
     const EvidenceSummary *seen = &explanation->evidence;
     const char *signal = result->verdict.failure.signal, *reason = result->verdict.reason;
     result->explanation = *explanation;
-    if (signal && seen->pc && equal(signal, seen->signal) && starts_with(reason, signal) &&
-        !starts_with(reason + strlen(signal), " at "))
+    if (seen->assertion && status_is_red(result->verdict.status))
+        result->verdict.reason = format(arena, "%s: %s", reason, seen->assertion);
+    else if (signal && seen->pc && equal(signal, seen->signal) && starts_with(reason, signal) &&
+             !starts_with(reason + strlen(signal), " at "))
         result->verdict.reason =
             format(arena, "%s at %s%s", signal, seen->pc, reason + strlen(signal));
 }

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import textwrap
 
 import pytest
 from support import ROOT, write_tree
@@ -179,6 +180,99 @@ in vm[55d0c0de1000+1000]
         0509-150   Dependent module libz.a(libz.so.1) could not be loaded.
         0509-103   The module has an invalid magic number.
         """),
+    "aix-by-wording": ("aix-ppc", r"libgc.a\(shr.o\) does not export GC_walk \[symbol-not-exp", """
+        Could not load program ./vm:
+        Symbol resolution failed for vm because:
+                Symbol GC_walk (number 7) is not exported from dependent
+                  module /opt/lib/libgc.a(shr.o).
+        """),
+    "aix-other-copy": ("aix-ppc", r"/usr/lib/libffi.a\(libffi.so.8\) \[library-wrong-copy", """
+        0509-136   Symbol _GLOBAL__AIXI_libffi_so (number 3) is not exported from
+                   dependent module /usr/lib/libffi.a(libffi.so.8).
+        """),
+    "aix-other-archive": ("aix-ppc", r"/opt/lib/libz.a\(shr4.o\) \[library-wrong-copy", """
+        Could not load program vm:
+                Dependent module /opt/lib/libz.a(shr4.o) could not be loaded.
+                Member shr4.o is not found in archive
+        """),
+    "julia": ("host", r"^SIGILL in dot8, called from sum(?s:.*)build that file for this CPU", """
+        [512] signal 4 (2): Illegal instruction
+        in expression starting at /home/porter/work/benchmarks/linear/run.jl:3
+        dot8 at /home/porter/work/benchmarks/linear/deps/libdot.so (unknown line)
+        sum at /home/porter/work/benchmarks/linear/src/reductions.jl:12 [inlined]
+        unknown function (ip: 0x7f0011223344)
+        """),
+    "hotspot-generated": ("arm-hf", r"was emitted(?s:.*)-Xint", """
+        #  SIGILL (0x4) at pc=0x74a01230, pid=70, tid=71
+        # Problematic frame:
+        # J 31 c1 demo.Sum.add(II)I (4 bytes) @ 0x74a01230 [0x74a01200+0x30]
+        """),
+    "hotspot-assertion": ("host", r"^Internal Error \(frame.cpp:9\); guarantee\(sp\) failed: no", """
+        #  Internal Error (frame.cpp:9), pid=70, tid=71
+        #  guarantee(sp) failed: no frame
+        """),
+    "hotspot-unplaced": ("host", r"^SIGSEGV at 0x7f0000001234 in libvm.so\+0x1234\n(?!  cause)", """
+        #  SIGSEGV (0xb) at pc=0x00007f0000001234, pid=70, tid=71
+        # Problematic frame:
+        # C  [libvm.so+0x1234]
+        #
+        siginfo: si_signo: 11 (SIGSEGV), si_code: 128 (SI_KERNEL), si_addr: 0x0000000000000000
+        """),
+    "go-frames": ("arm-hf", r"\[unaligned-access(?s:.*)#0 panic /go/panic.go:7\n.*#1 main.\(\*T", """
+        panic: unaligned 64-bit atomic operation
+
+        goroutine 1 [running]:
+        panic({0x10, 0x20})
+                /go/panic.go:7 +0x10
+        main.(*T).count(...)
+        a line that is no frame
+                /src/other.go:9
+        """),
+    "v8": ("arm64", r"^Check failed.*Execute\)\.\n.*\[writable-code-refused(?s:.*)vm::Space::Op", """
+        # Fatal error in , line 0
+        # Check failed: allocator->SetPermissions(base, size_in_bytes, PageAllocator::kReadExecute).
+         1: 0xb01000 V8_Fatal(char const*, ...) [vm]
+         2: 0xb02000 vm::Space::Open(unsigned long, unsigned long, bool) [/opt/vm/bin/vm]
+        """),
+    "v8-data-pages": ("arm64", r"^Check failed.*\nThis evidence shows no cause", """
+        # Fatal error in , line 0
+        # Check failed: SetPermissions(base, size, PageAllocator::kReadWrite).
+        """),
+    "backtrace-symbols": ("host", r"^SIGBUS at 0x401300 in load\+0x8, called from main", """
+        the virtual machine has caught a fatal signal (SIGBUS), and these are its frames:
+        ./vm(on_signal+0x1c) [0x401200]
+        /lib/x86_64-linux-gnu/libc.so.6(+0x3c050) [0x7f000003c050]
+        ./vm(load+0x8) [0x401300]
+        ./vm(main+0x20) [0x401400]
+        /lib/x86_64-linux-gnu/libc.so.6(+0x2724a) [0x7f000002724a]
+        """),
+    "rust": ("host", r"^thread 'main' panicked at a.rs:2:5; no room(?s:.*)#1 vm::grow ./a.rs:2", """
+        thread 'main' panicked at a.rs:2:5:
+        no room
+           0: core::panicking::panic_fmt
+           1: vm::grow
+                     at ./a.rs:2:5
+        """),
+    "sbcl": ("host", r"^SIGSEGV at 0x52a01234, address 0x7001(?s:.*)#1 WALK", """
+        Memory fault at 0x7001 (pc=0x52a01234, fp=0x7f0010, sp=0x7f0008) tid 9
+        0: (WALK 3)
+        """),
+    "dotnet": ("host", r"SIGSEGV in Vm.Peek, called from Vm.Main(?s:.*)Vm.cs:line 4", """
+        Fatal error. System.AccessViolationException: protected memory.
+           at Vm.Peek(IntPtr)
+           at Vm.Main(System.String[]) in /src/Vm.cs:line 4
+        """),
+    "too-wide": ("arm-hf", r"suspect.*\[memory-not-executable(?s:.*)have 64 bits", """
+        Program received signal SIGSEGV, Segmentation fault.
+        #0  0x00007f0000012000 in ?? ()
+        """),
+    "too-narrow": ("arm64", r"have 32 bits", "#0  0x00010420 in walk () at a.c:3\n"),
+    "bad-return": ("arm64", r"equals the link register(?s:.*)into the stack, 36 bytes above", """
+        Program received signal SIGSEGV, Segmentation fault.
+        #0  0x0000fffffffff024 in ?? ()
+        x30            0xfffffffff024      281474976706596
+        sp             0xfffffffff000      0xfffffffff000
+        """),
 }
 
 
@@ -189,8 +283,26 @@ def test_written_sample(explain, name):
     assert re.search(pattern, said), said
 
 
+@pytest.mark.parametrize("name", ["aix-by-wording", "aix-other-copy", "julia", "v8", "x86-kernel",
+                                  "backtrace-symbols", "tombstone"])
+def test_wrapping_changes_nothing(explain, name):
+    target, _, text = WRITTEN[name]
+    lines = textwrap.dedent(text).splitlines()
+    mailed = [f"> {piece}" for line in lines for piece in textwrap.wrap(
+        line, 60, break_long_words=False, break_on_hyphens=False)]
+    cut = [line[at:at + 80] for line in lines for at in range(0, len(line), 80)]
+    whole, *wrapped = (explain("\n".join(each), target).split() for each in (lines, mailed, cut))
+    assert wrapped == [whole, whole]
+
+
+def test_prose_that_names_a_signal_is_no_report(bringup):
+    done = bringup("explain", "-", input="It dies of SIGSEGV now and then.\nAny ideas?\n")
+    assert done.returncode == 2
+
+
 def test_every_pattern_is_an_expression():
     for line in (ROOT / "platform/reports.ini").read_text().splitlines():
         key, _, pattern = line.partition(" = ")
-        if re.match(r"mark|prefix|(take|frame|more|registers)-|stack-(from|until)", key):
+        if re.match(r"(mark|needs|unless|prefix|begins|unfinished|aborting|trampoline|outermost|"
+                    r"harmless)$|(take|frame|more|registers)-|stack-(from|until)", key):
             assert subprocess.run(["grep", "-E", "-e", pattern, "/dev/null"]).returncode == 1, line

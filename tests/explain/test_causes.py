@@ -189,6 +189,7 @@ def test_every_cause_is_tried_and_documented(bringup):
     causes = set(listed)
     assert len(causes) == len(listed)
     audited = {"callee-saved-clobbered", "cache-not-flushed", "writable-code-refused", "target-trait"}
+    audited |= {"opcode-not-ported", "library-wrong-copy"}  # in tests/evidence/test_words.py
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited
     assert causes == tried - {None}
     assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))

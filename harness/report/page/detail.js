@@ -27,8 +27,8 @@ function historyPart(cell) {
 
 function evidencePart(evidence) {
   const {registers} = evidence;
-  const lists = {remarks: "Remarks", code: "Code", call: "The call", backtrace: "Backtrace",
-    not_found: "Not found", map: "Memory map"};
+  const lists = {remarks: "Remarks", code: "Code", call: "The call", managed: "Managed stack",
+    backtrace: "Backtrace", not_found: "Not found", map: "Memory map"};
   return [
     ...Object.entries(lists).flatMap(([key, title]) => block(title, evidence[key])),
     ...block("Registers", registers?.constructor === Object
