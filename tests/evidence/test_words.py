@@ -13,9 +13,9 @@ def program(body):
     return f"{PIPED}{HEADERS}int main(int count) {{ {body} }}\n"
 
 
-# The runtime `own` runs C, with patterns of its own. No experiment is wanted of any of these.
+# Experiments would only cost time here.
 CASES = {
-    "targets/host/local.ini": "[target]\nexperiment-runs = 0\n",
+    "targets/host/local.ini": "[target]\nexperiment-runs = 1\n",
     "cases/assert.c": program("assert(count == 2);"),
     "cases/named.c": program('fputs("unknown opcode mul_high\\n", stderr); abort();'),
     "cases/number.c": program('fputs("unknown opcode 0x1000000\\n", stderr); abort();'),
