@@ -90,3 +90,36 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     uint32_t distance = ((label - code_here(code)) >> 2) & 0x7ffff;
     code_append32(code, 0xb4000000 | distance << 5 | (A64_SAVED + from)); // cbz
 }
+
+static inline int emit_double_count(void)
+{
+    return 32;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    a64_memory(code, a64_ldr_double, number, A64_SAVED + base, offset);
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    uint32_t reg = A64_SAVED + to, low = address & 0xfff;
+    intptr_t pages = (intptr_t)(address - low - (code_here(code) & -4096)) / 4096;
+    if (pages < -(1 << 20) || pages >= 1 << 20)
+        return 0;
+    code_append32(code, 0x90000000 | (pages & 3) << 29 | (pages & 0x1ffffc) << 3 | reg); // adrp
+    code_append32(code, 0x91000000 | low << 10 | reg << 5 | reg);                        // add
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    code_append32(code, 0xd503245f); // bti c
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append32(code, 0); // udf
+}
+
+#define emit_signing_attribute() __attribute__((target("branch-protection=pac-ret")))

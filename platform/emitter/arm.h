@@ -104,3 +104,36 @@ static inline uintptr_t emit_entry_of(any_function function)
 {
     return (uintptr_t)function & ~(uintptr_t)ARM_THUMB_BIT;
 }
+
+static inline int emit_double_count(void)
+{
+    return 16; // the ABI does not promise d16 to d31
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    arm_wide(code, 0xed90 | (ARM_SAVED + base), number << 12 | 0x0b00 | offset / 4); // vldr
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    // The addition comes after 8 bytes, and reads the PC as 4 more.
+    int reg = ARM_SAVED + to;
+    uintptr_t distance = address - (code_here(code) + 12);
+    arm_move_half(code, 0xf240, reg, distance & 0xffff);
+    arm_move_half(code, 0xf2c0, reg, distance >> 16);
+    code_append16(code, 0x4478 | (reg & 8) << 4 | (reg & 7)); // add pc
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    (void)code; // this CPU has none
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append16(code, 0xde00); // udf
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

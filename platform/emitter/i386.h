@@ -94,3 +94,36 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     code_append8(code, 0x74);                                    // jz
     code_append8(code, label - (code_here(code) + 1));
 }
+
+static inline int emit_double_count(void)
+{
+    return 8; // those of SSE2; the x87's stack is empty at every call
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    code_append16(code, 0x0ff3);
+    x86_memory(code, 0x7e, number, x86_saved[base], offset); // movq
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    code_append8(code, 0xe8); // call the next instruction
+    code_append32(code, 0);
+    uintptr_t distance = address - code_here(code);
+    code_append8(code, 0x58 | x86_saved[to]);                       // pop
+    x86_memory(code, 0x8d, x86_saved[to], x86_saved[to], distance); // lea
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    code_append32(code, 0xfb1e0ff3); // endbr32
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append16(code, 0x0b0f); // ud2
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -115,3 +115,37 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     mips_immediate(code, MIPS_BEQ, 0, MIPS_SAVED + from, (label - (code_here(code) + 4)) >> 2);
     code_append32(code, 0); // the delay slot
 }
+
+static inline int emit_double_count(void)
+{
+    return 16; // the even registers
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    mips_immediate(code, MIPS_LDC1, 2 * number, MIPS_SAVED + base, offset);
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    int reg = MIPS_SAVED + to;
+    code_append32(code, 0x04110001); // bal, to just past its delay slot
+    code_append32(code, 0);
+    uintptr_t distance = address - code_here(code);
+    mips_immediate(code, MIPS_LUI, reg, 0, distance >> 16);
+    mips_immediate(code, MIPS_ORI, reg, reg, distance);
+    code_append32(code, reg << 21 | MIPS_LINK << 16 | reg << 11 | 0x21); // addu
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    (void)code; // this CPU has none
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append32(code, 0x04170000); // sigrie, which is reserved in every release
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

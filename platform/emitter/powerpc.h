@@ -108,3 +108,40 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     ppc_immediate(code, 11, PPC_WORD == 8, PPC_SAVED + from, 0); // cmpdi or cmpwi
     ppc_immediate(code, 16, 12, 2, label - code_here(code));     // beq
 }
+
+static inline int emit_double_count(void)
+{
+    return 32;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    ppc_immediate(code, 50, number, PPC_SAVED + base, offset); // lfd
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    // The low half is signed, so the high half is rounded.
+    int reg = PPC_SAVED + to;
+    uintptr_t distance = address - (code_here(code) + 4);
+    intptr_t rounded = distance + 0x8000;
+    if (rounded != (int32_t)rounded)
+        return 0;
+    code_append32(code, 0x429f0005);                  // bcl, to the next instruction
+    code_append32(code, 0x7c0802a6 | reg << 21);      // mflr
+    ppc_immediate(code, 15, reg, reg, rounded >> 16); // addis
+    ppc_immediate(code, 14, reg, reg, distance);      // addi
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    (void)code; // this CPU has none
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append32(code, 0);
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -97,3 +97,37 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     uint32_t low = (distance & 0x1e) | (distance >> 11 & 1);
     code_append32(code, high << 25 | rv_saved[from] << 15 | low << 7 | 0x63); // beqz
 }
+
+static inline int emit_double_count(void)
+{
+    return 32;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    rv_immediate(code, RV_FLD, number, rv_saved[base], offset);
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    // The low 12 bits are signed, so the rest is rounded.
+    uintptr_t distance = address - code_here(code);
+    intptr_t rounded = distance + 0x800;
+    if (rounded != (int32_t)rounded)
+        return 0;
+    code_append32(code, (rounded & 0xfffff000) | rv_saved[to] << 7 | 0x17); // auipc
+    rv_immediate(code, RV_ADDI, rv_saved[to], rv_saved[to], distance);
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    code_append32(code, 0x00000017); // lpad 0
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append32(code, 0xc0001073); // unimp
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -90,3 +90,37 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     code_append32(code, 0xb9020000 | (Z_SAVED + from) << 4 | (Z_SAVED + from));    // ltgr
     code_append32(code, 0xa7840000 | (((label - code_here(code)) >> 1) & 0xffff)); // je
 }
+
+static inline int emit_double_count(void)
+{
+    return 16;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    z_memory(code, Z_LDY, number, 0, Z_SAVED + base, offset);
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    int reg = Z_SAVED + to, odd = address & 1;
+    intptr_t halfwords = (intptr_t)(address - odd - code_here(code)) / 2;
+    if (halfwords != (int32_t)halfwords)
+        return 0;
+    code_append16(code, 0xc000 | reg << 4); // larl
+    code_append32(code, halfwords);
+    code_append32(code, 0x41000000 | reg << 20 | reg << 12 | odd); // la
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    (void)code; // this CPU has none
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append16(code, 0);
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -9,6 +9,7 @@ enum { SPARC_FRAME = 176, SPARC_BIAS = 2047 };
 // Each is the instruction's format in the top two bits, and its operation in the other six.
 enum {
     SPARC_ADD = 0x80,
+    SPARC_XOR = 0x83,
     SPARC_SLL = 0xa5,
     SPARC_JMPL = 0xb8,
     SPARC_RETURN = 0xb9,
@@ -105,3 +106,41 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     code_append32(code, 0x02c80000 | (SPARC_LOCAL + from) << 14 | field); // brz
     sparc_delay_slot(code);
 }
+
+static inline int emit_double_count(void)
+{
+    return 32;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    // The top bit of the register's even number goes in the place of its lowest.
+    sparc_immediate(code, SPARC_LDDF, (2 * number & 31) | number >> 4, SPARC_LOCAL + base, offset);
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    uint32_t reg = SPARC_LOCAL + to;
+    intptr_t distance = address - code_here(code);
+    if (distance != (int32_t)distance)
+        return 0;
+    // sethi clears the high word, so a negative distance is built in %g1 from its complement.
+    intptr_t sign = distance < 0 ? -1024 : 0;
+    code_append32(code, 0x81414000 | reg << 25);               // rd %pc
+    code_append32(code, 0x03000000 | (distance ^ sign) >> 10); // sethi
+    sparc_immediate(code, SPARC_XOR, 1, 1, sign | (distance & 1023));
+    code_append32(code, 0x80000001 | reg << 25 | reg << 14); // add %g1
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    (void)code; // this CPU has none
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append32(code, 0); // illtrap
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -103,3 +103,37 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
     code_append8(code, 0x74);                                    // jz
     code_append8(code, label - (code_here(code) + 1));
 }
+
+static inline int emit_double_count(void)
+{
+    return 16;
+}
+
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+    code_append8(code, 0x66);
+    x64_memory(code, 0x0f6e, number, x64_saved[base], offset); // movq
+}
+
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+    intptr_t distance = address - (code_here(code) + 7);
+    if (distance != (int32_t)distance)
+        return 0;
+    x64_opcode(code, 0x8d, x64_saved[to], 0); // lea from rip, in 7 bytes
+    code_append8(code, 0x05 | (x64_saved[to] & 7) << 3);
+    code_append32(code, distance);
+    return 1;
+}
+
+static inline void emit_landing_pad(struct code *code)
+{
+    code_append32(code, 0xfa1e0ff3); // endbr64
+}
+
+static inline void emit_illegal(struct code *code)
+{
+    code_append16(code, 0x0b0f); // ud2
+}
+
+#define emit_signing_attribute() // the ABI saves a return address as it is

@@ -114,3 +114,49 @@ static inline void emit_repeat_if_zero(struct code *code, int from, uintptr_t la
 {
 }
 #endif
+
+// How many floating-point registers hold a double, callee-saved or not.
+// Proved by invoke/float-callee-saved.c.
+#if 0
+static inline int emit_double_count(void)
+{
+}
+#endif
+
+// Load one of those registers, numbered from 0, from memory.
+// Proved by invoke/float-callee-saved.c.
+#if 0
+static inline void emit_load_double(struct code *code, int number, int base, int offset)
+{
+}
+#endif
+
+// Form the address from the PC and return 1. If it is out of reach, write nothing and return 0.
+// Proved by invoke/relative-reach.c.
+#if 0
+static inline int emit_relative_address(struct code *code, int to, uintptr_t address)
+{
+}
+#endif
+
+// Write the instruction that an indirect call must land on, or nothing if the CPU has none.
+// Proved by invoke/landing-pad.c.
+#if 0
+static inline void emit_landing_pad(struct code *code)
+{
+}
+#endif
+
+// Write one instruction that raises SIGILL.
+// Proved by signal/illegal-pc.c.
+#if 0
+static inline void emit_illegal(struct code *code)
+{
+}
+#endif
+
+// The attribute that makes a C function sign its saved return address, or nothing if there is none.
+// Used by invoke/signed-return.c.
+#if 0
+#define emit_signing_attribute()
+#endif

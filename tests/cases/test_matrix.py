@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from support import LIT, PROGRAM, ROOT
+from traps import check_answers
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +51,10 @@ def test_raw_entry(matrix):
     assert matrix["invoke/raw-entry.c", "arm-hf"]["status"] == "PASS"
     assert matrix["invoke/raw-entry.c", "ppc64"]["status"] == "XFAIL"
     assert matrix["invoke/raw-entry.c", "aix-ppc"]["reason"].startswith("SIGSEGV at 0x7c0802a4")
+
+
+def test_the_traps_are_found_where_they_are(matrix):
+    check_answers(matrix, ["host", "arm-hf", "ppc64", "aix-ppc"])
 
 
 def test_versions_are_recorded(matrix):

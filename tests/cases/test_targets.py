@@ -2,6 +2,7 @@
 
 import pytest
 from support import set_up
+from traps import ANSWERS, check_answers
 
 ON_DEMAND = ["arm64", "linux-x86", "mipsel", "musl", "ppc", "ppc64le", "riscv64", "s390x",
              "sparc64"]
@@ -28,11 +29,19 @@ def test_three_of_them_climb_the_ladder(run_cells):
     assert run["memory/page-size.c", "musl"]["status"] == "PASS"
 
 
+def test_the_traps_that_no_default_target_has(run_cells):
+    targets = ["arm64", "s390x"]
+    set_up("-r", "c", *targets)
+    run = run_cells(*(f"cases/{case}" for case in ANSWERS), "-t", ",".join(targets))
+    check_answers(run, targets)
+
+
 @pytest.mark.full
 def test_every_target_runs_the_whole_ladder(run_cells):
     set_up("-r", "c", "all")
     run = run_cells("-t", "all", "-r", "c", timeout=1800)
     assert run.returncode == 0, run.stdout
+    check_answers(run, ON_DEMAND)
     for target in ON_DEMAND:
         cells = [cell for cell in run.cells if cell["target"] == target]
         assert sum(cell["status"] == "PASS" for cell in cells) >= 35, target

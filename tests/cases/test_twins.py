@@ -199,4 +199,5 @@ def test_case_requires_the_hooks_that_it_uses(case):
     ]
     assembly = subprocess.check_output(command, cwd=ROOT, text=True, timeout=60)
     used = re.findall(r"\.type\s+((?:emit|context|stack|memory)_\w+), @function", assembly)
+    used += re.findall(r"\b(emit_signing_attribute)\(", source.read_text())  # a macro
     assert set(re.findall(r"\bhook=(\w+)", source.read_text())) == set(used)

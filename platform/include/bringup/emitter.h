@@ -22,10 +22,21 @@
 //   emit_stack_pointer(code, to)             to = stack pointer, with any bias removed
 //   emit_repeat_if_zero(code, from, label)   branch to the address `label`, under 128 bytes back
 //   emit_toc(code, to)                       to = TOC register; descriptor ABIs only
+//   int emit_double_count(void)              how many floating-point registers hold a double
+//   emit_load_double(code, number, base, offset)
+//                                            that one of them = the double at base + offset
+//   int emit_relative_address(code, to, address)
+//                                            to = address, formed from the PC; returns 0, and
+//                                            writes nothing, if that is out of reach
+//   emit_landing_pad(code)                   what an indirect call must land on, if anything
+//   emit_illegal(code)                       one instruction that raises SIGILL
 //
 //   uintptr_t emit_branch_target(uintptr_t address)   what an indirect branch needs to get there
 //   any_function emit_callable(struct code *)         a C function pointer to the code's start
 //   uintptr_t emit_entry_of(any_function)             address of a function's first instruction
+//
+// One hook is a macro: emit_signing_attribute() is the attribute that makes a C function sign the
+// return address that it saves, or nothing if there is none.
 #ifndef BRINGUP_EMITTER_H
 #define BRINGUP_EMITTER_H
 
