@@ -14,6 +14,7 @@ enum {
     STACK_KEPT = 32 * BLOCK,
     HANDLER_DEPTH = 256 * BLOCK,
     STACK_WORDS_FOLLOWED = 64,
+    CODE_REGIONS_KEPT = 8,
 };
 
 static const struct {
@@ -32,6 +33,7 @@ typedef struct {
     int kept_count;
     struct {
         uint64_t start, end;
+        bool is_generated; // executable, and from no file
     } regions[MOST_REGIONS];
     int region_count;
 } Snapshot;
@@ -90,6 +92,17 @@ static void keep_pointed_at(Snapshot *snapshot, const RegisterSet *set)
                      (size_t)tracee->word * STACK_WORDS_FOLLOWED))
         for (int i = 0; i < STACK_WORDS_FOLLOWED; i++)
             keep_around(snapshot, word_at(tracee, bytes + i * tracee->word));
+    // A frame that has just been popped says which code ran last.
+    size_t popped = (size_t)tracee->word * STACK_WORDS_FOLLOWED / 2;
+    keep(snapshot, set->values[tracee->sp] - popped, popped);
+    if (tracee->read(tracee->context, set->values[tracee->sp] - popped, bytes, popped))
+        for (size_t i = 0; i < popped; i += (size_t)tracee->word)
+            keep_around(snapshot, word_at(tracee, bytes + i));
+    for (int i = 0, kept = 0; i < snapshot->region_count && kept < CODE_REGIONS_KEPT; i++)
+        if (snapshot->regions[i].is_generated) {
+            keep(snapshot, snapshot->regions[i].start, BLOCK);
+            kept++;
+        }
 }
 
 void recorder_note_masks(Tracee *tracee)
@@ -160,7 +173,9 @@ static Snapshot *begin(Tracee *tracee)
          line = strtok(NULL, "\n")) {
         fprintf(tracee->record, "map %s\n", line);
         snapshot.regions[snapshot.region_count].start = strtoull(line, &end, 16);
-        snapshot.regions[snapshot.region_count++].end = strtoull(end + (*end == '-'), NULL, 16);
+        snapshot.regions[snapshot.region_count].end = strtoull(end + (*end == '-'), &end, 16);
+        snapshot.regions[snapshot.region_count++].is_generated =
+            strlen(end) > 3 && end[3] == 'x' && !strpbrk(end, "/[");
     }
     return &snapshot;
 }

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/investigation.h"
-#include "evidence/debug_info.h"
 #include "evidence/record.h"
 
 #include <string.h>
@@ -93,7 +92,5 @@ void compare_calls(Investigation *state)
         witness_read(evidence, trial.notes.witnessed.items[i]);
     if (calls_have_failure(&evidence->library_calls))
         witness_a_pass(state, imports);
-    if (evidence_passes_elsewhere(evidence))
-        find_variadic_pointers(evidence);
     apply_rules(state);
 }

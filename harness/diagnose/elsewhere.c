@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "diagnose/investigation.h"
 #include "diagnose/recordings.h"
-#include "evidence/debug_info.h"
 #include "evidence/unwind.h"
 
 #include <unistd.h>
@@ -60,10 +59,8 @@ bool try_peer(Investigation *state, PeerLane *other)
 static void weigh_peers(Investigation *state)
 {
     Evidence *evidence = state->evidence;
-    if (is_compiled_c(state) && evidence_passes_elsewhere(evidence) &&
-        !evidence->variadic_pointers.count)
-        find_variadic_pointers(evidence);
     apply_rules(state);
+    compare_types(state);
     state->own_bug =
         evidence_fails_everywhere(evidence)
             ? "it fails in the same way on another target, and passes on none that was tried"

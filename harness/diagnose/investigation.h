@@ -55,6 +55,9 @@ void try_every_peer(Investigation *state);
 // calls.c
 void compare_calls(Investigation *state);
 
+// types.c
+void compare_types(Investigation *state);
+
 // audit.c
 void audit_again(Investigation *state);
 

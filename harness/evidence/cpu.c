@@ -70,6 +70,8 @@ static bool take_entry(Arena *arena, const IniEntry *entry, Cpu *cpu, Error *err
     // Even a faulty value is kept, since a number with words after it still serves.
     cpu->values[key] = entry->value;
     const char *expected = cpu_key_expects(arena, key, entry->value);
+    if (expected && key == CPU_EFFECTS)
+        return fail(error, "'%s' has a faulty row; write %s", entry->key, expected);
     if (expected)
         return fail(error, "'%s' is '%s'; write %s", entry->key, entry->value, expected);
     return true;

@@ -1,9 +1,21 @@
 #include "evidence/cpu_keys.h"
 
+#include "base/pattern.h"
+
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
-typedef enum { FORM_TEXT, FORM_NUMBER, FORM_NUMBERS, FORM_FLAG, FORM_BITS, FORM_BYTE_ORDER } Form;
+typedef enum {
+    FORM_TEXT,
+    FORM_NUMBER,
+    FORM_NUMBERS,
+    FORM_FLAG,
+    FORM_BITS,
+    FORM_BYTE_ORDER,
+    FORM_EFFECTS,
+    FORM_HABITS
+} Form;
 
 static const struct {
     const char *name;
@@ -50,7 +62,43 @@ static const struct {
     [CPU_EMULATOR_FAULTS] = {"emulator-faults", FORM_TEXT},
     [CPU_SIGNAL_RETURN] = {"signal-return", FORM_TEXT},
     [CPU_KERNEL_COMPLETES] = {"kernel-completes", FORM_TEXT},
+    [CPU_EFFECTS] = {"effects", FORM_EFFECTS},
+    [CPU_OTHER_NAMES] = {"other-names", FORM_TEXT},
+    [CPU_LOW_HALVES] = {"low-halves", FORM_TEXT},
+    [CPU_ZERO] = {"zero", FORM_TEXT},
+    [CPU_CALLEE_AREA] = {"callee-area", FORM_NUMBER},
+    [CPU_SIGNATURE_BITS] = {"signature-bits", FORM_NUMBER},
+    [CPU_AUTHENTICATE] = {"authenticate", FORM_TEXT},
+    [CPU_PC_AFTER] = {"pc-after", FORM_TEXT},
+    [CPU_ARGUMENT_REGISTERS] = {"argument-registers", FORM_TEXT},
+    [CPU_FLOAT_REGISTERS] = {"float-registers", FORM_TEXT},
+    [CPU_SINGLE_REGISTERS] = {"single-registers", FORM_TEXT},
+    [CPU_RESULT_REGISTERS] = {"result-registers", FORM_TEXT},
+    [CPU_FLOAT_RESULT_REGISTERS] = {"float-result-registers", FORM_TEXT},
+    [CPU_RESULT_POINTER] = {"result-pointer", FORM_TEXT},
+    [CPU_STRUCT_ARGUMENT_SIZE] = {"struct-argument-size", FORM_NUMBER},
+    [CPU_STRUCT_RESULT_SIZE] = {"struct-result-size", FORM_NUMBER},
+    [CPU_FLOAT_STRUCT_MEMBERS] = {"float-struct-members", FORM_NUMBER},
+    [CPU_CONVENTION] = {"convention", FORM_HABITS},
 };
+
+static const char *const habits[HABIT_COUNT] = {
+    [HABIT_EVEN_PAIRS] = "even-pairs",
+    [HABIT_FLOATS_TAKE_WORDS] = "floats-take-words",
+    [HABIT_FLOATS_BY_POSITION] = "floats-by-position",
+    [HABIT_LEADING_FLOATS] = "leading-floats",
+    [HABIT_FLOATS_SPILL_TO_WORDS] = "floats-spill-to-words",
+    [HABIT_FLOATS_WIDENED] = "floats-widened",
+    [HABIT_FLOATS_BOXED] = "floats-boxed",
+    [HABIT_LARGE_STRUCTS_ON_STACK] = "large-structs-on-stack",
+    [HABIT_STRUCTS_BY_WORD] = "structs-by-word",
+    [HABIT_STRUCTS_BY_MEMBER] = "structs-by-member",
+};
+
+const char *cpu_habit_name(Habit habit)
+{
+    return habits[habit];
+}
 
 const char *cpu_key_name(CpuKey key)
 {
@@ -81,6 +129,29 @@ static bool is_number(const char *word)
     return end != word && !*end && !errno;
 }
 
+static const char *effects_expect(Arena *arena, const char *value)
+{
+    Strings rows = split(arena, value, ";");
+    for (EACH(const char *, row, rows.items, rows.count)) {
+        Strings head = split(arena, *row, " \t:");
+        if (head.count && (!strchr(*row, ':') || !pattern_check(head.items[0], &(Error){0})))
+            return format(arena, "the row '%s' as a regular expression, shapes, ':' and effects",
+                          skip_space(*row));
+    }
+    return NULL;
+}
+
+static const char *habits_expect(Arena *arena, const Strings *words)
+{
+    Strings known = {.arena = arena};
+    for (Habit habit = 0; habit < HABIT_COUNT; habit++)
+        strings_add(&known, habits[habit]);
+    for (EACH(const char *, word, words->items, words->count))
+        if (!strings_have(&known, *word))
+            return format(arena, "any of %s", strings_join(arena, &known, ", "));
+    return NULL;
+}
+
 const char *cpu_key_expects(Arena *arena, CpuKey key, const char *value)
 {
     Strings words = split_words(arena, value);
@@ -105,6 +176,10 @@ const char *cpu_key_expects(Arena *arena, CpuKey key, const char *value)
         return "32 or 64";
     case FORM_BYTE_ORDER:
         return equal(value, "big") || equal(value, "little") ? NULL : "big or little";
+    case FORM_EFFECTS:
+        return effects_expect(arena, value);
+    case FORM_HABITS:
+        return habits_expect(arena, &words);
     default:
         return NULL;
     }

@@ -47,9 +47,43 @@ typedef enum {
     CPU_EMULATOR_FAULTS,
     CPU_SIGNAL_RETURN,
     CPU_KERNEL_COMPLETES,
+    CPU_EFFECTS,
+    CPU_OTHER_NAMES,
+    CPU_LOW_HALVES,
+    CPU_ZERO,
+    CPU_CALLEE_AREA,
+    CPU_SIGNATURE_BITS,
+    CPU_AUTHENTICATE,
+    CPU_PC_AFTER,
+    CPU_ARGUMENT_REGISTERS,
+    CPU_FLOAT_REGISTERS,
+    CPU_SINGLE_REGISTERS,
+    CPU_RESULT_REGISTERS,
+    CPU_FLOAT_RESULT_REGISTERS,
+    CPU_RESULT_POINTER,
+    CPU_STRUCT_ARGUMENT_SIZE,
+    CPU_STRUCT_RESULT_SIZE,
+    CPU_FLOAT_STRUCT_MEMBERS,
+    CPU_CONVENTION,
     CPU_KEY_COUNT
 } CpuKey;
 
+// The words of `convention`.
+typedef enum {
+    HABIT_EVEN_PAIRS,
+    HABIT_FLOATS_TAKE_WORDS,
+    HABIT_FLOATS_BY_POSITION,
+    HABIT_LEADING_FLOATS,
+    HABIT_FLOATS_SPILL_TO_WORDS,
+    HABIT_FLOATS_WIDENED,
+    HABIT_FLOATS_BOXED,
+    HABIT_LARGE_STRUCTS_ON_STACK,
+    HABIT_STRUCTS_BY_WORD,
+    HABIT_STRUCTS_BY_MEMBER,
+    HABIT_COUNT
+} Habit;
+
+const char *cpu_habit_name(Habit habit);
 const char *cpu_key_name(CpuKey key);
 bool cpu_key_find(const char *name, CpuKey *key); // false if there is none
 Strings cpu_key_names(Arena *arena);

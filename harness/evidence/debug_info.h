@@ -23,7 +23,4 @@ bool file_reserves_register(const char *local, const char *name);
 // Which of "bit-fields", "unions", "reals" and "long-double" the program's own types have.
 Strings program_constructs(const Evidence *evidence);
 
-// Sets evidence->variadic_pointers and evidence->has_variadic_type, for the program's own file.
-void find_variadic_pointers(Evidence *evidence);
-
 #endif

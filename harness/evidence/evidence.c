@@ -19,7 +19,7 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
     Strings none = {.arena = arena};
     evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks = none;
     evidence.faults_taken = evidence.loader_errors = none;
-    evidence.symbols_found = evidence.variadic_pointers = none;
+    evidence.symbols_found = none;
     cpu_load(arena, settings, &evidence.cpu);
     strings_add_all(&evidence.remarks, evidence.cpu.problems.items);
     return evidence;

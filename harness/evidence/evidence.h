@@ -155,15 +155,14 @@ typedef struct {
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared
     size_t peer_count;
-    bool has_every_peer;       // the case was tried on every target that is ready
-    Calls library_calls;       // those that the program itself made
-    const char *stack_scan;    // the line at which it reads the stack word by word; or NULL
-    Strings loader_errors;     // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
-    Strings symbols_found;     // the names that dlsym and dlvsym did find
-    Strings variadic_pointers; // the variadic functions whose addresses the program takes
-    bool has_variadic_type;    // it has a type through which to call one properly
-    bool in_destructor;        // it ended inside the destructor of a pthread key
-    bool lost_key;             // and there it had asked for a key whose value was gone
+    bool has_every_peer;    // the case was tried on every target that is ready
+    Calls library_calls;    // those that the program itself made
+    const char *stack_scan; // the line at which it reads the stack word by word; or NULL
+    Strings loader_errors;  // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
+    Strings symbols_found;  // the names that dlsym and dlvsym did find
+    const struct CallTypes *call_types; // see signatures.h; or NULL
+    bool in_destructor;                 // it ended inside the destructor of a pthread key
+    bool lost_key;                      // and there it had asked for a key whose value was gone
 
     Ini reports;              // private to reports.c and the readers of text
     ToolAnswer *disassembled; // private to code.c

@@ -17,7 +17,7 @@ Traits traits_make(Arena *arena, const Settings *settings, const Strings *featur
     const char *os = settings_get(arena, settings, KEY_OS);
     if (!page_size)
         page_size = (size_t)cpu_number(&cpu, CPU_PAGE_SIZE);
-    Traits traits = {.machine = cpu_number(&cpu, CPU_ELF_MACHINE)};
+    Traits traits = {.machine = cpu_number(&cpu, CPU_ELF_MACHINE), .cpu = cpu};
     traits.of[TRAIT_BYTE_ORDER] = cpu.big_endian ? "is big-endian" : "is little-endian";
     traits.of[TRAIT_LOW_HALF] = cpu.big_endian && cpu.word == 8
                                     ? "is big-endian with 64-bit words"

@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     const char *of[TRAIT_COUNT]; // each ends the sentence "the target ...", as "is big-endian" does
     long machine;                // the CPU's number in ELF; 0 if the target has no register data
+    Cpu cpu;
 } Traits;
 
 // `page_size` is 0 unless it has been measured.

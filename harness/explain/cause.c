@@ -76,6 +76,10 @@ static const struct {
     {toc_not_restored, STRENGTH_ORIGIN},
     {thumb_state, STRENGTH_ORIGIN},
     {branch_out_of_range, STRENGTH_ORIGIN},
+    {address_miscomputed, STRENGTH_ORIGIN},
+    {return_went_astray, STRENGTH_ORIGIN},
+    {returns_to_itself, STRENGTH_ORIGIN},
+    {return_address_signed, STRENGTH_ORIGIN},
     {page_size_assumed, STRENGTH_ORIGIN},
     {page_rounded_up, STRENGTH_ORIGIN},
     {mapping_forbidden, STRENGTH_ORIGIN},
@@ -107,6 +111,7 @@ static const struct {
     {symbol_not_found, STRENGTH_DIRECT},
     {library_dependency_missing, STRENGTH_DIRECT},
 
+    {pc_after_instruction, STRENGTH_CIRCUMSTANCE},
     {handler_gave_up, STRENGTH_CIRCUMSTANCE},
     {fault_in_destructor, STRENGTH_CIRCUMSTANCE},
     {unexecutable_in_sight, STRENGTH_CIRCUMSTANCE},
@@ -114,6 +119,7 @@ static const struct {
     {library_misspelt, STRENGTH_CIRCUMSTANCE},
     {symbol_withheld, STRENGTH_CIRCUMSTANCE},
     {float_abi_at_run, STRENGTH_CIRCUMSTANCE},
+    {argument_misplaced, STRENGTH_CIRCUMSTANCE},
     {variadic_called_as_fixed, STRENGTH_CIRCUMSTANCE},
     {swapped_result, STRENGTH_CIRCUMSTANCE},
     {emulator_signals, STRENGTH_CIRCUMSTANCE},
@@ -145,13 +151,23 @@ void cause_establish(Explanation *explanation, Cause cause)
 
 bool cause_may_be_corruption(const char *id)
 {
-    static const CauseId mimicked[] = {
-        CAUSE_CALLEE_SAVED_CLOBBERED,  CAUSE_TOC_NOT_RESTORED,     CAUSE_RETURN_ADDRESS_OVERWRITTEN,
-        CAUSE_RETURN_ADDRESS_SIGNED,   CAUSE_RED_ZONE_OVERWRITTEN, CAUSE_STACK_MISALIGNED,
-        CAUSE_PC_MISALIGNED,           CAUSE_THUMB_STATE,          CAUSE_POINTER_TRUNCATED,
-        CAUSE_INTEGER_NOT_WIDENED,     CAUSE_ADDRESS_MISCOMPUTED,  CAUSE_BYTE_ORDER,
-        CAUSE_MEMORY_NOT_EXECUTABLE,   CAUSE_SYSTEM_CALL_REFUSED,  CAUSE_FLOAT_ABI_MISMATCH,
-        CAUSE_VARIADIC_CALLED_AS_FIXED};
+    static const CauseId mimicked[] = {CAUSE_CALLEE_SAVED_CLOBBERED,
+                                       CAUSE_TOC_NOT_RESTORED,
+                                       CAUSE_RETURN_ADDRESS_OVERWRITTEN,
+                                       CAUSE_RETURN_ADDRESS_SIGNED,
+                                       CAUSE_RED_ZONE_OVERWRITTEN,
+                                       CAUSE_STACK_MISALIGNED,
+                                       CAUSE_PC_MISALIGNED,
+                                       CAUSE_THUMB_STATE,
+                                       CAUSE_POINTER_TRUNCATED,
+                                       CAUSE_INTEGER_NOT_WIDENED,
+                                       CAUSE_ADDRESS_MISCOMPUTED,
+                                       CAUSE_BYTE_ORDER,
+                                       CAUSE_MEMORY_NOT_EXECUTABLE,
+                                       CAUSE_SYSTEM_CALL_REFUSED,
+                                       CAUSE_FLOAT_ABI_MISMATCH,
+                                       CAUSE_VARIADIC_CALLED_AS_FIXED,
+                                       CAUSE_ARGUMENT_MISPLACED};
     for (size_t i = 0; i < COUNT(mimicked); i++)
         if (equal(id, names[mimicked[i]]))
             return true;

@@ -294,6 +294,7 @@ static EvidenceSummary summarise(Evidence *evidence)
     summary.not_found = libraries_not_found(evidence);
     summary.remarks = none;
     remark_on_pc(&scene, &summary.remarks);
+    remark_on_address(&scene, &summary.remarks);
     strings_add_all(&summary.remarks, evidence->remarks.items);
     return summary;
 }

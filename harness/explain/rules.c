@@ -154,9 +154,20 @@ void forget_observations(Scene *scene)
     scene->settle = NULL;
 }
 
+bool is_doubted(const Scene *scene)
+{
+    return scene->settle != NULL;
+}
+
 bool signal_is(const Scene *scene, const char *name)
 {
     return scene->faulted && equal(scene->evidence->signal, name);
+}
+
+bool is_readable(const Scene *scene, uint64_t address)
+{
+    const Region *region = evidence_region(scene->evidence, address);
+    return region && region->readable;
 }
 
 bool is_executable(const Scene *scene, uint64_t address)

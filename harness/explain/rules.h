@@ -4,7 +4,7 @@
 #ifndef EXPLAIN_RULES_H
 #define EXPLAIN_RULES_H
 
-#include "evidence/code.h"
+#include "evidence/effects.h"
 #include "explain/cause.h"
 
 #include <inttypes.h>
@@ -55,7 +55,9 @@ void doubt(Scene *scene, const char *settle);
 // The same, unless the case passes on another target.
 void doubt_unless_port(Scene *scene, const char *settle);
 void forget_observations(Scene *scene); // and any doubt
+bool is_doubted(const Scene *scene);
 bool signal_is(const Scene *scene, const char *name);
+bool is_readable(const Scene *scene, uint64_t address);
 bool is_executable(const Scene *scene, uint64_t address);
 bool is_generated_code(const Scene *scene, uint64_t address); // executable, and from no program
 const char *fault_place(Scene *scene);                        // "main+0x4c"
@@ -76,6 +78,22 @@ bool is_first_instruction(const Scene *scene, uint32_t word, uint32_t unknown_bi
 // The address that the faulting instruction names as a register and a constant.
 bool operand_address(Scene *scene, const char **base, uint64_t *address);
 bool data_address(Scene *scene, uint64_t *address); // of the load or store that faulted
+// The generated code that may have run last, as the registers and the stack suggest; and with
+// `assembly`, the program's own code that no compiler made.
+typedef struct {
+    Flow *items;
+    size_t count;
+} Flows;
+Flows recent_code(Scene *scene, bool assembly);
+
+// rules_pointers.c
+// Whether a register or the top of the stack points there, or up to `slack` bytes before it.
+bool is_still_held(const Scene *scene, uint64_t address, uint64_t slack);
+
+// rules_addresses.c
+bool address_was_built(Scene *scene); // the bad one, by generated code, from constants or the PC
+void remark_on_address(Scene *scene,
+                       Strings *remarks); // says which instructions made a wild address
 
 // rules_loader.c
 void find_libraries(Scene *scene);
@@ -112,7 +130,7 @@ Rule stale_code_in_sight, landing_pad_in_sight;
 Rule stack_misaligned, stack_overflow, unaligned_access, null_call, null_access;
 // rules_data.c
 Rule swapped_instruction, swapped_pointer, swapped_result, float_abi_at_build, float_abi_at_run;
-Rule variadic_called_as_fixed;
+Rule argument_misplaced, variadic_called_as_fixed; // rules_arguments.c
 // rules_threads.c
 Rule tls_unsupported, static_tls_exhausted, suspend_signal_blocked, signal_context_layout;
 // rules_libraries.c
@@ -121,7 +139,10 @@ Rule library_link_missing, library_wrong_abi, library_dependency_missing, librar
 Rule symbol_version_missing, probe_lost, symbol_not_found, symbol_withheld;
 // rules_pointers.c
 Rule pointer_truncated, integer_not_widened, pc_misaligned;
+Rule address_miscomputed;                                          // rules_addresses.c
+Rule return_went_astray, returns_to_itself, return_address_signed; // rules_returns.c
 // rules_handlers.c
+Rule pc_after_instruction;
 Rule alternate_stack_refused, handler_gave_up, division_did_not_trap, fault_in_destructor;
 Rule page_size_assumed, page_rounded_up, page_size_in_sight; // rules_pages.c
 Rule atomics_undefined;                                      // rules_symbols.c

@@ -22,6 +22,23 @@ static bool holds_code(Scene *scene)
            *fault_instruction(scene);
 }
 
+// Much data decodes as an instruction or two. Code goes on, without a gap, to a call or a return.
+static bool reads_as_routine(Scene *scene)
+{
+    enum { LONG_ROUTINE = 64 };
+    bool thumb = evidence_flag(scene->evidence, CPU_THUMB_FLAG);
+    Code code = disassemble(scene->evidence, scene->pc, (size_t)8 * LONG_ROUTINE, thumb);
+    Flow flow = flow_follow(scene->evidence, code);
+    for (EACH(const Action, action, flow.actions, flow.count)) {
+        if (action->is_call || action->leaves)
+            return true;
+        if (equal(action->instruction->bytes, "00 00") ||
+            equal(action->instruction->bytes, "00 00 00 00"))
+            return false;
+    }
+    return !flow.count || flow.count >= LONG_ROUTINE;
+}
+
 bool memory_not_executable(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
@@ -42,6 +59,8 @@ bool memory_not_executable(Scene *scene)
         }
     }
     observe_caller(scene);
+    if (evidence->chunk_count && !reads_as_routine(scene))
+        doubt(scene, "check whether code was written there, or the pointer is a stray one");
     return blame(scene, CAUSE_MEMORY_NOT_EXECUTABLE,
                  "code was run from memory that is not executable",
                  "once the code is written, mprotect its whole pages with PROT_READ | PROT_EXEC, "

@@ -214,22 +214,3 @@ bool float_abi_at_run(Scene *scene)
     }
     return false;
 }
-
-bool variadic_called_as_fixed(Scene *scene)
-{
-    const Evidence *evidence = scene->evidence;
-    if (!evidence->variadic_pointers.count || !*cpu_get(scene->cpu, CPU_VARIADIC_DIFFERS) ||
-        !evidence_passes_elsewhere(evidence))
-        return false;
-    observe(scene, "the program takes the address of %s, which is variadic",
-            strings_join(scene->arena, &evidence->variadic_pointers, " and "));
-    observe(scene, "on this CPU %s", cpu_get(scene->cpu, CPU_VARIADIC_DIFFERS));
-    if (evidence->has_variadic_type)
-        doubt(scene, "check the type of each pointer through which it is called");
-    else
-        observe(scene, "the program has no type of pointer to a variadic function");
-    return blame(
-        scene, CAUSE_VARIADIC_CALLED_AS_FIXED,
-        "a variadic function was called as if its parameters were fixed",
-        "call it through a type that ends in `...`; in an FFI, say where the fixed arguments end");
-}

@@ -70,12 +70,71 @@ static bool faults_for_ever(Scene *scene)
     observe(scene,
             "it took %s %zu times and got no further; on %s its handler recovers from that signal",
             peer->signal, evidence->fault_count, peer->target);
+    // One that means to unprotect a page, and fails to, goes round as well.
+    if ((equal(peer->signal, "SIGSEGV") || equal(peer->signal, "SIGBUS")) &&
+        peer->address >= NULL_PAGE)
+        doubt(scene, "check whether the handler means to change the PC, or the page's protection");
     return blame_context(scene);
+}
+
+static bool pc_is_after(Scene *scene, const Cpu *cpu, const char *signal)
+{
+    Strings signals = split_words(scene->arena, cpu_get(cpu, CPU_PC_AFTER));
+    return strings_have(&signals, signal);
+}
+
+// A target whose handler recovered from a trap, and was given the PC of the trap itself. The same
+// trap need not raise the same signal there.
+static const Peer *peer_with_pc_at_trap(Scene *scene)
+{
+    for (EACH(const Peer, peer, scene->evidence->peers, scene->evidence->peer_count))
+        if (peer->passed && peer->signal && !equal(peer->signal, "SIGSEGV") &&
+            !equal(peer->signal, "SIGBUS") && !pc_is_after(scene, &peer->traits.cpu, peer->signal))
+            return peer;
+    return NULL;
+}
+
+static bool reached_handler(const Evidence *evidence)
+{
+    return (evidence->ending && !equal(evidence->ending, evidence->signal)) ||
+           evidence->fault_count > 1;
+}
+
+bool pc_after_instruction(Scene *scene)
+{
+    const Evidence *evidence = scene->evidence;
+    const Peer *peer = peer_with_pc_at_trap(scene);
+    const char *signal = NULL;
+    for (EACH(const char *, each, evidence->faults_taken.items, evidence->faults_taken.count))
+        if (pc_is_after(scene, scene->cpu, *each) && (!signal || equal(*each, evidence->signal)))
+            signal = *each;
+    if (!peer || !signal)
+        return false;
+    bool gave_up = signal_is(scene, signal) && is_same_fault(scene, peer);
+    if (gave_up && !reached_handler(evidence))
+        return false;
+    observe(scene,
+            "on %s its handler recovers from a %s, and is given the PC of the instruction "
+            "that raised it",
+            peer->target, peer->signal);
+    observe(scene, "on this CPU the context of a %s has the PC of the next instruction", signal);
+    if (gave_up)
+        observe(scene, "the handler gave up on the %s at %s", signal, fault_place(scene));
+    else
+        doubt(scene, "print the PC that the handler reads, and the one at which it resumes");
+    return blame(scene, CAUSE_SIGNAL_PC_AFTER_INSTRUCTION,
+                 "the handler takes the context's PC for that of the instruction which trapped, "
+                 "and here it is past it",
+                 "step back over the instruction before looking the PC up, or use si_addr where "
+                 "it is set; do not step forward again to resume");
 }
 
 bool handler_gave_up(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
+    if (pc_after_instruction(scene) && !is_doubted(scene))
+        return false;
+    forget_observations(scene);
     if (faults_for_ever(scene))
         return true;
     if (!scene->faulted || scene->astray || !evidence->signal || stack_overflow(scene))
@@ -86,18 +145,19 @@ bool handler_gave_up(Scene *scene)
     if (peer && is_same_fault(scene, peer)) {
         observe(scene, "on %s it takes the same %s, and its handler recovers", peer->target,
                 peer->signal);
-    } else if (handled && is_generated_code(scene, scene->pc) &&
-               !evidence_fails_everywhere(evidence)) {
-        doubt(scene, "print the PC that the handler reads, and compare it with the one here");
-    } else {
+    } else if (!handled || !is_generated_code(scene, scene->pc) ||
+               evidence_fails_everywhere(evidence)) {
         return false;
     }
+    // A handler has many grounds to give up: the address, the signal's code, the instruction.
+    doubt(scene, "print the PC and the address that the handler reads, and compare them with "
+                 "those here");
     observe(scene, "the %s at %s%s %s", evidence->signal, fault_place(scene),
             is_generated_code(scene, scene->pc) ? ", in generated code," : "",
             handled
                 ? format(scene->arena, "reached a handler, which gave up (%s)", evidence->ending)
                 : "ended the program");
-    if (!handled && evidence->fault_count < 2)
+    if (!reached_handler(evidence))
         doubt(scene, "check that a handler for this signal is installed on this target");
     return blame_context(scene);
 }
@@ -131,8 +191,8 @@ bool fault_in_destructor(Scene *scene)
                        "cleared already");
     else if (evidence_fails_everywhere(evidence))
         return false;
-    else
-        doubt_unless_port(scene, "check whether it uses what another key's destructor frees");
+    if (!evidence->lost_key || (scene->faulted && !is_null_fault(scene)))
+        doubt(scene, "check whether it uses what another key's destructor frees");
     return blame(scene, CAUSE_KEY_DESTRUCTOR_ORDER,
                  "a key's destructor used thread data that was gone already",
                  "destructors run in no fixed order, each after its key is cleared: keep the "

@@ -1,10 +1,14 @@
 // What the rules ask about single instructions.
 #include "explain/rules.h"
 
+#include "base/path.h"
+#include "evidence/debug_info.h"
 #include "evidence/unwind.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_FLOWS = 6, MOST_CALLERS = 3, WORDS_NEAR_SP = 32 };
 
 const char *fault_instruction(Scene *scene)
 {
@@ -82,4 +86,90 @@ bool data_address(Scene *scene, uint64_t *address)
     if (operand_address(scene, &base, address))
         return true;
     return scene->evidence->has_address;
+}
+
+static void add_flow(Scene *scene, Flows *flows, uint64_t address)
+{
+    for (EACH(const Flow, flow, flows->items, flows->count))
+        if (flow_action_at(flow, address) && !*cpu_get(scene->cpu, CPU_THUMB_FLAG))
+            return;
+    Flow flow = flows->count < MOST_FLOWS ? flow_around(scene->evidence, address) : (Flow){0};
+    if (flow.count)
+        *APPEND(scene->arena, flows->items, flows->count) = flow;
+}
+
+static bool is_in_program(const Scene *scene, uint64_t address)
+{
+    const Region *region = evidence_region(scene->evidence, address);
+    return region && region->executable && region->local && scene->program &&
+           equal(path_name(region->local), path_name(scene->program));
+}
+
+// The assembly that holds the address, or that was called just before it.
+static void add_assembly(Scene *scene, Flows *flows, uint64_t address)
+{
+    Evidence *evidence = scene->evidence;
+    if (code_origin(evidence, address) != ORIGIN_COMPILER) {
+        add_flow(scene, flows, address);
+        return;
+    }
+    Flow call = flow_follow(evidence, call_site(evidence, address));
+    const Value *target = call.count ? &call.actions[call.count - 1].target : NULL;
+    if (!target || target->kind != VALUE_CONSTANT || !is_in_program(scene, target->number) ||
+        code_origin(evidence, target->number) == ORIGIN_COMPILER)
+        return;
+    add_flow(scene, flows, target->number);
+    if (*cpu_get(scene->cpu, CPU_THUMB_FLAG))
+        add_flow(scene, flows, target->number | 1);
+}
+
+// The link register, the other registers, and the stack outwards from the SP; each value once.
+static uint64_t *code_pointers(Scene *scene, size_t *count)
+{
+    const Evidence *evidence = scene->evidence;
+    const Thread *thread = evidence->threads;
+    size_t most = 1 + thread->register_count + (size_t)2 * WORDS_NEAR_SP, found = 1;
+    uint64_t *words = arena_alloc(scene->arena, most * sizeof *words);
+    evidence_return_address(evidence, words);
+    for (EACH(const Register, each, thread->registers, thread->register_count))
+        words[found++] = each->value;
+    for (uint64_t i = 0; i < WORDS_NEAR_SP; i++) {
+        evidence_word(evidence, scene->sp - (i + 1) * scene->cpu->word, &words[found++]);
+        evidence_word(evidence, scene->sp + i * scene->cpu->word, &words[found++]);
+    }
+    *count = 0;
+    for (size_t i = 0; i < found; i++) {
+        size_t earlier = 0;
+        while (earlier < *count && words[earlier] != words[i])
+            earlier++;
+        if (earlier == *count && is_executable(scene, words[i]))
+            words[(*count)++] = words[i];
+    }
+    return words;
+}
+
+Flows recent_code(Scene *scene, bool assembly)
+{
+    const Evidence *evidence = scene->evidence;
+    Flows flows = {0};
+    size_t count = 0;
+    const uint64_t *pointers = evidence->thread_count ? code_pointers(scene, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (is_generated_code(scene, pointers[i]) &&
+            evidence_region(evidence, pointers[i])->path[0] != '[')
+            add_flow(scene, &flows, pointers[i]);
+    // Nothing need point at a stub any longer, but it often lies at the start of its mapping.
+    for (EACH(const Region, region, evidence->map, evidence->region_count)) {
+        if (!region->executable || *region->path)
+            continue;
+        add_flow(scene, &flows, region->start);
+        if (*cpu_get(scene->cpu, CPU_THUMB_FLAG))
+            add_flow(scene, &flows, region->start | 1);
+    }
+    for (size_t i = 0, read = 0; assembly && i < count && read < MOST_CALLERS; i++)
+        if (is_in_program(scene, pointers[i])) {
+            add_assembly(scene, &flows, pointers[i]);
+            read++;
+        }
+    return flows;
 }

@@ -8,16 +8,11 @@ enum {
         0x400, // below this, a value is more likely a count, or a field of a null pointer
     UNLIKELY_NUMBER = 0x100000,
     NEARBY = 0x10000,
+    LARGE_REGION = 64 << 20,
     LARGEST_ELEMENT = 256,
 };
 
 static const uint64_t HALF = (uint64_t)1 << 32;
-
-static bool is_readable(const Scene *scene, uint64_t address)
-{
-    const Region *region = evidence_region(scene->evidence, address);
-    return region && region->readable;
-}
 
 // The unmapped address at which a 64-bit program faulted.
 static bool wild_address(Scene *scene, uint64_t *address)
@@ -43,17 +38,17 @@ static uint64_t base_pointer(Scene *scene, uint64_t address)
     return address;
 }
 
-static bool is_still_held(const Scene *scene, uint64_t pointer)
+bool is_still_held(const Scene *scene, uint64_t address, uint64_t slack)
 {
     const Evidence *evidence = scene->evidence;
     uint64_t word;
     for (EACH(const Register, each, evidence->threads->registers,
               evidence->threads->register_count))
-        if (each->value == pointer)
+        if (address - each->value <= slack)
             return true;
     uint64_t top = scene->sp + (uint64_t)cpu_number(scene->cpu, CPU_STACK_BIAS);
-    for (uint64_t slot = top; slot - top < SMALL_NUMBER; slot += sizeof word)
-        if (evidence_word(evidence, slot, &word) && word == pointer)
+    for (uint64_t slot = top; slot - top < SMALL_NUMBER; slot += scene->cpu->word)
+        if (evidence_word(evidence, slot, &word) && address - word <= slack)
             return true;
     return false;
 }
@@ -81,15 +76,30 @@ bool pointer_truncated(Scene *scene)
             "%s used " HEX ", which is not mapped; it is the low half of " HEX "%s, which is",
             fault_place(scene), bad, whole, offset ? "" : format(scene->arena, " (%s)", name));
     // Under qemu the program lies just above a multiple of 4 GiB, so any small number fits.
-    bool telling =
-        !offset || is_still_held(scene, whole) || (low > UNLIKELY_NUMBER && low % NEARBY);
+    // So does any number at all, in a heap of gigabytes.
+    const Region *home = evidence_region(evidence, whole);
+    bool is_rare = low > UNLIKELY_NUMBER && low % NEARBY && home->end - home->start < LARGE_REGION;
+    bool telling = !offset || is_still_held(scene, whole, 0) || is_rare;
     if (!telling && evidence_fails_everywhere(evidence))
         return false;
-    if (!telling && !trait_fits(scene, TRAIT_WORD_SIZE))
+    if (!telling)
         doubt(scene, "run it on a 32-bit target, or build it with -Wpointer-to-int-cast");
     return blame(scene, CAUSE_POINTER_TRUNCATED, "a pointer was cut to 32 bits",
                  "keep it in a uintptr_t, and load, store and emit all 64 bits; declare every "
                  "function that returns one");
+}
+
+// Whether a register has what looks like that index, before or after it was scaled.
+static bool holds_index(const Scene *scene, int64_t size)
+{
+    const Thread *thread = scene->evidence->threads;
+    for (EACH(const Register, each, thread->registers, thread->register_count)) {
+        int64_t value = (int64_t)each->value, half = (int64_t)HALF;
+        if (size > 0 ? value >= half / 2 && value < size * half
+                     : value < -NEARBY && value >= size * half)
+            return true;
+    }
+    return false;
 }
 
 // A negative 32-bit index that is not sign-extended is 2^32 too large, times the element's size.
@@ -112,11 +122,10 @@ bool integer_not_widened(Scene *scene)
                 meant);
         observe_caller(scene);
         // An unsigned index that is counted down past 0 looks the same.
-        if (evidence_fails_everywhere(evidence))
+        if (evidence_fails_everywhere(evidence) || address_was_built(scene))
             return false;
-        if (evidence->peer_count)
-            doubt_unless_port(scene,
-                              "check whether the index or offset there is meant to be negative");
+        if (!holds_index(scene, size) || !evidence_passes_elsewhere(evidence))
+            doubt(scene, "check whether the index or offset there is meant to be negative");
         return blame(
             scene, CAUSE_INTEGER_NOT_WIDENED,
             size > 0 ? "a negative 32-bit value was used as a 64-bit one without its sign"

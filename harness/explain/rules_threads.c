@@ -16,6 +16,8 @@ bool tls_unsupported(Scene *scene)
     if (!line || scene->faulted)
         return false;
     observe(scene, "%s \"%s\"", built ? "the build said" : "it printed", line);
+    if (!built && !line_matching(scene, line, "symbol lookup error|undefined symbol|relocating"))
+        doubt(scene, "build and run a program that has one __thread variable");
     return blame(scene, CAUSE_TLS_UNSUPPORTED, "this target has no __thread or _Thread_local",
                  "keep per-thread data in a pthread key (pthread_key_create, pthread_getspecific); "
                  "for Mono, configure --with-tls=pthread");

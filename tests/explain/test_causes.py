@@ -7,6 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
+import test_origins
 from faults import FAULTS
 from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
 
@@ -190,6 +191,7 @@ def test_every_cause_is_tried_and_documented(bringup):
     assert len(causes) == len(listed)
     audited = {"callee-saved-clobbered", "cache-not-flushed", "writable-code-refused", "target-trait"}
     audited |= {"opcode-not-ported", "library-wrong-copy"}  # in tests/evidence/test_words.py
+    audited |= {each.cause for each in test_origins.TRIALS}
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited
     assert causes == tried - {None}
     assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))
