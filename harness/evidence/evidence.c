@@ -19,10 +19,20 @@ Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *fe
     Strings none = {.arena = arena};
     evidence.argv = evidence.environment = evidence.remote_files = evidence.remarks = none;
     evidence.faults_taken = evidence.loader_errors = none;
-    evidence.symbols_found = evidence.variadic_pointers = none;
+    evidence.symbols_found = none;
     cpu_load(arena, settings, &evidence.cpu);
     strings_add_all(&evidence.remarks, evidence.cpu.problems.items);
     return evidence;
+}
+
+void evidence_check_address(Evidence *evidence)
+{
+    enum { FROM_THE_KERNEL = 128 };
+    bool is_placed =
+        !evidence->has_code || (evidence->code > 0 && evidence->code < FROM_THE_KERNEL);
+    if (!evidence->address &&
+        (!is_placed || (evidence->signal && !equal(evidence->signal, "SIGSEGV"))))
+        evidence->has_address = false;
 }
 
 bool evidence_has_feature(const Evidence *evidence, const char *feature)

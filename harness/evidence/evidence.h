@@ -3,6 +3,8 @@
 #ifndef EVIDENCE_EVIDENCE_H
 #define EVIDENCE_EVIDENCE_H
 
+#include "base/ini.h"
+#include "evidence/calls.h"
 #include "evidence/cpu.h"
 #include "evidence/traits.h"
 #include "suite/routes.h"
@@ -82,6 +84,7 @@ typedef struct {
     // The last fault that it took and recovered from, if it was watched; else NULL and 0.
     const char *signal, *function;
     uint64_t address;
+    Calls system_calls, library_calls; // where it passed, and was watched
 } Peer;
 
 // A line that says outright what went wrong, and what platform/reports.ini makes of it.
@@ -89,6 +92,8 @@ typedef struct {
     const char *line; // NULL if there is none
     const char *cause, *summary, *fix;
     const char *settle; // NULL if the line leaves no doubt
+    bool is_particular; // its summary names a file or a symbol
+    bool is_asserted;   // the runtime ended with these very words, which settles it
 } Statement;
 
 typedef struct {
@@ -125,6 +130,7 @@ typedef struct {
     size_t lookup_count;
     FailedCall *failed_calls;
     size_t failed_call_count;
+    Calls system_calls;
     bool code_aliased;    // one file has both an executable and a writable shared mapping
     Strings remote_files; // libraries that a remote host has in the folders of failed look-ups
     uint64_t page_size;   // 0 if unknown
@@ -136,21 +142,29 @@ typedef struct {
     Strings faults_taken; // each kind of fault that was delivered, recovered from or not
     size_t fault_count;
 
-    // From pasted text.
-    const char *instruction; // at the PC, as a debugger printed it; never NULL
+    // From the output.
+    const char *assertion; // the runtime's own, or its panic, if it ended with one; else NULL
     Statement statement;
-    const char *next_step; // what to run for more evidence; or NULL
+
+    // From pasted text.
+    bool is_pasted;
+    bool skips_handler;      // its stack began in a signal handler, whose frames have been left out
+    const char *instruction; // at the PC, as a debugger printed it; never NULL
+    const char *next_step;   // what to run for more evidence; or NULL
 
     // From experiments.
     Peer *peers; // those on which it passed, or failed in a way that can be compared
     size_t peer_count;
-    Strings loader_errors;     // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
-    Strings symbols_found;     // the names that dlsym and dlvsym did find
-    Strings variadic_pointers; // the variadic functions whose addresses the program takes
-    bool has_variadic_type;    // it has a type through which to call one properly
-    bool in_destructor;        // it ended inside the destructor of a pthread key
-    bool lost_key;             // and there it had asked for a key whose value was gone
+    bool has_every_peer;    // the case was tried on every target that is ready
+    Calls library_calls;    // those that the program itself made
+    const char *stack_scan; // the line at which it reads the stack word by word; or NULL
+    Strings loader_errors;  // dlerror() of each dlopen, dlsym and dlvsym that failed, in order
+    Strings symbols_found;  // the names that dlsym and dlvsym did find
+    const struct CallTypes *call_types; // see signatures.h; or NULL
+    bool in_destructor;                 // it ended inside the destructor of a pthread key
+    bool lost_key;                      // and there it had asked for a key whose value was gone
 
+    Ini reports;              // private to reports.c and the readers of text
     ToolAnswer *disassembled; // private to code.c
     size_t disassembled_count;
 } Evidence;
@@ -158,6 +172,9 @@ typedef struct {
 // Any problem of the CPU's register file becomes a remark.
 Evidence evidence_make(Arena *arena, const Settings *settings, const Strings *features,
                        const Route *route);
+
+// A signal that has no address to give comes with 0, which is then forgotten.
+void evidence_check_address(Evidence *evidence);
 
 bool evidence_has_feature(const Evidence *evidence, const char *feature);
 

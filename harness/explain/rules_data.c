@@ -128,8 +128,8 @@ bool swapped_result(Scene *scene)
             if (read_swapped_pair(words.items[j], words.items[i], &a, &b)) {
                 observe(scene, "it printed \"%s\"", line);
                 observe(scene, HEX " is " HEX " with its bytes reversed", a, b);
-                if (!trait_fits(scene, TRAIT_BYTE_ORDER))
-                    doubt(scene, "run it on a target of the other byte order");
+                doubt(scene,
+                      "find where that value is written with one width and read with another");
                 return blame_order(scene, "a value was read in the wrong byte order");
             }
     return false;
@@ -213,23 +213,4 @@ bool float_abi_at_run(Scene *scene)
         return blame_float_abi(scene);
     }
     return false;
-}
-
-bool variadic_called_as_fixed(Scene *scene)
-{
-    const Evidence *evidence = scene->evidence;
-    if (!evidence->variadic_pointers.count || !*cpu_get(scene->cpu, CPU_VARIADIC_DIFFERS) ||
-        !evidence_passes_elsewhere(evidence))
-        return false;
-    observe(scene, "the program takes the address of %s, which is variadic",
-            strings_join(scene->arena, &evidence->variadic_pointers, " and "));
-    observe(scene, "on this CPU %s", cpu_get(scene->cpu, CPU_VARIADIC_DIFFERS));
-    if (evidence->has_variadic_type)
-        doubt(scene, "check the type of each pointer through which it is called");
-    else
-        observe(scene, "the program has no type of pointer to a variadic function");
-    return blame(
-        scene, CAUSE_VARIADIC_CALLED_AS_FIXED,
-        "a variadic function was called as if its parameters were fixed",
-        "call it through a type that ends in `...`; in an FFI, say where the fixed arguments end");
 }

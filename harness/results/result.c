@@ -78,6 +78,12 @@ static const JsonField suspect_fields[] = {
     {0},
 };
 
+static const JsonField rate_fields[] = {
+    {MEMBER("runs", Rate, runs)},
+    {MEMBER("failures", Rate, failures)},
+    {0},
+};
+
 static const JsonField experiment_fields[] = {
     {MEMBER("change", Experiment, change)},
     {MEMBER("outcome", Experiment, effect), .limit = EFFECT_COUNT, .names = effect_names},
@@ -87,11 +93,13 @@ static const JsonField experiment_fields[] = {
 
 static const JsonField evidence_fields[] = {
     {MEMBER("headline", EvidenceSummary, headline)},
+    {MEMBER("assertion", EvidenceSummary, assertion)},
     {MEMBER("signal", EvidenceSummary, signal)},
     {MEMBER("pc", EvidenceSummary, pc)},
     {MEMBER("address", EvidenceSummary, address)},
     {MEMBER("code", EvidenceSummary, code)},
     {MEMBER("call", EvidenceSummary, call)},
+    {MEMBER("managed", EvidenceSummary, managed)},
     {MEMBER("backtrace", EvidenceSummary, backtrace)},
     {MEMBER("map", EvidenceSummary, map)},
     {MEMBER("not_found", EvidenceSummary, not_found)},
@@ -149,6 +157,7 @@ void explanation_encode(json_t *object, const Explanation *explanation)
         put_object(object, "cause",
                    json_put_fields(json_object(), cause_fields, &explanation->cause));
     json_set_text(object, "like", explanation->like);
+    put_object(object, "flaky", json_put_fields(json_object(), rate_fields, &explanation->flaky));
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         put_item(object, "suspects", json_put_fields(json_object(), suspect_fields, suspect));
     for (EACH(const Experiment, each, explanation->experiments, explanation->experiment_count))
@@ -227,6 +236,7 @@ static void decode_explanation(Arena *arena, const json_t *json, Explanation *ex
 {
     json_take_fields(arena, json_object_get(json, "cause"), cause_fields, &explanation->cause);
     decode_evidence(arena, json_object_get(json, "evidence"), &explanation->evidence);
+    json_take_fields(arena, json_object_get(json, "flaky"), rate_fields, &explanation->flaky);
     explanation->like = copy(arena, json_get_text(json, "like", NULL));
     const json_t *suspects = json_object_get(json, "suspects");
     for (size_t i = 0; i < json_array_size(suspects); i++) {
