@@ -14,12 +14,14 @@
 #include "run/parts_file.h"
 #include "setup/ready.h"
 #include "sweep/findings.h"
+#include "sweep/reproducer.h"
 #include "sweep/sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { COUNT_LIMIT = 1000000, DEFAULT_COUNT = 200, CACHE_MEGABYTES = 1024, MOST_LINES = 12 };
+enum { CRASH_PATIENCE = 30 };
 
 #define DEFAULT_SEED "1"
 
@@ -219,6 +221,42 @@ static void print_parts(const SweepCommand *command, const Sweep *sweep)
            setting->lane->target->name, setting->lane->label);
 }
 
+typedef struct {
+    const Sweep *sweep;
+    const char *name; // NULL until there is one
+    Check check;
+} FirstCrash;
+
+// A sweep in a cell has only its planned checks, which last as long as it does.
+static void note_crash(void *context, size_t index, Check check, bool is_settled)
+{
+    FirstCrash *first = context;
+    const Part *part = &first->sweep->parts[index];
+    if (!first->name && is_settled && part->fate == FATE_FAILED && part->manner == MANNER_CRASH &&
+        !part->expected)
+        *first = (FirstCrash){first->sweep, part->name, check};
+}
+
+// The check runs alone and watched, and its recording becomes the cell's own.
+static bool explain_crash(const FirstCrash *first, const Workspace *workspace, Error *error)
+{
+    const Batches *batches = &first->sweep->batches;
+    const Lane *lane = batches->setting.lane;
+    Arena *arena = batches->arena;
+    CellOptions options = {path_join(arena, workspace->folder, "crash"), .timeout = CRASH_PATIENCE};
+    Result crash = {first->name, lane->target->name, lane->label, .route = lane->route};
+    const char *reason;
+    if (reproduce(batches, first->check, &options, &reason, &crash) != REPRODUCTION_FAILED)
+        return true;
+    const char *folder = path_folder(arena, path_join(arena, options.folder, crash.log));
+    // There is none if it did not fail again when watched.
+    rename(path_join(arena, folder, "evidence"), workspace->evidence);
+    strings_add(
+        &crash.explanation.evidence.remarks,
+        format(arena, "this is the crash of %s, run alone as %s", first->name, crash.source));
+    return parts_file_write_crash(workspace, &crash, error);
+}
+
 // As a step of a case, it sweeps the cell's own lane, and shrinks nothing.
 static int run_in_cell(SweepCommand *command, const char *folder)
 {
@@ -232,7 +270,10 @@ static int run_in_cell(SweepCommand *command, const char *folder)
     Sweep sweep = {{arena,
                     {&lane, &generator, .folder = path_join(arena, workspace.folder, "batches")},
                     .jobs = 1},
-                   .is_for_matrix = true};
+                   .is_for_matrix = true,
+                   .on_part = note_crash};
+    FirstCrash first = {.sweep = &sweep};
+    sweep.context = &first;
     signals_catch_interrupts();
     command->is_for_matrix = true;
     bool good = command->make_generator(command, &lane, &generator, error);
@@ -244,6 +285,8 @@ static int run_in_cell(SweepCommand *command, const char *folder)
             notes_add(workspace.notes, "unsupported", seen.reason);
         good = parts_file_write(&workspace, &seen, error);
     }
+    if (good && first.name && !signals_interrupted())
+        good = explain_crash(&first, &workspace, error);
     batches_end(&sweep.batches);
     generator.release(&generator);
     if (good)

@@ -9,6 +9,7 @@
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/observe.h"
+#include "run/parts_file.h"
 #include "suite/expression.h"
 
 #include <errno.h>
@@ -247,6 +248,16 @@ static Explanation explain_try(const Job *job, const Try *try, const Judgement *
     return options->diagnose(job->arena, &failed, options->laboratory);
 }
 
+// A sweep has explained a crash itself, since only it can run one check alone.
+static void explain_worst(const Job *job, const Try *try, const Judgement *judgement, CellRun *run)
+{
+    Result crash;
+    bool is_told = job->options->diagnose && judgement->sums_parts &&
+                   parts_file_read_crash(job->arena, &job->workspace, &crash);
+    run->crashed_part = is_told ? crash.name : NULL;
+    run->explanation = is_told ? crash.explanation : explain_try(job, try, judgement);
+}
+
 // The worst run is explained while its files are there.
 static CellRun attempt_repeatedly(const Job *job)
 {
@@ -261,7 +272,7 @@ static CellRun attempt_repeatedly(const Job *job)
         else
             run.judgement = judgement;
         if (is_worst)
-            run.explanation = explain_try(job, &try, &judgement);
+            explain_worst(job, &try, &judgement, &run);
     } while (++runs < job->options->repeat && !signals_interrupted());
     return run;
 }

@@ -34,7 +34,8 @@ typedef struct {
 
 typedef struct {
     Judgement judgement;
-    Explanation explanation; // of the charged part's failure if there is one, else of the cell's
+    Explanation explanation;  // of the charged part's failure if there is one, else of the cell's
+    const char *crashed_part; // the part of a sweep's cell that the explanation is of; or NULL
 } CellRun;
 
 // True, with the verdict, if the cell is malformed or unsupported and so need not run.

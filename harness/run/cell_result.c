@@ -50,6 +50,8 @@ Result cell_result(Arena *arena, const Cell *cell, const CellRun *run, const Cel
                      .verdict = judge_rate(arena, *verdict, verdict->failures, verdict->runs)};
     if (!verdict->follows_parts)
         add_explanation(arena, &run->explanation, &result);
+    else if (run->crashed_part && status_is_red(verdict->status))
+        result.explanation = run->explanation;
     if (verdict->status == STATUS_PASS)
         result.verdict.output = NULL;
     return with_whereabouts(arena, result, cell, run, options);
@@ -71,6 +73,8 @@ Result cell_part_result(Arena *arena, const Cell *cell, const CellRun *run, cons
                      .is_summed = judgement->sums_parts};
     if (part->verdict == judgement->charged)
         add_explanation(arena, &run->explanation, &result);
+    else if (equal(part->name, run->crashed_part))
+        result.explanation = run->explanation;
     // A suite may have a hundred thousand that pass, and their holder's cell has the rest.
     if (!status_is_unexpected(part->verdict->status))
         return result;

@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "base/path.h"
 
+#include <string.h>
+
 enum { SIZE_LIMIT = 256 << 20 };
 
 static const char *parts_path(Arena *arena, const Workspace *workspace)
@@ -82,4 +84,25 @@ void parts_file_read(Arena *arena, const Workspace *workspace, Observation *seen
     seen->parts = parts;
     seen->part_count = count;
     seen->sums_parts = true;
+}
+
+static const char *crash_path(Arena *arena, const Workspace *workspace)
+{
+    return path_join(arena, workspace->work, ".crash");
+}
+
+bool parts_file_write_crash(const Workspace *workspace, const Result *crash, Error *error)
+{
+    Arena scratch = {0};
+    const char *text = result_encode(&scratch, crash);
+    bool good = file_write(crash_path(&scratch, workspace), text, strlen(text), error);
+    arena_free(&scratch);
+    return good;
+}
+
+bool parts_file_read_crash(Arena *arena, const Workspace *workspace, Result *crash)
+{
+    const char *text =
+        file_read(arena, crash_path(arena, workspace), SIZE_LIMIT, NULL, &(Error){0});
+    return text && result_decode(arena, text, crash);
 }

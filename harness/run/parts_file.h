@@ -11,4 +11,8 @@ bool parts_file_write(const Workspace *workspace, const Observation *seen, Error
 // Adds what the steps wrote, if any did. The cell then sums its parts.
 void parts_file_read(Arena *arena, const Workspace *workspace, Observation *seen);
 
+// The same for the explanation of one part that crashed, which `crash` names.
+bool parts_file_write_crash(const Workspace *workspace, const Result *crash, Error *error);
+bool parts_file_read_crash(Arena *arena, const Workspace *workspace, Result *crash);
+
 #endif

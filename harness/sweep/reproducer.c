@@ -48,7 +48,7 @@ Reproduction reproduce(const Batches *batches, Check check, const CellOptions *o
     result->source = result->finding.reproducer = subject.path;
     result->log = run.log;
     result->repeat = run.repeat;
-    result->explanation.evidence = run.explanation.evidence;
+    result->explanation = run.explanation;
     *reason = generator->describe(generator, arena, check, detail_alone(batches, check, &run));
     return REPRODUCTION_FAILED;
 }

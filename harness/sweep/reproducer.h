@@ -8,7 +8,7 @@
 typedef enum { REPRODUCTION_UNTOLD, REPRODUCTION_PASSED, REPRODUCTION_FAILED } Reproduction;
 
 // Writes the case in options->folder's reproducers/ and runs it. If it fails, `reason` says how, and
-// `result` gets its path, its log and its evidence. Otherwise the file is removed.
+// `result` gets its path, its log and its explanation. Otherwise the file is removed.
 Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
                        const char **reason, Result *result);
 
