@@ -25,7 +25,7 @@ TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
     curl makefs e2fsprogs binutils-gold binutils-i686-linux-gnu binutils-gold-i686-linux-gnu \
     ruby default-jdk-headless python3-dev perl
 
-SOURCES = $(filter-out harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
+SOURCES = $(filter-out harness/plugin/% harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))

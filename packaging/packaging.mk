@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 VERSION = $(shell sed -n 's/^\#define BRINGUP_VERSION "\(.*\)"/\1/p' harness/run/about.h)
 
 # What the program reads when it runs. It finds them in ../share/bringup, so a prefix can move.
-DATA = targets runtimes cases suites platform templates scripts harness/agent
+DATA = targets runtimes cases suites platform templates scripts harness/agent harness/plugin
 PACK = tar -c --exclude=local.ini --exclude=__pycache__ --exclude=.mypy_cache --owner=0 --group=0 \
     --mode=go-w,a+rX
 

@@ -162,3 +162,17 @@ void pool_stop(Pool *pool)
         arena_free(&pool->workers[i].arena);
     }
 }
+
+const char **pool_map(Arena *arena, size_t size, size_t count, PoolWork *work, void *context)
+{
+    const char **replies = arena_alloc(arena, count * sizeof *replies), *reply;
+    Pool pool = pool_make(arena, size, work, context);
+    for (size_t next = 0, job; (next < count || pool.busy) && !signals_interrupted();) {
+        if (next < count && pool.busy < pool.size)
+            pool_start(&pool, next++, &(Error){0});
+        else if (pool_wait(&pool, 1e9, &job, &reply))
+            replies[job] = copy(arena, reply);
+    }
+    pool_stop(&pool);
+    return replies;
+}

@@ -39,4 +39,8 @@ bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply);
 // Interrupts the jobs that are left, and waits for the workers to go.
 void pool_stop(Pool *pool);
 
+// Does jobs 0 to count - 1, `size` at a time, and returns their replies. Each job must keep a deadline
+// of its own. A reply is NULL if its worker died, or if an interrupt came first.
+const char **pool_map(Arena *arena, size_t size, size_t count, PoolWork *work, void *context);
+
 #endif

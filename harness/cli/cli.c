@@ -51,6 +51,15 @@ void cli_add_audit_option(Invocation *invocation)
                            {0}});
 }
 
+void cli_add_coverage_option(Invocation *invocation)
+{
+    options_add(&invocation->options,
+                (Option[]){{"--coverage", 0, NULL,
+                            "write which lines of the runtime's back end ran, as coverage.lcov",
+                            .flag = &invocation->selection.lane.coverage},
+                           {0}});
+}
+
 static void add_flags(Text *text, const char *flag, const char *const *values)
 {
     for (; values && *values; values++)

@@ -32,18 +32,25 @@ static bool download(Invocation *invocation, const Plan *plan)
     return good;
 }
 
-// A machine without the audit can still run everything else.
-static void prepare_audit(Invocation *invocation, Lane lane)
+static bool try_plugin(Arena *arena, Lane lane, Error *error)
+{
+    bool is_audited = lane.route->is_emulated && *lane_get(arena, &lane, KEY_AUDIT);
+    return is_audited ? setup_audit(arena, &lane, cli_announce, error)
+                      : setup_plugin(arena, &lane, cli_announce, error);
+}
+
+// A machine without the plugin can still give every verdict.
+static void prepare_plugin(Invocation *invocation, const Lane *lane)
 {
     Arena *arena = invocation->arena;
     Error error;
-    if (lane.unavailable || !lane.route->is_emulated || !*lane_get(arena, &lane, KEY_AUDIT))
+    if (lane->unavailable || !(lane->route->is_emulated || lane->route->is_native) ||
+        try_plugin(arena, *lane, &error))
         return;
-    if (setup_audit(arena, &lane, cli_announce, &error))
-        return;
-    if (!setup_audit_emulator(&invocation->suite, &lane, cli_announce, &error) ||
-        !setup_audit(arena, &lane, cli_announce, &error))
-        cli_announce(format(arena, "%s cannot be audited: %s", lane.target->name, error.text));
+    if (!setup_plugin_emulator(&invocation->suite, lane, cli_announce, &error) ||
+        !try_plugin(arena, *lane, &error))
+        cli_announce(format(arena, "%s has no audit, origins or coverage: %s", lane->target->name,
+                            error.text));
 }
 
 static bool build_guests(Invocation *invocation, const Plan *plan, GuestOrigin origin)
@@ -98,7 +105,7 @@ static bool prepare(Invocation *invocation, const Plan *plan)
         if (!prepared || lane->needs_setup)
             good = false;
         else
-            prepare_audit(invocation, *lane);
+            prepare_plugin(invocation, lane);
     }
     return good;
 }

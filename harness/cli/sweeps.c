@@ -7,6 +7,7 @@
 #include "base/system.h"
 #include "cache/cache.h"
 #include "cli/outputs.h"
+#include "origins/coverage.h"
 #include "results/carried.h"
 #include "results/read.h"
 #include "route/notes.h"
@@ -48,6 +49,7 @@ void sweeps_start(SweepCommand *command, const Option *table)
     };
     cli_add_lane_options(invocation);
     cli_add_audit_option(invocation);
+    cli_add_coverage_option(invocation);
     options_add(&invocation->options, shared);
     cli_start(invocation, table);
     char *end;
@@ -183,6 +185,8 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     cache_finish(arena, invocation->suite.cache, journal->folder, CACHE_MEGABYTES);
     results_sort(&results);
     note_gaps(&results);
+    if (good && invocation->selection.lane.coverage)
+        good = coverage_finish(plan, journal->folder, results.about, error);
     carried_take(&results, baseline);
     if (command->baseline && command->stays_red)
         diff_note_unmended(&results, baseline, since.scope);

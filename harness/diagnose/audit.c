@@ -1,5 +1,6 @@
 // The failed case under the audit.
 #include "diagnose/investigation.h"
+#include "diagnose/tracing.h"
 #include "explain/breach.h"
 #include "setup/setup.h"
 
@@ -34,7 +35,7 @@ void audit_again(Investigation *state)
         return;
     if (!lane.route->is_emulated || !*lane_get(arena, &lane, KEY_AUDIT) || !has_runs(state))
         return;
-    if (!lane.state.audit_tools && !setup_audit(arena, &lane, say_nothing, &error)) {
+    if (!lane.state.is_audited && !setup_audit(arena, &lane, say_nothing, &error)) {
         write_down(state, change, EFFECT_UNKNOWN, copy(arena, error.text));
         return;
     }
@@ -49,6 +50,8 @@ void audit_again(Investigation *state)
     if (breach_explains(state, breach.kind, &cause)) {
         state->shown = cause;
         state->proof = (Proof){.kind = PROOF_AUDIT};
+        if (breach.bytes)
+            trace_breach(arena, state->failed, &lane, state->explanation);
     } else {
         cause_suspect(arena, &state->after,
                       cause_doubted(&cause, "this is a fault, though it need not be why the case "

@@ -5,6 +5,8 @@
 #include "diagnose/alike.h"
 #include "diagnose/investigate.h"
 #include "diagnose/recordings.h"
+#include "diagnose/tracing.h"
+#include "evidence/audit.h"
 #include "explain/explain.h"
 #include "route/route.h"
 
@@ -103,7 +105,10 @@ static Explanation explain_by_watching(const Diagnosis *diagnosis)
         strings_add(&evidence.remarks, copy(arena, error.text));
         rate = (Rate){1, 1};
     }
-    return explain_and_experiment(diagnosis, rate, &evidence);
+    Explanation explanation = explain_and_experiment(diagnosis, rate, &evidence);
+    if (diagnosis->thorough)
+        trace_crash(arena, diagnosis->failed, diagnosis->laboratory, &evidence, &explanation);
+    return explanation;
 }
 
 static Explanation explain_by_rerun(const Diagnosis *diagnosis)
@@ -162,12 +167,24 @@ Explanation diagnose(Arena *arena, const FailedCell *failed, const Laboratory *l
                            is_expected ? NULL : laboratory,
                            .hung = failed->verdict->failure.manner == MANNER_HANG,
                            .thorough = !is_expected};
+    if (equal(failed->verdict->failure.stage, AUDIT_STAGE))
+        return diagnose_breaches(arena, failed, laboratory);
     Hold hold;
     Error unreported; // a link that is lost now costs only the explanation
     if (!is_worth_explaining(failed) || !route_hold(arena, failed->workspace, &hold, &unreported))
         return (Explanation){0};
     Explanation explanation = explain_failure(&diagnosis);
     route_release(arena, failed->workspace, &hold, &unreported);
+    return explanation;
+}
+
+Explanation diagnose_breaches(Arena *arena, const FailedCell *failed, const Laboratory *laboratory)
+{
+    (void)laboratory;
+    Explanation explanation = {0};
+    if (equal(failed->verdict->failure.stage, AUDIT_STAGE) &&
+        audit_read(arena, failed->workspace).breach.bytes)
+        trace_breach(arena, failed, failed->cell->lane, &explanation);
     return explanation;
 }
 

@@ -12,4 +12,7 @@ Diagnose diagnose;
 // Runs nothing again, and so explains only a failed build, whose output is all its evidence.
 Diagnose diagnose_builds;
 
+// Only where the audit saw generated code break a rule, and then only for its origins.
+Diagnose diagnose_breaches;
+
 #endif

@@ -136,6 +136,7 @@ Trial trial_of_failure(Arena *arena, const FailedCell *failed, const TrialPlan *
                    .workspace = workspace_make(
                        arena, plan->lane, path_join(arena, trials_folder(arena, failed), "cell"),
                        subject->path)};
+    trial.workspace.state.coverage = NULL;
     trial.workspace.stack_size = plan->stack_size;
     if (plan->is_watched)
         trial.workspace.mode = (Mode){MODE_WATCHED, failed->notes.last_run, plan->seconds};

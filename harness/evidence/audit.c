@@ -55,7 +55,10 @@ static Breach blame(Evidence *evidence, Breach breach, Code code, uint64_t addre
 {
     if (is_ignored(evidence, code))
         return (Breach){.kind = BREACH_NONE};
-    const char *place = place_of(evidence, code.count ? code.items->address : address, false);
+    breach.address = code.count ? code.items->address : address;
+    if (!module_of(evidence, breach.address))
+        breach.bytes = code.count ? code.items->bytes : "";
+    const char *place = place_of(evidence, breach.address, false);
     breach.instruction = code.count ? format(evidence->arena, "`%s` at %s", code.items->text, place)
                                     : format(evidence->arena, "the code at %s", place);
     return breach;
@@ -105,10 +108,10 @@ static bool relies_on_the_convention(Evidence *evidence, uint64_t back, uint64_t
                                      const char *name)
 {
     const char *caller = module_of(evidence, back), *spoiler = module_of(evidence, writer);
-    Origin origin = code_origin(evidence, back - 1);
-    if (origin == ORIGIN_GENERATED || origin == ORIGIN_ASSEMBLY)
+    Author author = code_author(evidence, back - 1);
+    if (author == AUTHOR_GENERATED || author == AUTHOR_ASSEMBLY)
         return false;
-    if (origin == ORIGIN_UNKNOWN && equal(caller, spoiler))
+    if (author == AUTHOR_UNKNOWN && equal(caller, spoiler))
         return false;
     const char *function = "";
     symbol_at(evidence, writer, &function, &(uint64_t){0});
@@ -152,12 +155,12 @@ static bool is_function_entry(Evidence *evidence, uint64_t address)
 static bool needs_alignment(Evidence *evidence, uint64_t back, uint64_t callee)
 {
     bool is_local = equal(module_of(evidence, back), module_of(evidence, callee));
-    Origin origin = code_origin(evidence, callee);
-    if (origin == ORIGIN_UNKNOWN)
-        return !is_local && code_origin(evidence, back - 1) != ORIGIN_COMPILER;
-    if (origin != ORIGIN_COMPILER || !is_function_entry(evidence, callee))
+    Author author = code_author(evidence, callee);
+    if (author == AUTHOR_UNKNOWN)
+        return !is_local && code_author(evidence, back - 1) != AUTHOR_COMPILER;
+    if (author != AUTHOR_COMPILER || !is_function_entry(evidence, callee))
         return false;
-    return code_origin(evidence, back - 1) != ORIGIN_COMPILER ||
+    return code_author(evidence, back - 1) != AUTHOR_COMPILER ||
            call_is_inline_assembly(evidence, back) || !is_local;
 }
 

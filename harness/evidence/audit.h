@@ -1,4 +1,4 @@
-// Reading what the audit's plugin logged (see agent/audit/audit.h), and telling a broken rule from a
+// Reading what the audit logged (see plugin/audit/audit.h), and telling a broken rule from a
 // runtime's private convention.
 #ifndef EVIDENCE_AUDIT_H
 #define EVIDENCE_AUDIT_H
@@ -12,6 +12,8 @@ typedef enum { BREACH_REGISTER, BREACH_TOC, BREACH_STACK, BREACH_CACHE, BREACH_N
 typedef struct {
     BreachKind kind;
     const char *instruction;     // that broke the rule, with its place: "`mov x19, x0` at stub+0x4"
+    uint64_t address;            // of that
+    const char *bytes;           // its own, as in an Instruction; NULL if it is in a file
     const char *caller, *callee; // of the call; for a cache, the caller may be NULL
     const char *writer;          // what last wrote to the code that was not flushed
     const char *name;            // of the register

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_MASKS = 16, MOST_MASK_DIGITS = 16 };
+
 typedef enum {
     FORM_TEXT,
     FORM_NUMBER,
@@ -13,6 +15,7 @@ typedef enum {
     FORM_FLAG,
     FORM_BITS,
     FORM_BYTE_ORDER,
+    FORM_BYTES,
     FORM_EFFECTS,
     FORM_HABITS
 } Form;
@@ -39,6 +42,7 @@ static const struct {
     [CPU_THUMB_DISASSEMBLER] = {"thumb-disassembler", FORM_TEXT},
     [CPU_THUMB_FLAG] = {"thumb-flag", FORM_FLAG},
     [CPU_CALL] = {"call", FORM_TEXT},
+    [CPU_CALL_BYTES] = {"call-bytes", FORM_BYTES},
     [CPU_INSTRUCTION_SIZE] = {"instruction-size", FORM_NUMBER},
     [CPU_RETURN_OFFSET] = {"return-offset", FORM_NUMBER},
     [CPU_FIRST_INSTRUCTIONS] = {"first-instructions", FORM_TEXT},
@@ -129,6 +133,14 @@ static bool is_number(const char *word)
     return end != word && !*end && !errno;
 }
 
+static bool is_masked_bytes(const char *word)
+{
+    static const char digits[] = "0123456789abcdefABCDEF";
+    size_t length = strspn(word, digits);
+    return length && length % 2 == 0 && length <= MOST_MASK_DIGITS && word[length] == '/' &&
+           strspn(word + length + 1, digits) == length && !word[2 * length + 1];
+}
+
 static const char *effects_expect(Arena *arena, const char *value)
 {
     Strings rows = split(arena, value, ";");
@@ -176,6 +188,11 @@ const char *cpu_key_expects(Arena *arena, CpuKey key, const char *value)
         return "32 or 64";
     case FORM_BYTE_ORDER:
         return equal(value, "big") || equal(value, "little") ? NULL : "big or little";
+    case FORM_BYTES:
+        for (size_t i = 0; i < words.count; i++)
+            if (!is_masked_bytes(words.items[i]) || i == MOST_MASKS)
+                return "up to 16 pairs of bytes and their mask, in hex, such as ff10/ff38";
+        return NULL;
     case FORM_EFFECTS:
         return effects_expect(arena, value);
     case FORM_HABITS:

@@ -22,30 +22,30 @@ static bool holds_place(Dwarf_Die *entry, Dwarf_Die *parent, void *context)
 }
 
 // Sets the function if the compiler made it. Clang writes no index for dwarf_addrdie() to use.
-static Origin find_place(const DebugFile *debug, Place *place)
+static Author find_place(const DebugFile *debug, Place *place)
 {
     for (Dwarf_Die unit = {0}; debug_next_unit(debug, &unit);) {
         if (dwarf_tag(&unit) != DW_TAG_compile_unit || dwarf_haspc(&unit, place->address) <= 0)
             continue;
         if (dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
-            return ORIGIN_ASSEMBLY;
-        return debug_any_below(&unit, holds_place, place, 0) ? ORIGIN_COMPILER : ORIGIN_ASSEMBLY;
+            return AUTHOR_ASSEMBLY;
+        return debug_any_below(&unit, holds_place, place, 0) ? AUTHOR_COMPILER : AUTHOR_ASSEMBLY;
     }
-    return ORIGIN_UNKNOWN;
+    return AUTHOR_UNKNOWN;
 }
 
-Origin code_origin(Evidence *evidence, uint64_t address)
+Author code_author(Evidence *evidence, uint64_t address)
 {
     const Region *region = evidence_region(evidence, address);
     uint64_t bias;
     if (region && region->is_xcoff)
-        return ORIGIN_COMPILER;
+        return AUTHOR_COMPILER;
     if (!region || !region_bias(region, &bias))
-        return ORIGIN_GENERATED;
+        return AUTHOR_GENERATED;
     DebugFile debug = debug_open(region->local);
-    Origin origin = find_place(&debug, &(Place){.address = address - bias});
+    Author author = find_place(&debug, &(Place){.address = address - bias});
     debug_close(&debug);
-    return origin;
+    return author;
 }
 
 // On PowerPC a call's place is the address after the instruction that reloads the TOC.
@@ -67,7 +67,7 @@ bool call_is_inline_assembly(Evidence *evidence, uint64_t return_address)
     uint64_t back = return_address - bias;
     Place place = {.address = back - 1};
     DebugFile debug = debug_open(region->local);
-    bool is_unlisted = find_place(&debug, &place) == ORIGIN_COMPILER &&
+    bool is_unlisted = find_place(&debug, &place) == AUTHOR_COMPILER &&
                        dwarf_hasattr(&place.function, DW_AT_call_all_calls) &&
                        !debug_any_below(&place.function, returns_to, &back, 0);
     debug_close(&debug);

@@ -5,13 +5,13 @@
 #include "evidence/evidence.h"
 
 typedef enum {
-    ORIGIN_GENERATED, // it is in no program's file
-    ORIGIN_UNKNOWN,   // in a part of a file that has no debugging information
-    ORIGIN_ASSEMBLY,
-    ORIGIN_COMPILER,
-} Origin;
+    AUTHOR_GENERATED, // it is in no program's file
+    AUTHOR_UNKNOWN,   // in a part of a file that has no debugging information
+    AUTHOR_ASSEMBLY,
+    AUTHOR_COMPILER,
+} Author;
 
-Origin code_origin(Evidence *evidence, uint64_t address);
+Author code_author(Evidence *evidence, uint64_t address);
 
 // Whether the compiler lists the calls of that function, and none returns to this address. Such a
 // call is in inline assembly, which may have a convention of its own.

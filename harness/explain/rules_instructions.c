@@ -109,14 +109,14 @@ static bool is_in_program(const Scene *scene, uint64_t address)
 static void add_assembly(Scene *scene, Flows *flows, uint64_t address)
 {
     Evidence *evidence = scene->evidence;
-    if (code_origin(evidence, address) != ORIGIN_COMPILER) {
+    if (code_author(evidence, address) != AUTHOR_COMPILER) {
         add_flow(scene, flows, address);
         return;
     }
     Flow call = flow_follow(evidence, call_site(evidence, address));
     const Value *target = call.count ? &call.actions[call.count - 1].target : NULL;
     if (!target || target->kind != VALUE_CONSTANT || !is_in_program(scene, target->number) ||
-        code_origin(evidence, target->number) == ORIGIN_COMPILER)
+        code_author(evidence, target->number) == AUTHOR_COMPILER)
         return;
     add_flow(scene, flows, target->number);
     if (*cpu_get(scene->cpu, CPU_THUMB_FLAG))

@@ -1,6 +1,7 @@
 #include "report/terminal.h"
 
 #include "base/path.h"
+#include "report/coverage.h"
 #include "report/formats.h"
 #include "report/grid.h"
 
@@ -13,7 +14,9 @@ enum {
     FAILURE_LIMIT = 50,
     GROUP_SHOWN = 5,
     BUGS_SHOWN = 6,
-    REGISTERS_WIDTH = 64
+    REGISTERS_WIDTH = 64,
+    EMITTED_BEFORE = 8,
+    EMITTED_SHOWN = 15
 };
 
 void terminal_heading(Text *out, const ResultEntry *result, const Look *look)
@@ -69,6 +72,38 @@ static void add_registers(Text *out, const EvidenceSummary *evidence)
     add_field(out, "regs", text_string(&all));
 }
 
+// The lines around the one that is marked.
+static void add_emitted(Text *out, const Strings *lines)
+{
+    size_t first = 0;
+    for (size_t i = EMITTED_BEFORE; i < lines->count; i++)
+        if (starts_with(lines->items[i], "=>"))
+            first = i - EMITTED_BEFORE;
+    Strings shown = {.arena = out->arena};
+    for (size_t i = first; i < lines->count && shown.count < EMITTED_SHOWN; i++)
+        strings_add(&shown, lines->items[i]);
+    add_list(out, "emitted", &shown, "\n");
+}
+
+static void add_origins(Text *out, const Explanation *explanation)
+{
+    Arena *arena = out->arena;
+    const Origin *origins = explanation->origins;
+    Strings others = {.arena = arena};
+    add_emitted(out, &explanation->evidence.emitted);
+    if (!explanation->origin_count)
+        return;
+    const char *place = origins->line ? format(arena, ", at %s:%zu",
+                                               path_shown(arena, origins->file), origins->line)
+                                      : "";
+    add_field(out, "origin", format(arena, "%s%s", origins->function, place));
+    add_field(out, "", origins->why);
+    add_list(out, "", &explanation->evidence.source, "\n");
+    for (size_t i = 1; i < explanation->origin_count; i++)
+        strings_add(&others, origin_words(arena, &origins[i]));
+    add_list(out, "or else", &others, "\n");
+}
+
 // Where a cause is named, the code and the registers are in the results for whoever doubts it.
 void terminal_explanation(Text *out, const Explanation *explanation)
 {
@@ -81,13 +116,15 @@ void terminal_explanation(Text *out, const Explanation *explanation)
         add_list(out, "evidence", &cause->evidence, "\n");
         add_field(out, "fix", cause->fix);
     } else {
-        add_list(out, "code", &evidence->code, "\n");
+        if (!evidence->emitted.count)
+            add_list(out, "code", &evidence->code, "\n");
         add_list(out, "call", &evidence->call, "\n");
         add_registers(out, evidence);
         add_list(out, "missing", &evidence->not_found, ", ");
     }
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         add_field(out, "suspect", suspect_words(out->arena, suspect));
+    add_origins(out, explanation);
     add_list(out, "managed", &evidence->managed, "\n");
     add_field(out, "tried", experiments_words(out->arena, explanation));
     add_list(out, "stack", &evidence->backtrace, "\n");
@@ -108,6 +145,7 @@ static void add_failure(Text *out, const ResultEntry *entry, const char *folder,
     text_add_char(out, '\n');
     terminal_explanation(out, &result.explanation);
     add_field(out, "cure", result.finding.cure);
+    add_field(out, "ir", result.finding.ir ? path_shown(out->arena, result.finding.ir) : NULL);
     add_field(out, "confirm", result.confirmation.summary);
     add_field(out, "step", result.verdict.step);
     add_field(out, "output", result.verdict.output);
@@ -259,6 +297,7 @@ void terminal_report(Text *out, const Results *results, const char *folder, cons
     if (matrix->column_count == 1)
         add_particulars(out, sheet.summaries, look);
     add_unavailable(out, results);
+    coverage_text(out, results);
     add_failures(out, results, folder, look);
     start_paragraph(out);
     text_format(out, "%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",

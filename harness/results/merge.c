@@ -133,6 +133,9 @@ static void add_lanes(json_t *lanes, const json_t *more)
             at++;
         if (at == json_array_size(lanes))
             json_array_append(lanes, lane);
+        else
+            // That of one shard is not the run's.
+            json_object_del(json_array_get(lanes, at), "coverage");
     }
 }
 

@@ -1,5 +1,6 @@
 #include "results/result.h"
 
+#include "base/path.h"
 #include "results/migrate.h"
 
 static const char *const manner_names[MANNER_COUNT] = {NULL,    "wrong", "build",
@@ -21,6 +22,13 @@ const char *excuse_name(Excuse excuse)
 bool answers_agree(const char *a, const char *b)
 {
     return !a || !b || starts_with(a, b) || starts_with(b, a);
+}
+
+const char *origin_words(Arena *arena, const Origin *origin)
+{
+    if (!origin->line)
+        return origin->function;
+    return format(arena, "%s %s:%zu", origin->function, path_name(origin->file), origin->line);
 }
 
 const char *manner_name(Manner manner)
@@ -78,6 +86,14 @@ static const JsonField suspect_fields[] = {
     {0},
 };
 
+static const JsonField origin_fields[] = {
+    {MEMBER("file", Origin, file)},
+    {MEMBER("line", Origin, line)},
+    {MEMBER("function", Origin, function)},
+    {MEMBER("why", Origin, why)},
+    {0},
+};
+
 static const JsonField rate_fields[] = {
     {MEMBER("runs", Rate, runs)},
     {MEMBER("failures", Rate, failures)},
@@ -98,6 +114,8 @@ static const JsonField evidence_fields[] = {
     {MEMBER("pc", EvidenceSummary, pc)},
     {MEMBER("address", EvidenceSummary, address)},
     {MEMBER("code", EvidenceSummary, code)},
+    {MEMBER("emitted", EvidenceSummary, emitted)},
+    {MEMBER("source", EvidenceSummary, source)},
     {MEMBER("call", EvidenceSummary, call)},
     {MEMBER("managed", EvidenceSummary, managed)},
     {MEMBER("backtrace", EvidenceSummary, backtrace)},
@@ -127,6 +145,7 @@ static const JsonField detail_fields[] = {
     {MEMBER("count", Result, finding.count)},
     {MEMBER("fault", Result, finding.fault)},
     {MEMBER("cure", Result, finding.cure)},
+    {MEMBER("ir", Result, finding.ir)},
     {MEMBER("expression", Result, finding.expression)},
     {MEMBER("operands", Result, finding.operands)},
     {MEMBER("expected", Result, finding.expected)},
@@ -160,6 +179,10 @@ void explanation_encode(json_t *object, const Explanation *explanation)
     put_object(object, "flaky", json_put_fields(json_object(), rate_fields, &explanation->flaky));
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         put_item(object, "suspects", json_put_fields(json_object(), suspect_fields, suspect));
+    for (EACH(const Origin, origin, explanation->origins, explanation->origin_count)) {
+        json_t *item = json_pack("{s:s,s:i}", "file", "", "line", 0);
+        put_item(object, "origins", json_put_fields(item, origin_fields, origin));
+    }
     for (EACH(const Experiment, each, explanation->experiments, explanation->experiment_count))
         put_item(object, "experiments", json_put_fields(json_object(), experiment_fields, each));
 }
@@ -244,6 +267,13 @@ static void decode_explanation(Arena *arena, const json_t *json, Explanation *ex
         json_take_fields(arena, json_array_get(suspects, i), suspect_fields, &suspect);
         if (suspect.id)
             *APPEND(arena, explanation->suspects, explanation->suspect_count) = suspect;
+    }
+    const json_t *origins = json_object_get(json, "origins");
+    for (size_t i = 0; i < json_array_size(origins); i++) {
+        Origin origin = {0};
+        json_take_fields(arena, json_array_get(origins, i), origin_fields, &origin);
+        if (origin.file && origin.function)
+            *APPEND(arena, explanation->origins, explanation->origin_count) = origin;
     }
     const json_t *experiments = json_object_get(json, "experiments");
     for (size_t i = 0; i < json_array_size(experiments); i++) {

@@ -53,7 +53,19 @@ typedef struct {
     const char *assertion; // the runtime's own words, with which the headline then opens
     Strings register_names, register_values; // side by side
     Strings code, call, managed, backtrace, map, not_found, remarks;
+    Strings emitted; // generated instructions, each with what emitted it; "=>" marks one
+    Strings source;  // the lines around the first origin
 } EvidenceSummary;
+
+// A place in the runtime's source to look at.
+typedef struct {
+    const char *file; // without debugging information, the runtime's binary
+    size_t line;      // or 0
+    const char *function;
+    const char *why;
+} Origin;
+
+const char *origin_words(Arena *arena, const Origin *origin); // "asm_conv lj_asm_arm64.h:684"
 
 typedef struct {
     size_t runs, failures;
@@ -65,6 +77,8 @@ typedef struct {
     EvidenceSummary evidence;
     Suspect *suspects;
     size_t suspect_count;
+    Origin *origins; // the likeliest first
+    size_t origin_count;
     Experiment *experiments;
     size_t experiment_count;
     const char
@@ -144,6 +158,7 @@ typedef struct {
     size_t count;           // of the checks that shrink to it
     const char *fault;      // what those have in common, which is the same in another run
     const char *cure;       // the variants and options under which it does not show
+    const char *ir;         // the path of what the runtime itself says that it compiled
     // Of a wrong value.
     const char *expression, *operands, *expected, *received;
     size_t wrong; // how many values this cell's own check got wrong
@@ -167,7 +182,7 @@ const char *result_encode(Arena *arena, const Result *result); // JSON, on one l
 // Reads what any release wrote. False if it is not a whole cell.
 bool result_decode(Arena *arena, const char *text, Result *result);
 
-// Sets the keys "cause", "suspects" and "experiments" of an object, where there are any.
+// Sets the keys "cause", "suspects", "origins" and "experiments" of an object, where there are any.
 void explanation_encode(json_t *object, const Explanation *explanation);
 
 // A digest of wrong values ends where they stop being the same in every run, so two agree as far as

@@ -74,7 +74,7 @@ static const char *emulator_for_proot(Arena *arena, const Workspace *workspace, 
             strings_add(variables, format(arena, "QEMU_LD_PREFIX=%s", words.items[++i]));
         else
             strings_add(&kept, words.items[i]);
-    const char *plugin = local_audit_plugin(arena, workspace);
+    const char *plugin = local_plugin_options(arena, workspace);
     if (plugin && strchr(plugin, ' '))
         strings_add(variables, format(arena, "QEMU_PLUGIN=%s", plugin));
     else if (plugin)

@@ -45,21 +45,57 @@ static Strings guest_environment(Arena *arena, const Strings *settings)
     return result;
 }
 
-// The log starts empty, so that the reader can tell if the plugin never ran.
-const char *local_audit_plugin(Arena *arena, const Workspace *workspace)
+// In a value of qemu's options, a comma is doubled.
+static void add_option(Text *options, const char *name, const char *value)
 {
-    if (!workspace->state.audit_tools || workspace->mode.kind != MODE_PLAIN)
-        return NULL;
+    if (value)
+        text_format(options, "%s%s=%s", options->size ? "," : "", name,
+                    replace_all(options->arena, value, ",", ",,"));
+}
+
+// The log starts empty, so that the reader can tell if the plugin never ran.
+static void add_audit_options(Text *options, const Workspace *workspace)
+{
+    Arena *arena = options->arena;
     char *log = path_join(arena, workspace->audit, "XXXXXX");
     int file = folder_make(workspace->audit, &(Error){0}) ? mkstemp(log) : -1;
     if (file < 0)
         notes_add(workspace->notes, "trouble",
                   format(arena, "cannot make the audit's log, %s", log));
     close_descriptor(&file);
-    // In a value of qemu's options, a comma is doubled.
-    const char *tools = replace_all(arena, workspace->state.audit_tools, ",", ",,");
-    return format(arena, "file=%s/plugin.so,places=%s/places,own-loader=%d,log=%s", tools, tools,
-                  workspace->route->has_own_loader, replace_all(arena, log, ",", ",,"));
+    add_option(options, "places", path_join(arena, workspace->state.plugin, "places"));
+    add_option(options, "own-loader", workspace->route->has_own_loader ? "1" : "0");
+    add_option(options, "log", log);
+}
+
+const char *local_plugin_options(Arena *arena, const Workspace *workspace)
+{
+    const RunState *state = &workspace->state;
+    Text options = {.arena = arena};
+    if (!(state->is_audited || state->coverage || state->ledger) ||
+        workspace->mode.kind != MODE_PLAIN)
+        return NULL;
+    add_option(&options, "file", path_join(arena, state->plugin, "plugin.so"));
+    add_option(&options, "coverage", state->coverage);
+    add_option(&options, "ledger", state->ledger);
+    add_option(&options, "calls", state->call_bytes);
+    if (state->is_audited)
+        add_audit_options(&options, workspace);
+    return options.bytes;
+}
+
+// See platform/guest. The dynamic linker cuts its list at spaces and colons.
+static Strings with_guest_library(Arena *arena, const Workspace *workspace, const Strings *settings)
+{
+    const char *library = path_join(arena, text_or(workspace->state.plugin, "/"), "guest.so");
+    if (!(workspace->state.coverage || workspace->state.ledger) || !is_file(library) ||
+        strpbrk(library, " :"))
+        return *settings;
+    const char *others = text_or(paired_with(settings, "LD_PRELOAD"), getenv("LD_PRELOAD"));
+    Strings all = strings_of(arena, settings->items);
+    strings_add(&all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "",
+                             text_or(others, "")));
+    return all;
 }
 
 Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch)
@@ -68,9 +104,10 @@ Command local_command(Arena *arena, const Workspace *workspace, const Launch *la
         return command_for(arena, workspace, launch);
     const char *code = format(arena, "%s %s", workspace_get(arena, workspace, KEY_EMULATOR),
                               shell_join(arena, launch->argv.items));
-    Launch emulated = {shell_argv(arena, code), guest_environment(arena, &launch->environment),
+    Strings settings = with_guest_library(arena, workspace, &launch->environment);
+    Launch emulated = {shell_argv(arena, code), guest_environment(arena, &settings),
                        .seconds = launch->seconds};
-    const char *plugin = local_audit_plugin(arena, workspace);
+    const char *plugin = local_plugin_options(arena, workspace);
     if (plugin)
         strings_add(&emulated.environment, format(arena, "QEMU_PLUGIN=%s", plugin));
     return command_for(arena, workspace, &emulated);

@@ -13,8 +13,8 @@ bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch
 // What either would start.
 Command local_command(Arena *arena, const Workspace *workspace, const Launch *launch);
 
-// qemu's option for the audit of one more program, with a new log. NULL if the audit is off.
-const char *local_audit_plugin(Arena *arena, const Workspace *workspace);
+// qemu's option for its plugin, with a new log if the program is audited. NULL if no tool is on.
+const char *local_plugin_options(Arena *arena, const Workspace *workspace);
 
 // Runs a shell command here, with the cell's notes in reach.
 bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Outcome *outcome,

@@ -236,15 +236,20 @@ static Explanation explain_try(const Job *job, const Try *try, const Judgement *
 {
     const CellOptions *options = job->options;
     const Verdict *verdict = judgement->charged ? judgement->charged : &judgement->verdict;
-    if (equal(verdict->failure.stage, AUDIT_STAGE))
-        return (Explanation){.cause = try->breach};
+    FailedCell failed = {job->cell, &job->workspace, &job->script,
+                         verdict,   try->notes,      job->timeout};
+    if (equal(verdict->failure.stage, AUDIT_STAGE)) {
+        Explanation explanation = {0};
+        if (options->diagnose)
+            explanation = options->diagnose(job->arena, &failed, options->laboratory);
+        explanation.cause = try->breach;
+        return explanation;
+    }
     // Only a step that failed can be run again and watched, and a protocol has said why it exited.
     bool is_told = verdict->failure.manner == MANNER_WRONG &&
                    try->seen.watches[WATCHER_PROTOCOL].sight == WATCH_BREACH;
     if (!options->diagnose || !verdict->failure.step_number || is_told || signals_interrupted())
         return (Explanation){0};
-    FailedCell failed = {job->cell, &job->workspace, &job->script,
-                         verdict,   try->notes,      job->timeout};
     return options->diagnose(job->arena, &failed, options->laboratory);
 }
 

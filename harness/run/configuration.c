@@ -17,7 +17,7 @@ static const Key idle_keys[] = {KEY_DESCRIPTION,     KEY_DEFAULT,
                                 KEY_CONNECT_TIMEOUT, KEY_TARGET_CC,
                                 KEY_AUDIT,           KEY_AUDIT_CC,
                                 KEY_AUDIT_CFLAGS,    KEY_EXPERIMENT_SECONDS,
-                                KEY_EXPERIMENT_RUNS};
+                                KEY_EXPERIMENT_RUNS, KEY_BACK_END, KEY_IR};
 // These may differ between the machines that share a run.
 static const Key machine_keys[] = {KEY_HOST,     KEY_SHELL,       KEY_IMAGE,        KEY_IMAGE_USER,
                                    KEY_ROOT,     KEY_SHIPPED,     KEY_SYSROOT,      KEY_HOST_OS,
@@ -128,8 +128,10 @@ void configuration_record(json_t *about, const Suite *suite, const Lane *lane,
     put_hash(&scratch, shared, "features", hash_text(0, strings_join(&scratch, &features, " ")));
     put_hash(&scratch, shared, "platform files",
              hash_folder(0, path_join(&scratch, suite->installed, "platform")));
-    if (lane->state.audit_tools)
+    if (lane->state.is_audited)
         put_hash(&scratch, shared, "--audit", 1);
+    if (lane->state.coverage)
+        put_hash(&scratch, shared, "--coverage", 1);
     if (options->repeat > 1)
         put_hash(&scratch, shared, "--repeat", options->repeat);
     put_hash(&scratch, machine, "tools", stamp_tools(&scratch, lane));

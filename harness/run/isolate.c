@@ -9,60 +9,41 @@ enum { FILE_LIMIT = 256 << 20 };
 typedef struct {
     const Cell *cells;
     const CellOptions *options;
+    size_t *places; // of each job's cell
 } Order;
 
 static const char *work(Arena *arena, size_t job, void *context)
 {
     const Order *order = context;
-    const Cell *cell = &order->cells[job];
+    const Cell *cell = &order->cells[order->places[job]];
     CellRun run = cell_run(arena, cell, order->options);
     Result result = cell_result(arena, cell, &run, order->options);
     result.verdict.output = run.judgement.verdict.output;
     return result_encode(arena, &result);
 }
 
-// False on an interrupt. Each cell's own timeout bounds the wait.
-static bool collect(Arena *arena, Pool *pool, const Order *order, Result *results)
-{
-    size_t job;
-    const char *reply;
-    Result result;
-    if (!pool_wait(pool, 1e9, &job, &reply))
-        return false;
-    if (reply && result_decode(arena, reply, &result)) {
-        result.work = format(arena, "%s/%s/work", order->options->folder,
-                             cell_folder(arena, &order->cells[job]));
-        results[job] = result;
-    }
-    return true;
-}
-
 Result *cells_run_isolated(Arena *arena, const Cell *cells, size_t count,
                            const CellOptions *options, size_t jobs)
 {
-    Result *results = arena_alloc(arena, count * sizeof *results);
+    Result *results = arena_alloc(arena, count * sizeof *results), result;
+    Order order = {cells, .options = options};
+    size_t undecided = 0;
     for (size_t i = 0; i < count; i++) {
+        if (cell_decided(arena, &cells[i], &results[i].verdict))
+            continue;
         results[i].verdict = judge_untold("the process that ran this cell was stopped");
+        *APPEND(arena, order.places, undecided) = i;
         if (cells[i].lane->route->boots_guest)
             jobs = 1;
     }
-    Order order = {cells, options};
-    Pool pool = pool_make(arena, jobs, work, &order);
-    for (size_t next = 0; next < count || pool.busy;) {
-        Verdict decided;
-        Error error;
-        if (next == count || pool.busy == pool.size) {
-            if (!collect(arena, &pool, &order, results))
-                break;
+    const char **replies = pool_map(arena, jobs, undecided, work, &order);
+    for (size_t job = 0; job < undecided; job++) {
+        size_t i = order.places[job];
+        if (!replies[job] || !result_decode(arena, replies[job], &result))
             continue;
-        }
-        if (cell_decided(arena, &cells[next], &decided))
-            results[next].verdict = decided;
-        else if (!pool_start(&pool, next, &error))
-            results[next].verdict = judge_untold(copy(arena, error.text));
-        next++;
+        result.work = format(arena, "%s/%s/work", options->folder, cell_folder(arena, &cells[i]));
+        results[i] = result;
     }
-    pool_stop(&pool);
     return results;
 }
 

@@ -65,7 +65,7 @@ static Observation observe_ending(Arena *arena, const Script *script, const Scri
 
 Watch observe_audit(Arena *arena, const Workspace *workspace, Cause *breach)
 {
-    if (!workspace->state.audit_tools)
+    if (!workspace->state.is_audited)
         return (Watch){.sight = WATCH_NOT_ASKED};
     Audit audit = audit_read(arena, workspace);
     if (audit.breach.kind != BREACH_NONE) {

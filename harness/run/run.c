@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "cache/cache.h"
+#include "origins/coverage.h"
 #include "results/carried.h"
 #include "results/diff.h"
 #include "run/configuration.h"
@@ -73,6 +74,8 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     lanes_release(&readiness);
     system_kill_children();
     results_sort(results);
+    if (good && run->selection->lane.coverage)
+        good = coverage_finish(run->plan, journal->folder, results->about, error);
     if (good && run->confirm)
         good = confirm_failures(run, journal, results, error);
     if (good)

@@ -89,6 +89,24 @@ static void start_audit(Arena *arena, Lane *lane, Announce *announce)
         format(arena, "%s on %s is not audited: %s", lane->label, lane->target->name, error.text));
 }
 
+// A lane with no binary of its own, such as C's, has no back end that could be watched.
+static void start_coverage(Arena *arena, Lane *lane, const char *folder, Announce *announce)
+{
+    const char *maps = format(arena, "%s/cells/.coverage/%s/%s", folder, lane->target->name, lane->label);
+    bool was_native = lane->route->is_native;
+    Error error;
+    if (lane->unavailable || lane->trouble || !*lane_get(arena, lane, KEY_BINARY))
+        return;
+    if (!folder_make(maps, &error) || !setup_plugin(arena, lane, announce, &error)) {
+        lane->not_covered = copy(arena, error.text);
+        return;
+    }
+    lane->state.coverage = maps;
+    if (was_native)
+        announce(format(arena, "for its coverage, %s on %s runs under qemu-user", lane->label,
+                        lane->target->name));
+}
+
 Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan *plan,
                       const char *folder, Announce *announce)
 {
@@ -107,6 +125,8 @@ Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan
             lane->trouble = copy(arena, error.text);
         else if (options->audit && !lane->unavailable)
             start_audit(arena, lane, announce);
+        if (options->coverage)
+            start_coverage(arena, lane, folder, announce);
     }
     // Apart from the loop above, so that all the hosts are reached, or booted, at once.
     for (size_t i = 0; i < plan->lane_count; i++)

@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "base/shell.h"
 #include "setup/inventory.h"
+#include "suite/releases.h"
 #include "suite/tools.h"
 
 #include <inttypes.h>
@@ -219,34 +220,85 @@ bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *er
     return true;
 }
 
-static const char *audit_emulators(Arena *arena, const Lane *lane)
+static const char *plugin_emulators(Arena *arena, const Lane *lane)
 {
-    return path_join(arena, lane_get(arena, lane, KEY_CACHE), "audit/qemu");
+    return path_join(arena, lane_get(arena, lane, KEY_CACHE), "plugin/qemu");
 }
 
-bool setup_audit_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
+bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
-    const char *folder = audit_emulators(suite->arena, lane);
+    const char *folder = plugin_emulators(suite->arena, lane);
     // Debian 12's is the last that takes plugins.
     Command command = {.argv = WORDS(script(suite, "make-qemu"), folder, "bookworm"),
                        .seconds = PATIENCE};
-    return fill_once(suite->arena, lane, folder, &command, "unpacking a qemu for the audit",
+    return fill_once(suite->arena, lane, folder, &command, "unpacking a qemu that takes plugins",
                      announce, error);
 }
 
-// The tools hold the places of registers inside one build of the emulator.
-static const char *audit_folder(Arena *arena, const Lane *lane, const char *emulator)
+// The audit's part holds the places of registers inside one build of the emulator.
+static const char *plugin_folder(Arena *arena, const Lane *lane, const char *emulator,
+                                 const char *guest)
 {
     const char *installed = lane_get(arena, lane, KEY_INSTALLED);
     struct stat status = {0};
     stat(emulator, &status);
     uint64_t hash = hash_text(0, format(arena, "%s %lld %lld", emulator, (long long)status.st_size,
                                         (long long)status.st_mtime));
-    hash = hash_folder(hash, path_join(arena, installed, "harness/agent/audit"));
+    hash = hash_folder(hash, path_join(arena, installed, "harness/plugin"));
     hash = hash_folder(hash, path_join(arena, installed, "platform/audit"));
     hash = hash_file(hash, lane_get(arena, lane, KEY_AUDIT));
-    return format(arena, "%s/audit/%s-%016" PRIx64, lane_get(arena, lane, KEY_CACHE),
+    // The library is built against the target's C library.
+    if (is_file(guest))
+        hash = hash_text(hash_file(hash, guest), lane_get(arena, lane, KEY_TARGET_CC));
+    return format(arena, "%s/plugin/%s-%016" PRIx64, lane_get(arena, lane, KEY_CACHE),
                   path_name(emulator), hash);
+}
+
+static bool make_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error)
+{
+    const char *search = lane_get(arena, lane, KEY_PATH), *unpacked = plugin_emulators(arena, lane);
+    if (is_file(format(arena, "%s.done", unpacked)))
+        search = format(arena, "%s/commands:%s", unpacked, search);
+    const char *name = shell_argv(arena, lane_get(arena, lane, KEY_EMULATOR)).items[0];
+    const char *emulator = path_find_program(arena, name, search);
+    if (!emulator)
+        return fail(error, "the plugin needs %s, which is not installed; install qemu-user", name);
+    if (!starts_with(path_name(emulator), "qemu-"))
+        return fail(error, "the plugin needs qemu-user, and the emulator is %s", name);
+    const char *installed = lane_get(arena, lane, KEY_INSTALLED);
+    const char *guest =
+        format(arena, "%s/platform/guest/%s.c", installed, lane_get(arena, lane, KEY_CPU));
+    const char *folder = plugin_folder(arena, lane, emulator, guest);
+    const char *compiler =
+        lane_get(arena, lane, *lane_get(arena, lane, KEY_AUDIT_CC) ? KEY_AUDIT_CC : KEY_TARGET_CC);
+    Command command = {.argv = WORDS(path_join(arena, installed, "scripts/make-plugin"), installed,
+                                     emulator, compiler, guest, lane_get(arena, lane, KEY_AUDIT)),
+                       .environment = WORDS(format(arena, "PATH=%s", search), "LANG=C"),
+                       .folder = folder,
+                       .seconds = PATIENCE};
+    if (!fill_once(arena, lane, folder, &command,
+                   format(arena, "preparing qemu's plugin for %s", lane->target->name), announce,
+                   error))
+        return false;
+    lane->settings = settings_copy(arena, &lane->settings);
+    lane->state.plugin = folder;
+    settings_set(arena, &lane->settings, KEY_PATH, search);
+    return true;
+}
+
+bool setup_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error)
+{
+    Lane changed = *lane;
+    if (lane->state.plugin)
+        return true;
+    if (lane->route->is_native)
+        releases_emulate(arena, &changed);
+    if (!changed.route->is_emulated)
+        return fail(error, "the plugin needs qemu-user, and this is the %s route", lane->route->name);
+    if (!make_plugin(arena, &changed, announce, error))
+        return false;
+    *lane = changed;
+    return true;
 }
 
 bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error)
@@ -256,29 +308,13 @@ bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error)
                     lane->route->name);
     if (!*lane_get(arena, lane, KEY_AUDIT))
         return fail(error, "the audit does not know this CPU");
-    const char *search = lane_get(arena, lane, KEY_PATH), *unpacked = audit_emulators(arena, lane);
-    if (is_file(format(arena, "%s.done", unpacked)))
-        search = format(arena, "%s/commands:%s", unpacked, search);
-    const char *name = shell_argv(arena, lane_get(arena, lane, KEY_EMULATOR)).items[0];
-    const char *emulator = path_find_program(arena, name, search);
-    if (!emulator || !starts_with(path_name(emulator), "qemu-"))
-        return fail(error, "the audit needs qemu-user, and the emulator is %s", name);
-    const char *installed = lane_get(arena, lane, KEY_INSTALLED),
-               *folder = audit_folder(arena, lane, emulator);
-    const char *compiler =
-        lane_get(arena, lane, *lane_get(arena, lane, KEY_AUDIT_CC) ? KEY_AUDIT_CC : KEY_TARGET_CC);
-    Command command = {.argv = WORDS(path_join(arena, installed, "scripts/make-audit"), installed,
-                                     lane_get(arena, lane, KEY_AUDIT), compiler, emulator),
-                       .environment = WORDS(format(arena, "PATH=%s", search), "LANG=C"),
-                       .folder = folder,
-                       .seconds = PATIENCE};
-    if (!fill_once(arena, lane, folder, &command,
-                   format(arena, "preparing the audit for %s", lane->target->name), announce,
-                   error))
+    if (!setup_plugin(arena, lane, announce, error))
         return false;
+    if (!is_file(path_join(arena, lane->state.plugin, "places")))
+        return fail(error, "the audit cannot find the registers in this qemu; it needs qemu 7.2 on "
+                           "an x86-64 or an arm64 machine, and `bringup setup` unpacks one");
     lane->settings = settings_copy(arena, &lane->settings);
-    lane->state.audit_tools = folder;
-    settings_set(arena, &lane->settings, KEY_PATH, search);
+    lane->state.is_audited = true;
     settings_add(arena, &lane->settings, KEY_LAST_CFLAGS, lane_get(arena, lane, KEY_AUDIT_CFLAGS));
     return true;
 }

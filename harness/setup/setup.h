@@ -22,11 +22,14 @@ bool setup_download(const Suite *suite, const Lane *lane, Announce *announce, Er
 // Runs the target's `prepare` command, unless that is done. Needs no network, so `run` does it too.
 bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *error);
 
-// Makes the audit's tools for the lane unless they are there, and sets the lane to run its programs
-// under the audit. False, with the reason, if it cannot be audited.
+// Makes qemu's plugin for the lane unless it is there, and lets the lane use it. A native lane then
+// runs under qemu-user. False, with the reason, if it cannot have the plugin.
+bool setup_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error);
+
+// As that, and sets the lane to run its programs under the audit.
 bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error);
 
-// Unpacks a qemu that the audit can use, for a machine whose own takes no plugins.
-bool setup_audit_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
+// Unpacks a qemu that takes the plugin, for a machine whose own does not.
+bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
 
 #endif

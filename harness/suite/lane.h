@@ -15,7 +15,7 @@ typedef struct {
     const char *ssh_config;
     const char *cflags, *libs;
     const char *debian_suite; // whose packages fill the sysroots
-    bool audit;
+    bool audit, coverage;
     double memory_limit, folder_limit; // in MiB
     const char *cc;                    // in place of the target's; it may use %{root}
     const char *worktree;              // what %{root} is to a case under `bisect`
@@ -25,10 +25,14 @@ typedef struct {
 // until then.
 typedef struct {
     const char *link;          // the folder of the link to a remote target
-    const char *audit_tools;   // the folder of the audit's plugin, while the audit is on
+    const char *plugin;        // the folder of qemu's plugin, while one of its tools is on
+    const char *coverage;      // the folder in which the plugin marks the code that runs
+    const char *ledger;        // the folder in which it notes who wrote the generated code
+    const char *call_bytes;    // for that: how it knows a call
     const char *build_scratch; // a folder for the build cache, while that is on
     const char *suite_copy;    // the folder of the copy in which a suite's tests run
     int rebuild;               // under `bisect`, which build is in the runtime's folder; else 0
+    bool is_audited;
     bool follows_children;     // every program runs under proot
     bool skips_leak_check;
 } RunState;
@@ -48,6 +52,7 @@ typedef struct {
     const char *better_route; // how to get a route that runs programs, if one can be had; or NULL
     const char *trouble;      // why getting it ready to run failed; else NULL
     const char *not_audited;  // why it is not, though that was asked for; else NULL
+    const char *not_covered;  // the same, of its coverage
     const char *host_uname;   // of a remote host, once it has been reached
 } Lane;
 

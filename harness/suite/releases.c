@@ -30,6 +30,14 @@ static long qemu_major(Arena *arena, const char *program)
     return last_major;
 }
 
+static void add_qemu_feature(Arena *arena, const char *search, Lane *lane)
+{
+    const char *name = shell_argv(arena, lane_get(arena, lane, KEY_EMULATOR)).items[0];
+    long major = qemu_major(arena, path_find_program(arena, name, search));
+    if (major)
+        strings_add_once(&lane->features, format(arena, "qemu=%ld", major));
+}
+
 static void choose_emulator(const Suite *suite, const char *release, Lane *lane)
 {
     Arena *arena = suite->arena;
@@ -41,10 +49,24 @@ static void choose_emulator(const Suite *suite, const char *release, Lane *lane)
         settings_set(arena, &lane->settings, KEY_EMULATORS, folder);
         search = path_join(arena, folder, "commands");
     }
-    const char *name = shell_argv(arena, command).items[0];
-    long major = qemu_major(arena, path_find_program(arena, name, search));
-    if (major)
-        strings_add_once(&lane->features, format(arena, "qemu=%ld", major));
+    add_qemu_feature(arena, search, lane);
+}
+
+void releases_emulate(Arena *arena, Lane *lane)
+{
+    enum { SLOWDOWN = 5 };
+    Strings features = lane->features;
+    lane->route = route_find("qemu-user");
+    lane->settings = settings_copy(arena, &lane->settings);
+    lane->timeout_scale *= SLOWDOWN;
+    settings_set(arena, &lane->settings, KEY_ROUTE, lane->route->name);
+    settings_set(arena, &lane->settings, KEY_SYSROOT, "/");
+    settings_set(arena, &lane->settings, KEY_EMULATOR,
+                 format(arena, "qemu-%s -cpu max", lane_get(arena, lane, KEY_CPU)));
+    lane->features = (Strings){.arena = arena};
+    for (EACH(const char *, feature, features.items, features.count))
+        strings_add(&lane->features, equal(*feature, "route=native") ? "route=qemu-user" : *feature);
+    add_qemu_feature(arena, NULL, lane);
 }
 
 void releases_choose(const Suite *suite, const LaneOptions *options, bool is_own_build, Lane *lane)

@@ -13,4 +13,7 @@ void releases_choose(const Suite *suite, const LaneOptions *options, bool is_own
 // Call it once the runtime's settings are applied. --debian-suite outranks them.
 void releases_apply(const Suite *suite, const LaneOptions *options, Lane *lane);
 
+// Makes a native lane run the same programs under this machine's qemu-user, as its plugin needs.
+void releases_emulate(Arena *arena, Lane *lane);
+
 #endif

@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/signals.h"
-#include "run/cell.h"
 #include "sweep/transcript.h"
 
 #include <inttypes.h>
@@ -25,7 +24,7 @@ typedef struct {
 
 bool batch_is_audited(const BatchSetting *setting)
 {
-    return setting->lane->not_audited || setting->lane->state.audit_tools;
+    return setting->lane->not_audited || setting->lane->state.is_audited;
 }
 
 static const char *hex(Arena *arena, uint64_t hash)
@@ -78,7 +77,7 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
     lane.state.skips_leak_check = true;
     lane.known.count = 0;
     Cell cell = {.subject = &subject, .lane = &lane};
-    CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true};
+    CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true, .diagnose = setting->diagnose};
     Result result = cell_run_isolated(arena, &cell, &options);
     *transcript = transcript_read(arena, result.work);
     remove_tree(subject.path);

@@ -3,12 +3,14 @@
 #ifndef SWEEP_BATCH_H
 #define SWEEP_BATCH_H
 
+#include "run/cell.h"
 #include "sweep/generator.h"
 
 typedef struct {
     const Lane *lane;
     const Generator *generator;
     const char *folder; // absolute
+    Diagnose *diagnose; // as in CellOptions
 } BatchSetting;
 
 // Each text is NULL if it does not apply.

@@ -85,8 +85,15 @@ static void take_job(Batches *batches, Arena *scratch, const Job *job)
     if (!batches->doubt)
         batches->doubt = report->doubt;
     if (report->audit && !(batches->audit.name && status_is_red(batches->audit.verdict.status)) &&
-        result_decode(batches->arena, report->audit, &audit))
+        result_decode(batches->arena, report->audit, &audit)) {
         batches->audit = audit;
+        batches->audited = (Checks){0};
+        for (EACH(const Check, check, job->checks.items, job->checks.count)) {
+            Check kept = *check;
+            kept.text = copy(batches->arena, kept.text);
+            *APPEND(batches->arena, batches->audited.items, batches->audited.count) = kept;
+        }
+    }
     if (!batches->places)
         batches->places = json_object();
     for (size_t i = 0; i < job->checks.count; i++) {

@@ -18,6 +18,7 @@ struct Batches {
     // From all the batches so far.
     const char *doubt; // as in BatchReport
     Result audit;      // of the worst that did not pass the audit; else its name is NULL
+    Checks audited;    // of that batch
     bool is_stuck;     // so little works that the rest were not run
     size_t hangs;
     json_t *places; // of each check's answer

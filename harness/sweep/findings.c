@@ -1,6 +1,7 @@
 #include "sweep/findings.h"
 
 #include "base/path.h"
+#include "base/pool.h"
 #include "base/signals.h"
 #include "sweep/inquiry.h"
 #include "sweep/reproducer.h"
@@ -10,13 +11,21 @@
 // A back end that is badly broken has hundreds of findings, and the first few say why.
 enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, MOST_HANGS_REPRODUCED = 2 };
 
+// A finding, before it is recorded.
+typedef struct {
+    Check shown; // what the reader is told of
+    Result result;
+} Outline;
+
 typedef struct {
     Arena *arena;
     const Hunt *hunt;
+    Lane uncovered; // for what follows the sweep itself, and so adds nothing to its coverage
     Sweep sweep;
     Expectations expected;
     FailedChecks failures; // those that nothing excuses
-    size_t findings, hangs;
+    Outline *outlines;     // beside them, once they have been shrunk; else NULL
+    size_t *reproduced;    // the places of those that get a reproducer
     Journal *journal;
     Results *results;
     bool good; // all has been recorded
@@ -80,75 +89,123 @@ static void take_part(void *context, size_t index, Check check, bool is_settled)
         generator->note_failure(generator, check);
 }
 
-// In a batch, a check may have suffered from the one before it. Returns the check that was
-// reproduced: the shrunk one, or failing that the original.
-static Check add_reproducer(State *state, const FailedCheck *failure, Part *part, Result *result)
+// In a batch, a check may have suffered from the one before it. The reply is 's' if the shrunk check
+// failed alone, or else 'f' for the one that was found, and then the result.
+static const char *reproduce_finding(Arena *arena, size_t number, void *context)
 {
-    const Hunt *hunt = state->hunt;
+    const State *state = context;
+    const FailedCheck *failure = &state->failures.items[state->reproduced[number]];
     const Batches *batches = &state->sweep.batches;
-    Check check = failure->shrunk;
-    Reproduction outcome = reproduce(batches, check, &hunt->cell, &part->reason, result);
-    if (outcome == REPRODUCTION_PASSED && check.text != failure->found.text) {
-        check = failure->found;
-        outcome = reproduce(batches, check, &hunt->cell, &part->reason, result);
-    }
+    const CellOptions *options = &state->hunt->cell;
+    Result result = {"", "", "", .route = state->hunt->lane->route};
+    const char **reason = &result.verdict.reason;
+    *reason = state->sweep.parts[failure->part].reason;
+    Reproduction outcome = reproduce(batches, failure->shrunk, options, reason, &result);
+    bool is_shrunk = outcome == REPRODUCTION_FAILED;
+    if (outcome == REPRODUCTION_PASSED && failure->shrunk.text != failure->found.text)
+        outcome = reproduce(batches, failure->found, options, reason, &result);
     if (outcome == REPRODUCTION_PASSED)
-        part->reason =
-            format(state->arena,
-                   "%s; alone it passes, so it rests on what ran before it, or on its values",
-                   part->reason);
-    if (outcome != REPRODUCTION_FAILED)
-        return failure->found;
-    if (hunt->generator->tests_the_compiler && state->findings <= MOST_INQUIRIES &&
-        part->manner != MANNER_HANG) {
-        const char *reproducer = result->finding.reproducer, *folder = batches->setting.folder;
-        result->finding.cure = find_cure(state->arena, hunt, reproducer, folder);
-        result->explanation.evidence.code =
-            list_native_code(state->arena, hunt, reproducer, folder);
-    }
-    return check;
+        *reason = format(arena, "%s; alone it passes, so it rests on what ran before it, or on its values",
+                         *reason);
+    return format(arena, "%c%s", is_shrunk ? 's' : 'f', result_encode(arena, &result));
 }
 
-// Returns the check that the finding is about.
-static Check make_finding(State *state, size_t index, Part *part, Result *result)
+// Returns how many findings get a reproducer.
+static size_t choose_reproduced(State *state)
+{
+    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0;
+    for (size_t i = 0; i < state->failures.count && count < most; i++) {
+        const FailedCheck *failure = &state->failures.items[i];
+        if (failure->leader == i && (state->sweep.parts[failure->part].manner != MANNER_HANG ||
+                                     ++hangs <= MOST_HANGS_REPRODUCED))
+            *APPEND(state->arena, state->reproduced, count) = i;
+    }
+    return count;
+}
+
+static void add_inquiry(State *state, size_t index, Inquiries *inquiries)
+{
+    Outline *outline = &state->outlines[index];
+    Inquiry *inquiry = APPEND(state->arena, inquiries->items, inquiries->count);
+    *inquiry = (Inquiry){outline->shown, .result = &outline->result};
+    for (EACH(const FailedCheck, each, state->failures.items, state->failures.count))
+        if (each->leader == index && !equal(each->found.text, outline->shown.text))
+            *APPEND(state->arena, inquiry->related.items, inquiry->related.count) = each->found;
+}
+
+static Inquiries reproduce_findings(State *state)
+{
+    Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep};
+    size_t count = choose_reproduced(state);
+    if (count)
+        state->hunt->announce(format(state->arena, "writing %zu reproducer%s", count, count == 1 ? "" : "s"));
+    const char **replies =
+        pool_map(state->arena, state->sweep.batches.jobs, count, reproduce_finding, state);
+    for (size_t i = 0; i < count; i++) {
+        const FailedCheck *failure = &state->failures.items[state->reproduced[i]];
+        Outline *outline = &state->outlines[state->reproduced[i]];
+        if (!replies[i] || !result_decode(state->arena, replies[i] + 1, &outline->result))
+            continue;
+        outline->shown = *replies[i] == 's' ? failure->shrunk : failure->found;
+        if (outline->result.finding.reproducer && inquiries.count < MOST_INQUIRIES &&
+            state->sweep.parts[failure->part].manner != MANNER_HANG)
+            add_inquiry(state, state->reproduced[i], &inquiries);
+    }
+    return inquiries;
+}
+
+static void make_findings(State *state)
+{
+    const Generator *generator = state->hunt->generator;
+    for (size_t i = 0; i < state->failures.count; i++) {
+        Check check = state->failures.items[i].shrunk;
+        if (state->failures.items[i].leader != i)
+            continue;
+        state->outlines[i].shown = check;
+        state->outlines[i].result.verdict.reason = generator->describe(
+            generator, state->arena, check, batches_answer(&state->sweep.batches, check)->detail);
+    }
+    Inquiries inquiries = reproduce_findings(state);
+    if (!inquiries.count)
+        return;
+    state->hunt->announce("looking for their origins, and for what cures them");
+    find_listings(&inquiries, !find_origins(&inquiries));
+    if (generator->tests_the_compiler)
+        find_cures(&inquiries);
+}
+
+static void count_members(const State *state, size_t index, Part *part, Finding *finding)
 {
     const Generator *generator = state->hunt->generator;
     const FailedChecks *failures = &state->failures;
-    const FailedCheck *failure = &failures->items[index];
-    const Batches *batches = &state->sweep.batches;
-    Check check = failure->shrunk;
-    bool is_affordable = ++state->findings <= (batches->is_stuck ? 1 : MOST_REPRODUCERS);
-    if (part->manner == MANNER_HANG && ++state->hangs > MOST_HANGS_REPRODUCED)
-        is_affordable = false;
-    if (is_affordable && !signals_interrupted())
-        check = add_reproducer(state, failure, part, result);
-    else
-        part->reason = generator->describe(generator, state->arena, check,
-                                           batches_answer(batches, check)->detail);
-    result->finding.original = generator->spell(generator, state->arena, failure->found);
+    finding->original = generator->spell(generator, state->arena, failures->items[index].found);
     for (size_t i = index; i < failures->count; i++)
-        result->finding.count += failures->items[i].leader == index;
-    if (result->finding.count > 1)
+        finding->count += failures->items[i].leader == index;
+    if (finding->count > 1)
         part->reason = format(state->arena, "%s (%zu %s shrink to this)", part->reason,
-                              result->finding.count, generator->noun);
-    return check;
+                              finding->count, generator->noun);
 }
 
-static void record_failure(State *state, size_t index, bool is_shrunk)
+static void record_failure(State *state, size_t index)
 {
     const FailedCheck *failure = &state->failures.items[index];
     const FailedCheck *leader = &state->failures.items[failure->leader];
     Part part = state->sweep.parts[failure->part];
-    Result result = {part.name, .finding.fault = leader->fault};
-    Check shown = failure->found;
+    Outline outline = {.shown = failure->found};
+    Result *result = &outline.result;
     Arena scratch = {0};
-    if (is_shrunk && leader == failure)
-        shown = make_finding(state, index, &part, &result);
-    else if (is_shrunk)
-        result.explanation.like = state->sweep.parts[leader->part].name;
-    itemise(state, &scratch, failure->found, shown, &result.finding);
-    result.verdict = result_of_part(state, &scratch, &part).verdict;
-    record(state, result, true);
+    if (state->outlines && leader == failure) {
+        outline = state->outlines[index];
+        part.reason = result->verdict.reason;
+        count_members(state, index, &part, &result->finding);
+    } else if (state->outlines) {
+        result->explanation.like = state->sweep.parts[leader->part].name;
+    }
+    result->name = part.name;
+    result->finding.fault = leader->fault;
+    itemise(state, &scratch, failure->found, outline.shown, &result->finding);
+    result->verdict = result_of_part(state, &scratch, &part).verdict;
+    record(state, *result, true);
     arena_free(&scratch);
 }
 
@@ -156,13 +213,16 @@ static void record_failures(State *state)
 {
     const Hunt *hunt = state->hunt;
     Batches *batches = &state->sweep.batches;
-    bool is_shrunk = hunt->shrink && !signals_interrupted();
     Error error;
     failures_group(batches, &state->failures);
-    if (is_shrunk && !shrink_all(batches, &state->failures, hunt->announce, &error))
-        hunt->announce(format(state->arena, "shrinking stopped: %s", error.text));
+    if (hunt->shrink && !signals_interrupted()) {
+        if (!shrink_all(batches, &state->failures, hunt->announce, &error))
+            hunt->announce(format(state->arena, "shrinking stopped: %s", error.text));
+        state->outlines = arena_alloc(state->arena, state->failures.count * sizeof(Outline));
+        make_findings(state);
+    }
     for (size_t i = 0; i < state->failures.count && state->good; i++)
-        record_failure(state, i, is_shrunk);
+        record_failure(state, i);
 }
 
 // The audit is a part, so that it is compared and excused apart from the holder.
@@ -182,6 +242,8 @@ static void record_audit(State *state, Observation *seen)
     seen->part_count = sweep->part_count;
     Result result = result_of_part(state, state->arena, part);
     result.explanation = sweep->batches.audit.explanation;
+    if (watch.sight == WATCH_BREACH && state->hunt->shrink)
+        find_breach_origins(sweep, &result);
     record(state, result, true);
 }
 
@@ -205,6 +267,9 @@ static Observation sweep_lane(State *state)
     Observation seen = sweep_run(&state->sweep);
     hunt->announce(format(state->arena, "%s, %s: %s, in %.1f s", lane->target->name, lane->label,
                           sweep_totals(&state->sweep), seen.seconds));
+    state->uncovered = *lane;
+    state->uncovered.state.coverage = NULL;
+    state->sweep.batches.setting.lane = &state->uncovered;
     record_audit(state, &seen);
     record_failures(state);
     return seen;
@@ -234,7 +299,7 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
     Observation seen = sweep_lane(&state);
     batches_end(&state.sweep.batches);
     for (EACH(const FailedCheck, failure, state.failures.items, state.failures.count))
-        if (failure->part >= state.sweep.planned_count)
+        if (failure->part >= state.sweep.planned.count)
             strings_add(extra, state.sweep.parts[failure->part].name);
     if (signals_interrupted())
         return state.good;

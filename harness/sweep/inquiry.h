@@ -1,15 +1,34 @@
-// What more can be learnt of a finding by running its reproducer again.
+// What more can be learnt of a sweep's first findings. Each kind of question has a file of its own.
 #ifndef SWEEP_INQUIRY_H
 #define SWEEP_INQUIRY_H
 
 #include "sweep/findings.h"
+#include "sweep/sweep.h"
 
-// The runtime's other variants, and the options, under which the reproducer passes: in words. NULL
-// if there is none. `folder` is for the runs' files.
-const char *find_cure(Arena *arena, const Hunt *hunt, const char *reproducer, const char *folder);
+typedef struct {
+    Check check;    // that the finding is about
+    Checks related; // the others that shrink to it
+    Result *result; // it has a reproducer, and gets the answers
+} Inquiry;
 
-// The instructions that were generated for it. None if gdb cannot show them.
-Strings list_native_code(Arena *arena, const Hunt *hunt, const char *reproducer,
-                         const char *folder);
+typedef struct {
+    Arena *arena;
+    const Hunt *hunt;
+    const Sweep *sweep;
+    Inquiry *items;
+    size_t count;
+} Inquiries;
+
+// cures.c: the runtime's other variants, and the options, under which each passes.
+void find_cures(const Inquiries *inquiries);
+
+// tracing.c: the origins of each, and its generated code. False if the lane cannot give them.
+bool find_origins(const Inquiries *inquiries);
+
+// tracing.c: gives the result of the audit the origins of its breach.
+void find_breach_origins(const Sweep *sweep, Result *audit);
+
+// listings.c: what the runtime's key `ir` shows. With `by_debugger`, also the code that gdb shows.
+void find_listings(const Inquiries *inquiries, bool by_debugger);
 
 #endif

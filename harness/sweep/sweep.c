@@ -226,7 +226,7 @@ Observation sweep_run(Sweep *sweep)
     Error error;
     Lot planned = generator->make_lot(generator, batches->arena, 0, 0);
     bool good = run_lot(sweep, &planned, &error);
-    sweep->planned_count = sweep->part_count;
+    sweep->planned = planned.checks;
     for (size_t done = 0; good && !batches->is_stuck && clock_now() - start < sweep->seconds;
          done += further) {
         Arena arena = {0};

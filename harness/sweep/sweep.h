@@ -21,7 +21,7 @@ struct Sweep {
     // Filled in as it runs.
     Part *parts;
     size_t part_count;
-    size_t planned_count; // the parts after these are there because there was time left
+    Checks planned; // the parts after these are there because there was time left
     size_t values, failed, refused, interpreted, ran;
     const Lot *lot; // private
 };

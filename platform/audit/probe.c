@@ -1,5 +1,5 @@
 // Fills registers with patterns and exits, so that the audit can find where qemu keeps them.
-#include "../../harness/agent/audit/audit.h"
+#include "../../harness/plugin/audit/audit.h"
 #include "patterns.h"
 
 #define TWO_REALS(first) PATTERN(PATTERN_REALS + (first)), PATTERN(PATTERN_REALS + (first) + 1)

@@ -16,6 +16,7 @@ from tidy import Tidy
 LAYERS = {
     "base": "",
     "agent": "",
+    "plugin": "",
     "suite": "base",
     "route": "base suite",
     "results": "base suite",
@@ -26,17 +27,18 @@ LAYERS = {
     "debug": "base suite route",
     "evidence": "base suite route agent",
     "explain": "base suite evidence results",
+    "origins": "base suite route setup evidence results plugin",
     "judge": "base suite results",
     "protocol": "base judge",
-    "run": "base suite route setup cache evidence explain results judge protocol",
-    "diagnose": "base suite route setup evidence explain results run",
+    "run": "base suite route setup cache evidence explain results judge protocol origins",
+    "diagnose": "base suite route setup evidence explain origins results run",
     "facts": "base suite setup run",
     "bisect": "base setup run diagnose",
-    "sweep": "base suite route setup results judge run diagnose",
+    "sweep": "base suite route setup results judge run diagnose origins",
     "abi": "base suite sweep",
     "codegen": "base suite sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "codegen facts debug probes judge diagnose",
+           "codegen facts debug probes judge diagnose origins",
 }
 
 
@@ -135,15 +137,15 @@ def test_only_the_judge_gives_a_status():
 
 
 def test_only_the_cli_prints_or_exits():
-    for name in tracked("harness/*.c", ":!harness/cli", ":!harness/agent"):
+    for name in tracked("harness/*.c", ":!harness/cli", ":!harness/agent", ":!harness/plugin"):
         code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", (ROOT / name).read_text())
         assert not re.search(r"\b(printf|puts|putchar|perror|exit)\(|\bstd(out|err)\b", code), name
 
 
 def test_linux_is_behind_one_file():
-    """The agent's files run on a target, and so cannot call system.c."""
+    """The agent's files run on a target and the plugin's in qemu, and so they cannot call system.c."""
     for name in tracked("harness/*.c", ":!harness/base/system.c", ":!harness/cache/trace.c",
-                        ":!harness/agent"):
+                        ":!harness/agent", ":!harness/plugin"):
         code = re.sub(r"(?m)^\s*//.*", "", (ROOT / name).read_text())
         assert not re.search(r'(?m)"/proc/|__linux__|^#define _GNU_SOURCE|<linux/|<sys/'
                              r"(prctl|ptrace|epoll|inotify|signalfd|eventfd|syscall)", code), name

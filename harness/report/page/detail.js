@@ -61,11 +61,16 @@ function describe(cell) {
     ...prose("Evidence", cause.evidence ?? evidence.headline),
     ...prose("Fix", cause.fix),
     ...prose("Suspects", details.suspects?.map(each => `${each.summary}. To settle it: ${each.settle}`)),
+    ...prose("Origins", details.origins?.map(each =>
+      `${each.function}, ${each.file}${each.line ? `:${each.line}` : ""}: ${each.why}`)),
+    ...block("Source of the first origin", evidence.source),
+    ...block("Generated code, and what emitted it", evidence.emitted),
     ...prose("Experiments", details.experiments?.map(each =>
       `${each.change}: ${each.outcome}${each.detail ? ` (${each.detail})` : ""}`)),
     ...prose("Diagnosed with", details.like && rungLink(cell, details.like)),
     ...prose("Cure", details.cure),
     ...block("Reproducer", details.reproducer),
+    ...block("The runtime's own listing", details.ir),
     ...prose("Confirmation", confirm?.summary),
     ...block("Repeat", details.repeat),
     ...historyPart(cell),

@@ -1,4 +1,4 @@
-// The audit's plugin, which runs inside qemu-user. It is built for one CPU, whose file from
+// The audit, which is one of the plugin's tools. It is built for one CPU, whose file from
 // platform/audit is named by AUDIT_CPU, with AUDIT_WORD and AUDIT_BIG_ENDIAN. It logs all that may be a breach; evidence/audit.c reads the
 // log, and decides which are. The log has these lines, with numbers in hex:
 //
@@ -8,13 +8,10 @@
 //   register NAME RETURN CALLEE CODE SIZE BEFORE AFTER
 //   stack RETURN CALLEE SP
 //   cache CODE SIZE STORE RETURN
-#ifndef AGENT_AUDIT_AUDIT_H
-#define AGENT_AUDIT_AUDIT_H
+#ifndef PLUGIN_AUDIT_AUDIT_H
+#define PLUGIN_AUDIT_AUDIT_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "../plugin.h"
 
 // An instruction that flushes the line at the sum of two registers, of which either may be -1.
 typedef struct {
@@ -53,10 +50,6 @@ typedef struct {
     uint64_t last_load; // the instruction that last read memory
 } Arrival;
 
-// A record for each piece of the guest's memory.
-enum { AREA_BITS = 30, AREA_COUNT = 1 << (48 - AREA_BITS) };
-typedef char *_Atomic Shadow[AREA_COUNT];
-
 static inline uint64_t as_address(uint64_t value)
 {
     return AUDIT_WORD == 4 ? (uint32_t)value : value;
@@ -75,8 +68,6 @@ void name_saved_register(int index, char *name, size_t room);
 void calls_enter_block(const Block *block, const Arrival *arrival);
 
 // writes.c
-void *shadow_at(Shadow shadow, uint64_t address, size_t span,
-                size_t record_size); // zeroed at first
 void writes_note_store(uint64_t address, size_t size, uint64_t pc);
 void writes_flush(uint64_t start, uint64_t end, bool first_run_only);
 void writes_forget(uint64_t start, uint64_t end); // the range has been mapped afresh
@@ -89,7 +80,6 @@ bool log_open(const char *file, bool has_own_loader);
 // The log counts as whole only while each doubt has been settled, however the program ends.
 void log_doubt(void);
 void log_settle(void);
-void log_set_guest_base(uint64_t base);
 void log_register(int index, uint64_t return_address, uint64_t callee, const Block *writer,
                   uint64_t before, uint64_t after);
 void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp);

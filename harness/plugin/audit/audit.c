@@ -1,7 +1,6 @@
 // Where qemu calls the audit. The arguments are places=FILE, and either
 // log=FILE with own-loader=0|1 and children=0|1, or find=1 to write that file of places.
 #include "audit.h"
-#include "qemu.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -15,12 +14,9 @@
 #define STATE_REGISTER "x19"
 #endif
 
-const int qemu_plugin_version = 1;
-
 typedef struct {
     const char *state;
     const Flush *flush; // has just run, or is about to
-    uint64_t call_size; // of the mapping that the current system call makes
     bool is_in_call;
     uint64_t first_argument, last_load;
 } GuestThread;
@@ -138,27 +134,20 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
 }
 
 // qemu translates code afresh once it has been written to, so this is where a flush is due.
-static void on_translation(uint64_t id, QemuBlock *translated)
+static void translate(QemuBlock *translated)
 {
-    (void)id;
     size_t count = qemu_plugin_tb_n_insns(translated);
-    if (!count)
-        return;
     const QemuInstruction *first = qemu_plugin_tb_get_insn(translated, 0);
     const QemuInstruction *last = qemu_plugin_tb_get_insn(translated, count - 1);
     uint64_t start = qemu_plugin_insn_vaddr(first);
     uint64_t end = qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last);
-    Block *block = calloc(1, sizeof *block + (end - start));
-    if (!block)
-        abort();
+    Block *block = allocate(sizeof *block + (end - start));
     block->start = start;
     block->last = qemu_plugin_insn_vaddr(last);
     block->end = end;
     qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_READS_REGISTERS, block);
     if (is_finding)
         return;
-    if (qemu_plugin_insn_haddr(first))
-        log_set_guest_base((uintptr_t)qemu_plugin_insn_haddr(first) - start);
     bool follows_flush = false;
     for (size_t i = 0; i < count; i++)
         follows_flush =
@@ -166,60 +155,40 @@ static void on_translation(uint64_t id, QemuBlock *translated)
     writes_check_block(block, own.state ? link_register(own.state) : 0);
 }
 
-static void on_system_call(uint64_t id, unsigned cpu, int64_t number, uint64_t first,
-                           uint64_t second, uint64_t third, uint64_t fourth, uint64_t fifth,
-                           uint64_t sixth, uint64_t seventh, uint64_t eighth)
+static void on_system_call(const SystemCall *call)
 {
-    (void)id, (void)cpu, (void)first, (void)third, (void)fourth, (void)fifth, (void)sixth,
-        (void)seventh;
-    (void)eighth;
-    if (is_finding && number == EXIT_CALL)
+    if (is_finding && call->number == EXIT_CALL)
         registers_find_places(places, own.state);
     if (is_finding)
         return;
-    if (number == EXIT_CALL || number == EXEC_CALL)
+    if (call->number == EXIT_CALL || call->number == EXEC_CALL)
         writes_check_deferred();
-    if (number == EXEC_CALL && !are_children_audited)
+    if (call->number == EXEC_CALL && !are_children_audited)
         log_doubt();
-    own.call_size = is_mapping_call(number) ? as_address(second) : 0;
 }
 
-static void on_system_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
+static void on_system_return(const SystemCall *call, int64_t result)
 {
-    (void)id, (void)cpu;
     // It returns only if it has failed.
-    if (number == EXEC_CALL && !is_finding && !are_children_audited)
+    if (call->number == EXEC_CALL && !is_finding && !are_children_audited)
         log_settle();
     uint64_t start = as_address((uint64_t)result);
     bool worked = start % 4096 == 0;
-    if (own.call_size && worked)
-        writes_forget(start, start + own.call_size);
-    own.call_size = 0;
+    if (!is_finding && is_mapping_call(call->number) && worked)
+        writes_forget(start, start + as_address(call->second));
 }
 
-static const char *argument(int count, char **arguments, const char *name)
+static bool start(const Arguments *arguments)
 {
-    for (int i = 0; i < count; i++)
-        if (strncmp(arguments[i], name, strlen(name)) == 0)
-            return arguments[i] + strlen(name);
-    return "";
-}
-
-int qemu_plugin_install(uint64_t id, const void *about, int count, char **arguments)
-{
-    (void)about;
-    places = strdup(argument(count, arguments, "places="));
-    is_finding = *argument(count, arguments, "find=") == '1';
-    if (!is_finding && !registers_load_places(places))
-        return 1;
-    bool has_own_loader = *argument(count, arguments, "own-loader=") == '1';
-    if (!is_finding && !log_open(argument(count, arguments, "log="), has_own_loader))
-        return 1;
-    are_children_audited = *argument(count, arguments, "children=") == '1';
+    places = strdup(argument(arguments, "places="));
+    is_finding = *argument(arguments, "find=") == '1';
+    are_children_audited = *argument(arguments, "children=") == '1';
     // What the parent has put off is the parent's to settle.
     pthread_atfork(NULL, NULL, writes_forget_deferred);
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu_plugin_register_vcpu_syscall_cb(id, on_system_call);
-    qemu_plugin_register_vcpu_syscall_ret_cb(id, on_system_return);
-    return 0;
+    if (is_finding)
+        return true;
+    bool has_own_loader = *argument(arguments, "own-loader=") == '1';
+    return registers_load_places(places) && log_open(argument(arguments, "log="), has_own_loader);
 }
+
+const Tool audit_tool = {"places=", start, translate, on_system_call, on_system_return};

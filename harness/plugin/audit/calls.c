@@ -73,9 +73,7 @@ static void begin_call(const Walk *walk, Call **list, const Block *block, uint64
 {
     Call *call = take_call(list, link);
     if (!call)
-        call = malloc(sizeof *call);
-    if (!call)
-        abort();
+        call = allocate(sizeof *call);
     *call = (Call){*list, link, block->start, false, walk->saved};
     *list = call;
 }

@@ -1,7 +1,7 @@
-// The part of qemu's interface for TCG plugins, version 1, that the audit uses. Debian ships no
+// The part of qemu's interface for TCG plugins, version 1, that the plugin uses. Debian ships no
 // header for it.
-#ifndef AGENT_AUDIT_QEMU_H
-#define AGENT_AUDIT_QEMU_H
+#ifndef PLUGIN_QEMU_H
+#define PLUGIN_QEMU_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,6 +34,7 @@ uint64_t qemu_plugin_insn_vaddr(const QemuInstruction *instruction);
 void *qemu_plugin_insn_haddr(const QemuInstruction *instruction);
 const void *qemu_plugin_insn_data(const QemuInstruction *instruction);
 size_t qemu_plugin_insn_size(const QemuInstruction *instruction);
+char *qemu_plugin_insn_disas(const QemuInstruction *instruction); // to be freed
 bool qemu_plugin_mem_is_store(uint32_t access);
 unsigned qemu_plugin_mem_size_shift(uint32_t access);
 

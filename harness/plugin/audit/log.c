@@ -15,7 +15,7 @@ enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, LINE_LIMIT = 4400 };
 
 static char path[LINE_LIMIT];
 static bool loads_own_modules;
-static _Atomic uint64_t guest_base, seen[SEEN_SLOTS];
+static _Atomic uint64_t seen[SEEN_SLOTS];
 static atomic_int entries;
 // The log's first line, as a number to which each doubt adds one. A mapping needs no descriptor,
 // is shared with forked children, and outlasts a kill.
@@ -42,11 +42,6 @@ void log_doubt(void)
 void log_settle(void)
 {
     --*first_line;
-}
-
-void log_set_guest_base(uint64_t base)
-{
-    guest_base = base;
 }
 
 static bool is_new(uint64_t place, uint64_t detail)
@@ -141,11 +136,9 @@ void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
     if (!log)
         return;
     // The call has just been run, so it can be read.
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu keeps the guest's memory at this offset.
-    add_code(log, return_address - 2, (const unsigned char *)(guest_base + return_address - 2), 2);
+    add_code(log, return_address - 2, guest_bytes(return_address - 2), 2);
     if ((return_address - 2) % 4096)
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        add_code(log, return_address - 4, (const unsigned char *)(guest_base + return_address - 4),
+        add_code(log, return_address - 4, guest_bytes(return_address - 4),
                  4);
     fprintf(log, "stack %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", return_address, callee, sp);
     end_entry(log);

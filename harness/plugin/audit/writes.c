@@ -1,9 +1,5 @@
 // Which bytes the guest has written and not flushed since.
-#define _DEFAULT_SOURCE
 #include "audit.h"
-
-#include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
     UNIT = 2, // the size of the shortest instruction
@@ -27,22 +23,6 @@ typedef struct Deferred {
 static Shadow pages;
 static _Thread_local char this_thread;
 static Deferred *_Atomic deferred;
-
-// An area takes memory only where it is used.
-void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size)
-{
-    char *_Atomic *slot = &shadow[(address >> AREA_BITS) % AREA_COUNT];
-    size_t count = ((size_t)1 << AREA_BITS) / span;
-    if (!*slot) {
-        char *none = NULL, *area = mmap(NULL, count * record_size, PROT_READ | PROT_WRITE,
-                                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (area == MAP_FAILED)
-            abort();
-        if (!atomic_compare_exchange_strong(slot, &none, area))
-            munmap(area, count * record_size);
-    }
-    return *slot + address / span % count * record_size;
-}
 
 static Page *page_at(uint64_t address)
 {
@@ -123,9 +103,7 @@ void writes_check_block(const Block *block, uint64_t return_address)
         report(block, at, return_address);
         return;
     }
-    Deferred *entry = malloc(sizeof *entry);
-    if (!entry)
-        abort();
+    Deferred *entry = allocate(sizeof *entry);
     log_doubt();
     *entry = (Deferred){deferred, block, return_address};
     while (!atomic_compare_exchange_weak(&deferred, &entry->older, entry))

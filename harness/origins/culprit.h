@@ -1,0 +1,20 @@
+// The origins of one generated instruction that is known to have done wrong.
+#ifndef ORIGINS_CULPRIT_H
+#define ORIGINS_CULPRIT_H
+
+#include "evidence/audit.h"
+#include "origins/ledger.h"
+#include "results/result.h"
+
+// Each gives the explanation its origins and the code around, and is false if the ledger lacks it.
+
+// The evidence is of another run, in which the code may have lain elsewhere.
+bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, Explanation *explanation);
+
+// The breach is of the ledger's own run.
+bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *explanation);
+
+// Whether the crash may have been in generated code, or on the way out of it.
+bool crash_is_generated(const Evidence *evidence);
+
+#endif

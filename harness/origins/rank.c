@@ -1,0 +1,231 @@
+// A program has three kinds of thing: the lines of the runtime that ran for it, the lines that
+// emitted the code that it ran, and the kinds of instruction that each chain of those lines gave.
+// Each thing is scored by Ochiai's measure, over programs that differ from the failed one in little.
+#include "origins/rank.h"
+
+#include "origins/telling.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_AUTHORS = 4, MOST_INSTRUCTIONS = 200 };
+
+typedef enum { ROLE_OWN, ROLE_RELATED, ROLE_PASSED, ROLE_LOOKING } Role;
+
+typedef struct {
+    Place *place;
+    const Tally *tally;
+    const Emitted *emitted; // the instruction that it gave; NULL if it only ran
+    double weight, score;
+    size_t order;
+} Candidate;
+
+typedef struct {
+    Ledger *ledger;
+    const Contrast *contrast;
+    size_t round, turn;
+    Role role;
+    size_t shared; // of the failed program's generated things, how many this turn has
+    size_t passed_count;
+    Candidate *candidates;
+    size_t candidate_count;
+} Ranking;
+
+static bool is_always_there(const Ranking *ranking, const Tally *tally)
+{
+    return tally->round == ranking->round && tally->own == ranking->contrast->own.count;
+}
+
+// False if the turn has had it before.
+static bool count(Ranking *ranking, Tally *tally)
+{
+    if (tally->round != ranking->round)
+        *tally = (Tally){.round = ranking->round};
+    if (tally->turn == ranking->turn)
+        return false;
+    tally->turn = ranking->turn;
+    tally->own += ranking->role == ROLE_OWN;
+    tally->related += ranking->role == ROLE_RELATED;
+    tally->passed += ranking->role == ROLE_PASSED;
+    return true;
+}
+
+static size_t authors_of(const Chain *chain, Place *places[MOST_AUTHORS])
+{
+    size_t found = 0;
+    for (chain = chain_author(chain); chain && found < MOST_AUTHORS; chain = chain->caller)
+        places[found++] = chain->place;
+    return found;
+}
+
+static Tally *kind_of(Ledger *ledger, Emitted *emitted)
+{
+    Place *places[MOST_AUTHORS] = {0};
+    char key[128];
+    if (!emitted->kind) {
+        authors_of(emitted->chains[0], places);
+        snprintf(key, sizeof key, "kind %p %p %.*s", (void *)places[0], (void *)places[1],
+                 (int)strcspn(emitted->text, " "), emitted->text);
+        emitted->kind = ledger_object(ledger, key, sizeof(Tally));
+    }
+    return emitted->kind;
+}
+
+static void count_code(Ranking *ranking, const Turn *turn)
+{
+    Place *places[MOST_AUTHORS];
+    for (size_t i = 0; i < turn->count; i++)
+        for (EACH(Emitted, each, turn->blocks[i]->code, turn->blocks[i]->count)) {
+            Tally *kind = kind_of(ranking->ledger, each);
+            if (count(ranking, kind))
+                ranking->shared += is_always_there(ranking, kind);
+            for (size_t at = 0; at < MOST_CHAINS; at++)
+                for (size_t j = authors_of(each->chains[at], places); j--;)
+                    count(ranking, &places[j]->emitted);
+        }
+}
+
+typedef void PlaceStep(Ranking *ranking, Place *place);
+
+static void each_line_run(Ranking *ranking, const Turn *turn, PlaceStep *step)
+{
+    for (size_t i = 0; i < turn->count; i++) {
+        const LedgerBlock *block = turn->blocks[i];
+        const SourceMap *module = block->module;
+        if (!module)
+            continue;
+        if (!module->row_count) {
+            step(ranking, ledger_place(ranking->ledger, module, block->start));
+            continue;
+        }
+        for (SourceRow *row = source_map_row(module, block->start);
+             row < module->rows + module->row_count && row->start < block->end; row++) {
+            if (!row->note)
+                row->note = ledger_place(ranking->ledger, module, row->start);
+            step(ranking, row->note);
+        }
+    }
+}
+
+static void count_line(Ranking *ranking, Place *place)
+{
+    count(ranking, &place->ran);
+}
+
+static void begin_turn(Ranking *ranking, Role role)
+{
+    ranking->turn++;
+    ranking->role = role;
+    ranking->shared = 0;
+}
+
+static void count_turn(Ranking *ranking, const Turn *turn, Role role)
+{
+    begin_turn(ranking, role);
+    count_code(ranking, turn);
+    each_line_run(ranking, turn, count_line);
+}
+
+static size_t shared_code(Ranking *ranking, const Turn *turn)
+{
+    begin_turn(ranking, ROLE_LOOKING);
+    count_code(ranking, turn);
+    return ranking->shared;
+}
+
+static double ochiai(const Ranking *ranking, const Tally *tally)
+{
+    double failed = 1 + (double)tally->related, all = 1 + (double)ranking->contrast->related.count;
+    return failed / sqrt(all * (failed + (double)tally->passed));
+}
+
+// What all that pass have too says nothing.
+static void add_candidate(Ranking *ranking, Candidate candidate)
+{
+    if (!is_always_there(ranking, candidate.tally) ||
+        candidate.tally->passed == ranking->passed_count)
+        return;
+    candidate.score = candidate.weight * ochiai(ranking, candidate.tally);
+    candidate.order = ranking->candidate_count;
+    *APPEND(ranking->ledger->arena, ranking->candidates, ranking->candidate_count) = candidate;
+}
+
+static void add_line(Ranking *ranking, Place *place)
+{
+    const SourceFile *file = place->function->file;
+    if (count(ranking, &place->ran) && (file->emitters || !ranking->contrast->was_cut_short))
+        add_candidate(ranking, (Candidate){place, &place->ran, .weight = file->emitters ? 0.9 : 0.6});
+}
+
+// An instruction that only this program has is laid on the link of its chain that others use least.
+static void add_instruction(Ranking *ranking, const Emitted *emitted)
+{
+    Place *places[MOST_AUTHORS], *rarest = NULL;
+    for (size_t at = 0; at < MOST_CHAINS; at++) {
+        size_t found = authors_of(emitted->chains[at], places);
+        for (size_t i = 0; i < found; i++) {
+            add_candidate(ranking, (Candidate){places[i], &places[i]->emitted, emitted,
+                                               .weight = 1 - 0.02 * (double)i});
+            if (!at && (!rarest || places[i]->emitted.passed < rarest->emitted.passed))
+                rarest = places[i];
+        }
+    }
+    if (rarest)
+        add_candidate(ranking, (Candidate){rarest, emitted->kind, emitted, .weight = 0.95});
+}
+
+static int compare_candidates(const void *a, const void *b)
+{
+    const Candidate *left = a, *right = b;
+    if (left->score != right->score)
+        return left->score < right->score ? 1 : -1;
+    return left->order > right->order ? 1 : -1;
+}
+
+static const char *tell_why(const Ranking *ranking, const Candidate *candidate)
+{
+    Arena *arena = ranking->ledger->arena;
+    const Tally *tally = candidate->tally;
+    const char *deed =
+        candidate->emitted ? format(arena, "emitted `%s`", candidate->emitted->text) : "ran";
+    return format(arena, "it %s, and was used by %zu of %zu programs that fail and %zu of %zu that pass",
+                  deed, 1 + tally->related, 1 + ranking->contrast->related.count, tally->passed,
+                  ranking->passed_count);
+}
+
+void rank_origins(Ledger *ledger, const Contrast *contrast, Explanation *explanation)
+{
+    Arena *arena = ledger->arena;
+    size_t *rounds = ledger_object(ledger, "rounds", sizeof *rounds);
+    Ranking ranking = {ledger, contrast, .round = ++*rounds};
+    const Turn *own = contrast->own.items[contrast->own.count - 1];
+    for (size_t i = 0; i < contrast->own.count; i++)
+        count_turn(&ranking, contrast->own.items[i], ROLE_OWN);
+    for (size_t i = 0; i < contrast->related.count; i++)
+        count_turn(&ranking, contrast->related.items[i], ROLE_RELATED);
+    size_t whole = shared_code(&ranking, own);
+    for (size_t i = 0; i < contrast->passed.count; i++) {
+        (void)whole;
+        count_turn(&ranking, contrast->passed.items[i], ROLE_PASSED);
+        ranking.passed_count++;
+    }
+    Listing listing = turn_listing(arena, ledger, own);
+    for (size_t i = 0; i < listing.count; i++)
+        add_instruction(&ranking, listing.items[i]);
+    begin_turn(&ranking, ROLE_LOOKING);
+    each_line_run(&ranking, own, add_line);
+    if (ranking.candidate_count)
+        qsort(ranking.candidates, ranking.candidate_count, sizeof(Candidate), compare_candidates);
+    const Emitted *marked = NULL;
+    for (EACH(const Candidate, each, ranking.candidates, ranking.candidate_count)) {
+        if (explanation->origin_count < MOST_ORIGINS)
+            tell_origin(arena, each->place, tell_why(&ranking, each), explanation);
+        if (!marked)
+            marked = each->emitted;
+    }
+    listing = tell_listing(arena, listing, marked, MOST_INSTRUCTIONS, &explanation->evidence);
+    explanation->evidence.code = (Strings){.arena = arena};
+    for (size_t i = 0; i < listing.count; i++)
+        strings_add(&explanation->evidence.code, listing.items[i]->text);
+}

@@ -1,0 +1,277 @@
+#include "origins/source_map.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "evidence/debug_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <stdlib.h>
+
+typedef struct {
+    Arena *arena;
+    SourceMap *map;
+    Strings paths;
+    json_t *places; // of each path, as the units spell it and as it really is
+    // Of the unit that is being read.
+    const char *folder;
+    Dwarf_Files *files;
+} Reader;
+
+static const char *path_at(const Reader *reader, const char *spelling)
+{
+    const json_t *place = json_object_get(reader->places, spelling);
+    return place ? reader->paths.items[json_integer_value(place)] : NULL;
+}
+
+static const char *shared_path(Reader *reader, const char *name)
+{
+    if (!name)
+        return NULL;
+    Arena scratch = {0};
+    const char *spelling = path_join(&scratch, reader->folder, name);
+    if (!path_at(reader, spelling)) {
+        const char *real = text_or(path_real(&scratch, spelling), spelling);
+        if (!path_at(reader, real)) {
+            json_object_set_new_nocheck(reader->places, real,
+                                        json_integer((json_int_t)reader->paths.count));
+            strings_add(&reader->paths, copy(reader->arena, real));
+        }
+        json_object_set_nocheck(reader->places, spelling, json_object_get(reader->places, real));
+    }
+    const char *path = path_at(reader, spelling);
+    arena_free(&scratch);
+    return path;
+}
+
+static void read_rows(Reader *reader, Dwarf_Die *unit)
+{
+    SourceMap *map = reader->map;
+    Dwarf_Lines *lines;
+    size_t count;
+    const char *name = NULL, *path = NULL;
+    if (dwarf_getsrclines(unit, &lines, &count) != 0)
+        return;
+    for (size_t i = 0; i + 1 < count; i++) {
+        Dwarf_Line *line = dwarf_onesrcline(lines, i);
+        SourceRow row = {0};
+        bool ends = false;
+        dwarf_lineaddr(line, &row.start);
+        dwarf_lineaddr(dwarf_onesrcline(lines, i + 1), &row.end);
+        dwarf_lineno(line, &row.line);
+        dwarf_lineendsequence(line, &ends);
+        if (ends || row.end <= row.start || !row.line)
+            continue;
+        if (name != dwarf_linesrc(line, NULL, NULL)) {
+            name = dwarf_linesrc(line, NULL, NULL);
+            path = shared_path(reader, name);
+        }
+        row.file = path;
+        if (path)
+            *APPEND(reader->arena, map->rows, map->row_count) = row;
+    }
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr_integrate(entry, name, &attribute), &number);
+    return number;
+}
+
+static void add_scope(Reader *reader, Dwarf_Die *entry, int depth)
+{
+    Scopes *scopes = &reader->map->scopes;
+    Scope scope = {.depth = depth};
+    Dwarf_Addr base;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &scope.start, &scope.end)) > 0;) {
+        if (!scope.function) {
+            Dwarf_Word file = number_of(entry, depth ? DW_AT_call_file : DW_AT_decl_file);
+            scope.function = copy(reader->arena, dwarf_diename(entry));
+            scope.file = shared_path(reader, dwarf_filesrc(reader->files, file, NULL, NULL));
+            scope.line = (int)number_of(entry, depth ? DW_AT_call_line : DW_AT_decl_line);
+        }
+        // The linker leaves a function that it has dropped at 0.
+        if (scope.start && scope.function)
+            *APPEND(reader->arena, scopes->items, scopes->count) = scope;
+    }
+}
+
+static void read_scopes(Reader *reader, Dwarf_Die *parent, int depth, int level)
+{
+    Dwarf_Die entry;
+    for (int end = dwarf_child(parent, &entry); !end && level < DEBUG_DEPTH_LIMIT;
+         end = dwarf_siblingof(&entry, &entry)) {
+        int tag = dwarf_tag(&entry);
+        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+            int own = tag == DW_TAG_subprogram ? 0 : depth;
+            add_scope(reader, &entry, own);
+            read_scopes(reader, &entry, own + 1, level + 1);
+        } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace) {
+            read_scopes(reader, &entry, depth, level + 1);
+        }
+    }
+}
+
+static void read_units(Reader *reader, const DebugFile *debug)
+{
+    for (Dwarf_Die unit = {0}; debug->dwarf && debug_next_unit(debug, &unit);) {
+        Dwarf_Attribute attribute;
+        if (dwarf_getsrcfiles(&unit, &reader->files, NULL) != 0)
+            continue;
+        reader->folder =
+            text_or(dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute)), ".");
+        read_rows(reader, &unit);
+        read_scopes(reader, &unit, 0, 0);
+    }
+}
+
+// Where a function's symbol is that of a descriptor, the code's address is its first word.
+static uint64_t code_address(const ElfFile *file, uint64_t value)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = file->header.e_machine == EM_PPC64 ? elf_section(file, ".opd", NULL, &header)
+                                                          : NULL;
+    const Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
+    if (data && data->d_buf && value >= header.sh_addr && value - header.sh_addr + 8 <= data->d_size)
+        return decode_word((const char *)data->d_buf + (value - header.sh_addr), 8,
+                           elf_is_big_endian(file));
+    return file->header.e_machine == EM_ARM ? value & ~(uint64_t)1 : value;
+}
+
+static void read_layout(Arena *arena, const ElfFile *file, SourceMap *map)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
+            *APPEND(arena, map->segments, map->segment_count) =
+                (Segment){segment.p_offset, segment.p_filesz, segment.p_vaddr};
+    ElfSymbols symbols = elf_symbols(arena, file);
+    for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count)) {
+        if (!symbol->defined || !symbol->function)
+            continue;
+        uint64_t start = code_address(file, symbol->value);
+        *APPEND(arena, map->symbols.items, map->symbols.count) =
+            (Scope){start, start + symbol->size, .function = symbol->name};
+    }
+}
+
+static const char *separate_file(Arena *arena, const ElfFile *file, const char *sysroot)
+{
+    const void *id;
+    ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
+    Text name = {.arena = arena};
+    for (ssize_t i = 0; i < size; i++)
+        text_format(&name, i ? "%02x" : "%02x/", ((const unsigned char *)id)[i]);
+    const char *path = format(arena, "/usr/lib/debug/.build-id/%s.debug", text_string(&name));
+    const char *below = format(arena, "%s%s", sysroot, path);
+    return is_file(below) ? below : path;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    const SourceRow *left = a, *right = b;
+    return (left->start > right->start) - (left->start < right->start);
+}
+
+static int compare_scopes(const void *a, const void *b)
+{
+    const Scope *left = a, *right = b;
+    if (left->start == right->start)
+        return left->depth - right->depth;
+    return left->start > right->start ? 1 : -1;
+}
+
+static void sort_scopes(Scopes *scopes)
+{
+    if (scopes->count)
+        qsort(scopes->items, scopes->count, sizeof(Scope), compare_scopes);
+}
+
+SourceMap *source_map_read(Arena *arena, const char *path, const char *sysroot)
+{
+    SourceMap *map = arena_alloc(arena, sizeof *map);
+    Reader reader = {arena, map, .paths.arena = arena, .places = json_object()};
+    map->path = path;
+    DebugFile debug = debug_open(path);
+    if (debug.file.elf)
+        read_layout(arena, &debug.file, map);
+    read_units(&reader, &debug);
+    if (debug.file.elf && !map->row_count) {
+        DebugFile separate = debug_open(separate_file(arena, &debug.file, sysroot));
+        read_units(&reader, &separate);
+        debug_close(&separate);
+    }
+    debug_close(&debug);
+    json_decref(reader.places);
+    if (map->row_count)
+        qsort(map->rows, map->row_count, sizeof *map->rows, compare_rows);
+    sort_scopes(&map->scopes);
+    sort_scopes(&map->symbols);
+    return map;
+}
+
+uint64_t source_map_address(const SourceMap *map, uint64_t offset)
+{
+    for (EACH(const Segment, segment, map->segments, map->segment_count))
+        if (offset - segment->offset < segment->size)
+            return offset - segment->offset + segment->address;
+    return offset;
+}
+
+uint64_t source_map_offset(const SourceMap *map, uint64_t address)
+{
+    for (EACH(const Segment, segment, map->segments, map->segment_count))
+        if (address - segment->address < segment->size)
+            return address - segment->address + segment->offset;
+    return UINT64_MAX;
+}
+
+SourceRow *source_map_row(const SourceMap *map, uint64_t address)
+{
+    size_t low = 0, high = map->row_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (map->rows[middle].end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low ? map->rows + low : map->rows;
+}
+
+// Fills in the functions from the innermost out, and the place of each but the first.
+static size_t name_frames(const Scopes *scopes, uint64_t address, SourceFrame *frames, size_t room)
+{
+    size_t low = 0, high = scopes->count, count = 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (scopes->items[middle].start > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    while (low-- && count < room) {
+        const Scope *scope = &scopes->items[low];
+        if (address < scope->end) {
+            frames[count++].function = scope->function;
+            if (count < room)
+                frames[count] = (SourceFrame){NULL, scope->file, scope->line};
+        }
+        if (!scope->depth)
+            break;
+    }
+    return count;
+}
+
+size_t source_map_frames(const SourceMap *map, uint64_t address, SourceFrame *frames, size_t room)
+{
+    const SourceRow *row = source_map_row(map, address);
+    *frames = (SourceFrame){0};
+    if (map->row_count && row < map->rows + map->row_count && row->start <= address)
+        *frames = (SourceFrame){NULL, row->file, row->line};
+    size_t count = name_frames(&map->scopes, address, frames, room);
+    if (!count)
+        name_frames(&map->symbols, address, frames, 1);
+    return count ? count : 1;
+}

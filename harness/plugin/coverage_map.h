@@ -1,0 +1,16 @@
+// What the plugin keeps of the code that ran: a map for each file, which all processes share.
+#ifndef PLUGIN_COVERAGE_MAP_H
+#define PLUGIN_COVERAGE_MAP_H
+
+#include <stdint.h>
+
+// The plugin makes this file in the folder if it could not keep a map.
+#define COVERAGE_LOST "lost"
+
+typedef struct {
+    char path[4096];
+    int64_t size, changed; // of that file, as it was; the second is in seconds
+    unsigned char ran[];   // a bit for each of its bytes, the lowest first
+} CoverageMap;
+
+#endif

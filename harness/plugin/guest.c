@@ -1,0 +1,131 @@
+// The guest's memory, as the plugin sees it from inside qemu's process.
+#define _DEFAULT_SOURCE
+#include "plugin.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LINE_LIMIT = 4400 };
+
+_Atomic uint64_t guest_base;
+static Mapping *_Atomic mappings;
+
+typedef struct {
+    uint64_t start, end, offset, inode;
+    bool is_writable, is_shared;
+    const char *path;
+    char text[LINE_LIMIT];
+} MapLine;
+
+void *allocate(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+// qemu gives a 32-bit guest's arguments and results with their signs extended.
+static uint64_t unsigned_address(uint64_t value)
+{
+    return value >> 32 == UINT32_MAX ? (uint32_t)value : value;
+}
+
+bool guest_read(uint64_t address, void *bytes, size_t size)
+{
+    int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    ssize_t got = pread(memory, bytes, size, (off_t)(guest_base + unsigned_address(address)));
+    close(memory);
+    return got == (ssize_t)size;
+}
+
+static bool read_line(FILE *maps, MapLine *line)
+{
+    char *at = line->text;
+    if (!fgets(line->text, sizeof line->text, maps))
+        return false;
+    line->text[strcspn(line->text, "\n")] = '\0';
+    line->start = strtoull(at, &at, 16) - guest_base;
+    line->end = strtoull(at + 1, &at, 16) - guest_base;
+    line->is_writable = at[2] == 'w';
+    line->is_shared = at[4] == 's';
+    line->offset = strtoull(at + strlen(" rwxp"), &at, 16);
+    line->inode = strtoull(strchr(at + 1, ' '), &at, 10);
+    line->path = at + strspn(at, " ");
+    return true;
+}
+
+static uint64_t find_alias(FILE *maps, const MapLine *of)
+{
+    MapLine line;
+    rewind(maps);
+    while (read_line(maps, &line))
+        if (line.inode == of->inode && line.is_shared && line.is_writable &&
+            line.start != of->start && of->offset - line.offset < line.end - line.start)
+            return line.start + of->offset - line.offset;
+    return 0;
+}
+
+static Mapping *read_mapping(uint64_t address)
+{
+    MapLine line;
+    Mapping *mapping = NULL;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    while (maps && !mapping && read_line(maps, &line)) {
+        if (address - line.start >= line.end - line.start)
+            continue;
+        mapping = allocate(sizeof *mapping + strlen(line.path) + 1);
+        mapping->start = line.start;
+        mapping->end = line.end;
+        mapping->offset = line.offset;
+        mapping->is_program = *line.path == '/' && !line.is_shared;
+        mapping->alias = line.is_shared ? find_alias(maps, &line) : 0;
+        memcpy(mapping->path, line.path, strlen(line.path));
+    }
+    if (maps)
+        fclose(maps);
+    return mapping;
+}
+
+Mapping *guest_mapping(uint64_t address)
+{
+    for (Mapping *known = mappings; known; known = known->older)
+        if (address - known->start < known->end - known->start)
+            return known;
+    Mapping *mapping = read_mapping(address);
+    if (!mapping)
+        return NULL;
+    mapping->older = mappings;
+    while (!atomic_compare_exchange_weak(&mappings, &mapping->older, mapping))
+        continue;
+    return mapping;
+}
+
+// The whole list goes, since other threads may be reading it.
+void guest_forget_mappings(uint64_t start, uint64_t size)
+{
+    start = unsigned_address(start);
+    for (const Mapping *known = mappings; known; known = known->older)
+        if (start < known->end && known->start < start + size)
+            mappings = NULL;
+}
+
+// An area takes memory only where it is used.
+void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size)
+{
+    char *_Atomic *slot = &shadow[(address >> AREA_BITS) % AREA_COUNT];
+    size_t count = ((size_t)1 << AREA_BITS) / span;
+    if (!*slot) {
+        char *none = NULL, *area = mmap(NULL, count * record_size, PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (area == MAP_FAILED)
+            abort();
+        if (!atomic_compare_exchange_strong(slot, &none, area))
+            munmap(area, count * record_size);
+    }
+    return *slot + address / span % count * record_size;
+}

@@ -1,0 +1,210 @@
+// Keeping the ledger. It is a mapped file, which needs no descriptor and outlasts a crash.
+#define _DEFAULT_SOURCE
+#include "ledger.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_CALLERS = 24, TAIL_LIMIT = 32 };
+
+typedef struct {
+    Stretch stretch;
+    uint32_t number;
+    _Atomic uint32_t turn; // in which it last ran
+} Block;
+
+typedef struct {
+    CallStack stack;
+    Traffic traffic;
+} GuestThread;
+
+static LedgerHead *head; // NULL in a forked child, which is not followed
+static _Atomic uint32_t turn = 1, module_count, site_count, block_count;
+static _Thread_local GuestThread *own __attribute__((tls_model("initial-exec")));
+
+static void add_entry(EntryKind kind, uint32_t number, const void *bytes, size_t size)
+{
+    LedgerEntry entry = {kind, (uint16_t)((size + 7) / 8), number};
+    size_t whole = sizeof entry + entry.words * (size_t)8;
+    uint64_t at = atomic_fetch_add((_Atomic uint64_t *)&head->size, whole);
+    if (at + whole > LEDGER_LIMIT)
+        return;
+    char *place = (char *)(head + 1) + at;
+    if (size)
+        memcpy(place + sizeof entry, bytes, size);
+    memcpy(place, &entry, sizeof entry);
+}
+
+static LedgerSite locate(uint64_t address, uint32_t detail)
+{
+    Mapping *mapping = guest_mapping(address);
+    if (!mapping || !mapping->is_program)
+        return (LedgerSite){0, detail, address};
+    if (!mapping->module) {
+        mapping->module = ++module_count;
+        add_entry(ENTRY_MODULE, mapping->module, mapping->path, strlen(mapping->path) + 1);
+    }
+    return (LedgerSite){mapping->module, detail, address - mapping->start + mapping->offset};
+}
+
+// Sites are logged only as generated code needs them, and only while qemu translates, which it does
+// in one thread at a time.
+static uint32_t log_site(uint32_t number, int depth)
+{
+    Site *site = site_numbered(number);
+    if (number && !site->logged && depth < MOST_CALLERS) {
+        LedgerSite entry = locate(site->address, log_site(site->caller, depth + 1));
+        site->logged = ++site_count;
+        add_entry(ENTRY_SITE, site->logged, &entry, sizeof entry);
+    }
+    return site->logged;
+}
+
+static void on_block(unsigned cpu, void *data)
+{
+    (void)cpu;
+    Block *block = data;
+    if (!own)
+        own = allocate(sizeof *own);
+    if (!head)
+        return;
+    if (stack_enter(&own->stack, &block->stretch))
+        own->traffic.store.size = own->traffic.distance = 0;
+    head->last_block = block->number;
+    if (block->turn != turn) {
+        block->turn = turn;
+        add_entry(ENTRY_RAN, block->number, NULL, 0);
+    }
+}
+
+// qemu calls this once the access has been made.
+static void on_access(unsigned cpu, uint32_t kind, uint64_t address, void *spot)
+{
+    (void)cpu;
+    Access access = {address, .size = (size_t)1 << qemu_plugin_mem_size_shift(kind)};
+    if (!own || !head || access.size > sizeof access.value)
+        return;
+    if (access.size == sizeof access.value)
+        memcpy(&access.value, guest_bytes(address), sizeof access.value);
+    else
+        memcpy(&access.value, guest_bytes(address), access.size);
+    if (qemu_plugin_mem_is_store(kind))
+        writers_note_store(&own->traffic, access,
+                           site_of_spot(own->stack.frames[own->stack.top].site, spot));
+    else
+        writers_note_load(&own->traffic, access);
+}
+
+static LedgerInstruction describe(const QemuInstruction *instruction, const Mapping *mapping)
+{
+    LedgerInstruction entry = {qemu_plugin_insn_vaddr(instruction),
+                               .size = (uint32_t)qemu_plugin_insn_size(instruction)};
+    size_t size = entry.size < sizeof entry.bytes ? entry.size : sizeof entry.bytes;
+    memcpy(entry.bytes, qemu_plugin_insn_data(instruction), size);
+    if (!writers_find(entry.address, entry.bytes, size, entry.writers) && mapping->alias)
+        writers_find(entry.address - mapping->start + mapping->alias, entry.bytes, size,
+                     entry.writers);
+    for (size_t i = 0; i < MOST_WRITERS; i++)
+        entry.writers[i] = log_site(entry.writers[i], 0);
+    char *text = qemu_plugin_insn_disas(instruction);
+    snprintf(entry.text, sizeof entry.text, "%s", text ? text : "");
+    free(text);
+    return entry;
+}
+
+static void log_block(Block *block, const QemuBlock *translated)
+{
+    const Stretch *stretch = &block->stretch;
+    const Mapping *mapping = guest_mapping(stretch->start);
+    size_t count = qemu_plugin_tb_n_insns(translated);
+    block->number = ++block_count;
+    if (!mapping || mapping->is_program) {
+        LedgerSite entry = locate(stretch->start, (uint32_t)(stretch->end - stretch->start));
+        add_entry(ENTRY_COMPILED, block->number, &entry, sizeof entry);
+        return;
+    }
+    LedgerInstruction *entries = allocate(count * sizeof *entries);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = describe(qemu_plugin_tb_get_insn(translated, i), mapping);
+    add_entry(ENTRY_GENERATED, block->number, entries, count * sizeof *entries);
+    free(entries);
+}
+
+static void translate(QemuBlock *translated)
+{
+    size_t count = qemu_plugin_tb_n_insns(translated);
+    if (!head)
+        return;
+    Block *block = allocate(sizeof *block);
+    Spot *spots = allocate(count * sizeof *spots);
+    Stretch *stretch = &block->stretch;
+    for (size_t i = 0; i < count; i++) {
+        QemuInstruction *instruction = qemu_plugin_tb_get_insn(translated, i);
+        size_t size = qemu_plugin_insn_size(instruction);
+        spots[i].address = qemu_plugin_insn_vaddr(instruction);
+        stretch->end = spots[i].address + size;
+        if (!stretch->calls)
+            stretch->exit.address = spots[i].address;
+        // On some CPUs a call is followed by the instruction in its delay slot.
+        if (i + 2 >= count && is_call(qemu_plugin_insn_data(instruction), size))
+            stretch->calls = true;
+        qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_LOADS_AND_STORES,
+                                         &spots[i]);
+    }
+    stretch->start = spots->address;
+    log_block(block, translated);
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, 0, block);
+}
+
+// The calls have other numbers on each CPU, but one that takes descriptor 1 and gives a size is a write.
+static void returned(const SystemCall *call, int64_t result)
+{
+    static char tail[2 * TAIL_LIMIT + 1];
+    if (!head || call->first != 1 || result <= 0 || (uint64_t)result != call->third)
+        return;
+    size_t size = result < TAIL_LIMIT ? (size_t)result : TAIL_LIMIT, kept = strlen(tail);
+    if (kept > TAIL_LIMIT) {
+        memmove(tail, tail + kept - TAIL_LIMIT, TAIL_LIMIT);
+        kept = TAIL_LIMIT;
+    }
+    if (!guest_read(call->second + (uint64_t)result - size, tail + kept, size))
+        size = 0;
+    tail[kept + size] = '\0';
+    for (const char *at = tail; (at = strstr(at, "begin ")); at++) {
+        char *end;
+        uint32_t number = (uint32_t)strtoul(at + strlen("begin "), &end, 10);
+        if (strchr(end, '\n')) {
+            turn++;
+            add_entry(ENTRY_BEGIN, number, NULL, 0);
+            *tail = '\0';
+            return;
+        }
+    }
+}
+
+static void stop(void)
+{
+    head = NULL;
+}
+
+static bool start(const Arguments *arguments)
+{
+    char path[4400];
+    snprintf(path, sizeof path, "%s/XXXXXX", argument(arguments, "ledger="));
+    size_t size = sizeof *head + LEDGER_LIMIT;
+    int file = mkstemp(path);
+    head = ftruncate(file, (off_t)size) == 0
+               ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+               : MAP_FAILED;
+    close(file);
+    sites_start();
+    stack_start(argument(arguments, "calls="));
+    pthread_atfork(NULL, NULL, stop);
+    return head != MAP_FAILED;
+}
+
+const Tool ledger_tool = {"ledger=", start, translate, .returned = returned};

@@ -1,0 +1,10 @@
+// The checks that hold and are most like one that fails.
+#ifndef SWEEP_NEIGHBOURS_H
+#define SWEEP_NEIGHBOURS_H
+
+#include "sweep/sweep.h"
+
+// They are the nearest by their words, and for each word of the check the nearest that lack it.
+Checks find_neighbours(Arena *arena, const Sweep *sweep, Check check);
+
+#endif

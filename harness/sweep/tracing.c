@@ -1,0 +1,200 @@
+// A finding runs under the plugin in one batch with its neighbours, and with a few other findings and
+// theirs, since starting the runtime is what costs.
+#include "diagnose/tracing.h"
+#include "base/path.h"
+#include "base/pool.h"
+#include "diagnose/diagnose.h"
+#include "origins/rank.h"
+#include "sweep/inquiry.h"
+#include "sweep/neighbours.h"
+
+#include <string.h>
+
+// The finding runs twice, so that what the runtime does only once, or by chance, is not laid on it.
+enum { FINDINGS_A_BATCH = 5, OWN_RUNS = 2, MOST_RELATED = 6, LONGEST_RELATED = 4000, SLOWDOWN = 5 };
+
+typedef enum { TRIED_OWN, TRIED_RELATED, TRIED_NEIGHBOUR } Purpose;
+
+typedef struct {
+    size_t finding;
+    Purpose purpose;
+} Use;
+
+typedef struct {
+    Checks checks;
+    Use *uses; // beside them
+} Lineup;
+
+typedef struct {
+    const Inquiries *inquiries;
+    Lane lane;
+} Tracing;
+
+static void line_up(Arena *arena, Lineup *lineup, Check check, Use use)
+{
+    size_t count = lineup->checks.count;
+    *APPEND(arena, lineup->uses, count) = use;
+    *APPEND(arena, lineup->checks.items, lineup->checks.count) = check;
+}
+
+// Each that crashes costs a new process.
+static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding, Lineup *lineup)
+{
+    const Inquiry *inquiry = &inquiries->items[finding];
+    const Batches *batches = &inquiries->sweep->batches;
+    Checks neighbours = find_neighbours(arena, inquiries->sweep, inquiry->check), related = {0};
+    for (size_t run = 0, next = 0; run < OWN_RUNS; run++) {
+        for (; next < neighbours.count * (run + 1) / OWN_RUNS; next++)
+            line_up(arena, lineup, neighbours.items[next], (Use){finding, TRIED_NEIGHBOUR});
+        line_up(arena, lineup, inquiry->check, (Use){finding, TRIED_OWN});
+    }
+    for (EACH(const Check, each, inquiry->related.items, inquiry->related.count))
+        if (strlen(each->text) <= LONGEST_RELATED &&
+            batches_answer(batches, *each)->kind == CHECK_WRONG)
+            *APPEND(arena, related.items, related.count) = *each;
+    size_t count = related.count < MOST_RELATED ? related.count : MOST_RELATED;
+    for (size_t i = 0; i < count; i++)
+        line_up(arena, lineup, related.items[i * related.count / count], (Use){finding, TRIED_RELATED});
+}
+
+// NULL unless exactly one turn has that number, as each has where the batch ran in one piece.
+static const Turn *turn_numbered(const Ledger *ledger, size_t number)
+{
+    const Turn *found = NULL;
+    size_t count = 0;
+    for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
+        if (turn->number == (long)number) {
+            found = turn;
+            count++;
+        }
+    return count == 1 ? found : NULL;
+}
+
+// Only the answers of this very run count.
+static Contrast contrast_for(const Ledger *ledger, const Lineup *lineup, const Answer *answers,
+                             size_t finding, AnswerKind kind)
+{
+    Contrast contrast = {.was_cut_short = kind != CHECK_WRONG};
+    for (size_t i = 0; i < lineup->checks.count; i++) {
+        Use use = lineup->uses[i];
+        const Turn *turn = turn_numbered(ledger, i);
+        Turns *turns = NULL;
+        if (use.purpose == TRIED_NEIGHBOUR && answers[i].kind == CHECK_HOLDS)
+            turns = &contrast.passed;
+        if (use.purpose == TRIED_RELATED && answer_is_failure(answers[i]))
+            turns = &contrast.related;
+        if (use.purpose == TRIED_OWN && answers[i].kind == kind)
+            turns = &contrast.own;
+        if (turns && turn && use.finding == finding)
+            *APPEND(ledger->arena, turns->items, turns->count) = turn;
+    }
+    return contrast;
+}
+
+static const char *why_no_origins(const Ledger *ledger, const Contrast *contrast)
+{
+    if (ledger->is_cut)
+        return "the runtime did more than the plugin's ledger holds";
+    if (!contrast->own.count)
+        return "under qemu's plugin the program does not fail in the same way";
+    return contrast->passed.count ? NULL : "no program like it passes, to set it against";
+}
+
+// Replies with a line for each finding.
+static const char *trace_batch(Arena *arena, size_t number, void *context)
+{
+    const Tracing *tracing = context;
+    const Inquiries *inquiries = tracing->inquiries;
+    const Batches *batches = &inquiries->sweep->batches;
+    size_t first = number * FINDINGS_A_BATCH, end = first + FINDINGS_A_BATCH;
+    end = end < inquiries->count ? end : inquiries->count;
+    Lane lane = tracing->lane;
+    Generator generator = *batches->setting.generator;
+    LanguageFolder language = *generator.language;
+    BatchSetting setting = {&lane, &generator, .folder = format(arena, "%s/origins-%zu", batches->setting.folder, number)};
+    Lineup lineup = {0};
+    Text reply = {.arena = arena};
+    language.patience *= SLOWDOWN;
+    generator.language = &language;
+    for (size_t i = first; i < end; i++)
+        add_finding(arena, inquiries, i, &lineup);
+    if (!ledger_start(arena, &lane, path_join(arena, setting.folder, "ledger"), &(Error){0}))
+        return "";
+    const Answer *answers = batch_run(arena, &setting, lineup.checks, false).answers;
+    Ledger ledger = ledger_read(arena, &lane);
+    for (size_t i = first; i < end; i++) {
+        Result result = {"", "", "", .route = lane.route};
+        Contrast contrast = contrast_for(&ledger, &lineup, answers, i,
+                                         batches_answer(batches, inquiries->items[i].check)->kind);
+        if (contrast.own.count)
+            rank_origins(&ledger, &contrast, &result.explanation);
+        if (!result.explanation.origin_count && why_no_origins(&ledger, &contrast))
+            tracing_say_why_not(arena, why_no_origins(&ledger, &contrast), &result.explanation);
+        text_format(&reply, "%s\n", result_encode(arena, &result));
+    }
+    ledger_free(&ledger);
+    return reply.bytes;
+}
+
+// A crash's own origins stand where the comparison gave none.
+static void take_origins(Arena *arena, const Explanation *traced, Explanation *explanation)
+{
+    EvidenceSummary *evidence = &explanation->evidence;
+    if (explanation->origin_count && !traced->origin_count)
+        return;
+    explanation->origins = traced->origins;
+    explanation->origin_count = traced->origin_count;
+    evidence->source = traced->evidence.source;
+    evidence->emitted = traced->evidence.emitted;
+    if (!evidence->code.count)
+        evidence->code = traced->evidence.code;
+    evidence->remarks.arena = arena;
+    for (EACH(const char *, remark, traced->evidence.remarks.items, traced->evidence.remarks.count))
+        strings_add_once(&evidence->remarks, *remark);
+}
+
+bool find_origins(const Inquiries *inquiries)
+{
+    Arena *arena = inquiries->arena;
+    const Hunt *hunt = inquiries->hunt;
+    const BatchSetting *setting = &inquiries->sweep->batches.setting;
+    Tracing tracing = {.inquiries = inquiries};
+    Error error;
+    // A compiler that runs ahead of time writes no code that the plugin could see being written.
+    if (setting->generator->tests_the_compiler && !*lane_get(arena, setting->lane, KEY_BINARY))
+        return false;
+    Laboratory laboratory = {hunt->suite, .options = hunt->lane_options};
+    Cell cell = {.subject = &(Case){0}, .lane = setting->lane};
+    tracing.lane = tracing_lane(arena, &laboratory, &cell);
+    tracing.lane.state.is_audited = false;
+    tracing.lane.not_audited = NULL;
+    if (!setup_plugin(arena, &tracing.lane, hunt->announce, &error)) {
+        for (size_t i = 0; i < inquiries->count; i++)
+            tracing_say_why_not(arena, error.text, &inquiries->items[i].result->explanation);
+        return false;
+    }
+    size_t count = (inquiries->count + FINDINGS_A_BATCH - 1) / FINDINGS_A_BATCH;
+    const char **replies = pool_map(arena, hunt->jobs, count, trace_batch, &tracing);
+    for (size_t i = 0; i < inquiries->count; i++) {
+        Strings lines = split(arena, replies[i / FINDINGS_A_BATCH], "\n");
+        Explanation *explanation = &inquiries->items[i].result->explanation;
+        Result traced;
+        if (i % FINDINGS_A_BATCH < lines.count &&
+            result_decode(arena, lines.items[i % FINDINGS_A_BATCH], &traced))
+            take_origins(arena, &traced.explanation, explanation);
+        else
+            tracing_say_why_not(arena, "the run under qemu's plugin came to nothing", explanation);
+    }
+    return true;
+}
+
+void find_breach_origins(const Sweep *sweep, Result *audit)
+{
+    const Batches *batches = &sweep->batches;
+    BatchSetting setting = batches->setting;
+    Result traced;
+    setting.diagnose = diagnose_breaches;
+    const char *line = batch_run(batches->arena, &setting, batches->audited, false).audit;
+    if (line && result_decode(batches->arena, line, &traced))
+        audit->explanation = traced.explanation;
+}
