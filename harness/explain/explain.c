@@ -92,7 +92,7 @@ static const char *signal_headline(Scene *scene)
         (!top || !has_address(top) ||
          (address != top->pc && (!evidence->region_count || evidence_region(evidence, top->pc)))))
         text_format(&text, ", address 0x%" PRIx64, address);
-    if (frames > 1 && (has_address(&top[1]) || top[1].function || top[1].module))
+    if (top && frames > 1 && (has_address(&top[1]) || top[1].function || top[1].module))
         text_format(&text, ", called from %s", place_of(text.arena, &top[1]));
     if (evidence->ending && !equal(evidence->ending, evidence->signal))
         text_format(&text, "; its handler ended the program (%s)", evidence->ending);

@@ -261,9 +261,9 @@ static const char *whereabouts(Arena *arena, Spots spots)
     if (!spots.count)
         return "no place at all";
     if (spots.items->is_pointer)
-        return format(arena, "memory, with a pointer in %s", *names.items);
+        return format(arena, "memory, with a pointer in %s", spots.items->name);
     if (spots.count == 1)
-        return format(arena, "%s, as %zu bytes", *names.items, spots.items->size);
+        return format(arena, "%s, as %zu bytes", spots.items->name, spots.items->size);
     return strings_join(arena, &names, " and ");
 }
 

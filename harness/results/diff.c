@@ -163,7 +163,7 @@ static ChangeKind classify(const Comparison *comparison, const char *target, Cha
         old->route == new->route)
         return CHANGE_COUNT;
     change->words = describe(comparison->arena, old, new);
-    if (result_has_verdict(old) && result_has_verdict(new))
+    if (old && new &&result_has_verdict(old) && result_has_verdict(new))
         return compare_verdicts(comparison, old, new, &change->words);
     if (result_has_verdict(old))
         return CHANGE_LOST;

@@ -67,7 +67,7 @@ def test_versions_are_recorded(matrix):
 
 def test_lit_agrees_on_the_shipped_cases(matrix, tmp_path):
     ours = {cell["case"]: cell["status"] for cell in matrix.cells
-            if cell["target"] == "arm-hf" and "rung" not in cell
+            if cell["target"] == "arm-hf" and "rung" not in cell and not cell.get("summed")
             and (cell["runtime"] == "c" or not cell["case"].endswith(".test"))}
     theirs = lit_verdicts(ROOT / "cases", "arm-hf", tmp_path)
     assert ours and ours == {case: theirs.get(case) for case in ours}

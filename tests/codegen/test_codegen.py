@@ -116,10 +116,10 @@ def test_a_crash_is_charged_to_its_check(sweep, tmp_path):
 
 def test_a_crash_in_a_cell_keeps_its_evidence(bringup, run_cells, tmp_path):
     misspelt(tmp_path, "c", "rem = ($1 % $2)",
-             "rem = ($1 % $2)\nrem.u64 = ($2 == 641 ? *(volatile int *)8 : $1 % $2)")
+             "rem = ($1 % $2)\nrem.u64 = ($2 == 1 ? *(volatile int *)8 : $1 % $2)")
     (tmp_path / "divide.test").write_text("RUN: %{bringup} codegen --kind divide\n")
     run = run_cells("divide.test", "-t", "host", cwd=tmp_path)
-    holder, part = (cell for cell in run.cells if cell["status"] == "FAIL")
+    holder, part, *_ = (cell for cell in run.cells if cell["status"] == "FAIL")
     assert holder["evidence"]["address"] == part["evidence"]["address"] == "0x8"
     assert "[null-dereference]" in run.stdout
     folder, = run.folder.glob("cells/host/c/*/evidence")

@@ -107,10 +107,11 @@ def test_a_denied_protection(run_tree, tmp_path):
     write_tree(tmp_path, {"deny.c": (FIXTURES / "deny.c").read_text(), "targets/strict/target.ini":
                           f"[target]\nlike = host\nlibs = {tmp_path}/deny.c\n"})
     program = ("#include <stdio.h>\n#include <sys/mman.h>\nint main(void) {\n"
-               "char *page = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n%s\n}")
+               "char *page = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n"
+               "%s\n}")
     run = run_tree({
         "commit.c": program % "mprotect(page, 1 << 20, PROT_READ | PROT_WRITE); *page = 1;",
-        "code.c": program % 'if (mprotect(page, 1 << 20, 7)) return perror("no room for code"), 1;'},
+        "code.c": program % 'if (mprotect(page, 1 << 20, 7)) return perror("no room"), 1;'},
         target="strict")
     assert {cell["case"]: cell["cause"]["id"] for cell in run.cells} == {
         "commit.c": "system-call-refused", "code.c": "writable-code-refused"}, run.stdout
@@ -120,12 +121,14 @@ def test_a_trait_of_the_target_is_offered_with_its_remedy(run_tree):
     program = ("#ifdef __i386__\n#define OFF 4\n#else\n#define OFF 0\n#endif\n"
                "int main(void) { volatile double real = OFF; return real != 0; }\n")
     suspect, = run_tree({"a.c": program}, target="linux-x86")["a.c"]["suspects"][:1]
-    assert suspect["id"] == "target-trait" and "aligned to 4" in suspect["summary"] and suspect["fix"]
+    assert suspect["id"] == "target-trait" and "aligned to 4" in suspect["summary"]
+    assert suspect["fix"]
 
 
 @pytest.mark.parametrize("first", ["null", "sign", "word"])
 def test_failures_at_one_place_keep_their_own_causes(run_tree, first):
-    conditions = {"null": "zero", "sign": "(char)(zero - 1) < 0", "word": "sizeof(long) + zero == 8"}
+    conditions = {"null": "zero", "sign": "(char)(zero - 1) < 0",
+                  "word": "sizeof(long) + zero == 8"}
     program = ("__attribute__((noipa)) int get(int *at) { return *at; }\n"
                "int main(void) { static volatile int zero; static int fine; "
                "return get(%s ? &fine : 0); }\n")

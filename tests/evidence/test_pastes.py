@@ -207,7 +207,8 @@ in vm[55d0c0de1000+1000]
         # Problematic frame:
         # J 31 c1 demo.Sum.add(II)I (4 bytes) @ 0x74a01230 [0x74a01200+0x30]
         """),
-    "hotspot-assertion": ("host", r"^Internal Error \(frame.cpp:9\); guarantee\(sp\) failed: no", """
+    "hotspot-assertion": (
+        "host", r"^Internal Error \(frame.cpp:9\); guarantee\(sp\) failed: no", """
         #  Internal Error (frame.cpp:9), pid=70, tid=71
         #  guarantee(sp) failed: no frame
         """),
@@ -218,7 +219,8 @@ in vm[55d0c0de1000+1000]
         #
         siginfo: si_signo: 11 (SIGSEGV), si_code: 128 (SI_KERNEL), si_addr: 0x0000000000000000
         """),
-    "go-frames": ("arm-hf", r"\[unaligned-access(?s:.*)#0 panic /go/panic.go:7\n.*#1 main.\(\*T", """
+    "go-frames": (
+        "arm-hf", r"\[unaligned-access(?s:.*)#0 panic /go/panic.go:7\n.*#1 main.\(\*T", """
         panic: unaligned 64-bit atomic operation
 
         goroutine 1 [running]:
@@ -228,7 +230,8 @@ in vm[55d0c0de1000+1000]
         a line that is no frame
                 /src/other.go:9
         """),
-    "v8": ("arm64", r"^Check failed.*Execute\)\.\n.*\[writable-code-refused(?s:.*)vm::Space::Op", """
+    "v8": (
+        "arm64", r"^Check failed.*Execute\)\.\n.*\[writable-code-refused(?s:.*)vm::Space::Op", """
         # Fatal error in , line 0
         # Check failed: allocator->SetPermissions(base, size_in_bytes, PageAllocator::kReadExecute).
          1: 0xb01000 V8_Fatal(char const*, ...) [vm]

@@ -61,7 +61,8 @@ def tree(tmp_path_factory):
     compile_in(folder, "arm-linux-gnueabihf-gcc", "-DNEW", "user.c", "lib.c", "-o", "foreign")
     return write_tree(folder, {
         "cases/foreign.test": f"RUN: %run {folder}/foreign\n",
-        "cases/hidden.test": f"RUN: %run -e LD_LIBRARY_PATH={folder}/old:{folder}/new {folder}/user\n",
+        "cases/hidden.test":
+            f"RUN: %run -e LD_LIBRARY_PATH={folder}/old:{folder}/new {folder}/user\n",
         "cases/stale.test": f"RUN: %run -e LD_LIBRARY_PATH={folder}/old {folder}/user\n"})
 
 

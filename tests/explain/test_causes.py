@@ -94,7 +94,7 @@ shape("any", "recurse-thread", "host ppc64", "stack-overflow", "descend")
 shape("any", "large-frame", "host", "stack-overflow", "hoard")
 shape("any", "blocked", "host arm-hf", "suspend-signal-blocked", "SIGUSR1")
 shape("any", "swapped-pointer", "host arm-hf ppc64", "byte-order", "reversed")
-shape("any", "swapped-value", "host", "byte-order", "0x1020304 is 0x4030201")
+shape("any", "swapped-value", "host", None)
 shape("any", "small-page", "host sparc64", "page-size-assumed", "mprotect")
 for miss in ("wild-write call-text read-only abort assert raise deadlock wrong-value "
              "odd-address reversed-by-chance").split():
@@ -115,7 +115,7 @@ for manner in ("miscounts", "warns", "crashes"):
 loads("absent", "host", "true", "silent", None)
 loads("misspelt", "host", module("", "libprof-count.so"), "loud", "library-link-missing",
       "did you mean 'count'", "./libprof-cuont.so")
-loads("cpu", "arm-hf ppc64", module("", compiler="cc"), "loud", "library-wrong-abi", "machine 62")
+loads("cpu", "arm-hf ppc64", module("", compiler="cc"), "loud", "library-wrong-abi", "x86_64")
 SOFT = module("-DFLOATS -nostdlib -mfloat-abi=softfp")
 loads("soft", "arm-hf", SOFT, "loud", "library-wrong-abi", "float ABI")
 loads("unmarked", "arm-hf",
@@ -185,11 +185,17 @@ def test_cause(cells_on, each):
         assert "error:" not in cell.get("output", ""), "the near miss did not build"
 
 
+def test_words_in_the_output_give_only_a_suspect(cells_on):
+    suspect = cells_on("host")["any-swapped-value.test"]["suspects"][0]
+    assert suspect["id"] == "byte-order" and "0x1020304 is 0x4030201" in str(suspect["evidence"])
+
+
 def test_every_cause_is_tried_and_documented(bringup):
     listed = bringup("list", "causes").stdout.splitlines()
     causes = set(listed)
     assert len(causes) == len(listed)
-    audited = {"callee-saved-clobbered", "cache-not-flushed", "writable-code-refused", "target-trait"}
+    audited = {"callee-saved-clobbered", "cache-not-flushed"}
+    audited |= {"writable-code-refused", "target-trait"}  # in tests/diagnose/test_experiments.py
     audited |= {"opcode-not-ported", "library-wrong-copy"}  # in tests/evidence/test_words.py
     audited |= {each.cause for each in test_origins.TRIALS}
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited

@@ -7,6 +7,7 @@ holder ended. It shares no code and no idea of statuses with bringup.
 import collections
 import random
 import shutil
+import subprocess
 
 from support import bringup, write_tree
 
@@ -22,8 +23,9 @@ PLAIN = {"pass": "RUN: true", "wrong": "RUN: false", "crash": "RUN: %run sh -c '
          "killed": "RUN: kill -9 $PPID", "absent": None}
 SUITES = {"tap": "protocol = tap", "junit": "protocol = junit\narguments = %{results}",
           "patterns": "test-passes = ^good (.*)\ntest-fails = ^bad (.*)\ntest-skips = ^skip (.*)",
-          "mono-regression": "protocol = mono-regression\nrun = cp %S/names %t && %run sh %s",
+          "mono-regression": "protocol = mono-regression\nrun = cp %S/../names.dll %t && %run sh %s",
           "automake": "protocol = automake"}
+ASSEMBLY = "class T {%s}" % "".join(f"int test_0_t{n}() => 0;" for n in range(1, 5))
 SHELL = "extensions = .sh\nexec = %run sh %{program} %{arguments}"
 SWEEP = "-- TIMEOUT: 120\n-- RUN: %{bringup} codegen --kind shift"
 # What a fault in an operation of LuaJIT's bit library makes of it.
@@ -134,6 +136,9 @@ class History:
             holders = holders[1:3] + ["sweep"]
             self.focus = holders + ["sweep"] * 4
         self.world = {holder: draw(self.rng, holder, None) for holder in holders}
+        if "mono-regression" in holders:
+            write_tree(folder, {"names.cs": ASSEMBLY})
+            subprocess.run(["mcs", "-t:library", "names.cs"], cwd=folder, check=True, timeout=120)
         self.listed = {}  # every outcome that `known` has been shown, for each test
         self.listed_world = None
 
@@ -157,7 +162,6 @@ class History:
                 hangs = isinstance(state, File) and state.ending == "hang"
                 files[f"{holder}/suite.ini"] = (f"[suite]\ntests = *.sh\n{SUITES[holder]}\n"
                                                 f"timeout = {1.5 if hangs else 60}\n")
-                files[f"{holder}/names"] = "".join(f"\0test_0_t{n}\0" for n in range(1, 5))
                 files[f"{holder}/{holder}.sh"] = (
                     script(holder, state, self.folder / f"{holder}.runs") if holder != "automake"
                     else f"exit {dict(wrong=1, skip=77).get(state, 0)}")

@@ -183,7 +183,7 @@ def test_the_theme_follows_the_system(page, nights):
 
 def test_a_real_crash_opens_to_its_cause(page, run_tree):
     source = ("// RUN: %cc %s -o %t && %run %t\n"
-              "int main(void) { static char data[16] = {1}; ((void (*)(void))data)(); }\n")
+              "int main(void) { static char code[16] = {0xc3}; ((void (*)(void))code)(); }\n")
     run = run_tree({"jump.c": source, "fine.c": "// RUN: true\n// not worth embedding\n"})
     page.open(report(run.folder), "#cell=host/c/jump.c")
     crash = run["jump.c"]

@@ -11,7 +11,9 @@ STORED = ROOT / "tests/fixtures/results-1-parts"
 
 @pytest.fixture
 def tree(tmp_path):
-    return shutil.copytree(STORED, tmp_path / "tree")
+    """The run was made with this fault in LuaJIT."""
+    return write_tree(shutil.copytree(STORED, tmp_path / "tree"), {
+        "runtimes/luajit/local.ini": "environment = LUA_INIT='bit.rol = bit.ror'"})
 
 
 def run(tree, *flags):
