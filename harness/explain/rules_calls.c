@@ -94,6 +94,16 @@ static bool blame_refusal(Scene *scene, const Peer *peer, const Calls *calls, co
             : "");
 }
 
+// No system has that much, so the fault is in the size and not in the system.
+static bool asks_too_much(const Call *call)
+{
+    const uint64_t all_there_is = (uint64_t)1 << 47;
+    for (const char *at = call->text; strstr(call->name, "alloc") && (at = strpbrk(at, "(,")); at++)
+        if (strtoull(at + 1, NULL, 0) >= all_there_is)
+            return true;
+    return false;
+}
+
 bool call_refused(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
@@ -101,7 +111,8 @@ bool call_refused(Scene *scene)
         const Call *call =
             calls_first_refused(&evidence->library_calls, &peer->library_calls, true);
         if (call)
-            return blame_refusal(scene, peer, &evidence->library_calls, call, true);
+            return !asks_too_much(call) &&
+                   blame_refusal(scene, peer, &evidence->library_calls, call, true);
         call = calls_first_refused(&evidence->system_calls, &peer->system_calls, false);
         if (call)
             return blame_refusal(scene, peer, &evidence->system_calls, call, false);

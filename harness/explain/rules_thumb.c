@@ -6,6 +6,8 @@
 
 typedef enum { UNKNOWN, ARM, THUMB } State;
 
+enum { ALWAYS = 0xe };
+
 static const char *const state_names[] = {[ARM] = "ARM", [THUMB] = "Thumb"};
 
 // A Thumb function's symbol has bit 0 set. With `entry`, the address must be the function's first.
@@ -34,7 +36,6 @@ static State state_by_symbol(Scene *scene, uint64_t address, bool entry)
 // Nearly every ARM instruction has the condition "always" in its top four bits.
 static State state_by_bytes(Scene *scene, uint64_t address)
 {
-    enum { ALWAYS = 0xe };
     uint64_t first, second;
     if (!evidence_word(scene->evidence, address, &first))
         return UNKNOWN;
@@ -93,6 +94,24 @@ static bool stopped_in_wrong_state(Scene *scene)
     return true;
 }
 
+// One word is little to go by, so this gives a suspect.
+static bool met_arm_instruction(Scene *scene)
+{
+    Evidence *evidence = scene->evidence;
+    uint64_t word;
+    if (!signal_is(scene, "SIGILL") || !evidence_flag(evidence, CPU_THUMB_FLAG) || scene->pc % 4 ||
+        !evidence_word(evidence, scene->pc, &word) || word >> 28 != ALWAYS ||
+        disassemble(evidence, scene->pc, 4, true).count)
+        return false;
+    Code code = disassemble(evidence, scene->pc, 4, false);
+    if (!code.count)
+        return false;
+    observe(scene, "the CPU is in Thumb state at %s, whose bytes are `%s` only in ARM state",
+            fault_place(scene), code.items->text);
+    doubt(scene, "check which state the code that wrote those bytes is meant for");
+    return true;
+}
+
 bool thumb_state(Scene *scene)
 {
     // Read as Thumb, most ARM instructions are branches, and often make a loop.
@@ -102,6 +121,8 @@ bool thumb_state(Scene *scene)
     bool wrong = called_in_wrong_state(scene);
     if (!wrong)
         wrong = stopped_in_wrong_state(scene);
+    if (!wrong)
+        wrong = met_arm_instruction(scene);
     if (!wrong)
         return false;
     return blame(scene, CAUSE_THUMB_STATE, "code ran in the wrong one of the ARM and Thumb states",

@@ -49,11 +49,23 @@ static const char *targets_that(Scene *scene, bool passed)
     return strings_join(scene->arena, &names, ", ");
 }
 
+static bool passes_on_own_cpu(const Scene *scene, const Comparison *comparison)
+{
+    for (EACH(const Peer, peer, scene->evidence->peers, scene->evidence->peer_count))
+        if (peer->passed && peer->traits.machine == comparison->own.machine)
+            return true;
+    return false;
+}
+
 bool one_trait_differs(Scene *scene)
 {
     if (!scene->evidence->has_every_peer || !scene->evidence->peer_count)
         return false;
     Comparison comparison = comparison_make(scene->evidence);
+    // Between two CPUs, a trait is only one of all the things in which they differ.
+    if (comparison.failing_cpus == 1 && comparison.passing_cpus == 1 &&
+        !passes_on_own_cpu(scene, &comparison))
+        return false;
     const Meaning *meaning = NULL;
     const char *property = NULL;
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {

@@ -157,3 +157,25 @@ def test_a_known_failure_that_names_the_symptom_still_matches(run_fault, tmp_pat
     write_tree(tmp_path, {"targets/arm64/known-failures.ini":
                           f"[case small-altstack.c]\n{entry}\nreason = ours\n"})
     assert run_fault("small-altstack", "arm64")["small-altstack.c"]["status"] == "XFAIL"
+
+
+def test_a_split_between_two_cpus_is_no_suspect(run_tree):
+    run = run_tree({"a.c": "#if !defined __x86_64__ && !defined __powerpc64__\n#error\n#endif\n"
+                    "int main(void) {\n#ifdef __powerpc64__\nreturn 1;\n#endif\n}\n"},
+                   target="ppc64le")
+    assert not {"cause", "suspects"} & set(run["a.c"]), run.stdout
+
+
+def test_an_impossible_size_is_not_blamed_on_the_system(run_tree):
+    run = run_tree({"a.c": "#include <stdlib.h>\nint main(void) {\n"
+                    "volatile union { char bytes[8]; long size; } header = {{1}};\n"
+                    "void *volatile memory = malloc(header.size); return !memory; }\n"},
+                   target="s390x")
+    assert "system-call-refused" not in run.stdout and "[byte-order]" in run.stdout, run.stdout
+
+
+def test_arm_code_written_over_thumb_code(run_tree):
+    run = run_tree({"a.c": "__attribute__((naked, aligned(4))) void patched(void) {\n"
+                    '__asm__(".word 0xe51ff004, 0"); }\nint main(void) { patched(); }\n'},
+                   target="arm-hf")
+    assert run["a.c"]["suspects"][0]["id"] == "thumb-state", run.stdout
