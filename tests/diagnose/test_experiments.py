@@ -107,10 +107,11 @@ def test_a_denied_protection(run_tree, tmp_path):
     write_tree(tmp_path, {"deny.c": (FIXTURES / "deny.c").read_text(), "targets/strict/target.ini":
                           f"[target]\nlike = host\nlibs = {tmp_path}/deny.c\n"})
     program = ("#include <stdio.h>\n#include <sys/mman.h>\nint main(void) {\n"
-               "char *page = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n%s\n}")
+               "char *page = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n"
+               "%s\n}")
     run = run_tree({
         "commit.c": program % "mprotect(page, 1 << 20, PROT_READ | PROT_WRITE); *page = 1;",
-        "code.c": program % 'if (mprotect(page, 1 << 20, 7)) return perror("no room for code"), 1;'},
+        "code.c": program % 'if (mprotect(page, 1 << 20, 7)) return perror("no room"), 1;'},
         target="strict")
     assert {cell["case"]: cell["cause"]["id"] for cell in run.cells} == {
         "commit.c": "system-call-refused", "code.c": "writable-code-refused"}, run.stdout
@@ -120,12 +121,14 @@ def test_a_trait_of_the_target_is_offered_with_its_remedy(run_tree):
     program = ("#ifdef __i386__\n#define OFF 4\n#else\n#define OFF 0\n#endif\n"
                "int main(void) { volatile double real = OFF; return real != 0; }\n")
     suspect, = run_tree({"a.c": program}, target="linux-x86")["a.c"]["suspects"][:1]
-    assert suspect["id"] == "target-trait" and "aligned to 4" in suspect["summary"] and suspect["fix"]
+    assert suspect["id"] == "target-trait" and "aligned to 4" in suspect["summary"]
+    assert suspect["fix"]
 
 
 @pytest.mark.parametrize("first", ["null", "sign", "word"])
 def test_failures_at_one_place_keep_their_own_causes(run_tree, first):
-    conditions = {"null": "zero", "sign": "(char)(zero - 1) < 0", "word": "sizeof(long) + zero == 8"}
+    conditions = {"null": "zero", "sign": "(char)(zero - 1) < 0",
+                  "word": "sizeof(long) + zero == 8"}
     program = ("__attribute__((noipa)) int get(int *at) { return *at; }\n"
                "int main(void) { static volatile int zero; static int fine; "
                "return get(%s ? &fine : 0); }\n")
@@ -154,3 +157,25 @@ def test_a_known_failure_that_names_the_symptom_still_matches(run_fault, tmp_pat
     write_tree(tmp_path, {"targets/arm64/known-failures.ini":
                           f"[case small-altstack.c]\n{entry}\nreason = ours\n"})
     assert run_fault("small-altstack", "arm64")["small-altstack.c"]["status"] == "XFAIL"
+
+
+def test_a_split_between_two_cpus_is_no_suspect(run_tree):
+    run = run_tree({"a.c": "#if !defined __x86_64__ && !defined __powerpc64__\n#error\n#endif\n"
+                    "int main(void) {\n#ifdef __powerpc64__\nreturn 1;\n#endif\n}\n"},
+                   target="ppc64le")
+    assert not {"cause", "suspects"} & set(run["a.c"]), run.stdout
+
+
+def test_an_impossible_size_is_not_blamed_on_the_system(run_tree):
+    run = run_tree({"a.c": "#include <stdlib.h>\nint main(void) {\n"
+                    "volatile union { char bytes[8]; long size; } header = {{1}};\n"
+                    "void *volatile memory = malloc(header.size); return !memory; }\n"},
+                   target="s390x")
+    assert "system-call-refused" not in run.stdout and "[byte-order]" in run.stdout, run.stdout
+
+
+def test_arm_code_written_over_thumb_code(run_tree):
+    run = run_tree({"a.c": "__attribute__((naked, aligned(4))) void patched(void) {\n"
+                    '__asm__(".word 0xe51ff004, 0"); }\nint main(void) { patched(); }\n'},
+                   target="arm-hf")
+    assert run["a.c"]["suspects"][0]["id"] == "thumb-state", run.stdout
