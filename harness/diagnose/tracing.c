@@ -19,8 +19,7 @@ Lane tracing_lane(Arena *arena, const Laboratory *laboratory, const Cell *cell)
 void tracing_say_why_not(Arena *arena, const char *why, Explanation *explanation)
 {
     explanation->evidence.remarks.arena = arena;
-    strings_add(&explanation->evidence.remarks,
-                format(arena, "it has no origins: %s", why));
+    strings_add(&explanation->evidence.remarks, format(arena, "it has no origins: %s", why));
 }
 
 static bool run_traced(Arena *arena, const FailedCell *failed, Lane *lane, Trial *trial,
@@ -33,7 +32,8 @@ static bool run_traced(Arena *arena, const FailedCell *failed, Lane *lane, Trial
         return false;
     }
     double scale = lane->timeout_scale / failed->cell->lane->timeout_scale;
-    *trial = trial_of_failure(arena, failed, &(TrialPlan){lane, .seconds = failed->timeout * scale * SLOWDOWN});
+    *trial = trial_of_failure(arena, failed,
+                              &(TrialPlan){lane, .seconds = failed->timeout * scale * SLOWDOWN});
     return true;
 }
 
@@ -48,7 +48,8 @@ void trace_crash(Arena *arena, const FailedCell *failed, const Laboratory *labor
         return;
     Ledger ledger = ledger_read(arena, &lane);
     if (!trial.reached_step || !equal(trial.notes.signal, failed->notes.signal))
-        tracing_say_why_not(arena, "under qemu's plugin the case does not fail in the same way", explanation);
+        tracing_say_why_not(arena, "under qemu's plugin the case does not fail in the same way",
+                            explanation);
     else
         culprit_of_crash(&ledger, evidence, explanation);
     ledger_free(&ledger);

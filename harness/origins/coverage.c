@@ -229,9 +229,10 @@ static json_t *summary_of(const Coverage *coverage)
     CoveredFunction *missed = NULL;
     size_t count = 0;
     for (EACH(const CoveredFile, file, coverage->files, coverage->file_count)) {
-        json_array_append_new(files, json_pack("{s:o,s:I,s:I}", "file", json_text(file->path), "lines",
-                                               (json_int_t)lines_in_state(file, LINE_MISSED), "ran",
-                                               (json_int_t)lines_in_state(file, LINE_RAN)));
+        json_array_append_new(files,
+                              json_pack("{s:o,s:I,s:I}", "file", json_text(file->path), "lines",
+                                        (json_int_t)lines_in_state(file, LINE_MISSED), "ran",
+                                        (json_int_t)lines_in_state(file, LINE_RAN)));
         for (EACH(const CoveredFunction, each, file->functions, file->function_count))
             if (!each->ran)
                 *APPEND(coverage->arena, missed, count) = *each;

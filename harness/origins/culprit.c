@@ -80,7 +80,8 @@ static bool tell_culprit(const Ledger *ledger, const Turn *turn, const Emitted *
 bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *explanation)
 {
     unsigned char bytes[16];
-    size_t size = hex_decode(replace_all(ledger->arena, breach->bytes, " ", ""), bytes, sizeof bytes);
+    size_t size =
+        hex_decode(replace_all(ledger->arena, breach->bytes, " ", ""), bytes, sizeof bytes);
     for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
         for (size_t i = 0; i < turn->count; i++)
             for (EACH(const Emitted, each, turn->blocks[i]->code, turn->blocks[i]->count))
@@ -136,9 +137,11 @@ static bool tell_likest(const Ledger *ledger, const Evidence *evidence, uint64_t
     for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
         for (size_t i = 0; i < turn->count; i++) {
             const LedgerBlock *block = turn->blocks[i];
-            for (size_t at = is_return && block->count ? block->count - 1 : 0; at < block->count; at++) {
+            for (size_t at = is_return && block->count ? block->count - 1 : 0; at < block->count;
+                 at++) {
                 const Emitted *each = &block->code[at];
-                size_t score = likeness(evidence, address - (is_return ? each->size : 0), block, each);
+                size_t score =
+                    likeness(evidence, address - (is_return ? each->size : 0), block, each);
                 if (score && score >= best) {
                     best = score;
                     found = each;

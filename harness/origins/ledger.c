@@ -134,22 +134,33 @@ static Chain *read_site(Reader *reader, const LedgerSite *site)
     return chain;
 }
 
+static void note_link(const Chain *link)
+{
+    Place *place = link->place;
+    Function *function = place->function;
+    const Function *caller = link->caller ? link->caller->place->function : NULL;
+    function->file->emitters += !function->emitting_places;
+    function->emitting_places += !place->emits;
+    place->emits = true;
+    size_t at = 0;
+    while (at < MANY_CALLERS && function->callers[at] && function->callers[at] != caller)
+        at++;
+    if (at < MANY_CALLERS)
+        function->callers[at] = caller;
+}
+
 static void note_writer(const Chain *chain)
 {
     Function *function = chain->place->function;
     const Place *caller = chain->caller ? chain->caller->place : NULL;
-    function->storing_places += !chain->place->stores;
-    chain->place->stores = true;
-    if (!function->first_caller)
-        function->first_caller = caller;
-    if (caller && caller != function->first_caller)
-        function->has_many_callers = true;
+    if (!function->first_call)
+        function->first_call = caller;
+    if (caller && caller != function->first_call)
+        function->stores_for_several = true;
     if (caller && caller->function->file != function->file)
         function->serves_other_file = true;
-    for (; chain; chain = chain->caller) {
-        chain->place->function->file->emitters += !chain->place->function->emits;
-        chain->place->function->emits = true;
-    }
+    for (; chain; chain = chain->caller)
+        note_link(chain);
 }
 
 static void read_code(Reader *reader, const LedgerInstruction *entries, LedgerBlock *block)
@@ -159,7 +170,7 @@ static void read_code(Reader *reader, const LedgerInstruction *entries, LedgerBl
     for (size_t i = 0; i < block->count; i++) {
         const LedgerInstruction *entry = &entries[i];
         Emitted *emitted = &block->code[i];
-        Strings words = split_words(arena, copy_bytes(arena, entry->text, sizeof entry->text));
+        Strings words = split(arena, copy_bytes(arena, entry->text, sizeof entry->text), " \t");
         *emitted = (Emitted){entry->address, entry->size,
                              (unsigned char *)copy_bytes(arena, entry->bytes, sizeof entry->bytes),
                              .text = strings_join(arena, &words, " ")};
@@ -254,11 +265,11 @@ static void each_function(const Ledger *ledger, FunctionStep *step)
     }
 }
 
-// An encoder writes instructions itself, from a few lines, for several callers.
+// An encoder has a few lines that emit. It stores for several calls, or many functions call it.
 static void find_encoder(Function *function)
 {
-    function->is_encoder =
-        function->has_many_callers && function->storing_places <= MOST_ENCODING_PLACES;
+    function->is_encoder = function->emitting_places <= MOST_ENCODING_PLACES &&
+                           (function->stores_for_several || function->callers[MANY_CALLERS - 1]);
     function->file->shared_encoders += function->is_encoder && function->serves_other_file;
 }
 
@@ -266,7 +277,8 @@ static void find_encoder(Function *function)
 static void spread_encoder(Function *function)
 {
     const SourceFile *file = function->file;
-    if (function->emits && file->shared_encoders >= 2 && file->shared_encoders * 3 >= file->emitters)
+    if (function->emitting_places && file->shared_encoders >= 2 &&
+        file->shared_encoders * 3 >= file->emitters)
         function->is_encoder = true;
 }
 

@@ -18,15 +18,18 @@ typedef struct SourceFile {
     size_t emitters, shared_encoders;
 } SourceFile;
 
+enum { MANY_CALLERS = 4 };
+
 typedef struct Function {
     const char *name; // NULL if it is not known
     SourceFile *file;
-    bool emits;      // generated code was written in it, or in what it called
     bool is_encoder; // it only puts together what its callers ask for
-    // Of the code that it writes itself.
-    const struct Place *first_caller;
-    size_t storing_places;
-    bool has_many_callers, serves_other_file;
+    // Of the generated code that was written in it, or in what it called.
+    size_t emitting_places;
+    const struct Function *callers[MANY_CALLERS];
+    // Of the code that it stored itself.
+    const struct Place *first_call;
+    bool stores_for_several, serves_other_file;
 } Function;
 
 // A line; or without debugging information, an address.
@@ -35,7 +38,7 @@ typedef struct Place {
     int line;
     const SourceMap *module;
     uint64_t address;
-    bool stores;
+    bool emits;
     Tally ran, emitted;
 } Place;
 

@@ -155,7 +155,8 @@ static void add_line(Ranking *ranking, Place *place)
 {
     const SourceFile *file = place->function->file;
     if (count(ranking, &place->ran) && (file->emitters || !ranking->contrast->was_cut_short))
-        add_candidate(ranking, (Candidate){place, &place->ran, .weight = file->emitters ? 0.9 : 0.6});
+        add_candidate(ranking,
+                      (Candidate){place, &place->ran, .weight = file->emitters ? 0.9 : 0.6});
 }
 
 // An instruction that only this program has is laid on the link of its chain that others use least.
@@ -189,7 +190,8 @@ static const char *tell_why(const Ranking *ranking, const Candidate *candidate)
     const Tally *tally = candidate->tally;
     const char *deed =
         candidate->emitted ? format(arena, "emitted `%s`", candidate->emitted->text) : "ran";
-    return format(arena, "it %s, and was used by %zu of %zu programs that fail and %zu of %zu that pass",
+    return format(arena,
+                  "it %s, and was used by %zu of %zu programs that fail and %zu of %zu that pass",
                   deed, 1 + tally->related, 1 + ranking->contrast->related.count, tally->passed,
                   ranking->passed_count);
 }

@@ -130,10 +130,11 @@ static void read_units(Reader *reader, const DebugFile *debug)
 static uint64_t code_address(const ElfFile *file, uint64_t value)
 {
     GElf_Shdr header;
-    Elf_Scn *section = file->header.e_machine == EM_PPC64 ? elf_section(file, ".opd", NULL, &header)
-                                                          : NULL;
+    Elf_Scn *section =
+        file->header.e_machine == EM_PPC64 ? elf_section(file, ".opd", NULL, &header) : NULL;
     const Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
-    if (data && data->d_buf && value >= header.sh_addr && value - header.sh_addr + 8 <= data->d_size)
+    if (data && data->d_buf && value >= header.sh_addr &&
+        value - header.sh_addr + 8 <= data->d_size)
         return decode_word((const char *)data->d_buf + (value - header.sh_addr), 8,
                            elf_is_big_endian(file));
     return file->header.e_machine == EM_ARM ? value & ~(uint64_t)1 : value;

@@ -24,7 +24,7 @@ typedef struct {
 
 static LedgerHead *head; // NULL in a forked child, which is not followed
 static _Atomic uint32_t turn = 1, module_count, site_count, block_count;
-static _Thread_local GuestThread *own __attribute__((tls_model("initial-exec")));
+static _Thread_local GuestThread *own;
 
 static void add_entry(EntryKind kind, uint32_t number, const void *bytes, size_t size)
 {

@@ -38,7 +38,7 @@ typedef struct {
 } LedgerInstruction;
 
 typedef struct {
-    uint64_t size;           // of the entries; over LEDGER_LIMIT if some were lost
+    uint64_t size;       // of the entries; over LEDGER_LIMIT if some were lost
     uint32_t last_block; // that ran
     uint32_t unused;
 } LedgerHead;

@@ -19,8 +19,8 @@ static size_t read_bytes(const char **text, unsigned char *bytes)
 {
     size_t digits = strspn(*text, "0123456789abcdefABCDEF"), size = 0;
     for (; size < digits / 2 && size < PATTERN_LIMIT; size++)
-        bytes[size] = (unsigned char)strtoul((char[]){(*text)[2 * size], (*text)[2 * size + 1], 0},
-                                             NULL, 16);
+        bytes[size] =
+            (unsigned char)strtoul((char[]){(*text)[2 * size], (*text)[2 * size + 1], 0}, NULL, 16);
     *text += digits + ((*text)[digits] != '\0');
     return size;
 }

@@ -93,8 +93,8 @@ static Strings with_guest_library(Arena *arena, const Workspace *workspace, cons
         return *settings;
     const char *others = text_or(paired_with(settings, "LD_PRELOAD"), getenv("LD_PRELOAD"));
     Strings all = strings_of(arena, settings->items);
-    strings_add(&all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "",
-                             text_or(others, "")));
+    strings_add(
+        &all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "", text_or(others, "")));
     return all;
 }
 

@@ -8,16 +8,27 @@
 #include <string.h>
 
 // These change no verdict, or are recorded in another way.
-static const Key idle_keys[] = {KEY_DESCRIPTION,     KEY_DEFAULT,
-                                KEY_PACKAGES,        KEY_JOBS,
-                                KEY_BRINGUP,         KEY_INSTALLED,
-                                KEY_CACHE,           KEY_PATH,
-                                KEY_SSH_CONFIG,      KEY_HOST_FOLDER,
-                                KEY_FEATURES,        KEY_LINK_TIMEOUT,
-                                KEY_CONNECT_TIMEOUT, KEY_TARGET_CC,
-                                KEY_AUDIT,           KEY_AUDIT_CC,
-                                KEY_AUDIT_CFLAGS,    KEY_EXPERIMENT_SECONDS,
-                                KEY_EXPERIMENT_RUNS, KEY_BACK_END, KEY_IR};
+static const Key idle_keys[] = {KEY_DESCRIPTION,
+                                KEY_DEFAULT,
+                                KEY_PACKAGES,
+                                KEY_JOBS,
+                                KEY_BRINGUP,
+                                KEY_INSTALLED,
+                                KEY_CACHE,
+                                KEY_PATH,
+                                KEY_SSH_CONFIG,
+                                KEY_HOST_FOLDER,
+                                KEY_FEATURES,
+                                KEY_LINK_TIMEOUT,
+                                KEY_CONNECT_TIMEOUT,
+                                KEY_TARGET_CC,
+                                KEY_AUDIT,
+                                KEY_AUDIT_CC,
+                                KEY_AUDIT_CFLAGS,
+                                KEY_EXPERIMENT_SECONDS,
+                                KEY_EXPERIMENT_RUNS,
+                                KEY_BACK_END,
+                                KEY_IR};
 // These may differ between the machines that share a run.
 static const Key machine_keys[] = {KEY_HOST,     KEY_SHELL,       KEY_IMAGE,        KEY_IMAGE_USER,
                                    KEY_ROOT,     KEY_SHIPPED,     KEY_SYSROOT,      KEY_HOST_OS,

@@ -92,7 +92,8 @@ static void start_audit(Arena *arena, Lane *lane, Announce *announce)
 // A lane with no binary of its own, such as C's, has no back end that could be watched.
 static void start_coverage(Arena *arena, Lane *lane, const char *folder, Announce *announce)
 {
-    const char *maps = format(arena, "%s/cells/.coverage/%s/%s", folder, lane->target->name, lane->label);
+    const char *maps =
+        format(arena, "%s/cells/.coverage/%s/%s", folder, lane->target->name, lane->label);
     bool was_native = lane->route->is_native;
     Error error;
     if (lane->unavailable || lane->trouble || !*lane_get(arena, lane, KEY_BINARY))

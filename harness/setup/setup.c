@@ -294,7 +294,8 @@ bool setup_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error)
     if (lane->route->is_native)
         releases_emulate(arena, &changed);
     if (!changed.route->is_emulated)
-        return fail(error, "the plugin needs qemu-user, and this is the %s route", lane->route->name);
+        return fail(error, "the plugin needs qemu-user, and this is the %s route",
+                    lane->route->name);
     if (!make_plugin(arena, &changed, announce, error))
         return false;
     *lane = changed;

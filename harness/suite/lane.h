@@ -33,7 +33,7 @@ typedef struct {
     const char *suite_copy;    // the folder of the copy in which a suite's tests run
     int rebuild;               // under `bisect`, which build is in the runtime's folder; else 0
     bool is_audited;
-    bool follows_children;     // every program runs under proot
+    bool follows_children; // every program runs under proot
     bool skips_leak_check;
 } RunState;
 

@@ -65,7 +65,8 @@ void releases_emulate(Arena *arena, Lane *lane)
                  format(arena, "qemu-%s -cpu max", lane_get(arena, lane, KEY_CPU)));
     lane->features = (Strings){.arena = arena};
     for (EACH(const char *, feature, features.items, features.count))
-        strings_add(&lane->features, equal(*feature, "route=native") ? "route=qemu-user" : *feature);
+        strings_add(&lane->features,
+                    equal(*feature, "route=native") ? "route=qemu-user" : *feature);
     add_qemu_feature(arena, NULL, lane);
 }
 

@@ -77,7 +77,8 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
     lane.state.skips_leak_check = true;
     lane.known.count = 0;
     Cell cell = {.subject = &subject, .lane = &lane};
-    CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true, .diagnose = setting->diagnose};
+    CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true,
+                           .diagnose = setting->diagnose};
     Result result = cell_run_isolated(arena, &cell, &options);
     *transcript = transcript_read(arena, result.work);
     remove_tree(subject.path);

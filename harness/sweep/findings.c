@@ -105,7 +105,8 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
     if (outcome == REPRODUCTION_PASSED && failure->shrunk.text != failure->found.text)
         outcome = reproduce(batches, failure->found, options, reason, &result);
     if (outcome == REPRODUCTION_PASSED)
-        *reason = format(arena, "%s; alone it passes, so it rests on what ran before it, or on its values",
+        *reason = format(arena,
+                         "%s; alone it passes, so it rests on what ran before it, or on its values",
                          *reason);
     return format(arena, "%c%s", is_shrunk ? 's' : 'f', result_encode(arena, &result));
 }
@@ -138,7 +139,8 @@ static Inquiries reproduce_findings(State *state)
     Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep};
     size_t count = choose_reproduced(state);
     if (count)
-        state->hunt->announce(format(state->arena, "writing %zu reproducer%s", count, count == 1 ? "" : "s"));
+        state->hunt->announce(
+            format(state->arena, "writing %zu reproducer%s", count, count == 1 ? "" : "s"));
     const char **replies =
         pool_map(state->arena, state->sweep.batches.jobs, count, reproduce_finding, state);
     for (size_t i = 0; i < count; i++) {

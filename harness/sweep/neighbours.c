@@ -43,7 +43,8 @@ static Words words_of(Arena *arena, const char *text, size_t most)
 {
     static const char separators[] = "() .:=";
     Words words = {0};
-    for (const char *at = text + strspn(text, separators); *at && *at != '|' && words.count < most;) {
+    for (const char *at = text + strspn(text, separators);
+         *at && *at != '|' && words.count < most;) {
         size_t length = strcspn(at, separators);
         uint64_t word = hash_bytes(0, at, length);
         while (has_word(&words, word))

@@ -54,7 +54,8 @@ static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding
             *APPEND(arena, related.items, related.count) = *each;
     size_t count = related.count < MOST_RELATED ? related.count : MOST_RELATED;
     for (size_t i = 0; i < count; i++)
-        line_up(arena, lineup, related.items[i * related.count / count], (Use){finding, TRIED_RELATED});
+        line_up(arena, lineup, related.items[i * related.count / count],
+                (Use){finding, TRIED_RELATED});
 }
 
 // NULL unless exactly one turn has that number, as each has where the batch ran in one piece.
@@ -111,7 +112,9 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     Lane lane = tracing->lane;
     Generator generator = *batches->setting.generator;
     LanguageFolder language = *generator.language;
-    BatchSetting setting = {&lane, &generator, .folder = format(arena, "%s/origins-%zu", batches->setting.folder, number)};
+    BatchSetting setting = {&lane, &generator,
+                            .folder =
+                                format(arena, "%s/origins-%zu", batches->setting.folder, number)};
     Lineup lineup = {0};
     Text reply = {.arena = arena};
     language.patience *= SLOWDOWN;

@@ -138,8 +138,7 @@ void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
     // The call has just been run, so it can be read.
     add_code(log, return_address - 2, guest_bytes(return_address - 2), 2);
     if ((return_address - 2) % 4096)
-        add_code(log, return_address - 4, guest_bytes(return_address - 4),
-                 4);
+        add_code(log, return_address - 4, guest_bytes(return_address - 4), 4);
     fprintf(log, "stack %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", return_address, callee, sp);
     end_entry(log);
 }
