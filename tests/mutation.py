@@ -33,6 +33,21 @@ ARM_SWAPS = """ARMI_ADD:ARMI_SUB ARMI_SUB:ARMI_RSB ARMI_ADC:ARMI_ADD ARMI_SBC:AR
     ARMI_VCVT_F32_U32:ARMI_VCVT_F32_S32 ARMI_VCVT_S32_F64:ARMI_VCVT_U32_F64
     ARMSH_ASR:ARMSH_LSR ARMSH_LSR:ARMSH_ASR CC_EQ:CC_NE CC_NE:CC_EQ CC_LT:CC_LE CC_LE:CC_LT
     CC_GE:CC_GT CC_GT:CC_GE CC_HS:CC_HI CC_HI:CC_HS CC_LO:CC_LS CC_LS:CC_LO CC_VS:CC_CS"""
+ARM64_SWAPS = """A64I_ADDw:A64I_SUBw A64I_SUBw:A64I_ADDw A64I_ADDx:A64I_SUBx A64I_SUBx:A64I_ADDx
+    A64I_ANDw:A64I_ORRw A64I_ORRw:A64I_EORw A64I_EORw:A64I_ORRw A64I_MVNw:A64I_MOVw
+    A64I_CMPw:A64I_CMNw A64I_CMPx:A64I_CMPw A64I_MULx:A64I_MULw A64I_SMULL:A64I_MULx
+    A64I_LDRB:A64I_LDRH A64I_LDRH:A64I_LDRB A64I_LDRx:A64I_LDRw A64I_LDRd:A64I_LDRs
+    A64I_LDRs:A64I_LDRd A64I_STRB:A64I_STRH A64I_STRH:A64I_STRw A64I_STRx:A64I_STRw
+    A64I_STRd:A64I_STRs A64I_SXTBw:A64I_UXTBw A64I_SXTHw:A64I_UXTHw A64I_UXTBw:A64I_SXTBw
+    A64I_UXTHw:A64I_SXTHw A64I_SXTW:A64I_MOVw A64I_FADDd:A64I_FSUBd A64I_FSUBd:A64I_FADDd
+    A64I_FMULd:A64I_FDIVd A64I_FDIVd:A64I_FMULd A64I_FNEGd:A64I_FABS A64I_FABS:A64I_FNEGd
+    A64I_FRINTMd:A64I_FRINTPd A64I_FRINTPd:A64I_FRINTZd A64I_FCVT_F64_S32:A64I_FCVT_F64_U32
+    A64I_FCVT_F64_U32:A64I_FCVT_F64_S32 A64I_FCVT_F64_S64:A64I_FCVT_F64_U64
+    A64I_FCVT_F32_U64:A64I_FCVT_F32_S64 A64I_FCVT_S64_F64:A64I_FCVT_U64_F64
+    A64I_FCVT_U32_F32:A64I_FCVT_S32_F32 A64I_REVw:A64I_MOVw A64I_REVx:A64I_REVw
+    A64I_UBFMw:A64I_SBFMw A64I_SBFMw:A64I_UBFMw A64SH_ASR:A64SH_LSR A64SH_LSR:A64SH_ASR
+    A64EX_SXTW:A64EX_UXTW CC_EQ:CC_NE CC_NE:CC_EQ CC_LT:CC_LE CC_LE:CC_LT CC_GE:CC_GT CC_GT:CC_GE
+    CC_HS:CC_HI CC_HI:CC_HS CC_LO:CC_LS CC_LS:CC_LO CC_VS:CC_CS"""
 X86_SWAPS = """XOg_ADD:XOg_SUB XOg_SUB:XOg_ADD XOg_AND:XOg_OR XOg_OR:XOg_XOR XOg_XOR:XOg_OR
     XOg_SHR:XOg_SAR XOg_SAR:XOg_SHR XOg_ROL:XOg_ROR XOg_NEG:XOg_NOT XO_MOVSXb:XO_MOVZXb
     XO_MOVZXb:XO_MOVSXb XO_MOVSXw:XO_MOVZXw XO_MOVZXw:XO_MOVSXw XO_MOVtow:XO_MOVto
@@ -80,6 +95,7 @@ class Subject:
 class Mutant:
     name: str
     edits: list  # of (file, its whole new text)
+    line: int = 0  # of a mechanical one
 
 
 def luajit(name, target, source, swaps, count, *flags):
@@ -134,7 +150,7 @@ def realistic_mutants(subject):
         yield Mutant(mistake["name"], [(mistake["file"], text)])
 
 
-def mechanical_mutants(subject):
+def mechanical_mutants(subject, seed=1):
     """Every place where a swap applies, in a seeded order."""
     if not subject.source:
         return
@@ -144,13 +160,13 @@ def mechanical_mutants(subject):
     swaps = dict(pair.split(":") for pair in subject.swaps.split())
     places = [match for match in re.compile(r"\b(TRUE,|FALSE,|\w+)").finditer(text, start, end)
               if match[0] in swaps]
-    random.Random(1).shuffle(places)
+    random.Random(seed).shuffle(places)
     for match in places:
         line = text.count("\n", 0, match.start()) + 1
         column = match.start() - text.rfind("\n", 0, match.start())
         name = f"{pathlib.Path(subject.source).name}:{line}:{column} {match[0]} {swaps[match[0]]}"
         changed = text[:match.start()] + swaps[match[0]] + text[match.end():]
-        yield Mutant(name.replace(",", ""), [(subject.source, changed)])
+        yield Mutant(name.replace(",", ""), [(subject.source, changed)], line)
 
 
 @contextlib.contextmanager

@@ -68,8 +68,9 @@ void sweeps_start(SweepCommand *command, const Option *table)
 // What the command line asked for, against which a baseline is held.
 typedef struct {
     const SweepCommand *command;
-    Generator generator; // any lane's; it has been released
-    Strings extra;       // the failed parts that were tried only because there was time left
+    const Results *baseline; // or NULL
+    Generator generator;     // any lane's; it has been released
+    Strings extra;           // the failed parts that were tried only because there was time left
 } Asked;
 
 static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
@@ -110,6 +111,7 @@ static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *resu
                  .lane = lane,
                  .generator = &asked->generator,
                  .seconds = command->minutes * 60,
+                 .baseline = asked->baseline,
                  .jobs = command->jobs,
                  .shrink = !command->no_shrink,
                  .cell = cli_cell_options(invocation, journal->folder, 0),
@@ -173,7 +175,7 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     Results results = {arena, .folder = journal->folder,
                        .about = about_run(plan, &command_line,
                                           path_join(arena, journal->folder, "cells/.versions"))};
-    Asked asked = {command, .extra.arena = arena};
+    Asked asked = {command, command->baseline ? baseline : NULL, .extra.arena = arena};
     Baseline since = {
         baseline, {.leaves_out = leaves_out, .came_by_chance = came_by_chance, .context = &asked}};
     json_object_set_new(results.about, "planned", json_integer((json_int_t)plan->lane_count));

@@ -124,6 +124,12 @@ static Checks simplify(const Generator *self, Arena *arena, Check check, const A
                             wrong.count ? wrong.items[0].row : SIZE_MAX, context->suspects, limit);
 }
 
+static Checks blend_steps(const Generator *self, Arena *arena, Check check, Checks steps)
+{
+    Program program = program_parse(arena, check.text);
+    return program_blend_steps(arena, codegen_language(self), &program, steps);
+}
+
 static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
 {
     Program program = program_parse(arena, check.text);
@@ -190,6 +196,7 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .write_batch = batch,
                              .judge = judge,
                              .simplify = simplify,
+                             .blend_steps = blend_steps,
                              .write_reproducer = reproducer,
                              .spell = spell,
                              .describe = describe,

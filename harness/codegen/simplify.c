@@ -1,5 +1,6 @@
 #include "codegen/simplify.h"
 
+#include "codegen/blend.h"
 #include "codegen/fault.h"
 #include "codegen/isolate.h"
 #include "codegen/oracle.h"
@@ -411,6 +412,8 @@ Checks program_simplify(Arena *arena, const Language *language, const Program *p
                              .limit = limit < MOST_CANDIDATES ? limit : MOST_CANDIDATES,
                              .taken = json_object()};
     const Node *root = program->root;
+    if (wrong_row >= program->rows.count)
+        wrong_row = SIZE_MAX;
     Isolates isolates = isolates_of(&simplifier, wrong_row);
     offer_operations(&simplifier, &isolates, suspects, true);
     offer_sums(&simplifier, &isolates, suspects);
@@ -431,4 +434,33 @@ Checks program_simplify(Arena *arena, const Language *language, const Program *p
         offer_simpler_expressions(&simplifier, root->children[i], function_body(root->children[i]));
     json_decref(simplifier.taken);
     return simplifier.candidates;
+}
+
+// The blends of the first two steps, of the first four, and so on.
+Checks program_blend_steps(Arena *arena, const Language *language, const Program *program,
+                           Checks steps)
+{
+    Program first = program_parse(arena, steps.items->text);
+    Simplifier simplifier = {arena,
+                             language,
+                             &first,
+                             weight_of(&first),
+                             .limit = MOST_CANDIDATES,
+                             .taken = json_object()};
+    Node *all = first.root;
+    Checks boldest_first = {0};
+    for (size_t i = 1; i < steps.count; i++) {
+        Node *next = program_parse(arena, steps.items[i].text).root;
+        // A step that has replaced the whole function has its own parameters and rows.
+        if (!equal(node_text(arena, function_parameters(next->children[next->count - 1])),
+                   node_text(arena, function_parameters(program_entry(program)))))
+            next = program->root;
+        all = blend(arena, program->root, all, next);
+        if (i + 1 == steps.count || !(i & (i + 1)))
+            offer(&simplifier, all, first.rows);
+    }
+    for (size_t i = simplifier.candidates.count; i--;)
+        *APPEND(arena, boldest_first.items, boldest_first.count) = simplifier.candidates.items[i];
+    json_decref(simplifier.taken);
+    return boldest_first;
 }

@@ -10,4 +10,8 @@
 Checks program_simplify(Arena *arena, const Language *language, const Program *program,
                         size_t wrong_row, const json_t *suspects, size_t limit);
 
+// Programs that take several of the steps at once, and are simpler than the first; the boldest first.
+Checks program_blend_steps(Arena *arena, const Language *language, const Program *program,
+                           Checks steps);
+
 #endif

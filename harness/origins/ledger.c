@@ -58,8 +58,8 @@ void *ledger_object(Ledger *ledger, const char *key, size_t size)
 
 static bool is_system_library(const SourceMap *module)
 {
-    return starts_with_any(path_name(module->path),
-                           WORDS("libc.so", "libc-", "libpthread", "ld-", "ld.so", "ld64.so"));
+    return starts_with_any(path_name(module->path), WORDS("libc.so", "libc-", "libm.so",
+                                                          "libpthread", "ld-", "ld.so", "ld64.so"));
 }
 
 static Place *find_place(Ledger *ledger, const SourceMap *module, uint64_t address,

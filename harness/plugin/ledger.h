@@ -14,7 +14,6 @@ typedef struct {
 } Site;
 
 void sites_start(void);
-uint32_t site_find(uint32_t caller, uint64_t address); // 0 if there is no room for another
 Site *site_numbered(uint32_t number);
 
 // An instruction, with the site that it last was.
@@ -23,7 +22,7 @@ typedef struct {
     _Atomic uint64_t cache;
 } Spot;
 
-uint32_t site_of_spot(uint32_t caller, Spot *spot);
+uint32_t site_of_spot(uint32_t caller, Spot *spot); // 0 if there is no room for another
 
 // stack.c: the calls that a thread is in, which are followed without its registers.
 typedef struct {

@@ -1,11 +1,12 @@
 #include "ledger.h"
 
-enum { SITE_COUNT = 1 << SITE_BITS, SLOT_COUNT = 2 * SITE_COUNT };
+enum { SITE_COUNT = 1 << SITE_BITS, SLOT_COUNT = 2 * SITE_COUNT, RECENT_BITS = 17 };
 
 // A key, and the site that it stands for, which is its own unless it closes a recursion.
 static Site *sites;
 static uint32_t *meanings;
 static _Atomic uint32_t *slots, count;
+static _Atomic uint64_t recent[1 << RECENT_BITS];
 
 void sites_start(void)
 {
@@ -34,9 +35,9 @@ static uint32_t add_site(uint32_t caller, uint64_t address)
     return number;
 }
 
-uint32_t site_find(uint32_t caller, uint64_t address)
+// 0 if there is no room for another.
+static uint32_t find_site(uint32_t caller, uint64_t address, uint64_t hash)
 {
-    uint64_t hash = (address * 0x9e3779b97f4a7c15U ^ caller) * 0xc2b2ae3d27d4eb4fU;
     for (uint32_t slot = (uint32_t)(hash >> 32) % SLOT_COUNT;; slot = (slot + 1) % SLOT_COUNT) {
         uint32_t number = slots[slot];
         if (!number) {
@@ -54,7 +55,16 @@ uint32_t site_of_spot(uint32_t caller, Spot *spot)
     uint64_t cache = atomic_load_explicit(&spot->cache, memory_order_relaxed);
     if (cache && cache >> 32 == caller)
         return (uint32_t)cache;
-    uint32_t site = site_find(caller, spot->address);
+    uint64_t hash = (spot->address * 0x9e3779b97f4a7c15U ^ caller) * 0xc2b2ae3d27d4eb4fU;
+    // The whole table is far larger than the CPU's caches. An entry here has the rest of the hash.
+    _Atomic uint64_t *near = &recent[hash >> (64 - RECENT_BITS)];
+    uint64_t entry = atomic_load_explicit(near, memory_order_relaxed);
+    uint64_t check = hash >> 6 << SITE_BITS;
+    if ((entry ^ check) >> SITE_BITS) {
+        entry = check | find_site(caller, spot->address, hash);
+        atomic_store_explicit(near, entry, memory_order_relaxed);
+    }
+    uint32_t site = entry % SITE_COUNT;
     atomic_store_explicit(&spot->cache, (uint64_t)caller << 32 | site, memory_order_relaxed);
     return site;
 }

@@ -111,16 +111,33 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
     return format(arena, "%c%s", is_shrunk ? 's' : 'f', result_encode(arena, &result));
 }
 
+static bool is_news(const State *state, const FailedCheck *failure)
+{
+    const Hunt *hunt = state->hunt;
+    const ResultEntry *old =
+        hunt->baseline ? results_find(hunt->baseline, state->sweep.parts[failure->part].name,
+                                      hunt->lane->target->name, hunt->lane->label)
+                       : NULL;
+    return !old || !status_is_red(old->status);
+}
+
 // Returns how many findings get a reproducer.
 static size_t choose_reproduced(State *state)
 {
+    const FailedChecks *failures = &state->failures;
     size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0;
-    for (size_t i = 0; i < state->failures.count && count < most; i++) {
-        const FailedCheck *failure = &state->failures.items[i];
-        if (failure->leader == i && (state->sweep.parts[failure->part].manner != MANNER_HANG ||
-                                     ++hangs <= MOST_HANGS_REPRODUCED))
-            *APPEND(state->arena, state->reproduced, count) = i;
-    }
+    bool *has_news = arena_alloc(state->arena, failures->count * sizeof *has_news);
+    for (EACH(const FailedCheck, failure, failures->items, failures->count))
+        has_news[failure->leader] |= is_news(state, failure);
+    for (int is_new = 1; is_new >= 0; is_new--)
+        for (size_t i = 0; i < failures->count && count < most; i++) {
+            const FailedCheck *failure = &failures->items[i];
+            if (failure->leader != i || has_news[i] != is_new)
+                continue;
+            if (state->sweep.parts[failure->part].manner != MANNER_HANG ||
+                ++hangs <= MOST_HANGS_REPRODUCED)
+                *APPEND(state->arena, state->reproduced, count) = i;
+        }
     return count;
 }
 

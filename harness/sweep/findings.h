@@ -13,7 +13,8 @@ typedef struct {
     const LaneOptions *lane_options;
     const Lane *lane; // it must have been made ready
     const Generator *generator;
-    double seconds; // as in Sweep
+    double seconds;          // as in Sweep
+    const Results *baseline; // or NULL; the findings that it lacks are looked into first
     size_t jobs;
     bool shrink;
     CellOptions cell;

@@ -103,6 +103,9 @@ struct Generator {
     const char *(*name_fault)(const Generator *self, Arena *arena, Check check);
 
     // The rest may be NULL.
+    // Checks that take several of these steps from `check` at once, each of which fails as it does.
+    // They are simpler than the first step, and the boldest comes first.
+    Checks (*blend_steps)(const Generator *self, Arena *arena, Check check, Checks steps);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
     // Fills in the expression, the operands and the values.

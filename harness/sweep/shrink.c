@@ -1,6 +1,16 @@
 #include "sweep/shrink.h"
 
-enum { CHECKS_A_ROUND = 400, LEAST_EACH = 4, CRASHES_A_ROUND = 12, HANGS_A_ROUND = 2 };
+#include "base/clock.h"
+
+#include <stdint.h>
+
+enum {
+    SECONDS_OF_SILENCE = 3,
+    CHECKS_A_ROUND = 400,
+    LEAST_EACH = 4,
+    CRASHES_A_ROUND = 12,
+    HANGS_A_ROUND = 2
+};
 
 // What shrinking may cost in all. A crash costs a new process.
 enum { MOST_ROUNDS = 40, MOST_HANGS = 4 };
@@ -42,49 +52,96 @@ void failures_group(const Batches *batches, FailedChecks *failures)
     json_decref(leaders);
 }
 
-// Looks through the simpler checks until one has failed in the same way, which it returns, or until
+static bool fails_alike(const Answer *answer, const Answer *own)
+{
+    return answer && answer->kind == own->kind && equal(answer->assertion, own->assertion);
+}
+
+// Those that are known to fail in the same way. `unknown` gets those still to be run, up to `most`.
+static Checks sift(const Batches *batches, Arena *arena, const Answer *own, Checks checks,
+                   size_t most, Checks *unknown)
+{
+    Checks failing = {0};
+    for (EACH(const Check, check, checks.items, checks.count)) {
+        const Answer *answer = batches_answer(batches, *check);
+        if (fails_alike(answer, own))
+            *APPEND(arena, failing.items, failing.count) = *check;
+        if (!answer && unknown->count < most)
+            *APPEND(arena, unknown->items, unknown->count) = *check;
+    }
+    return failing;
+}
+
+// Looks through the simpler checks until some have failed in the same way, which it returns, or until
 // `unknown` has `most` that are still to be run.
-static const Check *find_simpler(const Batches *batches, Arena *arena, Check check, size_t most,
-                                 Checks *unknown)
+static Checks find_simpler(const Batches *batches, Arena *arena, Check check, size_t most,
+                           Checks *unknown)
 {
     const Generator *generator = batches->setting.generator;
     const Answer *own = batches_answer(batches, check);
-    for (size_t limit = most, seen = 0;; limit *= 2) {
+    for (size_t limit = most;; limit *= 2) {
         Checks simpler = generator->simplify(generator, arena, check, own, limit);
-        for (; seen < simpler.count; seen++) {
-            const Answer *answer = batches_answer(batches, simpler.items[seen]);
-            if (answer && answer->kind == own->kind && equal(answer->assertion, own->assertion))
-                return &simpler.items[seen];
-            if (!answer && unknown->count < most)
-                *APPEND(arena, unknown->items, unknown->count) = simpler.items[seen];
-        }
-        if (unknown->count == most || simpler.count < limit)
-            return NULL;
+        *unknown = (Checks){0};
+        Checks failing = sift(batches, arena, own, simpler, most, unknown);
+        if (failing.count || unknown->count == most || simpler.count < limit)
+            return failing;
     }
+}
+
+static void take_step(const Batches *batches, FailedCheck *failure, Check simpler)
+{
+    const Generator *generator = batches->setting.generator;
+    failure->idle_rounds = 0;
+    failure->shrunk = (Check){copy(batches->arena, simpler.text), .kind = simpler.kind};
+    failure->fault = NULL;
+    if (generator->note_failure)
+        generator->note_failure(generator, failure->shrunk);
+}
+
+// A round costs a start of the runtime, so the steps that worked in one are next tried together.
+static void keep_blends(const Batches *batches, Arena *arena, FailedCheck *failure, Checks steps)
+{
+    const Generator *generator = batches->setting.generator;
+    failure->blends = (Checks){0};
+    if (!generator->blend_steps || steps.count < 2)
+        return;
+    Checks blends = generator->blend_steps(generator, arena, failure->shrunk, steps);
+    for (EACH(const Check, each, blends.items, blends.count))
+        *APPEND(batches->arena, failure->blends.items, failure->blends.count) =
+            (Check){copy(batches->arena, each->text), .kind = each->kind};
 }
 
 // Moves on as far as the answers so far allow. Returns the candidates to run next.
 static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure, size_t most)
 {
     // Each candidate that crashes costs a new process, so more are tried only while none does.
-    AnswerKind kind = batches_answer(batches, failure->shrunk)->kind;
+    const Answer *own = batches_answer(batches, failure->shrunk);
+    AnswerKind kind = own->kind;
+    Checks unknown = {0}, blended = sift(batches, arena, own, failure->blends, 0, &unknown);
+    if (blended.count)
+        take_step(batches, failure, *blended.items);
+    failure->blends = (Checks){0};
     for (;;) {
-        Checks unknown = {0};
         size_t few = kind == CHECK_HUNG ? HANGS_A_ROUND : most;
         if (kind == CHECK_CRASHED)
             few = CRASHES_A_ROUND + CRASHES_A_ROUND * 4 * failure->idle_rounds;
-        const Check *simpler =
+        Checks steps =
             find_simpler(batches, arena, failure->shrunk, few < most ? few : most, &unknown);
-        if (!simpler) {
-            failure->idle_rounds++;
-            return unknown;
-        }
-        failure->idle_rounds = 0;
-        failure->shrunk = (Check){copy(batches->arena, simpler->text), .kind = simpler->kind};
-        failure->fault = NULL;
-        if (batches->setting.generator->note_failure)
-            batches->setting.generator->note_failure(batches->setting.generator, failure->shrunk);
+        if (!steps.count)
+            break;
+        keep_blends(batches, arena, failure, steps);
+        take_step(batches, failure, *steps.items);
     }
+    failure->idle_rounds++;
+    sift(batches, arena, own, failure->blends, SIZE_MAX, &unknown);
+    // The boldest blend is the likeliest next step, so the steps from there are tried at once.
+    const Generator *generator = batches->setting.generator;
+    if (failure->blends.count && kind == CHECK_WRONG)
+        sift(batches, arena, own,
+             generator->simplify(generator, arena, *failure->blends.items,
+                                 batches_answer(batches, failure->shrunk), most),
+             SIZE_MAX, &unknown);
+    return unknown;
 }
 
 // Returns how many failures can still shrink. `done` is beside them.
@@ -117,6 +174,7 @@ bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Er
     size_t most_hangs = batches->hangs + MOST_HANGS, most = batches->setting.generator->batch_size;
     bool *done = arena_alloc(batches->arena, failures->count * sizeof *done);
     bool good = true;
+    double told = 0;
     for (size_t active = failures->count, round = 1; active && good; round++) {
         Arena scratch = {0};
         Checks wanted = {0};
@@ -126,9 +184,11 @@ bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Er
                             round - 1, active));
             active = wanted.count = 0;
         }
-        if (active && round % 10 == 1)
-            announce(
-                format(&scratch, "shrinking: %zu of %zu still to go", active, failures->count));
+        if (active && clock_now() > told + SECONDS_OF_SILENCE) {
+            announce(format(&scratch, "shrinking, round %zu: %zu of %zu still to go", round, active,
+                            failures->count));
+            told = clock_now();
+        }
         size_t half = (wanted.count + 1) / 2;
         good = batches_run(batches, &wanted, half < most ? half : most, error);
         arena_free(&scratch);

@@ -10,6 +10,7 @@ typedef struct {
     Check found, shrunk;
     const char *fault;  // the name of what `shrunk` shows
     size_t leader;      // the failure that stands for it; its own index if none does
+    Checks blends;      // that are simpler than `shrunk`, and are being tried
     size_t idle_rounds; // since it last became simpler
 } FailedCheck;
 
