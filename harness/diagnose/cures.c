@@ -51,6 +51,9 @@ static void conclude_from_cure(Investigation *state, const Remedy *remedy, Cause
     }
     Cause cause = found.id ? found : foreseen(state, remedy);
     bool is_proof = is_sure && (remedy->proves || cause.id);
+    // A program may rely on what only an interpreter does, but then no target's JIT would pass it.
+    if (is_proof && remedy->is_universal && remedy->is_broad && !is_compiled_c(state))
+        is_proof = passes_with_another_jit(state);
     if (!cause.id || cause.certainty == CERTAINTY_SYMPTOM)
         cause = (Cause){remedy->causes.items[0], remedy->summary, remedy->fix,
                         .evidence = cause.evidence};

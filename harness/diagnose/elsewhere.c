@@ -17,6 +17,7 @@ static void read_passing_run(Arena *arena, const Trial *trial, Peer *peer)
     bool is_recorded = recordings_choose(arena, &trial->workspace, &recording, &evidence);
     if (is_recorded)
         peer->system_calls = evidence.system_calls;
+    peer->generates_code = is_recorded && evidence.generates_code;
     if (is_recorded && evidence.fault_count) {
         recording_read_last_fault(&recording, &evidence);
         unwind(&evidence, false);
@@ -37,23 +38,39 @@ static bool is_worth_watching(const Investigation *state)
     return calls_have_failure(&evidence->system_calls) || imports_any(state, &handlers);
 }
 
-bool try_peer(Investigation *state, PeerLane *other)
+static Peer run_on_peer(Investigation *state, PeerLane *other, bool is_watched)
 {
     Evidence *evidence = state->evidence;
-    if (!other || other->is_tried || !has_runs(state))
-        return false;
+    bool is_first = !other->is_tried;
     other->is_tried = true;
-    bool is_watched = is_worth_watching(state);
     Trial trial = try_plan(state, (TrialPlan){&other->lane, .is_watched = is_watched});
     Peer peer = {other->name, other->traits, trial.effect == EFFECT_PASSED,
                  .alike = trial.effect == EFFECT_SAME};
     other->has_passed = peer.passed;
-    write_down(state, format(state->arena, "on %s", peer.target), trial.effect, trial.detail);
+    if (is_first)
+        write_down(state, format(state->arena, "on %s", peer.target), trial.effect, trial.detail);
     if (peer.passed && is_watched)
         read_passing_run(state->arena, &trial, &peer);
-    if (peer.passed || trial.reached_step)
+    if (is_first && (peer.passed || trial.reached_step))
         *APPEND(state->arena, evidence->peers, evidence->peer_count) = peer;
+    return peer;
+}
+
+bool try_peer(Investigation *state, PeerLane *other)
+{
+    if (!other || other->is_tried || !has_runs(state))
+        return false;
+    run_on_peer(state, other, is_worth_watching(state));
     return true;
+}
+
+bool passes_with_another_jit(Investigation *state)
+{
+    for (EACH(PeerLane, other, state->peers.items, state->peers.count))
+        if ((!other->is_tried || other->has_passed) && has_runs(state) &&
+            run_on_peer(state, other, true).generates_code)
+            return true;
+    return false;
 }
 
 static void weigh_peers(Investigation *state)

@@ -49,6 +49,7 @@ Effect confirm_cure(Investigation *state, TrialPlan plan, const Trial *passed, s
 
 // elsewhere.c
 bool try_peer(Investigation *state, PeerLane *other);
+bool passes_with_another_jit(Investigation *state);
 void look_for_a_pass(Investigation *state);
 void try_every_peer(Investigation *state);
 

@@ -84,7 +84,9 @@ typedef struct {
     // The last fault that it took and recovered from, if it was watched; else NULL and 0.
     const char *signal, *function;
     uint64_t address;
-    Calls system_calls, library_calls; // where it passed, and was watched
+    // Where it passed, and was watched.
+    Calls system_calls, library_calls;
+    bool generates_code;
 } Peer;
 
 // A line that says outright what went wrong, and what platform/reports.ini makes of it.

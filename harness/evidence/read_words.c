@@ -108,8 +108,10 @@ static void find_statement(Evidence *evidence, size_t heading, const char *text)
         return;
     const char *line = is_asserted ? evidence->assertion : line_around(arena, text, found.start[0]);
     const char *unless = ini_value_under(&evidence->reports, heading, "unless");
+    const char *sure = ini_value_under(&evidence->reports, heading, "sure");
     evidence->statement = reports_statement(evidence, heading, line, &found);
-    evidence->statement.is_asserted = is_asserted && !reports_match(arena, unless, line, NULL);
+    evidence->statement.is_asserted = is_asserted && !reports_match(arena, unless, line, NULL) &&
+                                      (!sure || reports_match(arena, sure, line, NULL));
     if (!evidence->statement.settle)
         evidence->statement.settle = "check that these words are about this failure";
 }

@@ -21,7 +21,7 @@ static bool check_entry(const Ini *file, const IniEntry *entry, Error *error)
                                                    "stack-wins", "last-resort", "in-handler")))
         return true;
     if (!starts_with_any(entry->key, WORDS("take-", "frame-", "more-")) &&
-        !is_one_of(entry->key, WORDS("mark", "needs", "unless", "stack-from", "stack-until",
+        !is_one_of(entry->key, WORDS("mark", "needs", "unless", "sure", "stack-from", "stack-until",
                                      "registers-from", "prefix", "begins", "unfinished", "aborting",
                                      "trampoline", "outermost", "harmless")))
         return fail_at(error, file->path, entry->line, 0,

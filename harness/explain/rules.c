@@ -212,6 +212,11 @@ bool stated_in_the_report(Scene *scene)
             statement->line);
     if (!statement->is_asserted || evidence_fails_everywhere(scene->evidence))
         doubt(scene, statement->settle);
+    // A program that was never loaded cannot go on to fail in its own code.
+    if (!statement->is_asserted && !statement->settle && scene->evidence->assertion &&
+        !strstr(scene->evidence->assertion, statement->line))
+        doubt(scene, "check that these words are about this failure, since the program got as far "
+                     "as an assertion");
     scene->cause->id = statement->cause;
     scene->cause->summary = statement->summary;
     scene->cause->fix = statement->fix;

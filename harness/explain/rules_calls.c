@@ -1,6 +1,7 @@
 // Calls that the kernel or libc refused.
 #include "explain/rules.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,15 @@ bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *w
     return scene->faulted ? faulted_on_mapping(scene, call) : gave_up_with(scene, words);
 }
 
+static bool writes_through_to_file(const FailedCall *call)
+{
+    enum { PROTECT_WRITE = 2, SHARED = 1 };
+    if (!starts_with(call->name, "mmap") || call->arguments.count < 5 || (int)argument(call, 4) < 0)
+        return false;
+    return (argument(call, 2) & PROTECT_WRITE || strstr(call->arguments.items[2], "WRITE")) &&
+           (argument(call, 3) & SHARED || strstr(call->arguments.items[3], "SHARED"));
+}
+
 // As PaX, SELinux and seccomp do.
 bool mapping_forbidden(Scene *scene)
 {
@@ -39,7 +49,8 @@ bool mapping_forbidden(Scene *scene)
                                      "commit|executable"))
             continue;
         // A file that was opened for reading alone cannot be mapped for writing on any system.
-        if (evidence_fails_everywhere(evidence))
+        if (evidence_fails_everywhere(evidence) ||
+            (writes_through_to_file(call) && !evidence_passes_elsewhere(evidence)))
             return false;
         observe(scene, "%s(%s) failed with %s", call->name,
                 strings_join(scene->arena, &call->arguments, ", "), call->error);
@@ -82,7 +93,9 @@ static bool blame_refusal(Scene *scene, const Peer *peer, const Calls *calls, co
 {
     observe(scene, "%s failed here, with \"%s\"; on %s it works", call->text, call->error,
             peer->target);
-    if (!failure_follows(scene, calls, call, in_step))
+    if (equal(call->error, strerror(ENOENT)))
+        doubt(scene, "check that the file is there, since it may only be missing on this target");
+    else if (!failure_follows(scene, calls, call, in_step))
         doubt(scene, "check what the program does when that call fails");
     return blame(
         scene, CAUSE_SYSTEM_CALL_REFUSED,

@@ -34,11 +34,25 @@ static Verdict flaky(Arena *arena, Verdict now, const Verdict *before, int attem
     return now;
 }
 
+static bool drops_a_failure(const Judgement *before, const Judgement *now)
+{
+    json_t *places = index_parts(now);
+    bool drops = false;
+    for (EACH(const PartVerdict, part, before->parts, before->part_count)) {
+        const PartVerdict *again = part_named(now, places, part->name);
+        if (status_is_red(part->verdict->status) &&
+            (!again || again->verdict->status == STATUS_UNSUPPORTED))
+            drops = true;
+    }
+    json_decref(places);
+    return drops;
+}
+
 Judgement judge_retry(Arena *arena, const Judgement *before, Judgement now)
 {
     int attempts = before->verdict.attempts ? before->verdict.attempts + 1 : 2;
-    // A try that skips itself does not take back the failure before it.
-    if (now.verdict.status == STATUS_UNSUPPORTED)
+    // A try that skips itself, or a part that failed, does not take back the failure before it.
+    if (now.verdict.status == STATUS_UNSUPPORTED || drops_a_failure(before, &now))
         now = *before;
     json_t *places = index_parts(before);
     for (EACH(PartVerdict, part, now.parts, now.part_count)) {

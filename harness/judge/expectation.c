@@ -130,8 +130,9 @@ const char *expectation_mismatch(Arena *arena, const Expectation *expectation,
         expectation->manners == MANNER_BIT(MANNER_WRONG))
         return "its file now stops there";
     if (!answers_agree(expectation->answer, failure->answer))
-        return "its wrong values have changed";
-    if (failure->tests && failure->tests < expectation->tests)
+        return "its wrong values have changed, or its words have";
+    bool is_files_own = failure->stage && !failure->ends_its_file;
+    if ((failure->tests || is_files_own) && failure->tests < expectation->tests)
         return format(arena, "its file now stops after %zu of the %zu tests that it had",
                       failure->tests, expectation->tests);
     return NULL;

@@ -194,6 +194,12 @@ static bool parts_explain_exit(const Observation *seen)
     return seen->exit_status < LEAST_FATAL_STATUS || (size_t)seen->exit_status == failures;
 }
 
+// An ending that is charged to no part came after this many.
+static size_t tests_before_ending(const Observation *seen)
+{
+    return seen->in_flight ? tests_reached(seen) : seen->part_count;
+}
+
 // How the holder's own steps failed, or a PASS if they did not. No expectation has been applied.
 static Verdict own_ending(const Court *court)
 {
@@ -201,13 +207,13 @@ static Verdict own_ending(const Court *court)
     const Watch *protocol = &seen->watches[WATCHER_PROTOCOL];
     bool is_breach = protocol->sight == WATCH_BREACH;
     if (seen->fate == FATE_PASSED && is_breach)
-        return failed(protocol->account,
-                      (Failure){MANNER_WRONG, .stage = "its tests do not add up"});
+        return failed(protocol->account, (Failure){MANNER_WRONG, .stage = "its tests do not add up",
+                                                   .tests = tests_before_ending(seen)});
     if (seen->fate == FATE_PASSED || (!is_breach && parts_explain_exit(seen)))
         return (Verdict){.status = STATUS_PASS};
     Verdict verdict = failed(seen->reason, seen->failure);
     verdict.step = seen->step;
-    verdict.failure.tests = tests_reached(seen);
+    verdict.failure.tests = tests_before_ending(seen);
     // After a crash or a hang, what is missing from the output is no news.
     if (is_breach && seen->failure.manner == MANNER_WRONG)
         verdict.reason = format(court->arena, "%s: %s", verdict.reason, protocol->account);

@@ -1,5 +1,6 @@
 // Versions 12 and 13 are read as `prove` reads them, and version 14 as its specification says.
 #include "base/random.h"
+#include "judge/wording.h"
 #include "protocol/protocol.h"
 
 #include <ctype.h>
@@ -143,6 +144,10 @@ static void take_test(Reader *reader, size_t depth, const char *line)
     if (mark == MARK_TODO && level->first_child < outcomes->count)
         excuse_subtests(outcomes, level->first_child);
     Part *kept = outcomes_add(outcomes, test);
+    // A test is known only by its number, which another may take.
+    if (kept && test.fate == FATE_FAILED)
+        kept->answer = digest_of_words(outcomes->arena,
+                                       copy_bytes(outcomes->arena, rest, strnlen(rest, QUOTED)));
     if (test.fate == FATE_FAILED)
         reader->failure = kept;
     level->first_child = outcomes->count;

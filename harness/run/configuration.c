@@ -102,16 +102,31 @@ static uint64_t stamp_tools(Arena *arena, const Lane *lane)
 }
 
 // The folders of headers that the flags add.
+// What follows the flag, in its own word or in the next; NULL if the word is no such flag.
+static const char *named_by_flag(const char *const *word)
+{
+    for (const char *const *flag = WORDS("-I", "-L", "-isystem", "-iquote", "-idirafter",
+                                         "-include", "-imacros", "-Wl,-rpath,", "-Wl,-rpath=");
+         *flag; flag++)
+        if (starts_with(*word, *flag))
+            return (*word)[strlen(*flag)] ? *word + strlen(*flag) : word[1];
+    return NULL;
+}
+
+// The folders and files that the compiler's flags name.
 static uint64_t stamp_headers(Arena *arena, const Lane *lane)
 {
     Strings words = {.arena = arena};
     uint64_t hash = 0;
     shell_split(lane_get(arena, lane, KEY_CFLAGS), &words);
-    for (size_t i = 0; i < words.count; i++)
-        if (starts_with(words.items[i], "-I/"))
-            hash = inputs_stamp(hash, words.items[i] + strlen("-I"));
-        else if (i && equal(words.items[i - 1], "-I"))
-            hash = inputs_stamp(hash, words.items[i]);
+    shell_split(lane_get(arena, lane, KEY_LIBS), &words);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *path = named_by_flag(&words.items[i]);
+        if (!path && is_file(words.items[i]))
+            path = words.items[i];
+        if (path && *path == '/')
+            hash = inputs_stamp(hash, path);
+    }
     return hash;
 }
 

@@ -154,6 +154,10 @@ static void scan_words(Search *search, const char *path, const char *text, bool 
     Arena *arena = &search->arena;
     const char *folder = path_folder(arena, path);
     Strings names = listing_of(search->memory, folder), words = split(arena, text, separators);
+    // A module of Perl's is spelt A::B, and has an extension of its own.
+    if (strstr(text, "::"))
+        strings_add_all(&words,
+                        split(arena, replace_all(arena, text, "::", "."), separators).items);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         const char *source = strstr(word, "%S") ? strstr(word, "%S") : strstr(word, "%p/");
@@ -168,6 +172,7 @@ static void scan_words(Search *search, const char *path, const char *text, bool 
         for (char *dot = module; *word != '.' && (dot = strchr(dot, '.'));)
             *dot = '/';
         add_named(search, folder, &names, format(arena, "%s%s", module, path_extension(path)));
+        add_named(search, folder, &names, format(arena, "%s.pm", module));
     }
 }
 

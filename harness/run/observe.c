@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "explain/breach.h"
+#include "judge/wording.h"
 #include "run/parts_file.h"
 #include "run/tests_inside.h"
 
@@ -98,6 +99,9 @@ Observation observe_script(Arena *arena, const Cell *cell, const Workspace *work
         tests_inside_read(arena, cell, workspace, script, run, &seen);
     else if (script_calls_bringup(arena, script, workspace))
         parts_file_read(arena, workspace, &seen);
+    if (seen.fate == FATE_FAILED && !seen.part_count &&
+        (seen.failure.manner == MANNER_WRONG || seen.failure.manner == MANNER_CRASH))
+        seen.failure.answer = digest_of_complaint(arena, seen.output);
     // A failure of the steps themselves is the verdict, whatever the audit saw.
     if (seen.fate == FATE_PASSED || seen.part_count)
         watch_add(&seen.watches[WATCHER_AUDIT], observe_audit(arena, workspace, breach));

@@ -127,10 +127,12 @@ char *__wrap_dlerror(void)
 static void (*destructors[8])(void *);
 static unsigned destructor_count;
 static int destructors_running;
+static pthread_key_t keys[8], running_key;
 
 static void destroy(unsigned number, void *value)
 {
     __sync_fetch_and_add(&destructors_running, 1);
+    running_key = keys[number];
     note("destructor-entered", "");
     destructors[number](value);
     note("destructor-left", "");
@@ -159,13 +161,16 @@ int __wrap_pthread_key_create(pthread_key_t *key, void (*destructor)(void *))
     if (number >= sizeof stand_ins / sizeof *stand_ins)
         return __real_pthread_key_create(key, destructor);
     destructors[number] = destructor;
-    return __real_pthread_key_create(key, stand_ins[number]);
+    int error = __real_pthread_key_create(key, stand_ins[number]);
+    keys[number] = *key;
+    return error;
 }
 
 void *__wrap_pthread_getspecific(pthread_key_t key)
 {
     void *value = __real_pthread_getspecific(key);
-    if (!value && destructors_running)
+    // Its own key is always empty by then, whatever the order.
+    if (!value && destructors_running && key != running_key)
         note("key-empty", "");
     return value;
 }

@@ -179,3 +179,27 @@ def test_arm_code_written_over_thumb_code(run_tree):
                     '__asm__(".word 0xe51ff004, 0"); }\nint main(void) { patched(); }\n'},
                    target="arm-hf")
     assert run["a.c"]["suspects"][0]["id"] == "thumb-state", run.stdout
+
+
+def test_what_only_an_interpreter_does_proves_no_miscompile(run_tree):
+    run = run_tree({"a.lua": """collectgarbage("stop")
+local before, sum = collectgarbage("count"), 0
+for i = 1, 1e4 do local box = {i}; sum = sum + box[1] end
+os.exit(collectgarbage("count") - before > 300 and 0 or 1)"""})
+    assert "cause" not in run["a.lua"] and run["a.lua"]["suspects"][0]["id"] == "miscompiled"
+
+
+@pytest.mark.parametrize("program", [
+    """#include <pthread.h>
+static pthread_key_t key;
+static void end(void *cell) { if (!pthread_getspecific(key)) **(int **)cell = 0; }
+static void *work(void *cell) { pthread_setspecific(key, cell); return 0; }
+int main(void) { static int *none; pthread_t thread; pthread_key_create(&key, end);
+    pthread_create(&thread, 0, work, &none); return pthread_join(thread, 0); }""",
+    """#include <stdio.h>
+#include <unistd.h>
+int main(void) { const char *path = sizeof(long) == 8 ? "/dev/null" : "/no/such";
+    if (access(path, R_OK)) return perror(path), 1; }"""], ids=["own-key", "missing-file"])
+def test_an_ordinary_mistake_is_not_the_ports(run_tree, program):
+    cause = run_tree({"a.c": program}, target="arm-hf")["a.c"].get("cause", {})
+    assert cause.get("certainty", "symptom") == "symptom", cause

@@ -17,7 +17,8 @@ def program(body):
 CASES = {
     "targets/host/local.ini": "[target]\nexperiment-runs = 1\n",
     "cases/assert.c": program("assert(count == 2);"),
-    "cases/named.c": program('fputs("unknown opcode mul_high\\n", stderr); abort();'),
+    "cases/named.c": program('fputs("unknown opcode mul_high in emit_op\\n", stderr); abort();'),
+    "cases/parser.c": program('fputs("unknown opcode ping in frame\\n", stderr); abort();'),
     "cases/number.c": program('fputs("unknown opcode 0x1000000\\n", stderr); abort();'),
     "cases/printed.c": program('puts("* Assertion: unknown opcode mul_high"); return 1;'),
     "cases/silent.c": program("abort();"),
@@ -97,10 +98,10 @@ def test_cause(run, case, cause):
     assert run[case]["cause"]["id"] == cause
 
 
-@pytest.mark.parametrize("case", ["number.c", "printed.c"])
+@pytest.mark.parametrize("case", ["number.c", "printed.c", "parser.c"])
 def test_mere_words_give_a_suspect(run, case):
     assert "cause" not in run[case] and run[case]["suspects"][0]["id"] == "opcode-not-ported"
-    assert ("assertion" in run[case].get("evidence", {})) == (case == "number.c")
+    assert ("assertion" in run[case].get("evidence", {})) == (case != "printed.c")
 
 
 def test_a_pc_in_the_stack_is_noted(run):
@@ -126,3 +127,13 @@ def test_a_runtime_adds_its_own_patterns(bringup, tmp_path):
                        input="own gives up: no heap\n#0  0x0000000000401000 in f ()\n").stdout
     assert explain("[assertion own]\nmark = ^own gives up: (.*)\n").startswith("no heap\n")
     assert "words.ini:2: mend this pattern" in explain("[assertion own]\nmark = (\n")
+
+
+@pytest.mark.parametrize("text", [
+    "mmap(NULL, 4096, PROT_READ|PROT_WRITE, MAP_SHARED, 3, 0) = -1 EACCES (Permission denied)\n"
+    'write(2, "mmap: Permission denied", 23) = 23\n+++ exited with 1 +++\n',
+    "./a: error while loading shared libraries: libx.so.1: cannot open shared object file\n"
+    "a: a.c:5: main: Assertion `n > 0' failed.\nAborted\n"], ids=["read-only-file", "two-runs"])
+def test_pasted_words_that_settle_nothing(bringup, text):
+    done = bringup("explain", "-", "--json", input=text)
+    assert done.returncode == 0 and '"cause"' not in done.stdout

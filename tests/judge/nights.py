@@ -23,7 +23,7 @@ PLAIN = {"pass": "RUN: true", "wrong": "RUN: false", "crash": "RUN: %run sh -c '
          "killed": "RUN: kill -9 $PPID", "absent": None}
 SUITES = {"tap": "protocol = tap", "junit": "protocol = junit\narguments = %{results}",
           "patterns": "test-passes = ^good (.*)\ntest-fails = ^bad (.*)\ntest-skips = ^skip (.*)",
-          "mono-regression": "protocol = mono-regression\nrun = cp %S/../names.dll %t && %run sh %s",
+          "mono-regression": "protocol = mono-regression\nrun = cp %S/../t.dll %t && %run sh %s",
           "automake": "protocol = automake"}
 ASSEMBLY = "class T {%s}" % "".join(f"int test_0_t{n}() => 0;" for n in range(1, 5))
 SHELL = "extensions = .sh\nexec = %run sh %{program} %{arguments}"
@@ -137,8 +137,8 @@ class History:
             self.focus = holders + ["sweep"] * 4
         self.world = {holder: draw(self.rng, holder, None) for holder in holders}
         if "mono-regression" in holders:
-            write_tree(folder, {"names.cs": ASSEMBLY})
-            subprocess.run(["mcs", "-t:library", "names.cs"], cwd=folder, check=True, timeout=120)
+            write_tree(folder, {"t.cs": ASSEMBLY})
+            subprocess.run(["mcs", "-t:library", "t.cs"], cwd=folder, check=True, timeout=120)
         self.listed = {}  # every outcome that `known` has been shown, for each test
         self.listed_world = None
 

@@ -1,5 +1,8 @@
 """A holder's own ending is judged apart from its parts, and neither can hide the other."""
 
+import shutil
+
+import pytest
 from support import Run, bringup, write_tree
 
 PATTERNS = "[suite]\ntests = d.pl\ntest-passes = ^(.*) ok$\ntest-fails = ^(.*) FAILED$\n"
@@ -105,3 +108,52 @@ def test_a_known_failure_does_not_rest_on_its_diagnosis(tmp_path):
     assert "cause = char-sign" in (tmp_path / "targets/arm-hf/known-failures.ini").read_text()
     write_tree(tmp_path, {"targets/arm-hf/local.ini": "experiment-seconds = 0.001\n"})
     assert on_arm("-o", "2") == on_arm("-o", "3", "--baseline", "1") == 0
+
+
+@pytest.mark.parametrize("ending", ["exit 1;", "kill 'SEGV', $$;", ""])
+def test_a_known_ending_does_not_excuse_a_file_that_runs_no_test(tmp_path, ending):
+    lines = ["1..2", "ok 1", "ok 2"] if ending else ["TAP version 13", "ok 1", "ok 2"]
+    listed(tmp_path, {"a.t": tap(*lines, then=ending)})
+    none = tap(*lines[:not ending], then=ending)
+    assert run(tmp_path, "none", {"a.t": none})["a.t"]["status"] == "FAIL"
+
+
+def test_a_test_that_takes_the_number_of_a_known_one(tmp_path):
+    listed(tmp_path, {"a.t": tap("1..2", "ok 1 - a", "not ok 2 - b at 0x10")})
+    moved = {"a.t": tap("1..2", "ok 1", "not ok 2 - b at 0x20")}
+    assert run(tmp_path, "same", moved).returncode == 0
+    other = {"a.t": tap("1..2", "ok 1 - b", "not ok 2 - c at 0x10")}
+    assert run(tmp_path, "other", other)["a.t#2"]["status"] == "FAIL"
+    shutil.rmtree(tmp_path / "targets")
+    assert run(tmp_path, "unlisted", other, "--baseline", "first").returncode == 1
+
+
+@pytest.mark.parametrize("name, text, others, old, new", [
+    ("a.c", "#include <assert.h>\nint main(int one) { assert(one); assert(!one); }", {},
+     "assert(one)", "assert(one - 1)"),
+    ("a.pl", 'print "a\\nb\\n$$\\n"', {"a.ok": "a\nb\nc\n"}, "a\\nb", "x\\nb"),
+    ("a.test", "RUN: echo a $$ | FileCheck %s\nCHECK: a\nCHECK: z\n", {}, "CHECK: a", "CHECK: y")])
+def test_a_known_failure_that_wants_something_else(tmp_path, name, text, others, old, new):
+    listed(tmp_path, {name: text, **others})
+    assert run(tmp_path, "worse", {name: text.replace(old, new)})[name]["status"] == "FAIL"
+
+
+def test_a_retry_that_skips_the_failed_test_is_no_pass(tmp_path):
+    second = f'print mkdir("{tmp_path}/once") ? "not ok 2\\n" : "ok 2 # SKIP\\n";'
+    again = run(tmp_path, "out", {"a.t": "# ALLOW_RETRIES: 1\n" + tap("1..2", "ok 1", then=second)})
+    assert again.returncode == 1 and again["a.t#2"]["status"] == "FAIL"
+
+
+@pytest.mark.parametrize("case, flags, changed, text", [
+    ({"a.c": "#include <v.h>\nint main(void) { return V; }"}, "--cflags=-isystem {}/kit",
+     "kit/v.h", "#define V %d"),
+    ({"a.c": "int v(void); int main(void) { return v(); }"}, "--libs={}/kit/v.c",
+     "kit/v.c", "int v(void) { return %d; }"),
+    ({"a.pl": "use FindBin; use lib $FindBin::Bin; use K::M; exit K::M::v();"}, "--cflags=-w",
+     "cases/K/M.pm", "package K::M; sub v { %d } 1;")])
+def test_resume_keeps_no_pass_that_rests_on_a_changed_file(tmp_path, case, flags, changed, text):
+    flags = flags.format(tmp_path).split("=", 1)
+    write_tree(tmp_path, {changed: text % 0})
+    assert run(tmp_path, "out", case, *flags).returncode == 0
+    write_tree(tmp_path, {changed: text % 10})
+    assert run(tmp_path, "out", {}, *flags, "--resume").returncode == 1

@@ -1,0 +1,14 @@
+// Digests by which one failure is told from another, where there are no wrong values to go by.
+// Words with a digit or a slash are left out, since addresses, times and paths differ between runs.
+#ifndef JUDGE_WORDING_H
+#define JUDGE_WORDING_H
+
+#include "base/text.h"
+
+const char *digest_of_words(Arena *arena, const char *text); // NULL if none is left
+
+// Of what a failed step says that it wanted: an assertion's condition, the line that FileCheck did not
+// find, or the expected lines that a diff lacks. NULL if the output has none of these.
+const char *digest_of_complaint(Arena *arena, const char *output);
+
+#endif
