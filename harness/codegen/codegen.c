@@ -6,6 +6,7 @@
 #include "codegen/judge.h"
 #include "codegen/kinds.h"
 #include "codegen/simplify.h"
+#include "codegen/vary.h"
 
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
 
@@ -130,6 +131,12 @@ static Checks blend_steps(const Generator *self, Arena *arena, Check check, Chec
     return program_blend_steps(arena, codegen_language(self), &program, steps);
 }
 
+static Checks vary(const Generator *self, Arena *arena, Check check, size_t limit)
+{
+    Program program = program_parse(arena, check.text);
+    return program_vary(arena, codegen_language(self), &program, limit);
+}
+
 static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
 {
     Program program = program_parse(arena, check.text);
@@ -197,6 +204,7 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .judge = judge,
                              .simplify = simplify,
                              .blend_steps = blend_steps,
+                             .vary = vary,
                              .write_reproducer = reproducer,
                              .spell = spell,
                              .describe = describe,

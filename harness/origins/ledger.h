@@ -10,7 +10,7 @@
 // How many programs have a thing; see rank.c.
 typedef struct {
     size_t round, turn; // for which the counts hold, and in which it was last seen
-    size_t own, related, passed;
+    size_t own, related, passed, strangers;
 } Tally;
 
 typedef struct SourceFile {

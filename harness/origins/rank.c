@@ -11,7 +11,7 @@
 
 enum { MOST_AUTHORS = 4, MOST_INSTRUCTIONS = 200 };
 
-typedef enum { ROLE_OWN, ROLE_RELATED, ROLE_PASSED, ROLE_LOOKING } Role;
+typedef enum { ROLE_OWN, ROLE_RELATED, ROLE_PASSED, ROLE_STRANGER, ROLE_LOOKING } Role;
 
 typedef struct {
     Place *place;
@@ -26,7 +26,6 @@ typedef struct {
     const Contrast *contrast;
     size_t round, turn;
     Role role;
-    size_t shared; // of the failed program's generated things, how many this turn has
     size_t passed_count;
     Candidate *candidates;
     size_t candidate_count;
@@ -48,6 +47,7 @@ static bool count(Ranking *ranking, Tally *tally)
     tally->own += ranking->role == ROLE_OWN;
     tally->related += ranking->role == ROLE_RELATED;
     tally->passed += ranking->role == ROLE_PASSED;
+    tally->strangers += ranking->role == ROLE_STRANGER;
     return true;
 }
 
@@ -77,9 +77,7 @@ static void count_code(Ranking *ranking, const Turn *turn)
     Place *places[MOST_AUTHORS];
     for (size_t i = 0; i < turn->count; i++)
         for (EACH(Emitted, each, turn->blocks[i]->code, turn->blocks[i]->count)) {
-            Tally *kind = kind_of(ranking->ledger, each);
-            if (count(ranking, kind))
-                ranking->shared += is_always_there(ranking, kind);
+            count(ranking, kind_of(ranking->ledger, each));
             for (size_t at = 0; at < MOST_CHAINS; at++)
                 for (size_t j = authors_of(each->chains[at], places); j--;)
                     count(ranking, &places[j]->emitted);
@@ -117,7 +115,6 @@ static void begin_turn(Ranking *ranking, Role role)
 {
     ranking->turn++;
     ranking->role = role;
-    ranking->shared = 0;
 }
 
 static void count_turn(Ranking *ranking, const Turn *turn, Role role)
@@ -125,13 +122,6 @@ static void count_turn(Ranking *ranking, const Turn *turn, Role role)
     begin_turn(ranking, role);
     count_code(ranking, turn);
     each_line_run(ranking, turn, count_line);
-}
-
-static size_t shared_code(Ranking *ranking, const Turn *turn)
-{
-    begin_turn(ranking, ROLE_LOOKING);
-    count_code(ranking, turn);
-    return ranking->shared;
 }
 
 static double ochiai(const Ranking *ranking, const Tally *tally)
@@ -206,9 +196,9 @@ void rank_origins(Ledger *ledger, const Contrast *contrast, Explanation *explana
         count_turn(&ranking, contrast->own.items[i], ROLE_OWN);
     for (size_t i = 0; i < contrast->related.count; i++)
         count_turn(&ranking, contrast->related.items[i], ROLE_RELATED);
-    size_t whole = shared_code(&ranking, own);
+    for (size_t i = 0; i < contrast->strangers.count; i++)
+        count_turn(&ranking, contrast->strangers.items[i], ROLE_STRANGER);
     for (size_t i = 0; i < contrast->passed.count; i++) {
-        (void)whole;
         count_turn(&ranking, contrast->passed.items[i], ROLE_PASSED);
         ranking.passed_count++;
     }

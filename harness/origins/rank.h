@@ -12,9 +12,10 @@ typedef struct {
 } Turns;
 
 typedef struct {
-    Turns own;     // the program itself, as often as it ran and failed; once at least
-    Turns related; // other programs that seem to have the same fault
-    Turns passed;
+    Turns own;       // the program itself, as often as it ran and failed; once at least
+    Turns related;   // other programs that seem to have the same fault
+    Turns passed;    // programs like it
+    Turns strangers; // any others that pass
     // It ended in a crash or an error, so much of what the runtime ran was its way of dealing with that.
     bool was_cut_short;
 } Contrast;

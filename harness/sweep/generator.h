@@ -106,6 +106,8 @@ struct Generator {
     // Checks that take several of these steps from `check` at once, each of which fails as it does.
     // They are simpler than the first step, and the boldest comes first.
     Checks (*blend_steps)(const Generator *self, Arena *arena, Check check, Checks steps);
+    // Up to `limit` checks that differ from this one in one thing, and are no simpler.
+    Checks (*vary)(const Generator *self, Arena *arena, Check check, size_t limit);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
     // Fills in the expression, the operands and the values.

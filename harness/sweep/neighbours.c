@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NEAREST = 16, EACH_WORD = 2, MOST = 48, MOST_SIMPLER = 60 };
+enum { NEAREST = 12, EACH_WORD = 2, MOST = 36, MOST_SIMPLER = 60 };
 
 // One that comes again is another word, so that their number counts.
 typedef struct {
@@ -110,5 +110,20 @@ Checks find_neighbours(Arena *arena, const Sweep *sweep, Check check)
     take(&search, NULL, NEAREST, &taken);
     for (size_t i = 0; i < search.words.count; i++)
         take(&search, &search.words.items[i], EACH_WORD, &taken);
+    return taken;
+}
+
+Checks find_strangers(Arena *arena, const Sweep *sweep)
+{
+    enum { WANTED = 24, LONGEST = 600 };
+    Checks holding = {0}, taken = {0};
+    for (EACH(const Check, check, sweep->planned.items, sweep->planned.count)) {
+        const Answer *answer = batches_answer(&sweep->batches, *check);
+        if (answer && answer->kind == CHECK_HOLDS && strcspn(check->text, "|") <= LONGEST)
+            *APPEND(arena, holding.items, holding.count) = *check;
+    }
+    size_t count = holding.count < WANTED ? holding.count : WANTED;
+    for (size_t i = 0; i < count; i++)
+        *APPEND(arena, taken.items, taken.count) = holding.items[i * holding.count / count];
     return taken;
 }

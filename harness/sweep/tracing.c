@@ -11,9 +11,16 @@
 #include <string.h>
 
 // The finding runs twice, so that what the runtime does only once, or by chance, is not laid on it.
-enum { FINDINGS_A_BATCH = 5, OWN_RUNS = 2, MOST_RELATED = 6, LONGEST_RELATED = 4000, SLOWDOWN = 5 };
+enum {
+    FINDINGS_A_BATCH = 5,
+    OWN_RUNS = 2,
+    MOST_RELATED = 6,
+    MOST_VARIED = 12,
+    LONGEST_RELATED = 4000,
+    SLOWDOWN = 5
+};
 
-typedef enum { TRIED_OWN, TRIED_RELATED, TRIED_NEIGHBOUR } Purpose;
+typedef enum { TRIED_OWN, TRIED_RELATED, TRIED_NEIGHBOUR, TRIED_STRANGER } Purpose;
 
 typedef struct {
     size_t finding;
@@ -43,6 +50,12 @@ static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding
     const Inquiry *inquiry = &inquiries->items[finding];
     const Batches *batches = &inquiries->sweep->batches;
     Checks neighbours = find_neighbours(arena, inquiries->sweep, inquiry->check), related = {0};
+    const Generator *generator = batches->setting.generator;
+    Checks varied = generator->vary && batches_answer(batches, inquiry->check)->kind == CHECK_WRONG
+                        ? generator->vary(generator, arena, inquiry->check, MOST_VARIED)
+                        : (Checks){0};
+    for (EACH(const Check, each, varied.items, varied.count))
+        line_up(arena, lineup, *each, (Use){finding, TRIED_NEIGHBOUR});
     for (size_t run = 0, next = 0; run < OWN_RUNS; run++) {
         for (; next < neighbours.count * (run + 1) / OWN_RUNS; next++)
             line_up(arena, lineup, neighbours.items[next], (Use){finding, TRIED_NEIGHBOUR});
@@ -82,11 +95,13 @@ static Contrast contrast_for(const Ledger *ledger, const Lineup *lineup, const A
         Turns *turns = NULL;
         if (use.purpose == TRIED_NEIGHBOUR && answers[i].kind == CHECK_HOLDS)
             turns = &contrast.passed;
-        if (use.purpose == TRIED_RELATED && answer_is_failure(answers[i]))
+        if (answer_is_failure(answers[i]))
             turns = &contrast.related;
-        if (use.purpose == TRIED_OWN && answers[i].kind == kind)
-            turns = &contrast.own;
-        if (turns && turn && use.finding == finding)
+        if (use.purpose == TRIED_OWN)
+            turns = answers[i].kind == kind ? &contrast.own : NULL;
+        if (use.finding != finding || use.purpose == TRIED_STRANGER)
+            turns = answers[i].kind == CHECK_HOLDS ? &contrast.strangers : NULL;
+        if (turns && turn)
             *APPEND(ledger->arena, turns->items, turns->count) = turn;
     }
     return contrast;
@@ -119,6 +134,9 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     Text reply = {.arena = arena};
     language.patience *= SLOWDOWN;
     generator.language = &language;
+    Checks strangers = find_strangers(arena, inquiries->sweep);
+    for (EACH(const Check, each, strangers.items, strangers.count))
+        line_up(arena, &lineup, *each, (Use){first, TRIED_STRANGER});
     for (size_t i = first; i < end; i++)
         add_finding(arena, inquiries, i, &lineup);
     if (!ledger_start(arena, &lane, path_join(arena, setting.folder, "ledger"), &(Error){0}))
