@@ -1,6 +1,8 @@
 #include "abi/abi.h"
 
 #include "abi/case_writer.h"
+#include "abi/places.h"
+#include "abi/value.h"
 #include "base/hash.h"
 
 #include <inttypes.h>
@@ -135,6 +137,50 @@ static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
         write_reproducer(arena, language, check, story, context->request.native_flags)};
 }
 
+static Standalones standalones(const Generator *self, Arena *arena, Check check,
+                               const Answer *answer)
+{
+    const Context *context = self->context;
+    // Only the shim sees a broken rule.
+    if (answer->assertion)
+        return (Standalones){0};
+    return write_standalones(arena, &context->language, check, context->request.native_flags);
+}
+
+// What comes in place of a value is mostly what a register happened to hold, so it may differ.
+static bool find_mismatch(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                          const char *output, Mismatch *mismatch)
+{
+    (void)self;
+    Signature signature = signature_parse(arena, check.text);
+    Leaves leaves = signature_leaves(arena, &signature, check.salt);
+    Strings paths = split(arena, answer->places, "\n"), values = split(arena, answer->received, "\n");
+    for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
+        if (answer->assertion || !strings_have(&paths, leaf->path))
+            continue;
+        const char *received = values.items[0];
+        if (output) {
+            const char *line = strstr(output, format(arena, "%s: expected ", leaf->path));
+            received = line ? strstr(first_line(arena, line), ", received ") : NULL;
+            if (!received)
+                continue;
+            received += strlen(", received ");
+        }
+        *mismatch = (Mismatch){leaf->path, value_with_bits(arena, leaf->scalar, leaf->value),
+                               value_with_bits(arena, leaf->scalar, received)};
+        return !equal(mismatch->expected, mismatch->received);
+    }
+    return false;
+}
+
+static const char *locate(const Generator *self, Arena *arena, Check check, const Bench *bench)
+{
+    const Context *context = self->context;
+    if (self->limits || check.kind == RUNTIME_INVOKES)
+        return NULL;
+    return places_find(arena, &context->language, check, context->request.native_flags, bench);
+}
+
 // Only a signature that is nearly as small as it can be says enough about its fault.
 static const char *name_fault(const Generator *self, Arena *arena, Check check)
 {
@@ -217,6 +263,10 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
                              .list_symptoms = list_symptoms,
                              .simplify = simplify,
                              .write_reproducer = reproducer,
+.write_standalones = standalones,
+.find_mismatch = find_mismatch,
+.locate = locate,
+.flags = request.native_flags,
                              .spell = spell,
                              .describe = describe,
                              .name_fault = name_fault};

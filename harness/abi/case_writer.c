@@ -1,6 +1,10 @@
 #include "abi/case_writer.h"
 
 #include "abi/speller.h"
+#include "base/shell.h"
+#include "sweep/template.h"
+
+#include <string.h>
 
 typedef struct {
     const AbiLanguage *language;
@@ -77,4 +81,58 @@ const char *write_reproducer(Arena *arena, const AbiLanguage *language, Check ch
         text_format(&script, "CHECK: %s = %s\n", leaves.items[i].path, leaves.items[i].value);
     return assemble(arena, &(Request){language, {&check, 1}, false, native_flags}, story,
                     script.bytes);
+}
+
+Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check check,
+                              const char *native_flags)
+{
+    const LanguageFolder *own = &language->own, *c = &language->c;
+    const char *key = format(arena, "standalone.%s", direction_name((Direction)check.kind));
+    const char *flags = language_text(own, "language", "standalone-flags");
+    bool is_static = language_flag(own, "language", "links-statically");
+    Checks checks = {&check, 1};
+    Standalones forms = {0};
+    if (!language_text(own, "spelling", key) || !c->standalones.count)
+        return forms;
+    Text script = {.arena = arena};
+    const char *native = NULL;
+    if (check.kind != RUNTIME_INVOKES) {
+        native = template_drop_unused(
+            arena, abi_spell(arena, own, c, c->standalones.items[0], checks, false));
+        if (!strstr(native_flags, "CONVENTION"))
+            native = replace_all(arena, native, "CONVENTION ", "");
+        text_format(&script, "RUN: %%target_cc %s native.c %s\n", native_flags,
+                    is_static ? "-c -o native.o" : "%shared -o libnative%so");
+    }
+    text_format(&script, "RUN: %%compile%s\nRUN: %s\n", is_static && native ? " native.o" : "",
+                flags ? format(arena, "%%exec %s", flags) : exec_command(arena, language));
+    for (size_t i = 0; i < own->standalones.count; i++) {
+        const char *text = abi_spell(arena, own, own, own->standalones.items[i], checks, false);
+        *APPEND(arena, forms.items, forms.count) =
+            (Standalone){template_drop_unused(arena, text), native, script.bytes};
+    }
+    return forms;
+}
+
+const char *write_probe(Arena *arena, const AbiLanguage *language, Check check,
+                        const char *native_flags, const char *order)
+{
+    const char *script =
+        format(arena, "RUN: %%exec -e SHIM_PROBE=%s %s -- 0 > seen", shell_quote(arena, order),
+               language_setting(&language->own, "exec-flags"));
+    const char *flags = format(arena, "-DSHIM_PROBE %s", native_flags);
+    return assemble(arena, &(Request){language, {&check, 1}, false, flags}, "", script);
+}
+
+const char *write_control(Arena *arena, const AbiLanguage *language, Check check,
+                          const char *native_flags, const char *order)
+{
+    const LanguageFolder *c = &language->c;
+    check.kind = C_CALLS_BACK;
+    const char *frame = format(arena, "%s${checks:control}\n", c->frame);
+    return format(arena,
+                  "// RUN: %%target_cc -DSHIM_PROBE %s %%s -o control\n"
+                  "// RUN: %%run -e SHIM_PROBE=%s ./control > seen\n%s",
+                  native_flags, shell_quote(arena, order),
+                  abi_spell(arena, c, c, frame, (Checks){&check, 1}, false));
 }

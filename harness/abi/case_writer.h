@@ -16,4 +16,14 @@ BatchSource write_batch(Arena *arena, const AbiLanguage *language, Checks checks
 const char *write_reproducer(Arena *arena, const AbiLanguage *language, Check check,
                              const char *story, const char *native_flags);
 
+Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check check,
+                              const char *native_flags);
+
+// Cases that leave in `seen` what the check prints while the shim follows `order`; see
+// platform/shim/probe.h. In the control, which is a C program, both sides of the call are C's.
+const char *write_probe(Arena *arena, const AbiLanguage *language, Check check,
+                        const char *native_flags, const char *order);
+const char *write_control(Arena *arena, const AbiLanguage *language, Check check,
+                          const char *native_flags, const char *order);
+
 #endif

@@ -56,6 +56,7 @@ int command_run(Invocation *invocation);
 int command_exec(Invocation *invocation);
 int command_explain(Invocation *invocation);
 int command_debug(Invocation *invocation);
+int command_export(Invocation *invocation);
 int command_abi(Invocation *invocation);
 int command_codegen(Invocation *invocation);
 int command_bisect(Invocation *invocation);

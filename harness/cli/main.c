@@ -18,6 +18,8 @@ static const Subcommand subcommands[] = {
      .main = command_abi},
     {"codegen", "-t TARGET -r RUNTIME", "Find wrong generated code, and shrink it",
      .main = command_codegen},
+    {"export", "CASE -t TARGET", "Write a failing case as a report that needs no bringup",
+     .main = command_export},
     {"bisect", "commits|flags|passes|objects|methods|check CASE -t TARGET",
      "Find the smallest thing to blame for a failure", .main = command_bisect},
     {"diff", "OLD NEW", "List what regressed, was lost, fixed or added between two runs",

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LINE_LIMIT = 40, NAME_LIMIT = 30, ROWS_TOLD = 3 };
+// The sweep adds a line of its own.
+enum { LINE_LIMIT = 39, NAME_LIMIT = 30, ROWS_TOLD = 3 };
 
 // With a space before them, if there are any.
 static const char *flags_of(Arena *arena, const Language *language, const char *key)
@@ -100,4 +101,16 @@ Reproducer write_reproducer_case(Arena *arena, const Language *language, const P
     return (Reproducer){format(arena, "%.*s-%08" PRIx32 "%s", NAME_LIMIT,
                                strings_join(arena, &words, "-"), hash, language->files.extension),
                         text};
+}
+
+const char *write_standalone_script(Arena *arena, const Language *language, const Source *source)
+{
+    Text script = {.arena = arena};
+    const char *flags = language_text(&language->files, "language", "standalone-flags");
+    if (source->native)
+        text_format(&script, "RUN: %%target_cc%s native.c %%shared -o libnative%%so\n",
+                    flags_of(arena, language->native, "compile-flags"));
+    text_format(&script, "RUN: %%compile%s\nRUN: %s\n", flags_of(arena, language, "compile-flags"),
+                flags ? format(arena, "%%exec %s", flags) : exec_command(arena, language, source));
+    return script.bytes;
 }

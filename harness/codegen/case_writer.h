@@ -2,7 +2,7 @@
 #ifndef CODEGEN_CASE_WRITER_H
 #define CODEGEN_CASE_WRITER_H
 
-#include "codegen/language.h"
+#include "codegen/speller.h"
 #include "sweep/generator.h"
 
 BatchSource write_batch_case(Arena *arena, const Language *language, const Program *programs,
@@ -10,5 +10,7 @@ BatchSource write_batch_case(Arena *arena, const Language *language, const Progr
 
 // It is squeezed onto long lines if it would otherwise have 40.
 Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *program);
+
+const char *write_standalone_script(Arena *arena, const Language *language, const Source *source);
 
 #endif

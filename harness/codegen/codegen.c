@@ -6,6 +6,7 @@
 #include "codegen/judge.h"
 #include "codegen/kinds.h"
 #include "codegen/simplify.h"
+#include "codegen/standalone.h"
 
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
 
@@ -130,6 +131,20 @@ static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
     return write_reproducer_case(arena, codegen_language(self), &program);
 }
 
+static Standalones standalones(const Generator *self, Arena *arena, Check check,
+                               const Answer *answer)
+{
+    Program program = program_parse(arena, check.text);
+    return program_standalones(arena, codegen_language(self), &program, answer);
+}
+
+static bool find_mismatch(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                          const char *output, Mismatch *mismatch)
+{
+    Program program = program_parse(arena, check.text);
+    return program_mismatch(arena, codegen_language(self), &program, answer, output, mismatch);
+}
+
 static const char *spell(const Generator *self, Arena *arena, Check check)
 {
     Program program = program_parse(arena, check.text);
@@ -191,6 +206,8 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .judge = judge,
                              .simplify = simplify,
                              .write_reproducer = reproducer,
+.write_standalones = standalones,
+.find_mismatch = find_mismatch,
                              .spell = spell,
                              .describe = describe,
                              .language = &context->language.files,

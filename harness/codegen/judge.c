@@ -141,22 +141,9 @@ WrongValues wrong_values(Arena *arena, const Answer *answer)
     return values;
 }
 
-static bool is_in_parentheses(const char *text)
-{
-    int depth = 0;
-    for (const char *at = text; *text == '(' && *at; at++) {
-        depth += (*at == '(') - (*at == ')');
-        if (!depth)
-            return !at[1];
-    }
-    return false;
-}
-
 const char *describe_program(Arena *arena, const Language *language, const Program *program)
 {
     const char *text = spell_briefly(arena, language, program);
-    if (is_in_parentheses(text))
-        text = copy_bytes(arena, text + 1, strlen(text) - 2);
     return strlen(text) > EXPRESSION_LIMIT ? format(arena, "%.*s...", EXPRESSION_LIMIT, text)
                                            : text;
 }

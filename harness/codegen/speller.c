@@ -12,7 +12,7 @@ typedef struct {
     const Language *language;
     const Node *root; // of the program that is being spelt
     size_t number;    // and its place in the file
-    bool compact;
+    bool compact, is_standalone;
     Strings declarations, columns, functions, signatures, entries, natives;
     json_t *column_names; // by their type and values
 } Speller;
@@ -227,13 +227,37 @@ static const char *on_one_line(Arena *arena, const char *text)
     return strings_join(arena, &lines, " ");
 }
 
+static const char *without_parentheses(Arena *arena, const char *text)
+{
+    int depth = 0;
+    for (const char *at = text; *text == '(' && *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (!depth)
+            return at[1] ? text : copy_bytes(arena, text + 1, strlen(text) - 2);
+    }
+    return text;
+}
+
+// A return that may stand anywhere is clumsy in some languages.
+static const char *spell_statements(Speller *speller, const Node *body)
+{
+    const Node *last = body->count ? body->children[body->count - 1] : body;
+    if (!speller->is_standalone || last->op != OP_RETURN ||
+        !language_template(speller->language, "spelling", "last-return"))
+        return spell(speller, body);
+    const char *before = spell_children(speller, body, 0, body->count - 1, "\n");
+    const char *value = without_parentheses(speller->arena, spell(speller, last->children[0]));
+    return format(speller->arena, "%s%s%s", before, *before ? "\n" : "",
+                  fill_key(speller, "last-return", last->type, WORDS("1", value)));
+}
+
 static const char *spell_body(Speller *speller, const Node *function)
 {
     Strings lines = {.arena = speller->arena};
     json_t *declared = json_object();
     declare_locals(speller, function_body(function), declared, &lines);
     json_decref(declared);
-    strings_add(&lines, spell(speller, function_body(function)));
+    strings_add(&lines, spell_statements(speller, function_body(function)));
     return strings_join(speller->arena, &lines, "\n");
 }
 
@@ -318,26 +342,13 @@ static void add_entry(Speller *speller, const Program *program)
     strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
 }
 
-static bool is_word_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-static bool uses(const char *text, const char *name)
-{
-    for (const char *at = text; (at = strstr(at, name)); at++)
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(name)]))
-            return true;
-    return false;
-}
-
 // A part may use those that stand before it in the language's file.
 static const char *parts_used_by(Arena *arena, const Language *language, const char *text)
 {
     const char *parts = "";
     for (size_t i = language->snippet_count; i--;) {
         const Snippet *part = &language->snippets[i];
-        if (uses(text, part->name) || uses(parts, part->name))
+        if (text_uses_word(text, part->name) || text_uses_word(parts, part->name))
             parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
     }
     return parts;
@@ -361,6 +372,27 @@ static Speller make_speller(Arena *arena, const Language *language)
                      .natives = none};
 }
 
+static const char *native_source(const Speller *speller)
+{
+    if (!speller->natives.count)
+        return NULL;
+    const char *natives = joined(&speller->natives);
+    const char *parts = parts_used_by(speller->arena, speller->language->native, natives);
+    return format(speller->arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
+}
+
+static void add_functions(Speller *speller, const Program *program)
+{
+    speller->root = program->root;
+    for (size_t i = 0; i < speller->root->count; i++) {
+        const Node *function = speller->root->children[i];
+        if (function->op == OP_NATIVE)
+            add_native(speller, function);
+        else
+            strings_add(&speller->functions, spell_function(speller, function, "function"));
+    }
+}
+
 static Source assemble(Speller *speller, size_t count)
 {
     Arena *arena = speller->arena;
@@ -380,12 +412,7 @@ static Source assemble(Speller *speller, size_t count)
                                   WORDS("parts", parts, "declarations", declarations, "columns",
                                         columns, "functions", functions, "signatures", signatures,
                                         "entries", entries, "count", format(arena, "%zu", count)))};
-    if (speller->natives.count) {
-        const char *natives = joined(&speller->natives);
-        parts = parts_used_by(arena, language->native, natives);
-        source.native =
-            format(arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
-    }
+    source.native = native_source(speller);
     return source;
 }
 
@@ -396,19 +423,56 @@ Source spell_programs(Arena *arena, const Language *language, const Program *pro
     speller.compact = compact;
     speller.column_names = json_object();
     for (speller.number = 0; speller.number < count; speller.number++) {
-        speller.root = programs[speller.number].root;
-        for (size_t i = 0; i < speller.root->count; i++) {
-            const Node *function = speller.root->children[i];
-            if (function->op == OP_NATIVE)
-                add_native(&speller, function);
-            else
-                strings_add(&speller.functions, spell_function(&speller, function, "function"));
-        }
+        add_functions(&speller, &programs[speller.number]);
         add_entry(&speller, &programs[speller.number]);
     }
     Source source = assemble(&speller, count);
     json_decref(speller.column_names);
     return source;
+}
+
+// The names by which a standalone frame gets at the operands: as one row's variables, or as columns.
+static Strings operand_pairs(Speller *speller, const Program *program, size_t row)
+{
+    Arena *arena = speller->arena;
+    const Node *entry = program_entry(program), *parameters = function_parameters(entry);
+    Strings operands = {.arena = arena}, names = operands, columns = operands;
+    speller->column_names = json_object();
+    for (size_t i = 0; i < parameters->count; i++) {
+        const Node *parameter = parameters->children[i];
+        const char *value = spell_literal(speller, parameter->type, rows_at(&program->rows, row)[i]);
+        strings_add(&names, parameter->name);
+        strings_add(&operands, fill_key(speller, "operand", parameter->type,
+                                        WORDS("variable", parameter->name, "value", value)));
+        strings_add(&columns, column_name(speller, &program->rows, i, parameter->type));
+    }
+    const char *arguments = each_parameter(speller, entry, "argument", &columns);
+    json_decref(speller->column_names);
+    return strings_of(arena, WORDS("operands", joined(&operands), "variables",
+                                   strings_join(arena, &names, ", "), "columns",
+                                   joined(&speller->columns), "arguments", arguments, "row",
+                                   format(arena, "%zu", row), "rows",
+                                   format(arena, "%zu", program->rows.count)));
+}
+
+Source spell_standalone(Arena *arena, const Language *language, const char *frame,
+                        const Program *program, Question question)
+{
+    Speller speller = make_speller(arena, language);
+    const Node *entry = program_entry(program);
+    speller.is_standalone = true;
+    add_functions(&speller, program);
+    Strings pairs = operand_pairs(&speller, program, question.row);
+    strings_add_all(&pairs, WORDS("function", function_name(&speller, entry), "expected",
+                                  spell_literal(&speller, entry->type, question.expected),
+                                  "declarations", joined(&speller.declarations), "functions",
+                                  joined(&speller.functions)));
+    const char *expect = fill_key(&speller, question.key, entry->type, pairs.items);
+    strings_add_all(&pairs, WORDS("expect", expect, "parts", ""));
+    const char *bare = fill(&speller, frame, entry->type, pairs.items);
+    pairs.items[pairs.count - 1] = parts_used_by(arena, language, bare);
+    return (Source){template_drop_unused(arena, fill(&speller, frame, entry->type, pairs.items)),
+                    native_source(&speller)};
 }
 
 const char *spell_type(Arena *arena, const Language *language, Type type)
@@ -424,6 +488,6 @@ const char *spell_briefly(Arena *arena, const Language *language, const Program 
     const Node *body = function_body(program_entry(program));
     speller.root = program->root;
     if (body->count == 1 && body->children[0]->op == OP_RETURN)
-        return on_one_line(arena, spell(&speller, body->children[0]->children[0]));
-    return on_one_line(arena, spell(&speller, body));
+        body = body->children[0]->children[0];
+    return without_parentheses(arena, on_one_line(arena, spell(&speller, body)));
 }

@@ -13,6 +13,16 @@ typedef struct {
 Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count,
                       bool compact);
 
+// What a standalone program asks of its function.
+typedef struct {
+    size_t row;
+    Bits expected;
+    const char *key; // of the template that compares
+} Question;
+
+Source spell_standalone(Arena *arena, const Language *language, const char *frame,
+                        const Program *program, Question question);
+
 const char *spell_type(Arena *arena, const Language *language, Type type);
 
 // What a program computes, on one line: its expression if it is no more than that.

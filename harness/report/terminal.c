@@ -143,6 +143,7 @@ static void add_failure(Text *out, const ResultEntry *entry, const char *folder,
     if (headline)
         text_format(out, "\n  %s", headline);
     text_add_char(out, '\n');
+    add_field(out, "places", result.finding.places);
     terminal_explanation(out, &result.explanation);
     add_field(out, "cure", result.finding.cure);
     add_field(out, "ir", result.finding.ir ? path_shown(out->arena, result.finding.ir) : NULL);
@@ -152,6 +153,8 @@ static void add_failure(Text *out, const ResultEntry *entry, const char *folder,
     if (result.log)
         add_field(out, "log", path_shown(out->arena, path_join(out->arena, folder, result.log)));
     add_field(out, "repeat", result.repeat);
+    if (result.finding.reproducer && result.repeat)
+        add_field(out, "upstream", "for a report to send, give `export` in place of `run`");
 }
 
 static void add_summary(Text *out, const Column *column, const Summary *summary, const Look *look)

@@ -145,6 +145,7 @@ static const JsonField detail_fields[] = {
     {MEMBER("count", Result, finding.count)},
     {MEMBER("fault", Result, finding.fault)},
     {MEMBER("cure", Result, finding.cure)},
+    {MEMBER("places", Result, finding.places)},
     {MEMBER("ir", Result, finding.ir)},
     {MEMBER("expression", Result, finding.expression)},
     {MEMBER("operands", Result, finding.operands)},

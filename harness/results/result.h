@@ -159,6 +159,7 @@ typedef struct {
     const char *fault;      // what those have in common, which is the same in another run
     const char *cure;       // the variants and options under which it does not show
     const char *ir;         // the path of what the runtime itself says that it compiled
+    const char *places;     // where a wrong value was looked for, and where it was
     // Of a wrong value.
     const char *expression, *operands, *expected, *received;
     size_t wrong; // how many values this cell's own check got wrong

@@ -31,8 +31,7 @@ bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Out
     return process_run(arena, &command, outcome, error);
 }
 
-// The dynamic linker's variables are meant for the guest, and would act on qemu itself.
-static Strings guest_environment(Arena *arena, const Strings *settings)
+Strings guest_environment(Arena *arena, const Strings *settings)
 {
     Strings result = {.arena = arena}, guest = {.arena = arena};
     for (size_t i = 0; i < settings->count; i++) {

@@ -20,4 +20,7 @@ const char *local_plugin_options(Arena *arena, const Workspace *workspace);
 bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Outcome *outcome,
                  Error *error);
 
+// The settings to give qemu. The dynamic linker's are meant for the guest, and would act on qemu itself.
+Strings guest_environment(Arena *arena, const Strings *settings);
+
 #endif

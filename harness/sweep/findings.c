@@ -172,6 +172,8 @@ static void make_findings(State *state)
         return;
     state->hunt->announce("looking for their origins, and for what cures them");
     find_listings(&inquiries, !find_origins(&inquiries));
+    find_places(&inquiries);
+    label_reproducers(&inquiries);
     if (generator->tests_the_compiler)
         find_cures(&inquiries);
 }

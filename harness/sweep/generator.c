@@ -1,6 +1,10 @@
 #include "sweep/generator.h"
 
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
 #include "base/signals.h"
+#include "run/cell.h"
 #include "sweep/transcript.h"
 
 #include <string.h>
@@ -37,6 +41,19 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
     if (status || *when)
         return (Answer){CHECK_CRASHED, .detail = format(arena, "exit status %d%s", status, when)};
     return (Answer){CHECK_HOLDS, .is_interpreted = strings_have(lines, "interpreted")};
+}
+
+Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char *script)
+{
+    Case subject = {.path = path_join(arena, bench->folder, file.name), .name = file.name};
+    CellOptions options = {bench->folder, DEFAULT_TIMEOUT, .keep = true};
+    Error unreported; // what was not run tells nothing
+    case_parse(arena, &subject, copy(arena, script));
+    if (!folder_make(bench->folder, &unreported) ||
+        !file_write(subject.path, file.text, strlen(file.text), &unreported))
+        return (Strings){.arena = arena};
+    Result run = cell_run_isolated(arena, &(Cell){&subject, .lane = bench->lane}, &options);
+    return split(arena, result_file(arena, &run, "seen"), "\r\n");
 }
 
 void add_commented(Text *out, const char *comment, const char *mark, const char *text)

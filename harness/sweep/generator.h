@@ -65,6 +65,30 @@ typedef struct {
     const char *text; // a case that fails if the check does, and leaves what it prints in `seen`
 } Reproducer;
 
+// A check as an ordinary program, which prints "expected X, received Y" and exits 1 if they differ.
+typedef struct {
+    const char *text;
+    const char *native; // C, which the script knows as native.c; or NULL
+    const char *script; // RUN lines
+} Standalone;
+
+typedef struct {
+    Standalone *items;
+    size_t count;
+} Standalones;
+
+// A wrong value, as people read it. The values have their bits in hex where that shows more.
+typedef struct {
+    const char *subject; // which value: "a1.m0", "the result for int a0 = 1"
+    const char *expected, *received;
+} Mismatch;
+
+// Where a generator may run cases of its own.
+typedef struct {
+    const Lane *lane;
+    const char *folder; // absolute, and for it alone
+} Bench;
+
 typedef struct Generator Generator;
 struct Generator {
     const char *name; // "abi"
@@ -75,6 +99,7 @@ struct Generator {
     bool tests_the_compiler;         // a check that does not build has failed
     const char *breakpoint;          // what `debug --break` calls a reproducer's code; or NULL
     const char *limits;              // what cannot be checked on this lane; or NULL
+    const char *flags;               // those of the command line that its cases hold; or NULL
     void *context;
 
     void (*release)(const Generator *self);
@@ -101,8 +126,17 @@ struct Generator {
     const char *(*describe)(const Generator *self, Arena *arena, Check check, const char *detail);
     // Failed checks with one name are one finding.
     const char *(*name_fault)(const Generator *self, Arena *arena, Check check);
+    // The forms that the language has for a failed check, the plainest first. It may have none.
+    Standalones (*write_standalones)(const Generator *self, Arena *arena, Check check,
+                                     const Answer *answer);
+    // The first wrong value of `answer`. With the `output` of a standalone form, the wrong value in
+    // that. False if there is none, or if it is not one that `answer` has.
+    bool (*find_mismatch)(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                          const char *output, Mismatch *mismatch);
 
     // The rest may be NULL.
+    // A sentence on where a wrong value was looked for, and where it was; NULL if that is not found.
+    const char *(*locate)(const Generator *self, Arena *arena, Check check, const Bench *bench);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
     // Fills in the expression, the operands and the values.
@@ -115,6 +149,10 @@ bool answer_is_failure(Answer answer);
 // For judge(): the answer where the program hung, died, threw or refused the check; else one that
 // holds. `when` (may be "") says how far it had got.
 Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const char *when);
+
+// Runs `script`, which is RUN lines, with `file` as its case. Returns the lines that it left in
+// `seen`, whether or not it failed.
+Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char *script);
 
 // Adds each line of `text` as a comment, which opens with `comment` and `mark`.
 void add_commented(Text *out, const char *comment, const char *mark, const char *text);

@@ -31,4 +31,10 @@ void find_breach_origins(const Sweep *sweep, Result *audit);
 // listings.c: what the runtime's key `ir` shows. With `by_debugger`, also the code that gdb shows.
 void find_listings(const Inquiries *inquiries, bool by_debugger);
 
+// places.c: where each wrong value was looked for, and where it was.
+void find_places(const Inquiries *inquiries);
+
+// reproducer.c: writes each reproducer again, with its origins in its label.
+void label_reproducers(const Inquiries *inquiries);
+
 #endif

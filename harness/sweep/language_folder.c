@@ -76,7 +76,7 @@ static bool take_setting_or_spelling(Reader *reader, const IniEntry *entry)
 {
     const Grammar *grammar = reader->grammar;
     const char *settings =
-        format(reader->arena, "comment exec-flags interpreted patience %s", grammar->settings);
+        format(reader->arena, "comment exec-flags standalone-flags interpreted patience %s", grammar->settings);
     bool is_setting =
         !equal(entry->section, "spelling") && check_word(reader, "key", entry->key, settings);
     if (!is_setting && !equal(entry->section, "spelling") &&
@@ -190,6 +190,21 @@ const char *language_folder_find(Arena *arena, const Lane *lane, const Grammar *
     return NULL;
 }
 
+static bool read_standalones(Arena *arena, LanguageFolder *language, Error *error)
+{
+    language->standalones = (Strings){.arena = arena};
+    const char *path = path_join(arena, language->folder, "standalone.in");
+    while (path_exists(path)) {
+        const char *frame = file_read_text(arena, path, FRAME_LIMIT, error);
+        if (!frame)
+            return false;
+        strings_add(&language->standalones, frame);
+        path =
+            format(arena, "%s/standalone-%zu.in", language->folder, language->standalones.count + 1);
+    }
+    return true;
+}
+
 bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar,
                           const char *folder, const char *base, LanguageFolder *language,
                           Error *error)
@@ -216,7 +231,7 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
         language->patience = LEAST_PATIENCE_A_SCALE * (lane->timeout_scale - 1);
     language->frame =
         file_read_text(arena, path_join(arena, folder, "program.in"), FRAME_LIMIT, error);
-    return language->frame != NULL;
+    return language->frame && read_standalones(arena, language, error);
 }
 
 void language_folder_free(LanguageFolder *language)

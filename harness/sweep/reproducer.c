@@ -4,6 +4,8 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "diagnose/diagnose.h"
+#include "sweep/inquiry.h"
+#include "sweep/label.h"
 
 #include <string.h>
 
@@ -20,6 +22,33 @@ static const char *detail_alone(const Batches *batches, Check check, const Resul
     return in_batch->kind == CHECK_WRONG ? run->verdict.reason : in_batch->detail;
 }
 
+static Reproducer labelled(const Batches *batches, Check check, const Explanation *explanation)
+{
+    Arena *arena = batches->arena;
+    const Generator *generator = batches->setting.generator;
+    check.salt = 0;
+    Reproducer reproducer = generator->write_reproducer(generator, arena, check);
+    reproducer.text =
+        format(arena, "%s%s", reproducer.text,
+               label_write(arena, generator, batches->setting.lane, check, explanation));
+    return reproducer;
+}
+
+void label_reproducers(const Inquiries *inquiries)
+{
+    for (EACH(const Inquiry, inquiry, inquiries->items, inquiries->count)) {
+        const Result *result = inquiry->result;
+        Reproducer again =
+            labelled(&inquiries->sweep->batches, inquiry->check, &result->explanation);
+        Error unreported; // the results have the origins all the same
+        WholeFile file;
+        if (!whole_file_open(inquiries->arena, &file, result->finding.reproducer, &unreported))
+            continue;
+        fputs(again.text, file.stream);
+        whole_file_commit(&file, &unreported);
+    }
+}
+
 Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
                        const char **reason, Result *result)
 {
@@ -27,7 +56,7 @@ Reproduction reproduce(const Batches *batches, Check check, const CellOptions *o
     const Generator *generator = batches->setting.generator;
     AnswerKind kind = batches_answer(batches, check)->kind;
     check.salt = 0;
-    Reproducer reproducer = generator->write_reproducer(generator, arena, check);
+    Reproducer reproducer = labelled(batches, check, &(Explanation){0});
     Case subject = {.path = format(arena, "%s/reproducers/%s", options->folder, reproducer.name),
                     .name = reproducer.name};
     Cell cell = {.subject = &subject, .lane = batches->setting.lane};

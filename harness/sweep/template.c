@@ -70,3 +70,33 @@ const char *template_from_value(Arena *arena, const char *value)
     text_add(&text, value);
     return text_string(&text);
 }
+
+static bool is_word_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+bool text_uses_word(const char *text, const char *word)
+{
+    for (const char *at = text; *word && (at = strstr(at, word)); at++)
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+            return true;
+    return false;
+}
+
+const char *template_drop_unused(Arena *arena, const char *text)
+{
+    static const char mark[] = "${if ";
+    const char *at = strstr(text, mark), *close = at ? strpbrk(at, "}\n") : NULL;
+    if (!close || *close != '}' || !strchr(close, '\n'))
+        return text;
+    const char *start = at, *next = strchr(close, '\n') + 1;
+    while (start > text && start[-1] != '\n')
+        start--;
+    const char *later = template_drop_unused(arena, next);
+    const char *word = copy_bytes(arena, at + strlen(mark), (size_t)(close - at) - strlen(mark));
+    if (!text_uses_word(later, word))
+        return format(arena, "%.*s%s", (int)(start - text), text, later);
+    return format(arena, "%.*s%.*s%s", (int)(at - text), text, (int)(next - close - 1), close + 1,
+                  later);
+}

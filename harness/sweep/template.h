@@ -12,6 +12,11 @@ typedef const char *TemplateLookup(const void *context, const char *name);
 const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up,
                           const void *context);
 
+bool text_uses_word(const char *text, const char *word);
+
+// A line that has ${if WORD} in it stays, without that, only if a later line uses the word.
+const char *template_drop_unused(Arena *arena, const char *text);
+
 // A value is one line of its INI file, so \n in it stands for a line break.
 const char *template_from_value(Arena *arena, const char *value);
 

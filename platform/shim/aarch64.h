@@ -14,6 +14,7 @@
         "x", NULL                                                                                  \
     }
 #define SHIM_REAL_PREFIX "d"
+#define SHIM_SINGLES 1
 #define SHIM_FIRST_ARGUMENTS                                                                       \
     {                                                                                              \
         0, 1, 2, 3, 4, 5, 6, 7, -1                                                                 \

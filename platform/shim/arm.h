@@ -28,6 +28,7 @@
         "r", NULL                                                                                  \
     }
 #define SHIM_REAL_PREFIX "d"
+#define SHIM_SINGLES 2
 #define SHIM_FIRST_ARGUMENTS                                                                       \
     {                                                                                              \
         0, 1, 2, 3, -1                                                                             \

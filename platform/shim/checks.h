@@ -18,6 +18,12 @@ static struct {
     uintptr_t *stack, toc;
 } shim;
 
+#ifdef SHIM_PROBE
+#include "probe.h"
+#else
+#define shim_probe(registers, is_return) ((void)0)
+#endif
+
 static inline shim_function shim_expect(shim_function function, const char *shape, int is_callback)
 {
     static shim_function volatile entry = shim_enter;
@@ -109,6 +115,7 @@ void shim_before(struct shim_registers *registers)
     }
     if (shim.is_callback)
         shim_fill(registers, shim_general.kept & ~shim_general.arguments, shim_real.kept);
+    shim_probe(registers, 0);
     shim_aim(registers, shim.function);
 #ifdef SHIM_TOC_SLOT
     shim.toc = shim.stack[SHIM_TOC_SLOT / sizeof(uintptr_t)];
@@ -175,5 +182,6 @@ void shim_after(struct shim_registers *registers)
         shim_check_callback(registers);
     else
         shim_spoil(registers);
+    shim_probe(registers, 1);
     registers->link = shim.entry.link;
 }

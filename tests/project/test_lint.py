@@ -37,8 +37,9 @@ LAYERS = {
     "sweep": "base suite route setup results judge run diagnose origins",
     "abi": "base suite sweep",
     "codegen": "base suite sweep",
+    "export": "base suite route run diagnose sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "codegen facts debug probes judge diagnose origins",
+           "codegen facts debug probes judge diagnose origins export",
 }
 
 

@@ -56,6 +56,7 @@ function describe(cell) {
       leftOut && "To keep this page small, the details are only in results.json."),
     ...prose("Since the baseline", change && `${change.kind}: ${change.words}`),
     ...prose("Follows from", details.rung && rungLink(cell, details.rung)),
+    ...prose("Places", details.places),
     ...prose("Cause", cause.summary),
     ...prose("How sure", cause.certainty),
     ...prose("Evidence", cause.evidence ?? evidence.headline),

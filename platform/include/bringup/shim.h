@@ -13,6 +13,7 @@
 //   SHIM_STACK_ALIGNMENT         of the caller's stack pointer at a call
 //   SHIM_GENERAL, SHIM_REAL      a struct shim_bank for each bank
 //   SHIM_GENERAL_NAMES, SHIM_REAL_PREFIX      for the messages
+//   SHIM_SINGLES                 optional: how many of s0, s1 and so on each real register holds
 //   SHIM_FIRST_ARGUMENTS         the registers of the first integer arguments, in order; then -1
 //   SHIM_RESULT                  the register of an integer result
 //   SHIM_WIDENED_BITS            narrow integers must be widened to this many bits; 0 if not at all
