@@ -62,3 +62,4 @@ checks[0] = function()
   end)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":1,"check":"v f f","sum":"44080818"}

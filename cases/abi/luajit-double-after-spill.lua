@@ -85,3 +85,4 @@ checks[0] = function()
     local result = native.f0(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"v d d d d d d d {dd} d","sum":"643b663c"}

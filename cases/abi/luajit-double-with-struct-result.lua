@@ -62,3 +62,4 @@ checks[0] = function()
     show("result.m0", result.m0)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"{i} d","sum":"d053d506"}

@@ -61,3 +61,4 @@ checks[0] = function()
     local result = native.f0(a0)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"v {2d}","sum":"08145ec3"}

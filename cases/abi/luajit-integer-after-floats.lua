@@ -61,3 +61,4 @@ checks[0] = function()
     local result = native.f0(a0, a1, a2)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"v f d i","sum":"69f3ffa8"}

@@ -58,3 +58,4 @@ checks[0] = function()
     local result = native.f0(a0)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"v {i}","sum":"d19cf5b4"}

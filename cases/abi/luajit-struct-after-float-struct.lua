@@ -66,3 +66,4 @@ checks[0] = function()
     local result = native.f0(a0, a1)
 end
 checks[0]()
+-- For `bringup export`: {"sweep":"abi","kind":0,"check":"v {d} {il}","sum":"b0ff5d9b"}

@@ -96,3 +96,4 @@ unsafe class Program {
         GC.KeepAlive(callback);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":1,"check":"v i i i i i i i i {i}","sum":"dc8ca995"}

@@ -97,3 +97,4 @@ unsafe class Program {
         GC.KeepAlive(callback);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":1,"check":"v d d d d d d d d {d}","sum":"e232c58c"}

@@ -62,3 +62,4 @@ unsafe class Program {
         f0(a0);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v {2d}","sum":"08145ec3"}

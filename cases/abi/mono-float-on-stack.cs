@@ -109,3 +109,4 @@ unsafe class Program {
         f0(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v d d d d d d d d d d d d d f","sum":"8e7112a7"}

@@ -68,3 +68,4 @@ unsafe class Program {
         GC.KeepAlive(callback);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":1,"check":"v {2l}","sum":"9f4e7e70"}

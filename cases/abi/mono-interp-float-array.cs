@@ -66,3 +66,4 @@ unsafe class Program {
         f0(a0, a1);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v {2d} d","sum":"330eb121"}

@@ -57,3 +57,4 @@ unsafe class Program {
         f0(a0);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v b","sum":"3fb74425"}

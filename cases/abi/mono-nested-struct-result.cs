@@ -73,3 +73,4 @@ unsafe class Program {
         GC.KeepAlive(callback);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":1,"check":"{i{{i}}}","sum":"73169d48"}

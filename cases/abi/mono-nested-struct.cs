@@ -65,3 +65,4 @@ unsafe class Program {
         f0(a0);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v {l{{i}}}","sum":"f9a4fffc"}

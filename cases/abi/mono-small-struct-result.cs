@@ -60,3 +60,4 @@ unsafe class Program {
         Show("result.m0", (long)result.m0);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"{i}","sum":"f42e6402"}

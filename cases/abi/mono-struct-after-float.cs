@@ -63,3 +63,4 @@ unsafe class Program {
         f0(a0, a1);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v f {d}","sum":"b5cf2355"}

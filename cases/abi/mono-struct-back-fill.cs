@@ -67,3 +67,4 @@ unsafe class Program {
         f0(a0, a1, a2);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v f d {f}","sum":"8457c2b2"}

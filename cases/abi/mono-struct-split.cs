@@ -109,3 +109,4 @@ unsafe class Program {
         f0(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12);
     }
 }
+// For `bringup export`: {"sweep":"abi","kind":0,"check":"v d d d d d d d d d d d d {dd}","sum":"9107c908"}

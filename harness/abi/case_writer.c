@@ -97,7 +97,7 @@ Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check c
     Text script = {.arena = arena};
     const char *native = NULL;
     if (check.kind != RUNTIME_INVOKES) {
-        native = template_drop_unused(
+        native = template_tidy(
             arena, abi_spell(arena, own, c, c->standalones.items[0], checks, false));
         if (!strstr(native_flags, "CONVENTION"))
             native = replace_all(arena, native, "CONVENTION ", "");
@@ -109,7 +109,7 @@ Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check c
     for (size_t i = 0; i < own->standalones.count; i++) {
         const char *text = abi_spell(arena, own, own, own->standalones.items[i], checks, false);
         *APPEND(arena, forms.items, forms.count) =
-            (Standalone){template_drop_unused(arena, text), native, script.bytes};
+            (Standalone){template_tidy(arena, text), native, script.bytes};
     }
     return forms;
 }

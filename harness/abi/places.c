@@ -2,6 +2,7 @@
 
 #include "abi/case_writer.h"
 #include "abi/snapshot.h"
+#include "evidence/cpu.h"
 
 #include <string.h>
 
@@ -155,6 +156,15 @@ static const char *name_of(const Search *search, const Snapshot *snapshot, const
     return slot_name(search->arena, snapshot, *slot, search->leaf->scalar);
 }
 
+// Above this, a copy on the stack is one of the runtime's own variables.
+static size_t end_of_arguments(const Search *search)
+{
+    Cpu cpu;
+    if (!cpu_load(search->arena, &search->bench->lane->settings, &cpu))
+        return 0;
+    return (size_t)cpu_number(&cpu, CPU_CALLEE_AREA) + STACK_A_VALUE * search->leaves.count;
+}
+
 // Which of several copies the runtime meant to pass cannot be told, so all are named.
 static const char *tell_of_c_taking(const Search *search, const Snapshot *snapshot,
                                     const Slot *taken)
@@ -171,7 +181,9 @@ static const char *tell_of_c_taking(const Search *search, const Snapshot *snapsh
         scalar = 'i';
     Slots copies = snapshot_search(arena, snapshot, scalar, leaf->value);
     Strings names = {.arena = arena};
+    size_t end = end_of_arguments(search);
     for (EACH(const Slot, slot, copies.items, copies.count))
+        if (slot->bank != BANK_STACK || slot->offset < end)
         strings_add(&names, name_of(search, snapshot, slot));
     if (!names.count || names.count > MOST_COPIES)
         return reads;

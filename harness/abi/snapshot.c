@@ -89,7 +89,11 @@ Slots snapshot_search(Arena *arena, const Snapshot *snapshot, char scalar, const
     size_t sizes[] = {scalar_size(scalar, snapshot->word), sizeof(double)};
     for (size_t i = 0; i < (scalar == 'f' ? 2 : 1); i++)
         for (Bank bank = 0; bank < BANK_COUNT; bank++) {
-            size_t step = sizes[i] < unit_of(snapshot, bank) ? sizes[i] : unit_of(snapshot, bank);
+            size_t step = unit_of(snapshot, bank);
+            if (bank == BANK_REAL && snapshot->singles)
+                step /= snapshot->singles;
+            if (step > sizes[i])
+                step = sizes[i];
             for (Slot slot = {bank, 0, sizes[i]}; slot.offset < size_of(snapshot, bank);
                  slot.offset += step)
                 if (snapshot_holds(snapshot, slot, scalar, value))
@@ -114,9 +118,11 @@ static const char *register_name(Arena *arena, const Snapshot *snapshot, Slot sl
 {
     size_t unit = unit_of(snapshot, slot.bank), number = slot.offset / unit;
     const char *const *names = snapshot->names[slot.bank];
+    size_t within = slot.offset % unit;
     if (slot.size > unit)
         return format(arena, "%s:%s", names[number], names[number + 1]);
-    size_t within = slot.offset % unit;
+    if (within + slot.size > unit)
+        return format(arena, "s%zu:s%zu", 2 * number + 1, 2 * number + 2);
     size_t low = snapshot->is_big_endian ? unit - within - slot.size : within;
     if (slot.bank == BANK_REAL && slot.size == sizeof(float) && low / slot.size < snapshot->singles)
         return format(arena, "s%zu", number * snapshot->singles + low / slot.size);

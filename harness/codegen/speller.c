@@ -471,7 +471,7 @@ Source spell_standalone(Arena *arena, const Language *language, const char *fram
     strings_add_all(&pairs, WORDS("expect", expect, "parts", ""));
     const char *bare = fill(&speller, frame, entry->type, pairs.items);
     pairs.items[pairs.count - 1] = parts_used_by(arena, language, bare);
-    return (Source){template_drop_unused(arena, fill(&speller, frame, entry->type, pairs.items)),
+    return (Source){template_tidy(arena, fill(&speller, frame, entry->type, pairs.items)),
                     native_source(&speller)};
 }
 

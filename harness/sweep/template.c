@@ -84,7 +84,7 @@ bool text_uses_word(const char *text, const char *word)
     return false;
 }
 
-const char *template_drop_unused(Arena *arena, const char *text)
+static const char *drop_unused(Arena *arena, const char *text)
 {
     static const char mark[] = "${if ";
     const char *at = strstr(text, mark), *close = at ? strpbrk(at, "}\n") : NULL;
@@ -93,10 +93,29 @@ const char *template_drop_unused(Arena *arena, const char *text)
     const char *start = at, *next = strchr(close, '\n') + 1;
     while (start > text && start[-1] != '\n')
         start--;
-    const char *later = template_drop_unused(arena, next);
+    const char *later = drop_unused(arena, next);
     const char *word = copy_bytes(arena, at + strlen(mark), (size_t)(close - at) - strlen(mark));
     if (!text_uses_word(later, word))
         return format(arena, "%.*s%s", (int)(start - text), text, later);
     return format(arena, "%.*s%.*s%s", (int)(at - text), text, (int)(next - close - 1), close + 1,
                   later);
+}
+
+const char *template_tidy(Arena *arena, const char *text)
+{
+    Text out = {.arena = arena};
+    char *cursor = copy(arena, drop_unused(arena, text));
+    const char *blank = NULL;
+    for (const char *line; (line = next_line(&cursor));) {
+        if (!*skip_space(line)) {
+            blank = line;
+            continue;
+        }
+        // No gap is wanted at the end of a block.
+        if (blank && out.size && strlen(blank) <= strspn(line, " "))
+            text_add_char(&out, '\n');
+        text_format(&out, "%s\n", line);
+        blank = NULL;
+    }
+    return text_string(&out);
 }

@@ -14,8 +14,9 @@ const char *template_fill(Arena *arena, const char *template, TemplateLookup *lo
 
 bool text_uses_word(const char *text, const char *word);
 
-// A line that has ${if WORD} in it stays, without that, only if a later line uses the word.
-const char *template_drop_unused(Arena *arena, const char *text);
+// The last step for a standalone program. A line that has ${if WORD} in it stays, without that, only
+// if a later line uses the word. The gaps that empty names have left are closed.
+const char *template_tidy(Arena *arena, const char *text);
 
 // A value is one line of its INI file, so \n in it stands for a line break.
 const char *template_from_value(Arena *arena, const char *value);

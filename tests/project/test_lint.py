@@ -35,7 +35,7 @@ LAYERS = {
     "facts": "base suite setup run",
     "bisect": "base setup run diagnose",
     "sweep": "base suite route setup results judge run diagnose origins",
-    "abi": "base suite sweep",
+    "abi": "base suite sweep evidence",
     "codegen": "base suite sweep",
     "export": "base suite route run diagnose sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
