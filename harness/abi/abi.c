@@ -154,7 +154,8 @@ static bool find_mismatch(const Generator *self, Arena *arena, Check check, cons
     (void)self;
     Signature signature = signature_parse(arena, check.text);
     Leaves leaves = signature_leaves(arena, &signature, check.salt);
-    Strings paths = split(arena, answer->places, "\n"), values = split(arena, answer->received, "\n");
+    Strings paths = split(arena, answer->places, "\n"),
+            values = split(arena, answer->received, "\n");
     for (EACH(const Leaf, leaf, leaves.items, leaves.count)) {
         if (answer->assertion || !strings_have(&paths, leaf->path))
             continue;
@@ -263,10 +264,10 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
                              .list_symptoms = list_symptoms,
                              .simplify = simplify,
                              .write_reproducer = reproducer,
-.write_standalones = standalones,
-.find_mismatch = find_mismatch,
-.locate = locate,
-.flags = request.native_flags,
+                             .write_standalones = standalones,
+                             .find_mismatch = find_mismatch,
+                             .locate = locate,
+                             .flags = request.native_flags,
                              .spell = spell,
                              .describe = describe,
                              .name_fault = name_fault};

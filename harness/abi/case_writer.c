@@ -97,8 +97,8 @@ Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check c
     Text script = {.arena = arena};
     const char *native = NULL;
     if (check.kind != RUNTIME_INVOKES) {
-        native = template_tidy(
-            arena, abi_spell(arena, own, c, c->standalones.items[0], checks, false));
+        native =
+            template_tidy(arena, abi_spell(arena, own, c, c->standalones.items[0], checks, false));
         if (!strstr(native_flags, "CONVENTION"))
             native = replace_all(arena, native, "CONVENTION ", "");
         text_format(&script, "RUN: %%target_cc %s native.c %s\n", native_flags,

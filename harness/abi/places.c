@@ -40,9 +40,9 @@ static Strings run(const Search *search, bool is_control, const char *changes)
     const char *(*write)(Arena *, const AbiLanguage *, Check, const char *, const char *) =
         is_control ? write_control : write_probe;
     // The order is left out of the file, so that the runtime's side is built only once.
-    Reproducer file = {
-        is_control ? "control.c" : format(arena, "probe%s", search->language->own.extension),
-        write(arena, search->language, search->check, search->native_flags, "")};
+    Reproducer file = {is_control ? "control.c"
+                                  : format(arena, "probe%s", search->language->own.extension),
+                       write(arena, search->language, search->check, search->native_flags, "")};
     return bench_run(arena, search->bench, file,
                      write(arena, search->language, search->check, search->native_flags, order));
 }
@@ -57,7 +57,8 @@ static Sighting sight(const Search *search, const Strings *lines, size_t call)
             continue;
         Sighting seen = {.value = lines->items[i] + strlen(start),
                          .snapshot = snapshot_read(search->arena, lines, i, is_result(leaf))};
-        if (seen.snapshot && (call ? seen.snapshot->call == call : !leaf_has_value(leaf, seen.value)))
+        if (seen.snapshot &&
+            (call ? seen.snapshot->call == call : !leaf_has_value(leaf, seen.value)))
             return seen;
     }
     return (Sighting){0};
@@ -184,7 +185,7 @@ static const char *tell_of_c_taking(const Search *search, const Snapshot *snapsh
     size_t end = end_of_arguments(search);
     for (EACH(const Slot, slot, copies.items, copies.count))
         if (slot->bank != BANK_STACK || slot->offset < end)
-        strings_add(&names, name_of(search, snapshot, slot));
+            strings_add(&names, name_of(search, snapshot, slot));
     if (!names.count || names.count > MOST_COPIES)
         return reads;
     return format(arena, "%s, and the runtime had it in %s", reads,
@@ -213,8 +214,9 @@ const char *places_find(Arena *arena, const AbiLanguage *language, Check check,
                         const char *native_flags, const Bench *bench)
 {
     Signature signature = signature_parse(arena, check.text);
-    Search search = {arena,        language, check,
-                     native_flags, bench,    .leaves = signature_leaves(arena, &signature, check.salt)};
+    Search search = {arena, language,
+                     check, native_flags,
+                     bench, .leaves = signature_leaves(arena, &signature, check.salt)};
     Strings lines = run(&search, false, "");
     for (size_t i = 0; i < search.leaves.count; i++) {
         search.leaf = &search.leaves.items[i];

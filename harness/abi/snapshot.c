@@ -128,7 +128,8 @@ static const char *register_name(Arena *arena, const Snapshot *snapshot, Slot sl
         return format(arena, "s%zu", number * snapshot->singles + low / slot.size);
     if (!low)
         return names[number];
-    return format(arena, "bits %zu to %zu of %s", 8 * low, 8 * (low + slot.size) - 1, names[number]);
+    return format(arena, "bits %zu to %zu of %s", 8 * low, 8 * (low + slot.size) - 1,
+                  names[number]);
 }
 
 const char *slot_name(Arena *arena, const Snapshot *snapshot, Slot slot, char scalar)
@@ -144,6 +145,7 @@ const char *slot_order(Arena *arena, const Snapshot *snapshot, Slot slot, uint64
     Text order = {.arena = arena};
     text_format(&order, " %c%zu:", bank_letters[slot.bank], slot.offset);
     for (size_t i = 0; i < slot.size; i++)
-        text_format(&order, "%02x", (unsigned)(bits >> 8 * weight_of(snapshot, i, slot.size) & 0xff));
+        text_format(&order, "%02x",
+                    (unsigned)(bits >> 8 * weight_of(snapshot, i, slot.size) & 0xff));
     return order.bytes;
 }

@@ -55,8 +55,10 @@ static bool choose_folder(Invocation *invocation, const Case *subject, const cha
     if (!*folder)
         *folder =
             format(arena, "export-%.*s", (int)(strlen(name) - strlen(path_extension(name))), name);
-    if (!**folder || (path_exists(*folder) && (!is_folder(*folder) || folder_list(arena, *folder).count)))
-        return fail(&invocation->error, "'%s' is not a new or empty folder; remove it, or name another with -o",
+    if (!**folder ||
+        (path_exists(*folder) && (!is_folder(*folder) || folder_list(arena, *folder).count)))
+        return fail(&invocation->error,
+                    "'%s' is not a new or empty folder; remove it, or name another with -o",
                     *folder);
     return true;
 }

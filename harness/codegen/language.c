@@ -17,7 +17,7 @@ static bool check_spelling(Arena *arena, const char *key, Error *error)
     Text known = {.arena = arena};
     text_add(&known, "function native import parameter local column argument signature entry "
                      "import-parameter native-name operand last-return expect expect-throw "
- "expect-no-throw");
+                     "expect-no-throw");
     for (Op op = 0; op < OP_COUNT; op++)
         text_format(&known, " %s", op_name(op));
     Strings types = split_words(arena, TYPE_NAMES " signed unsigned integer real any");

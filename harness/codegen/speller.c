@@ -378,7 +378,8 @@ static const char *native_source(const Speller *speller)
         return NULL;
     const char *natives = joined(&speller->natives);
     const char *parts = parts_used_by(speller->arena, speller->language->native, natives);
-    return format(speller->arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "", natives);
+    return format(speller->arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "",
+                  natives);
 }
 
 static void add_functions(Speller *speller, const Program *program)
@@ -440,7 +441,8 @@ static Strings operand_pairs(Speller *speller, const Program *program, size_t ro
     speller->column_names = json_object();
     for (size_t i = 0; i < parameters->count; i++) {
         const Node *parameter = parameters->children[i];
-        const char *value = spell_literal(speller, parameter->type, rows_at(&program->rows, row)[i]);
+        const char *value =
+            spell_literal(speller, parameter->type, rows_at(&program->rows, row)[i]);
         strings_add(&names, parameter->name);
         strings_add(&operands, fill_key(speller, "operand", parameter->type,
                                         WORDS("variable", parameter->name, "value", value)));
@@ -448,11 +450,10 @@ static Strings operand_pairs(Speller *speller, const Program *program, size_t ro
     }
     const char *arguments = each_parameter(speller, entry, "argument", &columns);
     json_decref(speller->column_names);
-    return strings_of(arena, WORDS("operands", joined(&operands), "variables",
-                                   strings_join(arena, &names, ", "), "columns",
-                                   joined(&speller->columns), "arguments", arguments, "row",
-                                   format(arena, "%zu", row), "rows",
-                                   format(arena, "%zu", program->rows.count)));
+    return strings_of(
+        arena, WORDS("operands", joined(&operands), "variables", strings_join(arena, &names, ", "),
+                     "columns", joined(&speller->columns), "arguments", arguments, "row",
+                     format(arena, "%zu", row), "rows", format(arena, "%zu", program->rows.count)));
 }
 
 Source spell_standalone(Arena *arena, const Language *language, const char *frame,
@@ -463,10 +464,10 @@ Source spell_standalone(Arena *arena, const Language *language, const char *fram
     speller.is_standalone = true;
     add_functions(&speller, program);
     Strings pairs = operand_pairs(&speller, program, question.row);
-    strings_add_all(&pairs, WORDS("function", function_name(&speller, entry), "expected",
-                                  spell_literal(&speller, entry->type, question.expected),
-                                  "declarations", joined(&speller.declarations), "functions",
-                                  joined(&speller.functions)));
+    strings_add_all(&pairs,
+                    WORDS("function", function_name(&speller, entry), "expected",
+                          spell_literal(&speller, entry->type, question.expected), "declarations",
+                          joined(&speller.declarations), "functions", joined(&speller.functions)));
     const char *expect = fill_key(&speller, question.key, entry->type, pairs.items);
     strings_add_all(&pairs, WORDS("expect", expect, "parts", ""));
     const char *bare = fill(&speller, frame, entry->type, pairs.items);

@@ -35,8 +35,8 @@ static void add_header_of_macro(Bundle *bundle, const char *macro)
         const char *header = bundle->macros.items[i] + strlen(start);
         header = copy_bytes(arena, header, strlen(header) - 1);
         add_own_header(bundle, header);
-        strings_add_once(&bundle->flags,
-                         format(arena, "%s%s\"", start, *header == '/' ? path_name(header) : header));
+        strings_add_once(&bundle->flags, format(arena, "%s%s\"", start,
+                                                *header == '/' ? path_name(header) : header));
     }
 }
 

@@ -205,7 +205,8 @@ static Case with_inputs(Bundle *bundle, const Original *original)
               original->subject->directive_count)) {
         Directive *line = APPEND(arena, subject.directives, subject.directive_count);
         *line = *each;
-        line->text = bring_inputs(bundle, path_folder(arena, subject.path), text_or(each->text, ""));
+        line->text =
+            bring_inputs(bundle, path_folder(arena, subject.path), text_or(each->text, ""));
     }
     Workspace workspace = workspace_make(arena, original->lane, original->work, subject.path);
     const char *expected = case_has_script(&subject) ? NULL : expected_find(arena, &workspace).path;
@@ -253,18 +254,21 @@ static bool translate_steps(Translator *translator, const Original *original, Co
 static void add_search_path(Arena *arena, const Lane *lane, Commands *commands)
 {
     const char *all = strings_join(arena, &commands->steps, "\n");
-    for (const char *const *tool = WORDS("FileCheck", "not", "count", "split-file"); *tool; tool++) {
+    for (const char *const *tool = WORDS("FileCheck", "not", "count", "split-file"); *tool;
+         tool++) {
         const char *path = path_find_program(arena, *tool, lane_get(arena, lane, KEY_PATH));
         if (path && text_uses_word(all, *tool))
-            strings_add_once(&commands->settings, format(arena, "PATH=$PATH:%s",
-                                                         shell_quote(arena, path_folder(arena, path))));
+            strings_add_once(
+                &commands->settings,
+                format(arena, "PATH=$PATH:%s", shell_quote(arena, path_folder(arena, path))));
     }
 }
 
 static Variable variable_for(Arena *arena, const Lane *lane, const char *name, Key key)
 {
     const char *path = lane_get(arena, lane, key);
-    bool is_ordinary = *path != '/' || equal(path, "/") || equal(path, "/usr") || starts_with(path, "/usr/");
+    bool is_ordinary =
+        *path != '/' || equal(path, "/") || equal(path, "/usr") || starts_with(path, "/usr/");
     return (Variable){name, is_ordinary ? NULL : path};
 }
 

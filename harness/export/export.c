@@ -111,7 +111,8 @@ static bool try_steps(Exporter *exporter, Bundle bundle, const Commands *command
                        .keep_limit = KEPT_OUTPUT};
     if (!process_run(arena, &command, outcome, exporter->error))
         return false;
-    if (outcome->ending == EXITED && outcome->code > SHELL_SIGNAL && outcome->code <= SHELL_SIGNAL + LAST_SIGNAL)
+    if (outcome->ending == EXITED && outcome->code > SHELL_SIGNAL &&
+        outcome->code <= SHELL_SIGNAL + LAST_SIGNAL)
         *outcome = (Outcome){SIGNALLED, outcome->code - SHELL_SIGNAL, .output = outcome->output,
                              .output_size = outcome->output_size};
     export->output = printable(arena, outcome->output, outcome->output_size);
@@ -283,8 +284,9 @@ static bool is_unedited(const Exporter *exporter)
 {
     const Generator *generator = exporter->generator;
     const ExportRequest *request = exporter->request;
-    return equal(label_remove(exporter->arena, request->text),
-                 generator->write_reproducer(generator, exporter->arena, request->label.check).text);
+    return equal(
+        label_remove(exporter->arena, request->text),
+        generator->write_reproducer(generator, exporter->arena, request->label.check).text);
 }
 
 static void describe_check(const Exporter *exporter)
@@ -294,7 +296,8 @@ static void describe_check(const Exporter *exporter)
     const Generator *generator = exporter->generator;
     Export *export = exporter->export;
     const Mismatch *mismatch = &export->mismatch;
-    const char *detail = exporter->answer.kind == CHECK_WRONG ? exporter->answer.detail : export->ending;
+    const char *detail =
+        exporter->answer.kind == CHECK_WRONG ? exporter->answer.detail : export->ending;
     if (mismatch->subject)
         detail = format(arena, "%s is wrong", mismatch->subject);
     export->summary = generator->describe(generator, arena, request->label.check, detail);
@@ -318,13 +321,14 @@ bool export_make(Arena *arena, const ExportRequest *request, Export *export, Err
         export->mismatch = (Mismatch){0};
         if (exporter.generator && !is_unedited(&exporter))
             exporter.generator = NULL;
-        bool is_shimless = exporter.generator && exporter.generator->locate &&
-                           try_as_it_stands(&exporter, false);
+        bool is_shimless =
+            exporter.generator && exporter.generator->locate && try_as_it_stands(&exporter, false);
         if (!is_shimless && !try_as_it_stands(&exporter, true))
             return false;
     }
-    export->summary = format(arena, "%s: %s", request->subject->name,
-                             text_or(export->original.explanation.evidence.headline, export->ending));
+    export->summary =
+        format(arena, "%s: %s", request->subject->name,
+               text_or(export->original.explanation.evidence.headline, export->ending));
     if (exporter.generator)
         describe_check(&exporter);
     return true;

@@ -20,12 +20,12 @@ typedef struct {
 
 // Any text may be NULL.
 typedef struct {
-    Bundle bundle;       // with run.sh, and without the README
-    const char *script;  // the commands of run.sh
+    Bundle bundle;               // with run.sh, and without the README
+    const char *script;          // the commands of run.sh
     const char *output, *ending; // of running that
-    bool is_standalone;  // else it is the case as it stands
-    Result original;     // of the case under bringup; its explanation has the origins
-    const char *summary; // what goes wrong, in a line
+    bool is_standalone;          // else it is the case as it stands
+    Result original;             // of the case under bringup; its explanation has the origins
+    const char *summary;         // what goes wrong, in a line
     Mismatch mismatch;
     const char *places;
 } Export;

@@ -43,7 +43,8 @@ static void add_fault(Text *out, const Export *export, const Lane *lane)
                   format(arena, "%s\nexpected  %s\nreceived  %s", mismatch->subject,
                          mismatch->expected, mismatch->received));
     else
-        text_format(out, "\nThe commands below should succeed. They end with %s.\n", export->ending);
+        text_format(out, "\nThe commands below should succeed. They end with %s.\n",
+                    export->ending);
     if (export->places)
         text_format(out, "\n%s.\n", export->places);
     if (cause->summary)
@@ -111,8 +112,9 @@ static void add_origins(Text *out, const Explanation *explanation)
 {
     if (!explanation->origin_count)
         return;
-    text_add(out, "\n## Where to look\n\nThese places in the runtime were found by tracing it. They "
-                  "are leads, the likeliest first.\n\n");
+    text_add(out,
+             "\n## Where to look\n\nThese places in the runtime were found by tracing it. They "
+             "are leads, the likeliest first.\n\n");
     for (size_t i = 0; i < explanation->origin_count && i < MOST_ORIGINS; i++)
         text_format(out, "%zu. %s\n", i + 1,
                     as_code(out->arena, origin_words(out->arena, &explanation->origins[i])));

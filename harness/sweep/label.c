@@ -62,10 +62,9 @@ static bool decode(Arena *arena, const json_t *json, Label *label)
     label->runtime = member(arena, json, "runtime");
     for (size_t i = 0; i < json_array_size(origins); i++) {
         const json_t *each = json_array_get(origins, i);
-        *APPEND(arena, label->origins, label->origin_count) =
-            (Origin){member(arena, each, "file"),
-                     (size_t)json_integer_value(json_object_get(each, "line")),
-                     member(arena, each, "function"), member(arena, each, "why")};
+        *APPEND(arena, label->origins, label->origin_count) = (Origin){
+            member(arena, each, "file"), (size_t)json_integer_value(json_object_get(each, "line")),
+            member(arena, each, "function"), member(arena, each, "why")};
     }
     return equal(member(arena, json, "sum"), sum_of(arena, label->sweep, label->check));
 }

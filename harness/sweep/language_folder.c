@@ -76,7 +76,8 @@ static bool take_setting_or_spelling(Reader *reader, const IniEntry *entry)
 {
     const Grammar *grammar = reader->grammar;
     const char *settings =
-        format(reader->arena, "comment exec-flags standalone-flags interpreted patience %s", grammar->settings);
+        format(reader->arena, "comment exec-flags standalone-flags interpreted patience %s",
+               grammar->settings);
     bool is_setting =
         !equal(entry->section, "spelling") && check_word(reader, "key", entry->key, settings);
     if (!is_setting && !equal(entry->section, "spelling") &&
@@ -199,8 +200,8 @@ static bool read_standalones(Arena *arena, LanguageFolder *language, Error *erro
         if (!frame)
             return false;
         strings_add(&language->standalones, frame);
-        path =
-            format(arena, "%s/standalone-%zu.in", language->folder, language->standalones.count + 1);
+        path = format(arena, "%s/standalone-%zu.in", language->folder,
+                      language->standalones.count + 1);
     }
     return true;
 }

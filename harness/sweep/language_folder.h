@@ -35,11 +35,11 @@ typedef struct {
 typedef struct {
     const char *folder, *path; // the second is that of language.ini
     const char *extension, *comment;
-    const char *frame; // program.in
+    const char *frame;   // program.in
     Strings standalones; // standalone.in, standalone-2.in and so on, as far as they go
-    double patience;   // how many seconds one program may take on this lane
-    json_t *templates; // by "SECTION KEY" or "SECTION NAME KEY"
-    Strings sections;  // "SECTION NAME" for each of the grammar's own, in the file's order
+    double patience;     // how many seconds one program may take on this lane
+    json_t *templates;   // by "SECTION KEY" or "SECTION NAME KEY"
+    Strings sections;    // "SECTION NAME" for each of the grammar's own, in the file's order
     KnownFault *known;
     size_t known_count;
 } LanguageFolder;

@@ -59,7 +59,8 @@ static void probe_change(struct shim_registers *registers, char *order)
         char bank = order[1];
         unsigned char *at = (unsigned char *)shim.stack;
         if (bank != 's')
-            at = bank == 'g' ? (unsigned char *)registers->general : (unsigned char *)registers->real;
+            at = bank == 'g' ? (unsigned char *)registers->general
+                             : (unsigned char *)registers->real;
         at += strtoul(order + 2, &order, 10);
         for (order++; *order > ' ' && probe.changed < PROBE_MOST_CHANGED; order += 2, at++) {
             char digits[] = {order[0], order[1], 0};

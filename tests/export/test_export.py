@@ -140,3 +140,19 @@ def test_a_folder_in_use_is_left_alone(tmp_path):
     write_tree(tmp_path, {"a.c": "int main(void) { return 1; }\n", "README.md": "mine"})
     process = bringup("export", "a.c", "-t", "host", "-o", ".", cwd=tmp_path)
     assert process.returncode == 2 and (tmp_path / "README.md").read_text() == "mine"
+
+
+@pytest.mark.full
+def test_a_fault_that_only_the_shim_sees_brings_the_shim(tmp_path):
+    folder = shutil.copytree(ROOT / "runtimes/c/abi", tmp_path / "runtimes/planted/abi")
+    text = (folder / "language.ini").read_text()
+    write_tree(folder.parent, {
+        "abi/language.ini": text.replace("${body}", '__asm__ volatile("movq $$1, %r15"); ${body}'),
+        "runtime.ini": "[runtime]\nlike = c\nabi = abi\nextensions = .c\ncflags = -ffixed-r15\n"})
+    run = Run(bringup("abi", "-t", "host", "-r", "planted", "--count", 1, "-o", "run",
+                      cwd=tmp_path), tmp_path / "run")
+    cell = next(cell for cell in run.cells if "reproducer" in cell)
+    export(cell["reproducer"], "host", tmp_path / "out", cwd=tmp_path)
+    assert (tmp_path / "out/include/shim/x86_64.h").exists()
+    again = run_script(tmp_path / "out")
+    assert again.returncode == 1 and "callee-saved register r15" in again.stderr
