@@ -144,7 +144,7 @@ static const Slot *where_c_gave(const Search *search, const Snapshot *snapshot)
     Strings lines = run(search, true, "");
     Sighting control = sight(search, &lines, 1);
     control.is_control = true;
-    if (!leaf_has_value(search->leaf, control.value))
+    if (!control.snapshot || !leaf_has_value(search->leaf, control.value))
         return NULL;
     const Slot *slot = where_taken(search, control);
     if (!slot || !snapshot_holds(snapshot, *slot, search->leaf->scalar, search->leaf->value))
@@ -221,7 +221,7 @@ const char *places_find(Arena *arena, const AbiLanguage *language, Check check,
     for (size_t i = 0; i < search.leaves.count; i++) {
         search.leaf = &search.leaves.items[i];
         Sighting seen = sight(&search, &lines, 0);
-        if (!seen.value)
+        if (!seen.snapshot)
             continue;
         const Slot *taken = where_taken(&search, seen);
         if (is_result(search.leaf) == (check.kind == C_CALLS_BACK))
