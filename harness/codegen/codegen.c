@@ -6,6 +6,7 @@
 #include "codegen/judge.h"
 #include "codegen/kinds.h"
 #include "codegen/simplify.h"
+#include "codegen/standalone.h"
 #include "codegen/vary.h"
 
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
@@ -143,6 +144,20 @@ static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
     return write_reproducer_case(arena, codegen_language(self), &program);
 }
 
+static Standalones standalones(const Generator *self, Arena *arena, Check check,
+                               const Answer *answer)
+{
+    Program program = program_parse(arena, check.text);
+    return program_standalones(arena, codegen_language(self), &program, answer);
+}
+
+static bool find_mismatch(const Generator *self, Arena *arena, Check check, const Answer *answer,
+                          const char *output, Mismatch *mismatch)
+{
+    Program program = program_parse(arena, check.text);
+    return program_mismatch(arena, codegen_language(self), &program, answer, output, mismatch);
+}
+
 static const char *spell(const Generator *self, Arena *arena, Check check)
 {
     Program program = program_parse(arena, check.text);
@@ -206,6 +221,8 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .blend_steps = blend_steps,
                              .vary = vary,
                              .write_reproducer = reproducer,
+                             .write_standalones = standalones,
+                             .find_mismatch = find_mismatch,
                              .spell = spell,
                              .describe = describe,
                              .language = &context->language.files,

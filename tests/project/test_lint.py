@@ -35,10 +35,11 @@ LAYERS = {
     "facts": "base suite setup run",
     "bisect": "base setup run diagnose",
     "sweep": "base suite route setup results judge run diagnose origins",
-    "abi": "base suite sweep",
+    "abi": "base suite sweep evidence",
     "codegen": "base suite sweep",
+    "export": "base suite route run diagnose sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "codegen facts debug probes judge diagnose origins",
+           "codegen facts debug probes judge diagnose origins export",
 }
 
 
