@@ -1,5 +1,5 @@
 -- LuaJIT starts, prints and returns an exit status.
--- NEEDS: boot/output.c
+-- NEEDS: boot/call.lua
 -- RUN: %exec 0 | FileCheck %s
 -- RUN: %exec 42; test $? = 42
 -- CHECK: hello from LuaJIT

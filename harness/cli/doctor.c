@@ -129,21 +129,30 @@ static bool plan_cases(const Doctor *doctor, const Lane *lane, Plan *plan)
     return plan_make(&doctor->invocation->suite, &selection, plan, &doctor->invocation->error);
 }
 
-// The bottom rung is the runtime's first case in boot/; a plan has each case after its needs.
+// The first of the runtime's cases whose name starts with `stem`; or NULL.
+static const Cell *find_rung(const Lane *lane, const Plan *plan, const char *stem)
+{
+    for (EACH(const Cell, cell, plan->cells, plan->cell_count))
+        if (cell->lane->runtime == lane->runtime && starts_with(cell->subject->name, stem))
+            return cell;
+    return NULL;
+}
+
+// Rungs below hello need too little to show that a runtime works. With no hello it is the bottom
+// rung, since a plan has each case after its needs.
 static bool try_first_case(const Doctor *doctor, const Lane *lane, const Plan *plan)
 {
-    for (EACH(const Cell, cell, plan->cells, plan->cell_count)) {
-        if (cell->lane->runtime != lane->runtime || !starts_with(cell->subject->name, "boot/"))
-            continue;
-        Verdict verdict = try_case(doctor, lane, cell->subject);
-        bool good = is_good(&verdict);
-        return say(good, lane->label,
-                   format(doctor->arena, "%s %s%s%s\n%s", cell->subject->name,
-                          status_name(verdict.status), verdict.reason ? ": " : "",
-                          text_or(verdict.reason, ""),
-                          !good && verdict.output ? verdict.output : ""));
-    }
-    return true;
+    const Cell *cell = find_rung(lane, plan, "boot/hello");
+    if (!cell)
+        cell = find_rung(lane, plan, "boot/");
+    if (!cell)
+        return true;
+    Verdict verdict = try_case(doctor, lane, cell->subject);
+    bool good = is_good(&verdict);
+    return say(good, lane->label,
+               format(doctor->arena, "%s %s%s%s\n%s", cell->subject->name,
+                      status_name(verdict.status), verdict.reason ? ": " : "",
+                      text_or(verdict.reason, ""), !good && verdict.output ? verdict.output : ""));
 }
 
 // Adds the hooks that the case lacks, unless it could not run here even with them.

@@ -156,8 +156,8 @@ def test_debians_mono(run_cells, target, runtime):
 def test_first_rung_names_the_emulator(run_cells, target, status):
     set_up("-r", "mono", target)
     run = run_cells("-t", target, "-r", "mono")
-    assert run.returncode == 0 and run["boot/hello.cs"]["status"] == status, run.stdout
-    assert "qemu" in str(run["boot/hello.cs"])
+    assert run.returncode == 0 and run["boot/compile.cs"]["status"] == status, run.stdout
+    assert "qemu" in str(run["boot/compile.cs"])
 
 
 @pytest.mark.full
@@ -208,5 +208,5 @@ def test_sgen_works_on_pthread_keys(run_cells):
 def test_missing_descriptor_stops_the_first_rung(run_cells):
     run = run_on_ppc64(run_cells, mono_build.descriptor_bug_tree())
     statuses = run.statuses()
-    assert statuses["boot/hello.cs"] == "FAIL"
-    assert {statuses[case] for case in CASES - {"boot/hello.cs"}} == {"BLOCKED"}
+    assert (statuses["boot/start.cs"], statuses["boot/compile.cs"]) == ("PASS", "FAIL")
+    assert {statuses[case] for case in CASES - {"boot/start.cs", "boot/compile.cs"}} == {"BLOCKED"}

@@ -236,8 +236,8 @@ def test_descriptor_bug_planted_in_mono(run_cells):
     # The reproducers in abi/ are each for another CPU.
     statuses = {cell["case"]: cell["status"] for cell in run.cells
                 if cell["runtime"] != "c" and not cell["case"].startswith("abi/")}
-    assert statuses.pop("boot/hello.cs") == "FAIL"
+    assert (statuses.pop("boot/start.cs"), statuses.pop("boot/compile.cs")) == ("PASS", "FAIL")
     assert set(statuses.values()) == {"BLOCKED"}
-    cause = run["boot/hello.cs"]["cause"]
+    cause = run["boot/compile.cs"]["cause"]
     assert cause["id"] == "function-descriptor"
     assert re.search(r"`mflr r0`.*the call is in mono_\w+\+0x", in_words(cause))

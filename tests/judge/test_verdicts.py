@@ -91,7 +91,8 @@ def test_ladder(run_tree):
 def test_prerequisites_are_pulled_in(run_cells):
     run = run_cells("cases/boot/hello.cs", "-t", "host", "-r", "mono")
     assert run.statuses() == dict.fromkeys(
-        ["boot/exit-status.c", "boot/output.c", "boot/hello.cs"], "PASS")
+        ["boot/exit-status.c", "boot/output.c", "boot/start.cs", "boot/compile.cs", "boot/call.cs",
+         "boot/hello.cs"], "PASS")
 
 
 def test_users_tree_comes_first(run_cells, tmp_path):

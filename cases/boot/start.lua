@@ -1,0 +1,4 @@
+-- LuaJIT makes a state, opens its libraries and says what it is. It runs no program.
+-- NEEDS: boot/output.c
+-- RUN: %run %{binary} -v | FileCheck %s
+-- CHECK: LuaJIT {{[0-9]}}
