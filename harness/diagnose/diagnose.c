@@ -83,6 +83,24 @@ static Evidence no_evidence(const Diagnosis *diagnosis)
                          workspace->route);
 }
 
+// The cases of boot/ do nothing but start a runtime, so there no death is too late to have progress.
+static bool only_starts(const FailedCell *failed)
+{
+    return starts_with(failed->cell->subject->name, "boot/");
+}
+
+// Where a hang or a limit cuts a program off depends on the clock.
+static Progress progress_of(const Diagnosis *diagnosis, const Evidence *evidence,
+                            const Recording *recording)
+{
+    const Outcome *outcome = &recording->outcome;
+    bool has_died = outcome->ending == SIGNALLED || (outcome->ending == EXITED && outcome->code);
+    if (diagnosis->hung || !has_died || !evidence->progress_log)
+        return (Progress){0};
+    return progress_read(diagnosis->arena, copy(diagnosis->arena, evidence->progress_log),
+                         only_starts(diagnosis->failed));
+}
+
 // Being watched may itself keep a program from failing, so a pass counts only once it has failed so too.
 static Explanation explain_by_watching(const Diagnosis *diagnosis)
 {
@@ -92,6 +110,7 @@ static Explanation explain_by_watching(const Diagnosis *diagnosis)
     Error error;
     Effect effect = run_watched(diagnosis, &error);
     Rate rate = {2, 2};
+    Progress progress = {0};
     for (size_t tries = 1; effect == EFFECT_PASSED && diagnosis->laboratory && tries < MOST_WATCHES;
          tries++) {
         effect = run_watched(diagnosis, &error);
@@ -100,12 +119,17 @@ static Explanation explain_by_watching(const Diagnosis *diagnosis)
     if (effect == EFFECT_SAME) {
         if (!recordings_choose(arena, diagnosis->workspace, &recording, &evidence))
             return (Explanation){0};
+        // A failure that comes by chance may come anywhere.
+        if (rate.failures == rate.runs)
+            progress = progress_of(diagnosis, &evidence, &recording);
     } else {
         remove_tree(diagnosis->workspace->evidence);
         strings_add(&evidence.remarks, copy(arena, error.text));
         rate = (Rate){1, 1};
     }
     Explanation explanation = explain_and_experiment(diagnosis, rate, &evidence);
+    if (!explanation.flaky.runs)
+        explanation.progress = progress;
     if (diagnosis->thorough)
         trace_crash(arena, diagnosis->failed, diagnosis->laboratory, &evidence, &explanation);
     return explanation;
@@ -131,8 +155,9 @@ static Explanation explain_by_rerun(const Diagnosis *diagnosis)
     return explanation;
 }
 
-// An expected failure is worth a look only if it crashed or did not build. A step that has said what
-// is wrong has left nothing to find, and one that overstepped a limit would do harm again.
+// An expected failure is worth a look only if it crashed, did not build, or may have progress. A
+// step that has said what is wrong has left nothing to find, and one that overstepped a limit would
+// do harm again.
 static bool is_worth_explaining(const FailedCell *failed)
 {
     const Verdict *verdict = failed->verdict;
@@ -140,7 +165,8 @@ static bool is_worth_explaining(const FailedCell *failed)
     if (notes->excess || (!notes->signal && (notes->wrong || notes->expected)))
         return false;
     if (verdict->status == STATUS_XFAIL)
-        return verdict->failure.signal || verdict->failure.manner == MANNER_BUILD;
+        return verdict->failure.signal || verdict->failure.manner == MANNER_BUILD ||
+               (verdict->failure.manner == MANNER_WRONG && only_starts(failed));
     return status_is_red(verdict->status);
 }
 

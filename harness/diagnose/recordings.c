@@ -82,6 +82,7 @@ bool recordings_choose(Arena *arena, const Workspace *workspace, Recording *reco
         enter_folder_of(workspace, best.recording);
         *evidence = best.evidence;
         *recording = recording_at(arena, workspace->evidence);
+        recording->outcome = best.recording->outcome;
         if (folder_size(best.recording->folder, KEPT_EVIDENCE_LIMIT) < KEPT_EVIDENCE_LIMIT)
             rename(best.recording->folder, workspace->evidence);
     }

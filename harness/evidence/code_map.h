@@ -1,5 +1,5 @@
-// The names that a runtime gives to the code that it makes. A runtime with `watch-environment`
-// writes them, while it is watched, to the file that CODE_MAP_VARIABLE names. A line is
+// The names that a runtime gives to the code that it makes. A runtime with `watch-environment` or
+// `watch-library` writes them, while it is watched, to the file that CODE_MAP_VARIABLE names. A line is
 //   ADDRESS SIZE NAME[<tab>SOURCE]
 // with the numbers in hexadecimal, as in perf's map files. Of two that overlap, the later holds.
 #ifndef EVIDENCE_CODE_MAP_H

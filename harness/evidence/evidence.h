@@ -112,7 +112,8 @@ typedef struct {
     const char *build_output;  // the compiler's, where it was the build that failed; or NULL
     const char *ending;        // "exit status 0", "SIGABRT"; or NULL
 
-    const char *signal; // the fault that was not recovered from; or NULL
+    const char *signal;   // the fault that was not recovered from; or NULL
+    long earlier_signals; // in a recording, how many of that signal came before it; or -1
     bool has_code, has_address;
     int code; // si_code, with Linux's numbers
     uint64_t address;
@@ -125,6 +126,7 @@ typedef struct {
     size_t chunk_count;
     GeneratedCode *generated; // oldest first
     size_t generated_count;
+    const char *progress_log; // what the runtime wrote of how far it got; or NULL
 
     Lookup *lookups; // in order
     size_t lookup_count;

@@ -35,6 +35,7 @@ Recording recording_at(Arena *arena, const char *folder)
                        .calls = path_join(arena, folder, "calls"),
                        .output = path_join(arena, folder, "output"),
                        .code_map = path_join(arena, folder, "code-map"),
+                       .progress = path_join(arena, folder, "progress"),
                        .argv = none,
                        .environment = none,
                        .modules = none,
@@ -134,6 +135,8 @@ void recording_read(const Recording *recording, Evidence *evidence)
     evidence->ending = outcome_describe(arena, outcome);
     long ordinal =
         record_read(evidence, read_part(arena, recording->record), signal && is_fault(signal));
+    evidence->earlier_signals = ordinal;
+    evidence->progress_log = read_part(arena, recording->progress);
     if (!evidence->signal)
         evidence->signal = signal;
     calls_read(evidence, read_part(arena, recording->calls), ordinal);

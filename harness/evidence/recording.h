@@ -7,11 +7,12 @@
 #include "evidence/evidence.h"
 
 typedef struct {
-    const char *folder; // holds the four files below, and about.json for the rest
+    const char *folder; // holds the five files below, and about.json for the rest
     const char *record; // the recorder's; see agent/recorder.h
     const char *calls;  // a log of its system calls
     const char *output;
     const char *code_map; // see evidence/code_map.h
+    const char *progress; // see results/progress.h
 
     const char *target, *runtime; // the lane's names
     const Route *route;

@@ -97,12 +97,13 @@ static bool build_tracer(Arena *arena, const Workspace *workspace, const char *t
     return build_quietly(arena, workspace, &arguments);
 }
 
-static bool build_handler(Arena *arena, const Workspace *workspace, const char *handler)
+static bool build_library(Arena *arena, const Workspace *workspace, const char *source,
+                          const char *library)
 {
     Strings arguments = {.arena = arena};
     if (!shell_split(workspace_get(arena, workspace, KEY_SHARED), &arguments))
         return false;
-    strings_add_all(&arguments, WORDS(agent_path(arena, workspace, "/handler.c"), "-o", handler));
+    strings_add_all(&arguments, WORDS(source, "-o", library));
     return build_quietly(arena, workspace, &arguments);
 }
 
@@ -155,10 +156,15 @@ static bool run_with_handler(Arena *arena, const Workspace *workspace, const Lau
     Launch preloaded = *launch;
     const char *variable = workspace_get(arena, workspace, KEY_PRELOAD);
     preloaded.environment = (Strings){.arena = arena};
-    strings_add_all(&preloaded.environment, WORDS(format(arena, "%s=%s", variable, stem),
-                                                  format(arena, "BRINGUP_RECORD=%s.record", stem),
+    strings_add_all(&preloaded.environment, WORDS(format(arena, "BRINGUP_RECORD=%s.record", stem),
                                                   format(arena, "BRINGUP_CALLS=%s.calls", stem)));
     strings_add_all(&preloaded.environment, launch->environment.items);
+    // Of two settings of a variable the later holds, and this keeps only that.
+    Strings settled = environment_with(arena, WORDS(NULL), preloaded.environment.items);
+    const char *others = environment_get(settled.items, variable);
+    const char *all = others ? format(arena, "%s:%s", stem, others) : stem;
+    preloaded.environment = environment_with(arena, preloaded.environment.items,
+                                             WORDS(format(arena, "%s=%s", variable, all)));
     bool ran = route_run(arena, workspace, &preloaded, &recording->outcome, error);
     const char *link = cpu_role(cpu, ROLE_LINK);
     collect_files(arena, stem,
@@ -186,7 +192,7 @@ static bool run_traced(Arena *arena, const Workspace *workspace, const Launch *l
         if (tracer_sources(arena, workspace).count)
             strings_add(&recording->remarks,
                         "the target's tracer does not build with its compiler");
-        if (build_handler(arena, workspace, stem))
+        if (build_library(arena, workspace, agent_path(arena, workspace, "/handler.c"), stem))
             return run_with_handler(arena, workspace, launch, cpu, stem, recording, error);
         return run_unwatched(arena, workspace, launch,
                              "there is no tracer, and no `context` hooks with which to "
@@ -224,17 +230,53 @@ static bool run_watched(Arena *arena, const Workspace *workspace, const Launch *
                       &recording->outcome, error);
 }
 
+// The files through which a runtime tells of itself.
+typedef struct {
+    const char *library, *code_map, *progress;
+} Telling;
+
+// A remote host mirrors the work folder alone.
+static Telling telling_files(Arena *arena, const Workspace *workspace, const char *folder)
+{
+    const char *stem =
+        format(arena, "%s/.bringup-%ld", workspace->route->is_remote ? workspace->work : folder,
+               (long)getpid());
+    return (Telling){format(arena, "%s-library", stem), format(arena, "%s-code-map", stem),
+                     format(arena, "%s-progress", stem)};
+}
+
+static void preload_watch_library(Arena *arena, const Workspace *workspace, const char *library,
+                                  Strings *environment, Recording *recording)
+{
+    const char *source = workspace_get(arena, workspace, KEY_WATCH_LIBRARY), *obstacle = NULL;
+    if (!*source)
+        return;
+    // The dynamic linker cuts its list at these, and qemu its variables.
+    if (strpbrk(library, " :,"))
+        obstacle = "cannot be preloaded from a folder with a space, a colon or a comma in its path";
+    else if (!build_library(arena, workspace, source, library))
+        obstacle = "does not build with the target's compiler";
+    if (obstacle)
+        strings_add(&recording->remarks,
+                    format(arena, "the runtime's 'watch-library', %s, %s", source, obstacle));
+    else
+        strings_add(environment,
+                    format(arena, "%s=%s", workspace_get(arena, workspace, KEY_PRELOAD), library));
+}
+
 // The program's own variables come last, and win.
-static Launch asking_for_code_map(Arena *arena, const Workspace *workspace, const Launch *launch,
-                                  const char *path)
+static Launch asking_runtime(Arena *arena, const Workspace *workspace, const Launch *launch,
+                             const Telling *telling, Recording *recording)
 {
     Launch asking = *launch;
     asking.environment = (Strings){.arena = arena};
     if (!shell_split(workspace_get(arena, workspace, KEY_WATCH_ENVIRONMENT), &asking.environment))
         return *launch;
+    preload_watch_library(arena, workspace, telling->library, &asking.environment, recording);
     if (!asking.environment.count)
         return *launch;
-    strings_add(&asking.environment, format(arena, CODE_MAP_VARIABLE "=%s", path));
+    strings_add(&asking.environment, format(arena, CODE_MAP_VARIABLE "=%s", telling->code_map));
+    strings_add(&asking.environment, format(arena, "BRINGUP_PROGRESS=%s", telling->progress));
     strings_add_all(&asking.environment, launch->environment.items);
     return asking;
 }
@@ -256,14 +298,13 @@ bool watch_run(Arena *arena, const Workspace *workspace, const Launch *launch, c
 
     Diversion output = divert(STDOUT_FILENO, path_join(arena, folder, "stdout"));
     Diversion errors = divert(STDERR_FILENO, path_join(arena, folder, "stderr"));
-    // A remote host mirrors the work folder alone.
-    const char *code_map =
-        format(arena, "%s/.bringup-code-map-%ld",
-               workspace->route->is_remote ? workspace->work : folder, (long)getpid());
-    Launch asking = asking_for_code_map(arena, workspace, &exact, code_map);
+    Telling telling = telling_files(arena, workspace, folder);
+    Launch asking = asking_runtime(arena, workspace, &exact, &telling, &recording);
     bool ran = run_watched(arena, workspace, &asking, &recording, error);
-    // There is none unless the runtime made code.
-    file_move(code_map, recording.code_map, &(Error){0});
+    // There are none unless the runtime had something to tell.
+    file_move(telling.code_map, recording.code_map, &(Error){0});
+    file_move(telling.progress, recording.progress, &(Error){0});
+    unlink(telling.library);
     const char *printed = restore(arena, &output, true);
     printed = format(arena, "%s%s", printed, restore(arena, &errors, true));
     *outcome = recording.outcome;

@@ -66,7 +66,7 @@ void changes_text(Text *out, const Diff *diff, const Results *before, const Resu
     text_format(out, "%zu regressed, %zu lost, %zu fixed, %zu added", diff->of[CHANGE_REGRESSED],
                 diff->of[CHANGE_LOST], diff->of[CHANGE_FIXED], diff->of[CHANGE_ADDED]);
     static const ChangeKind rarer[] = {CHANGE_NEW_FAILING, CHANGE_NEW_UNRESOLVED, CHANGE_UNMENDED,
-                                       CHANGE_MILDER};
+                                       CHANGE_FURTHER, CHANGE_MILDER};
     for (size_t i = 0; i < COUNT(rarer); i++)
         if (diff->of[rarer[i]])
             text_format(out, ", %zu %s", diff->of[rarer[i]], change_name(rarer[i]));

@@ -11,26 +11,26 @@ typedef struct {
     const ResultEntry *first_bad;
     Strings bugs;
     bool has_codegen;
-} Progress;
+} Standing;
 
 typedef struct {
     Arena *arena;
     const Results *results;
     const Column *column;
-    Progress *runtimes;
+    Standing *runtimes;
     size_t runtime_count;
     Strings emulator_bugs;
     size_t listed, untold; // cells in the user's list of known failures, and beyond the route
     const ResultEntry *xpass, *unresolved;
 } Survey;
 
-static Progress *progress_of(Survey *survey, const char *runtime)
+static Standing *standing_of(Survey *survey, const char *runtime)
 {
-    for (EACH(Progress, progress, survey->runtimes, survey->runtime_count))
-        if (equal(progress->name, runtime))
-            return progress;
-    Progress *added = APPEND(survey->arena, survey->runtimes, survey->runtime_count);
-    *added = (Progress){.name = runtime, .bugs = {.arena = survey->arena}};
+    for (EACH(Standing, standing, survey->runtimes, survey->runtime_count))
+        if (equal(standing->name, runtime))
+            return standing;
+    Standing *added = APPEND(survey->arena, survey->runtimes, survey->runtime_count);
+    *added = (Standing){.name = runtime, .bugs = {.arena = survey->arena}};
     return added;
 }
 
@@ -62,7 +62,7 @@ static void note_expected(Survey *survey, Summary *summary, const ResultEntry *c
     if (cell->excuse == EXCUSE_TRAIT)
         add_trait(survey->arena, summary, because, verdict.remedy);
     else if (cell->excuse == EXCUSE_RUNTIME_BUG)
-        add_bugs(&progress_of(survey, cell->runtime)->bugs, because);
+        add_bugs(&standing_of(survey, cell->runtime)->bugs, because);
     else if (cell->excuse == EXCUSE_EMULATOR_BUG)
         add_bugs(&survey->emulator_bugs, because);
     else
@@ -72,8 +72,8 @@ static void note_expected(Survey *survey, Summary *summary, const ResultEntry *c
 
 static void note_cell(Survey *survey, Summary *summary, const ResultEntry *cell)
 {
-    Progress *progress = progress_of(survey, cell->runtime);
-    tally_add(&progress->tally, cell);
+    Standing *standing = standing_of(survey, cell->runtime);
+    tally_add(&standing->tally, cell);
     if (cell->status == STATUS_XFAIL)
         note_expected(survey, summary, cell);
     if (cell->excuse == EXCUSE_ROUTE_CANNOT_TELL)
@@ -83,11 +83,11 @@ static void note_cell(Survey *survey, Summary *summary, const ResultEntry *cell)
     if (cell->status == STATUS_UNRESOLVED && !survey->unresolved)
         survey->unresolved = cell;
     if (starts_with(cell->name, "codegen/") && status_is_verdict(cell->status))
-        progress->has_codegen = true;
-    bool is_lower = !progress->first_bad || (starts_with(cell->name, "boot/") &&
-                                             !starts_with(progress->first_bad->name, "boot/"));
+        standing->has_codegen = true;
+    bool is_lower = !standing->first_bad || (starts_with(cell->name, "boot/") &&
+                                             !starts_with(standing->first_bad->name, "boot/"));
     if (status_is_red(cell->status) && is_lower)
-        progress->first_bad = cell;
+        standing->first_bad = cell;
 }
 
 static size_t count_passed(const Tally *tally)
@@ -96,16 +96,16 @@ static size_t count_passed(const Tally *tally)
 }
 
 // NULL if every cell that was tried did as expected.
-static const char *trouble_of(Arena *arena, const Progress *progress)
+static const char *trouble_of(Arena *arena, const Standing *standing)
 {
-    const size_t *of = progress->tally.of;
+    const size_t *of = standing->tally.of;
     size_t red = of[STATUS_FAIL] + of[STATUS_TIMEOUT];
     Strings parts = {.arena = arena};
     if (red == 1)
-        strings_add(&parts, format(arena, "fails %s", progress->first_bad->name));
+        strings_add(&parts, format(arena, "fails %s", standing->first_bad->name));
     else if (red)
         strings_add(&parts,
-                    format(arena, "fails %s and %zu more", progress->first_bad->name, red - 1));
+                    format(arena, "fails %s and %zu more", standing->first_bad->name, red - 1));
     if (of[STATUS_BLOCKED])
         strings_add(&parts, format(arena, "has %zu blocked", of[STATUS_BLOCKED]));
     if (of[STATUS_XPASS])
@@ -114,7 +114,7 @@ static const char *trouble_of(Arena *arena, const Progress *progress)
         strings_add(&parts, format(arena, "has no verdict on %zu", of[STATUS_UNRESOLVED]));
     if (!parts.count)
         return NULL;
-    return format(arena, "%s passes %zu, %s", progress->name, count_passed(&progress->tally),
+    return format(arena, "%s passes %zu, %s", standing->name, count_passed(&standing->tally),
                   strings_join(arena, &parts, ", "));
 }
 
@@ -122,18 +122,18 @@ static Strings describe_reach(const Survey *survey)
 {
     Arena *arena = survey->arena;
     Strings lines = {.arena = arena}, well = {.arena = arena}, absent = {.arena = arena};
-    for (EACH(const Progress, progress, survey->runtimes, survey->runtime_count)) {
-        const char *trouble = trouble_of(arena, progress);
-        size_t built = progress->tally.of[STATUS_BUILT];
+    for (EACH(const Standing, standing, survey->runtimes, survey->runtime_count)) {
+        const char *trouble = trouble_of(arena, standing);
+        size_t built = standing->tally.of[STATUS_BUILT];
         if (trouble)
             strings_add(&lines, trouble);
-        else if (tally_count(&progress->tally) == progress->tally.of[STATUS_UNSUPPORTED])
-            strings_add(&absent, progress->name);
-        else if (built && !count_passed(&progress->tally))
-            strings_add(&well, format(arena, "%s builds %zu", progress->name, built));
+        else if (tally_count(&standing->tally) == standing->tally.of[STATUS_UNSUPPORTED])
+            strings_add(&absent, standing->name);
+        else if (built && !count_passed(&standing->tally))
+            strings_add(&well, format(arena, "%s builds %zu", standing->name, built));
         else
-            strings_add(&well, format(arena, "%s passes %zu", progress->name,
-                                      count_passed(&progress->tally)));
+            strings_add(&well, format(arena, "%s passes %zu", standing->name,
+                                      count_passed(&standing->tally)));
     }
     Strings rest = {.arena = arena};
     if (well.count)
@@ -154,14 +154,14 @@ static void describe_known(const Survey *survey, Summary *summary)
 {
     Arena *arena = survey->arena;
     Strings parts = {.arena = arena};
-    for (EACH(const Progress, progress, survey->runtimes, survey->runtime_count)) {
-        if (progress->bugs.count)
+    for (EACH(const Standing, standing, survey->runtimes, survey->runtime_count)) {
+        if (standing->bugs.count)
             strings_add(&parts,
-                        format(arena, "%s in %s", counted(arena, progress->bugs.count, "bug"),
-                               progress->name));
-        for (size_t i = 0; i < progress->bugs.count; i++)
+                        format(arena, "%s in %s", counted(arena, standing->bugs.count, "bug"),
+                               standing->name));
+        for (size_t i = 0; i < standing->bugs.count; i++)
             strings_add(&summary->bugs,
-                        format(arena, "%s: %s", progress->name, progress->bugs.items[i]));
+                        format(arena, "%s: %s", standing->name, standing->bugs.items[i]));
     }
     strings_add_all(&summary->bugs, survey->emulator_bugs.items);
     if (survey->emulator_bugs.count)
@@ -238,13 +238,13 @@ static const char *next_arguments(const Survey *survey)
         return with_lane_flags(survey, format(arena, "doctor %s", target));
     if (!survey->column->route->runs_runtimes)
         return format(arena, "run -t %s --host %s=USER@HOST", target, target);
-    const Progress *deepest = NULL, *absent = NULL;
-    for (EACH(const Progress, progress, survey->runtimes, survey->runtime_count)) {
-        if (progress->has_codegen && (!deepest || progress->bugs.count >= deepest->bugs.count))
-            deepest = progress;
-        size_t lacking = progress->tally.excused[EXCUSE_NO_RUNTIME];
+    const Standing *deepest = NULL, *absent = NULL;
+    for (EACH(const Standing, standing, survey->runtimes, survey->runtime_count)) {
+        if (standing->has_codegen && (!deepest || standing->bugs.count >= deepest->bugs.count))
+            deepest = standing;
+        size_t lacking = standing->tally.excused[EXCUSE_NO_RUNTIME];
         if (lacking && (!absent || lacking > absent->tally.excused[EXCUSE_NO_RUNTIME]))
-            absent = progress;
+            absent = standing;
     }
     if (absent && (!deepest || equal(deepest->name, "c")))
         return format(arena, "run -t %s -r %s --runtime-root %.*s=PREFIX", target, absent->name,
@@ -277,7 +277,7 @@ Summary summary_make(Arena *arena, const Results *results, const Matrix *matrix,
     Summary summary = {.bugs = {.arena = arena}};
     for (EACH(const Row, row, matrix->rows, matrix->row_count))
         if (tally_count(&row->tallies[column]))
-            progress_of(&survey, row->runtime);
+            standing_of(&survey, row->runtime);
     for (EACH(const ResultEntry, cell, results->cells, results->count))
         if (cell->route == survey.column->route && equal(cell->target, survey.column->target))
             note_cell(&survey, &summary, cell);

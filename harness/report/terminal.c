@@ -109,6 +109,7 @@ void terminal_explanation(Text *out, const Explanation *explanation)
 {
     const Cause *cause = &explanation->cause;
     const EvidenceSummary *evidence = &explanation->evidence;
+    add_field(out, "progress", progress_words(out->arena, &explanation->progress));
     if (cause->id) {
         add_field(out, "cause",
                   format(out->arena, "%s [%s]", text_or(cause->summary, ""), cause->id));

@@ -34,6 +34,7 @@ void carried_add(json_t *list, const Result *whole)
         {verdict->status, .failure = verdict->failure, .step = verdict->step,
          .follows_parts = verdict->follows_parts},
         .explanation.cause = {cause->id, .certainty = cause->certainty, .symptom = cause->symptom},
+        .explanation.progress = whole->explanation.progress,
         .file = whole->file,
         .is_summed = whole->is_summed,
         .source = whole->source};

@@ -5,7 +5,7 @@
 
 typedef struct {
     Arena *arena;
-    const Results *before;
+    const Results *before, *after;
     Results carried; // by `before`
     bool same_target;
 } Comparison;
@@ -14,7 +14,7 @@ const char *change_name(ChangeKind kind)
 {
     static const char *const names[CHANGE_COUNT] = {"regressed",      "lost",     "new-failing",
                                                     "new-unresolved", "unmended", "fixed",
-                                                    "milder",         "added"};
+                                                    "further",        "milder",   "added"};
     return names[kind];
 }
 
@@ -58,6 +58,48 @@ static bool fails_sooner(const Verdict *was, const Verdict *now)
            now->failure.step_number < was->failure.step_number;
 }
 
+// Each step of a script starts the runtime afresh, so progress is compared only within one.
+static Advance advance_between(const Result *before, const Result *after)
+{
+    const Verdict *was = &before->verdict, *now = &after->verdict;
+    if (!before->explanation.progress.steps || !after->explanation.progress.steps)
+        return ADVANCE_UNKNOWN;
+    if (fails_sooner(was, now))
+        return ADVANCE_LESS_FAR;
+    if (was->failure.step_number < now->failure.step_number && fails_sooner(now, was))
+        return ADVANCE_FURTHER;
+    if (!equal(was->step, now->step) || was->failure.step_number != now->failure.step_number)
+        return ADVANCE_UNKNOWN;
+    return progress_compare(&before->explanation.progress, &after->explanation.progress);
+}
+
+// Of two failures, expected or not. CHANGE_COUNT if their progress does not tell them apart.
+static ChangeKind compare_progress(Arena *arena, const ResultEntry *old, const ResultEntry *new,
+                                   const char **words)
+{
+    Arena scratch = {0};
+    Result before = result_load(&scratch, old), after = result_load(&scratch, new);
+    Advance advance = advance_between(&before, &after);
+    ChangeKind kind = CHANGE_COUNT;
+    if (advance != ADVANCE_UNKNOWN) {
+        kind = advance == ADVANCE_FURTHER ? CHANGE_FURTHER : CHANGE_REGRESSED;
+        *words = format(arena, "%s, got %s (from '%s' to '%s')", *words,
+                        advance == ADVANCE_FURTHER ? "further" : "less far",
+                        text_or(before.explanation.progress.last, "?"),
+                        text_or(after.explanation.progress.last, "?"));
+    }
+    arena_free(&scratch);
+    return kind;
+}
+
+static bool died_starting(const ResultEntry *cell)
+{
+    Arena scratch = {0};
+    bool died = result_load(&scratch, cell).explanation.progress.steps > 0;
+    arena_free(&scratch);
+    return died;
+}
+
 // Of two failures, expected or not.
 static ChangeKind compare_failures(Arena *arena, const ResultEntry *old, const ResultEntry *new,
                                    const char **words)
@@ -99,10 +141,18 @@ static ChangeKind compare_verdicts(const Comparison *comparison, const ResultEnt
     // Whatever has changed is then in the parts.
     if (old->follows_parts && new->follows_parts)
         return CHANGE_COUNT;
-    if (passed(old))
-        return passed(new) ? CHANGE_COUNT : CHANGE_REGRESSED;
     if (passed(new))
-        return CHANGE_FIXED;
+        return passed(old) ? CHANGE_COUNT : CHANGE_FIXED;
+    if (passed(old)) {
+        if (died_starting(new))
+            *words = format(comparison->arena, "%s, got less far", *words);
+        return CHANGE_REGRESSED;
+    }
+    ChangeKind kind = CHANGE_COUNT;
+    if (comparison->same_target)
+        kind = compare_progress(comparison->arena, old, new, words);
+    if (kind != CHANGE_COUNT)
+        return kind;
     if (old->status == STATUS_XFAIL && status_is_red(new->status))
         return CHANGE_REGRESSED;
     return compare_failures(comparison->arena, old, new, words);
@@ -129,6 +179,21 @@ static bool was_hidden(const Comparison *comparison, const char *target, const R
     return hidden;
 }
 
+// Whether the runtime, which died as it started on a lower rung, now passes that and dies on this one.
+static bool has_climbed(const Comparison *comparison, const ResultEntry *old,
+                        const ResultEntry *new)
+{
+    if (!old || old->status != STATUS_BLOCKED || !comparison->same_target || !died_starting(new))
+        return false;
+    Arena scratch = {0};
+    ResultEntry rung = *old;
+    rung.name = text_or(result_load(&scratch, old).verdict.rung, "");
+    const ResultEntry *was = results_twin(comparison->before, &rung),
+                      *now = results_twin(comparison->after, &rung);
+    arena_free(&scratch);
+    return was && now && died_starting(was) && passed(now);
+}
+
 // The cell has a verdict now, and the baseline has none for it. `target` is the baseline's.
 static ChangeKind classify_arrival(const Comparison *comparison, const char *target, Change *change)
 {
@@ -146,6 +211,10 @@ static ChangeKind classify_arrival(const Comparison *comparison, const char *tar
     }
     if (old && old->status == STATUS_BLOCKED && passed(new))
         return CHANGE_FIXED;
+    if (!last && has_climbed(comparison, old, new)) {
+        change->words = format(arena, "%s, got further (the rung below now passes)", change->words);
+        return CHANGE_FURTHER;
+    }
     if (last || !status_is_unexpected(new->status) || was_hidden(comparison, target, new))
         return CHANGE_ADDED;
     // With nothing to show that it failed before, it may have passed.
@@ -268,7 +337,7 @@ Diff results_diff(Arena *arena, const Results *before, const Results *after, Dif
                  .warnings.arena = arena,
                  .has_gaps = results_gaps(arena, after).count > 0};
     Results unmended = carried_read(arena, after, "unmended");
-    Comparison comparison = {arena, before, carried_read(arena, before, "carried"),
+    Comparison comparison = {arena, before, after, carried_read(arena, before, "carried"),
                              !scope.before_target};
     for (size_t i = 0; i < before->count + after->count; i++) {
         bool is_old = i < before->count;
@@ -328,7 +397,7 @@ void diff_note_unmended(Results *run, const Results *baseline, DiffScope scope)
     Arena scratch = {0};
     Results earlier = carried_read(&scratch, baseline, "unmended");
     Results carried = carried_read(&scratch, baseline, "carried");
-    Comparison comparison = {&scratch, baseline, carried, true};
+    Comparison comparison = {&scratch, baseline, run, carried, true};
     json_t *list = json_array();
     for (EACH(const ResultEntry, good, earlier.cells, earlier.count)) {
         Change change = {.after = results_twin(run, good)};

@@ -94,6 +94,14 @@ static const JsonField origin_fields[] = {
     {0},
 };
 
+static const JsonField progress_fields[] = {
+    {MEMBER("steps", Progress, steps)},
+    {MEMBER("summary", Progress, summary)},
+    {MEMBER("last", Progress, last)},
+    {MEMBER("trail", Progress, trail)},
+    {0},
+};
+
 static const JsonField rate_fields[] = {
     {MEMBER("runs", Rate, runs)},
     {MEMBER("failures", Rate, failures)},
@@ -177,6 +185,8 @@ void explanation_encode(json_t *object, const Explanation *explanation)
                    json_put_fields(json_object(), cause_fields, &explanation->cause));
     json_set_text(object, "like", explanation->like);
     put_object(object, "flaky", json_put_fields(json_object(), rate_fields, &explanation->flaky));
+    put_object(object, "progress",
+               json_put_fields(json_object(), progress_fields, &explanation->progress));
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         put_item(object, "suspects", json_put_fields(json_object(), suspect_fields, suspect));
     for (EACH(const Origin, origin, explanation->origins, explanation->origin_count)) {
@@ -260,6 +270,8 @@ static void decode_explanation(Arena *arena, const json_t *json, Explanation *ex
     json_take_fields(arena, json_object_get(json, "cause"), cause_fields, &explanation->cause);
     decode_evidence(arena, json_object_get(json, "evidence"), &explanation->evidence);
     json_take_fields(arena, json_object_get(json, "flaky"), rate_fields, &explanation->flaky);
+    json_take_fields(arena, json_object_get(json, "progress"), progress_fields,
+                     &explanation->progress);
     explanation->like = copy(arena, json_get_text(json, "like", NULL));
     const json_t *suspects = json_object_get(json, "suspects");
     for (size_t i = 0; i < json_array_size(suspects); i++) {

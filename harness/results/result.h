@@ -4,6 +4,7 @@
 #define RESULTS_RESULT_H
 
 #include "base/json.h"
+#include "results/progress.h"
 #include "results/status.h"
 #include "suite/routes.h"
 
@@ -75,6 +76,7 @@ typedef struct {
     Cause cause;
     Rate flaky; // how often the unchanged case failed, if that was not every time; else zeros
     EvidenceSummary evidence;
+    Progress progress;
     Suspect *suspects;
     size_t suspect_count;
     Origin *origins; // the likeliest first
@@ -182,7 +184,8 @@ const char *result_encode(Arena *arena, const Result *result); // JSON, on one l
 // Reads what any release wrote. False if it is not a whole cell.
 bool result_decode(Arena *arena, const char *text, Result *result);
 
-// Sets the keys "cause", "suspects", "origins" and "experiments" of an object, where there are any.
+// Sets the keys "cause", "suspects", "origins", "progress" and "experiments" of an object, where
+// there are any.
 void explanation_encode(json_t *object, const Explanation *explanation);
 
 // A digest of wrong values ends where they stop being the same in every run, so two agree as far as

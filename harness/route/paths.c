@@ -22,8 +22,8 @@ Paths paths_make(Arena *arena, const Workspace *workspace, const Channel *channe
                    .installed = workspace_get(arena, workspace, KEY_INSTALLED),
                    .folders = hooks_folders(arena, &workspace->settings),
                    .named.arena = arena};
-    // These variables may name files beside the runtime.ini that sets them.
-    static const Key keys[] = {KEY_WATCH_ENVIRONMENT, KEY_DEBUG_ENVIRONMENT};
+    // These keys may name files beside the runtime.ini that sets them.
+    static const Key keys[] = {KEY_WATCH_ENVIRONMENT, KEY_WATCH_LIBRARY, KEY_DEBUG_ENVIRONMENT};
     for (size_t i = 0; i < COUNT(keys); i++) {
         const Setting *setting = settings_find(&workspace->settings, keys[i]);
         if (setting && setting->file)

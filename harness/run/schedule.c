@@ -20,7 +20,7 @@ typedef struct {
     const char *reason;
     size_t rung;        // the cell that its status follows from; its own index if it ran
     size_t next_parked; // its index plus one, or 0
-} Progress;
+} CellState;
 
 // Keeps a target to its `jobs`. Cells that must wait for room are parked in a list.
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     const Schedule *schedule;
     Journal *journal;
     Results *results;
-    Progress *cells;
+    CellState *cells;
     Heap ready;
     Timings timings;
     Gate *gates;
@@ -82,7 +82,7 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
     const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
     if (!result)
         return false;
-    Progress *cell = &scheduler->cells[index];
+    CellState *cell = &scheduler->cells[index];
     cell->status = result->status;
     cell->excuse = result->excuse;
     cell->reason = result->reason;
@@ -107,7 +107,7 @@ static bool record(Scheduler *scheduler, size_t index, const char *lines)
     return take(scheduler, index, lines);
 }
 
-static Verdict verdict_so_far(const Progress *cell)
+static Verdict verdict_so_far(const CellState *cell)
 {
     return (Verdict){cell->status, cell->reason, .excuse = cell->excuse};
 }
@@ -115,9 +115,9 @@ static Verdict verdict_so_far(const Progress *cell)
 static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *verdict)
 {
     const Cell *cell = &scheduler->plan->cells[index];
-    const Progress *worst = NULL;
+    const CellState *worst = NULL;
     for (size_t i = 0; i < cell->need_count; i++) {
-        const Progress *need = &scheduler->cells[cell->needs[i]];
+        const CellState *need = &scheduler->cells[cell->needs[i]];
         if (judge_need_weight(need->status) > (worst ? judge_need_weight(worst->status) : 0))
             worst = need;
     }
@@ -210,12 +210,12 @@ static bool collect(Scheduler *scheduler, Pool *pool)
 static void link_cells(Scheduler *scheduler)
 {
     const Plan *plan = scheduler->plan;
-    scheduler->cells = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(Progress));
+    scheduler->cells = arena_alloc(&scheduler->arena, plan->cell_count * sizeof(CellState));
     for (size_t i = 0; i < plan->cell_count; i++) {
         const Cell *cell = &plan->cells[i];
-        scheduler->cells[i] = (Progress){.waiting = cell->need_count, .rung = i};
+        scheduler->cells[i] = (CellState){.waiting = cell->need_count, .rung = i};
         for (size_t j = 0; j < cell->need_count; j++) {
-            Progress *need = &scheduler->cells[cell->needs[j]];
+            CellState *need = &scheduler->cells[cell->needs[j]];
             *APPEND(&scheduler->arena, need->dependents, need->dependent_count) = i;
         }
     }

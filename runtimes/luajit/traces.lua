@@ -2,13 +2,26 @@
 -- neither the FFI nor a symbol of LuaJIT's, and is never compiled, so it takes no trace's number.
 --
 -- BRINGUP_CODE_MAP   a file that gets a line for each trace, to name the frames of a crash or hang
+-- BRINGUP_PROGRESS   a file that gets a line for each step, to tell how far it got
 -- BRINGUP_BREAK      trace:NUMBER or FILE:LINE; find-trace.gdb is told of each trace that matches
+local getenv, open = os.getenv, io.open
+
+local function write(path, mode, text)
+    local file = path and open(path, mode)
+    if not file then return end
+    file:write(text)
+    file:close()
+end
+
+local progress = getenv("BRINGUP_PROGRESS")
+write(progress, "a", "interpreted its first chunk\n!started\n")
+
 local has_compiler, util = pcall(require, "jit.util")
 if not has_compiler or not util.tracemc then return end
 jit.off(true, true)
 
 -- The program may replace any of these.
-local attach, getenv, open, pairs, tonumber = jit.attach, os.getenv, io.open, pairs, tonumber
+local attach, pairs, tonumber = jit.attach, pairs, tonumber
 local format, match, sub = string.format, string.match, string.sub
 local funcinfo, tracemc = util.funcinfo, util.tracemc
 
@@ -18,22 +31,17 @@ local function code_of(trace)
 end
 
 local function write_code_map(path)
-    local function write(mode, text)
-        local file = open(path, mode)
-        if not file then return end
-        file:write(text)
-        file:close()
-    end
-
     local place
     local function on_trace(what, trace, func, pc)
         if what == "start" then
             place = match(funcinfo(func, pc).loc or "", "[^/\n]*$")
+            write(progress, "a", format("recording a trace at %s\n", place))
         elseif what == "stop" then
             local address, size = code_of(trace)
-            write("a", format("%x %x trace:%d\t%s\n", address, size, trace, place))
+            write(path, "a", format("%x %x trace:%d\t%s\n", address, size, trace, place))
+            write(progress, "a", format("compiled a trace at %s\n", place))
         elseif what == "flush" then
-            write("w", "")
+            write(path, "w", "")
         end
     end
     return { trace = on_trace }

@@ -56,6 +56,9 @@ function describe(cell) {
       leftOut && "To keep this page small, the details are only in results.json."),
     ...prose("Since the baseline", change && `${change.kind}: ${change.words}`),
     ...prose("Follows from", details.rung && rungLink(cell, details.rung)),
+    ...prose("Progress", details.progress && [
+      `${plural(details.progress.steps, "step")} (${details.progress.summary})`,
+      `The last: ${details.progress.last}`]),
     ...prose("Cause", cause.summary),
     ...prose("How sure", cause.certainty),
     ...prose("Evidence", cause.evidence ?? evidence.headline),
