@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct {
     Single single;
@@ -90,8 +91,7 @@ static bool run_default_program(Arena *arena, Debugging *debugging, ScriptRun *r
     Case subject =
         case_of_command(arena, workspace->source, "{ test -e %t || %compile; } && %exec", 0);
     Script script;
-    remove_tree(workspace_mark(arena, workspace, MARK_CALLED_OFF));
-    remove_tree(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED));
+    capture_forget(arena, workspace);
     if (!script_make(arena, &subject, workspace, &script, error))
         return false;
     script.steps->failure = "the build failed";
@@ -129,6 +129,33 @@ static bool build(Arena *arena, Debugging *debugging, Captured *captured, Error 
                 outcome_describe(arena, &run.outcome));
 }
 
+// Each run gets the files that the script makes, and not what the run before it left.
+static bool build_again(Arena *arena, Debugging *debugging, Captured *captured, Error *error)
+{
+    // A session leaves this process in the work folder, which is about to be removed.
+    if (chdir(debugging->workspace.folder) != 0)
+        return fail(error, "cannot enter %s", debugging->workspace.folder);
+    capture_forget(arena, &debugging->workspace);
+    return build(arena, debugging, captured, error);
+}
+
+static bool run_to_fault(Arena *arena, Debugging *debugging, Error *error)
+{
+    Session *session = &debugging->session;
+    Captured captured;
+    if (!session->batch)
+        fprintf(stderr, "bringup: the program faulted and ended before %s; running it again\n",
+                session->name);
+    if (!build_again(arena, debugging, &captured, error))
+        return false;
+    Fault *fault = arena_alloc(arena, sizeof *fault);
+    *fault = fault_find(arena, &debugging->workspace, &captured, session->seconds);
+    session->fault = fault;
+    if (!build_again(arena, debugging, &captured, error))
+        return false;
+    return session_run(arena, &debugging->workspace, &captured, session, error);
+}
+
 static bool debug_in(Arena *arena, const char *folder, Debugging *debugging, Error *error)
 {
     Session *session = &debugging->session;
@@ -144,7 +171,11 @@ static bool debug_in(Arena *arena, const char *folder, Debugging *debugging, Err
         return false;
     if (!build(arena, debugging, &captured, error))
         return false;
-    return session_run(arena, workspace, &captured, session, error);
+    if (session_run(arena, workspace, &captured, session, error))
+        return true;
+    if (!session->died_of_passed_fault)
+        return false;
+    return run_to_fault(arena, debugging, error);
 }
 
 int command_debug(Invocation *invocation)

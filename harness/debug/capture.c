@@ -58,6 +58,13 @@ void capture_save(Arena *arena, const Workspace *workspace, const Launch *launch
         call_off(arena, workspace);
 }
 
+void capture_forget(Arena *arena, const Workspace *workspace)
+{
+    unlink(workspace_mark(arena, workspace, MARK_CALLED_OFF));
+    unlink(workspace_mark(arena, workspace, MARK_DEBUGGER_WANTED));
+    unlink(path_join(arena, workspace->folder, "launch"));
+}
+
 bool capture_load(Arena *arena, const Workspace *workspace, Captured *captured)
 {
     Strings none = {.arena = arena};

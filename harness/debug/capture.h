@@ -21,6 +21,9 @@ void capture_note_debugger(Arena *arena, const Workspace *workspace);
 // for, so then this calls the script off, and does not return.
 void capture_before_build(Arena *arena, const Workspace *workspace);
 
+// Before the script is run again in the same workspace.
+void capture_forget(Arena *arena, const Workspace *workspace);
+
 bool capture_load(Arena *arena, const Workspace *workspace,
                   Captured *captured); // false if none was saved
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum { LISTING_LIMIT = 64 << 20, TAIL = 800 };
-enum { EXIT_NOT_REACHED = 3 }; // gdb's own errors give 1
+enum { EXIT_NOT_REACHED = 3, EXIT_DIED = 4, EXIT_AT_FAULT = 5 }; // gdb's own errors give 1
 
 // gdb's language has no other way to carry on after an error.
 #define TRY "thread apply 1 -q -s "
@@ -90,6 +90,56 @@ static void add_listing(Text *script, const char *path)
                 path);
 }
 
+// The signals of faults that gdb would not stop for, between spaces.
+static const char *passed_faults(Arena *arena, const Session *session, const Strings *passed)
+{
+    Strings faults = {.arena = arena};
+    for (const char *const *each = WORDS("SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE"); *each; each++)
+        if (session->batch || strings_have(passed, *each))
+            strings_add(&faults, *each);
+    return strings_join(arena, &faults, " ");
+}
+
+// Returns the commands that act on what was caught, once the program has stopped or ended.
+static const char *count_faults(Text *script, const char *faults)
+{
+    text_format(script,
+                "set $faults = 0\nset $aborted = 0\n"
+                "catch signal %s\ncondition $bpnum ($faults = $faults + 1) < 0\n"
+                "catch signal SIGABRT\ncondition $bpnum $faults && ($aborted = 1)\n"
+                "set $catch = $bpnum\n",
+                faults);
+    return format(script->arena,
+                  "if !$reached && $faults && ($aborted || !(" ALIVE "))\nquit %d\nend\n"
+                  "eval \"delete %%d-%%d\", $catch - 1, $catch\n",
+                  EXIT_DIED);
+}
+
+// As count_faults().
+static const char *stop_at_fault(Text *script, const Session *session)
+{
+    const Fault *fault = session->fault;
+    text_format(script,
+                "set $faults = 0\ncatch signal %s\n"
+                "condition $bpnum ($faults = $faults + 1) > %ld\nset $catch = $bpnum\n",
+                fault->signal, fault->earlier);
+    const char *leave = session->batch ? format(script->arena, "quit %d\n", EXIT_AT_FAULT) : "";
+    return format(script->arena,
+                  "delete $catch\nif !$reached && $faults > %ld\n"
+                  "echo The program does not recover from this %s:\\n\n" TRY "x/i $pc\n%send\n",
+                  fault->earlier, fault->signal, leave);
+}
+
+static const char *catch_faults(Text *script, const Session *session, const Strings *passed)
+{
+    const char *faults = passed_faults(script->arena, session, passed);
+    if (!session->fault)
+        return *faults ? count_faults(script, faults) : "";
+    if (session->fault->signal && strstr(faults, session->fault->signal))
+        return stop_at_fault(script, session);
+    return "";
+}
+
 static void add_commands(Arena *arena, const Workspace *workspace, const Session *session,
                          Text *script)
 {
@@ -99,6 +149,7 @@ static void add_commands(Arena *arena, const Workspace *workspace, const Session
         text_add(script, "handle all nostop noprint pass\n");
     else if (signals.count)
         text_format(script, "handle %s nostop noprint pass\n", strings_join(arena, &signals, " "));
+    const char *afterwards = catch_faults(script, session, &signals);
     if (session->member) {
         run_to_method(arena, workspace, session, script);
     } else if (workspace->route->has_own_loader) {
@@ -107,6 +158,7 @@ static void add_commands(Arena *arena, const Workspace *workspace, const Session
     } else {
         run_to_function(script, session->name);
     }
+    text_add(script, afterwards);
     if (!session->batch)
         text_format(script,
                     "if !$reached\nif " ALIVE "\necho The program has stopped short of %s.\\n\n"
@@ -128,6 +180,11 @@ static bool judge(Arena *arena, const Session *session, const Outcome *outcome, 
     if (outcome->ending == TIMED_OUT)
         return fail(error, "%s was not reached in %g s; --timeout allows longer", session->name,
                     session->seconds);
+    if (outcome->ending == EXITED && outcome->code == EXIT_AT_FAULT)
+        return fail(error,
+                    "%s was never reached: the program faulted first. Without --batch, the prompt "
+                    "is at the fault. gdb said:\n%s",
+                    session->name, tail);
     if (outcome->ending == EXITED && outcome->code == EXIT_NOT_REACHED)
         return fail(error,
                     "%s was never reached: the program ended first. Check the spelling, and that "
@@ -155,6 +212,7 @@ static bool converse(Arena *arena, const Workspace *workspace, Gdb *gdb, Session
         session->listing = format(arena, "Stopped in %s\n%s", session->name, listing);
     if (!ran)
         return false;
+    session->died_of_passed_fault = outcome.ending == EXITED && outcome.code == EXIT_DIED;
     return judge(arena, session, &outcome, error);
 }
 
@@ -172,7 +230,7 @@ bool session_run(Arena *arena, const Workspace *workspace, const Captured *captu
     if (!workspace->route->is_remote && !is_file(launch.argv.items[0]))
         return fail(error, "cannot run %s: there is no such file", program);
     const char *log = path_join(arena, workspace->folder, "output");
-    int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    int output = session->batch ? open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600) : -1;
     bool good = gdb_prepare(arena, workspace, &launch, &captured->surroundings,
                             session->batch ? output : STDOUT_FILENO, &gdb, error);
     if (good)

@@ -2,7 +2,7 @@
 #ifndef DEBUG_SESSION_H
 #define DEBUG_SESSION_H
 
-#include "debug/capture.h"
+#include "debug/fault.h"
 
 typedef struct {
     const char *name;
@@ -11,6 +11,11 @@ typedef struct {
 
     const char *scope, *member; // for a method: the two groups of the runtime's `debug-method`
     const char *listing;        // a batch's; else ""
+
+    // gdb passes on the faults that a runtime may make on purpose. If the program then dies, the
+    // session fails with `died_of_passed_fault` set. Find the fault, and run it again with that.
+    bool died_of_passed_fault;
+    const Fault *fault; // NULL the first time
 } Session;
 
 // Finds what kind of name it is, and for a method adds to the workspace's options and environment.

@@ -47,7 +47,7 @@ end
 tbreak -qualified __libc_start_main
 tbreak -qualified main
 continue
-delete
+eval "delete %d-%d", $bpnum - 1, $bpnum
 
 # Each CPU is known by a register.
 if !$_isvoid($rdi)

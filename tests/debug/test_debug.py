@@ -172,3 +172,31 @@ int main(void) { puts("spinning"); fflush(stdout); for (;;) turns++; }
         converse("quit", "Enter", until="ended 0")
     finally:
         tmux("kill-server")
+
+
+# The first fault is on purpose, and Mono recovers from it.
+FAULTS_TWICE = """class Program {
+    [System.Runtime.InteropServices.DllImport("libc")] static extern int puts(System.IntPtr text);
+    static object none;
+    static void Main() {
+        try { none.ToString(); } catch (System.NullReferenceException) {}
+        puts((System.IntPtr)64);
+    }
+}
+"""
+
+
+@pytest.mark.parametrize("target", ["host", pytest.param("arm-hf", marks=pytest.mark.full)])
+def test_the_prompt_is_at_the_fault_that_mono_dies_of(bringup, tmp_path, target):
+    write_tree(tmp_path, {"a.cs": FAULTS_TWICE})
+    process = bringup("debug", tmp_path / "a.cs", "--break", "Program:Later", "-t", target,
+                      input="info symbol $pc\nbacktrace 1\n")
+    assert "does not recover from this SIGSEGV" in process.stdout, process.stdout + process.stderr
+    assert re.search(r"#0 .*(strlen|libc\.so)", process.stdout), process.stdout
+
+
+def test_a_batch_names_an_earlier_fault(debug):
+    process = debug("a.c", "int main(void) { return *(volatile int *)8; }\nvoid late(void) {}\n",
+                    "--break", "late")
+    assert process.returncode == 1 and "the program faulted first" in process.stderr
+    assert re.search(r"=> 0x\w+ <main\S*>:\s+mov", process.stderr)

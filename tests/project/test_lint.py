@@ -24,7 +24,7 @@ LAYERS = {
     "cache": "base suite route",
     "setup": "base suite route",
     "probes": "base route debug",
-    "debug": "base suite route",
+    "debug": "base suite route evidence",
     "evidence": "base suite route agent",
     "explain": "base suite evidence results",
     "origins": "base suite route setup evidence results plugin",
