@@ -6,6 +6,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Arena *arena;
@@ -140,6 +141,24 @@ static uint64_t code_address(const ElfFile *file, uint64_t value)
     return file->header.e_machine == EM_ARM ? value & ~(uint64_t)1 : value;
 }
 
+// Even a stripped file lists where its functions begin, for the unwinder. Linkers all use this form.
+static void read_unwind_table(Arena *arena, const ElfFile *file, SourceMap *map)
+{
+    static const unsigned char form[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                         DW_EH_PE_datarel | DW_EH_PE_sdata4};
+    enum { HEAD = 12, ENTRY = 8 };
+    GElf_Shdr header;
+    Elf_Scn *section = elf_section(file, ".eh_frame_hdr", NULL, &header);
+    const Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
+    if (!data || !data->d_buf || data->d_size < HEAD || memcmp(data->d_buf, form, sizeof form) != 0)
+        return;
+    for (size_t at = HEAD; at + ENTRY <= data->d_size; at += ENTRY) {
+        int32_t distance = (int32_t)decode_word((const char *)data->d_buf + at, 4, elf_is_big_endian(file));
+        *APPEND(arena, map->nameless.items, map->nameless.count) =
+            (Scope){header.sh_addr + (uint64_t)(int64_t)distance, .end = UINT64_MAX};
+    }
+}
+
 static void read_layout(Arena *arena, const ElfFile *file, SourceMap *map)
 {
     GElf_Phdr segment;
@@ -148,6 +167,8 @@ static void read_layout(Arena *arena, const ElfFile *file, SourceMap *map)
             *APPEND(arena, map->segments, map->segment_count) =
                 (Segment){segment.p_offset, segment.p_filesz, segment.p_vaddr};
     ElfSymbols symbols = elf_symbols(arena, file);
+    if (symbols.stripped)
+        read_unwind_table(arena, file, map);
     for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count)) {
         if (!symbol->defined || !symbol->function)
             continue;
@@ -255,9 +276,10 @@ static size_t name_frames(const Scopes *scopes, uint64_t address, SourceFrame *f
     while (low-- && count < room) {
         const Scope *scope = &scopes->items[low];
         if (address < scope->end) {
+            frames[count].start = scope->start;
             frames[count++].function = scope->function;
             if (count < room)
-                frames[count] = (SourceFrame){NULL, scope->file, scope->line};
+                frames[count] = (SourceFrame){NULL, scope->file, .line = scope->line};
         }
         if (!scope->depth)
             break;
@@ -270,9 +292,9 @@ size_t source_map_frames(const SourceMap *map, uint64_t address, SourceFrame *fr
     const SourceRow *row = source_map_row(map, address);
     *frames = (SourceFrame){0};
     if (map->row_count && row < map->rows + map->row_count && row->start <= address)
-        *frames = (SourceFrame){NULL, row->file, row->line};
+        *frames = (SourceFrame){NULL, row->file, .line = row->line};
     size_t count = name_frames(&map->scopes, address, frames, room);
-    if (!count)
-        name_frames(&map->symbols, address, frames, 1);
+    if (!count && !name_frames(&map->symbols, address, frames, 1))
+        name_frames(&map->nameless, address, frames, 1);
     return count ? count : 1;
 }

@@ -37,7 +37,7 @@ typedef struct {
     const char *path;
     SourceRow *rows; // by address; none without debugging information
     size_t row_count;
-    Scopes scopes, symbols;
+    Scopes scopes, symbols, nameless;
     Segment *segments;
     size_t segment_count;
 } SourceMap;
@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     const char *function, *file;
     int line;
+    uint64_t start; // of the function
 } SourceFrame;
 
 // It also looks below `sysroot` (may be "") for separate debugging information, by the build's id.

@@ -58,11 +58,9 @@ void tell_origin(Arena *arena, const Place *place, const char *why, Explanation 
 {
     Origin origin = origin_of(arena, place);
     origin.why = why;
-    for (EACH(const Origin, earlier, explanation->origins, explanation->origin_count))
-        if (equal(earlier->function, origin.function) && equal(earlier->file, origin.file))
-            return;
-    if (explanation->origin_count == MOST_ORIGINS)
+    if (place->function->told_in == explanation || explanation->origin_count == MOST_ORIGINS)
         return;
+    place->function->told_in = explanation;
     *APPEND(arena, explanation->origins, explanation->origin_count) = origin;
     if (explanation->origin_count == 1)
         tell_source(arena, place, explanation);

@@ -144,14 +144,15 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     const Answer *answers = batch_run(arena, &setting, lineup.checks, false).answers;
     Ledger ledger = ledger_read(arena, &lane);
     for (size_t i = first; i < end; i++) {
-        Result result = {"", "", "", .route = lane.route};
+        Result *result = arena_alloc(arena, sizeof *result);
+        *result = (Result){"", "", "", .route = lane.route};
         Contrast contrast = contrast_for(&ledger, &lineup, answers, i,
                                          batches_answer(batches, inquiries->items[i].check)->kind);
         if (contrast.own.count)
-            rank_origins(&ledger, &contrast, &result.explanation);
-        if (!result.explanation.origin_count && why_no_origins(&ledger, &contrast))
-            tracing_say_why_not(arena, why_no_origins(&ledger, &contrast), &result.explanation);
-        text_format(&reply, "%s\n", result_encode(arena, &result));
+            rank_origins(&ledger, &contrast, &result->explanation);
+        if (!result->explanation.origin_count && why_no_origins(&ledger, &contrast))
+            tracing_say_why_not(arena, why_no_origins(&ledger, &contrast), &result->explanation);
+        text_format(&reply, "%s\n", result_encode(arena, result));
     }
     ledger_free(&ledger);
     return reply.bytes;
