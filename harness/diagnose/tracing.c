@@ -41,17 +41,22 @@ void trace_crash(Arena *arena, const FailedCell *failed, const Laboratory *labor
                  const Evidence *evidence, Explanation *explanation)
 {
     Trial trial;
-    if (!crash_is_generated(evidence) || explanation->origin_count)
+    bool is_generated = crash_is_generated(evidence);
+    bool is_unexplained_start = explanation->progress.steps && evidence->generates_code &&
+                                explanation->cause.certainty <= CERTAINTY_SYMPTOM;
+    if (!(is_generated || is_unexplained_start) || explanation->origin_count)
         return;
     Lane lane = tracing_lane(arena, laboratory, failed->cell);
     if (!run_traced(arena, failed, &lane, &trial, explanation))
         return;
     Ledger ledger = ledger_read(arena, &lane);
-    if (!trial.reached_step || !equal(trial.notes.signal, failed->notes.signal))
-        tracing_say_why_not(arena, "under qemu's plugin the case does not fail in the same way",
+    bool is_alike = trial.reached_step && equal(trial.notes.signal, failed->notes.signal);
+    bool is_found = is_generated && culprit_of_crash(&ledger, evidence, is_alike, explanation);
+    if (!is_found && is_alike && is_unexplained_start)
+        is_found = culprit_of_start(&ledger, explanation);
+    if (!is_found && !is_alike)
+        tracing_say_why_not(arena, "under qemu's plugin it does not fail in the same way",
                             explanation);
-    else
-        culprit_of_crash(&ledger, evidence, explanation);
     ledger_free(&ledger);
     trials_end(arena, failed);
 }

@@ -10,7 +10,7 @@ Lane tracing_lane(Arena *arena, const Laboratory *laboratory, const Cell *cell);
 
 void tracing_say_why_not(Arena *arena, const char *why, Explanation *explanation);
 
-// Does nothing unless the crash was in generated code and the explanation has no origins yet.
+// For a crash in generated code, or a death at start-up, whose explanation has no origins yet.
 // `laboratory` may be NULL.
 void trace_crash(Arena *arena, const FailedCell *failed, const Laboratory *laboratory,
                  const Evidence *evidence, Explanation *explanation);

@@ -6,7 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REACH = 48, MOST_SHOWN = 20, MOST_MAKERS = 3, PAGE = 4096 };
+enum {
+    REACH = 48,
+    MOST_SHOWN = 20,
+    MOST_MAKERS = 3,
+    PAGE = 4096,
+    LEAST_LIKENESS = 2,
+    NEWEST_KINDS = 40
+};
 
 // The instructions of one process, by address. Of two at one address, the later is kept.
 static Listing code_near(const Ledger *ledger, const Turn *last, const Emitted *culprit)
@@ -133,7 +140,7 @@ static bool tell_likest(const Ledger *ledger, const Evidence *evidence, uint64_t
 {
     const Emitted *found = NULL;
     const Turn *where = NULL;
-    size_t best = 0;
+    size_t best = LEAST_LIKENESS;
     for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
         for (size_t i = 0; i < turn->count; i++) {
             const LedgerBlock *block = turn->blocks[i];
@@ -142,7 +149,7 @@ static bool tell_likest(const Ledger *ledger, const Evidence *evidence, uint64_t
                 const Emitted *each = &block->code[at];
                 size_t score =
                     likeness(evidence, address - (is_return ? each->size : 0), block, each);
-                if (score && score >= best) {
+                if (score >= best) {
                     best = score;
                     found = each;
                     where = turn;
@@ -153,14 +160,15 @@ static bool tell_likest(const Ledger *ledger, const Evidence *evidence, uint64_t
                         is_return ? "made the last call before the fault" : "faulted", explanation);
 }
 
-bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, Explanation *explanation)
+bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, bool has_crashed,
+                      Explanation *explanation)
 {
     uint64_t pc = 0, back = 0;
     evidence_role(evidence, NULL, ROLE_PC, &pc);
     if (!is_wild(evidence, pc))
         return tell_likest(ledger, evidence, pc, false, explanation);
     for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
-        if (turn->last && turn->last->count)
+        if (has_crashed && turn->last && turn->last->count)
             return tell_culprit(ledger, turn, &turn->last->code[turn->last->count - 1],
                                 "was the last instruction to run", explanation);
     // A handler ran after the fault.
@@ -171,4 +179,52 @@ bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, Explanatio
         back &= ~(uint64_t)1;
     return lies_in_generated_code(evidence, back) &&
            tell_likest(ledger, evidence, back, true, explanation);
+}
+
+// The first instruction that ran from each line that emits, in the order in which they did.
+static Listing first_of_each_line(const Ledger *ledger, const Turn *turn)
+{
+    Listing all = turn_listing(ledger->arena, ledger, turn), firsts = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        Place *author = chain_author(all.items[i]->chains[0])->place;
+        if (!author->emitted.own++)
+            *APPEND(ledger->arena, firsts.items, firsts.count) = all.items[i];
+    }
+    return firsts;
+}
+
+static size_t count_from(Listing listing, const Function *function)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < listing.count; i++)
+        count += chain_author(listing.items[i]->chains[0])->place->function == function;
+    return count;
+}
+
+// What has run before has done no harm so far, so the lines whose code ran last for the first time
+// are the likeliest, and of their functions the one that has most of them.
+bool culprit_of_start(const Ledger *ledger, Explanation *explanation)
+{
+    Arena *arena = ledger->arena;
+    if (!ledger->turn_count)
+        return false;
+    Listing newest = first_of_each_line(ledger, &ledger->turns[ledger->turn_count - 1]);
+    if (newest.count > NEWEST_KINDS)
+        newest = (Listing){newest.items + newest.count - NEWEST_KINDS, NEWEST_KINDS};
+    for (size_t share = newest.count; share; share--)
+        for (size_t i = newest.count; i--;) {
+            const Place *author = chain_author(newest.items[i]->chains[0])->place;
+            if (count_from(newest, author->function) == share)
+                tell_origin(
+                    arena, author,
+                    format(arena,
+                           "this is a guess, since nothing passes to compare with: "
+                           "it emitted %zu of the last %zu kinds of instruction that ran for "
+                           "the first time",
+                           share, newest.count),
+                    explanation);
+        }
+    tell_listing(arena, newest, newest.count ? newest.items[newest.count - 1] : NULL, NEWEST_KINDS,
+                 &explanation->evidence);
+    return newest.count > 0;
 }

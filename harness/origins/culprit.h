@@ -1,4 +1,4 @@
-// The origins of one generated instruction that is known to have done wrong.
+// The origins of a failure that has no neighbours to be set against.
 #ifndef ORIGINS_CULPRIT_H
 #define ORIGINS_CULPRIT_H
 
@@ -8,8 +8,13 @@
 
 // Each gives the explanation its origins and the code around, and is false if the ledger lacks it.
 
-// The evidence is of another run, in which the code may have lain elsewhere.
-bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, Explanation *explanation);
+// The evidence is of another run, in which the code may have lain elsewhere. `has_crashed` says that
+// the ledger's run ended in the same way.
+bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, bool has_crashed,
+                      Explanation *explanation);
+
+// For a runtime that dies as it starts, and not in its generated code.
+bool culprit_of_start(const Ledger *ledger, Explanation *explanation);
 
 // The breach is of the ledger's own run.
 bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *explanation);

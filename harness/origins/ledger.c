@@ -72,7 +72,8 @@ static Place *find_place(Ledger *ledger, const SourceMap *module, uint64_t addre
     file->path = path;
     snprintf(key, sizeof key, "function %p %s", (void *)file, text_or(frame.function, ""));
     if (!frame.function)
-        snprintf(key, sizeof key, "function %p %" PRIx64, (void *)file, frame.start ? frame.start : address);
+        snprintf(key, sizeof key, "function %p %" PRIx64, (void *)file,
+                 frame.start ? frame.start : address);
     Function *function = ledger_object(ledger, key, sizeof *function);
     function->name = frame.function;
     function->file = file;

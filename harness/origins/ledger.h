@@ -23,7 +23,7 @@ enum { MANY_CALLERS = 4 };
 typedef struct Function {
     const char *name; // NULL if it is not known
     SourceFile *file;
-    bool is_encoder; // it only puts together what its callers ask for
+    bool is_encoder;     // it only puts together what its callers ask for
     const void *told_in; // the explanation that last took it for an origin
     // Of the generated code that was written in it, or in what it called.
     size_t emitting_places;

@@ -29,7 +29,10 @@ static const char *shared_path(Reader *reader, const char *name)
     if (!name)
         return NULL;
     Arena scratch = {0};
-    const char *spelling = path_join(&scratch, reader->folder, name);
+    // libdw has joined some names already, which shows only where the folder is a relative one.
+    const char *spelling = *reader->folder != '/' && starts_with(name, reader->folder)
+                               ? name
+                               : path_join(&scratch, reader->folder, name);
     if (!path_at(reader, spelling)) {
         const char *real = text_or(path_real(&scratch, spelling), spelling);
         if (!path_at(reader, real)) {
@@ -153,7 +156,8 @@ static void read_unwind_table(Arena *arena, const ElfFile *file, SourceMap *map)
     if (!data || !data->d_buf || data->d_size < HEAD || memcmp(data->d_buf, form, sizeof form) != 0)
         return;
     for (size_t at = HEAD; at + ENTRY <= data->d_size; at += ENTRY) {
-        int32_t distance = (int32_t)decode_word((const char *)data->d_buf + at, 4, elf_is_big_endian(file));
+        int32_t distance =
+            (int32_t)decode_word((const char *)data->d_buf + at, 4, elf_is_big_endian(file));
         *APPEND(arena, map->nameless.items, map->nameless.count) =
             (Scope){header.sh_addr + (uint64_t)(int64_t)distance, .end = UINT64_MAX};
     }
@@ -178,16 +182,33 @@ static void read_layout(Arena *arena, const ElfFile *file, SourceMap *map)
     }
 }
 
-static const char *separate_file(Arena *arena, const ElfFile *file, const char *sysroot)
+static const char *build_id(Arena *arena, const ElfFile *file)
 {
     const void *id;
-    ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
+    ssize_t size = file->elf ? dwelf_elf_gnu_build_id(file->elf, &id) : 0;
     Text name = {.arena = arena};
     for (ssize_t i = 0; i < size; i++)
         text_format(&name, i ? "%02x" : "%02x/", ((const unsigned char *)id)[i]);
-    const char *path = format(arena, "/usr/lib/debug/.build-id/%s.debug", text_string(&name));
-    const char *below = format(arena, "%s%s", sysroot, path);
-    return is_file(below) ? below : path;
+    return text_string(&name);
+}
+
+// It looks where gdb does, and takes only a file of the same build.
+static void read_separate_file(Reader *reader, const ElfFile *file, const char *sysroot)
+{
+    Arena *arena = reader->arena;
+    const char *id = build_id(arena, file), *folder = path_folder(arena, reader->map->path);
+    const char *link = text_or(dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0}), "");
+    const char *below = *sysroot ? path_below(folder, sysroot) : NULL;
+    const char *paths[] = {
+        format(arena, "%s/usr/lib/debug/.build-id/%s.debug", sysroot, id),
+        format(arena, "%s/usr/lib/debug/%s/%s", sysroot, text_or(below, folder), link),
+        format(arena, "%s/%s", folder, link), format(arena, "%s/.debug/%s", folder, link)};
+    for (size_t i = 0; i < COUNT(paths) && *id && !reader->map->row_count; i++) {
+        DebugFile separate = debug_open(is_file(paths[i]) ? paths[i] : NULL);
+        if (equal(id, build_id(arena, &separate.file)))
+            read_units(reader, &separate);
+        debug_close(&separate);
+    }
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -219,11 +240,8 @@ SourceMap *source_map_read(Arena *arena, const char *path, const char *sysroot)
     if (debug.file.elf)
         read_layout(arena, &debug.file, map);
     read_units(&reader, &debug);
-    if (debug.file.elf && !map->row_count) {
-        DebugFile separate = debug_open(separate_file(arena, &debug.file, sysroot));
-        read_units(&reader, &separate);
-        debug_close(&separate);
-    }
+    if (debug.file.elf && !map->row_count)
+        read_separate_file(&reader, &debug.file, sysroot);
     debug_close(&debug);
     json_decref(reader.places);
     if (map->row_count)

@@ -49,7 +49,7 @@ typedef struct {
     uint64_t start; // of the function
 } SourceFrame;
 
-// It also looks below `sysroot` (may be "") for separate debugging information, by the build's id.
+// It also looks for separate debugging information, beside the file and below `sysroot` (may be "").
 SourceMap *source_map_read(Arena *arena, const char *path, const char *sysroot);
 
 uint64_t source_map_address(const SourceMap *map, uint64_t offset); // of a place in the file

@@ -44,7 +44,8 @@ static void tell_source(Arena *arena, const Place *place, Explanation *explanati
     if (place->line)
         explanation->evidence.source = source_around(arena, origin);
     if (place->line && !explanation->evidence.source.count)
-        strings_add(remarks, format(arena, "the source is no longer at %s", origin->file));
+        strings_add(remarks,
+                    format(arena, "the source is not on this machine, as %s", origin->file));
     if (!place->line)
         strings_add(remarks,
                     format(arena,

@@ -127,7 +127,8 @@ static Answer answer_of_stall(Arena *arena, const Verdict *verdict, const Transc
                         .detail = verdict->reason};
     Answer answer =
         answer_from_ending(arena, &(Strings){0}, transcript->last.status, " before it began");
-    const char *words = first_line(arena, skip_space(transcript->last.output));
+    const char *output = transcript->last.output;
+    const char *words = first_line(arena, output + strspn(output, "=- \t\r\n"));
     if (*words)
         answer.detail = format(arena, "%s (%.240s)", answer.detail, words);
     return answer;

@@ -88,7 +88,7 @@ static const Turn *turn_numbered(const Ledger *ledger, size_t number)
 static Contrast contrast_for(const Ledger *ledger, const Lineup *lineup, const Answer *answers,
                              size_t finding, AnswerKind kind)
 {
-    Contrast contrast = {.was_cut_short = kind != CHECK_WRONG};
+    Contrast contrast = {.was_cut_short = kind != CHECK_WRONG && kind != CHECK_HOLDS};
     for (size_t i = 0; i < lineup->checks.count; i++) {
         Use use = lineup->uses[i];
         const Turn *turn = turn_numbered(ledger, i);
@@ -112,7 +112,7 @@ static const char *why_no_origins(const Ledger *ledger, const Contrast *contrast
     if (ledger->is_cut)
         return "the runtime did more than the plugin's ledger holds";
     if (!contrast->own.count)
-        return "under qemu's plugin the program does not fail in the same way";
+        return "under qemu's plugin it does not fail in the same way";
     return contrast->passed.count ? NULL : "no program like it passes, to set it against";
 }
 
@@ -148,8 +148,17 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
         *result = (Result){"", "", "", .route = lane.route};
         Contrast contrast = contrast_for(&ledger, &lineup, answers, i,
                                          batches_answer(batches, inquiries->items[i].check)->kind);
+        // The code may be the same there, and only its addresses kinder.
+        bool passes_there = !contrast.own.count && lane.route != batches->setting.lane->route &&
+                            !inquiries->items[i].result->explanation.origin_count;
+        if (passes_there)
+            contrast = contrast_for(&ledger, &lineup, answers, i, CHECK_HOLDS);
         if (contrast.own.count)
             rank_origins(&ledger, &contrast, &result->explanation);
+        if (passes_there && result->explanation.origin_count)
+            strings_add(&result->explanation.evidence.remarks,
+                        "under qemu, where its origins were found, the program passes, so its code "
+                        "may differ");
         if (!result->explanation.origin_count && why_no_origins(&ledger, &contrast))
             tracing_say_why_not(arena, why_no_origins(&ledger, &contrast), &result->explanation);
         text_format(&reply, "%s\n", result_encode(arena, result));
@@ -195,6 +204,9 @@ bool find_origins(const Inquiries *inquiries)
             tracing_say_why_not(arena, error.text, &inquiries->items[i].result->explanation);
         return false;
     }
+    // Nothing works, so there is nothing to compare.
+    if (inquiries->sweep->batches.is_stuck)
+        return true;
     size_t count = (inquiries->count + FINDINGS_A_BATCH - 1) / FINDINGS_A_BATCH;
     const char **replies = pool_map(arena, hunt->jobs, count, trace_batch, &tracing);
     for (size_t i = 0; i < inquiries->count; i++) {
