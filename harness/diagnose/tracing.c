@@ -52,7 +52,7 @@ void trace_crash(Arena *arena, const FailedCell *failed, const Laboratory *labor
     Ledger ledger = ledger_read(arena, &lane);
     bool is_alike = trial.reached_step && equal(trial.notes.signal, failed->notes.signal);
     bool is_found = is_generated && culprit_of_crash(&ledger, evidence, is_alike, explanation);
-    if (!is_found && is_alike && is_unexplained_start)
+    if (!is_found && trial.reached_step && is_unexplained_start)
         is_found = culprit_of_start(&ledger, explanation);
     if (!is_found && !is_alike)
         tracing_say_why_not(arena, "under qemu's plugin it does not fail in the same way",

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     CallStack stack;
     Traffic traffic;
+    uint64_t stack_start, stack_size;
 } GuestThread;
 
 static LedgerHead *head; // NULL in a forked child, which is not followed
@@ -81,22 +82,37 @@ static void on_block(unsigned cpu, void *data)
     }
 }
 
+// Most accesses are to the stack, where no code is made. A thread's first store is to its top.
+static void find_stack(GuestThread *thread, uint64_t address)
+{
+    enum { ABOVE = 4096, BELOW = 256 << 10 };
+    const Mapping *mapping = guest_mapping(address);
+    uint64_t start = mapping ? mapping->start : address, end = mapping ? mapping->end : address + 1;
+    thread->stack_start = address - start > BELOW ? address - BELOW : start;
+    thread->stack_size = (end - address > ABOVE ? address + ABOVE : end) - thread->stack_start;
+}
+
 // qemu calls this once the access has been made.
 static void on_access(unsigned cpu, uint32_t kind, uint64_t address, void *spot)
 {
     (void)cpu;
+    GuestThread *thread = own;
+    if (!thread || !head || address - thread->stack_start < thread->stack_size)
+        return;
     Access access = {address, .size = (size_t)1 << qemu_plugin_mem_size_shift(kind)};
-    if (!own || !head || access.size > sizeof access.value)
+    if (access.size > sizeof access.value)
         return;
     if (access.size == sizeof access.value)
         memcpy(&access.value, guest_bytes(address), sizeof access.value);
     else
         memcpy(&access.value, guest_bytes(address), access.size);
-    if (qemu_plugin_mem_is_store(kind))
-        writers_note_store(&own->traffic, access,
-                           site_of_spot(own->stack.frames[own->stack.top].site, spot));
+    if (!qemu_plugin_mem_is_store(kind))
+        writers_note_load(&thread->traffic, access);
+    else if (!thread->stack_size)
+        find_stack(thread, address);
     else
-        writers_note_load(&own->traffic, access);
+        writers_note_store(&thread->traffic, access,
+                           site_of_spot(thread->stack.frames[thread->stack.top].site, spot));
 }
 
 static LedgerInstruction describe(const QemuInstruction *instruction, const Mapping *mapping)

@@ -187,12 +187,14 @@ static void make_findings(State *state)
     Inquiries inquiries = reproduce_findings(state);
     if (!inquiries.count)
         return;
-    state->hunt->announce("looking for their origins, and for what cures them");
+    state->hunt->announce("tracing them to their origins");
     find_listings(&inquiries, !find_origins(&inquiries));
     find_places(&inquiries);
     label_reproducers(&inquiries);
-    if (generator->tests_the_compiler)
+    if (generator->tests_the_compiler) {
+        state->hunt->announce("looking for what cures them");
         find_cures(&inquiries);
+    }
 }
 
 static void count_members(const State *state, size_t index, Part *part, Finding *finding)
