@@ -8,6 +8,7 @@ enum {
     SECONDS_OF_SILENCE = 3,
     CHECKS_A_ROUND = 400,
     LEAST_EACH = 4,
+    MOST_EACH = 60,
     CRASHES_A_ROUND = 12,
     HANGS_A_ROUND = 2
 };
@@ -152,10 +153,11 @@ static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *f
     size_t active = 0;
     for (size_t i = 0; i < failures->count; i++)
         active += !done[i] && failures->items[i].leader == i;
-    for (size_t i = 0; i < failures->count && active; i++)
+    size_t each = active ? CHECKS_A_ROUND / active + LEAST_EACH : 0;
+    each = each < MOST_EACH ? each : MOST_EACH;
+    for (size_t i = 0; i < failures->count; i++)
         if (!done[i] && failures->items[i].leader == i)
-            candidates[i] =
-                advance(batches, arena, &failures->items[i], CHECKS_A_ROUND / active + LEAST_EACH);
+            candidates[i] = advance(batches, arena, &failures->items[i], each);
     failures_group(batches, failures);
     active = 0;
     for (size_t i = 0; i < failures->count; i++) {
