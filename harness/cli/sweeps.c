@@ -1,6 +1,7 @@
 #include "cli/sweeps.h"
 
 #include "base/clock.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
@@ -170,6 +171,7 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     Error *error = &invocation->error;
     double started = clock_now();
     CommandLine command_line = cli_command_line(invocation);
+    remove_tree(path_join(arena, journal->folder, COVERAGE_MAPS));
     Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
                                       journal->folder, cli_announce);
     Results results = {arena, .folder = journal->folder,

@@ -159,7 +159,7 @@ static void read_maps(Coverage *coverage)
         } else if (is_the_runtimes(arena, lane, map->path)) {
             has_started = true;
             if (stat(map->path, &status) == 0 && status.st_size == map->size &&
-                status.st_mtime == map->changed)
+                coverage_time(&status) == map->changed)
                 add_module(coverage, map);
             else
                 coverage->gap = format(arena, "%s changed during the run", map->path);

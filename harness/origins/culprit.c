@@ -77,9 +77,13 @@ static bool tell_culprit(const Ledger *ledger, const Turn *turn, const Emitted *
                        explanation);
         makers += shares;
     }
-    const Chain *caller = chain_author(culprit->chains[0])->caller;
-    if (caller)
-        tell_origin(arena, caller->place, "it called the first of these", explanation);
+    const Chain *author = chain_author(culprit->chains[0]);
+    if (author->caller)
+        tell_origin(arena, author->caller->place, "it called the first of these", explanation);
+    for (const Chain *link = chain_past_encoders(culprit->chains[0]); link && link != author;
+         link = link->caller)
+        if (link->caller == author)
+            tell_origin(arena, link->place, "the first of these called it", explanation);
     tell_listing(arena, listing, culprit, MOST_SHOWN, &explanation->evidence);
     return true;
 }

@@ -58,7 +58,7 @@ void *ledger_object(Ledger *ledger, const char *key, size_t size)
 
 static bool is_system_library(const SourceMap *module)
 {
-    return starts_with_any(path_name(module->path), WORDS("libc.so", "libc-", "libm.so",
+    return starts_with_any(path_name(module->path), WORDS("libc.so", "libc-", "guest.so", "libm.so",
                                                           "libpthread", "ld-", "ld.so", "ld64.so"));
 }
 
@@ -128,6 +128,9 @@ static Chain *read_site(Reader *reader, const LedgerSite *site)
     SourceFrame frames[MOST_INLINED];
     uint64_t address = module ? source_map_address(module, site->offset) : 0;
     for (size_t i = module ? source_map_frames(module, address, frames, MOST_INLINED) : 0; i--;) {
+        // It is a linker's stub.
+        if (module->row_count && !frames[i].function && !frames[i].line)
+            continue;
         Chain *inner = arena_alloc(reader->ledger->arena, sizeof *inner);
         *inner = (Chain){find_place(reader->ledger, module, address, frames[i]), chain};
         chain = inner;
@@ -135,13 +138,26 @@ static Chain *read_site(Reader *reader, const LedgerSite *site)
     return chain;
 }
 
-static void note_link(const Chain *link)
+static bool same_mnemonic(const char *a, const char *b)
+{
+    size_t length = strcspn(a, " ");
+    return length == strcspn(b, " ") && strncmp(a, b, length) == 0;
+}
+
+static void note_link(const Chain *link, const char *text)
 {
     Place *place = link->place;
     Function *function = place->function;
     const Function *caller = link->caller ? link->caller->place->function : NULL;
     function->file->emitters += !function->emitting_places;
     function->emitting_places += !place->emits;
+    const Place *call = link->caller ? link->caller->place : NULL;
+    if (!place->emits) {
+        place->first_call = call;
+        place->first_text = text;
+    }
+    if (call != place->first_call && !same_mnemonic(text, place->first_text))
+        function->is_told_what = true;
     place->emits = true;
     size_t at = 0;
     while (at < MANY_CALLERS && function->callers[at] && function->callers[at] != caller)
@@ -150,7 +166,7 @@ static void note_link(const Chain *link)
         function->callers[at] = caller;
 }
 
-static void note_writer(const Chain *chain)
+static void note_writer(const Chain *chain, const char *text)
 {
     Function *function = chain->place->function;
     const Place *caller = chain->caller ? chain->caller->place : NULL;
@@ -161,7 +177,7 @@ static void note_writer(const Chain *chain)
     if (caller && caller->function->file != function->file)
         function->serves_other_file = true;
     for (; chain; chain = chain->caller)
-        note_link(chain);
+        note_link(chain, text);
 }
 
 static void read_code(Reader *reader, const LedgerInstruction *entries, LedgerBlock *block)
@@ -178,7 +194,7 @@ static void read_code(Reader *reader, const LedgerInstruction *entries, LedgerBl
         for (size_t at = 0; at < MOST_CHAINS; at++) {
             emitted->chains[at] = numbered(&reader->sites, entry->writers[at]);
             if (emitted->chains[at])
-                note_writer(emitted->chains[at]);
+                note_writer(emitted->chains[at], emitted->text);
         }
     }
 }
@@ -302,10 +318,29 @@ void ledger_free(Ledger *ledger)
     ledger->objects = NULL;
 }
 
-const Chain *chain_author(const Chain *chain)
+const Chain *chain_past_encoders(const Chain *chain)
 {
     const Chain *link = chain;
     while (link && link->place->function->is_encoder)
+        link = link->caller;
+    return link ? link : chain;
+}
+
+static bool only_helps(const Chain *link)
+{
+    const Function *function = link ? link->place->function : NULL;
+    return function &&
+           (function->is_encoder ||
+            (function->is_told_what && function->emitting_places <= MOST_ENCODING_PLACES));
+}
+
+const Chain *chain_author(const Chain *chain)
+{
+    const Chain *link = chain;
+    // A helper may leave the store itself to a function that it alone calls.
+    if (link && link->place->function->emitting_places == 1 && only_helps(link->caller))
+        link = link->caller;
+    while (only_helps(link))
         link = link->caller;
     return link ? link : chain;
 }

@@ -23,6 +23,7 @@ enum { MANY_CALLERS = 4 };
 typedef struct Function {
     const char *name; // NULL if it is not known
     SourceFile *file;
+    bool is_told_what;   // one line of it gave two kinds of instruction, for two calls
     bool is_encoder;     // it only puts together what its callers ask for
     const void *told_in; // the explanation that last took it for an origin
     // Of the generated code that was written in it, or in what it called.
@@ -40,6 +41,8 @@ typedef struct Place {
     const SourceMap *module;
     uint64_t address;
     bool emits;
+    const struct Place *first_call; // and the instruction that it then gave
+    const char *first_text;
     Tally ran, emitted;
 } Place;
 
@@ -100,6 +103,9 @@ void *ledger_object(Ledger *ledger, const char *key, size_t size);
 Place *ledger_place(Ledger *ledger, const SourceMap *module, uint64_t address);
 
 // The first link of the chain that is not in an encoder; if all are, the first. NULL gives NULL.
+const Chain *chain_past_encoders(const Chain *chain);
+
+// The same, and past the small helpers whose callers choose the instruction.
 const Chain *chain_author(const Chain *chain);
 
 #endif

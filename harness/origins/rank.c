@@ -60,7 +60,7 @@ static bool count(Ranking *ranking, Tally *tally)
 static size_t authors_of(const Chain *chain, Place *places[MOST_AUTHORS])
 {
     size_t found = 0;
-    for (chain = chain_author(chain); chain && found < MOST_AUTHORS; chain = chain->caller)
+    for (chain = chain_past_encoders(chain); chain && found < MOST_AUTHORS; chain = chain->caller)
         places[found++] = chain->place;
     return found;
 }
@@ -171,8 +171,8 @@ static void add_instruction(Ranking *ranking, const Emitted *emitted)
     for (size_t at = 0; at < MOST_CHAINS; at++) {
         size_t found = authors_of(emitted->chains[at], places);
         for (size_t i = 0; i < found; i++) {
-            bool is_patch =
-                at && places[0]->function != chain_author(emitted->chains[0])->place->function;
+            bool is_patch = at && places[0]->function !=
+                                      chain_past_encoders(emitted->chains[0])->place->function;
             add_candidate(ranking, (Candidate){places[i], &places[i]->emitted, emitted,
                                                .weight = weight_of_link(places[i], i, is_patch)});
             if (!at && (!rarest || places[i]->emitted.passed < rarest->emitted.passed))

@@ -30,11 +30,12 @@ static int open_in_folder(const char *name)
 static CoverageMap *open_map(const char *path)
 {
     struct stat status;
-    char name[64];
+    char name[80];
     if (stat(path, &status) != 0)
         return MAP_FAILED;
     snprintf(name, sizeof name, "%jx-%jx-%jx-%jx", (uintmax_t)status.st_dev,
-             (uintmax_t)status.st_ino, (uintmax_t)status.st_size, (uintmax_t)status.st_mtime);
+             (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
+             (uintmax_t)coverage_time(&status));
     size_t size = sizeof(CoverageMap) + (size_t)status.st_size / 8 + 1;
     int file = open_in_folder(name);
     CoverageMap *map = posix_fallocate(file, 0, (off_t)size) == 0
@@ -47,7 +48,7 @@ static CoverageMap *open_map(const char *path)
     }
     memcpy(map->path, path, strnlen(path, sizeof map->path - 1));
     map->size = status.st_size;
-    map->changed = status.st_mtime;
+    map->changed = coverage_time(&status);
     return map;
 }
 

@@ -3,14 +3,20 @@
 #define PLUGIN_COVERAGE_MAP_H
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 // The plugin makes this file in the folder if it could not keep a map.
 #define COVERAGE_LOST "lost"
 
 typedef struct {
     char path[4096];
-    int64_t size, changed; // of that file, as it was; the second is in seconds
+    int64_t size, changed; // of that file, as it was
     unsigned char ran[];   // a bit for each of its bytes, the lowest first
 } CoverageMap;
+
+static inline int64_t coverage_time(const struct stat *status)
+{
+    return (int64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec;
+}
 
 #endif

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static const char *const reports_written[] = {"results.json", "matrix.html", "matrix.md",
-                                              "junit.xml",    "results.tap", NULL};
+                                              "junit.xml",    "results.tap", "coverage.lcov", NULL};
 
 static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
 {

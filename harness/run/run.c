@@ -54,6 +54,8 @@ bool run_all(Run *run, Journal *journal, Results *results, Error *error)
     system_adopt_orphans();
     run->schedule.cell.folder = journal->folder;
     run->schedule.cache = run->suite->cache;
+    if (!run->earlier)
+        remove_tree(path_join(arena, journal->folder, COVERAGE_MAPS));
     Readiness readiness =
         lanes_ready(run->suite, &run->selection->lane, run->plan, journal->folder, run->announce);
     const char *scratch = path_join(arena, journal->folder, "cells/.versions");

@@ -93,7 +93,7 @@ static void start_audit(Arena *arena, Lane *lane, Announce *announce)
 static void start_coverage(Arena *arena, Lane *lane, const char *folder, Announce *announce)
 {
     const char *maps =
-        format(arena, "%s/cells/.coverage/%s/%s", folder, lane->target->name, lane->label);
+        format(arena, "%s/" COVERAGE_MAPS "/%s/%s", folder, lane->target->name, lane->label);
     bool was_native = lane->route->is_native;
     Error error;
     if (lane->unavailable || lane->trouble || !*lane_get(arena, lane, KEY_BINARY))

@@ -5,6 +5,9 @@
 #include "route/link.h"
 #include "setup/setup.h"
 
+// In a run's folder. Remove it before a run that takes up no earlier one.
+#define COVERAGE_MAPS "cells/.coverage"
+
 typedef struct {
     Link *links;
     size_t count;

@@ -7,7 +7,7 @@ import subprocess
 
 import mono_build
 import pytest
-import test_origins
+import test_slices
 from faults import FAULTS
 from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
 
@@ -197,7 +197,7 @@ def test_every_cause_is_tried_and_documented(bringup):
     audited = {"callee-saved-clobbered", "cache-not-flushed"}
     audited |= {"writable-code-refused", "target-trait"}  # in tests/diagnose/test_experiments.py
     audited |= {"opcode-not-ported", "library-wrong-copy"}  # in tests/evidence/test_words.py
-    audited |= {each.cause for each in test_origins.TRIALS}
+    audited |= {each.cause for each in test_slices.TRIALS}
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited
     assert causes == tried - {None}
     assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))
