@@ -79,7 +79,7 @@ def test_a_finding_says_all(mono_product):
     assert cell["expression"] == "a0 * -2147483648L"
     assert int(cell["expected"]) == -int(cell["received"]) != 0
     assert re.fullmatch(r"long a0 = -?\d+", cell["operands"])
-    assert any(re.search(r"shl +\$0x1f", line) for line in cell["evidence"]["code"])
+    assert any(re.search(r"shlq? +\$0x1f", line) for line in cell["evidence"]["code"])
     assert "-O=-all" in cell["cure"] and "mono:interp" in cell["cure"]
 
 

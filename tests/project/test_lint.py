@@ -144,7 +144,7 @@ def test_only_the_cli_prints_or_exits():
 
 
 def test_linux_is_behind_one_file():
-    """The agent's files run on a target and the plugin's in qemu, and so they cannot call system.c."""
+    """The agent's files run on a target and the plugin's in qemu, away from system.c."""
     for name in tracked("harness/*.c", ":!harness/base/system.c", ":!harness/cache/trace.c",
                         ":!harness/agent", ":!harness/plugin"):
         code = re.sub(r"(?m)^\s*//.*", "", (ROOT / name).read_text())
