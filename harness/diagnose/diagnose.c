@@ -95,9 +95,12 @@ static Progress progress_of(const Diagnosis *diagnosis, const Evidence *evidence
 {
     const Outcome *outcome = &recording->outcome;
     bool has_died = outcome->ending == SIGNALLED || (outcome->ending == EXITED && outcome->code);
-    if (diagnosis->hung || !has_died || !evidence->progress_log)
+    bool can_tell = *workspace_get(diagnosis->arena, diagnosis->workspace, KEY_WATCH_LIBRARY) ||
+                    *workspace_get(diagnosis->arena, diagnosis->workspace, KEY_WATCH_ENVIRONMENT);
+    if (diagnosis->hung || !has_died || !can_tell)
         return (Progress){0};
-    return progress_read(diagnosis->arena, copy(diagnosis->arena, evidence->progress_log),
+    return progress_read(diagnosis->arena,
+                         copy(diagnosis->arena, text_or(evidence->progress_log, "")),
                          only_starts(diagnosis->failed));
 }
 

@@ -54,8 +54,10 @@ void trace_crash(Arena *arena, const FailedCell *failed, const Laboratory *labor
     bool is_found = is_generated && culprit_of_crash(&ledger, evidence, is_alike, explanation);
     if (!is_found && trial.reached_step && is_unexplained_start)
         is_found = culprit_of_start(&ledger, explanation);
-    if (!is_found && !is_alike)
-        tracing_say_why_not(arena, "under qemu's plugin it does not fail in the same way",
+    if (!is_found && (!is_alike || !crash_is_wild(evidence)))
+        tracing_say_why_not(arena,
+                            is_alike ? "qemu's plugin did not see that code being written"
+                                     : "under qemu's plugin it does not fail in the same way",
                             explanation);
     ledger_free(&ledger);
     trials_end(arena, failed);

@@ -5,6 +5,7 @@
 #include "base/signals.h"
 #include "diagnose/diagnose.h"
 #include "export/commands.h"
+#include "run/inputs.h"
 #include "suite/hooks.h"
 
 #include <ctype.h>
@@ -92,9 +93,15 @@ static bool try_steps(Exporter *exporter, Bundle bundle, const Commands *command
     const char *folder = trial_folder(exporter);
     export->script = commands_script(arena, commands, count);
     export->bundle = (Bundle){.arena = arena};
-    for (EACH(const BundledFile, file, bundle.files, bundle.count))
+    for (EACH(const BundledFile, file, bundle.files, bundle.count)) {
+        if (equal(file->name, "run.sh") || equal(file->name, "README.md"))
+            return fail(exporter->error,
+                        "the case uses a file %s, and the export has one of its own; rename it",
+                        file->name);
         *APPEND(arena, export->bundle.files, export->bundle.count) = *file;
-    const char *script = format(arena, "#!/usr/bin/env bash\n%s", export->script);
+    }
+    const char *script =
+        format(arena, "#!/usr/bin/env bash\ncd \"$(dirname \"$0\")\" || exit\n%s", export->script);
     *APPEND(arena, export->bundle.files, export->bundle.count) =
         (BundledFile){"run.sh", script, strlen(script), .is_executable = true, .is_support = true};
     remove_tree(folder);
@@ -201,21 +208,34 @@ static const char *without_figures(Arena *arena, const char *text)
     return text_string(&words);
 }
 
-// An exit status of 1 could be anything. Lines with paths are passed over, since those have changed.
+// Of each path, only its last name is kept.
+static const char *without_folders(Arena *arena, const char *text)
+{
+    Text kept = {.arena = arena};
+    size_t word_start = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '/' && kept.bytes)
+            kept.bytes[kept.size = word_start] = '\0';
+        else if (*at != '/')
+            text_add_char(&kept, *at);
+        if (isspace((unsigned char)*at))
+            word_start = kept.size;
+    }
+    return text_string(&kept);
+}
+
+// An exit status of 1 could be anything. The first line, which most often says what is wrong, counts most.
 static bool prints_alike(const Exporter *exporter)
 {
     Arena *arena = exporter->arena;
     const Export *export = exporter->export;
-    const char *now = without_figures(arena, export->output);
-    Strings before = split(arena, text_or(export->original.verdict.output, ""), "\n");
-    size_t compared = 0, found = 0;
-    for (size_t i = 0; i < before.count; i++) {
-        if (strchr(before.items[i], '/') && !strstr(export->output, before.items[i]))
-            continue;
-        compared++;
-        found += strstr(now, without_figures(arena, skip_space(before.items[i]))) != NULL;
-    }
-    return 3 * found >= 2 * compared;
+    const char *now = without_figures(arena, without_folders(arena, export->output));
+    const char *was = without_folders(arena, text_or(export->original.verdict.output, ""));
+    Strings before = split(arena, without_figures(arena, was), "\n");
+    size_t found = 0;
+    for (size_t i = 0; i < before.count; i++)
+        found += strstr(now, skip_space(before.items[i])) ? 1 + (i ? 0 : before.count / 2) : 0;
+    return 3 * found >= 2 * (before.count + before.count / 2);
 }
 
 static bool fails_alike(Exporter *exporter, const Outcome *outcome)
@@ -246,6 +266,19 @@ static bool refuse(const Exporter *exporter, const char *what)
                 export->output);
 }
 
+// What the case names below its own folder.
+static void add_inputs(Bundle *bundle, const char *path)
+{
+    Arena *arena = bundle->arena;
+    const char *folder = path_folder(arena, path);
+    Strings inputs = inputs_named_by(arena, path);
+    for (EACH(const char *, input, inputs.items, inputs.count)) {
+        const char *name = path_below(*input, folder);
+        if (name && !strstr(name, ".."))
+            bundle_add_path(bundle, name, *input, false);
+    }
+}
+
 static bool try_as_it_stands(Exporter *exporter, bool with_shim)
 {
     Arena *arena = exporter->arena;
@@ -255,6 +288,7 @@ static bool try_as_it_stands(Exporter *exporter, bool with_shim)
     Bundle bundle = empty_bundle(arena, request->lane, with_shim);
     const char *text = request->label.sweep ? label_remove(arena, request->text) : request->text;
     bundle_add_text(&bundle, name, text, path_folder(arena, request->subject->path));
+    add_inputs(&bundle, request->subject->path);
     Original original = {request->lane, request->subject, name, format(arena, "%s.tmp", name),
                          result->work};
     Commands commands;

@@ -36,8 +36,10 @@ typedef struct {
     const Lane *lane;
     CoveredFile *files;
     size_t file_count;
-    const char *gap; // why it is not whole; or NULL
-    bool has_lines;  // some module of the runtime's has debugging information
+    const char *gap;    // why it is not whole; or NULL
+    const char *bare;   // a module of the runtime's that has no debugging information; or NULL
+    const char *folder; // the run's
+    bool is_shard;
 } Coverage;
 
 static bool matches_any(const Strings *patterns, const char *path)
@@ -88,12 +90,20 @@ static size_t count_lines(const SourceMap *module, const Scope *scope)
 static void add_function(Arena *arena, CoveredFile *file, CoveredFunction piece)
 {
     for (EACH(CoveredFunction, known, file->functions, file->function_count))
-        if (equal(known->name, piece.name)) {
+        if (equal(known->name, piece.name) && known->line == piece.line) {
             known->ran = known->ran || piece.ran;
             known->lines = piece.lines > known->lines ? piece.lines : known->lines;
             return;
         }
     *APPEND(arena, file->functions, file->function_count) = piece;
+}
+
+static const char *lacks_lines(const Coverage *coverage)
+{
+    return format(coverage->arena,
+                  "%s has no debugging information; build it with -g and do not strip it, or "
+                  "install its package of debugging symbols",
+                  coverage->bare);
 }
 
 static void add_module(Coverage *coverage, const CoverageMap *map)
@@ -105,7 +115,6 @@ static void add_module(Coverage *coverage, const CoverageMap *map)
     CoveredFile *file = NULL;
     const char *path = NULL;
     for (EACH(const SourceRow, row, module->rows, module->row_count)) {
-        coverage->has_lines = true;
         if (row->file != path)
             file = file_named(coverage, &back_end, row->file);
         path = row->file;
@@ -118,18 +127,18 @@ static void add_module(Coverage *coverage, const CoverageMap *map)
                 has_run(map, module, row->start, row->end) ? LINE_RAN : LINE_MISSED;
     }
     for (EACH(const Scope, scope, module->scopes.items, module->scopes.count)) {
-        Scope own = *scope;
-        // An inlined copy has its caller's place, so it is known by its first row.
-        const SourceRow *row = source_map_row(module, scope->start);
-        if (scope->depth && row < module->rows + module->row_count)
-            own = (Scope){scope->start, scope->end, scope->function, 0, row->file, row->line};
-        file = file_named(coverage, &back_end, own.file);
+        file = file_named(coverage, &back_end, scope->file);
         if (file)
             add_function(arena, file,
-                         (CoveredFunction){own.function, own.file, own.line,
-                                           count_lines(module, &own),
-                                           has_run(map, module, own.start, own.end)});
+                         (CoveredFunction){scope->function, scope->file, scope->line,
+                                           count_lines(module, scope),
+                                           has_run(map, module, scope->start, scope->end)});
     }
+    // Nothing says that the back end is not in it.
+    if (!module->row_count)
+        coverage->bare = path_name(module->path);
+    if (!module->row_count && !back_end.count)
+        coverage->gap = lacks_lines(coverage);
 }
 
 static bool is_the_runtimes(Arena *arena, const Lane *lane, const char *path)
@@ -156,7 +165,8 @@ static void read_maps(Coverage *coverage)
             arena, path_join(arena, lane->state.coverage, *name), MAP_LIMIT, &size, &(Error){0});
         if (size < sizeof *map || size - sizeof *map <= (size_t)map->size / 8) {
             coverage->gap = "the plugin could not write its maps";
-        } else if (is_the_runtimes(arena, lane, map->path)) {
+        } else if (is_the_runtimes(arena, lane, map->path) &&
+                   !path_below(map->path, coverage->folder)) {
             has_started = true;
             if (stat(map->path, &status) == 0 && status.st_size == map->size &&
                 coverage_time(&status) == map->changed)
@@ -167,13 +177,13 @@ static void read_maps(Coverage *coverage)
     }
     if (coverage->gap || coverage->file_count)
         return;
+    // A shard may have no cell of this lane's.
+    if (!has_started && coverage->is_shard)
+        return;
     if (!has_started)
         coverage->gap = format(arena, "nothing ran %s", binary);
-    else if (!coverage->has_lines)
-        coverage->gap = format(arena,
-                               "%s has no debugging information; build it with -g and do not strip "
-                               "it, or install its package of debugging symbols",
-                               binary);
+    else if (coverage->bare)
+        coverage->gap = lacks_lines(coverage);
     else
         coverage->gap = format(arena, "no source file of %s fits the key 'back-end'", binary);
 }
@@ -186,6 +196,15 @@ static size_t lines_in_state(const CoveredFile *file, LineState least)
     return count;
 }
 
+// C++ may give several functions of a file one name.
+static const char *lcov_name(Arena *arena, const CoveredFile *file, const CoveredFunction *function)
+{
+    for (EACH(const CoveredFunction, other, file->functions, file->function_count))
+        if (other != function && equal(other->name, function->name))
+            return format(arena, "%s@%d", function->name, function->line);
+    return function->name;
+}
+
 static void write_lcov(Text *out, const Coverage *coverage)
 {
     const Lane *lane = coverage->lane;
@@ -196,9 +215,9 @@ static void write_lcov(Text *out, const Coverage *coverage)
         size_t reached = 0;
         text_format(out, "TN:%s\nSF:%s\n", name, file->path);
         for (EACH(const CoveredFunction, each, file->functions, file->function_count))
-            text_format(out, "FN:%d,%s\n", each->line, each->name);
+            text_format(out, "FN:%d,%s\n", each->line, lcov_name(out->arena, file, each));
         for (EACH(const CoveredFunction, each, file->functions, file->function_count)) {
-            text_format(out, "FNDA:%d,%s\n", each->ran, each->name);
+            text_format(out, "FNDA:%d,%s\n", each->ran, lcov_name(out->arena, file, each));
             reached += each->ran;
         }
         text_format(out, "FNF:%zu\nFNH:%zu\n", file->function_count, reached);
@@ -261,7 +280,8 @@ bool coverage_finish(const Plan *plan, const char *folder, json_t *about, Error 
     bool has_runtime = false;
     for (size_t i = 0; i < plan->lane_count; i++) {
         const Lane *lane = plan->lanes[i];
-        Coverage coverage = {&arena, lane, .gap = lane->not_covered};
+        Coverage coverage = {&arena, lane, .gap = lane->not_covered, .is_shard = plan->shard,
+                             .folder = text_or(path_real(&arena, folder), folder)};
         if (lane->state.coverage)
             read_maps(&coverage);
         if (lane->state.coverage || coverage.gap)
@@ -276,7 +296,7 @@ bool coverage_finish(const Plan *plan, const char *folder, json_t *about, Error 
         json_object_set_new(json_array_get(json_object_get(about, "lanes"), i), "coverage",
                             summary_of(&coverage));
     }
-    if (!has_runtime)
+    if (!has_runtime && !plan->shard)
         add_unmet(about, "there is no coverage, since no runtime with a binary of its own ran");
     bool good =
         file_write(path_join(&arena, folder, COVERAGE_FILE), text_string(&lcov), lcov.size, error);

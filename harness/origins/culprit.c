@@ -130,6 +130,12 @@ static bool is_wild(const Evidence *evidence, uint64_t address)
     return !region || !region->executable;
 }
 
+bool crash_is_wild(const Evidence *evidence)
+{
+    uint64_t pc;
+    return evidence_role(evidence, NULL, ROLE_PC, &pc) && is_wild(evidence, pc);
+}
+
 bool crash_is_generated(const Evidence *evidence)
 {
     uint64_t pc;
@@ -169,7 +175,7 @@ bool culprit_of_crash(const Ledger *ledger, const Evidence *evidence, bool has_c
 {
     uint64_t pc = 0, back = 0;
     evidence_role(evidence, NULL, ROLE_PC, &pc);
-    if (!is_wild(evidence, pc))
+    if (!crash_is_wild(evidence))
         return tell_likest(ledger, evidence, pc, false, explanation);
     for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
         if (has_crashed && turn->last && turn->last->count)

@@ -22,4 +22,6 @@ bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *
 // Whether the crash may have been in generated code, or on the way out of it.
 bool crash_is_generated(const Evidence *evidence);
 
+bool crash_is_wild(const Evidence *evidence); // its PC is in no code
+
 #endif

@@ -16,6 +16,9 @@ typedef struct {
     // Of the unit that is being read.
     const char *folder;
     Dwarf_Files *files;
+    size_t first_scope;
+    Scopes dropped;
+    bool is_in_dropped;
 } Reader;
 
 static const char *path_at(const Reader *reader, const char *spelling)
@@ -47,31 +50,50 @@ static const char *shared_path(Reader *reader, const char *name)
     return path;
 }
 
+// The linker leaves the rows of a function that it has dropped at address 0 and on, among those of real
+// code. Such a row lies in the lines between that function and the next one that was kept.
+static bool is_dropped(const Reader *reader, const SourceRow *row)
+{
+    const Scopes *kept = &reader->map->scopes;
+    int nearest = 0;
+    for (EACH(const Scope, scope, reader->dropped.items, reader->dropped.count))
+        if (row->start <= scope->end && row->file == scope->file && scope->line <= row->line &&
+            scope->line > nearest)
+            nearest = scope->line;
+    for (size_t i = reader->first_scope; nearest && i < kept->count; i++)
+        if (kept->items[i].file == row->file && kept->items[i].line <= row->line &&
+            kept->items[i].line >= nearest)
+            return false;
+    return nearest > 0;
+}
+
 static void read_rows(Reader *reader, Dwarf_Die *unit)
 {
     SourceMap *map = reader->map;
     Dwarf_Lines *lines;
     size_t count;
     const char *name = NULL, *path = NULL;
+    SourceRow open = {0};
     if (dwarf_getsrclines(unit, &lines, &count) != 0)
         return;
-    for (size_t i = 0; i + 1 < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         Dwarf_Line *line = dwarf_onesrcline(lines, i);
         SourceRow row = {0};
         bool ends = false;
         dwarf_lineaddr(line, &row.start);
-        dwarf_lineaddr(dwarf_onesrcline(lines, i + 1), &row.end);
         dwarf_lineno(line, &row.line);
         dwarf_lineendsequence(line, &ends);
-        if (ends || row.end <= row.start || !row.line)
-            continue;
         if (name != dwarf_linesrc(line, NULL, NULL)) {
             name = dwarf_linesrc(line, NULL, NULL);
             path = shared_path(reader, name);
         }
         row.file = path;
-        if (path)
-            *APPEND(reader->arena, map->rows, map->row_count) = row;
+        if (is_dropped(reader, &row))
+            continue;
+        open.end = row.start;
+        if (open.file && open.line && open.end > open.start)
+            *APPEND(reader->arena, map->rows, map->row_count) = open;
+        open = ends ? (SourceRow){0} : row;
     }
 }
 
@@ -83,20 +105,27 @@ static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
     return number;
 }
 
+static const char *file_of(Reader *reader, Dwarf_Die *entry, unsigned name)
+{
+    return shared_path(reader, dwarf_filesrc(reader->files, number_of(entry, name), NULL, NULL));
+}
+
 static void add_scope(Reader *reader, Dwarf_Die *entry, int depth)
 {
-    Scopes *scopes = &reader->map->scopes;
     Scope scope = {.depth = depth};
     Dwarf_Addr base;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &scope.start, &scope.end)) > 0;) {
         if (!scope.function) {
-            Dwarf_Word file = number_of(entry, depth ? DW_AT_call_file : DW_AT_decl_file);
             scope.function = copy(reader->arena, dwarf_diename(entry));
-            scope.file = shared_path(reader, dwarf_filesrc(reader->files, file, NULL, NULL));
-            scope.line = (int)number_of(entry, depth ? DW_AT_call_line : DW_AT_decl_line);
+            scope.file = file_of(reader, entry, DW_AT_decl_file);
+            scope.line = (int)number_of(entry, DW_AT_decl_line);
+            scope.call_file = depth ? file_of(reader, entry, DW_AT_call_file) : NULL;
+            scope.call_line = (int)number_of(entry, DW_AT_call_line);
         }
-        // The linker leaves a function that it has dropped at 0.
-        if (scope.start && scope.function)
+        if (!depth)
+            reader->is_in_dropped = !scope.start;
+        Scopes *scopes = reader->is_in_dropped ? &reader->dropped : &reader->map->scopes;
+        if (scope.function)
             *APPEND(reader->arena, scopes->items, scopes->count) = scope;
     }
 }
@@ -125,8 +154,10 @@ static void read_units(Reader *reader, const DebugFile *debug)
             continue;
         reader->folder =
             text_or(dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute)), ".");
-        read_rows(reader, &unit);
+        reader->first_scope = reader->map->scopes.count;
+        reader->dropped = (Scopes){0};
         read_scopes(reader, &unit, 0, 0);
+        read_rows(reader, &unit);
     }
 }
 
@@ -297,7 +328,7 @@ static size_t name_frames(const Scopes *scopes, uint64_t address, SourceFrame *f
             frames[count].start = scope->start;
             frames[count++].function = scope->function;
             if (count < room)
-                frames[count] = (SourceFrame){NULL, scope->file, .line = scope->line};
+                frames[count] = (SourceFrame){NULL, scope->call_file, .line = scope->call_line};
         }
         if (!scope->depth)
             break;

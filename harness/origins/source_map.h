@@ -20,8 +20,10 @@ typedef struct {
     uint64_t start, end;
     const char *function;
     int depth;        // 0 unless it is inlined
-    const char *file; // where it was inlined, or else where it begins; NULL for a mere symbol
+    const char *file; // where it begins; NULL for a mere symbol
     int line;
+    const char *call_file; // where it was inlined
+    int call_line;
 } Scope;
 
 typedef struct {

@@ -29,8 +29,7 @@ void *allocate(size_t size)
     return memory;
 }
 
-// qemu gives a 32-bit guest's arguments and results with their signs extended.
-static uint64_t unsigned_address(uint64_t value)
+uint64_t guest_address(uint64_t value)
 {
     return value >> 32 == UINT32_MAX ? (uint32_t)value : value;
 }
@@ -38,7 +37,7 @@ static uint64_t unsigned_address(uint64_t value)
 bool guest_read(uint64_t address, void *bytes, size_t size)
 {
     int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
-    ssize_t got = pread(memory, bytes, size, (off_t)(guest_base + unsigned_address(address)));
+    ssize_t got = pread(memory, bytes, size, (off_t)(guest_base + guest_address(address)));
     close(memory);
     return got == (ssize_t)size;
 }
@@ -108,7 +107,7 @@ Mapping *guest_mapping(uint64_t address)
 // The whole list goes, since other threads may be reading it.
 void guest_forget_mappings(uint64_t start, uint64_t size)
 {
-    start = unsigned_address(start);
+    start = guest_address(start);
     for (const Mapping *known = mappings; known; known = known->older)
         if (start < known->end && known->start < start + size)
             mappings = NULL;

@@ -177,10 +177,10 @@ static void translate(QemuBlock *translated)
 }
 
 // The calls have other numbers on each CPU, but one that takes descriptor 1 and gives a size is a write.
-static void returned(const SystemCall *call, int64_t result)
+static void note_write(const SystemCall *call, int64_t result)
 {
     static char tail[2 * TAIL_LIMIT + 1];
-    if (!head || call->first != 1 || result <= 0 || (uint64_t)result != call->third)
+    if (call->first != 1 || result <= 0 || (uint64_t)result != call->third)
         return;
     size_t size = result < TAIL_LIMIT ? (size_t)result : TAIL_LIMIT, kept = strlen(tail);
     if (kept > TAIL_LIMIT) {
@@ -200,6 +200,18 @@ static void returned(const SystemCall *call, int64_t result)
             return;
         }
     }
+}
+
+// Only mremap takes a page and two sizes, and gives another page.
+static void returned(const SystemCall *call, int64_t result)
+{
+    enum { PAGE = 4096 };
+    uint64_t from = guest_address(call->first), to = guest_address((uint64_t)result);
+    if (head)
+        note_write(call, result);
+    if (head && from && to && from != to && (from | to) % PAGE == 0 && call->second >= PAGE &&
+        call->third >= PAGE)
+        writers_note_move(from, to, call->second < call->third ? call->second : call->third);
 }
 
 static void stop(void)

@@ -47,13 +47,20 @@ bool stack_enter(CallStack *stack, Stretch *stretch); // true if it is now in an
 
 // writers.c: which site wrote each byte.
 enum { LOADS_KEPT = 32 };
+
+// The value shows whether something unseen, such as the kernel, has written there since.
+typedef struct {
+    uint64_t value : 8, writer : SITE_BITS, patcher : SITE_BITS;
+} Byte;
+
 typedef struct {
     uint64_t address, value;
     size_t size;
 } Access;
 
 typedef struct {
-    Access loads[LOADS_KEPT]; // a ring
+    Access loads[LOADS_KEPT];    // a ring
+    Byte sources[LOADS_KEPT][8]; // beside them, since a move may write over what it has loaded
     unsigned load_count;
     Access store;      // the last one in this function; its size is 0 if there is none
     uint64_t distance; // over which the function is copying; or 0
@@ -61,7 +68,9 @@ typedef struct {
 
 void writers_note_load(Traffic *traffic, Access load);
 void writers_note_store(Traffic *traffic, Access store, uint32_t site);
-// Adds the sites that wrote those bytes at that address, the first byte's first. False if none did.
+void writers_note_move(uint64_t from, uint64_t to, uint64_t size); // by the kernel
+// Adds the sites that wrote those bytes at that address, the first byte's first. False if none did, or
+// if something unseen has changed them.
 bool writers_find(uint64_t address, const unsigned char *bytes, size_t size,
                   uint32_t sites[MOST_WRITERS]);
 

@@ -46,6 +46,9 @@ static inline const unsigned char *guest_bytes(uint64_t address)
     return (const unsigned char *)(guest_base + address);
 }
 
+// qemu gives a 32-bit guest's arguments and results with their signs extended.
+uint64_t guest_address(uint64_t value);
+
 bool guest_read(uint64_t address, void *bytes, size_t size); // safe at any address
 
 // A part of the guest's memory. It lasts for ever, but may no longer be mapped.

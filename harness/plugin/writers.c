@@ -6,11 +6,6 @@
 
 enum { NEARBY = 64, PATCH_REACH = 8 };
 
-// The value shows whether something unseen, such as the kernel, has written there since.
-typedef struct {
-    uint64_t value : 8, writer : SITE_BITS, patcher : SITE_BITS;
-} Byte;
-
 static Shadow shadow;
 
 static Byte *byte_at(uint64_t address)
@@ -25,15 +20,25 @@ static unsigned char byte_of(const Access *access, size_t place)
 
 void writers_note_load(Traffic *traffic, Access load)
 {
-    traffic->loads[traffic->load_count++ % LOADS_KEPT] = load;
+    size_t place = traffic->load_count++ % LOADS_KEPT;
+    traffic->loads[place] = load;
+    if (load.address % 4096 <= 4096 - sizeof load.value)
+        memcpy(traffic->sources[place], byte_at(load.address), sizeof traffic->sources[place]);
+    else
+        for (size_t i = 0; i < load.size; i++)
+            traffic->sources[place][i] = *byte_at(load.address + i);
 }
 
-static bool has_loaded(const Traffic *traffic, uint64_t address, const Access *like)
+// The bytes as they were when that value was last loaded from there; NULL if it has not been of late.
+static const Byte *find_loaded(const Traffic *traffic, uint64_t address, const Access *like)
 {
-    for (const Access *load = traffic->loads; load < traffic->loads + LOADS_KEPT; load++)
+    for (unsigned age = 1; age <= LOADS_KEPT; age++) {
+        size_t place = (traffic->load_count - age) % LOADS_KEPT;
+        const Access *load = &traffic->loads[place];
         if (load->address == address && load->value == like->value && load->size == like->size)
-            return true;
-    return false;
+            return traffic->sources[place];
+    }
+    return NULL;
 }
 
 // Two stores near each other, each of what was loaded the same distance away, are a copy.
@@ -47,18 +52,20 @@ static uint64_t find_distance(const Traffic *traffic, const Access *store)
         const Access *load = &traffic->loads[(traffic->load_count - age) % LOADS_KEPT];
         uint64_t distance = store->address - load->address;
         if (load->value == store->value && load->size == store->size &&
-            has_loaded(traffic, before->address - distance, before))
+            find_loaded(traffic, before->address - distance, before))
             return distance;
     }
     return 0;
 }
 
 // False if what lies that far away is not what was stored. A byte that has no writer fits any.
-static bool pass_on(const Access *store, uint64_t distance)
+static bool pass_on(const Traffic *traffic, const Access *store)
 {
+    uint64_t from = store->address - traffic->distance;
+    const Byte *loaded = find_loaded(traffic, from, store);
     Byte sources[sizeof store->value];
     for (size_t i = 0; i < store->size; i++) {
-        sources[i] = *byte_at(store->address - distance + i);
+        sources[i] = loaded ? loaded[i] : *byte_at(from + i);
         if (sources[i].writer && sources[i].value != byte_of(store, i))
             return false;
     }
@@ -88,14 +95,21 @@ void writers_note_store(Traffic *traffic, Access store, uint32_t site)
         *byte = patches ? (Byte){byte_of(&store, i), byte->writer, site}
                         : (Byte){byte_of(&store, i), site, 0};
     }
-    if (!traffic->distance || !pass_on(&store, traffic->distance)) {
+    if (!traffic->distance || !pass_on(traffic, &store)) {
         traffic->distance = find_distance(traffic, &store);
         if (traffic->distance) {
-            pass_on(&traffic->store, traffic->distance);
-            pass_on(&store, traffic->distance);
+            pass_on(traffic, &traffic->store);
+            pass_on(traffic, &store);
         }
     }
     traffic->store = store;
+}
+
+void writers_note_move(uint64_t from, uint64_t to, uint64_t size)
+{
+    enum { PAGE = 4096, LARGEST = 64 << 20 };
+    for (uint64_t at = 0; at < size && size <= LARGEST; at += PAGE)
+        memcpy(byte_at(to + at), byte_at(from + at), PAGE * sizeof(Byte));
 }
 
 static void add_writer(uint32_t sites[MOST_WRITERS], uint32_t site)
@@ -110,12 +124,12 @@ static void add_writer(uint32_t sites[MOST_WRITERS], uint32_t site)
 bool writers_find(uint64_t address, const unsigned char *bytes, size_t size,
                   uint32_t sites[MOST_WRITERS])
 {
+    for (size_t i = 0; i < size; i++)
+        if (byte_at(address + i)->value != bytes[i])
+            return false;
     for (size_t i = 0; i < size; i++) {
-        const Byte *byte = byte_at(address + i);
-        if (byte->value == bytes[i]) {
-            add_writer(sites, byte->writer);
-            add_writer(sites, byte->patcher);
-        }
+        add_writer(sites, byte_at(address + i)->writer);
+        add_writer(sites, byte_at(address + i)->patcher);
     }
     return sites[0] != 0;
 }

@@ -62,15 +62,18 @@ static bool fails_sooner(const Verdict *was, const Verdict *now)
 static Advance advance_between(const Result *before, const Result *after)
 {
     const Verdict *was = &before->verdict, *now = &after->verdict;
-    if (!before->explanation.progress.steps || !after->explanation.progress.steps)
+    const Progress *earlier = &before->explanation.progress, *later = &after->explanation.progress;
+    bool is_same_step =
+        equal(was->step, now->step) && was->failure.step_number == now->failure.step_number;
+    if (is_same_step)
+        return progress_compare(earlier, later);
+    if (!earlier->steps || !later->steps)
         return ADVANCE_UNKNOWN;
     if (fails_sooner(was, now))
         return ADVANCE_LESS_FAR;
     if (was->failure.step_number < now->failure.step_number && fails_sooner(now, was))
         return ADVANCE_FURTHER;
-    if (!equal(was->step, now->step) || was->failure.step_number != now->failure.step_number)
-        return ADVANCE_UNKNOWN;
-    return progress_compare(&before->explanation.progress, &after->explanation.progress);
+    return ADVANCE_UNKNOWN;
 }
 
 // Of two failures, expected or not. CHANGE_COUNT if their progress does not tell them apart.

@@ -133,9 +133,8 @@ static void add_lanes(json_t *lanes, const json_t *more)
             at++;
         if (at == json_array_size(lanes))
             json_array_append(lanes, lane);
-        else
-            // That of one shard is not the run's.
-            json_object_del(json_array_get(lanes, at), "coverage");
+        // That of one shard is not the run's, and coverage.lcov stays where it is.
+        json_object_del(lane, "coverage");
     }
 }
 

@@ -36,8 +36,10 @@ Progress progress_read(Arena *arena, char *log, bool only_starts)
     Strings steps = {.arena = arena};
     Text trail = {.arena = arena};
     for (const char *line; (line = next_line(&log));) {
-        if (equal(line, "!unsteady") || (equal(line, "!started") && !only_starts))
+        if (equal(line, "!unsteady"))
             return (Progress){0};
+        if (equal(line, "!started") && !only_starts)
+            return (Progress){.is_after_start = true};
         char digest[DIGITS + 1];
         snprintf(digest, sizeof digest, "%08" PRIx32, (uint32_t)hash_text(0, line));
         if (!*line || *line == '!' || has_step(text_string(&trail), digest))
@@ -48,9 +50,9 @@ Progress progress_read(Arena *arena, char *log, bool only_starts)
         strings_add(&steps, printable(arena, line, strlen(line)));
     }
     if (!steps.count)
-        return (Progress){0};
+        return (Progress){.is_before_all = true};
     return (Progress){steps.count, steps.items[steps.count - 1], count_verbs(arena, &steps),
-                      trail.bytes};
+                      .trail = trail.bytes};
 }
 
 // Stored results may be damaged.
@@ -67,12 +69,18 @@ static bool took_last_step_of(const Progress *progress, const Progress *other)
 
 Advance progress_compare(const Progress *was, const Progress *now)
 {
+    if ((was->steps && now->is_before_all) ||
+        (was->is_after_start && (now->steps || now->is_before_all)))
+        return ADVANCE_LESS_FAR;
     if (!is_whole(was) || !is_whole(now))
         return ADVANCE_UNKNOWN;
     bool has_caught_up = took_last_step_of(now, was);
     if (has_caught_up == took_last_step_of(was, now))
         return ADVANCE_UNKNOWN;
-    return has_caught_up ? ADVANCE_FURTHER : ADVANCE_LESS_FAR;
+    if (!has_caught_up)
+        return ADVANCE_LESS_FAR;
+    // With fewer steps, the order may only have changed.
+    return now->steps >= was->steps ? ADVANCE_FURTHER : ADVANCE_UNKNOWN;
 }
 
 const char *progress_words(Arena *arena, const Progress *progress)

@@ -10,6 +10,8 @@ typedef struct {
     const char *last;
     const char *summary; // how many steps had each verb: "3 compiled, 1 finished"
     const char *trail;   // a digest of each step, in order
+    // With no steps: it was watched, and died before its first; or it died after start-up.
+    bool is_before_all, is_after_start;
 } Progress;
 
 // Reads a runtime's log, which docs/causes.md describes, and cuts it up. The progress is unknown if

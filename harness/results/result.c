@@ -102,6 +102,13 @@ static const JsonField progress_fields[] = {
     {0},
 };
 
+// These are keys of the cell, which then has no "progress".
+static const JsonField start_fields[] = {
+    {MEMBER("died_at_once", Progress, is_before_all)},
+    {MEMBER("started", Progress, is_after_start)},
+    {0},
+};
+
 static const JsonField rate_fields[] = {
     {MEMBER("runs", Rate, runs)},
     {MEMBER("failures", Rate, failures)},
@@ -188,6 +195,7 @@ void explanation_encode(json_t *object, const Explanation *explanation)
     put_object(object, "flaky", json_put_fields(json_object(), rate_fields, &explanation->flaky));
     put_object(object, "progress",
                json_put_fields(json_object(), progress_fields, &explanation->progress));
+    json_put_fields(object, start_fields, &explanation->progress);
     for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
         put_item(object, "suspects", json_put_fields(json_object(), suspect_fields, suspect));
     for (EACH(const Origin, origin, explanation->origins, explanation->origin_count)) {
@@ -273,6 +281,7 @@ static void decode_explanation(Arena *arena, const json_t *json, Explanation *ex
     json_take_fields(arena, json_object_get(json, "flaky"), rate_fields, &explanation->flaky);
     json_take_fields(arena, json_object_get(json, "progress"), progress_fields,
                      &explanation->progress);
+    json_take_fields(arena, json, start_fields, &explanation->progress);
     explanation->like = copy(arena, json_get_text(json, "like", NULL));
     const json_t *suspects = json_object_get(json, "suspects");
     for (size_t i = 0; i < json_array_size(suspects); i++) {

@@ -33,6 +33,7 @@ static json_t *versions_of(Arena *arena, const Lane *lane, const char *scratch_f
 {
     json_t *versions = json_object();
     Workspace workspace = workspace_make(arena, lane, scratch_folder, "version");
+    workspace.state.coverage = NULL;
     Error ignored; // as in version_from()
     if (workspace_clear(&workspace, &ignored) && workspace_save(arena, &workspace, &ignored)) {
         const char *compiler =

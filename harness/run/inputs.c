@@ -165,7 +165,8 @@ static void scan_words(Search *search, const char *path, const char *text, bool 
             add_below_source(search, folder, source + 2);
             continue;
         }
-        add_named(search, folder, &names, word);
+        // A program may put its own folder before such a word.
+        add_named(search, folder, &names, word + (*word == '/'));
         if (!isalpha((unsigned char)*word) && *word != '_' && *word != '.')
             continue;
         char *module = copy(arena, word);
@@ -230,6 +231,22 @@ uint64_t inputs_of_file(const char *path)
     uint64_t hash = search_from(&memory, path, false);
     memory_free(&memory);
     return hash;
+}
+
+Strings inputs_named_by(Arena *arena, const char *path)
+{
+    Memory memory = memory_make();
+    Search search = {.memory = &memory, .seen = json_object()};
+    Strings named = {.arena = arena};
+    search.files.arena = &search.arena;
+    scan_words(&search, path,
+               text_or(file_read(&search.arena, path, SCAN_LIMIT, NULL, &(Error){0}), ""), false);
+    for (EACH(const char *, file, search.files.items, search.files.count))
+        strings_add(&named, copy(arena, *file));
+    json_decref(search.seen);
+    arena_free(&search.arena);
+    memory_free(&memory);
+    return named;
 }
 
 static uint64_t hash_entry(uint64_t hash, const KnownFailure *known)

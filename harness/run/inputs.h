@@ -17,6 +17,9 @@
 // One for each cell of the plan. A cell's entry in the known failures counts as well.
 const uint64_t *inputs_of_plan(Arena *arena, const Plan *plan);
 
+// The files that the words of this one name, from its own folder.
+Strings inputs_named_by(Arena *arena, const char *path);
+
 uint64_t inputs_of_file(const char *path); // it, and what its words name
 
 // The names, sizes and times of all below a folder, less runs' folders and hidden ones.

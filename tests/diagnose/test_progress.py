@@ -218,3 +218,12 @@ def test_faults_planted_in_monos_start_up(tmp_path, run_cells):
     assert verdict(night("*SyncTextWriter:WriteLine", hello)) == (0, "got further")
     # Console's static constructor sets AutoFlush, before WriteLine is entered.
     assert verdict(night("*StreamWriter:set_AutoFlush", hello)) == (1, "got less far")
+
+
+@pytest.mark.parametrize("before, after, said", [
+    (f"a b c {SEGV}", f"{SEGV}", "got less far"),
+    (f"a b !started {SEGV}", f"a {SEGV}", "got less far"),
+    (f"a b c d e {SEGV}", f"e f {ILL}", None)])
+def test_an_earlier_death_is_never_green(night, before, after, said):
+    first = night(before, case="gc/late.toy")
+    assert verdict(night(after, after=first, case="gc/late.toy")) == (1, said)

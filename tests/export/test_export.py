@@ -18,7 +18,7 @@ def export(case, target, folder, *flags, cwd=ROOT):
     assert process.returncode == 0, process.stdout + process.stderr
     script, readme = (folder / "run.sh").read_text(), (folder / "README.md").read_text()
     assert str(ROOT) not in script and " helper " not in script
-    assert script.split("\n", 1)[1] in readme
+    assert script.split("\n", 2)[2] in readme
     return readme
 
 
@@ -156,3 +156,20 @@ def test_a_fault_that_only_the_shim_sees_brings_the_shim(tmp_path):
     assert (tmp_path / "out/include/shim/x86_64.h").exists()
     again = run_script(tmp_path / "out")
     assert again.returncode == 1 and "callee-saved register r15" in again.stderr
+
+
+def test_files_that_the_program_names_come_along(tmp_path):
+    write_tree(tmp_path, {"sub/m.lua": "return 3", "a.lua": 'local folder = arg[0]:match("(.*)/")\n'
+                          'assert(dofile((folder or ".") .. "/sub/m.lua") == 4, "no four")'})
+    export("a.lua", "host", tmp_path / "out", cwd=tmp_path)
+    done = subprocess.run(["out/run.sh"], cwd=tmp_path, capture_output=True, timeout=60)
+    assert b"no four" in done.stderr
+
+
+@pytest.mark.parametrize("files, words", [
+    ({"sub/m.lua": "return 3", "a.lua": 'local folder = arg[0]:match("(.*)/") or "."\n'
+      'assert(dofile(folder .. "/su" .. "b/m" .. ".lua") == 4, "no four")'}, "in another way"),
+    ({"README.md": "d", "a.lua": "-- RUN: cat %S/README.md && false"}, "has one of its own")])
+def test_a_folder_that_would_not_show_the_failure_is_refused(tmp_path, files, words):
+    done = bringup("export", "a.lua", "-t", "host", "-o", "out", cwd=write_tree(tmp_path, files))
+    assert done.returncode == 1 and words in done.stderr and not (tmp_path / "out").exists()

@@ -33,8 +33,8 @@ def run_calculator(bringup, tmp_path):
     def run(target, cases, *arguments, flags="-g", keys=""):
         write_tree(tmp_path, {"runtimes/calc/runtime.ini": RUNTIME + keys, "own/bin/.keep": "",
                               **{f"cases/{name}.calc": "" for name in cases}})
-        subprocess.run([COMPILERS[target], flags, SOURCE, "-o", tmp_path / "own/bin/calculator"],
-                       check=True, timeout=60)
+        subprocess.run([COMPILERS[target], *flags.split(), SOURCE, "-o", "own/bin/calculator"],
+                       cwd=tmp_path, check=True, timeout=60)
         return Run(bringup("run", *(f"cases/{name}.calc" for name in cases), "-t", target,
                            "--runtime-root", "calc=own", "--coverage", "-o", "out", *arguments,
                            cwd=tmp_path), tmp_path / "out")
@@ -81,3 +81,25 @@ def test_a_sweep_covers_what_it_tries(bringup, tmp_path):
         assert lane["route"] == "qemu-user"
         return {pathlib.Path(each["file"]).name: each["ran"] for each in lane["coverage"]["files"]}
     assert ran("shift")["mini-amd64.c"] > ran("switch")["mini-amd64.c"] > 500
+
+
+def test_lines_that_the_linker_dropped_are_not_counted(run_calculator, tmp_path):
+    dead = write_tree(tmp_path, {"dead.c": "volatile int n;\nvoid dead(void) {\n" + "n++;\n" * 900
+                                 + "}\nvoid __attribute__((constructor)) kept(void) {\nn--; }\n"})
+    flags = f"-g -ffunction-sections -Wl,--gc-sections {dead}/dead.c"
+    run = run_calculator("host", ["plain"], flags=flags, keys="back-end = dead.c\n")
+    assert covered(run.folder) == {904: True, 905: True}
+
+
+def test_asking_for_the_version_is_no_coverage(run_calculator):
+    run = run_calculator("arm-hf", ["plain"], keys="version = %run %{binary} twice\n")
+    assert not any(covered(run.folder)[line] for line in lines_marked("twice"))
+
+
+def test_a_stripped_library_is_not_passed_over(run_calculator, tmp_path):
+    write_tree(tmp_path, {"own/lib/back.c": "__attribute__((constructor)) void start(void) {}\n"})
+    subprocess.run("cc -s -shared -fPIC back.c -o libback.so".split(), cwd=tmp_path / "own/lib",
+                   check=True, timeout=60)
+    run = run_calculator("host", ["plain"],
+                         flags=f"-g -Wl,--no-as-needed {tmp_path}/own/lib/libback.so")
+    assert run.returncode == 3 and "libback.so has no debugging information" in run.stderr

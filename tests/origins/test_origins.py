@@ -54,6 +54,12 @@ def test_without_debugging_information_there_are_functions(run_fixture):
     assert "build it with -g" in " ".join(cell["evidence"]["remarks"])
 
 
+@pytest.mark.parametrize("how", ["remapped", "moved over itself"])
+def test_code_that_moves_keeps_its_origin(run_fixture, how):
+    run = run_fixture("moved.c", "arm64", "--cflags", f"\"-DHOW='{how[0]}'\"")
+    assert places(run["moved.c"])[0][0] == "compile_load", run.stdout
+
+
 def test_a_breach_of_the_audit(run_fixture):
     run = run_fixture("spoils.c", "arm64", "--audit")
     assert run["spoils.c"]["cause"]["id"] == "callee-saved-clobbered"
