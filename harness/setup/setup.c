@@ -248,9 +248,8 @@ static const char *plugin_folder(Arena *arena, const Lane *lane, const char *emu
     hash = hash_folder(hash, path_join(arena, installed, "platform/audit"));
     hash = hash_file(hash, lane_get(arena, lane, KEY_AUDIT));
     // The library is built against the target's C library.
-    if (is_file(guest))
-        hash = hash_text(hash_folder(hash, path_folder(arena, guest)),
-                         lane_get(arena, lane, KEY_TARGET_CC));
+    hash = hash_folder(hash, path_folder(arena, guest));
+    hash = hash_text(hash, lane_get(arena, lane, KEY_TARGET_CC));
     return format(arena, "%s/plugin/%s-%016" PRIx64, lane_get(arena, lane, KEY_CACHE),
                   path_name(emulator), hash);
 }

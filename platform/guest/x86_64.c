@@ -1,5 +1,4 @@
-// Preloaded into a guest that the plugin watches. qemu 7.2 ignores MAP_32BIT, on which a runtime may
-// rely to keep its code within reach of its calls.
+// qemu 7.2 ignores MAP_32BIT, on which a runtime may rely to keep its code within reach of its calls.
 #define _GNU_SOURCE
 #include <stdatomic.h>
 #include <stdint.h>

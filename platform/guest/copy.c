@@ -1,15 +1,19 @@
-// memcpy and memmove out of plain loads and stores, which the plugin can follow.
+// Preloaded into a guest that the plugin watches, with the CPU's own file if it has one. The C
+// library may copy by shifting words, or with instructions of which qemu tells no plugin.
 #include <stddef.h>
 #include <stdint.h>
 
-typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
+typedef uintptr_t __attribute__((may_alias)) Word;
 
 void *memmove(void *to, const void *from, size_t size)
 {
     char *target = to;
     const char *source = from;
     for (size_t done = 0, step; done < size; done += step) {
-        step = size - done >= sizeof(Word) ? sizeof(Word) : 1;
+        size_t edge = target < source ? done : size - done;
+        int is_aligned =
+            ((uintptr_t)(target + edge) | (uintptr_t)(source + edge)) % sizeof(Word) == 0;
+        step = is_aligned && size - done >= sizeof(Word) ? sizeof(Word) : 1;
         size_t at = target < source ? done : size - done - step;
         if (step == 1)
             *(volatile char *)(target + at) = source[at];

@@ -1,2 +1,0 @@
-// Preloaded into a guest that the plugin watches. qemu tells no plugin what SVE copies.
-#include "copy.h"
