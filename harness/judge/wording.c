@@ -40,11 +40,11 @@ const char *digest_of_complaint(Arena *arena, const char *output)
     uint64_t hash = 0;
     bool is_in_diff = false;
     for (size_t i = 0; i < lines.count && (!hash || is_in_diff); i++) {
-        const char *line = lines.items[i];
+        const char *line = text_or(lines.items[i], "");
         const char *wanted = text_or(quoted_after(&scratch, line, "Assertion "),
                                      quoted_after(&scratch, line, ", condition "));
         if (strstr(line, ": error: ") && strstr(line, "expected string not found in input"))
-            wanted = lines.items[i + 1];
+            wanted = i + 1 < lines.count ? lines.items[i + 1] : NULL;
         if (is_in_diff)
             wanted = *line == '-' ? line : NULL;
         if (wanted)

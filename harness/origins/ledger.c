@@ -148,10 +148,10 @@ static void note_link(const Chain *link, const char *text)
 {
     Place *place = link->place;
     Function *function = place->function;
-    const Function *caller = link->caller ? link->caller->place->function : NULL;
+    const Place *call = link->caller ? link->caller->place : NULL;
+    const Function *caller = call ? call->function : NULL;
     function->file->emitters += !function->emitting_places;
     function->emitting_places += !place->emits;
-    const Place *call = link->caller ? link->caller->place : NULL;
     if (!place->emits) {
         place->first_call = call;
         place->first_text = text;

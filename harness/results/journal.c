@@ -12,8 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const reports_written[] = {"results.json", "matrix.html", "matrix.md",
-                                              "junit.xml",    "results.tap", "coverage.lcov", NULL};
+static const char *const reports_written[] = {
+    "results.json", "matrix.html", "matrix.md", "junit.xml", "results.tap", "coverage.lcov", NULL};
 
 static const char *make_dated_folder(Arena *arena, const char *reports, Error *error)
 {

@@ -112,15 +112,14 @@ static uint64_t stamp_tools(Arena *arena, const Lane *lane)
     return hash;
 }
 
-// The folders of headers that the flags add.
 // What follows the flag, in its own word or in the next; NULL if the word is no such flag.
-static const char *named_by_flag(const char *const *word)
+static const char *named_by_flag(const char *word, const char *next)
 {
     for (const char *const *flag = WORDS("-I", "-L", "-isystem", "-iquote", "-idirafter",
                                          "-include", "-imacros", "-Wl,-rpath,", "-Wl,-rpath=");
          *flag; flag++)
-        if (starts_with(*word, *flag))
-            return (*word)[strlen(*flag)] ? *word + strlen(*flag) : word[1];
+        if (starts_with(word, *flag))
+            return word[strlen(*flag)] ? word + strlen(*flag) : next;
     return NULL;
 }
 
@@ -132,7 +131,8 @@ static uint64_t stamp_headers(Arena *arena, const Lane *lane)
     shell_split(lane_get(arena, lane, KEY_CFLAGS), &words);
     shell_split(lane_get(arena, lane, KEY_LIBS), &words);
     for (size_t i = 0; i < words.count; i++) {
-        const char *path = named_by_flag(&words.items[i]);
+        const char *path =
+            named_by_flag(words.items[i], i + 1 < words.count ? words.items[i + 1] : NULL);
         if (!path && is_file(words.items[i]))
             path = words.items[i];
         if (path && *path == '/')

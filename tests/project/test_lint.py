@@ -61,6 +61,8 @@ def complaints(*command):
 def tidy_flags(name, prepared):
     if name.startswith("cases/probes/"):
         return [f"-I{prepared}"]
+    if name.startswith("platform/guest/"):
+        return []
     if name.startswith("targets/netbsd-x86/"):
         headers = next(CACHE.glob("*/**/libc/include/generic-netbsd"))
         return ["--target=i386-unknown-netbsd", "-Iharness/agent", "-isystem", str(headers),
