@@ -10,6 +10,7 @@ import tempfile
 import time
 
 import own_suites
+import planted_origins
 from sshd import Sshd
 from support import LLVM, PROGRAM, ROOT, arm_sysroot, write_tree
 
@@ -212,9 +213,19 @@ def bench_codegen(folder):
     found = sweep + ["overflow", "-r", "mono"]
     unshrunk, shrunk = medians(folder, found + ["--no-shrink"], found, rounds=1, status=1)
     cells = json.loads((folder / "out/results.json").read_text())["cells"]
-    findings = sum(cell["status"] == "FAIL" for cell in cells)
-    print(f"shrinking, reproducing and curing {findings} findings: "
+    findings = sum("reproducer" in cell for cell in cells)
+    print(f"shrinking, reproducing, tracing and curing {findings} findings: "
           f"{(shrunk - unshrunk) / findings:.1f} s each")
+
+
+def bench_coverage(folder):
+    for subject in planted_origins.luajit_arm64(), planted_origins.luajit_x64():
+        subject.build()
+        sweep = [PROGRAM, "codegen", *subject.flags(), "-j2", "-o", "out", "--no-shrink",
+                 "--count", "10"]
+        plain, covered = medians(folder, sweep, sweep + ["--coverage"], rounds=1, status=1)
+        print(f"codegen with LuaJIT on {subject.target}: {plain:.1f} s, "
+              f"and {covered / plain:.2f} times that with --coverage")
 
 
 def bench_suites(folder):

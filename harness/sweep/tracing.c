@@ -184,6 +184,12 @@ static void take_origins(Arena *arena, const Explanation *traced, Explanation *e
         strings_add_once(&evidence->remarks, *remark);
 }
 
+static void excuse_all(const Inquiries *inquiries, const char *why)
+{
+    for (size_t i = 0; i < inquiries->count; i++)
+        tracing_say_why_not(inquiries->arena, why, &inquiries->items[i].result->explanation);
+}
+
 bool find_origins(const Inquiries *inquiries)
 {
     Arena *arena = inquiries->arena;
@@ -200,13 +206,13 @@ bool find_origins(const Inquiries *inquiries)
     tracing.lane.state.is_audited = false;
     tracing.lane.not_audited = NULL;
     if (!setup_plugin(arena, &tracing.lane, hunt->announce, &error)) {
-        for (size_t i = 0; i < inquiries->count; i++)
-            tracing_say_why_not(arena, error.text, &inquiries->items[i].result->explanation);
+        excuse_all(inquiries, error.text);
         return false;
     }
-    // Nothing works, so there is nothing to compare.
-    if (inquiries->sweep->batches.is_stuck)
+    if (inquiries->sweep->batches.is_stuck) {
+        excuse_all(inquiries, "too few programs pass to set it against");
         return true;
+    }
     size_t count = (inquiries->count + FINDINGS_A_BATCH - 1) / FINDINGS_A_BATCH;
     const char **replies = pool_map(arena, hunt->jobs, count, trace_batch, &tracing);
     for (size_t i = 0; i < inquiries->count; i++) {

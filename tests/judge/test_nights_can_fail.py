@@ -25,7 +25,7 @@ FAULTS = {
     "a red sweep hides further failures": (
         "run/observe.c", "parts_file_read(arena, workspace, &seen);", "(void)0;"),
     "a wrong value that changes is no news": (
-        "results/diff.c", "differ(was->answer, now->answer)", "false"),
+        "results/diff.c", "!answers_agree(was->answer, now->answer)", "false"),
 }
 
 

@@ -107,6 +107,7 @@ def test_where_everything_hangs_it_gives_up_with_a_finding(toy, hook):
     run = toy.write(**{hook: HANG}).sweep()
     assert run.returncode == 1 and 1 <= len(having(run, "TIMEOUT")) <= 3
     assert having(run, "BLOCKED") and run["codegen/sweep"]["status"] == "UNRESOLVED"
+    assert "no origins" in run.stdout
 
 
 @pytest.mark.parametrize("death, status", [("kill 'SEGV', $$$$", "FAIL"), (HANG, "TIMEOUT")])
