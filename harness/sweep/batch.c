@@ -180,6 +180,7 @@ static void run_span(Batch *batch, size_t first, size_t count)
     Answer stall = answer_of_stall(arena, &result.verdict, &transcript);
     if (stall.kind == CHECK_HUNG)
         batch->waited += generator->language->patience;
+    batch->report.was_cut_up = stall.never_began = true;
     if (count > 1) {
         cut_up(batch, first, count, stall);
     } else if (transcript.count) {
@@ -212,6 +213,7 @@ static const JsonField answer_fields[] = {
     {MEMBER("assertion", Answer, assertion)},
     {MEMBER("signal", Answer, signal)},
     {MEMBER("is_interpreted", Answer, is_interpreted)},
+    {MEMBER("never_began", Answer, never_began)},
     {MEMBER("values", Answer, values)},
     {MEMBER("wrong", Answer, wrong)},
     {MEMBER("places", Answer, places)},
@@ -221,11 +223,9 @@ static const JsonField answer_fields[] = {
 };
 
 static const JsonField report_fields[] = {
-    {MEMBER("trouble", BatchReport, trouble)},
-    {MEMBER("doubt", BatchReport, doubt)},
-    {MEMBER("audit", BatchReport, audit)},
-    {MEMBER("is_stuck", BatchReport, is_stuck)},
-    {0},
+    {MEMBER("trouble", BatchReport, trouble)},       {MEMBER("doubt", BatchReport, doubt)},
+    {MEMBER("audit", BatchReport, audit)},           {MEMBER("is_stuck", BatchReport, is_stuck)},
+    {MEMBER("was_cut_up", BatchReport, was_cut_up)}, {0},
 };
 
 const char *batch_report_encode(Arena *arena, const BatchReport *report, size_t count)

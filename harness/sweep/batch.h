@@ -20,6 +20,7 @@ typedef struct {
     const char *doubt;   // why they are not all accounted for, although each may have an answer
     const char *audit;   // the encoded Result of a batch that did not pass the audit
     bool is_stuck;       // it was given up when nothing worked any more
+    bool was_cut_up;     // so the checks had other numbers than their places in the batch
 } BatchReport;
 
 bool batch_is_audited(const BatchSetting *setting); // or was meant to be

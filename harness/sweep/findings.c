@@ -151,9 +151,8 @@ static void add_inquiry(State *state, size_t index, Inquiries *inquiries)
             *APPEND(state->arena, inquiry->related.items, inquiry->related.count) = each->found;
 }
 
-static Inquiries reproduce_findings(State *state)
+static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *hangs)
 {
-    Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep};
     size_t count = choose_reproduced(state);
     if (count)
         state->hunt->announce(
@@ -166,11 +165,10 @@ static Inquiries reproduce_findings(State *state)
         if (!replies[i] || !result_decode(state->arena, replies[i] + 1, &outline->result))
             continue;
         outline->shown = *replies[i] == 's' ? failure->shrunk : failure->found;
-        if (outline->result.finding.reproducer && inquiries.count < MOST_INQUIRIES &&
-            state->sweep.parts[failure->part].manner != MANNER_HANG)
-            add_inquiry(state, state->reproduced[i], &inquiries);
+        bool is_hang = state->sweep.parts[failure->part].manner == MANNER_HANG;
+        if (outline->result.finding.reproducer && (is_hang || inquiries->count < MOST_INQUIRIES))
+            add_inquiry(state, state->reproduced[i], is_hang ? hangs : inquiries);
     }
-    return inquiries;
 }
 
 static void make_findings(State *state)
@@ -184,10 +182,15 @@ static void make_findings(State *state)
         state->outlines[i].result.verdict.reason = generator->describe(
             generator, state->arena, check, batches_answer(&state->sweep.batches, check)->detail);
     }
-    Inquiries inquiries = reproduce_findings(state);
+    Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep}, hangs = inquiries;
+    reproduce_findings(state, &inquiries, &hangs);
+    if (inquiries.count || hangs.count)
+        state->hunt->announce("tracing them to their origins");
+    // Every other question would wait out each hang again.
+    if (hangs.count && find_origins(&hangs))
+        label_reproducers(&hangs);
     if (!inquiries.count)
         return;
-    state->hunt->announce("tracing them to their origins");
     find_listings(&inquiries, !find_origins(&inquiries));
     find_places(&inquiries);
     label_reproducers(&inquiries);

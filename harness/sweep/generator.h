@@ -48,6 +48,7 @@ typedef struct {
     const char *assertion; // the runtime's own, if that is what stopped it; else NULL
     const char *signal;    // that it crashed with; or NULL
     bool is_interpreted;   // the runtime says that it compiled none of it
+    bool never_began;      // it keeps any file that holds it from starting
     size_t values, wrong;  // where a check compares many values; else 0
     // Which values were wrong, and what came in their place: a line for each, or NULL.
     const char *places, *received;

@@ -23,6 +23,7 @@ typedef struct {
 void find_cures(const Inquiries *inquiries);
 
 // tracing.c: the origins of each, and its generated code. False if the lane cannot give them.
+// They are all hangs, or none is.
 bool find_origins(const Inquiries *inquiries);
 
 // tracing.c: gives the result of the audit the origins of its breach.

@@ -171,10 +171,14 @@ static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *f
     return active;
 }
 
-bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Error *error)
+// Takes either the hangs, or all the others.
+static bool shrink_some(Batches *batches, FailedChecks *failures, bool hangs, size_t most_hangs,
+                        Announce *announce, Error *error)
 {
-    size_t most_hangs = batches->hangs + MOST_HANGS, most = batches->setting.generator->batch_size;
+    size_t most = batches->setting.generator->batch_size;
     bool *done = arena_alloc(batches->arena, failures->count * sizeof *done);
+    for (size_t i = 0; i < failures->count; i++)
+        done[i] = (batches_answer(batches, failures->items[i].shrunk)->kind == CHECK_HUNG) != hangs;
     bool good = true;
     double told = 0;
     for (size_t active = failures->count, round = 1; active && good; round++) {
@@ -195,5 +199,17 @@ bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Er
         good = batches_run(batches, &wanted, half < most ? half : most, error);
         arena_free(&scratch);
     }
+    return good;
+}
+
+// The hangs come last, so that they do not use up the others' time. Candidates that hang say nothing
+// of how much of the runtime works.
+bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Error *error)
+{
+    size_t most_hangs = batches->hangs + MOST_HANGS;
+    bool was_stuck = batches->is_stuck;
+    bool good = shrink_some(batches, failures, false, most_hangs, announce, error) &&
+                shrink_some(batches, failures, true, most_hangs, announce, error);
+    batches->is_stuck = was_stuck;
     return good;
 }

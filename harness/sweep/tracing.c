@@ -44,20 +44,27 @@ static void line_up(Arena *arena, Lineup *lineup, Check check, Use use)
     *APPEND(arena, lineup->checks.items, lineup->checks.count) = check;
 }
 
+static const Answer *answer_to(const Inquiries *inquiries, size_t finding)
+{
+    return batches_answer(&inquiries->sweep->batches, inquiries->items[finding].check);
+}
+
 // Each that crashes costs a new process.
-static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding, Lineup *lineup)
+static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding, bool varies,
+                        Lineup *lineup)
 {
     const Inquiry *inquiry = &inquiries->items[finding];
     const Batches *batches = &inquiries->sweep->batches;
     Checks neighbours = find_neighbours(arena, inquiries->sweep, inquiry->check), related = {0};
     const Generator *generator = batches->setting.generator;
-    Checks varied = generator->vary && batches_answer(batches, inquiry->check)->kind == CHECK_WRONG
+    Checks varied = varies && generator->vary && answer_to(inquiries, finding)->kind == CHECK_WRONG
                         ? generator->vary(generator, arena, inquiry->check, MOST_VARIED)
                         : (Checks){0};
     for (EACH(const Check, each, varied.items, varied.count))
         line_up(arena, lineup, *each, (Use){finding, TRIED_NEIGHBOUR});
-    for (size_t run = 0, next = 0; run < OWN_RUNS; run++) {
-        for (; next < neighbours.count * (run + 1) / OWN_RUNS; next++)
+    size_t runs = answer_to(inquiries, finding)->kind == CHECK_HUNG ? 1 : OWN_RUNS;
+    for (size_t run = 0, next = 0; run < runs; run++) {
+        for (; next < neighbours.count * (run + 1) / runs; next++)
             line_up(arena, lineup, neighbours.items[next], (Use){finding, TRIED_NEIGHBOUR});
         line_up(arena, lineup, inquiry->check, (Use){finding, TRIED_OWN});
     }
@@ -71,7 +78,7 @@ static void add_finding(Arena *arena, const Inquiries *inquiries, size_t finding
                 (Use){finding, TRIED_RELATED});
 }
 
-// NULL unless exactly one turn has that number, as each has where the batch ran in one piece.
+// NULL unless exactly one turn has that number.
 static const Turn *turn_numbered(const Ledger *ledger, size_t number)
 {
     const Turn *found = NULL;
@@ -88,14 +95,14 @@ static const Turn *turn_numbered(const Ledger *ledger, size_t number)
 static Contrast contrast_for(const Ledger *ledger, const Lineup *lineup, const Answer *answers,
                              size_t finding, AnswerKind kind)
 {
-    Contrast contrast = {.was_cut_short = kind != CHECK_WRONG && kind != CHECK_HOLDS};
+    Contrast contrast = {.was_cut_short = kind == CHECK_CRASHED || kind == CHECK_THREW};
     for (size_t i = 0; i < lineup->checks.count; i++) {
         Use use = lineup->uses[i];
         const Turn *turn = turn_numbered(ledger, i);
         Turns *turns = NULL;
         if (use.purpose == TRIED_NEIGHBOUR && answers[i].kind == CHECK_HOLDS)
             turns = &contrast.passed;
-        if (answer_is_failure(answers[i]))
+        if (answer_is_failure(answers[i]) && answers[i].kind != CHECK_HUNG)
             turns = &contrast.related;
         if (use.purpose == TRIED_OWN)
             turns = answers[i].kind == kind ? &contrast.own : NULL;
@@ -107,13 +114,43 @@ static Contrast contrast_for(const Ledger *ledger, const Lineup *lineup, const A
     return contrast;
 }
 
-static const char *why_no_origins(const Ledger *ledger, const Contrast *contrast)
+static const char *why_no_origins(const Answer *answer, const BatchReport *report,
+                                  const Ledger *ledger, const Contrast *contrast)
 {
+    if (answer->never_began)
+        return "it fails before it begins, so its own work cannot be told from the rest";
+    if (report->was_cut_up)
+        return "under qemu's plugin its batch does not start";
     if (ledger->is_cut)
         return "the runtime did more than the plugin's ledger holds";
     if (!contrast->own.count)
         return "under qemu's plugin it does not fail in the same way";
-    return contrast->passed.count ? NULL : "no program like it passes, to set it against";
+    return contrast->passed.count ? "it uses no line that the programs which pass do not"
+                                  : "no program like it passes, to set it against";
+}
+
+static Lineup line_up_all(Arena *arena, const Inquiries *inquiries, size_t first, size_t end,
+                          bool varies)
+{
+    Lineup lineup = {0};
+    Checks strangers = find_strangers(arena, inquiries->sweep);
+    for (EACH(const Check, each, strangers.items, strangers.count))
+        line_up(arena, &lineup, *each, (Use){first, TRIED_STRANGER});
+    for (size_t i = first; i < end; i++)
+        if (!answer_to(inquiries, i)->never_began)
+            add_finding(arena, inquiries, i, varies, &lineup);
+    return lineup;
+}
+
+static bool all_findings_ended(const Lineup *lineup, const BatchReport *report)
+{
+    for (size_t i = 0; i < lineup->checks.count; i++) {
+        AnswerKind kind = report->answers[i].kind;
+        if (lineup->uses[i].purpose == TRIED_OWN &&
+            (kind == CHECK_NOT_REACHED || kind == CHECK_HUNG))
+            return false;
+    }
+    return !report->was_cut_up;
 }
 
 // Replies with a line for each finding.
@@ -130,24 +167,31 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     BatchSetting setting = {&lane, &generator,
                             .folder =
                                 format(arena, "%s/origins-%zu", batches->setting.folder, number)};
-    Lineup lineup = {0};
+    Lineup lineup;
+    BatchReport report;
     Text reply = {.arena = arena};
-    language.patience *= SLOWDOWN;
     generator.language = &language;
-    Checks strangers = find_strangers(arena, inquiries->sweep);
-    for (EACH(const Check, each, strangers.items, strangers.count))
-        line_up(arena, &lineup, *each, (Use){first, TRIED_STRANGER});
-    for (size_t i = first; i < end; i++)
-        add_finding(arena, inquiries, i, &lineup);
-    if (!ledger_start(arena, &lane, path_join(arena, setting.folder, "ledger"), &(Error){0}))
-        return "";
-    const Answer *answers = batch_run(arena, &setting, lineup.checks, false).answers;
+    // The first moments of a hang show all the code that it will ever run.
+    bool is_hang = answer_to(inquiries, first)->kind == CHECK_HUNG;
+    language.patience /= is_hang ? SLOWDOWN : 1;
+    // A variation has not run before, and may spoil the batch. The second try has none, and more time.
+    for (bool varies = !is_hang;; varies = false, language.patience *= SLOWDOWN) {
+        lineup = line_up_all(arena, inquiries, first, end, varies);
+        if (!ledger_start(arena, &lane, path_join(arena, setting.folder, "ledger"), &(Error){0}))
+            return "";
+        report = batch_run(arena, &setting, lineup.checks, false);
+        if (!varies || all_findings_ended(&lineup, &report))
+            break;
+    }
+    const Answer *answers = report.answers;
     Ledger ledger = ledger_read(arena, &lane);
+    if (report.was_cut_up)
+        ledger.turn_count = 0;
     for (size_t i = first; i < end; i++) {
         Result *result = arena_alloc(arena, sizeof *result);
         *result = (Result){"", "", "", .route = lane.route};
-        Contrast contrast = contrast_for(&ledger, &lineup, answers, i,
-                                         batches_answer(batches, inquiries->items[i].check)->kind);
+        Contrast contrast =
+            contrast_for(&ledger, &lineup, answers, i, answer_to(inquiries, i)->kind);
         // The code may be the same there, and only its addresses kinder.
         bool passes_there = !contrast.own.count && lane.route != batches->setting.lane->route &&
                             !inquiries->items[i].result->explanation.origin_count;
@@ -159,8 +203,10 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
             strings_add(&result->explanation.evidence.remarks,
                         "under qemu, where its origins were found, the program passes, so its code "
                         "may differ");
-        if (!result->explanation.origin_count && why_no_origins(&ledger, &contrast))
-            tracing_say_why_not(arena, why_no_origins(&ledger, &contrast), &result->explanation);
+        if (!result->explanation.origin_count)
+            tracing_say_why_not(
+                arena, why_no_origins(answer_to(inquiries, i), &report, &ledger, &contrast),
+                &result->explanation);
         text_format(&reply, "%s\n", result_encode(arena, result));
     }
     ledger_free(&ledger);

@@ -81,6 +81,12 @@ def test_monos_wrong_product(bringup, tmp_path):
     assert "long_shl_imm" in pathlib.Path(cell["ir"]).read_text()
 
 
+@pytest.mark.skipif(not IS_DEBIAN_12, reason="the fault is one of Debian 12's LuaJIT")
+def test_luajits_ir_has_the_traces(bringup, tmp_path):
+    cell, *_ = sweep(bringup, tmp_path, "codegen", "-t", "host", "-r", "luajit", "--kind", "convert")
+    assert " CONV " in pathlib.Path(cell["ir"]).read_text()
+
+
 def test_a_stripped_runtime_says_how_to_get_lines(bringup, tmp_path):
     cell, *_ = sweep(bringup, tmp_path, "abi", "-t", "arm-hf", "-r", "luajit", "--count", "12")
     assert cell["origins"][0]["line"] == 0 and "luajit" in cell["origins"][0]["file"]

@@ -30,8 +30,7 @@ def set_up(bringup, tmp_path):
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_is_mended(set_up, tmp_path, damage):
     assert set_up() == 1
-    mark, = tmp_path.glob("cache/bringup/*/*.done")
-    data = mark.with_suffix("") / "lib/data"
+    data, = tmp_path.glob("cache/bringup/*/*/lib/data")
     assert set_up() == 1
     DAMAGE[damage](data)
     assert set_up() == 2 and data.read_text() == "whole\n"

@@ -107,7 +107,20 @@ def test_where_everything_hangs_it_gives_up_with_a_finding(toy, hook):
     run = toy.write(**{hook: HANG}).sweep()
     assert run.returncode == 1 and 1 <= len(having(run, "TIMEOUT")) <= 3
     assert having(run, "BLOCKED") and run["codegen/sweep"]["status"] == "UNRESOLVED"
-    assert "no origins" in run.stdout
+    assert "it has no origins: too few programs pass" in run.stdout
+
+
+def test_a_hang_has_origins_and_a_stall_spoils_no_others(toy):
+    toy.write()
+    path = toy.folder / "runtimes/toy/words/language.ini"
+    path.write_text(path.read_text().replace("($1 ^ $2)", f"({HANG})")
+                    .replace("($1 | $2)", "do { BEGIN { kill 'SEGV', $$$$ } }")
+                    .replace("($1 & $2)", "($1 % ($2 + 3))"))
+    findings = {cell["case"].split("/")[1].split("-")[0]: cell
+                for cell in toy.sweep().cells if "reproducer" in cell}
+    assert "Perl_pp_modulo" in [each["function"] for each in findings["and"]["origins"]]
+    assert findings["xor"]["status"] == "TIMEOUT" and findings["xor"]["origins"]
+    assert "before it begins" in " ".join(findings["or"]["evidence"]["remarks"])
 
 
 @pytest.mark.parametrize("death, status", [("kill 'SEGV', $$$$", "FAIL"), (HANG, "TIMEOUT")])
