@@ -80,6 +80,14 @@ def draw_file(rng, protocol, before):
     return before._replace(ending=ending, reached=reached.get(ending, rng.choice([1, 3, 4, 4])))
 
 
+def draw_ending(rng, holder, before):
+    """A file whose first test fails ends badly every other night. Chance alone seldom gives this."""
+    if not before or before.ending != "clean":
+        return File(("wrong", "pass", "pass", "pass"), "clean", 4)
+    ending, reached = rng.choice([("crash", 4), ("dies", 1), ("dies", 3)])
+    return before._replace(ending=ending, reached=reached)
+
+
 def draw(rng, holder, before):
     if holder == "sweep":
         faults = dict(before or {"rol": "wrong", "ror": "pass", "arshift": "pass"})
@@ -135,7 +143,11 @@ class History:
         if seed % 6 == 0:
             holders = holders[1:3] + ["sweep"]
             self.focus = holders + ["sweep"] * 4
-        self.world = {holder: draw(self.rng, holder, None) for holder in holders}
+        self.draw = draw
+        if seed % 6 == 1:
+            self.focus = holders = [list(SUITES)[seed // 6 % 4]]
+            self.draw = draw_ending
+        self.world = {holder: self.draw(self.rng, holder, None) for holder in holders}
         if "mono-regression" in holders:
             write_tree(folder, {"t.cs": ASSEMBLY})
             subprocess.run(["mcs", "-t:library", "t.cs"], cwd=folder, check=True, timeout=120)
@@ -227,13 +239,19 @@ class History:
                 self.listed[holder, "died"] = ["wrong"]
         self.listed_world = dict(self.world), repeats
 
+    def is_time_to_list(self, night):
+        if self.draw is draw:
+            return self.rng.random() < 0.35
+        is_clean = self.world[self.focus[0]].ending == "clean"
+        return night >= 5 and is_clean and not self.listed_world
+
     def play(self, nights):
         last_night, last_seen, earlier = {}, {}, None
         repeats = self.rng.random() < 0.35
         for night in range(nights):
             if night and self.rng.random() < 0.8:
                 holder = self.rng.choice(self.focus)
-                self.world[holder] = draw(self.rng, holder, self.world[holder])
+                self.world[holder] = self.draw(self.rng, holder, self.world[holder])
             name, now = f"night{night}", facts(self.world, repeats)
             self.log.append(f"--- {name}, repeats {repeats}: {self.world}")
             baseline = ["--baseline", f"night{night - 1}"] if night else []
@@ -243,7 +261,7 @@ class History:
                 self.check(status or not worse, f"{worse} got worse")
                 self.check(not status or self.world != earlier, "nothing has changed")
             self.check_without_baseline(name, now, repeats)
-            if self.rng.random() < 0.35:
+            if self.is_time_to_list(night):
                 self.list_failures(name, now, repeats)
             last_night, earlier = now, dict(self.world)
             last_seen |= now

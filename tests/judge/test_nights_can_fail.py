@@ -49,7 +49,8 @@ def test_the_model_notices(tree, fault):
         subprocess.run(["make", "-s", "-j2", "CFLAGS=-O0 -w"], cwd=tree, check=True, timeout=600)
     finally:
         path.write_text(text)
-    process = subprocess.run([sys.executable, "-m", "pytest", "-x", "tests/judge/test_nights.py"],
+    process = subprocess.run([sys.executable, "-m", "pytest", "-x", "-n2",
+                              "tests/judge/test_nights.py"],
                              cwd=ROOT, env={**os.environ, "BRINGUP_BUILD": str(tree / "build")},
                              capture_output=True, text=True, timeout=900)
     assert "E       THE MODEL SAYS" in process.stdout, process.stdout[-2000:]
