@@ -1,5 +1,7 @@
 #include "abi/value.h"
 
+#include "base/real.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,16 +17,6 @@ size_t scalar_size(char scalar, size_t pointer_size)
         return 2;
     return strchr("iIf", scalar) ? 4 : 8;
 }
-
-typedef union {
-    float real;
-    uint32_t bits;
-} Single;
-
-typedef union {
-    double real;
-    uint64_t bits;
-} Double;
 
 static uint64_t low_bytes(uint64_t bits, size_t size)
 {

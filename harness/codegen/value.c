@@ -1,5 +1,7 @@
 #include "codegen/value.h"
 
+#include "base/real.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -49,16 +51,6 @@ Bits bits_wrap(Type type, uint64_t integer)
     uint64_t sign = UINT64_C(1) << (type_width(type) - 1), low = integer & (sign * 2 - 1);
     return type_is_signed(type) ? (low ^ sign) - sign : low;
 }
-
-typedef union {
-    float real;
-    uint32_t bits;
-} Single;
-
-typedef union {
-    double real;
-    uint64_t bits;
-} Double;
 
 // The sign of a NaN differs between machines, and the programs must not.
 Bits bits_of_real(Type type, double real)
