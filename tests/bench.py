@@ -206,8 +206,10 @@ def bench_codegen(folder):
     write_tree(folder, {"names": "".join(f"{path}\n" for path in folder.glob("*.cs"))})
     by_hand = (f"mcs -unsafe -warn:0 -out:$0.exe $0 && MONO_CFG_DIR={root}/etc "
                f"qemu-arm -L {root} {root}/usr/bin/mono-sgen $0.exe")
-    bare, ours = medians(folder, ["sh", "-c", 'xargs -P2 -n1 -anames sh -c "$0" && exit 1', by_hand],
-                         sweep + [kinds, "-r", "mono", "--no-shrink"], rounds=3, status=1)
+    # The sweep finds faults, and so both end with 1.
+    unaided = ["sh", "-c", 'xargs -P2 -n1 -anames sh -c "$0" && exit 1', by_hand]
+    bare, ours = medians(folder, unaided, sweep + [kinds, "-r", "mono", "--no-shrink"], rounds=3,
+                         status=1)
     print(f"codegen's systematic pass with Mono on arm-hf: {counted.split(': ')[2].split()[0]} "
           f"checks in {ours:.1f} s, bare {bare:.1f} s: {ours / bare:.2f} of bare")
     found = sweep + ["overflow", "-r", "mono"]

@@ -81,7 +81,7 @@ def draw_file(rng, protocol, before):
 
 
 def draw_ending(rng, holder, before):
-    """A file whose first test fails ends badly every other night. Chance alone seldom gives this."""
+    """A file whose first test fails ends badly every other night, as chance seldom has it."""
     if not before or before.ending != "clean":
         return File(("wrong", "pass", "pass", "pass"), "clean", 4)
     ending, reached = rng.choice([("crash", 4), ("dies", 1), ("dies", 3)])

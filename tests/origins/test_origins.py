@@ -83,7 +83,7 @@ def test_monos_wrong_product(bringup, tmp_path):
 
 @pytest.mark.skipif(not IS_DEBIAN_12, reason="the fault is one of Debian 12's LuaJIT")
 def test_luajits_ir_has_the_traces(bringup, tmp_path):
-    cell, *_ = sweep(bringup, tmp_path, "codegen", "-t", "host", "-r", "luajit", "--kind", "convert")
+    cell, *_ = sweep(bringup, tmp_path, "codegen", "-t", "host", "-r", "luajit", "--kind=convert")
     assert " CONV " in pathlib.Path(cell["ir"]).read_text()
 
 
