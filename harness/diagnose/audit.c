@@ -4,11 +4,6 @@
 #include "explain/breach.h"
 #include "setup/setup.h"
 
-static void say_nothing(const char *message)
-{
-    (void)message;
-}
-
 // qemu never runs stale code, so a missing flush cannot be why a cell failed there.
 static bool breach_explains(const Investigation *state, BreachKind kind, const Cause *cause)
 {
@@ -35,7 +30,7 @@ void audit_again(Investigation *state)
         return;
     if (!lane.route->is_emulated || !*lane_get(arena, &lane, KEY_AUDIT) || !has_runs(state))
         return;
-    if (!lane.state.is_audited && !setup_audit(arena, &lane, say_nothing, &error)) {
+    if (!lane.state.is_audited && !setup_audit(arena, &lane, announce_nothing, &error)) {
         write_down(state, change, EFFECT_UNKNOWN, copy(arena, error.text));
         return;
     }

@@ -56,7 +56,7 @@ static Peer run_on_peer(Investigation *state, PeerLane *other, bool is_watched)
     return peer;
 }
 
-bool try_peer(Investigation *state, PeerLane *other)
+static bool try_peer(Investigation *state, PeerLane *other)
 {
     if (!other || other->is_tried || !has_runs(state))
         return false;

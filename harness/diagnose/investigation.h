@@ -48,7 +48,6 @@ void check_steadiness(Investigation *state, size_t runs);
 Effect confirm_cure(Investigation *state, TrialPlan plan, const Trial *passed, size_t *passes);
 
 // elsewhere.c
-bool try_peer(Investigation *state, PeerLane *other);
 bool passes_with_another_jit(Investigation *state);
 void look_for_a_pass(Investigation *state);
 void try_every_peer(Investigation *state);

@@ -16,7 +16,6 @@ static const char *machine_name(const Evidence *evidence, long machine)
     const char *folder = path_join(arena, settings_get(arena, evidence->settings, KEY_INSTALLED),
                                    "platform/registers");
     Strings names = folder_list(arena, folder);
-    strings_sort(&names);
     for (size_t i = 0; i < names.count; i++) {
         Ini file;
         if (!ini_read(arena, path_join(arena, folder, names.items[i]), &file, &(Error){0}))

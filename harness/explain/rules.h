@@ -112,6 +112,7 @@ const char *unprinted_error(const Scene *scene);
 const char *loader_complaint(Scene *scene, const char *pattern);
 
 // rules_calls.c
+uint64_t call_argument(const FailedCall *call, size_t index); // 0 if it has no such number
 // Whether it faulted on what the call did not give it, or else gave up with such `words`.
 bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *words);
 
@@ -149,11 +150,7 @@ Rule atomics_undefined;                                      // rules_symbols.c
 Rule program_wrong_cpu, unexecutable_in_sight;               // rules_program.c
 Rule stated_in_the_report;                                   // rules.c
 Rule mapping_forbidden, call_refused;                        // rules_calls.c
-Rule one_trait_differs, stack_is_scanned;                    // rules_calls.c
-// Whether it faulted on what the call did not give it, or else gave up with such `words`.
-bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *words);
-
-// rules_traits.c
+Rule one_trait_differs, stack_is_scanned;                    // rules_traits.c
 // rules_emulator.c
 Rule emulator_died, emulator_handler_stack, emulator_unaligned, emulator_signals,
     emulator_stale_code;

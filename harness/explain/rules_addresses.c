@@ -222,7 +222,8 @@ bool address_miscomputed(Scene *scene)
     if (built.value.is_pc_relative)
         add_beyond_reach(scene, &built.value, &meanings);
     add_carries(scene, &built, &meanings);
-    add_beyond_reach(scene, &built.value, &meanings);
+    if (!built.value.is_pc_relative)
+        add_beyond_reach(scene, &built.value, &meanings);
     const Meaning *meaning = evident_meaning(&meanings);
     // A guard page is there to be hit.
     if (!meaning && evidence_region(scene->evidence, address))

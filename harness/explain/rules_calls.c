@@ -7,7 +7,7 @@
 
 enum { PROTECT_EXECUTE = 4 };
 
-static uint64_t argument(const FailedCall *call, size_t index)
+uint64_t call_argument(const FailedCall *call, size_t index)
 {
     return index < call->arguments.count ? strtoull(call->arguments.items[index], NULL, 0) : 0;
 }
@@ -18,8 +18,9 @@ static bool faulted_on_mapping(Scene *scene, const FailedCall *call)
     if (!scene->astray && !data_address(scene, &address))
         return false;
     // MAP_FAILED is -1, so an offset from it wraps round.
-    return starts_with(call->name, "mmap") ? (uint32_t)(address + 1) < NULL_PAGE
-                                           : address - argument(call, 0) < argument(call, 1);
+    return starts_with(call->name, "mmap")
+               ? (uint32_t)(address + 1) < NULL_PAGE
+               : address - call_argument(call, 0) < call_argument(call, 1);
 }
 
 bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *words)
@@ -30,10 +31,11 @@ bool failure_follows_mapping(Scene *scene, const FailedCall *call, const char *w
 static bool writes_through_to_file(const FailedCall *call)
 {
     enum { PROTECT_WRITE = 2, SHARED = 1 };
-    if (!starts_with(call->name, "mmap") || call->arguments.count < 5 || (int)argument(call, 4) < 0)
+    if (!starts_with(call->name, "mmap") || call->arguments.count < 5 ||
+        (int)call_argument(call, 4) < 0)
         return false;
-    return (argument(call, 2) & PROTECT_WRITE || strstr(call->arguments.items[2], "WRITE")) &&
-           (argument(call, 3) & SHARED || strstr(call->arguments.items[3], "SHARED"));
+    return (call_argument(call, 2) & PROTECT_WRITE || strstr(call->arguments.items[2], "WRITE")) &&
+           (call_argument(call, 3) & SHARED || strstr(call->arguments.items[3], "SHARED"));
 }
 
 // As PaX, SELinux and seccomp do.
@@ -54,7 +56,7 @@ bool mapping_forbidden(Scene *scene)
             return false;
         observe(scene, "%s(%s) failed with %s", call->name,
                 strings_join(scene->arena, &call->arguments, ", "), call->error);
-        if (argument(call, 2) & PROTECT_EXECUTE || strstr(call->arguments.items[2], "EXEC"))
+        if (call_argument(call, 2) & PROTECT_EXECUTE || strstr(call->arguments.items[2], "EXEC"))
             return blame(
                 scene, CAUSE_WRITABLE_CODE_REFUSED,
                 "the system does not let memory that was writable become code",

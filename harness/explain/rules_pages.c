@@ -12,11 +12,6 @@ static bool blame_page_size(Scene *scene)
                  "round addresses, sizes and offsets with sysconf(_SC_PAGESIZE), not a constant");
 }
 
-static uint64_t argument(const FailedCall *call, size_t index)
-{
-    return index < call->arguments.count ? strtoull(call->arguments.items[index], NULL, 0) : 0;
-}
-
 bool page_size_assumed(Scene *scene)
 {
     const Evidence *evidence = scene->evidence;
@@ -27,10 +22,10 @@ bool page_size_assumed(Scene *scene)
         unit = USUAL_PAGE;
     for (size_t i = evidence->failed_call_count; i--;) {
         const FailedCall *call = &evidence->failed_calls[i];
-        bool maps = starts_with(call->name, "mmap"), by_offset = maps && argument(call, 5);
-        uint64_t value = argument(call, by_offset ? 5 : 0);
+        bool maps = starts_with(call->name, "mmap"), by_offset = maps && call_argument(call, 5);
+        uint64_t value = call_argument(call, by_offset ? 5 : 0);
         value *= by_offset && equal(call->name, "mmap2") && value % USUAL_PAGE ? USUAL_PAGE : 1;
-        if (*call->name != 'm' || !equal(call->error, "EINVAL") || !argument(call, 1) ||
+        if (*call->name != 'm' || !equal(call->error, "EINVAL") || !call_argument(call, 1) ||
             value % SMALLEST_PAGE || !(value % unit) ||
             !failure_follows_mapping(
                 scene, call, "invalid argument|EINVAL|errno|mprotect|mmap|munmap|page|guard"))

@@ -23,15 +23,10 @@ typedef struct {
     Numbered modules, sites, blocks;
 } Reader;
 
-static void say_nothing(const char *message)
-{
-    (void)message;
-}
-
 bool ledger_start(Arena *arena, Lane *lane, const char *folder, Error *error)
 {
     Cpu cpu;
-    if (!setup_plugin(arena, lane, say_nothing, error))
+    if (!setup_plugin(arena, lane, announce_nothing, error))
         return false;
     cpu_load(arena, &lane->settings, &cpu);
     Strings calls = split_words(arena, cpu_get(&cpu, CPU_CALL_BYTES));

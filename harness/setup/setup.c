@@ -220,6 +220,11 @@ bool setup_prepare(Arena *arena, const Lane *lane, Announce *announce, Error *er
     return true;
 }
 
+void announce_nothing(const char *message)
+{
+    (void)message;
+}
+
 static const char *plugin_emulators(Arena *arena, const Lane *lane)
 {
     return path_join(arena, lane_get(arena, lane, KEY_CACHE), "plugin/qemu");

@@ -7,6 +7,7 @@
 
 // Told of each slow step before it starts.
 typedef void Announce(const char *message);
+Announce announce_nothing;
 
 // Installs the lanes' Debian packages that are missing, with sudo if need be. Its script talks to
 // the user directly.

@@ -123,7 +123,7 @@ void find_cures(const Inquiries *inquiries)
     Arena *arena = inquiries->arena;
     const Lane *lane = inquiries->sweep->batches.setting.lane;
     const char *plain = lane_get(arena, lane, KEY_BISECT_GOOD);
-    Changes broad = {.inquiries = inquiries}, narrow = broad;
+    Changes broad = {.inquiries = inquiries};
     add_change(&broad, NULL, *lane);
     add_variants(&broad);
     if (*plain)
@@ -134,7 +134,7 @@ void find_cures(const Inquiries *inquiries)
     bool *is_wanted = arena_alloc(arena, inquiries->count * sizeof *is_wanted);
     for (size_t i = 0; i < inquiries->count && *plain; i++)
         is_wanted[i] = broad.items[broad.count - 1].passes[i] && !broad.items->passes[i];
-    narrow = try_flags(inquiries, is_wanted);
+    Changes narrow = try_flags(inquiries, is_wanted);
     for (size_t i = 0; i < inquiries->count; i++) {
         Strings labels = {.arena = arena};
         add_labels(&narrow, i, &labels);

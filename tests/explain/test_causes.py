@@ -10,6 +10,7 @@ import pytest
 import test_slices
 from faults import FAULTS
 from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
+from trials import write_trials
 
 FIXTURES = ROOT / "tests/fixtures/causes"
 Trial = collections.namedtuple("Trial", "name target script cause says")
@@ -161,12 +162,9 @@ def cells_on(run_cells, tmp_path_factory):
 
     def cells(target):
         if target not in runs:
-            tree = write_tree(tmp_path_factory.mktemp("causes"), {
-                f"cases/{each.name}.test": f"RUN: {each.script}\n"
-                + ("TIMEOUT: 1\n" if each.name in HANGS else "")
-                for each in TRIALS if each.target == target
-            } | {"targets/x86-emulated/target.ini": EMULATED})
-            shutil.copytree(FIXTURES, tree / "cases/Inputs")
+            tree = write_trials(tmp_path_factory.mktemp("causes"), TRIALS, target, FIXTURES,
+                                dict.fromkeys(HANGS, 1))
+            write_tree(tree, {"targets/x86-emulated/target.ini": EMULATED})
             set_up("host" if target == "x86-emulated" else target, "-r", "c")
             runs[target] = run_cells("cases", "-t", target, cwd=tree)
         return runs[target]

@@ -3,10 +3,10 @@
 import collections
 import pathlib
 import re
-import shutil
 
 import pytest
-from support import set_up, write_tree
+from support import set_up
+from trials import write_trials
 
 FIXTURES = pathlib.Path(__file__).parent / "fixtures"
 Trial = collections.namedtuple("Trial", "name target script cause says suspect")
@@ -76,11 +76,8 @@ def cells_on(run_cells, tmp_path_factory):
 
     def cells(target):
         if target not in runs:
-            tree = write_tree(tmp_path_factory.mktemp("origins"), {
-                f"cases/{each.name}.test": f"RUN: {each.script}\n"
-                + ("TIMEOUT: 2\n" if each.name in HANGS else "")
-                for each in TRIALS if each.target == target})
-            shutil.copytree(FIXTURES, tree / "cases/Inputs")
+            tree = write_trials(tmp_path_factory.mktemp("origins"), TRIALS, target, FIXTURES,
+                                dict.fromkeys(HANGS, 2))
             set_up(target, "-r", "c")
             runs[target] = run_cells("cases", "-t", target, cwd=tree)
         return runs[target]
