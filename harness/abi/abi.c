@@ -124,8 +124,9 @@ static const char *describe(const Generator *self, Arena *arena, Check check, co
     return format(arena, "%s, %s: %s", spell(self, arena, check), tellings[check.kind], detail);
 }
 
-static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
+static Reproducer reproducer(const Generator *self, Arena *arena, Checks checks)
 {
+    Check check = checks.items[checks.count - 1];
     const Context *context = self->context;
     const AbiLanguage *language = &context->language;
     const char *story = format(arena, "Every value arrives intact %s:\n  %s", tellings[check.kind],
@@ -134,7 +135,7 @@ static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
         format(arena, "%s-%s-%08" PRIx32 "%s", language->name,
                direction_name((Direction)check.kind), (uint32_t)hash_text(0, check.text),
                language->own.extension),
-        write_reproducer(arena, language, check, story, context->request.native_flags)};
+        write_reproducer(arena, language, checks, story, context->request.native_flags)};
 }
 
 static Standalones standalones(const Generator *self, Arena *arena, Check check,
@@ -204,17 +205,17 @@ static size_t family_of(size_t number)
     return hundreds < 2 ? hundreds : 1 + hundreds / 2;
 }
 
-static Lot make_lot(const Generator *generator, Arena *arena, size_t done, size_t further)
+static Lot make_lot(const Generator *generator, Arena *arena, const Further *further)
 {
     const AbiRequest *request = &((const Context *)generator->context)->request;
-    size_t first = further ? request->count + done : 0;
+    size_t first = further ? request->count + further->done : 0;
     Strings texts =
-        signatures_generate(arena, request->seed, further ? first + further : request->count);
+        signatures_generate(arena, request->seed, further ? first + further->count : request->count);
     Lot lot = {.names.arena = arena};
     for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
             Check check = {texts.items[i], direction, i * DIRECTION_COUNT + direction,
-                           request->is_for_matrix ? 0 : family_of(i)};
+                           .family = request->is_for_matrix ? 0 : family_of(i)};
             if (!can_check(generator, arena, check))
                 continue;
             *APPEND(arena, lot.checks.items, lot.checks.count) = check;

@@ -67,19 +67,21 @@ BatchSource write_batch(Arena *arena, const AbiLanguage *language, Checks checks
                          exec_command(arena, language)};
 }
 
-const char *write_reproducer(Arena *arena, const AbiLanguage *language, Check check,
+const char *write_reproducer(Arena *arena, const AbiLanguage *language, Checks checks,
                              const char *story, const char *native_flags)
 {
+    size_t last = checks.count - 1;
+    Check check = checks.items[last];
     Signature signature = signature_parse(arena, check.text);
     Leaves leaves = signature_leaves(arena, &signature, check.salt);
     Text script = {.arena = arena};
     text_format(&script,
-                "RUN: %s -- 0 | tee seen | FileCheck --match-full-lines %%s \\\n"
-                "RUN:   --implicit-check-not '{{ = |^error |^unsupported }}'\nCHECK: begin 0\n",
-                exec_command(arena, language));
+                "RUN: %s -- 0%s | tee seen | FileCheck --match-full-lines %%s \\\n"
+                "RUN:   --implicit-check-not '{{ = |^error |^unsupported }}'\nCHECK: begin %zu\n",
+                exec_command(arena, language), last ? format(arena, " | sed -n '/^begin %zu$/,$p'", last) : "", last);
     for (size_t i = 0; i < leaves.count; i++)
         text_format(&script, "CHECK: %s = %s\n", leaves.items[i].path, leaves.items[i].value);
-    return assemble(arena, &(Request){language, {&check, 1}, false, native_flags}, story,
+    return assemble(arena, &(Request){language, checks, false, native_flags}, story,
                     script.bytes);
 }
 

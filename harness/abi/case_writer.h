@@ -11,9 +11,9 @@
 BatchSource write_batch(Arena *arena, const AbiLanguage *language, Checks checks,
                         const char *native_flags);
 
-// A case that fails if this one check does, and leaves the values in `seen`. `story` is its opening
+// A case that fails if the last of the checks does, and leaves its values in `seen`. `story` is its opening
 // comment.
-const char *write_reproducer(Arena *arena, const AbiLanguage *language, Check check,
+const char *write_reproducer(Arena *arena, const AbiLanguage *language, Checks checks,
                              const char *story, const char *native_flags);
 
 Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check check,

@@ -12,7 +12,7 @@ static bool make_generator(const SweepCommand *command, const Lane *lane, Genera
 int command_codegen(Invocation *invocation)
 {
     Strings kinds = {.arena = invocation->arena};
-    SweepCommand command = {invocation, .own = &kinds, .make_generator = make_generator};
+    SweepCommand command = {invocation, .count = 200, .own = &kinds, .make_generator = make_generator};
     const Option table[] = {
         {"--kind", 0, "NAMES", "only these kinds of program, such as shift,random", .list = &kinds},
         {0},

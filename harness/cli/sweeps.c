@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
+#include "base/suggest.h"
 #include "base/system.h"
 #include "cache/cache.h"
 #include "cli/outputs.h"
@@ -16,13 +17,16 @@
 #include "run/parts_file.h"
 #include "setup/ready.h"
 #include "sweep/findings.h"
+#include "suite/regime.h"
+#include "sweep/regimes.h"
 #include "sweep/reproducer.h"
 #include "sweep/sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { COUNT_LIMIT = 1000000, DEFAULT_COUNT = 200, CACHE_MEGABYTES = 1024, MOST_LINES = 12 };
+enum { COUNT_LIMIT = 1000000, CACHE_MEGABYTES = 1024, MOST_LINES = 12 };
 enum { CRASH_PATIENCE = 30 };
 
 #define DEFAULT_SEED "1"
@@ -31,12 +35,15 @@ void sweeps_start(SweepCommand *command, const Option *table)
 {
     Invocation *invocation = command->invocation;
     const char *seed = DEFAULT_SEED, *count = NULL;
-    double jobs = system_processors(), number = DEFAULT_COUNT;
+    double jobs = system_processors(), number = (double)command->count;
+    command->regimes.arena = invocation->arena;
     const Option shared[] = {
         {"--seed", 0, "N", "which random ones (default: 1)", .text = &seed},
-        {"--count", 0, "N", "how many to draw (default: 200)", .text = &count},
+        {"--count", 0, "N", format(invocation->arena, "how many to draw (default: %zu)", command->count), .text = &count},
         {"--minutes", 0, "M", "go on with random ones until this long has passed",
          .number = &command->minutes},
+        {"--regime", 0, "NAMES", "try all under these regimes, or under none (default: a share under each)",
+         .list = &command->regimes},
         {"--baseline", 0, "DIR", "fail only on what has got worse since that sweep",
          .text = &command->baseline},
         {"--stay-red", 0, NULL, STAY_RED_HELP, .flag = &command->stays_red},
@@ -45,6 +52,7 @@ void sweeps_start(SweepCommand *command, const Option *table)
         {"--jobs", 'j', "N", "processes at a time (default: the number of CPUs)", .number = &jobs,
          .whole = true},
         {"--no-shrink", 0, NULL, "only say which ones fail", .flag = &command->no_shrink},
+        {"--keep", 0, NULL, "keep the generated sources, in sources/ of the run's folder", .flag = &command->keeps},
         {"--no-cache", 0, NULL, "build everything afresh", .flag = &command->no_cache},
         {0},
     };
@@ -74,6 +82,21 @@ typedef struct {
     Strings extra;           // the failed parts that were tried only because there was time left
 } Asked;
 
+static bool check_regimes(const SweepCommand *command, const Plan *plan, Error *error)
+{
+    Arena *arena = command->invocation->arena;
+    Strings names = strings_of(arena, WORDS(NO_REGIME));
+    for (size_t i = 0; i < plan->lane_count; i++) {
+        Regimes regimes = regimes_of(arena, &plan->lanes[i]->settings);
+        for (EACH(const Regime, regime, regimes.items, regimes.count))
+            strings_add_once(&names, regime->name);
+    }
+    for (size_t i = 0; i < command->regimes.count; i++)
+        if (!check_choice(arena, "regime", command->regimes.items[i], names, error))
+            return false;
+    return true;
+}
+
 static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
 {
     Invocation *invocation = command->invocation;
@@ -100,7 +123,7 @@ static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
         if (!good)
             return false;
     }
-    return true;
+    return check_regimes(command, plan, error);
 }
 
 static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *results)
@@ -112,9 +135,11 @@ static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *resu
                  .lane = lane,
                  .generator = &asked->generator,
                  .seconds = command->minutes * 60,
+                 .regimes = command->regimes,
                  .baseline = asked->baseline,
                  .jobs = command->jobs,
                  .shrink = !command->no_shrink,
+.keeps_sources = command->keeps,
                  .cell = cli_cell_options(invocation, journal->folder, 0),
                  .announce = cli_announce};
     if (!command->no_cache)
@@ -131,14 +156,31 @@ static bool leaves_out(const void *context, const Results *before, const Results
 {
     const Generator *generator = &((const Asked *)context)->generator;
     (void)before;
+    if (strchr(old->name, REGIME_MARK) || strstr(old->name, STEERED_MARK))
+        return true;
     return !results_lane(after, old->target, old->runtime) || !generator->asks_for ||
            !generator->asks_for(generator, after->arena, old->name);
+}
+
+// What has come of a part that failed before tells more of the same failure.
+static bool stems_from_old_failure(const Results *before, const ResultEntry *new)
+{
+    const char *mark = strstr(new->name, STEERED_MARK);
+    if (!mark)
+        mark = strchr(new->name, REGIME_MARK);
+    if (!mark)
+        return false;
+    const char *name = copy_bytes(before->arena, new->name, (size_t)(mark - new->name));
+    const ResultEntry *old = results_find(before, name, new->target, new->runtime);
+    return old && status_is_red(old->status);
 }
 
 // Two sweeps with one seed and --minutes differ only in how far the clock let them get.
 static bool came_by_chance(const void *context, const Results *before, const ResultEntry *new)
 {
     const Asked *asked = context;
+    if (stems_from_old_failure(before, new))
+        return true;
     const char *seed = results_flag(before->arena, before, "--seed");
     return strings_have(&asked->extra, new->name) &&
            *results_flag(before->arena, before, "--minutes") &&

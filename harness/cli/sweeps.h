@@ -12,10 +12,11 @@ struct SweepCommand {
     Invocation *invocation;
     // From the flags. The count is of what the generator draws at random.
     uint64_t seed;
-    size_t count;
+    size_t count; // set it to its default first
     size_t jobs;
-    bool no_shrink, no_cache, stays_red;
+    bool no_shrink, no_cache, stays_red, keeps;
     double minutes;
+    Strings regimes;
     const char *output, *baseline;
 
     void *own;          // the subcommand's other flags

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 // An exception costs a runtime as much as a thousand other rows.
 enum { MOST_EXCEPTIONS = 48, PARAMETER_LIMIT = 8, ORDINARY_ROWS = 3 };
@@ -97,11 +98,11 @@ static Rows choose_rows(Arena *arena, const Language *language, const Program *p
     return chosen;
 }
 
-static uint64_t hash_shape(uint64_t hash, const Node *node)
+static uint64_t hash_form(uint64_t hash, const Node *node)
 {
     hash = hash_text(hash_text(hash + node->type, op_name(node->op)), node->name);
     for (size_t i = 0; i < node->count; i++)
-        hash = hash_shape(hash, node->children[i]);
+        hash = hash_form(hash, node->children[i]);
     return hash;
 }
 
@@ -131,18 +132,18 @@ static bool is_one_operation(const Node *root)
     return count_nodes(root, CLASS_OPERATION) == 1 && !count_nodes(root, CLASS_LEAF);
 }
 
-// The first of a shape is kept if any is. After it each shape takes its turn at another constant.
+// The first of a form is kept if any is. After it each form takes its turn at another constant.
 static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
 {
-    uint64_t shape = hash_shape(0, root);
-    if (builder->shape_step && shape / 1000 % builder->shape_step && !is_one_operation(root))
+    uint64_t form = hash_form(0, root);
+    if (builder->form_step && form / 1000 % builder->form_step && !is_one_operation(root))
         return true;
-    const char *key = format(arena, "%" PRIx64, shape);
+    const char *key = format(arena, "%" PRIx64, form);
     json_int_t seen = json_integer_value(json_object_get(builder->taken, key));
     json_object_set_new(builder->taken, key, json_integer(seen + 1));
     if (!seen || has_least_integer(root))
         return false;
-    return ((uint64_t)seen + shape % 1000) % builder->constant_step;
+    return ((uint64_t)seen + form % 1000) % builder->constant_step;
 }
 
 // The hash keeps `diff` from pairing the cells of two seeds.
@@ -156,10 +157,12 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
         abort();
     if (!builder->taken)
         builder->taken = json_object();
+    if (builder->sample_step && hash_text(0, name) % builder->sample_step)
+        return false;
     if (json_object_get(builder->taken, name) ||
         !language_can_spell(builder->language, program.root))
         return false;
-    if (is_thinned_out(builder, arena, program.root))
+    if (!builder->sample_step && is_thinned_out(builder, arena, program.root))
         return false;
     program.rows = choose_rows(arena, builder->language, &program);
     if (!program.rows.count)
@@ -167,8 +170,14 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
     json_object_set_new(builder->taken, name, json_true());
     builder->names.arena = builder->arena;
     strings_add(&builder->names, copy(builder->arena, name));
-    *APPEND(builder->arena, builder->checks.items, builder->checks.count) = (Check){
-        .text = copy(builder->arena, program_text(arena, &program)), .family = builder->family};
+    const char *text = copy(builder->arena, program_text(arena, &program));
+    builder->family_text += strlen(text);
+    if (builder->most_text && builder->family_text > builder->most_text) {
+        builder->family++;
+        builder->family_text = strlen(text);
+    }
+    *APPEND(builder->arena, builder->checks.items, builder->checks.count) =
+        (Check){text, .family = builder->family};
     return true;
 }
 

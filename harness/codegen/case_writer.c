@@ -57,30 +57,33 @@ BatchSource write_batch_case(Arena *arena, const Language *language, const Progr
         exec_command(arena, language, &source)};
 }
 
-static const char *tell_rows(Arena *arena, const Language *language, const Program *program)
+static const char *tell_rows(Arena *arena, const Language *language, const Program *program, size_t number)
 {
     Text text = {.arena = arena};
+    text_format(&text, "F%zu gives ", number);
     if (program->rows.count > ROWS_TOLD)
-        return "F0 gives the right result for each row of operands.";
+        return format(arena, "%sthe right result for each row of operands.", text.bytes);
     for (size_t row = 0; row < program->rows.count; row++)
-        text_format(&text, "%s%s with %s", row ? "; " : "F0 gives ",
+        text_format(&text, "%s%s with %s", row ? "; " : "",
                     describe_result(arena, program, oracle_ask(language, program, row, NULL)),
                     describe_operands(arena, language, program, row));
     text_add(&text, ".");
     return text.bytes;
 }
 
-static const char *reproducer_text(Arena *arena, const Language *language, const Program *program,
-                                   bool compact)
+static const char *reproducer_text(Arena *arena, const Language *language, const Program *programs,
+                                   size_t count, bool compact)
 {
-    Source source = spell_programs(arena, language, program, 1, compact);
+    Source source = spell_programs(arena, language, programs, count, compact);
+    size_t last = count - 1;
+    const char *filter = last ? format(arena, " | sed -n '/^begin %zu$/,$p'", last) : "";
     const char *script =
         format(arena,
-               "RUN: %%compile%s && %s > seen\nRUN: grep -q '^r ' seen && not grep -vxE 'begin "
-               "0|interpreted|%s' seen",
-               flags_of(arena, language, "compile-flags"), exec_command(arena, language, &source),
-               right_line_pattern(arena, language, program));
-    return assemble(arena, language, &source, tell_rows(arena, language, program), script);
+               "RUN: %%compile%s && %s%s > seen\nRUN: grep -q '^r ' seen && not grep -vxE 'begin "
+               "%zu|interpreted|%s' seen",
+               flags_of(arena, language, "compile-flags"), exec_command(arena, language, &source), filter, last,
+               right_line_pattern(arena, language, &programs[last]));
+    return assemble(arena, language, &source, tell_rows(arena, language, &programs[last], last), script);
 }
 
 static size_t count_lines(const char *text)
@@ -91,11 +94,12 @@ static size_t count_lines(const char *text)
     return count;
 }
 
-Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *program)
+Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *programs, size_t count)
 {
-    const char *text = reproducer_text(arena, language, program, false);
+    const Program *program = &programs[count - 1];
+    const char *text = reproducer_text(arena, language, programs, count, false);
     if (count_lines(text) >= LINE_LIMIT)
-        text = reproducer_text(arena, language, program, true);
+        text = reproducer_text(arena, language, programs, count, true);
     Strings words = split(arena, fault_key(arena, program->root, NULL), ". ");
     uint32_t hash = (uint32_t)hash_text(0, program_text(arena, program));
     return (Reproducer){format(arena, "%.*s-%08" PRIx32 "%s", NAME_LIMIT,

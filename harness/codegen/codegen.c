@@ -7,9 +7,11 @@
 #include "codegen/kinds.h"
 #include "codegen/simplify.h"
 #include "codegen/standalone.h"
+#include "codegen/steer.h"
 #include "codegen/vary.h"
 
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
+enum { BULKY_FAMILY = 600000 };
 
 typedef struct {
     Language language;
@@ -40,37 +42,81 @@ static bool is_wanted(const CodegenRequest *request, const char *kind)
     return !request->kinds.count || strings_have(&request->kinds, kind);
 }
 
-static Lot make_lot(const Generator *self, Arena *arena, size_t done, size_t further)
+static void add_kind(Builder *builder, const CodegenRequest *request, const Kind *kind)
 {
-    const Context *context = self->context;
+    const Language *language = builder->language;
+    builder->kind = kind->name;
+    // A tiered runtime may compile a program otherwise in other company, which --kind must not change.
+    if (language->is_tiered || (kind->is_bulky && !request->is_for_matrix))
+        builder->family++;
+    builder->family_text = 0;
+    builder->most_text = kind->is_bulky ? BULKY_FAMILY : 0;
+    builder->sample_step = kind->is_bulky && request->is_for_matrix ? language->matrix_sample : 0;
+    kind->generate(builder);
+    builder->most_text = builder->sample_step = 0;
+    arena_free(&builder->scratch);
+}
+
+static Lot make_planned(const Context *context, Arena *arena)
+{
     const CodegenRequest *request = &context->request;
-    Builder builder = {arena, .language = &context->language};
+    Builder builder = {arena, .language = &context->language, .names.arena = arena};
     Strings empty = {.arena = arena};
     builder.constant_step = request->is_for_matrix ? context->language.matrix_step : 1;
-    builder.shape_step = request->is_for_matrix ? context->language.matrix_share : 0;
-    for (const Kind *kind = codegen_kinds; kind->name && !further; kind++) {
+    builder.form_step = request->is_for_matrix ? context->language.matrix_share : 0;
+    for (const Kind *kind = codegen_kinds; kind->name; kind++) {
         size_t before = builder.checks.count;
-        builder.kind = kind->name;
-        // A tiered runtime may compile a program otherwise in other company, which --kind must not change.
-        if (context->language.is_tiered)
-            builder.family++;
         if (is_wanted(request, kind->name))
-            kind->generate(&builder);
+            add_kind(&builder, request, kind);
         if (builder.checks.count == before && strings_have(&request->kinds, kind->name))
             strings_add(&empty, kind->name);
-        arena_free(&builder.scratch);
     }
     size_t before = builder.checks.count;
     builder.kind = RANDOM_KIND;
-    builder.constant_step = builder.shape_step = 1;
-    if (further)
-        generate_random(&builder, request->seed, request->count + done, further);
-    else if (is_wanted(request, RANDOM_KIND))
+    builder.constant_step = builder.form_step = 1;
+    if (is_wanted(request, RANDOM_KIND))
         generate_random(&builder, request->seed, 0, request->count);
     if (builder.checks.count == before && strings_have(&request->kinds, RANDOM_KIND))
         strings_add(&empty, RANDOM_KIND);
     builder_end(&builder);
-    return (Lot){builder.checks, builder.names, empty};
+    return (Lot){builder.checks, builder.names, empty, builder.stretchables, builder.stretchable_count};
+}
+
+static Steered steer(const Generator *self, Arena *arena, Check check, Checks faults, size_t own)
+{
+    return program_steer(arena, codegen_language(self), check, faults, own);
+}
+
+static Lot make_further(const Context *context, Arena *arena, const Further *further)
+{
+    const CodegenRequest *request = &context->request;
+    Builder builder = {arena, .language = &context->language, .kind = RANDOM_KIND, .constant_step = 1};
+    size_t first = request->count + further->done, varied = further->kept.count ? further->count / 2 : 0;
+    generate_random(&builder, request->seed, first, further->count - varied);
+    builder.kind = "varied";
+    generate_varied(&builder, further->kept, request->seed, further->done, varied);
+    builder_end(&builder);
+    for (size_t i = 0; i < builder.checks.count; i++) {
+        Check steered = program_steer(arena, &context->language, builder.checks.items[i], further->faults, 0).check;
+        if (!steered.text)
+            continue;
+        builder.checks.items[i] = steered;
+        builder.names.items[i] = steered_name(arena, builder.names.items[i], steered);
+    }
+    return (Lot){builder.checks, .names = builder.names};
+}
+
+static Lot make_lot(const Generator *self, Arena *arena, const Further *further)
+{
+    return further ? make_further(self->context, arena, further) : make_planned(self->context, arena);
+}
+
+static Check stretch(const Generator *self, Arena *arena, size_t series, size_t size)
+{
+    Builder builder = {arena, .language = codegen_language(self), .kind = "", .constant_step = 1};
+    Check check = generate_stretched(&builder, series, size) ? *builder.checks.items : (Check){0};
+    builder_end(&builder);
+    return check;
 }
 
 static bool asks_for(const Generator *self, Arena *arena, const char *name)
@@ -82,12 +128,17 @@ static bool asks_for(const Generator *self, Arena *arena, const char *name)
     return false;
 }
 
-static BatchSource batch(const Generator *self, Arena *arena, Checks checks)
+static const Program *parse_all(Arena *arena, Checks checks)
 {
     Program *programs = arena_alloc(arena, checks.count * sizeof *programs);
     for (size_t i = 0; i < checks.count; i++)
         programs[i] = program_parse(arena, checks.items[i].text);
-    return write_batch_case(arena, codegen_language(self), programs, checks.count);
+    return programs;
+}
+
+static BatchSource batch(const Generator *self, Arena *arena, Checks checks)
+{
+    return write_batch_case(arena, codegen_language(self), parse_all(arena, checks), checks.count);
 }
 
 static Answer judge(const Generator *self, Arena *arena, Check check, const Strings *lines,
@@ -138,10 +189,9 @@ static Checks vary(const Generator *self, Arena *arena, Check check, size_t limi
     return program_vary(arena, codegen_language(self), &program, limit);
 }
 
-static Reproducer reproducer(const Generator *self, Arena *arena, Check check)
+static Reproducer reproducer(const Generator *self, Arena *arena, Checks checks)
 {
-    Program program = program_parse(arena, check.text);
-    return write_reproducer_case(arena, codegen_language(self), &program);
+    return write_reproducer_case(arena, codegen_language(self), parse_all(arena, checks), checks.count);
 }
 
 static Standalones standalones(const Generator *self, Arena *arena, Check check,
@@ -220,6 +270,8 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .simplify = simplify,
                              .blend_steps = blend_steps,
                              .vary = vary,
+.stretch = stretch,
+.steer = steer,
                              .write_reproducer = reproducer,
                              .write_standalones = standalones,
                              .find_mismatch = find_mismatch,

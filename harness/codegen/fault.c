@@ -1,4 +1,6 @@
 #include "codegen/fault.h"
+
+#include <ctype.h>
 #include <string.h>
 
 static bool ignores_sign(Op op)
@@ -22,8 +24,28 @@ static const char *family_of(Op op)
     return op_class(op) == CLASS_CONDITION ? "compare" : op_name(op);
 }
 
-static const char *word_for(Arena *arena, const Node *node, const json_t *suspects)
+// The choices of a shape's EACH lines end its name.
+static const char *shape_word(Arena *arena, const char *name)
 {
+    size_t length = strlen(name);
+    for (size_t at = length; at-- && (isdigit((unsigned char)name[at]) || name[at] == '_');)
+        length = name[at] == '_' ? at : length;
+    return copy_bytes(arena, name, length);
+}
+
+static bool is_scaffolding(Op op)
+{
+    return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
+           op == OP_DO || op == OP_SET || op == OP_IF || op == OP_UNLESS || op == OP_RETURN ||
+           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL;
+}
+
+const char *fault_word(Arena *arena, const Node *node)
+{
+    if (is_scaffolding(node->op))
+        return NULL;
+    if (node->op == OP_SHAPE)
+        return shape_word(arena, node->name);
     const char *family = family_of(node->op);
     if (node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED)
         return format(arena, "%s.%s.%s", family, type_name(node->children[0]->type),
@@ -35,42 +57,45 @@ static const char *word_for(Arena *arena, const Node *node, const json_t *suspec
     bool by_width =
         !type_is_real(node->type) && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
                                       op_class(node->op) == CLASS_CONDITION);
-    const char *word = by_width ? format(arena, "%s.%d", family, type_width(node->type))
-                                : format(arena, "%s.%s", family, type_name(node->type));
-    bool has_constant = false;
-    for (size_t i = 0; i < node->count && op_class(node->op) <= CLASS_CONDITION; i++)
-        has_constant |= node->children[i]->op == OP_LITERAL;
-    return has_constant && !json_object_get(suspects, word) ? format(arena, "%s.constant", word)
-                                                            : word;
+    return by_width ? format(arena, "%s.%d", family, type_width(node->type))
+                    : format(arena, "%s.%s", family, type_name(node->type));
 }
 
-static bool is_scaffolding(Op op)
+static bool has_constant(const Node *node)
 {
-    return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
-           op == OP_DO || op == OP_SET || op == OP_IF || op == OP_UNLESS || op == OP_RETURN ||
-           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL;
+    bool converts = node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED;
+    for (size_t i = 0; i < node->count && op_class(node->op) <= CLASS_CONDITION && !converts; i++)
+        if (node->children[i]->op == OP_LITERAL)
+            return true;
+    return false;
 }
 
-static void add_words(const Node *node, const json_t *suspects, Strings *words)
+static void add_words(const Node *node, Strings *words, bool *all_have_constants)
 {
-    if (!is_scaffolding(node->op))
-        strings_add_once(words, word_for(words->arena, node, suspects));
+    const char *word = fault_word(words->arena, node);
+    if (word) {
+        strings_add_once(words, word);
+        *all_have_constants = *all_have_constants && has_constant(node);
+    }
     for (size_t i = 0; i < node->count; i++)
-        add_words(node->children[i], suspects, words);
+        add_words(node->children[i], words, all_have_constants);
+}
+
+Strings fault_words(Arena *arena, const Node *root)
+{
+    Strings words = {.arena = arena};
+    add_words(root, &words, &(bool){true});
+    return words;
 }
 
 const char *fault_key(Arena *arena, const Node *root, const json_t *suspects)
 {
     Strings words = {.arena = arena};
-    add_words(root, suspects, &words);
+    bool all_have_constants = true;
+    add_words(root, &words, &all_have_constants);
     // In company, which operands are constants is mostly chance.
-    Strings plain = {.arena = arena};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *mark = strstr(word, ".constant");
-        strings_add_once(&plain, mark ? copy_bytes(arena, word, (size_t)(mark - word)) : word);
-    }
-    if (plain.count > 1)
-        words = plain;
+    if (words.count == 1 && all_have_constants && !json_object_get(suspects, words.items[0]))
+        return format(arena, "%s.constant", words.items[0]);
     strings_sort(&words);
     return words.count ? strings_join(arena, &words, " ") : "move";
 }

@@ -10,4 +10,7 @@
 // that, unless the same operation is among `suspects` (may be NULL) without one.
 const char *fault_key(Arena *arena, const Node *root, const json_t *suspects);
 
+const char *fault_word(Arena *arena, const Node *node); // NULL if it adds none to the key
+Strings fault_words(Arena *arena, const Node *root);    // each once, and with nothing on constants
+
 #endif

@@ -1,14 +1,26 @@
 #include "codegen/kinds.h"
 
 const Kind codegen_kinds[] = {
-    {"arithmetic", generate_arithmetic}, {"overflow", generate_overflow},
-    {"shift", generate_shift},           {"divide", generate_divide},
-    {"compare", generate_compare},       {"convert", generate_convert},
-    {"float", generate_float},           {"memory", generate_memory},
-    {"switch", generate_switch},         {"pressure", generate_pressure},
-    {"calls", generate_calls},           {"frames", generate_frames},
-    {"loops", generate_loops},           {"exceptions", generate_exceptions},
-    {"objects", generate_objects},       {0},
+    {"arithmetic", .generate = generate_arithmetic},
+    {"overflow", .generate = generate_overflow},
+    {"shift", .generate = generate_shift},
+    {"divide", .generate = generate_divide},
+    {"compare", .generate = generate_compare},
+    {"convert", .generate = generate_convert},
+    {"float", .generate = generate_float},
+    {"memory", .generate = generate_memory},
+    {"switch", .generate = generate_switch},
+    {"pressure", .generate = generate_pressure},
+    {"calls", .generate = generate_calls},
+    {"frames", .generate = generate_frames},
+    {"loops", .generate = generate_loops},
+    {"exceptions", .generate = generate_exceptions},
+    {"objects", .generate = generate_objects},
+    {"limits", generate_limits, .is_bulky = true},
+    {"distance", generate_distance, .is_bulky = true},
+    {"crossed", generate_crossed, .is_bulky = true},
+    {"shapes", generate_shapes, .is_bulky = true},
+    {0},
 };
 
 // The bits of a NaN are not defined, so it counts as 1. An odd multiplier loses no bit.

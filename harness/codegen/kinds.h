@@ -8,12 +8,15 @@
 typedef struct {
     const char *name;
     void (*generate)(Builder *builder);
+    bool is_bulky; // its programs are many and large, so they need more batches than their number says
 } Kind;
 
 extern const Kind codegen_kinds[]; // ends with one that has no name
 
 // Adds `count` programs, of which the first is number `first` for this seed.
 void generate_random(Builder *builder, uint64_t seed, size_t first, size_t count);
+// The same, of programs that are made by changing those that were kept.
+void generate_varied(Builder *builder, Checks kept, uint64_t seed, size_t first, size_t count);
 
 // kinds_integer.c
 void generate_arithmetic(Builder *builder);
@@ -35,6 +38,13 @@ void generate_calls(Builder *builder);
 void generate_frames(Builder *builder);
 void generate_loops(Builder *builder);
 void generate_exceptions(Builder *builder);
+// kinds_crossed.c
+void generate_crossed(Builder *builder);
+void generate_shapes(Builder *builder);
+// kinds_reach.c
+void generate_distance(Builder *builder);
+void generate_limits(Builder *builder);
+bool generate_stretched(Builder *builder, size_t series, size_t size); // as a Stretchable of those has it
 
 // Statements that mix a value of any type into the i64 variable `sum`.
 const char *fold_into(Builder *builder, const char *sum, Type type, const char *value);

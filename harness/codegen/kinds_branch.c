@@ -1,6 +1,6 @@
 // The systematic pass over compares and switches.
 #include "codegen/kinds.h"
-#include "codegen/shapes.h"
+#include "codegen/forms.h"
 
 static const char *const predicates[] = {"eq", "ne", "lt", "le", "gt", "ge"};
 
@@ -28,8 +28,8 @@ static void add_with_two_variables(Builder *builder, Type type)
     for (size_t i = 0; i < COUNT(predicates); i++)
         for (Form form = 0; form < FORM_COUNT; form++) {
             Values values = form <= AS_VALUE ? some : few;
-            const char *shape = builder_text(builder, "(%s.T T:a0 T:a1)", predicates[i]);
-            add_condition(builder, with_type(builder, shape, type), form,
+            const char *condition = builder_text(builder, "(%s.T T:a0 T:a1)", predicates[i]);
+            add_condition(builder, with_type(builder, condition, type), form,
                           rows_times(builder, rows_of(builder, values), values));
         }
 }
@@ -119,7 +119,7 @@ void generate_compare(Builder *builder)
     for (Type type = I32; type < TYPE_COUNT; type++) {
         add_with_two_variables(builder, type);
         add_with_constants(builder, type);
-        add_shape(builder, "(select.T (lt.T T:a0 T:a1) T:a1 T:a2)", type, 3);
+        add_form(builder, "(select.T (lt.T T:a0 T:a1) T:a1 T:a2)", type, 3);
     }
     add_fused_tests(builder, I32);
     add_fused_tests(builder, I64);

@@ -1,6 +1,6 @@
 // The systematic pass over integers: arithmetic, overflow checks, shifts and division.
 #include "codegen/kinds.h"
-#include "codegen/shapes.h"
+#include "codegen/forms.h"
 
 static const Type wide_types[] = {I32, U32, I64, U64}, signed_types[] = {I32, I64};
 
@@ -16,14 +16,14 @@ static void add_fused_arithmetic(Builder *builder, Type type)
         "(sub.T T:a0 (convert.T (convert.i16 T:a1)))",
         "(sub.T T:a0 (convert.T (convert.u16 T:a1)))");
     for (; *pairs; pairs++)
-        add_shape(builder, *pairs, type, 2);
-    for (const char *const *shape = WORDS("(add.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T T:a0)",
+        add_form(builder, *pairs, type, 2);
+    for (const char *const *form = WORDS("(add.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T T:a0)",
                                           "(not.T T:a0)", "(abs.T T:a0)");
-         *shape; shape++)
-        add_shape(builder, *shape, type, 1);
-    add_shape(builder, "(add.T (mul.T T:a0 T:a1) T:a2)", type, 3);
-    add_shape(builder, "(sub.T T:a2 (mul.T T:a0 T:a1))", type, 3);
-    add_shape(builder, "(sub.T (mul.T T:a0 T:a1) T:a2)", type, 3);
+         *form; form++)
+        add_form(builder, *form, type, 1);
+    add_form(builder, "(add.T (mul.T T:a0 T:a1) T:a2)", type, 3);
+    add_form(builder, "(sub.T T:a2 (mul.T T:a0 T:a1))", type, 3);
+    add_form(builder, "(sub.T (mul.T T:a0 T:a1) T:a2)", type, 3);
 }
 
 // Operands that are widened first: a long multiply, or in Lua a sum that may leave 32 bits.
@@ -172,16 +172,16 @@ void generate_shift(Builder *builder)
                   "(or.T (shl.T T:a0 i32=12) (shr.T T:a1 i32=20))",
                   "(add.T T:a0 (shl.T T:a0 (and.i32 (convert.i32 T:a1) i32=15)))");
         for (; *pairs; pairs++)
-            add_shape(builder, *pairs, *type, 2);
+            add_form(builder, *pairs, *type, 2);
         const char *const *singles =
             WORDS("(bswap.T T:a0)", "(and.T (shr.T T:a0 i32=5) T=1023)",
                   "(shl.T (and.T T:a0 T=255) i32=9)", "(shr.T (shl.T T:a0 i32=7) i32=12)",
                   "(shr.T (shl.T T:a0 i32=12) i32=7)", "(shr.T (shl.T T:a0 i32=24) i32=24)",
                   "(not.T (shl.T T:a0 i32=4))");
         for (; *singles; singles++)
-            add_shape(builder, *singles, *type, 1);
+            add_form(builder, *singles, *type, 1);
     }
-    add_shape(builder, "(bswap.T T:a0)", U16, 1);
+    add_form(builder, "(bswap.T T:a0)", U16, 1);
 }
 
 static Values around_multiples(Builder *builder, Type type, Bits divisor)
@@ -206,9 +206,9 @@ void generate_divide(Builder *builder)
                 add_with_constant(builder, *op, *type, divisors.items[i],
                                   around_multiples(builder, *type, divisors.items[i]));
         }
-        add_shape(builder, "(div-checked.T T:a0 T:a1)", *type, 2);
-        add_shape(builder, "(rem-checked.T T:a0 T:a1)", *type, 2);
-        add_shape(builder, "(div-checked.T T:a0 T=-1)", *type, 1);
-        add_shape(builder, "(xor.T (div.T T:a0 T:a1) (add.T (rem.T T:a0 T:a1) T:a1))", *type, 2);
+        add_form(builder, "(div-checked.T T:a0 T:a1)", *type, 2);
+        add_form(builder, "(rem-checked.T T:a0 T:a1)", *type, 2);
+        add_form(builder, "(div-checked.T T:a0 T=-1)", *type, 1);
+        add_form(builder, "(xor.T (div.T T:a0 T:a1) (add.T (rem.T T:a0 T:a1) T:a1))", *type, 2);
     }
 }

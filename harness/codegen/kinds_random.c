@@ -2,6 +2,7 @@
 // rows are lost. Each draw is a statement of its own, as C leaves the order of arguments open.
 #include "base/random.h"
 #include "codegen/kinds.h"
+#include "codegen/mutate.h"
 
 enum {
     MOST_VARIABLES = 24,
@@ -298,6 +299,23 @@ static bool add_random_program(Builder *builder, uint64_t state, const char *lab
     Rows rows =
         rows_drawn(builder, writer.types, writer.parameter_count, ROWS, random_next(&writer.state));
     return add_program(builder, label, builder_text(builder, "%s %s", helper, entry), rows);
+}
+
+// The latest that were kept have had the fewest turns, so they get half.
+void generate_varied(Builder *builder, Checks kept, uint64_t seed, size_t first, size_t count)
+{
+    enum { LATEST = 20 };
+    for (size_t number = first; number < first + count; number++) {
+        builder->family = SIZE_MAX / 2 - number / RANDOM_FAMILY;
+        uint64_t state = seed ^ number * UINT64_C(0xd1342543de82ef95);
+        for (int i = 0; i < TRIES; i++) {
+            size_t among = number % 2 && kept.count > LATEST ? LATEST : kept.count;
+            const char *text = kept.items[kept.count - 1 - random_below(&state, among)].text;
+            if (add_mutant(builder, builder_text(builder, "%04zu", number), text, &state))
+                break;
+        }
+        arena_free(&builder->scratch);
+    }
 }
 
 void generate_random(Builder *builder, uint64_t seed, size_t first, size_t count)

@@ -1,6 +1,6 @@
 // The systematic pass over reals, and over conversions.
 #include "codegen/kinds.h"
-#include "codegen/shapes.h"
+#include "codegen/forms.h"
 
 static void add_real_operations(Builder *builder, Type type)
 {
@@ -16,7 +16,7 @@ static void add_real_operations(Builder *builder, Type type)
     }
     for (const char *const *op = WORDS("neg", "abs", "sqrt", "floor", "ceil", "trunc", "round");
          *op; op++)
-        add_shape(builder, builder_text(builder, "(%s.T T:a0)", *op), type, 1);
+        add_form(builder, builder_text(builder, "(%s.T T:a0)", *op), type, 1);
 }
 
 // Each product is rounded before it is added, so a fused instruction gives another answer.
@@ -27,15 +27,15 @@ static void add_fused_reals(Builder *builder, Type type)
               "(sub.T (mul.T T:a0 T:a1) T:a2)", "(sub.T T:a2 (mul.T T:a0 T:a1))",
               "(add.T (add.T T:a0 T:a1) T:a2)", "(div.T (sub.T T:a2 T:a0) T:a1)");
     for (; *triples; triples++)
-        add_shape(builder, *triples, type, 3);
-    for (const char *const *shape = WORDS("(neg.T (mul.T T:a0 T:a1))", "(sub.T T:a1 T:a0)",
+        add_form(builder, *triples, type, 3);
+    for (const char *const *form = WORDS("(neg.T (mul.T T:a0 T:a1))", "(sub.T T:a1 T:a0)",
                                           "(div.T T:a1 T:a0)", "(neg.T (sub.T T:a0 T:a1))");
-         *shape; shape++)
-        add_shape(builder, *shape, type, 2);
-    for (const char *const *shape =
+         *form; form++)
+        add_form(builder, *form, type, 2);
+    for (const char *const *form =
              WORDS("(sub.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T (abs.T T:a0))");
-         *shape; shape++)
-        add_shape(builder, *shape, type, 1);
+         *form; form++)
+        add_form(builder, *form, type, 1);
 }
 
 void generate_float(Builder *builder)
@@ -75,15 +75,15 @@ static void add_constants(Builder *builder, Type type)
 // A 64-bit register may hold anything above a narrower value, until that is widened and used.
 static void add_widened_results(Builder *builder)
 {
-    const char *const *shapes = WORDS(
+    const char *const *forms = WORDS(
         "T:a0", "(add.T T:a0 T:a0)", "(sub.T T=5 T:a0)", "(mul.T T:a0 T=-3)", "(neg.T T:a0)",
         "(not.T T:a0)", "(xor.T T:a0 T=-256)", "(or.T T:a0 T=-0x80000000)", "(shl.T T:a0 i32=7)",
         "(shr.T T:a0 i32=1)", "(ror.T T:a0 i32=3)", "(bswap.T T:a0)", "(div.T T:a0 T=3)");
-    for (; *shapes; shapes++)
+    for (; *forms; forms++)
         for (Type type = I32; type <= U32; type++) {
-            add_shape(builder, builder_text(builder, "(add.i64 (convert.i64 %s) i64=1)", *shapes),
+            add_form(builder, builder_text(builder, "(add.i64 (convert.i64 %s) i64=1)", *forms),
                       type, 1);
-            add_shape(builder, builder_text(builder, "(add.f64 (convert.f64 %s) f64=0.5)", *shapes),
+            add_form(builder, builder_text(builder, "(add.f64 (convert.f64 %s) f64=0.5)", *forms),
                       type, 1);
         }
 }

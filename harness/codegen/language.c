@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SLOTS = 1024 };
+enum { DEFAULT_SLOTS = 1024, DEFAULT_STATEMENTS = 2000, DEFAULT_SAMPLE = 50 };
 
 #define TYPE_NAMES "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64"
 
@@ -29,7 +29,7 @@ static bool check_spelling(Arena *arena, const char *key, Error *error)
 }
 
 static const SectionKind sections[] = {
-    {"place", "declare put get types slots checks-bounds collected", "put get"},
+    {"place", "declare put get types slots checks-bounds collected loops", "put get"},
     {"part", "text", "text"},
     {0},
 };
@@ -39,7 +39,7 @@ static const Grammar grammar = {
     KEY_CODEGEN,
     .patience = 20,
     .settings = "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
-                "most-variables narrows-reals reports-exceptions tiered",
+                "matrix-sample most-variables most-statements narrows-reals reports-exceptions tiered",
     .types = TYPE_NAMES,
     .sections = sections,
     .check_spelling = check_spelling};
@@ -71,7 +71,8 @@ static void take_section(Arena *arena, Language *language, const char *section)
                 .types = split_words(arena, language_text(files, section, "types")),
                 .slots = slots < DEFAULT_SLOTS ? slots : DEFAULT_SLOTS,
                 .checks_bounds = language_flag(files, section, "checks-bounds"),
-                .is_collected = language_flag(files, section, "collected")};
+                .is_collected = language_flag(files, section, "collected"),
+                .has_loop = language_flag(files, section, "loops")};
 }
 
 static bool load_folder(Arena *arena, const Lane *lane, const char *folder, Language *language,
@@ -84,6 +85,9 @@ static bool load_folder(Arena *arena, const Lane *lane, const char *folder, Lang
         take_section(arena, language, files->sections.items[i]);
     language->batch_size = count_or(files, "language", "batch-size", SIZE_MAX);
     language->most_variables = count_or(files, "language", "most-variables", SIZE_MAX);
+    language->most_statements = count_or(files, "language", "most-statements", DEFAULT_STATEMENTS);
+    language->branch_reach = (size_t)settings_number(&lane->settings, KEY_BRANCH_REACH);
+    language->matrix_sample = count_or(files, "language", "matrix-sample", DEFAULT_SAMPLE);
     language->matrix_step = count_or(files, "language", "matrix-step", 1);
     language->matrix_share = count_or(files, "language", "matrix-share", 1);
     language->narrows_reals = language_flag(files, "language", "narrows-reals");
@@ -104,6 +108,11 @@ bool language_load(Arena *arena, const Lane *lane, Language *language, Error *er
     if (!load_folder(arena, lane, language_folder_find(arena, lane, &grammar, error), language,
                      error))
         return false;
+    if (!shapes_load(arena, lane, &language->files, &language->shapes, error))
+        return false;
+    if (language->shapes.count && !language_template(language, "spelling", "call"))
+        return fail_at(error, path_shown(arena, language->files.path), 1, 1,
+                       "[spelling] needs the key 'call', by which shapes are called; add it");
     if (!language_template(language, "spelling", "import"))
         return true;
     language->native = arena_alloc(arena, sizeof *language->native);
@@ -200,6 +209,8 @@ static bool has_node(const Language *language, const Node *node)
         const Place *place = language_place(language, node->name);
         return place && (!place->types.count || strings_have(&place->types, type_name(node->type)));
     }
+    if (node->op == OP_SHAPE)
+        return shapes_find(&language->shapes, node->name) != NULL;
     if (node->op == OP_LITERAL || node->op == OP_DO || op_class(node->op) == CLASS_FRAME)
         return true;
     return !would_be_folded(node) && language_spelling(language, node);

@@ -3,8 +3,7 @@
 #ifndef CODEGEN_LANGUAGE_H
 #define CODEGEN_LANGUAGE_H
 
-#include "codegen/program.h"
-#include "sweep/language_folder.h"
+#include "codegen/shapes.h"
 
 // Somewhere that the language keeps values, such as an array's elements or an object's field.
 typedef struct {
@@ -14,6 +13,7 @@ typedef struct {
     size_t slots;
     bool checks_bounds; // a slot that it lacks is an exception
     bool is_collected;  // each put makes a new object
+    bool has_loop;      // so compiled code is left as a matter of course
 } Place;
 
 // A [part]: a definition that goes into a program only if that uses its name.
@@ -24,9 +24,11 @@ typedef struct {
 typedef struct Language {
     LanguageFolder files;
     size_t batch_size; // the most programs that one source file may have
-    size_t most_variables;
+    size_t most_variables, most_statements;
+    size_t branch_reach; // the target's, in bytes
     size_t matrix_step;  // as Builder.constant_step, for `bringup run`
-    size_t matrix_share; // as Builder.shape_step, for the same
+    size_t matrix_share; // as Builder.form_step, for the same
+    size_t matrix_sample; // as Builder.sample_step, for the same
     bool narrows_reals, reports_exceptions;
     bool is_tiered;      // what is compiled depends on the rows that came first
     bool is_interpreted; // nothing is meant to be compiled on this lane
@@ -35,6 +37,7 @@ typedef struct Language {
     size_t place_count;
     Snippet *snippets;
     size_t snippet_count;
+    Shapes shapes;
     struct Language *native; // C, for the functions that it calls; NULL if it calls none
 } Language;
 

@@ -155,6 +155,8 @@ static Slot *slots_of(Machine *machine, const Node *node, const Place *place)
 static Value access_place(Machine *machine, const Node *node, const Value *operands)
 {
     const Place *place = language_place(machine->language, node->name);
+    if (!place)
+        return stop(machine, FLOW_UNDEFINED);
     if (operands[0].bits >= place->slots)
         return stop(machine, place->checks_bounds ? FLOW_THROW : FLOW_UNDEFINED);
     Slot *slot = &slots_of(machine, node, place)[operands[0].bits];
@@ -174,6 +176,19 @@ static Value call(Machine *machine, const Node *function, const Value *arguments
         return stop(machine, FLOW_UNDEFINED);
     machine->flow = FLOW_ON;
     return machine->returned;
+}
+
+// What is inside is no operation of the program's, so no observer is told of it.
+static Value call_shape(Machine *machine, const Node *node, const Value *operands)
+{
+    const Shape *shape = shapes_find(&machine->language->shapes, node->name);
+    if (!shape || operands[0].bits >= SHAPE_OPERAND_LIMIT || operands[1].bits >= SHAPE_OPERAND_LIMIT)
+        return stop(machine, FLOW_UNDEFINED);
+    const Observer *observer = machine->observer;
+    machine->observer = NULL;
+    Value result = call(machine, shape->gives, operands);
+    machine->observer = observer;
+    return result;
 }
 
 static Value evaluate(Machine *machine, Frame *frame, const Node *node)
@@ -198,6 +213,8 @@ static Value evaluate(Machine *machine, Frame *frame, const Node *node)
         return operands[0];
     case OP_CALL:
         return call(machine, program_function(machine->root, node->name), operands);
+    case OP_SHAPE:
+        return call_shape(machine, node, operands);
     case OP_GET:
     case OP_PUT:
         return access_place(machine, node, operands);

@@ -35,12 +35,12 @@ OpClass op_class(Op op);
 //   get: a slot                              put: a slot, a value
 //   loop: a variable, a count, a block       catch: a variable, a call, a block
 //   switch: a value, cases, a block          case: a literal, a block
-//   function, native: parameters, a block
+//   function, native: parameters, a block    shape: two i32 values
 typedef struct Node {
     Op op;
     Type type;
     Bits bits;        // of a literal
-    const char *name; // of a variable, a place, or a function; else ""
+    const char *name; // of a variable, a place, a shape or a function; else ""
     struct Node **children;
     size_t count;
 } Node;

@@ -1,16 +1,33 @@
-// The forms in which the systematic pass tries an operation.
+// The shapes that a language brings in its folder shapes/: functions in its own words, which use what
+// only it has, such as tables or delegates. Each takes two integers from 0 to 255, and says what
+// integer it gives for them. docs/sweep-languages.md describes the files.
 #ifndef CODEGEN_SHAPES_H
 #define CODEGEN_SHAPES_H
 
-#include "codegen/builder.h"
+#include "codegen/program.h"
+#include "sweep/language_folder.h"
 
-const char *with_type(Builder *builder, const char *shape, Type type); // puts it in for each T
+enum { SHAPE_OPERAND_LIMIT = 256 };
 
-void add_with_variables(Builder *builder, const char *op, Type type);
-void add_with_constant(Builder *builder, const char *op, Type type, Bits constant, Values operands);
-void add_constant_first(Builder *builder, const char *op, Type type, const char *constants);
+// One that has EACH lines is a Shape for each choice of their values.
+typedef struct {
+    const char *name;   // "tables_grow_2"; it can be part of a function's name
+    const char *family; // "tables-grow"
+    const char *text;   // in which ${function} is still to be filled in
+    const Node *gives;  // as meaning_parse() has it
+    int exits;          // how often one call may leave code that was compiled for it; -1 for any number
+    bool is_alone;      // it is too costly to be tried in company
+} Shape;
 
-// An expression that has T wherever the type goes, and `width` parameters of that type.
-void add_shape(Builder *builder, const char *shape, Type type, size_t width);
+typedef struct {
+    Shape *items;
+    size_t count;
+} Shapes;
+
+// Those that apply to the lane. False, with file and line, for a malformed file.
+bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Shapes *shapes,
+                 Error *error);
+
+const Shape *shapes_find(const Shapes *shapes, const char *name); // NULL if there is none
 
 #endif

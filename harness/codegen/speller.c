@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LARGE_PROGRAM = 150 };
+
 typedef struct {
     Arena *arena;
     const Language *language;
@@ -141,6 +143,11 @@ static const char *spell_access(Speller *speller, const Node *node)
                          &filling);
 }
 
+static const char *shape_name(const Speller *speller, const Node *node)
+{
+    return format(speller->arena, "F%zu_%s", speller->number, node->name);
+}
+
 // The names that a template of this node may use, besides its children and its type's keys.
 static Strings pairs_for(Speller *speller, const Node *node)
 {
@@ -181,6 +188,10 @@ static const char *spell(Speller *speller, const Node *node)
     case OP_GET:
     case OP_PUT:
         return spell_access(speller, node);
+    case OP_SHAPE:
+        return fill_key(speller, "call", node->type,
+                        WORDS("function", shape_name(speller, node), "arguments",
+                              spell_children(speller, node, 0, node->count, ", ")));
     default: {
         Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
         return template_fill(speller->arena, language_spelling(speller->language, node), look_up,
@@ -312,6 +323,22 @@ static bool has_condition(const Node *node)
     return op_class(node->op) == CLASS_CONDITION;
 }
 
+// How often one call may leave the code that was compiled for its own operands; -1 if that is not known.
+static int exits_of(const Language *language, const Node *node)
+{
+    int exits = 0;
+    if (node->op == OP_SHAPE)
+        exits = shapes_find(&language->shapes, node->name)->exits;
+    if (node->op == OP_LOOP || node->op == OP_CATCH || node->op == OP_THROW ||
+        (node->op == OP_GET && language_place(language, node->name)->has_loop))
+        return -1;
+    for (size_t i = 0; i < node->count && exits >= 0; i++) {
+        int more = exits_of(language, node->children[i]);
+        exits = more < 0 ? more : exits + more;
+    }
+    return exits;
+}
+
 static void add_entry(Speller *speller, const Program *program)
 {
     Arena *arena = speller->arena;
@@ -326,14 +353,18 @@ static void add_entry(Speller *speller, const Program *program)
     }
     bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
                    node_contains(entry, OP_CHURN, NULL);
+    bool has_shape = node_contains(program->root, OP_SHAPE, NULL);
+    int exits = has_shape || node_contains(entry, OP_GET, NULL) ? exits_of(speller->language, program->root) : -1;
+    // A large program costs too much to compile for a second path too.
+    bool branches = has_condition(program->root) && program->rows.count > 1 &&
+                    node_size(program->root) < LARGE_PROGRAM;
     const char *const *pairs =
         WORDS("number", format(arena, "%zu", speller->number), "function",
               function_name(speller, entry), "signature", signature.bytes, "rows",
-              format(arena, "%zu", program->rows.count), "long", is_long ? "1" : "0", "branches",
-              has_condition(program->root) && program->rows.count > 1 ? "1" : "0", "columns",
+              format(arena, "%zu", program->rows.count), "long", is_long ? "1" : "0", "branches", branches ? "1" : "0",
+              "shapes", has_shape ? "1" : "0", "exits", format(arena, "%d", exits), "columns",
               strings_join(arena, &columns, ", "), "parameters",
               each_parameter(speller, entry, "parameter", NULL),
-
               "arguments", each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
@@ -382,9 +413,25 @@ static const char *native_source(const Speller *speller)
                   natives);
 }
 
+// Each program has its own copy of a shape, so that what one does to it cannot reach the next.
+static void add_shapes(Speller *speller, const Node *node, Strings *added)
+{
+    for (size_t i = 0; i < node->count; i++)
+        add_shapes(speller, node->children[i], added);
+    if (node->op != OP_SHAPE || strings_have(added, node->name))
+        return;
+    strings_add(added, node->name);
+    const char *text = fill(speller, shapes_find(&speller->language->shapes, node->name)->text,
+                            TYPE_COUNT, WORDS("function", shape_name(speller, node)));
+    if (language_template(speller->language, "spelling", "shape"))
+        text = fill_key(speller, "shape", TYPE_COUNT, WORDS("body", text, "number", format(speller->arena, "%zu", speller->number)));
+    strings_add(&speller->functions, speller->compact ? on_one_line(speller->arena, text) : text);
+}
+
 static void add_functions(Speller *speller, const Program *program)
 {
     speller->root = program->root;
+    add_shapes(speller, program->root, &(Strings){.arena = speller->arena});
     for (size_t i = 0; i < speller->root->count; i++) {
         const Node *function = speller->root->children[i];
         if (function->op == OP_NATIVE)

@@ -1,4 +1,4 @@
-// Programs that differ from one in a single operation or constant, and have its shape and its rows.
+// Programs that differ from one in a single operation or constant, and have its form and its rows.
 #ifndef CODEGEN_VARY_H
 #define CODEGEN_VARY_H
 

@@ -153,7 +153,7 @@ static bool try_standalone(Exporter *exporter, const Standalone *form)
     bundle_add_text(&bundle, name, form->text, NULL);
     if (form->native)
         bundle_add_text(&bundle, "native.c", form->native, NULL);
-    Case subject = {.path = path_join(arena, request->scratch, name), .name = name};
+    Case subject = {.path = path_join(arena, request->scratch, name), .name = name, .regime = request->subject->regime};
     case_parse(arena, &subject, copy(arena, form->script));
     Original original = {request->lane, &subject, name, "repro", request->scratch};
     Commands commands;
@@ -318,9 +318,10 @@ static bool is_unedited(const Exporter *exporter)
 {
     const Generator *generator = exporter->generator;
     const ExportRequest *request = exporter->request;
-    return equal(
-        label_remove(exporter->arena, request->text),
-        generator->write_reproducer(generator, exporter->arena, request->label.check).text);
+    Check check = request->label.check;
+    check.regime = request->subject->regime;
+    return equal(label_remove(exporter->arena, request->text),
+                 checks_reproducer(generator, exporter->arena, (Checks){&check, 1}).text);
 }
 
 static void describe_check(const Exporter *exporter)
@@ -339,7 +340,7 @@ static void describe_check(const Exporter *exporter)
         export->original.explanation.origins = request->label.origins;
         export->original.explanation.origin_count = request->label.origin_count;
     }
-    Bench bench = {request->lane, path_join(arena, request->scratch, "places")};
+    Bench bench = {request->lane, path_join(arena, request->scratch, "places"), request->subject->regime};
     if (generator->locate && mismatch->subject)
         export->places = generator->locate(generator, arena, request->label.check, &bench);
 }

@@ -4,7 +4,6 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "origins/source_map.h"
-#include "plugin/coverage_map.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -186,6 +185,37 @@ static void read_maps(Coverage *coverage)
         coverage->gap = lacks_lines(coverage);
     else
         coverage->gap = format(arena, "no source file of %s fits the key 'back-end'", binary);
+}
+
+bool *coverage_pioneers(Arena *arena, const Lane *lane, const char *firsts, size_t count)
+{
+    bool *is_pioneer = arena_alloc(arena, count * sizeof *is_pioneer);
+    Arena scratch = {0};
+    Strings back_end = settings_words(&scratch, &lane->settings, KEY_BACK_END);
+    Strings lines = split(&scratch, firsts, "\n"), paths = {.arena = &scratch};
+    const SourceMap **modules = NULL;
+    size_t module_count = 0;
+    for (EACH(const char *, line, lines.items, lines.count)) {
+        char *rest;
+        size_t number = strtoul(*line, &rest, 10);
+        uint64_t offset = strtoull(rest, &rest, 10);
+        const char *path = skip_space(rest);
+        strings_add_once(&paths, path);
+        if (paths.count > module_count)
+            *APPEND(&scratch, modules, module_count) =
+                is_the_runtimes(&scratch, lane, path)
+                    ? source_map_read(&scratch, path, lane_get(&scratch, lane, KEY_SYSROOT))
+                    : NULL;
+        const SourceMap *module = modules[name_index(path, paths.items, paths.count)];
+        if (!module || number >= count)
+            continue;
+        const SourceRow *row = source_map_row(module, source_map_address(module, offset));
+        if (row < module->rows + module->row_count && row->file &&
+            (!back_end.count || matches_any(&back_end, row->file)))
+            is_pioneer[number] = true;
+    }
+    arena_free(&scratch);
+    return is_pioneer;
 }
 
 static size_t lines_in_state(const CoveredFile *file, LineState least)

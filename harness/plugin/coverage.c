@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static const char *folder;
+static _Atomic int64_t program = -1;
 
 static bool start(const Arguments *arguments)
 {
@@ -52,6 +53,20 @@ static CoverageMap *open_map(const char *path)
     return map;
 }
 
+static void begun(uint32_t number)
+{
+    program = number;
+}
+
+static void note_first(uint64_t offset, const char *path)
+{
+    int file = program < 0 ? -1 : open(COVERAGE_FIRSTS, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0)
+        return;
+    dprintf(file, "%jd %ju %s\n", (intmax_t)program, (uintmax_t)offset, path);
+    close(file);
+}
+
 static void translate(QemuBlock *block)
 {
     const QemuInstruction *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
@@ -64,10 +79,15 @@ static void translate(QemuBlock *block)
         mapping->coverage = open_map(mapping->path);
     CoverageMap *map = mapping->coverage;
     uint64_t offset = first - mapping->start + mapping->offset;
+    bool is_first = false;
     for (uint64_t at = offset; map != MAP_FAILED && at < offset + size && at < (uint64_t)map->size;
          at++)
-        if (!(map->ran[at / 8] >> at % 8 & 1))
+        if (!(map->ran[at / 8] >> at % 8 & 1)) {
             atomic_fetch_or((_Atomic unsigned char *)&map->ran[at / 8], 1 << at % 8);
+            is_first = true;
+        }
+    if (is_first)
+        note_first(offset, mapping->path);
 }
 
-const Tool coverage_tool = {"coverage=", start, .translate = translate};
+const Tool coverage_tool = {"coverage=", start, .translate = translate, .begun = begun};

@@ -8,6 +8,10 @@
 // The plugin makes this file in the folder if it could not keep a map.
 #define COVERAGE_LOST "lost"
 
+// If this file is in a process's folder, it gets a line "NUMBER OFFSET PATH" for each block that a
+// sweep's program is the first to run.
+#define COVERAGE_FIRSTS "first-to-reach"
+
 typedef struct {
     char path[4096];
     int64_t size, changed; // of that file, as it was

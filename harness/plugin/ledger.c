@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_CALLERS = 24, TAIL_LIMIT = 32 };
+enum { MOST_CALLERS = 24 };
 
 typedef struct {
     Stretch stretch;
@@ -176,30 +176,12 @@ static void translate(QemuBlock *translated)
     qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, 0, block);
 }
 
-// The calls have other numbers on each CPU, but one that takes descriptor 1 and gives a size is a write.
-static void note_write(const SystemCall *call, int64_t result)
+static void begun(uint32_t number)
 {
-    static char tail[2 * TAIL_LIMIT + 1];
-    if (call->first != 1 || result <= 0 || (uint64_t)result != call->third)
+    if (!head)
         return;
-    size_t size = result < TAIL_LIMIT ? (size_t)result : TAIL_LIMIT, kept = strlen(tail);
-    if (kept > TAIL_LIMIT) {
-        memmove(tail, tail + kept - TAIL_LIMIT, TAIL_LIMIT);
-        kept = TAIL_LIMIT;
-    }
-    if (!guest_read(call->second + (uint64_t)result - size, tail + kept, size))
-        size = 0;
-    tail[kept + size] = '\0';
-    for (const char *at = tail; (at = strstr(at, "begin ")); at++) {
-        char *end;
-        uint32_t number = (uint32_t)strtoul(at + strlen("begin "), &end, 10);
-        if (strchr(end, '\n')) {
-            turn++;
-            add_entry(ENTRY_BEGIN, number, NULL, 0);
-            *tail = '\0';
-            return;
-        }
-    }
+    turn++;
+    add_entry(ENTRY_BEGIN, number, NULL, 0);
 }
 
 // Only mremap takes a page and two sizes, and gives another page.
@@ -207,8 +189,6 @@ static void returned(const SystemCall *call, int64_t result)
 {
     enum { PAGE = 4096 };
     uint64_t from = guest_address(call->first), to = guest_address((uint64_t)result);
-    if (head)
-        note_write(call, result);
     if (head && from && to && from != to && (from | to) % PAGE == 0 && call->second >= PAGE &&
         call->third >= PAGE)
         writers_note_move(from, to, call->second < call->third ? call->second : call->third);
@@ -235,4 +215,4 @@ static bool start(const Arguments *arguments)
     return head != MAP_FAILED;
 }
 
-const Tool ledger_tool = {"ledger=", start, translate, .returned = returned};
+const Tool ledger_tool = {"ledger=", start, translate, .returned = returned, .begun = begun};

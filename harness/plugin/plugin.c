@@ -47,15 +47,46 @@ static void on_system_call(uint64_t id, unsigned cpu, int64_t number, uint64_t f
             (*tool)->call(&own_call);
 }
 
+// The calls have other numbers on each CPU, but one that takes descriptor 1 and gives a size is a write.
+static bool prints_begin(const SystemCall *call, int64_t result, uint32_t *number)
+{
+    enum { TAIL_LIMIT = 32 };
+    static char tail[2 * TAIL_LIMIT + 1];
+    if (call->first != 1 || result <= 0 || (uint64_t)result != call->third)
+        return false;
+    size_t size = result < TAIL_LIMIT ? (size_t)result : TAIL_LIMIT, kept = strlen(tail);
+    if (kept > TAIL_LIMIT) {
+        memmove(tail, tail + kept - TAIL_LIMIT, TAIL_LIMIT);
+        kept = TAIL_LIMIT;
+    }
+    if (!guest_read(call->second + (uint64_t)result - size, tail + kept, size))
+        size = 0;
+    tail[kept + size] = '\0';
+    for (const char *at = tail; (at = strstr(at, "begin ")); at++) {
+        char *end;
+        *number = (uint32_t)strtoul(at + strlen("begin "), &end, 10);
+        if (strchr(end, '\n')) {
+            *tail = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
 static void on_system_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
 {
     (void)id, (void)cpu, (void)number;
     // The calls have other numbers on each CPU, but one that gives a page may have mapped it.
     if (result && result % 4096 == 0)
         guest_forget_mappings((uint64_t)result, own_call.second);
-    for (const Tool **tool = tools; *tool; tool++)
+    uint32_t program;
+    bool has_begun = prints_begin(&own_call, result, &program);
+    for (const Tool **tool = tools; *tool; tool++) {
+        if (has_begun && (*tool)->begun)
+            (*tool)->begun(program);
         if ((*tool)->returned)
             (*tool)->returned(&own_call, result);
+    }
 }
 
 int qemu_plugin_install(uint64_t id, const void *about, int count, char **items)

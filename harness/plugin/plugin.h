@@ -26,13 +26,14 @@ typedef struct {
     uint64_t first, second, third;
 } SystemCall;
 
-// The last two may be NULL.
+// The last three may be NULL.
 typedef struct {
     const char *argument;
     bool (*start)(const Arguments *arguments);
     void (*translate)(QemuBlock *block); // which has an instruction at least, and is about to run
     void (*call)(const SystemCall *call);
     void (*returned)(const SystemCall *call, int64_t result);
+    void (*begun)(uint32_t number); // the guest has printed a sweep's line "begin NUMBER"
 } Tool;
 
 extern const Tool coverage_tool, ledger_tool, audit_tool;

@@ -8,6 +8,7 @@
 #include "base/time_credit.h"
 #include "run/default_steps.h"
 #include "suite/lit_syntax.h"
+#include "suite/regime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,11 @@ bool script_make(Arena *arena, const Case *subject, Workspace *workspace, Script
                  Error *error)
 {
     *script = (Script){0};
+    if (subject->regime && !regime_enter(arena, &workspace->settings, subject->regime))
+        return fail(error,
+                    "neither this target nor this runtime has the regime '%s' here; give the -t "
+                    "and -r that the case was made for, or remove its REGIME: line",
+                    subject->regime);
     Expansion expansion = {arena, workspace, .builtin = workspace_bindings(arena, workspace)};
     if (*workspace_get(arena, workspace, KEY_WORKTREE))
         bind_word(arena, &expansion.builtin, "{root}",

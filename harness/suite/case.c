@@ -144,6 +144,14 @@ static bool set_each_runtime(Reader *reader, const char *value)
     return true;
 }
 
+static bool set_regime(Reader *reader, const char *value)
+{
+    if (reader->subject->regime || strpbrk(value, " \t,"))
+        return fail(&reader->error, "a case has one REGIME:, with one name; remove the others");
+    reader->subject->regime = copy(reader->arena, value);
+    return true;
+}
+
 static bool apply(Reader *reader, DirectiveKind kind, const char *value)
 {
     if (!*value)
@@ -166,6 +174,8 @@ static bool apply(Reader *reader, DirectiveKind kind, const char *value)
         return set_number(reader, kind, value);
     case DIRECTIVE_EACH_RUNTIME:
         return set_each_runtime(reader, value);
+    case DIRECTIVE_REGIME:
+        return set_regime(reader, value);
     default:
         return add_list(reader, kind, value);
     }

@@ -16,6 +16,7 @@ typedef enum {
     DIRECTIVE_REASON,
     DIRECTIVE_FAILS_WITH,
     DIRECTIVE_EACH_RUNTIME,
+    DIRECTIVE_REGIME,
     DIRECTIVE_TRAIT,
     DIRECTIVE_RUNTIME_BUG,
     DIRECTIVE_EMULATOR_BUG,
@@ -45,6 +46,7 @@ typedef struct {
     bool mentions_tap;             // its text may well print TAP
     const char *runtime;           // picked by the extension
     const char *each_runtime; // a sweep: it runs under each runtime that has joined that; or NULL
+    const char *regime;       // under which its steps run; or NULL
     const char *problem;      // why the case is malformed, with file and line; else NULL
     Directive *
         directives; // RUN, DEFINE, REDEFINE, the three conditions, TRAIT and NEEDS, in the file's order

@@ -6,6 +6,7 @@
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/experiment.h"
+#include "suite/regime.h"
 #include "suite/expression.h"
 #include "suite/routes.h"
 
@@ -21,7 +22,7 @@ static bool is_main_section(const IniEntry *entry)
 static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
 {
     Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
-    strings_add_all(&known, WORDS(noun_name(noun), "experiment"));
+    strings_add_all(&known, WORDS(noun_name(noun), "experiment", "regime"));
     if (!check_choice(arena, "section", entry->section, known, error))
         return false;
     if (equal(entry->section, "when"))
@@ -85,6 +86,8 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
 {
     if (equal(entry->section, "experiment"))
         return remedy_check_entry(arena, entry, error);
+    if (equal(entry->section, "regime"))
+        return regime_check_entry(arena, entry, error);
     if (!entry->key)
         return check_section(arena, noun, entry, error);
     if (starts_with(entry->key, DEFINE_PREFIX))

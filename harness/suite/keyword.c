@@ -19,6 +19,7 @@ static const struct {
     [DIRECTIVE_REASON] = {"REASON:", false},
     [DIRECTIVE_FAILS_WITH] = {"FAILS-WITH:", false},
     [DIRECTIVE_EACH_RUNTIME] = {"EACH-RUNTIME:", false},
+    [DIRECTIVE_REGIME] = {"REGIME:", false},
     [DIRECTIVE_TRAIT] = {"TRAIT:", false},
     [DIRECTIVE_RUNTIME_BUG] = {"RUNTIME-BUG:", false},
     [DIRECTIVE_EMULATOR_BUG] = {"EMULATOR-BUG:", false},

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "suite/hooks.h"
+#include "suite/regime.h"
 #include "suite/releases.h"
 #include "suite/tools.h"
 
@@ -236,6 +237,7 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     if (options->folder_limit)
         settings_set(arena, &lane->settings, KEY_FOLDER_LIMIT,
                      format(arena, "%.15g", options->folder_limit));
+    regimes_define(arena, lane);
     if (!settings_check(&lane->settings, error))
         return false;
     if (root && settings_flag(&lane->settings, KEY_DOWNLOADS_TREE))

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "origins/coverage.h"
 #include "sweep/transcript.h"
 
 #include <inttypes.h>
@@ -19,6 +20,7 @@ typedef struct {
     BatchReport report;
     size_t answered, charged; // checks that began, and checks that stalled alone
     size_t stalls;
+    bool has_kept_one; // of its sources
     double waited; // for hangs, since a check last did anything else
 } Batch;
 
@@ -47,8 +49,16 @@ static void keep_answer(Batch *batch, size_t index, Answer answer)
     batch->report.answers[index] = answer;
 }
 
+static void keep_source(Batch *batch, const Case *subject)
+{
+    const char *folder = batch->setting->sources;
+    Error unreported; // the sweep's results do not rest on it
+    if (folder && folder_make(folder, &unreported))
+        batch->has_kept_one = file_move(subject->path, path_join(batch->arena, folder, subject->name), &unreported);
+}
+
 // The script is not in the file, so that the build cache knows the file again on any lane.
-static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
+static Result run_case(Batch *batch, Checks checks, Transcript *transcript, const bool **pioneers)
 {
     Arena *arena = batch->arena;
     const BatchSetting *setting = batch->setting;
@@ -57,13 +67,14 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
     BatchSource source = generator->write_batch(generator, arena, checks);
     Case subject = {.name = format(arena, "batch-%016" PRIx64 "%s", hash_text(0, source.text),
                                    language->extension),
-                    .runtime = setting->lane->runtime->name};
+                    .runtime = setting->lane->runtime->name, .regime = setting->regime};
     subject.path = path_join(arena, setting->folder, subject.name);
     // Where a runtime keeps its data can follow from the length of its program's name.
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
+    bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
     case_parse(arena, &subject,
-               format(arena, "%s\n%s RUN: %%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
-                      source.text, language->comment, checks.count, generator->most_crashes,
+               format(arena, "%s\n%s RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
+                      source.text, language->comment, finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count, generator->most_crashes,
                       language->patience, source.exec, is_compiled ? "" : "batch",
                       is_compiled ? "" : language->extension));
     Error error;
@@ -81,6 +92,11 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript)
                            .diagnose = setting->diagnose};
     Result result = cell_run_isolated(arena, &cell, &options);
     *transcript = transcript_read(arena, result.work);
+    const char *firsts = finds_pioneers ? result_file(arena, &result, COVERAGE_FIRSTS) : NULL;
+    *pioneers = coverage_pioneers(arena, &lane, firsts, checks.count);
+    bool has_started = transcript->exists && transcript->stop != STOP_STALLED;
+    if (setting->keeps_all || (!has_started && !batch->has_kept_one))
+        keep_source(batch, &subject);
     remove_tree(subject.path);
     remove_tree(path_join(arena, setting->folder, cell_folder(arena, &cell)));
     return result;
@@ -160,13 +176,15 @@ static void run_span(Batch *batch, size_t first, size_t count)
     Arena *arena = batch->arena;
     const Generator *generator = batch->setting->generator;
     Transcript transcript = {0};
-    Result result = run_case(batch, (Checks){batch->checks.items + first, count}, &transcript);
+    const bool *pioneers = NULL;
+    Result result = run_case(batch, (Checks){batch->checks.items + first, count}, &transcript, &pioneers);
     if (batch->report.trouble || !take_verdict(batch, result, &transcript))
         return;
     for (size_t i = 0; i < transcript.count && count; i++, first++, count--) {
         Strings lines = split(arena, transcript.programs[i].output, "\r\n");
         Answer answer = generator->judge(generator, arena, batch->checks.items[first], &lines,
                                          transcript.programs[i].status);
+        answer.is_pioneer = pioneers && pioneers[i];
         keep_answer(batch, first, answer);
         batch->answered++;
         batch->waited =
@@ -214,6 +232,7 @@ static const JsonField answer_fields[] = {
     {MEMBER("signal", Answer, signal)},
     {MEMBER("is_interpreted", Answer, is_interpreted)},
     {MEMBER("never_began", Answer, never_began)},
+    {MEMBER("is_pioneer", Answer, is_pioneer)},
     {MEMBER("values", Answer, values)},
     {MEMBER("wrong", Answer, wrong)},
     {MEMBER("places", Answer, places)},

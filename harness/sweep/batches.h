@@ -21,16 +21,21 @@ struct Batches {
     Checks audited;    // of that batch
     bool is_stuck;     // so little works that the rest were not run
     size_t hangs;
+    size_t work; // in the units of check_weight()
     json_t *places; // of each check's answer
     Answer *answers;
+    Checks *earlier; // beside them
     size_t answer_count;
 };
 
-// Runs those of the checks that have no answer yet, in batches of at most `size` from one family.
+// Runs those of the checks that have no answer yet, in batches of at most `size` from one family and one regime.
 // False if that could not be done; the answers that came are kept.
 bool batches_run(Batches *batches, const Checks *checks, size_t size, Error *error);
 
 const Answer *batches_answer(const Batches *batches, Check check); // NULL if it has not been tried
+
+// What ran in the same process before a check that failed while `on_answer` was set.
+Checks batches_ran_before(const Batches *batches, Check check);
 
 void batches_end(Batches *batches);
 

@@ -5,11 +5,11 @@
 #include "base/signals.h"
 #include "sweep/inquiry.h"
 #include "sweep/reproducer.h"
-#include "sweep/shrink.h"
-#include "sweep/sweep.h"
+#include "sweep/triage.h"
 
 // A back end that is badly broken has hundreds of findings, and the first few say why.
 enum { MOST_INQUIRIES = 10, MOST_REPRODUCERS = 60, MOST_HANGS_REPRODUCED = 2 };
+enum { MOST_IN_COMPANY = 4, MOST_UNSHRUNK_REPRODUCED = 6 };
 
 // A finding, before it is recorded.
 typedef struct {
@@ -68,6 +68,14 @@ static void itemise(const State *state, Arena *arena, Check own, Check shown, Fi
     finding->wrong = batches_answer(&state->sweep.batches, own)->wrong;
 }
 
+static bool is_news(const State *state, const char *name)
+{
+    const Hunt *hunt = state->hunt;
+    const ResultEntry *old =
+        hunt->baseline ? results_find(hunt->baseline, name, hunt->lane->target->name, hunt->lane->label) : NULL;
+    return !old || !status_is_red(old->status);
+}
+
 static void take_part(void *context, size_t index, Check check, bool is_settled)
 {
     State *state = context;
@@ -82,15 +90,15 @@ static void take_part(void *context, size_t index, Check check, bool is_settled)
     if (!is_red || !is_settled)
         return;
     size_t place = failures->count;
-    check.text = copy(state->arena, check.text);
+    check = check_copy(state->arena, check);
     *APPEND(state->arena, failures->items, failures->count) =
-        (FailedCheck){index, check, check, .leader = place};
+        (FailedCheck){index, check, check, .leader = place, .is_news = is_news(state, state->sweep.parts[index].name)};
     if (generator->note_failure)
         generator->note_failure(generator, check);
 }
 
 // In a batch, a check may have suffered from the one before it. The reply is 's' if the shrunk check
-// failed alone, or else 'f' for the one that was found, and then the result.
+// failed alone, 'f' if the one that was found did, or else 'c'; and then the result.
 static const char *reproduce_finding(Arena *arena, size_t number, void *context)
 {
     const State *state = context;
@@ -104,35 +112,31 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
     bool is_shrunk = outcome == REPRODUCTION_FAILED;
     if (outcome == REPRODUCTION_PASSED && failure->shrunk.text != failure->found.text)
         outcome = reproduce(batches, failure->found, options, reason, &result);
-    if (outcome == REPRODUCTION_PASSED)
+    char letter = is_shrunk ? 's' : 'f';
+    if (outcome == REPRODUCTION_PASSED) {
+        letter = 'c';
         *reason = format(arena,
                          "%s; alone it passes, so it rests on what ran before it, or on its values",
                          *reason);
-    return format(arena, "%c%s", is_shrunk ? 's' : 'f', result_encode(arena, &result));
-}
-
-static bool is_news(const State *state, const FailedCheck *failure)
-{
-    const Hunt *hunt = state->hunt;
-    const ResultEntry *old =
-        hunt->baseline ? results_find(hunt->baseline, state->sweep.parts[failure->part].name,
-                                      hunt->lane->target->name, hunt->lane->label)
-                       : NULL;
-    return !old || !status_is_red(old->status);
+    }
+    return format(arena, "%c%s", letter, result_encode(arena, &result));
 }
 
 // Returns how many findings get a reproducer.
 static size_t choose_reproduced(State *state)
 {
     const FailedChecks *failures = &state->failures;
-    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0;
+    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0, unshrunk = 0;
     bool *has_news = arena_alloc(state->arena, failures->count * sizeof *has_news);
     for (EACH(const FailedCheck, failure, failures->items, failures->count))
-        has_news[failure->leader] |= is_news(state, failure);
-    for (int is_new = 1; is_new >= 0; is_new--)
+        has_news[failure->leader] |= failure->is_news;
+    // The new ones come first, and among those, and among the others, the ones that were shrunk.
+    for (int rank = 0; rank < 4; rank++)
         for (size_t i = 0; i < failures->count && count < most; i++) {
             const FailedCheck *failure = &failures->items[i];
-            if (failure->leader != i || has_news[i] != is_new)
+            if (failure->leader != i || 2 * !has_news[i] + !failure->has_been_shrunk != rank)
+                continue;
+            if (!failure->has_been_shrunk && ++unshrunk > MOST_UNSHRUNK_REPRODUCED)
                 continue;
             if (state->sweep.parts[failure->part].manner != MANNER_HANG ||
                 ++hangs <= MOST_HANGS_REPRODUCED)
@@ -153,6 +157,7 @@ static void add_inquiry(State *state, size_t index, Inquiries *inquiries)
 
 static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *hangs)
 {
+    Inquiries in_company = *inquiries;
     size_t count = choose_reproduced(state);
     if (count)
         state->hunt->announce(
@@ -166,9 +171,47 @@ static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *ha
             continue;
         outline->shown = *replies[i] == 's' ? failure->shrunk : failure->found;
         bool is_hang = state->sweep.parts[failure->part].manner == MANNER_HANG;
-        if (outline->result.finding.reproducer && (is_hang || inquiries->count < MOST_INQUIRIES))
+        if (outline->result.finding.reproducer && *replies[i] != 'c' && (is_hang || inquiries->count < MOST_INQUIRIES))
             add_inquiry(state, state->reproduced[i], is_hang ? hangs : inquiries);
+        if (*replies[i] == 'c' && !is_hang && in_company.count < MOST_IN_COMPANY)
+            add_inquiry(state, state->reproduced[i], &in_company);
     }
+    if (in_company.count)
+        state->hunt->announce("looking for the earlier ones that a failure needs");
+    find_company(&in_company);
+}
+
+static void inquire(const Inquiries *inquiries, bool are_hangs)
+{
+    // Every other question would wait out each hang again.
+    bool has_origins = find_origins(inquiries);
+    if (!are_hangs) {
+        find_listings(inquiries, !has_origins);
+        find_places(inquiries);
+    }
+    label_reproducers(inquiries);
+    if (!are_hangs && inquiries->hunt->generator->tests_the_compiler) {
+        inquiries->hunt->announce("looking for what cures them");
+        find_cures(inquiries);
+    }
+}
+
+// Findings that are looked into together share their runs, and so must share their regime.
+static void inquire_by_regime(State *state, const Inquiries *all, bool are_hangs)
+{
+    BatchSetting *setting = &state->sweep.batches.setting;
+    Strings regimes = {.arena = state->arena};
+    for (EACH(const Inquiry, inquiry, all->items, all->count))
+        strings_add_once(&regimes, text_or(inquiry->check.regime, ""));
+    for (size_t i = 0; i < regimes.count; i++) {
+        Inquiries some = {all->arena, all->hunt, .sweep = all->sweep};
+        setting->regime = *regimes.items[i] ? regimes.items[i] : NULL;
+        for (EACH(const Inquiry, inquiry, all->items, all->count))
+            if (equal(inquiry->check.regime, setting->regime))
+                *APPEND(state->arena, some.items, some.count) = *inquiry;
+        inquire(&some, are_hangs);
+    }
+    setting->regime = NULL;
 }
 
 static void make_findings(State *state)
@@ -179,25 +222,15 @@ static void make_findings(State *state)
         if (state->failures.items[i].leader != i)
             continue;
         state->outlines[i].shown = check;
-        state->outlines[i].result.verdict.reason = generator->describe(
+        state->outlines[i].result.verdict.reason = check_describe(
             generator, state->arena, check, batches_answer(&state->sweep.batches, check)->detail);
     }
     Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep}, hangs = inquiries;
     reproduce_findings(state, &inquiries, &hangs);
     if (inquiries.count || hangs.count)
         state->hunt->announce("tracing them to their origins");
-    // Every other question would wait out each hang again.
-    if (hangs.count && find_origins(&hangs))
-        label_reproducers(&hangs);
-    if (!inquiries.count)
-        return;
-    find_listings(&inquiries, !find_origins(&inquiries));
-    find_places(&inquiries);
-    label_reproducers(&inquiries);
-    if (generator->tests_the_compiler) {
-        state->hunt->announce("looking for what cures them");
-        find_cures(&inquiries);
-    }
+    inquire_by_regime(state, &hangs, true);
+    inquire_by_regime(state, &inquiries, false);
 }
 
 static void count_members(const State *state, size_t index, Part *part, Finding *finding)
@@ -205,7 +238,7 @@ static void count_members(const State *state, size_t index, Part *part, Finding 
     const Generator *generator = state->hunt->generator;
     const FailedChecks *failures = &state->failures;
     finding->original = generator->spell(generator, state->arena, failures->items[index].found);
-    for (size_t i = index; i < failures->count; i++)
+    for (size_t i = 0; i < failures->count; i++)
         finding->count += failures->items[i].leader == index;
     if (finding->count > 1)
         part->reason = format(state->arena, "%s (%zu %s shrink to this)", part->reason,
@@ -226,6 +259,8 @@ static void record_failure(State *state, size_t index)
         count_members(state, index, &part, &result->finding);
     } else if (state->outlines) {
         result->explanation.like = state->sweep.parts[leader->part].name;
+        if (failure->cured_without)
+            part.reason = format(&scratch, "%s; it passes without its %s", part.reason, failure->cured_without);
     }
     result->name = part.name;
     result->finding.fault = leader->fault;
@@ -235,15 +270,33 @@ static void record_failure(State *state, size_t index)
     arena_free(&scratch);
 }
 
+static bool shrink_failures(State *state)
+{
+    Batches *batches = &state->sweep.batches;
+    const Lane *lane = batches->setting.lane;
+    Error error;
+    batches->setting.lane = &state->uncovered;
+    bool good = triage_failures(&state->sweep, &state->failures, state->hunt->announce, &error);
+    batches->setting.lane = lane;
+    failures_group(batches, &state->failures);
+    if (!good)
+        state->hunt->announce(format(state->arena, "shrinking stopped: %s", error.text));
+    return good;
+}
+
+static Checks find_faults(void *context)
+{
+    State *state = context;
+    if (!state->hunt->shrink || !shrink_failures(state))
+        return (Checks){0};
+    return failures_faults(state->arena, &state->failures, NULL);
+}
+
 static void record_failures(State *state)
 {
-    const Hunt *hunt = state->hunt;
-    Batches *batches = &state->sweep.batches;
-    Error error;
-    failures_group(batches, &state->failures);
-    if (hunt->shrink && !signals_interrupted()) {
-        if (!shrink_all(batches, &state->failures, hunt->announce, &error))
-            hunt->announce(format(state->arena, "shrinking stopped: %s", error.text));
+    failures_group(&state->sweep.batches, &state->failures);
+    if (state->hunt->shrink && !signals_interrupted()) {
+        shrink_failures(state);
         state->outlines = arena_alloc(state->arena, state->failures.count * sizeof(Outline));
         make_findings(state);
     }
@@ -252,7 +305,7 @@ static void record_failures(State *state)
 }
 
 // The audit is a part, so that it is compared and excused apart from the holder.
-static void record_audit(State *state, Observation *seen)
+static void record_audit(State *state)
 {
     static const Fate fates[] = {[WATCH_COULD_NOT_TELL] = FATE_UNTOLD,
                                  [WATCH_BREACH] = FATE_FAILED,
@@ -264,13 +317,23 @@ static void record_audit(State *state, Observation *seen)
     Part *part = APPEND(state->arena, sweep->parts, sweep->part_count);
     *part = (Part){format(state->arena, "%s/audit", state->hunt->generator->name),
                    fates[watch.sight], .reason = watch.account};
-    seen->parts = sweep->parts;
-    seen->part_count = sweep->part_count;
     Result result = result_of_part(state, state->arena, part);
     result.explanation = sweep->batches.audit.explanation;
     if (watch.sight == WATCH_BREACH && state->hunt->shrink)
         find_breach_origins(sweep, &result);
     record(state, result, true);
+}
+
+static void announce_lessons(const State *state)
+{
+    const Sweep *sweep = &state->sweep;
+    if (sweep->limits.count)
+        state->hunt->announce(format(state->arena, "the most that it compiles is %s",
+                                     strings_join(state->arena, &sweep->limits, ", ")));
+    if (sweep->pioneers.count)
+        state->hunt->announce(format(
+            state->arena, "%zu %s were kept for reaching new code, %zu of them after the planned ones",
+            sweep->pioneers.count, state->hunt->generator->noun, sweep->late_pioneers));
 }
 
 static Observation sweep_lane(State *state)
@@ -290,14 +353,18 @@ static Observation sweep_lane(State *state)
                         .verdict = judge_skipped(limits, EXCUSE_NOT_SET_UP)},
                true);
     }
+    state->uncovered = *lane;
+    state->uncovered.state.coverage = NULL;
     Observation seen = sweep_run(&state->sweep);
     hunt->announce(format(state->arena, "%s, %s: %s, in %.1f s", lane->target->name, lane->label,
                           sweep_totals(&state->sweep), seen.seconds));
-    state->uncovered = *lane;
-    state->uncovered.state.coverage = NULL;
+    announce_lessons(state);
     state->sweep.batches.setting.lane = &state->uncovered;
-    record_audit(state, &seen);
+    state->sweep.batches.setting.sources = NULL;
+    record_audit(state);
     record_failures(state);
+    seen.parts = state->sweep.parts;
+    seen.part_count = state->sweep.part_count;
     return seen;
 }
 
@@ -310,9 +377,12 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
                    hunt,
                    .sweep = {{arena,
                               {lane, hunt->generator,
-                               .folder = path_join(arena, journal->folder, "cells/.batches")},
+                               .folder = path_join(arena, journal->folder, "cells/.batches"),
+                               .sources = path_join(arena, journal->folder, "sources"), .keeps_all = hunt->keeps_sources},
                               .jobs = lane->route->boots_guest ? 1 : hunt->jobs},
                              hunt->seconds,
+                             .regimes = hunt->regimes,
+                             .find_faults = find_faults,
                              .on_part = take_part,
                              .context = &state},
                    .expected = {.lane = lane,

@@ -14,9 +14,10 @@ typedef struct {
     const Lane *lane; // it must have been made ready
     const Generator *generator;
     double seconds;          // as in Sweep
+    Strings regimes;         // the same
     const Results *baseline; // or NULL; the findings that it lacks are looked into first
     size_t jobs;
-    bool shrink;
+    bool shrink, keeps_sources;
     CellOptions cell;
     Announce *announce;
 } Hunt;

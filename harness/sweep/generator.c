@@ -2,12 +2,51 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "run/cell.h"
 #include "sweep/transcript.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+size_t check_weight(Check check)
+{
+    enum { BYTES_A_UNIT = 700 };
+    return 1 + strcspn(check.text, "|") / BYTES_A_UNIT;
+}
+
+Check check_copy(Arena *arena, Check check)
+{
+    check.text = copy(arena, check.text);
+    return check;
+}
+
+const char *check_describe(const Generator *generator, Arena *arena, Check check,
+                           const char *detail)
+{
+    const char *reason = generator->describe(generator, arena, check, detail);
+    return check.regime ? format(arena, "%s, under the regime %s", reason, check.regime) : reason;
+}
+
+Reproducer checks_reproducer(const Generator *generator, Arena *arena, Checks checks)
+{
+    const char *regime = checks.items[checks.count - 1].regime;
+    Reproducer plain = generator->write_reproducer(generator, arena, checks);
+    if (!regime)
+        return plain;
+    return (Reproducer){format(arena, "%s-%s", regime, plain.name),
+                        format(arena, "%s REGIME: %s\n%s", generator->language->comment, regime, plain.text)};
+}
+
+const char *steered_name(Arena *arena, const char *name, Check steered)
+{
+    const char *mark = strstr(name, STEERED_MARK);
+    int length = (int)(mark ? (size_t)(mark - name) : strlen(name));
+    return format(arena, "%.*s" STEERED_MARK "%08" PRIx32, length, name,
+                  (uint32_t)hash_text(0, steered.text));
+}
 
 bool answer_is_failure(Answer answer)
 {
@@ -45,7 +84,7 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
 
 Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char *script)
 {
-    Case subject = {.path = path_join(arena, bench->folder, file.name), .name = file.name};
+    Case subject = {.path = path_join(arena, bench->folder, file.name), .name = file.name, .regime = bench->regime};
     CellOptions options = {bench->folder, DEFAULT_TIMEOUT, .keep = true};
     Error unreported; // what was not run tells nothing
     case_parse(arena, &subject, copy(arena, script));

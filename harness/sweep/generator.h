@@ -16,6 +16,7 @@ typedef struct {
     int kind;      // the generator's own
     size_t salt;   // the same; it varies the values, and leaves the check what it is
     size_t family; // checks of two families never share a batch
+    const char *regime; // under which it runs; or NULL
 } Check;
 
 typedef struct {
@@ -23,12 +24,35 @@ typedef struct {
     size_t count;
 } Checks;
 
+// A check that can be made in any size, and is tried in the largest that the runtime compiles.
+typedef struct {
+    size_t place;  // in its lot, where it stands in its largest size
+    size_t series; // the generator's own
+    size_t most;
+    const char *noun; // for what the size counts
+} Stretchable;
+
+typedef struct {
+    Check check;         // it has no text if there was nothing to take out, or too little else
+    const char *without; // what was taken out, for people
+    size_t fault;        // the place of the first fault that needs some of that
+} Steered;
+
 // The checks that are in memory at one time.
 typedef struct {
     Checks checks;
     Strings names; // of their cells
     Strings empty; // what was asked for by name, and gave no check
+    Stretchable *stretchables;
+    size_t stretchable_count;
 } Lot;
+
+// What a sweep wants once the planned checks are done, while there is time left.
+typedef struct {
+    size_t done, count; // how many have been made in this way, and how many more to make
+    Checks kept;        // each was the first to reach some code; the latest come last
+    Checks faults;      // the findings so far, each in its smallest form
+} Further;
 
 typedef enum {
     CHECK_NOT_REACHED,
@@ -49,6 +73,7 @@ typedef struct {
     const char *signal;    // that it crashed with; or NULL
     bool is_interpreted;   // the runtime says that it compiled none of it
     bool never_began;      // it keeps any file that holds it from starting
+    bool is_pioneer;       // it was the first to run some code of the back end
     size_t values, wrong;  // where a check compares many values; else 0
     // Which values were wrong, and what came in their place: a line for each, or NULL.
     const char *places, *received;
@@ -88,6 +113,7 @@ typedef struct {
 typedef struct {
     const Lane *lane;
     const char *folder; // absolute, and for it alone
+    const char *regime; // or NULL
 } Bench;
 
 typedef struct Generator Generator;
@@ -104,9 +130,8 @@ struct Generator {
     void *context;
 
     void (*release)(const Generator *self);
-    // The checks that the command line asks for; or else `further` random ones, of which `done`
-    // have been made before.
-    Lot (*make_lot)(const Generator *self, Arena *arena, size_t done, size_t further);
+    // Without `further`, the checks that the command line asks for.
+    Lot (*make_lot)(const Generator *self, Arena *arena, const Further *further);
     // Whether the command line asks for a check of this name, whatever its seed and its count.
     bool (*asks_for)(const Generator *self, Arena *arena, const char *name);
     // Its program runs the checks from the number in its argument on, and prints "begin NUMBER"
@@ -121,7 +146,8 @@ struct Generator {
     // The checks that are one step simpler, the most promising first. It may stop at `limit`.
     Checks (*simplify)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                        size_t limit);
-    Reproducer (*write_reproducer)(const Generator *self, Arena *arena, Check check);
+    // It is about the last of the checks. The others only run before that.
+    Reproducer (*write_reproducer)(const Generator *self, Arena *arena, Checks checks);
     const char *(*spell)(const Generator *self, Arena *arena, Check check); // for people
     // The reason for a failed check.
     const char *(*describe)(const Generator *self, Arena *arena, Check check, const char *detail);
@@ -143,12 +169,30 @@ struct Generator {
     Checks (*vary)(const Generator *self, Arena *arena, Check check, size_t limit);
     // A sentence on where a wrong value was looked for, and where it was; NULL if that is not found.
     const char *(*locate)(const Generator *self, Arena *arena, Check check, const Bench *bench);
+    // As a lot's Stretchable has it. It has no text if there is none of that size.
+    Check (*stretch)(const Generator *self, Arena *arena, size_t series, size_t size);
+    // The check without what these faults need. A large one counts only among the first `own`.
+    Steered (*steer)(const Generator *self, Arena *arena, Check check, Checks faults, size_t own);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
     // Fills in the expression, the operands and the values.
     void (*itemise)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                     Finding *finding);
 };
+
+// What it costs to try, in units of the smallest checks. What follows a bar is only its operands.
+size_t check_weight(Check check);
+
+Check check_copy(Arena *arena, Check check);
+
+// A steered check has the name of the one that it stems from, this mark, and a hash.
+#define STEERED_MARK "~steered-"
+const char *steered_name(Arena *arena, const char *name, Check steered);
+
+// As Generator.write_reproducer and Generator.describe, with the check's regime.
+Reproducer checks_reproducer(const Generator *generator, Arena *arena, Checks checks);
+const char *check_describe(const Generator *generator, Arena *arena, Check check,
+                           const char *detail);
 
 bool answer_is_failure(Answer answer);
 

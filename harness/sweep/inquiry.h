@@ -19,6 +19,10 @@ typedef struct {
     size_t count;
 } Inquiries;
 
+// company.c: for findings that pass alone, and so have no reproducer yet. Each that needs some of
+// the checks that ran before it gets a reproducer that has those too.
+void find_company(const Inquiries *inquiries);
+
 // cures.c: the runtime's other variants, and the options, under which each passes.
 void find_cures(const Inquiries *inquiries);
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 // A batch has other values than the reproducer, so none of its own may be quoted for that.
-static const char *detail_alone(const Batches *batches, Check check, const Result *run)
+static const char *detail_alone(const Batches *batches, Check check, const Answer *in_batch, const Result *run)
 {
     Arena *arena = batches->arena;
     const Generator *generator = batches->setting.generator;
@@ -18,19 +18,20 @@ static const char *detail_alone(const Batches *batches, Check check, const Resul
     Answer alone = generator->judge(generator, arena, check, &lines, 0);
     if (alone.kind == CHECK_WRONG)
         return alone.detail;
-    const Answer *in_batch = batches_answer(batches, check);
     return in_batch->kind == CHECK_WRONG ? run->verdict.reason : in_batch->detail;
 }
 
-static Reproducer labelled(const Batches *batches, Check check, const Explanation *explanation)
+// A label names one check, so a case that has several gets none.
+static Reproducer labelled(const Batches *batches, Checks checks, const Explanation *explanation)
 {
     Arena *arena = batches->arena;
     const Generator *generator = batches->setting.generator;
-    check.salt = 0;
-    Reproducer reproducer = generator->write_reproducer(generator, arena, check);
-    reproducer.text =
-        format(arena, "%s%s", reproducer.text,
-               label_write(arena, generator, batches->setting.lane, check, explanation));
+    Check check = checks.items[checks.count - 1];
+    Reproducer reproducer = checks_reproducer(generator, arena, checks);
+    if (checks.count == 1)
+        reproducer.text =
+            format(arena, "%s%s", reproducer.text,
+                   label_write(arena, generator, batches->setting.lane, check, explanation));
     return reproducer;
 }
 
@@ -38,8 +39,10 @@ void label_reproducers(const Inquiries *inquiries)
 {
     for (EACH(const Inquiry, inquiry, inquiries->items, inquiries->count)) {
         const Result *result = inquiry->result;
+        Check check = inquiry->check;
+        check.salt = 0;
         Reproducer again =
-            labelled(&inquiries->sweep->batches, inquiry->check, &result->explanation);
+            labelled(&inquiries->sweep->batches, (Checks){&check, 1}, &result->explanation);
         Error unreported; // the results have the origins all the same
         WholeFile file;
         if (!whole_file_open(inquiries->arena, &file, result->finding.reproducer, &unreported))
@@ -52,11 +55,19 @@ void label_reproducers(const Inquiries *inquiries)
 Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
                        const char **reason, Result *result)
 {
+    check.salt = 0;
+    return reproduce_in_company(batches, (Checks){&check, 1}, batches_answer(batches, check),
+                                options, reason, result);
+}
+
+Reproduction reproduce_in_company(const Batches *batches, Checks checks, const Answer *answer,
+                                  const CellOptions *options, const char **reason, Result *result)
+{
     Arena *arena = batches->arena;
     const Generator *generator = batches->setting.generator;
-    AnswerKind kind = batches_answer(batches, check)->kind;
-    check.salt = 0;
-    Reproducer reproducer = labelled(batches, check, &(Explanation){0});
+    Check check = checks.items[checks.count - 1];
+    AnswerKind kind = answer->kind;
+    Reproducer reproducer = labelled(batches, checks, &(Explanation){0});
     Case subject = {.path = format(arena, "%s/reproducers/%s", options->folder, reproducer.name),
                     .name = reproducer.name};
     Cell cell = {.subject = &subject, .lane = batches->setting.lane};
@@ -78,6 +89,6 @@ Reproduction reproduce(const Batches *batches, Check check, const CellOptions *o
     result->log = run.log;
     result->repeat = run.repeat;
     result->explanation = run.explanation;
-    *reason = generator->describe(generator, arena, check, detail_alone(batches, check, &run));
+    *reason = check_describe(generator, arena, check, detail_alone(batches, check, answer, &run));
     return REPRODUCTION_FAILED;
 }

@@ -12,4 +12,8 @@ typedef enum { REPRODUCTION_UNTOLD, REPRODUCTION_PASSED, REPRODUCTION_FAILED } R
 Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
                        const char **reason, Result *result);
 
+// The same for the last of `checks`, which gave `answer` after the others.
+Reproduction reproduce_in_company(const Batches *batches, Checks checks, const Answer *answer,
+                                  const CellOptions *options, const char **reason, Result *result);
+
 #endif

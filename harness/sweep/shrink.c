@@ -6,57 +6,14 @@
 
 enum {
     SECONDS_OF_SILENCE = 3,
+    MOST_ROUNDS = 40,
     CHECKS_A_ROUND = 400,
+    WEIGHT_A_ROUND = 80,
     LEAST_EACH = 4,
     MOST_EACH = 60,
-    CRASHES_A_ROUND = 12,
+    CRASHES_A_ROUND = 6,
     HANGS_A_ROUND = 2
 };
-
-// What shrinking may cost in all. A crash costs a new process.
-enum { MOST_ROUNDS = 40, MOST_HANGS = 4 };
-
-static const char *name_fault(const Batches *batches, Check check)
-{
-    static const char *const manners[] = {[CHECK_WRONG] = "wrong",
-                                          [CHECK_CRASHED] = "crash",
-                                          [CHECK_HUNG] = "hang",
-                                          [CHECK_THREW] = "error",
-                                          [CHECK_NOT_BUILT] = "build"};
-    const Generator *generator = batches->setting.generator;
-    Arena scratch = {0};
-    const Answer *answer = batches_answer(batches, check);
-    const char *name = format(
-        batches->arena, "%s: %s", manners[answer->kind],
-        answer->assertion ? answer->assertion : generator->name_fault(generator, &scratch, check));
-    arena_free(&scratch);
-    return name;
-}
-
-void failures_group(const Batches *batches, FailedChecks *failures)
-{
-    json_t *leaders = json_object();
-    for (size_t i = 0; i < failures->count; i++) {
-        FailedCheck *failure = &failures->items[i];
-        if (failure->leader != i) {
-            failure->leader = failures->items[failure->leader].leader;
-            continue;
-        }
-        if (!failure->fault)
-            failure->fault = name_fault(batches, failure->shrunk);
-        const json_t *first = json_object_get(leaders, failure->fault);
-        if (first)
-            failure->leader = (size_t)json_integer_value(first);
-        else
-            json_object_set_new(leaders, failure->fault, json_integer((json_int_t)i));
-    }
-    json_decref(leaders);
-}
-
-static bool fails_alike(const Answer *answer, const Answer *own)
-{
-    return answer && answer->kind == own->kind && equal(answer->assertion, own->assertion);
-}
 
 // Those that are known to fail in the same way. `unknown` gets those still to be run, up to `most`.
 static Checks sift(const Batches *batches, Arena *arena, const Answer *own, Checks checks,
@@ -73,15 +30,34 @@ static Checks sift(const Batches *batches, Arena *arena, const Answer *own, Chec
     return failing;
 }
 
+static Checks under_regime(Checks checks, const char *regime)
+{
+    for (EACH(Check, check, checks.items, checks.count))
+        check->regime = regime;
+    return checks;
+}
+
+// The first step is to leave the regime, and no other is tried until that has been.
+static Checks steps_from(const Batches *batches, Arena *arena, Check check, const Answer *own,
+                         size_t limit)
+{
+    const Generator *generator = batches->setting.generator;
+    Checks plain = {0};
+    *APPEND(arena, plain.items, plain.count) = (Check){check.text, .kind = check.kind};
+    const Answer *without = batches_answer(batches, *plain.items);
+    if (check.regime && (!without || fails_alike(without, own)))
+        return plain;
+    return under_regime(generator->simplify(generator, arena, check, own, limit), check.regime);
+}
+
 // Looks through the simpler checks until some have failed in the same way, which it returns, or until
 // `unknown` has `most` that are still to be run.
 static Checks find_simpler(const Batches *batches, Arena *arena, Check check, size_t most,
                            Checks *unknown)
 {
-    const Generator *generator = batches->setting.generator;
     const Answer *own = batches_answer(batches, check);
     for (size_t limit = most;; limit *= 2) {
-        Checks simpler = generator->simplify(generator, arena, check, own, limit);
+        Checks simpler = steps_from(batches, arena, check, own, limit);
         *unknown = (Checks){0};
         Checks failing = sift(batches, arena, own, simpler, most, unknown);
         if (failing.count || unknown->count == most || simpler.count < limit)
@@ -89,11 +65,11 @@ static Checks find_simpler(const Batches *batches, Arena *arena, Check check, si
     }
 }
 
-static void take_step(const Batches *batches, FailedCheck *failure, Check simpler)
+void shrink_to(const Batches *batches, FailedCheck *failure, Check simpler)
 {
     const Generator *generator = batches->setting.generator;
     failure->idle_rounds = 0;
-    failure->shrunk = (Check){copy(batches->arena, simpler.text), .kind = simpler.kind};
+    failure->shrunk = (Check){copy(batches->arena, simpler.text), simpler.kind, .regime = simpler.regime};
     failure->fault = NULL;
     if (generator->note_failure)
         generator->note_failure(generator, failure->shrunk);
@@ -109,7 +85,7 @@ static void keep_blends(const Batches *batches, Arena *arena, FailedCheck *failu
     Checks blends = generator->blend_steps(generator, arena, failure->shrunk, steps);
     for (EACH(const Check, each, blends.items, blends.count))
         *APPEND(batches->arena, failure->blends.items, failure->blends.count) =
-            (Check){copy(batches->arena, each->text), .kind = each->kind};
+            (Check){copy(batches->arena, each->text), each->kind, .regime = failure->shrunk.regime};
 }
 
 // Moves on as far as the answers so far allow. Returns the candidates to run next.
@@ -120,7 +96,7 @@ static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure
     AnswerKind kind = own->kind;
     Checks unknown = {0}, blended = sift(batches, arena, own, failure->blends, 0, &unknown);
     if (blended.count)
-        take_step(batches, failure, *blended.items);
+        shrink_to(batches, failure, *blended.items);
     failure->blends = (Checks){0};
     for (;;) {
         size_t few = kind == CHECK_HUNG ? HANGS_A_ROUND : most;
@@ -131,13 +107,13 @@ static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure
         if (!steps.count)
             break;
         keep_blends(batches, arena, failure, steps);
-        take_step(batches, failure, *steps.items);
+        shrink_to(batches, failure, *steps.items);
     }
     failure->idle_rounds++;
     sift(batches, arena, own, failure->blends, SIZE_MAX, &unknown);
     // The boldest blend is the likeliest next step, so the steps from there are tried at once.
     const Generator *generator = batches->setting.generator;
-    if (failure->blends.count && kind == CHECK_WRONG)
+    if (failure->blends.count && kind == CHECK_WRONG && !failure->shrunk.regime)
         sift(batches, arena, own,
              generator->simplify(generator, arena, *failure->blends.items,
                                  batches_answer(batches, failure->shrunk), most),
@@ -145,25 +121,35 @@ static Checks advance(const Batches *batches, Arena *arena, FailedCheck *failure
     return unknown;
 }
 
-// Returns how many failures can still shrink. `done` is beside them.
-static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *failures, bool *done,
-                           Checks *wanted)
+// A large check gets fewer candidates in a round.
+static size_t share_of_round(const FailedCheck *failure, size_t active)
+{
+    size_t each = CHECKS_A_ROUND / active + LEAST_EACH;
+    size_t affordable = WEIGHT_A_ROUND / check_weight(failure->shrunk) + LEAST_EACH;
+    each = each < affordable ? each : affordable;
+    return each < MOST_EACH ? each : MOST_EACH;
+}
+
+// Returns how many failures can still shrink.
+static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *failures, Checks *wanted)
 {
     Checks *candidates = arena_alloc(arena, failures->count * sizeof *candidates);
     size_t active = 0;
-    for (size_t i = 0; i < failures->count; i++)
-        active += !done[i] && failures->items[i].leader == i;
-    size_t each = active ? CHECKS_A_ROUND / active + LEAST_EACH : 0;
-    each = each < MOST_EACH ? each : MOST_EACH;
-    for (size_t i = 0; i < failures->count; i++)
-        if (!done[i] && failures->items[i].leader == i)
-            candidates[i] = advance(batches, arena, &failures->items[i], each);
+    for (EACH(const FailedCheck, failure, failures->items, failures->count))
+        active += failure->is_in_wave;
+    for (size_t i = 0; i < failures->count && active; i++) {
+        FailedCheck *failure = &failures->items[i];
+        if (failure->is_in_wave)
+            candidates[i] = advance(batches, arena, failure, share_of_round(failure, active));
+    }
     failures_group(batches, failures);
     active = 0;
     for (size_t i = 0; i < failures->count; i++) {
-        done[i] = !candidates[i].count || failures->items[i].leader != i;
-        active += !done[i];
-        for (size_t j = 0; j < candidates[i].count && !done[i]; j++) {
+        FailedCheck *failure = &failures->items[i];
+        failure->has_been_shrunk |= failure->is_in_wave;
+        failure->is_in_wave = candidates[i].count && failure->leader == i;
+        active += failure->is_in_wave;
+        for (size_t j = 0; j < candidates[i].count && failure->is_in_wave; j++) {
             candidates[i].items[j].salt = wanted->count;
             *APPEND(arena, wanted->items, wanted->count) = candidates[i].items[j];
         }
@@ -171,45 +157,30 @@ static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *f
     return active;
 }
 
-// Takes either the hangs, or all the others.
-static bool shrink_some(Batches *batches, FailedChecks *failures, bool hangs, size_t most_hangs,
-                        Announce *announce, Error *error)
+bool shrink_wave(Batches *batches, FailedChecks *failures, size_t most_hangs, Announce *announce,
+                 Error *error)
 {
     size_t most = batches->setting.generator->batch_size;
-    bool *done = arena_alloc(batches->arena, failures->count * sizeof *done);
-    for (size_t i = 0; i < failures->count; i++)
-        done[i] = (batches_answer(batches, failures->items[i].shrunk)->kind == CHECK_HUNG) != hangs;
     bool good = true;
-    double told = 0;
+    double told = clock_now();
     for (size_t active = failures->count, round = 1; active && good; round++) {
         Arena scratch = {0};
         Checks wanted = {0};
-        active = choose_round(batches, &scratch, failures, done, &wanted);
+        active = choose_round(batches, &scratch, failures, &wanted);
         if (active && (round > MOST_ROUNDS || batches->hangs >= most_hangs || batches->is_stuck)) {
             announce(format(&scratch, "shrinking stopped after %zu rounds, with %zu still to go",
                             round - 1, active));
             active = wanted.count = 0;
         }
         if (active && clock_now() > told + SECONDS_OF_SILENCE) {
-            announce(format(&scratch, "shrinking, round %zu: %zu of %zu still to go", round, active,
-                            failures->count));
+            announce(format(&scratch, "shrinking, round %zu: %zu still to go", round, active));
             told = clock_now();
         }
         size_t half = (wanted.count + 1) / 2;
         good = batches_run(batches, &wanted, half < most ? half : most, error);
         arena_free(&scratch);
     }
-    return good;
-}
-
-// The hangs come last, so that they do not use up the others' time. Candidates that hang say nothing
-// of how much of the runtime works.
-bool shrink_all(Batches *batches, FailedChecks *failures, Announce *announce, Error *error)
-{
-    size_t most_hangs = batches->hangs + MOST_HANGS;
-    bool was_stuck = batches->is_stuck;
-    bool good = shrink_some(batches, failures, false, most_hangs, announce, error) &&
-                shrink_some(batches, failures, true, most_hangs, announce, error);
-    batches->is_stuck = was_stuck;
+    for (EACH(FailedCheck, failure, failures->items, failures->count))
+        failure->is_in_wave = false;
     return good;
 }

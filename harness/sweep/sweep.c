@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "sweep/limits.h"
+#include "sweep/regimes.h"
 
 #include <string.h>
 
@@ -62,7 +64,7 @@ static void describe_failure(const Sweep *sweep, Check check, const Answer *answ
     part->fate = FATE_FAILED;
     part->manner = manners[answer->kind];
     part->signal = answer->signal;
-    part->reason = copy(arena, generator->describe(generator, &scratch, check, answer->detail));
+    part->reason = copy(arena, check_describe(generator, &scratch, check, answer->detail));
     arena_free(&scratch);
 }
 
@@ -103,6 +105,9 @@ static void take_answer(void *context, size_t place, const Answer *answer)
     part->reason = answer->detail;
     if (answer_is_failure(*answer))
         describe_failure(sweep, check, answer, part);
+    if (answer->is_pioneer && !answer_is_failure(*answer))
+        *APPEND(sweep->batches.arena, sweep->pioneers.items, sweep->pioneers.count) =
+            check_copy(sweep->batches.arena, check);
     sweep->ran++;
     sweep->values += answer->values;
     sweep->failed += answer_is_failure(*answer);
@@ -159,7 +164,7 @@ static void confirm(Sweep *sweep)
     arena_free(&scratch);
 }
 
-static bool run_lot(Sweep *sweep, const Lot *lot, Error *error)
+bool sweep_run_lot(Sweep *sweep, const Lot *lot, Error *error)
 {
     Batches *batches = &sweep->batches;
     for (size_t i = 0; i < lot->names.count; i++)
@@ -217,23 +222,43 @@ static Watch watch_compiler(const Sweep *sweep)
                             sweep->interpreted, right, generator->noun));
 }
 
+static bool run_further(Sweep *sweep, double end, Error *error)
+{
+    const Batches *batches = &sweep->batches;
+    const Generator *generator = batches->setting.generator;
+    Further further = {.count = batches->jobs * 2 * RANDOM_FAMILY};
+    size_t planned_pioneers = sweep->pioneers.count;
+    bool good = true;
+    if (sweep->find_faults && generator->steer && !batches->is_stuck && clock_now() < end)
+        further.faults = sweep->find_faults(sweep->context);
+    // The time that the findings took must not leave a sweep with no further checks at all.
+    for (bool is_due = further.faults.count; good && !batches->is_stuck && (is_due || clock_now() < end); is_due = false) {
+        Arena arena = {0};
+        further.kept = sweep->pioneers;
+        Lot lot = generator->make_lot(generator, &arena, &further);
+        good = sweep_run_lot(sweep, &lot, error);
+        further.done += further.count;
+        arena_free(&arena);
+    }
+    sweep->late_pioneers = sweep->pioneers.count - planned_pioneers;
+    return good;
+}
+
 Observation sweep_run(Sweep *sweep)
 {
     Batches *batches = &sweep->batches;
     const Generator *generator = batches->setting.generator;
-    size_t further = batches->jobs * 2 * RANDOM_FAMILY;
     double start = clock_now();
     Error error;
-    Lot planned = generator->make_lot(generator, batches->arena, 0, 0);
-    bool good = run_lot(sweep, &planned, &error);
+    batches->setting.finds_pioneers = sweep->seconds > 0;
+    Lot planned = generator->make_lot(generator, batches->arena, NULL);
+    sweep->limits = lot_fit_to_limits(batches, &planned);
+    if (!sweep->is_for_matrix)
+        lot_add_regimes(batches, &sweep->regimes, &planned);
+    bool good = sweep_run_lot(sweep, &planned, &error);
     sweep->planned = planned.checks;
-    for (size_t done = 0; good && !batches->is_stuck && clock_now() - start < sweep->seconds;
-         done += further) {
-        Arena arena = {0};
-        Lot lot = generator->make_lot(generator, &arena, done, further);
-        good = run_lot(sweep, &lot, &error);
-        arena_free(&arena);
-    }
+    if (good && sweep->seconds > 0)
+        good = run_further(sweep, start + sweep->seconds, &error);
     Observation seen = {FATE_PASSED, .seconds = clock_now() - start, .parts = sweep->parts,
                         .part_count = sweep->part_count};
     seen.watches[WATCHER_PROTOCOL] =

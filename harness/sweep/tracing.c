@@ -166,7 +166,7 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     LanguageFolder language = *generator.language;
     BatchSetting setting = {&lane, &generator,
                             .folder =
-                                format(arena, "%s/origins-%zu", batches->setting.folder, number)};
+                                format(arena, "%s/origins-%zu", batches->setting.folder, number), .regime = batches->setting.regime};
     Lineup lineup;
     BatchReport report;
     Text reply = {.arena = arena};
@@ -280,6 +280,7 @@ void find_breach_origins(const Sweep *sweep, Result *audit)
     BatchSetting setting = batches->setting;
     Result traced;
     setting.diagnose = diagnose_breaches;
+    setting.regime = batches->audited.count ? batches->audited.items->regime : NULL;
     const char *line = batch_run(batches->arena, &setting, batches->audited, false).audit;
     if (line && result_decode(batches->arena, line, &traced))
         audit->explanation = traced.explanation;

@@ -1,0 +1,33 @@
+// The [regime NAME] sections of a target and a runtime: other conditions under which a program must
+// give the same answers, such as a flag of the optimiser or a model of CPU. A lane keeps its regimes
+// among its settings, so that any case can ask for one.
+#ifndef SUITE_REGIME_H
+#define SUITE_REGIME_H
+
+#include "suite/lane.h"
+
+#define NO_REGIME "none" // for --regime
+
+typedef struct {
+    const char *name;
+    Strings kinds; // of the checks that a sweep tries under it; none: those of `codegen`
+    size_t share;  // it tries one in so many of them
+} Regime;
+
+typedef struct {
+    Regime *items;
+    size_t count;
+} Regimes;
+
+// Checks one entry of such a section, its heading included.
+bool regime_check_entry(Arena *arena, const IniEntry *entry, Error *error);
+
+// Adds those that apply to the lane to its settings. A later section replaces one of the same name.
+void regimes_define(Arena *arena, Lane *lane);
+
+Regimes regimes_of(Arena *arena, const Settings *settings); // the target's first
+
+// Changes the settings as the regime says, unless that has been done. False if they have none such.
+bool regime_enter(Arena *arena, Settings *settings, const char *name);
+
+#endif
