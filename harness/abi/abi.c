@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { BATCH_SIZE = 1000, MOST_CRASHES = BATCH_SIZE, MOST_CONFIRMED = 60, MOST_OUTLINED_WORDS = 2 };
+enum { ODD_CALLBACK_STEP = 8 }; // one signature in so many is tried nested, and after a switch
 
 typedef struct {
     AbiLanguage language;
@@ -18,7 +19,8 @@ typedef struct {
 
 static const char broken_mark[] = "broken = ";
 static const char *const tellings[] = {"when the runtime calls C", "when C calls the runtime back",
-                                       "when the runtime invokes it by reflection"};
+                                       "when the runtime invokes it by reflection",
+"when C calls the runtime back from inside a callback", "when C resumes a coroutine, and then calls the runtime back"};
 
 // The first wrong value of all the rounds; else the right one; NULL if there is none.
 static const char *printed_for(const Strings *lines, const Leaf *leaf)
@@ -178,7 +180,8 @@ static bool find_mismatch(const Generator *self, Arena *arena, Check check, cons
 static const char *locate(const Generator *self, Arena *arena, Check check, const Bench *bench)
 {
     const Context *context = self->context;
-    if (self->limits || check.kind == RUNTIME_INVOKES)
+    // The shim's marks are for whole registers and words.
+    if (self->limits || check.kind >= RUNTIME_INVOKES || strpbrk(check.text, WIDE_SCALARS MEMBER_SCALARS "k"))
         return NULL;
     return places_find(arena, &context->language, check, context->request.native_flags, bench);
 }
@@ -193,16 +196,26 @@ static const char *name_fault(const Generator *self, Arena *arena, Check check)
         aggregates += type_is_aggregate(signature.parameters.items[i]);
     const char *outline = signature_outline(arena, check.text);
     size_t kinds = split_words(arena, outline).count - (strstr(outline, "crowd") != NULL);
+    // What goes wrong in these seldom rests on the signature.
+    if (check.kind > RUNTIME_INVOKES && equal(check.text, "v"))
+        return direction_name((Direction)check.kind);
+    const char *way = check.kind == RUNTIME_INVOKES ? "invoke " : "";
     if (aggregates > 1 || kinds > MOST_OUTLINED_WORDS)
         return format(arena, "%d %s", check.kind, check.text);
-    return format(arena, "%s%s", check.kind == RUNTIME_INVOKES ? "invoke " : "", outline);
+    return format(arena, "%s%s", way, outline);
 }
 
-// The default count fills two batches. Further ones are twice as large, since each costs two builds.
+// The first two batches are small. Further ones are twice as large, since each costs two builds.
 static size_t family_of(size_t number)
 {
     size_t hundreds = number / RANDOM_FAMILY;
     return hundreds < 2 ? hundreds : 1 + hundreds / 2;
+}
+
+// The hash keeps `diff` from pairing the cells of two seeds.
+static const char *name_ending(Arena *arena, const char *signature)
+{
+    return format(arena, "-%06" PRIx32, (uint32_t)hash_text(0, signature) >> 8);
 }
 
 static Lot make_lot(const Generator *generator, Arena *arena, const Further *further)
@@ -214,15 +227,14 @@ static Lot make_lot(const Generator *generator, Arena *arena, const Further *fur
     Lot lot = {.names.arena = arena};
     for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
-            Check check = {texts.items[i], direction, i * DIRECTION_COUNT + direction,
+            Check check = {texts.items[i], direction, i * CALLBACKS_NEST + direction,
                            .family = request->is_for_matrix ? 0 : family_of(i)};
-            if (!can_check(generator, arena, check))
+            bool is_its_turn = direction <= RUNTIME_INVOKES || (i % ODD_CALLBACK_STEP == 0 && !request->is_for_matrix);
+            if (!is_its_turn || !can_check(generator, arena, check))
                 continue;
             *APPEND(arena, lot.checks.items, lot.checks.count) = check;
-            // The hash keeps `diff` from pairing the cells of two seeds.
             strings_add(&lot.names,
-                        format(arena, "abi-%s/%04zu-%06" PRIx32, direction_name(direction), i,
-                               (uint32_t)hash_text(0, check.text) >> 8));
+                        format(arena, "abi-%s/%04zu%s", direction_name(direction), i, name_ending(arena, check.text)));
         }
     return lot;
 }
@@ -233,7 +245,9 @@ static bool asks_for(const Generator *self, Arena *arena, const char *name)
     if (!starts_with(name, "abi-") || !strchr(name, '/'))
         return false;
     size_t number = strtoul(strchr(name, '/') + 1, NULL, 10);
-    return number < context->request.count && number < signatures_systematic_count(arena);
+    if (number >= context->request.count || number >= signatures_systematic_count(arena))
+        return false;
+    return ends_with(name, name_ending(arena, signatures_generate(arena, 0, number + 1).items[number]));
 }
 
 static void release(const Generator *self)
@@ -249,7 +263,7 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
     Context *context = arena_alloc(arena, sizeof *context);
     context->request = request;
     if (request.is_for_matrix)
-        context->request.count = signatures_systematic_count(arena);
+        context->request.count = signatures_plain_count(arena);
     *generator = (Generator){.name = "abi",
                              .noun = "signatures",
                              .language = &context->language.own,

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t seed;
     size_t count;             // of signatures
     const char *native_flags; // more for the compiler of C's side
-    bool is_for_matrix;       // the systematic signatures, whatever the count
+    bool is_for_matrix;       // the plain systematic signatures, whatever the count
 } AbiRequest;
 
 // False if the lane's runtime does not say how its signatures are spelt. Release it either way.

@@ -14,7 +14,7 @@ static const char *repeated(Arena *arena, const char *type, int count)
 // Short ones, which a JIT compiles inline and across which the runtime keeps live values.
 static void add_inline_calls(Strings *all)
 {
-    for (const char *scalar = SCALARS; *scalar; scalar++)
+    for (const char *scalar = PLAIN_SCALARS; *scalar; scalar++)
         strings_add(all, format(all->arena, "%c %c", *scalar, *scalar));
     strings_add_all(all, WORDS("v", "d d d d", "f f f f", "l i l", "v b B h H", "i d i f l",
                                "d i . d d", "v i . i l d p"));
@@ -31,7 +31,7 @@ static void add_unions(Strings *all)
 
 // ABIs have 3 to 8 integer registers for arguments, and 2 to 16 for floating point. Each shape is
 // put first, and then where it just fits a bank or just does not, with something after it.
-static void add_systematic(Strings *all)
+static void add_plain(Strings *all)
 {
     static const char *const structs[] = {"{b}",        "{3B}",    "{hb}", "{ii}", "{iii}", "{l}",
                                           "{ll}",       "{lll}",   "{f}",  "{ff}", "{fff}", "{d}",
@@ -41,7 +41,7 @@ static void add_systematic(Strings *all)
     static const char *const in_floats[] = {"f", "{ff}", "{dd}", "{dddd}"};
     static const int integer_counts[] = {1, 3, 4, 5, 7, 8}, float_counts[] = {1, 3, 6, 7, 12, 13};
     Arena *arena = all->arena;
-    for (const char *scalar = SCALARS; *scalar; scalar++)
+    for (const char *scalar = PLAIN_SCALARS; *scalar; scalar++)
         strings_add(
             all, format(arena, "%c%s", *scalar, repeated(arena, format(arena, "%c", *scalar), 18)));
     for (size_t i = 0; i < COUNT(structs); i++) {
@@ -64,7 +64,7 @@ static void add_systematic(Strings *all)
 
 static void add_type(Text *text, uint64_t *state, int depth)
 {
-    static const char *const alphabets[] = {SCALARS, SCALARS, "f", "d", "fd", "bBhH"};
+    static const char *const alphabets[] = {PLAIN_SCALARS, PLAIN_SCALARS, "f", "d", "fd", "bBhH"};
     const char *alphabet = alphabets[random_below(state, COUNT(alphabets))];
     bool is_union = random_below(state, 12) == 0;
     text_add_char(text, is_union ? '(' : '{');
@@ -94,11 +94,11 @@ static void add_any(Text *text, uint64_t *state, const char *scalars, bool struc
 
 static const char *random_signature(Arena *arena, uint64_t *state)
 {
-    static const char *const mixes[] = {SCALARS, SCALARS, "fdi", "ilpbh"};
+    static const char *const mixes[] = {PLAIN_SCALARS, PLAIN_SCALARS, "fdi", "ilpbh"};
     Text text = {.arena = arena};
     const char *scalars = mixes[random_below(state, COUNT(mixes))];
     bool variadic = random_below(state, 10) == 0, structs = random_below(state, 4) != 0;
-    add_any(&text, state, SCALARS "vv", structs);
+    add_any(&text, state, PLAIN_SCALARS "vv", structs);
     for (size_t count = random_below(state, random_below(state, 4) ? 7 : 15); count--;) {
         text_add_char(&text, ' ');
         add_any(&text, state, scalars, structs);
@@ -112,19 +112,68 @@ static const char *random_signature(Arena *arena, uint64_t *state)
     return text.bytes;
 }
 
-size_t signatures_systematic_count(Arena *arena)
+// Each goes first, and then after an odd and an even number of registers, and onto the stack.
+static void add_rare(Strings *all)
+{
+    static const char *const types[] = {
+        "D",     "q",     "{D}",    "{DD}",  "{q}",   "{ai}",  "{all}", "{add}",  "{A}",
+        "{E}",   "{alll}", "{iA}",  "{kbi}", "{kbl}", "{kbd}", "{kff}", "{khhh}", "{kid}",
+        "{xy}",  "{xf}",  "{fyxd}", "{fzf}", "{dzd}", "{bzb}", "{kbxy}"};
+    Arena *arena = all->arena;
+    for (size_t i = 0; i < COUNT(types); i++) {
+        const char *type = types[i];
+        strings_add(all, format(arena, "%s i %s i f", type, type));
+        strings_add(all, format(arena, "v%s %s %s i", repeated(arena, "i d", 5 + 2 * (int)(i % 2)), type, type));
+        strings_add(all, format(arena, "v%s %s i f", repeated(arena, "i d", 9), type));
+    }
+    strings_add(all, format(arena, "D%s", repeated(arena, "D", 15)));
+    strings_add(all, format(arena, "q%s", repeated(arena, "q", 6)));
+    strings_add_all(all, WORDS("D i . D i D", "q i . q i q"));
+}
+
+// One of its structs gets a mark or a member of a rarer kind. Without a struct, it gets a wide scalar.
+static const char *with_rare_part(Arena *arena, const char *signature, uint64_t *state)
+{
+    static const char parts[] = "kkaazxyAEDq";
+    const char *at = strchr(signature, '{');
+    for (const char *next = at; next && (next = strchr(next + 1, '{'));)
+        at = random_below(state, 2) ? next : at;
+    if (at)
+        return format(arena, "%.*s%c%s", (int)(at + 1 - signature), signature,
+                      parts[random_below(state, strlen(parts))], at + 1);
+    size_t result = strcspn(signature, " ");
+    return format(arena, "%.*s %c%s", (int)result, signature, WIDE_SCALARS[random_below(state, 2)],
+                  signature + result);
+}
+
+static Strings systematic(Arena *arena)
 {
     Strings all = {.arena = arena};
-    add_systematic(&all);
+    add_plain(&all);
+    add_rare(&all);
+    return all;
+}
+
+size_t signatures_plain_count(Arena *arena)
+{
+    Strings all = {.arena = arena};
+    add_plain(&all);
     return all.count;
+}
+
+size_t signatures_systematic_count(Arena *arena)
+{
+    return systematic(arena).count;
 }
 
 Strings signatures_generate(Arena *arena, uint64_t seed, size_t count)
 {
-    Strings all = {.arena = arena};
-    add_systematic(&all);
-    while (all.count < count)
-        strings_add(&all, random_signature(arena, &seed));
+    Strings all = systematic(arena);
+    uint64_t other = ~seed;
+    while (all.count < count) {
+        const char *signature = random_signature(arena, &seed);
+        strings_add(&all, all.count % 4 ? signature : with_rare_part(arena, signature, &other));
+    }
     all.count = count;
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/suggest.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,15 +10,12 @@
 
 enum { FRAME_LIMIT = 1 << 20 };
 
-// In the order of SCALARS.
-static const char *const scalar_names[] = {"i32", "i64", "f64", "f32", "pointer", "i8",
-                                           "i16", "u8",  "u16", "u32", "u64"};
-
 static const Grammar grammar = {
     "abi", KEY_ABI, .patience = 10,
     .settings = "name rounds links-statically symbol-prefix hidden-parameters keeps-handlers "
-                "call-lacks callback-lacks invoke-lacks most-callback-parameters",
-    .types = "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void"};
+                "call-lacks callback-lacks invoke-lacks most-callback-parameters also-tries",
+    .types = "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void long-double i128 signed-bits "
+ "unsigned-bits aligned-i64 aligned-f64 gap packed aligned"};
 
 bool abi_language_load(Arena *arena, const Lane *lane, AbiLanguage *language, Error *error)
 {
@@ -29,6 +27,11 @@ bool abi_language_load(Arena *arena, const Lane *lane, AbiLanguage *language, Er
     const char *base = equal(language->c.extension, ".c") ? language->c.path : NULL;
     if (!language_folder_load(arena, lane, &grammar, folder, base, &language->own, error))
         return false;
+    Strings tries = split_words(arena, language_setting(&language->own, "also-tries"));
+    Strings known = split_words(arena, "packed aligned bit-field long-double i128 nested resumed");
+    for (size_t i = 0; i < tries.count; i++)
+        if (!check_choice(arena, "word in also-tries", tries.items[i], known, error))
+            return fail_at(error, path_shown(arena, language->own.path), 1, 1, "%s", error->text);
     language->name = language_setting(&language->own, "name");
     if (!*language->name)
         language->name = lane->runtime->name;
@@ -45,7 +48,7 @@ const char *abi_type_name(const char *type)
         type++;
     if (type_is_aggregate(type))
         return *type == '{' ? "struct" : "union";
-    return *type == 'v' ? "void" : scalar_names[strchr(SCALARS, *type) - SCALARS];
+    return letter_for(*type)->name;
 }
 
 // What the language would need for the character at `at` of a signature; NULL if nothing.
@@ -62,7 +65,11 @@ bool abi_language_can_check(Arena *arena, const LanguageFolder *language, const 
                             Direction direction)
 {
     const char *way = direction_name(direction);
-    Strings lacks = split_words(arena, language_setting(language, format(arena, "%s-lacks", way)));
+    const char *like = direction_is_callback(direction) ? direction_name(C_CALLS_BACK) : way;
+    Strings lacks = split_words(arena, language_setting(language, format(arena, "%s-lacks", like)));
+    Strings tries = split_words(arena, language_setting(language, "also-tries"));
+    if (direction > RUNTIME_INVOKES && !strings_have(&tries, way))
+        return false;
     if (!language_text(language, "spelling", format(arena, "check.%s", way)))
         return false;
     for (const char *at = signature; *at; at++) {
@@ -70,12 +77,15 @@ bool abi_language_can_check(Arena *arena, const LanguageFolder *language, const 
         if (!feature)
             continue;
         bool is_type = *at != '.' && !isdigit((unsigned char)*at);
+        const char *rare = is_type ? letter_for(*at)->feature : NULL;
+        if (rare && (!strings_have(&tries, rare) || strings_have(&lacks, rare)))
+            return false;
         if (strings_have(&lacks, feature) || (is_type && !language_text(language, feature, "name")))
             return false;
     }
     if (type_is_aggregate(signature) && strings_have(&lacks, "struct-result"))
         return false;
     size_t most = strtoul(language_setting(language, "most-callback-parameters"), NULL, 10);
-    return direction != C_CALLS_BACK || !most ||
+    return !direction_is_callback(direction) || !most ||
            signature_parse(arena, signature).parameters.count <= most;
 }

@@ -7,28 +7,24 @@
 // From this many scalars in a row on, their job in a signature is to use up registers.
 enum { CROWD = 3 };
 
-static const char *scalar_name(char scalar)
+// `name` may be "".
+static const char *declare(Arena *arena, const char *type, const char *name)
 {
-    static const char *const names[] = {"int32_t",  "int64_t",  "double",  "float",
-                                        "void *",   "int8_t",   "int16_t", "uint8_t",
-                                        "uint16_t", "uint32_t", "uint64_t"};
-    return scalar == 'v' ? "void" : names[strchr(SCALARS, scalar) - SCALARS];
-}
-
-static const char *spell(Arena *arena, const char *type)
-{
+    if (isdigit((unsigned char)*type))
+        return declare(arena, type + 1, format(arena, "%s[%c]", name, *type));
     if (!type_is_aggregate(type))
-        return scalar_name(type[isdigit((unsigned char)*type) != 0]);
-    Text text = {.arena = arena};
+        return trim(copy(arena, replace_all(arena, letter_for(*type)->in_c, "#", name)));
+    Text head = {.arena = arena}, body = head;
     Strings members = type_members(arena, type);
-    text_add(&text, *type == '{' ? "struct {" : "union {");
     for (size_t i = 0; i < members.count; i++) {
-        const char *member = members.items[i];
-        text_format(&text, isdigit((unsigned char)*member) ? " %s m%zu[%c];" : " %s m%zu;",
-                    spell(arena, member), i, *member);
+        const char *member = declare(arena, members.items[i], format(arena, "m%zu", i));
+        if (strchr("ka", *members.items[i]))
+            text_format(&head, " %s", member);
+        else
+            text_format(&body, " %s;", member);
     }
-    text_add(&text, " }");
-    return text.bytes;
+    return format(arena, "%s%s {%s }%s%s", *type == '{' ? "struct" : "union", text_string(&head),
+                  text_string(&body), *name ? " " : "", name);
 }
 
 const char *signature_prototype(Arena *arena, const char *text)
@@ -36,14 +32,14 @@ const char *signature_prototype(Arena *arena, const char *text)
     Signature signature = signature_parse(arena, text);
     const Strings *parameters = &signature.parameters;
     Text prototype = {.arena = arena};
-    text_format(&prototype, "%s f(%s", spell(arena, signature.result),
+    text_format(&prototype, "%s f(%s", declare(arena, signature.result, ""),
                 parameters->count ? "" : "void");
     for (size_t i = 0; i < signature.fixed; i++)
-        text_format(&prototype, "%s%s a%zu", i ? ", " : "", spell(arena, parameters->items[i]), i);
+        text_format(&prototype, "%s%s", i ? ", " : "", declare(arena, parameters->items[i], format(arena, "a%zu", i)));
     text_add(&prototype, signature.variadic ? ", ...)" : ")");
     for (size_t i = signature.fixed; i < parameters->count; i++)
         text_format(&prototype, "%s%s%s", i == signature.fixed ? " /* " : ", ",
-                    scalar_name(*parameters->items[i]), i + 1 == parameters->count ? " */" : "");
+                    declare(arena, parameters->items[i], ""), i + 1 == parameters->count ? " */" : "");
     return prototype.bytes;
 }
 
@@ -56,6 +52,9 @@ static const char *bank_of(const char *type)
 
 static const char *outline_type(Arena *arena, const char *type)
 {
+    const char *rare = strpbrk(type, WIDE_SCALARS MEMBER_SCALARS MARKS);
+    if (rare)
+        return letter_for(*rare)->feature;
     if (!type_is_aggregate(type))
         return strchr("bhBH", *type) ? "narrow" : bank_of(type);
     if (strchr(type, '('))

@@ -20,7 +20,43 @@ Signature signature_parse(Arena *arena, const char *text)
 
 const char *direction_name(Direction direction)
 {
-    return (const char *[]){"call", "callback", "invoke"}[direction];
+    return (const char *[]){"call", "callback", "invoke", "nested", "resumed"}[direction];
+}
+
+bool direction_is_callback(Direction direction)
+{
+    return direction != RUNTIME_CALLS_C && direction != RUNTIME_INVOKES;
+}
+
+const Letter *letter_for(char letter)
+{
+    static const Letter letters[] = {
+        {'i', "i32", "int32_t #", NULL},
+        {'l', "i64", "int64_t #", NULL},
+        {'d', "f64", "double #", NULL},
+        {'f', "f32", "float #", NULL},
+        {'p', "pointer", "void * #", NULL},
+        {'b', "i8", "int8_t #", NULL},
+        {'h', "i16", "int16_t #", NULL},
+        {'B', "u8", "uint8_t #", NULL},
+        {'H', "u16", "uint16_t #", NULL},
+        {'I', "u32", "uint32_t #", NULL},
+        {'L', "u64", "uint64_t #", NULL},
+        {'D', "long-double", "long double #", "long-double"},
+        {'q', "i128", "__int128 #", "i128"},
+        {'x', "signed-bits", "int32_t #:7", "bit-field"},
+        {'y', "unsigned-bits", "uint32_t #:19", "bit-field"},
+        {'A', "aligned-i64", "_Alignas(16) int64_t #", "aligned"},
+        {'E', "aligned-f64", "_Alignas(16) double #", "aligned"},
+        {'z', "gap", "int :0", "bit-field"},
+        {'k', "packed", "__attribute__((packed))", "packed"},
+        {'a', "aligned", "__attribute__((aligned(16)))", "aligned"},
+        {'v', "void", "void #", NULL},
+    };
+    size_t i = 0;
+    while (i + 1 < COUNT(letters) && letters[i].letter != letter)
+        i++;
+    return &letters[i];
 }
 
 bool type_is_aggregate(const char *type)
@@ -61,7 +97,15 @@ static const char *value_for(Arena *arena, char scalar, size_t number)
         return format(arena, "%" PRId64, -(n + 100000000));
     case 'I':
         return format(arena, "%" PRId64, n + 3000000000);
+    case 'x':
+        return format(arena, "%" PRId64, -(n % 60 + 2));
+    case 'y':
+        return format(arena, "%" PRId64, n + 300000);
+    case 'q':
+        // Its two halves, the high one first.
+        return format(arena, "%" PRId64 ",%" PRId64, -(n + 6000000000), n * 10000000001 + 70000000000);
     case 'l':
+    case 'A':
         return format(arena, "%" PRId64, -(n * 10000000001 + 5000000000000000));
     case 'L':
         return format(arena, "%" PRIu64, (uint64_t)n * 10000000001 + 10000000000000000000U);

@@ -12,9 +12,35 @@
 #include <stdint.h>
 
 // From the simplest on: int32, int64, double, float, pointer, int8, int16, then the unsigned.
-#define SCALARS "ildfpbhBHIL"
+#define PLAIN_SCALARS "ildfpbhBHIL"
+// The rest are tried only where a language asks for them. These are long double and a 128-bit integer.
+#define WIDE_SCALARS "Dq"
+// Only a struct or a union has these: two bit-fields, and an int64 and a double aligned to 16 bytes.
+#define MEMBER_SCALARS "xyAE"
+#define SCALARS PLAIN_SCALARS WIDE_SCALARS MEMBER_SCALARS
+// A struct may have these among its members. They have no value: a bit-field of no width, and marks
+// that the struct is packed, or aligned to 16 bytes.
+#define MARKS "zka"
 
-typedef enum { RUNTIME_CALLS_C, C_CALLS_BACK, RUNTIME_INVOKES, DIRECTION_COUNT } Direction;
+// The last two are callbacks too: one that calls C to be called again, and one that comes after C has
+// resumed a coroutine.
+typedef enum {
+    RUNTIME_CALLS_C,
+    C_CALLS_BACK,
+    RUNTIME_INVOKES,
+    CALLBACKS_NEST,
+    CALLBACK_AFTER_SWITCH,
+    DIRECTION_COUNT
+} Direction;
+
+typedef struct {
+    char letter;
+    const char *name;    // of its section in a language.ini
+    const char *in_c;    // for a prototype; # stands for a member's name
+    const char *feature; // that a language's `also-tries` must have for it; or NULL
+} Letter;
+
+const Letter *letter_for(char letter); // of SCALARS or MARKS, or 'v'
 
 typedef struct {
     const char *result;
@@ -24,7 +50,8 @@ typedef struct {
 } Signature;
 
 Signature signature_parse(Arena *arena, const char *text);
-const char *direction_name(Direction direction); // "call", "callback", "invoke"
+const char *direction_name(Direction direction); // "call", "callback", "invoke", "nested", "resumed"
+bool direction_is_callback(Direction direction);
 
 bool type_is_aggregate(const char *type); // a struct or a union
 
@@ -55,6 +82,7 @@ const char *signature_prototype(Arena *arena, const char *text); // in C
 const char *signature_outline(Arena *arena, const char *text);
 
 size_t signatures_systematic_count(Arena *arena);
+size_t signatures_plain_count(Arena *arena); // the first of those, which have only PLAIN_SCALARS
 
 // The first `count` signatures for a seed: a pass over the register boundaries, then random ones.
 // They are the same on every machine.

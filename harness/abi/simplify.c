@@ -16,7 +16,7 @@ size_t signature_weight(const char *text)
             weight += times * (30 + (size_t)(scalar - SCALARS));
         else if (*at == ' ')
             weight += 40;
-        else if (*at == '(')
+        else if (*at == '(' || strchr(MARKS, *at))
             weight += 2;
         else if (*at != 'v')
             weight++;
@@ -24,11 +24,31 @@ size_t signature_weight(const char *text)
     return weight;
 }
 
-// A variadic part needs a parameter before it, and takes only what C's promotions leave alone.
-static bool is_valid(const char *text)
+// Each struct and union needs a value. A mark belongs in a struct, and a member's scalar in either.
+static bool is_valid_type(Arena *arena, const char *type, char within)
 {
+    if (!type_is_aggregate(type)) {
+        bool is_array = isdigit((unsigned char)*type);
+        if (strchr(MARKS, type[is_array]))
+            return within == '{' && !is_array;
+        return !strchr(MEMBER_SCALARS, type[is_array]) || (within && !is_array);
+    }
+    Strings members = type_members(arena, type);
+    for (size_t i = 0; i < members.count; i++)
+        if (!is_valid_type(arena, members.items[i], *type))
+            return false;
+    return strpbrk(type, SCALARS) != NULL;
+}
+
+// A variadic part needs a parameter before it, and takes only what C's promotions leave alone.
+static bool is_valid(Arena *arena, const char *text)
+{
+    Strings types = split_words(arena, text);
+    for (size_t i = 0; i < types.count; i++)
+        if (!is_valid_type(arena, types.items[i], 0))
+            return false;
     const char *dot = strchr(text, '.');
-    if (strstr(text, "{}") || strstr(text, "()") || *text == ' ')
+    if (*text == ' ')
         return false;
     return !dot || (dot > strchr(text, ' ') + 1 && dot[1] && !strpbrk(dot - 2, "{}()bBhHf"));
 }
@@ -40,7 +60,7 @@ typedef struct {
 
 static void offer(Search *search, const char *text)
 {
-    if (is_valid(text) && signature_weight(text) < signature_weight(search->text))
+    if (is_valid(search->found.arena, text) && signature_weight(text) < signature_weight(search->text))
         strings_add_once(&search->found, text);
 }
 

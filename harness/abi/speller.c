@@ -12,6 +12,8 @@ typedef struct {
     Direction direction;
     Signature signature;
     Leaves leaves;
+    bool is_direct; // it does not go through the shim, which follows one call at a time, and has
+                    // room for only 64 bits of a register
 } Item;
 
 typedef struct {
@@ -75,7 +77,11 @@ static Strings endings(const Scope *scope)
     if (scope->item && !scope->name) {
         if (scope->item->signature.variadic)
             strings_add(&all, "variadic");
+        if (scope->item->is_direct)
+            strings_add(&all, "direct");
         strings_add(&all, direction_name(scope->item->direction));
+        if (scope->item->direction > RUNTIME_INVOKES)
+            strings_add(&all, direction_name(C_CALLS_BACK));
     }
     strings_add(&all, scope->program->is_batch ? "batch" : "alone");
     return all;
@@ -214,7 +220,7 @@ static const char *shape_of(const Program *program, const Item *item)
 {
     Text shape = {.arena = program->arena};
     const Signature *signature = &item->signature;
-    if (type_is_aggregate(signature->result))
+    if (type_is_aggregate(signature->result) || strchr(WIDE_SCALARS, *signature->result))
         return "{";
     text_add(&shape,
              signature->variadic && strchr("fd", *signature->result) ? "." : signature->result);
@@ -313,6 +319,7 @@ const char *abi_spell(Arena *arena, const LanguageFolder *language, const Langua
         Item *item = &program.items[i];
         *item = (Item){i, (Direction)checks.items[i].kind,
                        .signature = signature_parse(&scratch, checks.items[i].text)};
+        item->is_direct = item->direction == CALLBACKS_NEST || strchr(checks.items[i].text, 'D');
         item->leaves = signature_leaves(&scratch, &item->signature, checks.items[i].salt);
         note_aggregates(&program, item->signature.result);
         for (size_t j = 0; j < item->signature.parameters.count; j++)

@@ -1,5 +1,6 @@
 #include "abi/value.h"
 
+#include "abi/signature.h"
 #include "base/real.h"
 
 #include <inttypes.h>
@@ -15,7 +16,7 @@ size_t scalar_size(char scalar, size_t pointer_size)
         return 1;
     if (strchr("hH", scalar))
         return 2;
-    return strchr("iIf", scalar) ? 4 : 8;
+    return strchr("iIfxy", scalar) ? 4 : 8;
 }
 
 static uint64_t low_bytes(uint64_t bits, size_t size)
@@ -26,9 +27,11 @@ static uint64_t low_bytes(uint64_t bits, size_t size)
 bool value_bits(char scalar, const char *text, uint64_t *bits)
 {
     char *end;
+    if (strchr(WIDE_SCALARS, scalar))
+        return false;
     if (scalar == 'f')
         *bits = (Single){strtof(text, &end)}.bits;
-    else if (scalar == 'd')
+    else if (scalar == 'd' || scalar == 'E')
         *bits = (Double){strtod(text, &end)}.bits;
     else
         *bits = strtoull(text, &end, 10);

@@ -66,12 +66,12 @@ static Answer answer_of_wrong(Arena *arena, const Language *language, const Prog
     return answer;
 }
 
-// The runtime's own words, such as an assertion: the first line that has a letter.
+// The runtime's own words, such as an assertion: the first line that has a letter, and is no heading.
 static const char *last_words(const Strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
-        if (!starts_with_any(line, WORDS("r ", "qemu: ")) && strpbrk(line, "aeiou"))
+        if (!starts_with_any(line, WORDS("r ", "qemu: ")) && strpbrk(line, "aeiou") && !ends_with(line, ":"))
             return skip_space(line);
     }
     return NULL;

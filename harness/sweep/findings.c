@@ -241,7 +241,7 @@ static void count_members(const State *state, size_t index, Part *part, Finding 
     for (size_t i = 0; i < failures->count; i++)
         finding->count += failures->items[i].leader == index;
     if (finding->count > 1)
-        part->reason = format(state->arena, "%s (%zu %s shrink to this)", part->reason,
+        part->reason = format(state->arena, "%s (%zu %s come down to this)", part->reason,
                               finding->count, generator->noun);
 }
 

@@ -61,6 +61,8 @@ static void consider(Search *search, Checks checks)
         const Answer *answer = batches_answer(search->batches, *check);
         if (check->kind != search->check.kind || check->regime || !answer || answer->kind != CHECK_HOLDS)
             continue;
+        if (check_weight(*check) > 2 * check_weight(search->check) + 1)
+            continue;
         Words words = words_of(search->arena, check->text, 4 * search->words.count + 40);
         size_t shared = 0, order = search->count;
         for (size_t i = 0; i < words.count; i++)

@@ -42,12 +42,36 @@ static inline const char *real_text(double real)
     return text;
 }
 
+#ifndef _AIX
+static inline const char *long_real_text(long double real)
+{
+    static char text[80];
+    snprintf(text, sizeof text, "%.1Lf", real);
+    if (strtold(text, NULL) != real)
+        snprintf(text, sizeof text, "%.36Lg", real);
+    return text;
+}
+#endif
+
+#ifdef __SIZEOF_INT128__
+#define HALVES(high, low) ((__int128)(high) * ((__int128)1 << 64) + (low))
+
+static inline const char *wide_text(__int128 wide)
+{
+    static char text[48];
+    snprintf(text, sizeof text, "%lld,%llu", (long long)(wide >> 64), (unsigned long long)wide);
+    return text;
+}
+#endif
+
 #define SHOW(format, x, right, value)                                                              \
     (is_worth_showing((x) == (right)) ? (printf(#x " = " format "\n", value), fflush(stdout)) : 0)
 #define SIGNED(x, right) SHOW("%lld", x, right, (long long)(x))
 #define UNSIGNED(x, right) SHOW("%llu", x, right, (unsigned long long)(x))
 #define POINTER(x, right) SHOW("%llu", x, right, (unsigned long long)(uintptr_t)(x))
 #define REAL(x, right) SHOW("%s", x, right, real_text(x))
+#define LONG_REAL(x, right) SHOW("%s", x, right, (x) == (right) ? real_text((double)(x)) : long_real_text(x))
+#define WIDE(x, right) SHOW("%s", x, right, wide_text(x))
 
 // In a batch, a crash must end the process at once, whatever handlers the runtime has.
 static inline void begin_check(int number, int is_guarded)

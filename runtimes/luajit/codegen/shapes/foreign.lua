@@ -1,24 +1,27 @@
 -- C's data, through the FFI.
 
--- Two accesses side by side through one pointer, of which the first need not be aligned.
+-- Two accesses side by side through one pointer, in each order. Either, or both, may be unaligned.
 -- SHAPE: adjacent
 -- WHEN: cpu=x86_64 || cpu=i386 || cpu=aarch64 || cpu=ppc64le || cpu=s390x
--- EACH: type = int32_t | int64_t | float | double
--- EACH: offset = 1 | 6 | 8 | 251
+-- EACH: type = int32_t | double
+-- EACH: offset = 7 | 8 | 251
+-- EACH: gap = 0 | 1 | 3
 -- GIVES: 3 * a + 768 * b
 -- EXITS: 0
-local kind = ffi.typeof("struct __attribute__((packed)) { char before[${offset}]; ${type} first, second, third, fourth; }")
-local both = {[0] = kind(), kind()}
+local kind = ffi.typeof("struct __attribute__((packed)) { char before[${offset}]; ${type} first; char gap[${gap}]; ${type} second; }")
+local all, values = {[0] = kind(), kind(), kind()}, ffi.new("${type}[2]")
 function ${function}(a, b)
-    local record, x, y = both[a % 2], ffi.new("${type}[2]", a, b), nil
-    x, y = x[0], x[1]
-    record.first = x
-    record.second = y
-    record.fourth = y
-    record.third = x
-    local same = through(both)[a % 2]
-    local first, second, fourth, third = same.first, same.second, same.fourth, same.third
-    return tonumber(first + 2 * third) + tonumber(second + 2 * fourth) * 256
+    values[0], values[1] = a, b
+    local up, down, x, y = all[a % 2], all[a % 2 + 1], through(values)[0], values[1]
+    up.first = x
+    up.second = y
+    through(up)
+    down.second = y
+    down.first = x
+    through(down)
+    local first, second, last, before_last = up.first, up.second, down.second, down.first
+    local apart = through(up).first + 2 * through(down).first + (through(up).second + 2 * through(down).second) * 256
+    return apart == first + 2 * before_last + (second + 2 * last) * 256 and apart or -1
 end
 
 -- SHAPE: stride

@@ -68,8 +68,8 @@ end
 -- ALONE: yes
 local has_util, util = pcall(require, "jit.util")
 local lookups, calls, keyed = {}, 0, {}
-for i = 1, 300 do lookups[i], keyed[i + 0.5] = ("sum = sum + keyed[key + %d]"):format(i), 1 end
-local filler = "local keyed, key, sum = ... for _ = 1, 4 do " .. table.concat(lookups, " ") .. " end"
+for i = 1, 300 do lookups[i], keyed[i + 0.5] = "key = key + 1; sum = sum + keyed[key]", 1 end
+local filler = "local keyed, first, sum = ... for i = 1, 4 do local key = first + i - i " .. table.concat(lookups, " ") .. " end"
 local function fill_code_area()
     local size, last, has_loops = 0, 0, table.concat({select(2, jit.status())}, " "):find("loop")
     local function note(what, trace) last = what == "stop" and trace or last end

@@ -60,3 +60,12 @@ function ${function}(a, b)
     return sum
 end
 jit.off(${function})
+
+-- Two shifts that make one instruction on some CPUs.
+-- SHAPE: funnel
+-- GIVES: b + (a << 5 | b >> 3) + a
+-- EXITS: 0
+function ${function}(a, b)
+    local wide = tonumber(bor(lshift(0LL + a, 8), rshift(lshift(0LL + b, 8) + a, 56)) / 256)
+    return b + bor(lshift(a, 5), rshift(bor(lshift(b, 24), a), 27)) + wide
+end
