@@ -18,9 +18,11 @@ typedef struct {
 } Context;
 
 static const char broken_mark[] = "broken = ";
-static const char *const tellings[] = {"when the runtime calls C", "when C calls the runtime back",
-                                       "when the runtime invokes it by reflection",
-"when C calls the runtime back from inside a callback", "when C resumes a coroutine, and then calls the runtime back"};
+static const char *const tellings[] = {
+    "when the runtime calls C", "when C calls the runtime back",
+    "when the runtime invokes it by reflection",
+    "when C calls the runtime back from inside a callback",
+    "when C resumes a coroutine, and then calls the runtime back"};
 
 // The first wrong value of all the rounds; else the right one; NULL if there is none.
 static const char *printed_for(const Strings *lines, const Leaf *leaf)
@@ -181,7 +183,8 @@ static const char *locate(const Generator *self, Arena *arena, Check check, cons
 {
     const Context *context = self->context;
     // The shim's marks are for whole registers and words.
-    if (self->limits || check.kind >= RUNTIME_INVOKES || strpbrk(check.text, WIDE_SCALARS MEMBER_SCALARS "k"))
+    if (self->limits || check.kind >= RUNTIME_INVOKES ||
+        strpbrk(check.text, WIDE_SCALARS MEMBER_SCALARS "k"))
         return NULL;
     return places_find(arena, &context->language, check, context->request.native_flags, bench);
 }
@@ -222,19 +225,20 @@ static Lot make_lot(const Generator *generator, Arena *arena, const Further *fur
 {
     const AbiRequest *request = &((const Context *)generator->context)->request;
     size_t first = further ? request->count + further->done : 0;
-    Strings texts =
-        signatures_generate(arena, request->seed, further ? first + further->count : request->count);
+    Strings texts = signatures_generate(arena, request->seed,
+                                        further ? first + further->count : request->count);
     Lot lot = {.names.arena = arena};
     for (size_t i = first; i < texts.count; i++)
         for (Direction direction = 0; direction < DIRECTION_COUNT; direction++) {
             Check check = {texts.items[i], direction, i * CALLBACKS_NEST + direction,
                            .family = request->is_for_matrix ? 0 : family_of(i)};
-            bool is_its_turn = direction <= RUNTIME_INVOKES || (i % ODD_CALLBACK_STEP == 0 && !request->is_for_matrix);
+            bool is_its_turn = direction <= RUNTIME_INVOKES ||
+                               (i % ODD_CALLBACK_STEP == 0 && !request->is_for_matrix);
             if (!is_its_turn || !can_check(generator, arena, check))
                 continue;
             *APPEND(arena, lot.checks.items, lot.checks.count) = check;
-            strings_add(&lot.names,
-                        format(arena, "abi-%s/%04zu%s", direction_name(direction), i, name_ending(arena, check.text)));
+            strings_add(&lot.names, format(arena, "abi-%s/%04zu%s", direction_name(direction), i,
+                                           name_ending(arena, check.text)));
         }
     return lot;
 }
@@ -247,7 +251,8 @@ static bool asks_for(const Generator *self, Arena *arena, const char *name)
     size_t number = strtoul(strchr(name, '/') + 1, NULL, 10);
     if (number >= context->request.count || number >= signatures_systematic_count(arena))
         return false;
-    return ends_with(name, name_ending(arena, signatures_generate(arena, 0, number + 1).items[number]));
+    return ends_with(name,
+                     name_ending(arena, signatures_generate(arena, 0, number + 1).items[number]));
 }
 
 static void release(const Generator *self)

@@ -78,11 +78,11 @@ const char *write_reproducer(Arena *arena, const AbiLanguage *language, Checks c
     text_format(&script,
                 "RUN: %s -- 0%s | tee seen | FileCheck --match-full-lines %%s \\\n"
                 "RUN:   --implicit-check-not '{{ = |^error |^unsupported }}'\nCHECK: begin %zu\n",
-                exec_command(arena, language), last ? format(arena, " | sed -n '/^begin %zu$/,$p'", last) : "", last);
+                exec_command(arena, language),
+                last ? format(arena, " | sed -n '/^begin %zu$/,$p'", last) : "", last);
     for (size_t i = 0; i < leaves.count; i++)
         text_format(&script, "CHECK: %s = %s\n", leaves.items[i].path, leaves.items[i].value);
-    return assemble(arena, &(Request){language, checks, false, native_flags}, story,
-                    script.bytes);
+    return assemble(arena, &(Request){language, checks, false, native_flags}, story, script.bytes);
 }
 
 Standalones write_standalones(Arena *arena, const AbiLanguage *language, Check check,

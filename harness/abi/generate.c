@@ -116,19 +116,34 @@ static const char *random_signature(Arena *arena, uint64_t *state)
 static void add_rare(Strings *all)
 {
     static const char *const types[] = {
-        "D",     "q",     "{D}",    "{DD}",  "{q}",   "{ai}",  "{all}", "{add}",  "{A}",
-        "{E}",   "{alll}", "{iA}",  "{kbi}", "{kbl}", "{kbd}", "{kff}", "{khhh}", "{kid}",
-        "{xy}",  "{xf}",  "{fyxd}", "{fzf}", "{dzd}", "{bzb}", "{kbxy}"};
+        "D",    "q",      "{D}",    "{DD}",  "{q}",   "{ai}",  "{all}", "{add}",  "{A}",
+        "{E}",  "{alll}", "{iA}",   "{kbi}", "{kbl}", "{kbd}", "{kff}", "{khhh}", "{kid}",
+        "{xy}", "{xf}",   "{fyxd}", "{fzf}", "{dzd}", "{bzb}", "{kbxy}"};
     Arena *arena = all->arena;
     for (size_t i = 0; i < COUNT(types); i++) {
         const char *type = types[i];
         strings_add(all, format(arena, "%s i %s i f", type, type));
-        strings_add(all, format(arena, "v%s %s %s i", repeated(arena, "i d", 5 + 2 * (int)(i % 2)), type, type));
+        strings_add(all, format(arena, "v%s %s %s i", repeated(arena, "i d", 5 + 2 * (int)(i % 2)),
+                                type, type));
         strings_add(all, format(arena, "v%s %s i f", repeated(arena, "i d", 9), type));
     }
-    strings_add(all, format(arena, "D%s", repeated(arena, "D", 15)));
-    strings_add(all, format(arena, "q%s", repeated(arena, "q", 6)));
     strings_add_all(all, WORDS("D i . D i D", "q i . q i q"));
+}
+
+// One type fills every register and goes on onto the stack. A struct of both banks takes the last
+// register of one, while the other has been begun.
+static void add_crowded(Strings *all)
+{
+    static const char *const types[] = {"D",      "q",     "{b}",  "{ii}",   "{ll}",
+                                        "{llll}", "{fff}", "{dd}", "{dddd}", "{DDD}",
+                                        "{4D}",   "{id}",  "{dl}", "{9h}"};
+    Arena *arena = all->arena;
+    for (size_t i = 0; i < COUNT(types); i++)
+        strings_add(all, format(arena, "%s%s", types[i], repeated(arena, types[i], 18)));
+    for (int count = 3; count <= 7; count += 2) {
+        strings_add(all, format(arena, "v d%s {ld} d i", repeated(arena, "l", count)));
+        strings_add(all, format(arena, "v l%s {dl} l f", repeated(arena, "d", count)));
+    }
 }
 
 // One of its structs gets a mark or a member of a rarer kind. Without a struct, it gets a wide scalar.
@@ -151,6 +166,7 @@ static Strings systematic(Arena *arena)
     Strings all = {.arena = arena};
     add_plain(&all);
     add_rare(&all);
+    add_crowded(&all);
     return all;
 }
 

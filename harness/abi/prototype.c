@@ -35,11 +35,13 @@ const char *signature_prototype(Arena *arena, const char *text)
     text_format(&prototype, "%s f(%s", declare(arena, signature.result, ""),
                 parameters->count ? "" : "void");
     for (size_t i = 0; i < signature.fixed; i++)
-        text_format(&prototype, "%s%s", i ? ", " : "", declare(arena, parameters->items[i], format(arena, "a%zu", i)));
+        text_format(&prototype, "%s%s", i ? ", " : "",
+                    declare(arena, parameters->items[i], format(arena, "a%zu", i)));
     text_add(&prototype, signature.variadic ? ", ...)" : ")");
     for (size_t i = signature.fixed; i < parameters->count; i++)
         text_format(&prototype, "%s%s%s", i == signature.fixed ? " /* " : ", ",
-                    declare(arena, parameters->items[i], ""), i + 1 == parameters->count ? " */" : "");
+                    declare(arena, parameters->items[i], ""),
+                    i + 1 == parameters->count ? " */" : "");
     return prototype.bytes;
 }
 

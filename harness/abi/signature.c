@@ -103,7 +103,8 @@ static const char *value_for(Arena *arena, char scalar, size_t number)
         return format(arena, "%" PRId64, n + 300000);
     case 'q':
         // Its two halves, the high one first.
-        return format(arena, "%" PRId64 ",%" PRId64, -(n + 6000000000), n * 10000000001 + 70000000000);
+        return format(arena, "%" PRId64 ",%" PRId64, -(n + 6000000000),
+                      n * 10000000001 + 70000000000);
     case 'l':
     case 'A':
         return format(arena, "%" PRId64, -(n * 10000000001 + 5000000000000000));

@@ -50,7 +50,8 @@ typedef struct {
 } Signature;
 
 Signature signature_parse(Arena *arena, const char *text);
-const char *direction_name(Direction direction); // "call", "callback", "invoke", "nested", "resumed"
+const char *
+direction_name(Direction direction); // "call", "callback", "invoke", "nested", "resumed"
 bool direction_is_callback(Direction direction);
 
 bool type_is_aggregate(const char *type); // a struct or a union

@@ -60,7 +60,8 @@ typedef struct {
 
 static void offer(Search *search, const char *text)
 {
-    if (is_valid(search->found.arena, text) && signature_weight(text) < signature_weight(search->text))
+    if (is_valid(search->found.arena, text) &&
+        signature_weight(text) < signature_weight(search->text))
         strings_add_once(&search->found, text);
 }
 

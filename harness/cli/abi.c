@@ -12,7 +12,8 @@ static bool make_generator(const SweepCommand *command, const Lane *lane, Genera
 int command_abi(Invocation *invocation)
 {
     const char *native_flags = "";
-    SweepCommand command = {invocation, .count = 300, .own = &native_flags, .make_generator = make_generator};
+    SweepCommand command = {invocation, .count = 300, .own = &native_flags,
+                            .make_generator = make_generator};
     const Option table[] = {
         {"--native-cflags", 0, "FLAGS", "add flags to the compiler for C's side alone",
          .text = &native_flags},

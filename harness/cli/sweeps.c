@@ -1,5 +1,6 @@
 #include "cli/sweeps.h"
 
+#include "abi/signature.h"
 #include "base/clock.h"
 #include "base/folder.h"
 #include "base/path.h"
@@ -9,6 +10,7 @@
 #include "base/system.h"
 #include "cache/cache.h"
 #include "cli/outputs.h"
+#include "codegen/codegen.h"
 #include "origins/coverage.h"
 #include "results/carried.h"
 #include "results/read.h"
@@ -16,8 +18,8 @@
 #include "run/about.h"
 #include "run/parts_file.h"
 #include "setup/ready.h"
-#include "sweep/findings.h"
 #include "suite/regime.h"
+#include "sweep/findings.h"
 #include "sweep/regimes.h"
 #include "sweep/reproducer.h"
 #include "sweep/sweep.h"
@@ -39,10 +41,13 @@ void sweeps_start(SweepCommand *command, const Option *table)
     command->regimes.arena = invocation->arena;
     const Option shared[] = {
         {"--seed", 0, "N", "which random ones (default: 1)", .text = &seed},
-        {"--count", 0, "N", format(invocation->arena, "how many to draw (default: %zu)", command->count), .text = &count},
+        {"--count", 0, "N",
+         format(invocation->arena, "how many to draw (default: %zu)", command->count),
+         .text = &count},
         {"--minutes", 0, "M", "go on with random ones until this long has passed",
          .number = &command->minutes},
-        {"--regime", 0, "NAMES", "try all under these regimes, or under none (default: a share under each)",
+        {"--regime", 0, "NAMES",
+         "try all under these regimes, or under none (default: a share under each)",
          .list = &command->regimes},
         {"--baseline", 0, "DIR", "fail only on what has got worse since that sweep",
          .text = &command->baseline},
@@ -52,7 +57,8 @@ void sweeps_start(SweepCommand *command, const Option *table)
         {"--jobs", 'j', "N", "processes at a time (default: the number of CPUs)", .number = &jobs,
          .whole = true},
         {"--no-shrink", 0, NULL, "only say which ones fail", .flag = &command->no_shrink},
-        {"--keep", 0, NULL, "keep the generated sources, in sources/ of the run's folder", .flag = &command->keeps},
+        {"--keep", 0, NULL, "keep the generated sources, in sources/ of the run's folder",
+         .flag = &command->keeps},
         {"--no-cache", 0, NULL, "build everything afresh", .flag = &command->no_cache},
         {0},
     };
@@ -82,14 +88,29 @@ typedef struct {
     Strings extra;           // the failed parts that were tried only because there was time left
 } Asked;
 
+static bool check_kinds_of(Arena *arena, const Regime *regime, Error *error)
+{
+    Strings known = codegen_kind_names(arena);
+    for (Direction direction = 0; direction < DIRECTION_COUNT; direction++)
+        strings_add(&known, direction_name(direction));
+    for (size_t i = 0; i < regime->kinds.count; i++)
+        if (!check_choice(arena, "kind", regime->kinds.items[i], known, error))
+            return fail_at(error, path_shown(arena, regime->kinds_setting->file),
+                           regime->kinds_setting->line, 0, "%s", error->text);
+    return true;
+}
+
 static bool check_regimes(const SweepCommand *command, const Plan *plan, Error *error)
 {
     Arena *arena = command->invocation->arena;
     Strings names = strings_of(arena, WORDS(NO_REGIME));
     for (size_t i = 0; i < plan->lane_count; i++) {
         Regimes regimes = regimes_of(arena, &plan->lanes[i]->settings);
-        for (EACH(const Regime, regime, regimes.items, regimes.count))
+        for (EACH(const Regime, regime, regimes.items, regimes.count)) {
             strings_add_once(&names, regime->name);
+            if (!check_kinds_of(arena, regime, error))
+                return false;
+        }
     }
     for (size_t i = 0; i < command->regimes.count; i++)
         if (!check_choice(arena, "regime", command->regimes.items[i], names, error))
@@ -139,7 +160,7 @@ static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *resu
                  .baseline = asked->baseline,
                  .jobs = command->jobs,
                  .shrink = !command->no_shrink,
-.keeps_sources = command->keeps,
+                 .keeps_sources = command->keeps,
                  .cell = cli_cell_options(invocation, journal->folder, 0),
                  .announce = cli_announce};
     if (!command->no_cache)

@@ -14,7 +14,7 @@ typedef struct {
     const char *kind;
     size_t family;        // as in Check
     size_t constant_step; // of programs that differ only in their constants, one in so many is kept
-    size_t form_step;    // of the forms, one in so many is kept; 0 keeps all
+    size_t form_step;     // of the forms, one in so many is kept; 0 keeps all
     size_t sample_step;   // in place of those two: of all programs, one in so many is kept; or 0
     size_t most_text;     // the size at which a family ends and the next begins; 0 for none
     size_t family_text;

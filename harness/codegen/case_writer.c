@@ -57,7 +57,8 @@ BatchSource write_batch_case(Arena *arena, const Language *language, const Progr
         exec_command(arena, language, &source)};
 }
 
-static const char *tell_rows(Arena *arena, const Language *language, const Program *program, size_t number)
+static const char *tell_rows(Arena *arena, const Language *language, const Program *program,
+                             size_t number)
 {
     Text text = {.arena = arena};
     text_format(&text, "F%zu gives ", number);
@@ -81,9 +82,10 @@ static const char *reproducer_text(Arena *arena, const Language *language, const
         format(arena,
                "RUN: %%compile%s && %s%s > seen\nRUN: grep -q '^r ' seen && not grep -vxE 'begin "
                "%zu|interpreted|%s' seen",
-               flags_of(arena, language, "compile-flags"), exec_command(arena, language, &source), filter, last,
-               right_line_pattern(arena, language, &programs[last]));
-    return assemble(arena, language, &source, tell_rows(arena, language, &programs[last], last), script);
+               flags_of(arena, language, "compile-flags"), exec_command(arena, language, &source),
+               filter, last, right_line_pattern(arena, language, &programs[last]));
+    return assemble(arena, language, &source, tell_rows(arena, language, &programs[last], last),
+                    script);
 }
 
 static size_t count_lines(const char *text)
@@ -94,7 +96,8 @@ static size_t count_lines(const char *text)
     return count;
 }
 
-Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *programs, size_t count)
+Reproducer write_reproducer_case(Arena *arena, const Language *language, const Program *programs,
+                                 size_t count)
 {
     const Program *program = &programs[count - 1];
     const char *text = reproducer_text(arena, language, programs, count, false);

@@ -1,6 +1,5 @@
 #include "codegen/codegen.h"
 
-#include "base/suggest.h"
 #include "codegen/case_writer.h"
 #include "codegen/fault.h"
 #include "codegen/judge.h"
@@ -25,16 +24,13 @@ static const Language *codegen_language(const Generator *generator)
     return &context->language;
 }
 
-bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error)
+Strings codegen_kind_names(Arena *arena)
 {
     Strings names = {.arena = arena};
     for (const Kind *kind = codegen_kinds; kind->name; kind++)
         strings_add(&names, kind->name);
     strings_add(&names, RANDOM_KIND);
-    for (size_t i = 0; i < kinds->count; i++)
-        if (!check_choice(arena, "kind", kinds->items[i], names, error))
-            return false;
-    return true;
+    return names;
 }
 
 static bool is_wanted(const CodegenRequest *request, const char *kind)
@@ -79,7 +75,8 @@ static Lot make_planned(const Context *context, Arena *arena)
     if (builder.checks.count == before && strings_have(&request->kinds, RANDOM_KIND))
         strings_add(&empty, RANDOM_KIND);
     builder_end(&builder);
-    return (Lot){builder.checks, builder.names, empty, builder.stretchables, builder.stretchable_count};
+    return (Lot){builder.checks, builder.names, empty, builder.stretchables,
+                 builder.stretchable_count};
 }
 
 static Steered steer(const Generator *self, Arena *arena, Check check, Checks faults, size_t own)
@@ -90,14 +87,18 @@ static Steered steer(const Generator *self, Arena *arena, Check check, Checks fa
 static Lot make_further(const Context *context, Arena *arena, const Further *further)
 {
     const CodegenRequest *request = &context->request;
-    Builder builder = {arena, .language = &context->language, .kind = RANDOM_KIND, .constant_step = 1};
-    size_t first = request->count + further->done, varied = further->kept.count ? further->count / 2 : 0;
+    Builder builder = {arena, .language = &context->language, .kind = RANDOM_KIND,
+                       .constant_step = 1};
+    size_t first = request->count + further->done,
+           varied = further->kept.count ? further->count / 2 : 0;
     generate_random(&builder, request->seed, first, further->count - varied);
     builder.kind = "varied";
     generate_varied(&builder, further->kept, request->seed, further->done, varied);
     builder_end(&builder);
     for (size_t i = 0; i < builder.checks.count; i++) {
-        Check steered = program_steer(arena, &context->language, builder.checks.items[i], further->faults, 0).check;
+        Check steered =
+            program_steer(arena, &context->language, builder.checks.items[i], further->faults, 0)
+                .check;
         if (!steered.text)
             continue;
         builder.checks.items[i] = steered;
@@ -108,7 +109,8 @@ static Lot make_further(const Context *context, Arena *arena, const Further *fur
 
 static Lot make_lot(const Generator *self, Arena *arena, const Further *further)
 {
-    return further ? make_further(self->context, arena, further) : make_planned(self->context, arena);
+    return further ? make_further(self->context, arena, further)
+                   : make_planned(self->context, arena);
 }
 
 static Check stretch(const Generator *self, Arena *arena, size_t series, size_t size)
@@ -191,7 +193,8 @@ static Checks vary(const Generator *self, Arena *arena, Check check, size_t limi
 
 static Reproducer reproducer(const Generator *self, Arena *arena, Checks checks)
 {
-    return write_reproducer_case(arena, codegen_language(self), parse_all(arena, checks), checks.count);
+    return write_reproducer_case(arena, codegen_language(self), parse_all(arena, checks),
+                                 checks.count);
 }
 
 static Standalones standalones(const Generator *self, Arena *arena, Check check,
@@ -270,8 +273,8 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .simplify = simplify,
                              .blend_steps = blend_steps,
                              .vary = vary,
-.stretch = stretch,
-.steer = steer,
+                             .stretch = stretch,
+                             .steer = steer,
                              .write_reproducer = reproducer,
                              .write_standalones = standalones,
                              .find_mismatch = find_mismatch,

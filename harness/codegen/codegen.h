@@ -12,7 +12,7 @@ typedef struct {
     bool is_for_matrix; // thin the programs out by the language's `matrix-step`
 } CodegenRequest;
 
-bool codegen_check_kinds(Arena *arena, const Strings *kinds, Error *error);
+Strings codegen_kind_names(Arena *arena);
 
 // False if the lane's runtime has no language, or a malformed one. Release it either way.
 bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *request,

@@ -99,7 +99,8 @@ static const char *operation(Writer *writer)
                                  constants.items[(writer->number * 7 + 1) % constants.count]);
     }
     // Operands change sides from one operation to the next, since a CPU treats the sides apart.
-    bool swaps = writer->number / CROSSINGS % 2 && strchr(crossed->form, 'Y') && source != WITH_CONSTANT;
+    bool swaps =
+        writer->number / CROSSINGS % 2 && strchr(crossed->form, 'Y') && source != WITH_CONSTANT;
     return with_operands(builder, crossed->form, swaps ? second : first, swaps ? first : second);
 }
 
@@ -112,18 +113,20 @@ static void add_neighbour(Writer *writer)
     case BY_ACCESSES:
         if (!has_memory(writer))
             break;
-        writer->before = builder_text(
-            builder, "(store.T i32:a1 i32=%d T:v6) (store.T i32:a1 i32=%d T:v5)", 8 + size, 8 + 2 * size);
-        writer->after = fold_into(
-            builder, "i64:v0", writer->crossed->type,
-            builder_text(builder, "(load.T i32=%d i32=%d)", CROWD_INDEX, 8 + size));
+        writer->before =
+            builder_text(builder, "(store.T i32:a1 i32=%d T:v6) (store.T i32:a1 i32=%d T:v5)",
+                         8 + size, 8 + 2 * size);
+        writer->after =
+            fold_into(builder, "i64:v0", writer->crossed->type,
+                      builder_text(builder, "(load.T i32=%d i32=%d)", CROWD_INDEX, 8 + size));
         break;
     case BY_BARRIER:
         if (!collected)
             break;
-        writer->before = builder_text(builder, "(put.i64:%s i32=0 i64:v0) (churn)", collected->name);
-        writer->after = builder_text(builder, "(set i64:v0 (sub.i64 (not.i64 i64:v0) (get.i64:%s i32=0)))",
-                                     collected->name);
+        writer->before =
+            builder_text(builder, "(put.i64:%s i32=0 i64:v0) (churn)", collected->name);
+        writer->after = builder_text(
+            builder, "(set i64:v0 (sub.i64 (not.i64 i64:v0) (get.i64:%s i32=0)))", collected->name);
         break;
     case BY_NATIVE:
         if (!builder->language->native)
@@ -179,7 +182,8 @@ void add_crossing(Builder *builder, const Crossed *crossed, size_t number, size_
     const Node *node = node_parse(&builder->scratch, value);
     // A constant operand may leave nothing for the runtime to work out.
     if (!language_can_spell(builder->language, node))
-        value = with_type(builder, with_operands(builder, crossed->form, "T:v5", "T:v6"), crossed->type);
+        value = with_type(builder, with_operands(builder, crossed->form, "T:v5", "T:v6"),
+                          crossed->type);
     const char *result = builder_text(builder, "%s:v4", type_name(node->type));
     const char *work =
         builder_text(builder, "%s (set %s %s) %s", writer.before, result, value, writer.after);
@@ -205,30 +209,33 @@ Strings crossed_forms(Builder *builder, Type type)
         "(rol.T X (and.i32 (convert.i32 Y) i32=31))", "(add.T X (shl.T Y i32=3))",
         "(sub.T X (mul.T X Y))", "(truth.i32 (eq.T (and.T X Y) T=0))", "(convert.i8 X)",
         "(convert.u16 X)", "(mod.T X (or.T (and.T Y T=32767) T=1))", "(max.T X Y)");
-    const char *const *of_a_sign = WORDS(
-        "(shr-masked.T X (convert.i32 Y))", "(div.T X (or.T (and.T Y T=32767) T=1))",
-        "(rem.T X (or.T (and.T Y T=32767) T=1))", "(select.T (lt.T X Y) X Y)", "(convert.f64 X)",
-        "(add-checked.T X Y)", "(mul-checked.T X Y)");
-    const char *const *of_a_real = WORDS(
-        "(add.T X Y)", "(sub.T X Y)", "(mul.T X Y)", "(div.T X Y)", "(neg.T X)", "(abs.T X)",
-        "(sqrt.T X)", "(floor.T X)", "(min.T X Y)", "(truth.i32 (le.T X Y))", "(convert.i32 X)",
-        "(convert.i64 X)", "(convert.f32 X)", "(convert.f64 X)");
+    const char *const *of_a_sign =
+        WORDS("(shr-masked.T X (convert.i32 Y))", "(div.T X (or.T (and.T Y T=32767) T=1))",
+              "(rem.T X (or.T (and.T Y T=32767) T=1))", "(select.T (lt.T X Y) X Y)",
+              "(convert.f64 X)", "(add-checked.T X Y)", "(mul-checked.T X Y)");
+    const char *const *of_a_real =
+        WORDS("(add.T X Y)", "(sub.T X Y)", "(mul.T X Y)", "(div.T X Y)", "(neg.T X)", "(abs.T X)",
+              "(sqrt.T X)", "(floor.T X)", "(min.T X Y)", "(truth.i32 (le.T X Y))",
+              "(convert.i32 X)", "(convert.i64 X)", "(convert.f32 X)", "(convert.f64 X)");
     Strings all = strings_of(&builder->scratch, type_is_real(type) ? of_a_real : of_a_sign);
     Strings kept = {.arena = &builder->scratch};
     if (type_is_signed(type))
         strings_add_all(&all, of_any_sign);
     if (type_width(type) < 32)
-        all = strings_of(&builder->scratch, WORDS("(convert.i32 X)", "(convert.i64 X)", "(convert.f64 X)",
-                         "(sub.i32 (convert.i32 Y) (convert.i32 X))",
-                         "(truth.i32 (lt.i32 (convert.i32 X) i32=100))",
-                         "(truth.i32 (eq.i32 (and.i32 (convert.i32 X) i32=128) i32=0))"));
+        all = strings_of(&builder->scratch,
+                         WORDS("(convert.i32 X)", "(convert.i64 X)", "(convert.f64 X)",
+                               "(sub.i32 (convert.i32 Y) (convert.i32 X))",
+                               "(truth.i32 (lt.i32 (convert.i32 X) i32=100))",
+                               "(truth.i32 (eq.i32 (and.i32 (convert.i32 X) i32=128) i32=0))"));
     for (size_t i = 0; i < all.count; i++) {
         const char *form = all.items[i];
         // Nothing is converted to its own type.
-        form = replace_all(&builder->scratch, form, builder_text(builder, "(convert.%s Y)", type_name(type)), "Y");
+        form = replace_all(&builder->scratch, form,
+                           builder_text(builder, "(convert.%s Y)", type_name(type)), "Y");
         const char *plain = with_operands(builder, form, "T:a0", "T:a1");
         if (!equal(form, builder_text(builder, "(convert.%s X)", type_name(type))) &&
-            language_can_spell(builder->language, node_parse(&builder->scratch, with_type(builder, plain, type))))
+            language_can_spell(builder->language,
+                               node_parse(&builder->scratch, with_type(builder, plain, type))))
             strings_add(&kept, form);
     }
     return kept;

@@ -11,8 +11,8 @@ enum { CROSSINGS = 5, FULLEST_CROSSING = CROSSINGS - 1 };
 
 typedef struct {
     const char *label;
-    const char *form; // an expression, with X for one operand and perhaps Y for another
-    Type type;        // of the operands
+    const char *form;   // an expression, with X for one operand and perhaps Y for another
+    Type type;          // of the operands
     const Place *place; // that X always comes from; or NULL
     Rows operands;      // two in each; if there are none, they are drawn from the type's values
 } Crossed;

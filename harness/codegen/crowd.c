@@ -22,7 +22,8 @@ const char *crowd_set(Builder *builder, Crowd crowd)
         if (i >= crowd.integers)
             text_format(&text, "(add.f64 f64:a2 f64=%zu.5)) ", i * 3);
         else if (crowd.is_wide)
-            text_format(&text, "(sub.i64 (convert.i64 i32:a0) i64=%llu)) ", (i + 1) * 0x100000101ULL);
+            text_format(&text, "(sub.i64 (convert.i64 i32:a0) i64=%llu)) ",
+                        (i + 1) * 0x100000101ULL);
         else
             text_format(&text, "(xor.i32 i32:a0 i32=%zu)) ", i * 0x1213 + 0x85);
     }
@@ -56,8 +57,10 @@ static void add_rotation(Builder *builder, Text *text, Crowd crowd, size_t first
 const char *crowd_rotate(Builder *builder, Crowd crowd, size_t most)
 {
     Text text = {.arena = &builder->scratch};
-    add_rotation(builder, &text, crowd, 0, crowd.integers < most ? crowd.integers : most, crowd.is_wide ? "i64:v8" : "i32:v8");
-    add_rotation(builder, &text, crowd, crowd.integers, crowd.integers + (crowd.reals < most ? crowd.reals : most), "f64:v9");
+    add_rotation(builder, &text, crowd, 0, crowd.integers < most ? crowd.integers : most,
+                 crowd.is_wide ? "i64:v8" : "i32:v8");
+    add_rotation(builder, &text, crowd, crowd.integers,
+                 crowd.integers + (crowd.reals < most ? crowd.reals : most), "f64:v9");
     return text_string(&text);
 }
 
@@ -71,7 +74,8 @@ const char *crowd_fold(Builder *builder, Crowd crowd)
     for (size_t i = 0; i < crowd.integers + crowd.reals; i++) {
         const char *value = member(builder, crowd, i);
         if (i < crowd.integers)
-            text_format(&text, "(set %s (%s.%s %s %s)) ", sum, i % 2 ? "sub" : "xor", type, value, sum);
+            text_format(&text, "(set %s (%s.%s %s %s)) ", sum, i % 2 ? "sub" : "xor", type, value,
+                        sum);
         else
             text_format(&text, "(set f64:v1 (sub.f64 %s (div.f64 f64:v1 f64=1.25))) ", value);
     }

@@ -13,10 +13,10 @@ typedef struct {
 
 // Each gives statements.
 const char *crowd_set(Builder *builder, Crowd crowd);
-const char *crowd_step(Builder *builder, Crowd crowd);   // changes each where it is
+const char *crowd_step(Builder *builder, Crowd crowd); // changes each where it is
 // Up to `most` of each bank take one another's places.
 const char *crowd_rotate(Builder *builder, Crowd crowd, size_t most);
-const char *crowd_fold(Builder *builder, Crowd crowd);   // mixes them all into i64:v0
+const char *crowd_fold(Builder *builder, Crowd crowd); // mixes them all into i64:v0
 
 // Rows for the parameters i32:a0, i32:a1 and f64:a2, and then for those of `more` (may have none).
 // a0 has ones in its last two bits from the second row on, now and then; a1 is always CROWD_INDEX.

@@ -6,7 +6,8 @@
 
 const char *with_type(Builder *builder, const char *form, Type type); // puts it in for each T
 // Puts them in for each X and each Y.
-const char *with_operands(Builder *builder, const char *form, const char *first, const char *second);
+const char *with_operands(Builder *builder, const char *form, const char *first,
+                          const char *second);
 
 void add_with_variables(Builder *builder, const char *op, Type type);
 void add_with_constant(Builder *builder, const char *op, Type type, Bits constant, Values operands);

@@ -71,7 +71,8 @@ static const char *last_words(const Strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
-        if (!starts_with_any(line, WORDS("r ", "qemu: ")) && strpbrk(line, "aeiou") && !ends_with(line, ":"))
+        if (!starts_with_any(line, WORDS("r ", "qemu: ")) && strpbrk(line, "aeiou") &&
+            !ends_with(line, ":"))
             return skip_space(line);
     }
     return NULL;

@@ -8,7 +8,8 @@
 typedef struct {
     const char *name;
     void (*generate)(Builder *builder);
-    bool is_bulky; // its programs are many and large, so they need more batches than their number says
+    bool
+        is_bulky; // its programs are many and large, so they need more batches than their number says
 } Kind;
 
 extern const Kind codegen_kinds[]; // ends with one that has no name
@@ -44,7 +45,8 @@ void generate_shapes(Builder *builder);
 // kinds_reach.c
 void generate_distance(Builder *builder);
 void generate_limits(Builder *builder);
-bool generate_stretched(Builder *builder, size_t series, size_t size); // as a Stretchable of those has it
+bool generate_stretched(Builder *builder, size_t series,
+                        size_t size); // as a Stretchable of those has it
 
 // Statements that mix a value of any type into the i64 variable `sum`.
 const char *fold_into(Builder *builder, const char *sum, Type type, const char *value);

@@ -1,6 +1,6 @@
 // The systematic pass over compares and switches.
-#include "codegen/kinds.h"
 #include "codegen/forms.h"
+#include "codegen/kinds.h"
 
 static const char *const predicates[] = {"eq", "ne", "lt", "le", "gt", "ge"};
 

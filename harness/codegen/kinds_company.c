@@ -1,7 +1,7 @@
 // What goes wrong only in company: many live values, many arguments, large frames, loops, and
 // exceptions. In each program the i64 variable v0 is the sum of all that it has to keep.
-#include "codegen/kinds.h"
 #include "codegen/forms.h"
+#include "codegen/kinds.h"
 
 #include <string.h>
 

@@ -9,7 +9,8 @@
 
 static const char *label_of(Builder *builder, const char *form, Type type)
 {
-    return builder_text(builder, "%.*s-%s", (int)strcspn(form + 1, ". "), form + 1, type_name(type));
+    return builder_text(builder, "%.*s-%s", (int)strcspn(form + 1, ". "), form + 1,
+                        type_name(type));
 }
 
 static void cross_operations(Builder *builder, size_t *number)
@@ -17,7 +18,8 @@ static void cross_operations(Builder *builder, size_t *number)
     for (Type type = I32; type < TYPE_COUNT; type++) {
         Strings forms = crossed_forms(builder, type);
         for (size_t i = 0; i < forms.count; i++, ++*number) {
-            Crossed crossed = {label_of(builder, forms.items[i], type), forms.items[i], .type = type};
+            Crossed crossed = {label_of(builder, forms.items[i], type), forms.items[i],
+                               .type = type};
             for (size_t crossing = 0; crossing < CROSSINGS; crossing++)
                 add_crossing(builder, &crossed, *number, crossing);
         }
@@ -38,7 +40,8 @@ static void cross_place(Builder *builder, const Place *place, size_t number)
         if (!forms.count)
             return;
         Crossed crossed = {builder_text(builder, "%s-%s", place->name, type_name(type)),
-                           forms.items[(number * CROSSINGS + crossing) % forms.count], type, .place = place};
+                           forms.items[(number * CROSSINGS + crossing) % forms.count], type,
+                           .place = place};
         add_crossing(builder, &crossed, number, crossing);
     }
 }
@@ -50,10 +53,12 @@ static void add_operations_on(Builder *builder, const Place *place, Type type)
     Text text = {.arena = &builder->scratch};
     for (size_t i = 0; i < forms.count; i++) {
         bool has_room = place->slots > CROWD_INDEX + forms.count;
-        const char *slot = has_room ? builder_text(builder, "(add.i32 i32:a1 i32=%zu)", i) : "i32=0";
-        const char *got =
-            builder_text(builder, "(get.T:%s i32=%zu)", place->name, has_room ? CROWD_INDEX + i : 0);
-        const char *value = with_type(builder, with_operands(builder, forms.items[i], got, "T:a4"), type);
+        const char *slot =
+            has_room ? builder_text(builder, "(add.i32 i32:a1 i32=%zu)", i) : "i32=0";
+        const char *got = builder_text(builder, "(get.T:%s i32=%zu)", place->name,
+                                       has_room ? CROWD_INDEX + i : 0);
+        const char *value =
+            with_type(builder, with_operands(builder, forms.items[i], got, "T:a4"), type);
         Type result = node_parse(&builder->scratch, value)->type;
         const char *kept = builder_text(builder, "%s:v%d", type_name(result), 1 + (int)result);
         // An exception would hide all the others' results.
@@ -62,18 +67,21 @@ static void add_operations_on(Builder *builder, const Place *place, Type type)
                         fold_into(builder, "i64:v0", result, kept));
     }
     const char *function = builder_text(
-        builder, "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2 T:a3 T:a4) (do %s (return i64:v0)))",
+        builder,
+        "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2 T:a3 T:a4) (do %s (return i64:v0)))",
         text_string(&text));
     if (forms.count)
-        add_program(builder, builder_text(builder, "all-on-%s-%s", place->name, type_name(type)),
-                    with_type(builder, function, type),
-                    crowd_rows(builder, rows_drawn(builder, (Type[]){type, type}, 2, CROWD_ROWS / 2, 1)));
+        add_program(
+            builder, builder_text(builder, "all-on-%s-%s", place->name, type_name(type)),
+            with_type(builder, function, type),
+            crowd_rows(builder, rows_drawn(builder, (Type[]){type, type}, 2, CROWD_ROWS / 2, 1)));
 }
 
 // A CPU may do two accesses through one pointer in one instruction, whose offset has less reach.
 static void add_pairs(Builder *builder, Type type, int element, bool is_downwards)
 {
-    int size = type_width(type) / 8, first = element * size, second = first + (is_downwards ? -size : size);
+    int size = type_width(type) / 8, first = element * size,
+        second = first + (is_downwards ? -size : size);
     Text text = {.arena = &builder->scratch};
     text_format(&text, "(store.T i32:a1 i32=%d T:a3) (store.T i32:a1 i32=%d T:a4) ", first, second);
     text_format(&text, "(set T:v1 (load.T (and.i32 i32:a1 i32=7) i32=%d)) ", first);
@@ -83,10 +91,13 @@ static void add_pairs(Builder *builder, Type type, int element, bool is_downward
     text_format(&text, "(set T:v1 (load.T i32=%d i32=%d)) %s", CROWD_INDEX, second,
                 fold_into(builder, "i64:v0", type, "T:v1"));
     const char *function = builder_text(
-        builder, "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2 T:a3 T:a4) (do %s (return i64:v0)))",
+        builder,
+        "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2 T:a3 T:a4) (do %s (return i64:v0)))",
         text.bytes);
-    add_program(builder, builder_text(builder, "pair-%s", type_name(type)), with_type(builder, function, type),
-                crowd_rows(builder, rows_drawn(builder, (Type[]){type, type}, 2, CROWD_ROWS / 2, 3)));
+    add_program(
+        builder, builder_text(builder, "pair-%s", type_name(type)),
+        with_type(builder, function, type),
+        crowd_rows(builder, rows_drawn(builder, (Type[]){type, type}, 2, CROWD_ROWS / 2, 3)));
 }
 
 void generate_crossed(Builder *builder)
@@ -109,20 +120,6 @@ void generate_crossed(Builder *builder)
         }
 }
 
-// The first two rows are what a tracing compiler is warmed on. The rest have each remainder of a
-// small number, each order, and the ends of the range.
-static Rows shape_operands(Builder *builder, size_t count)
-{
-    static const unsigned char pairs[][2] = {
-        {7, 3},  {12, 40}, {0, 0},   {255, 1}, {1, 255}, {2, 2},  {33, 64}, {100, 17},
-        {3, 0},  {4, 9},   {5, 128}, {6, 6},   {8, 31},  {9, 5},  {10, 32}, {11, 200},
-        {13, 4}, {14, 7},  {15, 63}, {64, 8},  {0, 10},  {31, 1}, {128, 127}, {254, 255}};
-    Rows rows = {.width = 2};
-    for (size_t i = 0; i < COUNT(pairs) && i < count; i++)
-        rows_add(&builder->scratch, &rows, (Bits[]){pairs[i][0], pairs[i][1]});
-    return rows;
-}
-
 // Each is tried alone, and in the crossing that has the most integers. The first of a family is also
 // tried with fewer.
 void generate_shapes(Builder *builder)
@@ -130,11 +127,11 @@ void generate_shapes(Builder *builder)
     const Shapes *shapes = &builder->language->shapes;
     for (size_t i = 0; i < shapes->count; i++) {
         const Shape *shape = &shapes->items[i];
-        Crossed crossed = {shape->family, builder_text(builder, "(shape.i32:%s X Y)", shape->name), I32,
-                           .operands = shape_operands(builder, CROWD_ROWS - 2)};
+        Crossed crossed = {shape->family, builder_text(builder, "(shape.i32:%s X Y)", shape->name),
+                           I32, .operands = shape_operands(&builder->scratch, CROWD_ROWS - 2)};
         add_statements(builder, shape->family, I32,
                        builder_text(builder, "(return (shape.i32:%s i32:a0 i32:a1))", shape->name),
-                       shape_operands(builder, SIZE_MAX));
+                       shape_operands(&builder->scratch, SIZE_MAX));
         if (shape->is_alone)
             continue;
         add_crossing(builder, &crossed, i, FULLEST_CROSSING);

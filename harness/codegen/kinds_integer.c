@@ -1,6 +1,6 @@
 // The systematic pass over integers: arithmetic, overflow checks, shifts and division.
-#include "codegen/kinds.h"
 #include "codegen/forms.h"
+#include "codegen/kinds.h"
 
 static const Type wide_types[] = {I32, U32, I64, U64}, signed_types[] = {I32, I64};
 
@@ -18,7 +18,7 @@ static void add_fused_arithmetic(Builder *builder, Type type)
     for (; *pairs; pairs++)
         add_form(builder, *pairs, type, 2);
     for (const char *const *form = WORDS("(add.T T:a0 T:a0)", "(mul.T T:a0 T:a0)", "(neg.T T:a0)",
-                                          "(not.T T:a0)", "(abs.T T:a0)");
+                                         "(not.T T:a0)", "(abs.T T:a0)");
          *form; form++)
         add_form(builder, *form, type, 1);
     add_form(builder, "(add.T (mul.T T:a0 T:a1) T:a2)", type, 3);

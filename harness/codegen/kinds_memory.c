@@ -1,6 +1,6 @@
 // Loads, stores and atomics; the places in which a language keeps values; and its collector.
-#include "codegen/kinds.h"
 #include "codegen/forms.h"
+#include "codegen/kinds.h"
 
 // On each side of what some CPU can hold in a load: 8 bits, 8 scaled by 4, 9 and 12 with a sign, 12
 // scaled by the size, 16 and 20.

@@ -60,7 +60,8 @@ static void add_branches(Builder *builder, size_t length, Test test)
     const char *function = builder_text(
         builder,
         "(function.i64:0 (parameters i32:a0 i64:a1 f64:a2) (do (set f64:v1 f64:a2) (loop i32:v2 "
-        "(add.i32 (and.i32 i32:a0 i32=1) i32=2) (do %s)) (return (sub.i64 (bits.i64 f64:v1) i64:v0))))",
+        "(add.i32 (and.i32 i32:a0 i32=1) i32=2) (do %s)) (return (sub.i64 (bits.i64 f64:v1) "
+        "i64:v0))))",
         text.bytes);
     add_program(builder, builder_text(builder, "branches-%zu", length), function,
                 rows_for_branches(builder));
@@ -75,7 +76,8 @@ void generate_distance(Builder *builder)
         add_branches(builder, BRANCHES, test);
         add_branches(builder, FEW, test);
     }
-    add_branches(builder, SOME < language->most_statements ? SOME : language->most_statements, TEST_COUNT);
+    add_branches(builder, SOME < language->most_statements ? SOME : language->most_statements,
+                 TEST_COUNT);
     if (far > SOME)
         add_branches(builder, far, TEST_COUNT);
 }
@@ -150,7 +152,8 @@ static const char *exits(Builder *builder, size_t size)
     for (size_t i = size; i--;)
         text_format(&text,
                     "(set i32:v2 (xor.i32 (not.i32 i32:v2) i32:a1)) (if (eq.i32 (and.i32 (sub.i32 "
-                    "i32:a0 i32=20) i32=1023) i32=%zu) (do (return (convert.i64 (xor.i32 i32:v2 i32=%zu)))) (do)) ",
+                    "i32:a0 i32=20) i32=1023) i32=%zu) (do (return (convert.i64 (xor.i32 i32:v2 "
+                    "i32=%zu)))) (do)) ",
                     i + 1, i);
     return text.bytes;
 }
@@ -175,7 +178,8 @@ static bool add_sized(Builder *builder, const char *label, size_t number, size_t
 {
     return add_program(
         builder, label,
-        builder_text(builder, "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2) (do %s (return i64:v0)))",
+        builder_text(builder,
+                     "(function.i64:0 (parameters i32:a0 i32:a1 f64:a2) (do %s (return i64:v0)))",
                      all_series[number].write(builder, size)),
         crowd_rows(builder, (Rows){0}));
 }

@@ -1,6 +1,6 @@
 // The systematic pass over reals, and over conversions.
-#include "codegen/kinds.h"
 #include "codegen/forms.h"
+#include "codegen/kinds.h"
 
 static void add_real_operations(Builder *builder, Type type)
 {
@@ -29,7 +29,7 @@ static void add_fused_reals(Builder *builder, Type type)
     for (; *triples; triples++)
         add_form(builder, *triples, type, 3);
     for (const char *const *form = WORDS("(neg.T (mul.T T:a0 T:a1))", "(sub.T T:a1 T:a0)",
-                                          "(div.T T:a1 T:a0)", "(neg.T (sub.T T:a0 T:a1))");
+                                         "(div.T T:a1 T:a0)", "(neg.T (sub.T T:a0 T:a1))");
          *form; form++)
         add_form(builder, *form, type, 2);
     for (const char *const *form =
@@ -82,9 +82,9 @@ static void add_widened_results(Builder *builder)
     for (; *forms; forms++)
         for (Type type = I32; type <= U32; type++) {
             add_form(builder, builder_text(builder, "(add.i64 (convert.i64 %s) i64=1)", *forms),
-                      type, 1);
+                     type, 1);
             add_form(builder, builder_text(builder, "(add.f64 (convert.f64 %s) f64=0.5)", *forms),
-                      type, 1);
+                     type, 1);
         }
 }
 

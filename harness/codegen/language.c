@@ -38,8 +38,9 @@ static const Grammar grammar = {
     "codegen",
     KEY_CODEGEN,
     .patience = 20,
-    .settings = "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
-                "matrix-sample most-variables most-statements narrows-reals reports-exceptions tiered",
+    .settings =
+        "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
+        "matrix-sample most-variables most-statements narrows-reals reports-exceptions tiered",
     .types = TYPE_NAMES,
     .sections = sections,
     .check_spelling = check_spelling};

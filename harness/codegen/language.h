@@ -25,9 +25,9 @@ typedef struct Language {
     LanguageFolder files;
     size_t batch_size; // the most programs that one source file may have
     size_t most_variables, most_statements;
-    size_t branch_reach; // the target's, in bytes
-    size_t matrix_step;  // as Builder.constant_step, for `bringup run`
-    size_t matrix_share; // as Builder.form_step, for the same
+    size_t branch_reach;  // the target's, in bytes
+    size_t matrix_step;   // as Builder.constant_step, for `bringup run`
+    size_t matrix_share;  // as Builder.form_step, for the same
     size_t matrix_sample; // as Builder.sample_step, for the same
     bool narrows_reals, reports_exceptions;
     bool is_tiered;      // what is compiled depends on the rows that came first

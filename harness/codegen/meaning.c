@@ -81,8 +81,9 @@ static const char *parse_operand(Parser *parser)
     for (size_t i = 0; i < COUNT(prefixes); i++)
         if (take(parser, prefixes[i][0])) {
             const char *operand = parse_operand(parser);
-            return operand ? format(parser->arena, "%s%s%s", prefixes[i][1], operand, prefixes[i][2])
-                           : NULL;
+            return operand
+                       ? format(parser->arena, "%s%s%s", prefixes[i][1], operand, prefixes[i][2])
+                       : NULL;
         }
     if (!take(parser, "("))
         return parse_leaf(parser);
@@ -136,5 +137,6 @@ const Node *meaning_parse(Arena *arena, const char *text, Error *error)
     if (!value)
         return NULL;
     return node_parse(
-        arena, format(arena, "(function.i32:0 (parameters i32:a0 i32:a1) (do (return %s)))", value));
+        arena,
+        format(arena, "(function.i32:0 (parameters i32:a0 i32:a1) (do (return %s)))", value));
 }

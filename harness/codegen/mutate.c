@@ -34,8 +34,8 @@ static void collect(Mutation *mutation, Node *node)
     size_t first = 0;
     if (node->op == OP_SET || node->op == OP_CASE || node->op == OP_GET || node->op == OP_PUT)
         first = 1;
-    if (node->op == OP_LOOP || node->op == OP_CATCH || node->op == OP_LOAD || node->op == OP_STORE ||
-        (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE))
+    if (node->op == OP_LOOP || node->op == OP_CATCH || node->op == OP_LOAD ||
+        node->op == OP_STORE || (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE))
         first = 2;
     for (size_t i = first; i < node->count; i++)
         collect(mutation, node->children[i]);
@@ -63,8 +63,9 @@ static void change_value(const Mutation *mutation, Node *node)
                              node_text(&builder->scratch, node), other);
     Node *changed = node_parse(&builder->scratch, with_type(builder, text, node->type));
     if (changed->type != node->type)
-        changed = node_parse(&builder->scratch, builder_text(builder, "(convert.%s %s)", type_name(node->type),
-                                                             node_text(&builder->scratch, changed)));
+        changed = node_parse(&builder->scratch,
+                             builder_text(builder, "(convert.%s %s)", type_name(node->type),
+                                          node_text(&builder->scratch, changed)));
     *node = *changed;
 }
 

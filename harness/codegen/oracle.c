@@ -182,7 +182,8 @@ static Value call(Machine *machine, const Node *function, const Value *arguments
 static Value call_shape(Machine *machine, const Node *node, const Value *operands)
 {
     const Shape *shape = shapes_find(&machine->language->shapes, node->name);
-    if (!shape || operands[0].bits >= SHAPE_OPERAND_LIMIT || operands[1].bits >= SHAPE_OPERAND_LIMIT)
+    if (!shape || operands[0].bits >= SHAPE_OPERAND_LIMIT ||
+        operands[1].bits >= SHAPE_OPERAND_LIMIT)
         return stop(machine, FLOW_UNDEFINED);
     const Observer *observer = machine->observer;
     machine->observer = NULL;

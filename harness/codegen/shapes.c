@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "codegen/meaning.h"
+#include "codegen/oracle.h"
 #include "suite/expression.h"
 
 #include <ctype.h>
@@ -58,6 +59,20 @@ const Shape *shapes_find(const Shapes *shapes, const char *name)
     return NULL;
 }
 
+// The first two rows are what a tracing compiler is warmed on. The rest have each remainder of a
+// small number, each order, and the ends of the range.
+Rows shape_operands(Arena *arena, size_t count)
+{
+    static const unsigned char pairs[][2] = {
+        {7, 3},  {12, 40}, {0, 0},   {255, 1}, {1, 255}, {2, 2},  {33, 64},   {100, 17},
+        {3, 0},  {4, 9},   {5, 128}, {6, 6},   {8, 31},  {9, 5},  {10, 32},   {11, 200},
+        {13, 4}, {14, 7},  {15, 63}, {64, 8},  {0, 10},  {31, 1}, {128, 127}, {254, 255}};
+    Rows rows = {.width = 2};
+    for (size_t i = 0; i < COUNT(pairs) && i < count; i++)
+        rows_add(arena, &rows, (Bits[]){pairs[i][0], pairs[i][1]});
+    return rows;
+}
+
 // The text of a shape is its language's, so only what looks like one of our names is taken for one.
 static bool check_names(Reader *reader, const char *text)
 {
@@ -67,6 +82,20 @@ static bool check_names(Reader *reader, const char *text)
             return fail(reader->error, "this shape uses ${%s}; add a line 'EACH: %s = ...'", name,
                         name);
     }
+    return true;
+}
+
+// A shape that had no answer for its operands would be passed over in silence.
+static bool check_defined(const Reader *reader, const Node *gives)
+{
+    Program program = {&(Node){.op = OP_PROGRAM, .children = &(Node *){(Node *)gives}, .count = 1},
+                       .rows = shape_operands(reader->arena, SIZE_MAX)};
+    for (size_t row = 0; row < program.rows.count; row++)
+        if (oracle_ask(&(Language){0}, &program, row, NULL).gives != GIVES_VALUE)
+            return fail(reader->error,
+                        "GIVES: has no value for a = %d and b = %d; divide by no zero, and shift "
+                        "by 0 to 31",
+                        (int)rows_at(&program.rows, row)[0], (int)rows_at(&program.rows, row)[1]);
     return true;
 }
 
@@ -88,10 +117,13 @@ static bool add_combination(Reader *reader, const char *family, size_t number)
     if (!check_names(reader, text))
         return false;
     if (shapes_find(reader->shapes, shape.name) || reader->shapes->count == MOST_SHAPES)
-        return fail(reader->error, "%s", reader->shapes->count == MOST_SHAPES
-                                       ? "there are too many shapes; give fewer values in EACH:"
-                                       : "this shape's name is too like another's; rename it");
+        return fail(reader->error, "%s",
+                    reader->shapes->count == MOST_SHAPES
+                        ? "there are too many shapes; give fewer values in EACH:"
+                        : "this shape's name is too like another's; rename it");
     shape.gives = meaning_parse(arena, gives, reader->error);
+    if (shape.gives && !check_defined(reader, shape.gives))
+        shape.gives = NULL;
     if (!shape.gives)
         reader->line = draft->gives_line;
     else if (!draft->is_left_out)
@@ -146,7 +178,8 @@ static bool take_choice(Reader *reader, const char *value)
     const char *name = trim(copy_bytes(arena, value, strcspn(value, "=")));
     const char *list = strchr(value, '=') ? skip_space(strchr(value, '=') + 1) : "";
     if (!is_word(name) || !*list || equal(name, "function") || equal(name, "reach"))
-        return fail(reader->error, "EACH: needs a name of its own and values, as in 'size = 1 | 50'");
+        return fail(reader->error,
+                    "EACH: needs a name of its own and values, as in 'size = 1 | 50'");
     Choice choice = {format(arena, "${%s}", name), values_of(arena, list)};
     *APPEND(arena, draft->choices, draft->choice_count) = choice;
     draft->combinations *= choice.values.count;
@@ -162,8 +195,8 @@ static bool take_directive(Reader *reader, const char *keyword, const char *valu
     if (equal(keyword, "SHAPE")) {
         if (!end_shape(reader))
             return false;
-        *draft = (Draft){value, .line = reader->line, .combinations = 1, .text.arena = reader->arena,
-                         .exits = -1};
+        *draft = (Draft){value, .line = reader->line, .combinations = 1,
+                         .text.arena = reader->arena, .exits = -1};
         return is_word(value) || fail(reader->error, "SHAPE: needs a name of one word");
     }
     if (!draft->name)
@@ -255,7 +288,7 @@ bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Sh
 {
     const char *folder = path_join(arena, files->folder, "shapes");
     Strings names = folder_list(arena, folder);
-    Reader reader = {arena, lane, files->comment, .families.arena = arena, .shapes = shapes,
+    Reader reader = {arena,         lane, files->comment, .families.arena = arena, .shapes = shapes,
                      .error = error};
     for (EACH(const char *, name, names.items, names.count))
         if (**name != '.' && **name != '#' && !ends_with(*name, "~") &&

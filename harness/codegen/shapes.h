@@ -15,8 +15,8 @@ typedef struct {
     const char *family; // "tables-grow"
     const char *text;   // in which ${function} is still to be filled in
     const Node *gives;  // as meaning_parse() has it
-    int exits;          // how often one call may leave code that was compiled for it; -1 for any number
-    bool is_alone;      // it is too costly to be tried in company
+    int exits;     // how often one call may leave code that was compiled for it; -1 for any number
+    bool is_alone; // it is too costly to be tried in company
 } Shape;
 
 typedef struct {
@@ -29,5 +29,7 @@ bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Sh
                  Error *error);
 
 const Shape *shapes_find(const Shapes *shapes, const char *name); // NULL if there is none
+
+Rows shape_operands(Arena *arena, size_t count); // the first of those that shapes are tried with
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGE_PROGRAM = 150 };
+enum { LARGE_PROGRAM = 150, MANY_LIVE = 4 };
 
 typedef struct {
     Arena *arena;
@@ -354,18 +354,19 @@ static void add_entry(Speller *speller, const Program *program)
     bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
                    node_contains(entry, OP_CHURN, NULL);
     bool has_shape = node_contains(program->root, OP_SHAPE, NULL);
-    int exits = has_shape || node_contains(entry, OP_GET, NULL) ? exits_of(speller->language, program->root) : -1;
+    int exits = has_shape || node_contains(entry, OP_GET, NULL)
+                    ? exits_of(speller->language, program->root)
+                    : -1;
     // A large program costs too much to compile for a second path too.
     bool branches = has_condition(program->root) && program->rows.count > 1 &&
                     node_size(program->root) < LARGE_PROGRAM;
-    const char *const *pairs =
-        WORDS("number", format(arena, "%zu", speller->number), "function",
-              function_name(speller, entry), "signature", signature.bytes, "rows",
-              format(arena, "%zu", program->rows.count), "long", is_long ? "1" : "0", "branches", branches ? "1" : "0",
-              "shapes", has_shape ? "1" : "0", "exits", format(arena, "%d", exits), "columns",
-              strings_join(arena, &columns, ", "), "parameters",
-              each_parameter(speller, entry, "parameter", NULL),
-              "arguments", each_parameter(speller, entry, "argument", &columns));
+    const char *const *pairs = WORDS(
+        "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
+        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "long",
+        is_long ? "1" : "0", "branches", branches ? "1" : "0", "shapes", has_shape ? "1" : "0",
+        "exits", format(arena, "%d", exits), "columns", strings_join(arena, &columns, ", "),
+        "parameters", each_parameter(speller, entry, "parameter", NULL), "arguments",
+        each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
         strings_add_once(&speller->signatures,
@@ -424,7 +425,9 @@ static void add_shapes(Speller *speller, const Node *node, Strings *added)
     const char *text = fill(speller, shapes_find(&speller->language->shapes, node->name)->text,
                             TYPE_COUNT, WORDS("function", shape_name(speller, node)));
     if (language_template(speller->language, "spelling", "shape"))
-        text = fill_key(speller, "shape", TYPE_COUNT, WORDS("body", text, "number", format(speller->arena, "%zu", speller->number)));
+        text =
+            fill_key(speller, "shape", TYPE_COUNT,
+                     WORDS("body", text, "number", format(speller->arena, "%zu", speller->number)));
     strings_add(&speller->functions, speller->compact ? on_one_line(speller->arena, text) : text);
 }
 
@@ -530,6 +533,16 @@ const char *spell_type(Arena *arena, const Language *language, Type type)
     return name ? fill(&speller, name, type, NULL) : type_name(type);
 }
 
+// Those that only fill the registers come first, have the numbers from 10 on, and say nothing.
+static size_t count_live_values(const Node *body)
+{
+    size_t count = 0;
+    while (body->op == OP_DO && count < body->count && body->children[count]->op == OP_SET &&
+           strlen(body->children[count]->children[0]->name) > strlen("v9"))
+        count++;
+    return count;
+}
+
 const char *spell_briefly(Arena *arena, const Language *language, const Program *program)
 {
     Speller speller = make_speller(arena, language);
@@ -537,5 +550,9 @@ const char *spell_briefly(Arena *arena, const Language *language, const Program 
     speller.root = program->root;
     if (body->count == 1 && body->children[0]->op == OP_RETURN)
         body = body->children[0]->children[0];
+    size_t live = count_live_values(body);
+    if (live >= MANY_LIVE)
+        return format(arena, "after %zu live values: %s", live,
+                      on_one_line(arena, spell_children(&speller, body, live, body->count, "\n")));
     return without_parentheses(arena, on_one_line(arena, spell(&speller, body)));
 }

@@ -25,7 +25,8 @@ Standalones program_standalones(Arena *arena, const Language *language, const Pr
     const Strings *frames = &language->files.standalones;
     Question question = question_of(arena, language, program, answer);
     Standalones forms = {0};
-    if (!language_template(language, "spelling", question.key) || !language_can_spell(language, program->root))
+    if (!language_template(language, "spelling", question.key) ||
+        !language_can_spell(language, program->root))
         return forms;
     for (size_t i = 0; i < frames->count; i++) {
         Source source = spell_standalone(arena, language, frames->items[i], program, question);

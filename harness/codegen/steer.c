@@ -49,7 +49,8 @@ static const char *rarest_word(Arena *arena, const Node *root, const Strings *wo
 
 static size_t next_variable(const Node *node)
 {
-    size_t next = node->op == OP_VARIABLE && *node->name == 'v' ? strtoul(node->name + 1, NULL, 10) + 1 : 0;
+    size_t next =
+        node->op == OP_VARIABLE && *node->name == 'v' ? strtoul(node->name + 1, NULL, 10) + 1 : 0;
     for (size_t i = 0; i < node->count; i++) {
         size_t other = next_variable(node->children[i]);
         next = other > next ? other : next;
@@ -65,13 +66,15 @@ static Node *stand_in_for(const Steering *steering, const Node *node)
         return node_parse(arena, "(do)");
     if (op_class(node->op) == CLASS_CONDITION) {
         Type other = type_is_real(node->type) || type_width(node->type) > 32 ? I32 : F64;
-        return node_parse(arena, format(arena, "(eq.%s %s:v%zu %s=0)", type_name(other), type_name(other),
-                                        steering->first_spare + other, type_name(other)));
+        return node_parse(arena,
+                          format(arena, "(eq.%s %s:v%zu %s=0)", type_name(other), type_name(other),
+                                 steering->first_spare + other, type_name(other)));
     }
     for (size_t i = 0; i < node->count && op_class(node->op) == CLASS_OPERATION; i++)
         if (node->children[i]->type == node->type && node->children[i]->op != OP_LITERAL)
             return node->children[i];
-    return node_parse(arena, format(arena, "%s:v%zu", type_name(node->type), steering->first_spare + node->type));
+    return node_parse(
+        arena, format(arena, "%s:v%zu", type_name(node->type), steering->first_spare + node->type));
 }
 
 static Node *without_word(const Steering *steering, Node *node)
@@ -83,7 +86,8 @@ static Node *without_word(const Steering *steering, Node *node)
 }
 
 // A fault that needs many nodes is one of registers or of size, which taking out any word may cure.
-Steered program_steer(Arena *arena, const Language *language, Check check, Checks faults, size_t own)
+Steered program_steer(Arena *arena, const Language *language, Check check, Checks faults,
+                      size_t own)
 {
     Arena scratch = {0};
     Program program = program_parse(&scratch, check.text);
@@ -106,7 +110,8 @@ Steered program_steer(Arena *arena, const Language *language, Check check, Check
     if (is_usable)
         oracle_keep_defined_rows(&scratch, language, &program);
     if (is_usable && program.rows.count) {
-        steered.check = (Check){copy(arena, program_text(&scratch, &program)), .family = check.family};
+        steered.check =
+            (Check){copy(arena, program_text(&scratch, &program)), .family = check.family};
         steered.without = strings_join(arena, &taken, " and ");
     }
     arena_free(&scratch);

@@ -6,6 +6,7 @@
 #include "sweep/generator.h"
 
 // As Generator.steer.
-Steered program_steer(Arena *arena, const Language *language, Check check, Checks faults, size_t own);
+Steered program_steer(Arena *arena, const Language *language, Check check, Checks faults,
+                      size_t own);
 
 #endif

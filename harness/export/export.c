@@ -153,7 +153,9 @@ static bool try_standalone(Exporter *exporter, const Standalone *form)
     bundle_add_text(&bundle, name, form->text, NULL);
     if (form->native)
         bundle_add_text(&bundle, "native.c", form->native, NULL);
-    Case subject = {.path = path_join(arena, request->scratch, name), .name = name, .regime = request->subject->regime};
+    Case subject = {.path = path_join(arena, request->scratch, name),
+                    .name = name,
+                    .regime = request->subject->regime};
     case_parse(arena, &subject, copy(arena, form->script));
     Original original = {request->lane, &subject, name, "repro", request->scratch};
     Commands commands;
@@ -340,7 +342,8 @@ static void describe_check(const Exporter *exporter)
         export->original.explanation.origins = request->label.origins;
         export->original.explanation.origin_count = request->label.origin_count;
     }
-    Bench bench = {request->lane, path_join(arena, request->scratch, "places"), request->subject->regime};
+    Bench bench = {request->lane, path_join(arena, request->scratch, "places"),
+                   request->subject->regime};
     if (generator->locate && mismatch->subject)
         export->places = generator->locate(generator, arena, request->label.check, &bench);
 }

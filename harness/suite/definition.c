@@ -6,8 +6,8 @@
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/experiment.h"
-#include "suite/regime.h"
 #include "suite/expression.h"
+#include "suite/regime.h"
 #include "suite/routes.h"
 
 #include <string.h>

@@ -84,10 +84,15 @@ Regimes regimes_of(Arena *arena, const Settings *settings)
         if (!*key)
             *APPEND(arena, regimes.items, regimes.count) =
                 (Regime){copy_bytes(arena, name, (size_t)(key - 1 - name)), .share = DEFAULT_SHARE};
-        else if (regimes.count && equal(key, "kinds"))
-            regimes.items[regimes.count - 1].kinds = split(arena, setting->value, ", \t");
-        else if (regimes.count && equal(key, "share"))
-            regimes.items[regimes.count - 1].share = (size_t)strtod(setting->value, NULL);
+        if (!regimes.count)
+            continue;
+        Regime *regime = &regimes.items[regimes.count - 1];
+        if (equal(key, "share"))
+            regime->share = (size_t)strtod(setting->value, NULL);
+        if (equal(key, "kinds")) {
+            regime->kinds = split(arena, setting->value, ", \t");
+            regime->kinds_setting = setting;
+        }
     }
     return regimes;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     Strings kinds; // of the checks that a sweep tries under it; none: those of `codegen`
     size_t share;  // it tries one in so many of them
+    const Setting *kinds_setting; // or NULL
 } Regime;
 
 typedef struct {

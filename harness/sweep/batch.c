@@ -21,7 +21,7 @@ typedef struct {
     size_t answered, charged; // checks that began, and checks that stalled alone
     size_t stalls;
     bool has_kept_one; // of its sources
-    double waited; // for hangs, since a check last did anything else
+    double waited;     // for hangs, since a check last did anything else
 } Batch;
 
 bool batch_is_audited(const BatchSetting *setting)
@@ -54,7 +54,8 @@ static void keep_source(Batch *batch, const Case *subject)
     const char *folder = batch->setting->sources;
     Error unreported; // the sweep's results do not rest on it
     if (folder && folder_make(folder, &unreported))
-        batch->has_kept_one = file_move(subject->path, path_join(batch->arena, folder, subject->name), &unreported);
+        batch->has_kept_one =
+            file_move(subject->path, path_join(batch->arena, folder, subject->name), &unreported);
 }
 
 // The script is not in the file, so that the build cache knows the file again on any lane.
@@ -67,16 +68,19 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     BatchSource source = generator->write_batch(generator, arena, checks);
     Case subject = {.name = format(arena, "batch-%016" PRIx64 "%s", hash_text(0, source.text),
                                    language->extension),
-                    .runtime = setting->lane->runtime->name, .regime = setting->regime};
+                    .runtime = setting->lane->runtime->name,
+                    .regime = setting->regime};
     subject.path = path_join(arena, setting->folder, subject.name);
     // Where a runtime keeps its data can follow from the length of its program's name.
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
     bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
     case_parse(arena, &subject,
-               format(arena, "%s\n%s RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
-                      source.text, language->comment, finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count, generator->most_crashes,
-                      language->patience, source.exec, is_compiled ? "" : "batch",
-                      is_compiled ? "" : language->extension));
+               format(arena,
+                      "%s\n%s RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
+                      source.text, language->comment,
+                      finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
+                      generator->most_crashes, language->patience, source.exec,
+                      is_compiled ? "" : "batch", is_compiled ? "" : language->extension));
     Error error;
     if (!folder_make(setting->folder, &error) ||
         !file_write(subject.path, source.text, strlen(source.text), &error)) {
@@ -177,7 +181,8 @@ static void run_span(Batch *batch, size_t first, size_t count)
     const Generator *generator = batch->setting->generator;
     Transcript transcript = {0};
     const bool *pioneers = NULL;
-    Result result = run_case(batch, (Checks){batch->checks.items + first, count}, &transcript, &pioneers);
+    Result result =
+        run_case(batch, (Checks){batch->checks.items + first, count}, &transcript, &pioneers);
     if (batch->report.trouble || !take_verdict(batch, result, &transcript))
         return;
     for (size_t i = 0; i < transcript.count && count; i++, first++, count--) {

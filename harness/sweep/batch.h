@@ -9,9 +9,9 @@
 typedef struct {
     const Lane *lane;
     const Generator *generator;
-    const char *folder; // absolute
-    Diagnose *diagnose; // as in CellOptions
-    const char *regime; // under which all its checks run, whatever their own is; or NULL
+    const char *folder;  // absolute
+    Diagnose *diagnose;  // as in CellOptions
+    const char *regime;  // under which all its checks run, whatever their own is; or NULL
     const char *sources; // a folder that gets a copy of each source that does not start; or NULL
     bool keeps_all;      // and of every other source too
     bool finds_pioneers; // the lane keeps coverage, and the answers are to say who added to it

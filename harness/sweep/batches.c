@@ -59,7 +59,8 @@ static size_t even_size(const Checks *checks, size_t first, size_t most)
     return (count + batches - 1) / batches;
 }
 
-static void add_jobs(Arena *arena, const Checks *checks, const char *regime, size_t most, Jobs *jobs)
+static void add_jobs(Arena *arena, const Checks *checks, const char *regime, size_t most,
+                     Jobs *jobs)
 {
     json_t *taken = json_object();
     Job *job = NULL;

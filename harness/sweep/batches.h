@@ -21,7 +21,7 @@ struct Batches {
     Checks audited;    // of that batch
     bool is_stuck;     // so little works that the rest were not run
     size_t hangs;
-    size_t work; // in the units of check_weight()
+    size_t work;    // in the units of check_weight()
     json_t *places; // of each check's answer
     Answer *answers;
     Checks *earlier; // beside them

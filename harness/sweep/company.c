@@ -50,7 +50,8 @@ static bool try_splice(Company *company, size_t first, size_t end, const Check *
 static void leave_out_earlier(Company *company)
 {
     for (size_t size = company->checks.count / 2; size; size /= 2)
-        for (size_t first = 0; first + 1 < company->checks.count && company->trials < MOST_TRIALS;) {
+        for (size_t first = 0;
+             first + 1 < company->checks.count && company->trials < MOST_TRIALS;) {
             size_t last = company->checks.count - 1;
             if (!try_splice(company, first, first + size < last ? first + size : last, NULL))
                 first += size;
@@ -61,7 +62,8 @@ static bool simplify_one(Company *company, size_t index)
 {
     const Generator *generator = company->setting.generator;
     Check check = company->checks.items[index];
-    Answer answer = index + 1 == company->checks.count ? company->answer : (Answer){.kind = CHECK_HOLDS};
+    Answer answer =
+        index + 1 == company->checks.count ? company->answer : (Answer){.kind = CHECK_HOLDS};
     Checks steps = generator->simplify(generator, company->arena, check, &answer, STEPS_TRIED);
     for (size_t i = 0; i < steps.count && i < STEPS_TRIED; i++) {
         check.text = steps.items[i].text;
@@ -93,20 +95,21 @@ static const char *seek(Arena *arena, size_t number, void *context)
     Result result = {"", "", "", .route = batches->setting.lane->route};
     const char *reason;
     size_t others = company.checks.count - 1;
-    if (!others || reproduce_in_company(batches, company.checks, &company.answer,
-                                        &inquiries->hunt->cell, &reason, &result) != REPRODUCTION_FAILED)
+    if (!others ||
+        reproduce_in_company(batches, company.checks, &company.answer, &inquiries->hunt->cell,
+                             &reason, &result) != REPRODUCTION_FAILED)
         return "";
     result.verdict.reason =
-        format(arena, "%s; it passes alone, and fails after the %zu other%s in its reproducer", reason,
-               others, others == 1 ? "" : "s");
+        format(arena, "%s; it passes alone, and fails after the %zu other%s in its reproducer",
+               reason, others, others == 1 ? "" : "s");
     return result_encode(arena, &result);
 }
 
 void find_company(const Inquiries *inquiries)
 {
     Inquiries shared = *inquiries;
-    const char **replies = pool_map(inquiries->arena, inquiries->sweep->batches.jobs,
-                                    inquiries->count, seek, &shared);
+    const char **replies =
+        pool_map(inquiries->arena, inquiries->sweep->batches.jobs, inquiries->count, seek, &shared);
     for (size_t i = 0; i < inquiries->count; i++) {
         Result found;
         if (replies[i] && result_decode(inquiries->arena, replies[i], &found))

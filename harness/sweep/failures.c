@@ -11,7 +11,8 @@ static const char *name_fault(const Batches *batches, Check check)
     Arena scratch = {0};
     const Answer *answer = batches_answer(batches, check);
     const char *name = format(
-        batches->arena, "%s%s%s: %s", manners[answer->kind], check.regime ? " under " : "", text_or(check.regime, ""),
+        batches->arena, "%s%s%s: %s", manners[answer->kind], check.regime ? " under " : "",
+        text_or(check.regime, ""),
         answer->assertion ? answer->assertion : generator->name_fault(generator, &scratch, check));
     arena_free(&scratch);
     return name;

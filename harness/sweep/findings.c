@@ -72,7 +72,9 @@ static bool is_news(const State *state, const char *name)
 {
     const Hunt *hunt = state->hunt;
     const ResultEntry *old =
-        hunt->baseline ? results_find(hunt->baseline, name, hunt->lane->target->name, hunt->lane->label) : NULL;
+        hunt->baseline
+            ? results_find(hunt->baseline, name, hunt->lane->target->name, hunt->lane->label)
+            : NULL;
     return !old || !status_is_red(old->status);
 }
 
@@ -92,7 +94,8 @@ static void take_part(void *context, size_t index, Check check, bool is_settled)
     size_t place = failures->count;
     check = check_copy(state->arena, check);
     *APPEND(state->arena, failures->items, failures->count) =
-        (FailedCheck){index, check, check, .leader = place, .is_news = is_news(state, state->sweep.parts[index].name)};
+        (FailedCheck){index, check, check, .leader = place,
+                      .is_news = is_news(state, state->sweep.parts[index].name)};
     if (generator->note_failure)
         generator->note_failure(generator, check);
 }
@@ -126,7 +129,8 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
 static size_t choose_reproduced(State *state)
 {
     const FailedChecks *failures = &state->failures;
-    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0, unshrunk = 0;
+    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0,
+           unshrunk = 0;
     bool *has_news = arena_alloc(state->arena, failures->count * sizeof *has_news);
     for (EACH(const FailedCheck, failure, failures->items, failures->count))
         has_news[failure->leader] |= failure->is_news;
@@ -171,7 +175,8 @@ static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *ha
             continue;
         outline->shown = *replies[i] == 's' ? failure->shrunk : failure->found;
         bool is_hang = state->sweep.parts[failure->part].manner == MANNER_HANG;
-        if (outline->result.finding.reproducer && *replies[i] != 'c' && (is_hang || inquiries->count < MOST_INQUIRIES))
+        if (outline->result.finding.reproducer && *replies[i] != 'c' &&
+            (is_hang || inquiries->count < MOST_INQUIRIES))
             add_inquiry(state, state->reproduced[i], is_hang ? hangs : inquiries);
         if (*replies[i] == 'c' && !is_hang && in_company.count < MOST_IN_COMPANY)
             add_inquiry(state, state->reproduced[i], &in_company);
@@ -260,7 +265,8 @@ static void record_failure(State *state, size_t index)
     } else if (state->outlines) {
         result->explanation.like = state->sweep.parts[leader->part].name;
         if (failure->cured_without)
-            part.reason = format(&scratch, "%s; it passes without its %s", part.reason, failure->cured_without);
+            part.reason = format(&scratch, "%s; it passes without its %s", part.reason,
+                                 failure->cured_without);
     }
     result->name = part.name;
     result->finding.fault = leader->fault;
@@ -331,9 +337,10 @@ static void announce_lessons(const State *state)
         state->hunt->announce(format(state->arena, "the most that it compiles is %s",
                                      strings_join(state->arena, &sweep->limits, ", ")));
     if (sweep->pioneers.count)
-        state->hunt->announce(format(
-            state->arena, "%zu %s were kept for reaching new code, %zu of them after the planned ones",
-            sweep->pioneers.count, state->hunt->generator->noun, sweep->late_pioneers));
+        state->hunt->announce(
+            format(state->arena,
+                   "%zu %s were kept for reaching new code, %zu of them after the planned ones",
+                   sweep->pioneers.count, state->hunt->generator->noun, sweep->late_pioneers));
 }
 
 static Observation sweep_lane(State *state)
@@ -378,7 +385,8 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
                    .sweep = {{arena,
                               {lane, hunt->generator,
                                .folder = path_join(arena, journal->folder, "cells/.batches"),
-                               .sources = path_join(arena, journal->folder, "sources"), .keeps_all = hunt->keeps_sources},
+                               .sources = path_join(arena, journal->folder, "sources"),
+                               .keeps_all = hunt->keeps_sources},
                               .jobs = lane->route->boots_guest ? 1 : hunt->jobs},
                              hunt->seconds,
                              .regimes = hunt->regimes,

@@ -36,8 +36,9 @@ Reproducer checks_reproducer(const Generator *generator, Arena *arena, Checks ch
     Reproducer plain = generator->write_reproducer(generator, arena, checks);
     if (!regime)
         return plain;
-    return (Reproducer){format(arena, "%s-%s", regime, plain.name),
-                        format(arena, "%s REGIME: %s\n%s", generator->language->comment, regime, plain.text)};
+    return (Reproducer){
+        format(arena, "%s-%s", regime, plain.name),
+        format(arena, "%s REGIME: %s\n%s", generator->language->comment, regime, plain.text)};
 }
 
 const char *steered_name(Arena *arena, const char *name, Check steered)
@@ -84,7 +85,9 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
 
 Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char *script)
 {
-    Case subject = {.path = path_join(arena, bench->folder, file.name), .name = file.name, .regime = bench->regime};
+    Case subject = {.path = path_join(arena, bench->folder, file.name),
+                    .name = file.name,
+                    .regime = bench->regime};
     CellOptions options = {bench->folder, DEFAULT_TIMEOUT, .keep = true};
     Error unreported; // what was not run tells nothing
     case_parse(arena, &subject, copy(arena, script));

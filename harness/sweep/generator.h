@@ -13,9 +13,9 @@ enum { RANDOM_FAMILY = 100 };
 
 typedef struct {
     const char *text;
-    int kind;      // the generator's own
-    size_t salt;   // the same; it varies the values, and leaves the check what it is
-    size_t family; // checks of two families never share a batch
+    int kind;           // the generator's own
+    size_t salt;        // the same; it varies the values, and leaves the check what it is
+    size_t family;      // checks of two families never share a batch
     const char *regime; // under which it runs; or NULL
 } Check;
 

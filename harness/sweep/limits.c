@@ -6,8 +6,8 @@ enum { SIZES_A_ROUND = 4 };
 typedef struct {
     size_t low, high; // the largest size that is known to be compiled, and the least that is not
     size_t sizes[SIZES_A_ROUND];
-    Checks tried;    // of those sizes
-    Check best;      // of the size `low`; or the one that failed
+    Checks tried; // of those sizes
+    Check best;   // of the size `low`; or the one that failed
     bool has_failed;
 } Search;
 

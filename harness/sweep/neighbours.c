@@ -59,7 +59,8 @@ static void consider(Search *search, Checks checks)
 {
     for (EACH(const Check, check, checks.items, checks.count)) {
         const Answer *answer = batches_answer(search->batches, *check);
-        if (check->kind != search->check.kind || check->regime || !answer || answer->kind != CHECK_HOLDS)
+        if (check->kind != search->check.kind || check->regime || !answer ||
+            answer->kind != CHECK_HOLDS)
             continue;
         if (check_weight(*check) > 2 * check_weight(search->check) + 1)
             continue;
@@ -121,7 +122,8 @@ Checks find_strangers(Arena *arena, const Sweep *sweep)
     Checks holding = {0}, taken = {0};
     for (EACH(const Check, check, sweep->planned.items, sweep->planned.count)) {
         const Answer *answer = batches_answer(&sweep->batches, *check);
-        if (answer && answer->kind == CHECK_HOLDS && !check->regime && strcspn(check->text, "|") <= LONGEST)
+        if (answer && answer->kind == CHECK_HOLDS && !check->regime &&
+            strcspn(check->text, "|") <= LONGEST)
             *APPEND(arena, holding.items, holding.count) = *check;
     }
     size_t count = holding.count < WANTED ? holding.count : WANTED;

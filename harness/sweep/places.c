@@ -7,7 +7,8 @@ static const char *locate(Arena *arena, size_t number, void *context)
 {
     const Inquiries *inquiries = context;
     const BatchSetting *setting = &inquiries->sweep->batches.setting;
-    Bench bench = {setting->lane, format(arena, "%s/places-%zu", setting->folder, number), setting->regime};
+    Bench bench = {setting->lane, format(arena, "%s/places-%zu", setting->folder, number),
+                   setting->regime};
     Check check = inquiries->items[number].check;
     check.salt = 0;
     const char *found = setting->generator->locate(setting->generator, arena, check, &bench);

@@ -11,7 +11,8 @@ static bool is_of_its_kinds(const Batches *batches, const Regime *regime, const 
     const Generator *generator = batches->setting.generator;
     const char *kind = name + strlen(generator->name) + strlen("-");
     for (size_t i = 0; i < regime->kinds.count; i++)
-        if (starts_with(kind, regime->kinds.items[i]) && kind[strlen(regime->kinds.items[i])] == '/')
+        if (starts_with(kind, regime->kinds.items[i]) &&
+            kind[strlen(regime->kinds.items[i])] == '/')
             return true;
     return !regime->kinds.count && generator->tests_the_compiler;
 }

@@ -10,7 +10,8 @@
 #include <string.h>
 
 // A batch has other values than the reproducer, so none of its own may be quoted for that.
-static const char *detail_alone(const Batches *batches, Check check, const Answer *in_batch, const Result *run)
+static const char *detail_alone(const Batches *batches, Check check, const Answer *in_batch,
+                                const Result *run)
 {
     Arena *arena = batches->arena;
     const Generator *generator = batches->setting.generator;

@@ -69,7 +69,8 @@ void shrink_to(const Batches *batches, FailedCheck *failure, Check simpler)
 {
     const Generator *generator = batches->setting.generator;
     failure->idle_rounds = 0;
-    failure->shrunk = (Check){copy(batches->arena, simpler.text), simpler.kind, .regime = simpler.regime};
+    failure->shrunk =
+        (Check){copy(batches->arena, simpler.text), simpler.kind, .regime = simpler.regime};
     failure->fault = NULL;
     if (generator->note_failure)
         generator->note_failure(generator, failure->shrunk);
@@ -131,7 +132,8 @@ static size_t share_of_round(const FailedCheck *failure, size_t active)
 }
 
 // Returns how many failures can still shrink.
-static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *failures, Checks *wanted)
+static size_t choose_round(const Batches *batches, Arena *arena, FailedChecks *failures,
+                           Checks *wanted)
 {
     Checks *candidates = arena_alloc(arena, failures->count * sizeof *candidates);
     size_t active = 0;

@@ -232,7 +232,8 @@ static bool run_further(Sweep *sweep, double end, Error *error)
     if (sweep->find_faults && generator->steer && !batches->is_stuck && clock_now() < end)
         further.faults = sweep->find_faults(sweep->context);
     // The time that the findings took must not leave a sweep with no further checks at all.
-    for (bool is_due = further.faults.count; good && !batches->is_stuck && (is_due || clock_now() < end); is_due = false) {
+    for (bool is_due = further.faults.count;
+         good && !batches->is_stuck && (is_due || clock_now() < end); is_due = false) {
         Arena arena = {0};
         further.kept = sweep->pioneers;
         Lot lot = generator->make_lot(generator, &arena, &further);

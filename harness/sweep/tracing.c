@@ -166,7 +166,8 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     LanguageFolder language = *generator.language;
     BatchSetting setting = {&lane, &generator,
                             .folder =
-                                format(arena, "%s/origins-%zu", batches->setting.folder, number), .regime = batches->setting.regime};
+                                format(arena, "%s/origins-%zu", batches->setting.folder, number),
+                            .regime = batches->setting.regime};
     Lineup lineup;
     BatchReport report;
     Text reply = {.arena = arena};

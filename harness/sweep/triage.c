@@ -40,7 +40,8 @@ static bool shrink_all_of(const Triage *triage, bool hangs)
     for (size_t i = 0; i < triage->failures->count; i++) {
         FailedCheck *failure = &triage->failures->items[i];
         bool is_small = check_weight(failure->shrunk) <= SMALL_WEIGHT;
-        failure->is_in_wave = is_waiting(triage, i) && is_hang(triage, failure) == hangs && (hangs || is_small);
+        failure->is_in_wave =
+            is_waiting(triage, i) && is_hang(triage, failure) == hangs && (hangs || is_small);
     }
     return run_wave(triage);
 }
@@ -137,7 +138,9 @@ static bool steer_the_shrunk(const Triage *triage, Arena *arena)
             equal(failure->shrunk.text, failure->found.text) || strstr(name, STEERED_MARK))
             continue;
         failure->has_been_steered = true;
-        Check steered = generator->steer(generator, arena, failure->found, (Checks){&failure->shrunk, 1}, 1).check;
+        Check steered =
+            generator->steer(generator, arena, failure->found, (Checks){&failure->shrunk, 1}, 1)
+                .check;
         if (!steered.text)
             continue;
         steered.family = 0;
@@ -170,16 +173,25 @@ bool triage_failures(Sweep *sweep, FailedChecks *failures, Announce *announce, E
 {
     Batches *batches = &sweep->batches;
     double scale = batches->setting.lane->timeout_scale;
-    Triage triage = {sweep, batches, failures, batches->hangs + MOST_HANGS,
-                     batches->work + (size_t)(MOST_WORK / (scale > 1 ? scale : 1)), announce, error};
+    Triage triage = {sweep,
+                     batches,
+                     failures,
+                     batches->hangs + MOST_HANGS,
+                     batches->work + (size_t)(MOST_WORK / (scale > 1 ? scale : 1)),
+                     announce,
+                     error};
     bool was_stuck = batches->is_stuck;
     leave_regimes(&triage);
-    bool good = shrink_all_of(&triage, false) && shrink_large(&triage) && shrink_all_of(&triage, true);
+    bool good =
+        shrink_all_of(&triage, false) && shrink_large(&triage) && shrink_all_of(&triage, true);
     batches->is_stuck = was_stuck;
     size_t left = 0;
     for (size_t i = 0; i < failures->count; i++)
         left += is_waiting(&triage, i);
     if (left)
-        announce(format(batches->arena, "%zu more are reported as they stand; give --kind for fewer, or --baseline for the new ones", left));
+        announce(format(batches->arena,
+                        "%zu more are reported as they stand; give --kind for fewer, or --baseline "
+                        "for the new ones",
+                        left));
     return good;
 }

@@ -70,7 +70,7 @@ def soft_float(sweep):
 
 def test_control_finds_nothing(control):
     assert_clean(control)
-    assert len(parts(control)) == 400
+    assert len(parts(control)) > 550
 
 
 @pytest.mark.full
@@ -181,3 +181,22 @@ def test_mono_on_arm_misplaces_all_float_structs(sweep, arguments):
 def test_bad_usage_is_explained(arguments, says):
     process = bringup("abi", *arguments)
     assert process.returncode == 2 and says in process.stderr
+
+
+@pytest.mark.parametrize("flag, says", [
+    ("-mlong-double-64", "long double"),
+    ("-mms-bitfields", ":7;"),
+    ("'-Dpacked=unused'", "packed"),
+    ("'-Daligned(n)=unused'", "16"),
+])
+def test_the_rarer_types_can_fail(sweep, flag, says):
+    run = sweep("host", "c", "--native-cflags", flag, "--count", 230, "--no-shrink")
+    wrong = [cell for cell in parts(run) if cell["status"] == "FAIL"]
+    assert any(says in cell["signature"] for cell in wrong)
+
+
+def test_callbacks_nest_and_follow_a_switch_of_coroutine(sweep):
+    run = sweep("host", "luajit", "--count", 130, "--no-shrink")
+    seen = {(cell["case"].split("/")[0], cell["status"]) for cell in parts(run)}
+    assert ("abi-nested", "PASS") in seen and ("abi-nested", "FAIL") not in seen
+    assert ("abi-resumed", "FAIL") in seen  # this LuaJIT forgets which coroutine is running

@@ -18,7 +18,8 @@ static void assert_well_formed(Arena *arena, const char *text)
     for (const char *at = text; *at; at++) {
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
         assert_true(depth >= 0);
-        assert_non_null(strchr(depth ? SCALARS MARKS "{}()23456789" : PLAIN_SCALARS WIDE_SCALARS "})v. ", *at));
+        assert_non_null(
+            strchr(depth ? SCALARS MARKS "{}()23456789" : PLAIN_SCALARS WIDE_SCALARS "})v. ", *at));
         assert_true(*at != 'v' || at == text);
         if (strchr("23456789", *at))
             assert_non_null(strchr(SCALARS, at[1]));

@@ -70,7 +70,8 @@ static inline const char *wide_text(__int128 wide)
 #define UNSIGNED(x, right) SHOW("%llu", x, right, (unsigned long long)(x))
 #define POINTER(x, right) SHOW("%llu", x, right, (unsigned long long)(uintptr_t)(x))
 #define REAL(x, right) SHOW("%s", x, right, real_text(x))
-#define LONG_REAL(x, right) SHOW("%s", x, right, (x) == (right) ? real_text((double)(x)) : long_real_text(x))
+#define LONG_REAL(x, right)                                                                        \
+    SHOW("%s", x, right, (x) == (right) ? real_text((double)(x)) : long_real_text(x))
 #define WIDE(x, right) SHOW("%s", x, right, wide_text(x))
 
 // In a batch, a crash must end the process at once, whatever handlers the runtime has.
