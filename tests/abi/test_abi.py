@@ -20,9 +20,9 @@ TRAPS = """#include <signal.h>
 #include <unistd.h>
 static int trap(const char *function)
 {
-    if (!strcmp(function, "f2"))
+    if (!strcmp(function, "f3"))
         raise(SIGSEGV);
-    while (!strcmp(function, "call9"))
+    while (!strcmp(function, "call10"))
         pause();
     return fflush(stdout);
 }
@@ -98,7 +98,7 @@ def test_sweep_with_what_setup_fetches(sweep, runtime, route):
 
 def test_seed_fixes_the_signatures(control, sweep):
     signatures = [cell["signature"] for cell in parts(control)]
-    assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "9844433e9b5ac480"
+    assert hashlib.sha256("\n".join(signatures).encode()).hexdigest()[:16] == "98d9a84173888b45"
     other = sweep("host", "c", "--seed", 2)
     changed = {cell["signature"] for cell in parts(other)} - set(signatures)
     assert 0 < len(changed) < len(set(signatures)) / 2, "only the random ones are to change"
@@ -140,7 +140,7 @@ def test_narrow_integer_that_is_not_widened_is_found(sweep, tmp_path):
 def test_crash_and_hang_are_charged_to_their_signatures(sweep, tmp_path, target):
     run = sweep(target, "c", "--count", 8, "-j", 1, "--no-shrink", *planted(tmp_path, TRAPS))
     crash, hang = (cell for cell in run.cells if cell["status"] in ("FAIL", "TIMEOUT"))
-    assert sum("signature" in cell for cell in run.cells) == 16
+    assert sum("signature" in cell for cell in run.cells) == 17
     assert crash["case"].startswith("abi-call/0001") and "SIGSEGV" in crash["reason"]
     assert hang["case"].startswith("abi-callback/0004") and hang["status"] == "TIMEOUT"
 
@@ -157,7 +157,7 @@ def test_interrupted_sweep_keeps_what_it_found(tmp_path):
     cells = json.loads((tmp_path / "results.json").read_text())["cells"]
     assert process.returncode == -signal.SIGTERM
     assert {"PASS", "FAIL"} <= {cell["status"] for cell in cells}
-    assert sum("signature" in cell for cell in cells) == 120
+    assert sum("signature" in cell for cell in cells) == 128
     assert "abi/sweep" not in {cell["case"] for cell in cells}
 
 
@@ -183,16 +183,18 @@ def test_bad_usage_is_explained(arguments, says):
     assert process.returncode == 2 and says in process.stderr
 
 
-@pytest.mark.parametrize("flag, says", [
-    ("-mlong-double-64", "long double"),
-    ("-mms-bitfields", ":7;"),
-    ("'-Dpacked=unused'", "packed"),
-    ("'-Daligned(n)=unused'", "16"),
-])
-def test_the_rarer_types_can_fail(sweep, flag, says):
-    run = sweep("host", "c", "--native-cflags", flag, "--count", 230, "--no-shrink")
-    wrong = [cell for cell in parts(run) if cell["status"] == "FAIL"]
-    assert any(says in cell["signature"] for cell in wrong)
+def test_the_rarer_types_can_fail(sweep, tmp_path):
+    flag, header = planted(tmp_path, """#include <bringup/abi.h>
+#define int32_t int
+#define packed unused
+#define aligned(size) unused
+#define __int128 long
+#define long_real_text(real) "0"
+""")
+    run = sweep("host", "c", flag, header + " -funsigned-bitfields -mlong-double-64 -w",
+                "--count", 213, "--no-shrink")
+    wrong = " ".join(cell["signature"] for cell in parts(run) if cell["status"] == "FAIL")
+    assert all(kind in wrong for kind in ("long double", "__int128", ":7;", "packed", "(16)"))
 
 
 def test_callbacks_nest_and_follow_a_switch_of_coroutine(sweep):

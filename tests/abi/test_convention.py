@@ -27,8 +27,9 @@ def sweep_with(tmp_path, target, old, new, cflags=""):
     ("arm64", "fmov d15, xzr", "d15"), ("ppc64", "li 14, 1", "r14")])
 def test_a_callback_that_spoils_a_register(tmp_path, target, instruction, register):
     set_up(target, "-r", "c")
-    run = sweep_with(tmp_path, target, "${body}", f'__asm__ volatile("{instruction}"); ${{body}}',
-                     f"-ffixed-{register}")
+    start = r"{\n    ${body}"
+    spoilt = start.replace("$", f'__asm__ volatile("{instruction}"); $', 1)
+    run = sweep_with(tmp_path, target, start, spoilt, f"-ffixed-{register}")
     failed = [cell for cell in run.cells if cell["status"] == "FAIL"]
     assert run.returncode == 1 and failed, run.stdout
     assert all("callback" in cell["case"] and register in cell["reason"] for cell in failed)

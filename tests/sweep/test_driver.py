@@ -167,6 +167,13 @@ def test_an_audit_that_cannot_run(toy):
 
 def test_a_program_that_fails_only_in_its_batch(toy):
     cell, = having(toy.write(during=OFF_BY % 1).sweep(), "FAIL")
+    assert "it passes alone, and fails after the 2 others" in cell["reason"]
+    assert toy.call("run", cell["reproducer"], "--no-explain").returncode == 1
+
+
+def test_a_program_that_fails_only_once(toy):
+    once = f"$r[0] ^= 1 if $n == 2 && mkdir '{toy.folder}/once'"
+    cell, = having(toy.write(during=once).sweep(), "FAIL")
     assert "alone it passes" in cell["reason"] and "reproducer" not in cell
 
 

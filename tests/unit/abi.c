@@ -32,7 +32,7 @@ static void assert_well_formed(Arena *arena, const char *text)
         return;
     assert_in_range(signature.fixed, 1, signature.parameters.count - 1);
     for (size_t i = signature.fixed - 1; i < signature.parameters.count; i++)
-        assert_non_null(strchr("ildpIL", *signature.parameters.items[i]));
+        assert_non_null(strchr("ildpIL" WIDE_SCALARS, *signature.parameters.items[i]));
 }
 
 static void a_longer_sweep_starts_with_the_shorter_one(void **state)
