@@ -54,7 +54,7 @@ local function repeated(x, y)
     return sum - 0.5
 end
 function ${function}(a, b)
-    local could = pcall(jit.opt.start, "+fma")
+    local could = jit.opt and pcall(jit.opt.start, "+fma")
     local sum = repeated(a / 4, b * 4)
     if could then jit.opt.start("-fma") end
     return sum
