@@ -26,7 +26,7 @@ void cli_add_lane_options(Invocation *invocation)
         {"--image", 0, "TARGET=FILE", "or in a guest booted from this disk image",
          .each = &lane->images},
         {"--ssh-config", 0, "FILE", "ssh's configuration file", .text = &lane->ssh_config},
-        {"--runtime-root", 0, "NAME=PREFIX", "test your own build of a runtime",
+        {"--runtime-root", 0, "[TARGET:]NAME=PREFIX", "test your own build of a runtime",
          .each = &lane->runtime_roots},
         {"--feature", 0, "FEATURE", "make a feature true", .list = &lane->features},
         {"--cflags", 0, "FLAGS", "add flags to the target's C compiler", .text = &lane->cflags},

@@ -5,6 +5,7 @@
 #include "explain/explain.h"
 #include "route/notes.h"
 #include "run/observe.h"
+#include "run/runtime.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -103,9 +104,12 @@ int command_exec(Invocation *invocation)
         return cli_fail(error, EXIT_USAGE);
     }
     Single single = {0};
-    Outcome outcome;
+    Outcome outcome = {.ending = EXITED};
+    bool has_runtime = invocation->selection.runtimes.count;
     bool ran = single_open(invocation, launch.argv.items[0], &single);
-    if (ran)
+    if (ran && has_runtime)
+        ran = runtime_take_launch(invocation->arena, &single.workspace, &launch, &outcome, error);
+    if (ran && outcome_succeeded(&outcome))
         ran = run_program(invocation->arena, &single.workspace, &launch, watched, &outcome, error);
     if (ran && invocation->selection.lane.audit &&
         fails_the_audit(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))

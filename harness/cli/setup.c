@@ -1,9 +1,12 @@
 #include "setup/setup.h"
+#include "base/pool.h"
 #include "base/signals.h"
-#include "cli/cli.h"
+#include "base/system.h"
+#include "cli/outputs.h"
 #include "setup/guest.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Lanes record what was missing when they were made, so each stage makes them afresh.
@@ -21,12 +24,30 @@ static bool discard_damaged(Invocation *invocation, const Plan *plan)
     return true;
 }
 
-static bool download(Invocation *invocation, const Plan *plan)
+typedef struct {
+    const Suite *suite;
+    const Plan *plan;
+} Downloads;
+
+// Replies with its error, or with nothing.
+static const char *download_lane(Arena *arena, size_t number, void *context)
 {
+    const Downloads *downloads = context;
+    Error error;
+    if (setup_download(downloads->suite, downloads->plan->lanes[number], cli_announce, &error))
+        return "";
+    return copy(arena, error.text);
+}
+
+static bool download(Invocation *invocation, const Plan *plan, size_t jobs)
+{
+    Downloads downloads = {&invocation->suite, plan};
+    const char **replies =
+        pool_map(invocation->arena, jobs, plan->lane_count, download_lane, &downloads);
     bool good = true;
     for (size_t i = 0; i < plan->lane_count && !signals_interrupted(); i++)
-        if (!setup_download(&invocation->suite, plan->lanes[i], cli_announce, &invocation->error)) {
-            cli_fail(&invocation->error, 0);
+        if (!equal(replies[i], "")) {
+            cli_announce(text_or(replies[i], "a download was killed; run setup again"));
             good = false;
         }
     return good;
@@ -44,7 +65,9 @@ static void prepare_plugin(Invocation *invocation, const Lane *lane)
 {
     Arena *arena = invocation->arena;
     Error error;
-    if (lane->unavailable || !(lane->route->is_emulated || lane->route->is_native) ||
+    bool lacks_cc = !settings_flag(&lane->settings, KEY_NEEDS_CC) &&
+                    !strings_have(&lane->features, "target-cc");
+    if (lane->unavailable || lacks_cc || !(lane->route->is_emulated || lane->route->is_native) ||
         try_plugin(arena, *lane, &error))
         return;
     if (!setup_plugin_emulator(&invocation->suite, lane, cli_announce, &error) ||
@@ -80,6 +103,8 @@ static bool check_origin_is_used(Invocation *invocation, const Plan *plan, Guest
 // A lane's own reason ends by advising this very command.
 static const char *lane_state(Arena *arena, const Lane *lane)
 {
+    if (!lane->unavailable && settings_flag(&lane->settings, KEY_DOWNLOADS_TREE))
+        return format(arena, "ready; its tree is %s", lane_get(arena, lane, KEY_ROOT));
     if (!lane->unavailable)
         return "ready";
     const char *advice = strstr(lane->unavailable, "; run `bringup setup");
@@ -114,7 +139,10 @@ int command_setup(Invocation *invocation)
 {
     Plan plan;
     GuestOrigin origin = {0};
+    double jobs = system_processors();
     const Option table[] = {
+        {"--jobs", 'j', "N", "downloads, and jobs of a build, at a time (default: the number of CPUs)",
+         .number = &jobs, .whole = true},
         {"--release", 0, "NUMBER", "make the guest from this release", .text = &origin.release},
         {"--mirror", 0, "URL", "get that release here", .text = &origin.mirror},
         {0},
@@ -133,7 +161,9 @@ int command_setup(Invocation *invocation)
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     if (!replan(invocation, &plan))
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
-    bool good = download(invocation, &plan);
+    jobs = jobs < JOB_LIMIT ? jobs : JOB_LIMIT;
+    setenv("BRINGUP_JOBS", format(invocation->arena, "%.0f", jobs), 1);
+    bool good = download(invocation, &plan, (size_t)jobs);
     if (!build_guests(invocation, &plan, origin))
         good = false;
     if (!replan(invocation, &plan))

@@ -99,6 +99,8 @@ bool ship_runtime(Arena *arena, const Workspace *workspace, Channel *channel, Er
 {
     if (!*workspace_get(arena, workspace, KEY_SHIPPED) || path_exists(mark_path(arena, workspace)))
         return true;
+    if (settings_flag(&workspace->settings, KEY_ROOT_STAYS_HERE))
+        return true;
     channel->deadline = clock_now() + PATIENCE;
     int lock = file_lock(path_join(arena, workspace->state.link, "shipping"), PATIENCE, error);
     if (lock < 0)

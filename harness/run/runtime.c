@@ -2,7 +2,9 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "route/local.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -105,4 +107,49 @@ const char *runtime_exec_command(Arena *arena, const Workspace *workspace, Strin
     bind_code(arena, &bindings, "{arguments}", shell_join(arena, arguments.items));
     bind_word(arena, &bindings, "{program}", program);
     return runtime_command(arena, workspace, "%{exec}", &environment, &bindings, error);
+}
+
+static bool is_elf(const char *path)
+{
+    char start[4] = "";
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return false;
+    size_t size = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    return size == sizeof start && memcmp(start, "\177ELF", size) == 0;
+}
+
+bool runtime_take_launch(Arena *arena, const Workspace *workspace, Launch *launch, Outcome *built,
+                         Error *error)
+{
+    Workspace own = *workspace;
+    const char *program = launch->argv.items[0];
+    bool has_binary = *workspace_get(arena, workspace, KEY_BINARY);
+    bool is_own = is_source(arena, workspace, program);
+    *built = (Outcome){.ending = EXITED};
+    if (!is_own && !(has_binary && is_file(program) && !is_elf(program)))
+        return true;
+    own.source = own.temp = program;
+    if (is_own && *workspace_get(arena, workspace, KEY_COMPILE)) {
+        own.temp = path_join(arena, workspace->folder, "program");
+        const char *command = runtime_compile_command(arena, &own, (Strings){0}, &program, error);
+        if (!command || !local_shell(arena, workspace, command, built, error))
+            return false;
+    }
+    Strings arguments = strings_of(arena, WORDS("--"));
+    strings_add_all(&arguments, launch->argv.items + 1);
+    const char *command = runtime_exec_command(arena, &own, arguments, error);
+    if (!command)
+        return false;
+    const char *run = workspace_helper(arena, workspace, "run");
+    Strings words = {.arena = arena}, environment = {.arena = arena};
+    if (!starts_with(command, run) || !shell_split(command + strlen(run), &words))
+        return fail(error, "the runtime's 'exec' is more than one %%run; run the program as a case");
+    if (!take_environment(&words, &environment, error))
+        return false;
+    strings_add_all(&environment, launch->environment.items);
+    launch->argv = words;
+    launch->environment = environment;
+    return true;
 }

@@ -16,6 +16,11 @@ const char *runtime_compile_command(Arena *arena, const Workspace *workspace, St
 const char *runtime_exec_command(Arena *arena, const Workspace *workspace, Strings arguments,
                                  Error *error);
 
+// Makes a launch of a program into that of the runtime, as %exec would. A source is compiled first,
+// and `built` says how that ended. One for a program that needs no runtime stays as it is.
+bool runtime_take_launch(Arena *arena, const Workspace *workspace, Launch *launch, Outcome *built,
+                         Error *error);
+
 // Any command of the runtime's, with the runtime's environment and `environment` given to %run.
 const char *runtime_command(Arena *arena, const Workspace *workspace, const char *command,
                             const Strings *environment, Bindings *more, Error *error);

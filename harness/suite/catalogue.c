@@ -322,6 +322,28 @@ static void read_entry(Finder *finder, Entry *entry)
                     "this case has no RUN: line, and no runtime claims its extension; add one");
 }
 
+static void visit(Finder *finder, Entry *entry);
+
+// The plan keeps for each runtime the one that is its own.
+static void need_each_hello(Finder *finder, Entry *entry)
+{
+    Arena *arena = &finder->scratch;
+    Strings folders = case_folders(arena, finder->suite), hellos = {.arena = arena};
+    for (EACH(const char *, folder, folders.items, folders.count)) {
+        Strings names = folder_list(arena, path_join(arena, *folder, "boot"));
+        for (EACH(const char *, name, names.items, names.count))
+            if (starts_with(*name, "hello") && suite_runtime_of(finder->suite, *name))
+                strings_add_once(&hellos, path_join(arena, "boot", *name));
+    }
+    for (EACH(const char *, hello, hellos.items, hellos.count)) {
+        Entry *needed = find_needed(finder, &entry->subject, *hello);
+        if (needed && needed->visit == UNVISITED)
+            visit(finder, needed);
+        if (needed && needed->visit == VISITED)
+            *APPEND(finder->arena, entry->needs, entry->need_count) = needed;
+    }
+}
+
 static void visit(Finder *finder, Entry *entry)
 {
     entry->visit = VISITING;
@@ -344,6 +366,8 @@ static void visit(Finder *finder, Entry *entry)
             visit(finder, needed);
         *APPEND(finder->arena, entry->needs, entry->need_count) = needed;
     }
+    if (entry->subject.each_runtime && finder->depth < LADDER_LIMIT)
+        need_each_hello(finder, entry);
     if (entry->subject.problem)
         entry->need_count = 0;
     finder->depth--;

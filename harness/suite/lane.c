@@ -15,6 +15,14 @@ const char *paired_with(const Strings *pairs, const char *name)
     return NULL;
 }
 
+const char *lane_given_root(Arena *arena, const LaneOptions *options, const Lane *lane)
+{
+    const char *name = lane->runtime->name;
+    return text_or(
+        paired_with(&options->runtime_roots, format(arena, "%s:%s", lane->target->name, name)),
+        paired_with(&options->runtime_roots, name));
+}
+
 Lane lane_with_flags(Arena *arena, const Lane *lane, const char *flags)
 {
     Lane changed = *lane;

@@ -10,7 +10,7 @@
 typedef struct {
     const char *route;
     Strings features;
-    Strings runtime_roots;         // NAME=PREFIX, or NAME=host:PREFIX
+    Strings runtime_roots;         // [TARGET:]NAME=[host:]PREFIX
     Strings hosts, shells, images; // each TARGET=VALUE
     const char *ssh_config;
     const char *cflags, *libs;
@@ -70,6 +70,9 @@ const char *lane_flag_off(Arena *arena, const Lane *lane, const char *flag);
 
 // With a vendor, as in arm-unknown-linux-gnueabihf. A target that gives no triple gets one.
 const char *full_triple(Arena *arena, const Settings *settings);
+
+// The own build that is given for this target's runtime, or else for every target's; or NULL.
+const char *lane_given_root(Arena *arena, const LaneOptions *options, const Lane *lane);
 
 // VALUE from the last NAME=VALUE of `pairs`, or NULL.
 const char *paired_with(const Strings *pairs, const char *name);

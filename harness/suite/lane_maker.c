@@ -211,7 +211,7 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
         return false;
     if (!choose_variant(suite, runtime, lane, error))
         return false;
-    const char *root = paired_with(&options->runtime_roots, lane->runtime->name);
+    const char *root = lane_given_root(arena, options, lane);
     bool is_downloaded = !root && tools_downloads_tree(arena, lane);
     if (root || is_downloaded)
         strings_add(&lane->features, "own-build");
@@ -219,7 +219,13 @@ bool lane_make(const Suite *suite, const Definition *target, const char *runtime
     bool build_tree = is_downloaded || (root && tools_is_build_tree(arena, lane, root));
     if (build_tree)
         strings_add(&lane->features, "build-tree");
+    tools_look_for_cc(arena, lane);
     definition_apply(arena, lane->runtime, &lane->features, &lane->settings);
+    if (settings_flag(&lane->settings, KEY_BUILDS_ONLY) && lane->route->runs_programs) {
+        LaneOptions building = *options;
+        building.route = "build-only";
+        return lane_make(suite, target, runtime, &building, lane, error);
+    }
     releases_apply(suite, options, lane);
     if (build_tree)
         settings_use(arena, &lane->settings, KEY_BINARY, KEY_BUILD_BINARY);

@@ -63,6 +63,7 @@ static size_t find_lane(Planner *planner, const Definition *target, const char *
     return planner->lane_count - 1;
 }
 
+// A runtime's name may follow a target's and a colon. The targets that are named go to `named`.
 static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const char *usage,
                         Strings *named)
 {
@@ -70,12 +71,31 @@ static bool check_pairs(Planner *planner, const Strings *pairs, Noun noun, const
         const char *pair = pairs->items[i], *equals = strchr(pair, '=');
         if (!equals || !equals[1])
             return fail(planner->error, "'%s' is not of the form %s", pair, usage);
-        const char *name = copy_bytes(&planner->scratch, pair, (size_t)(equals - pair));
-        if (!suite_find(planner->suite, noun, name, planner->error))
+        char *name = copy_bytes(&planner->scratch, pair, (size_t)(equals - pair));
+        char *colon = noun == RUNTIME ? strchr(name, ':') : NULL;
+        if (colon)
+            *colon = '\0';
+        if (!suite_find(planner->suite, colon ? TARGET : noun, name, planner->error))
             return false;
-        if (named)
+        if (colon && !suite_find(planner->suite, RUNTIME, colon + 1, planner->error))
+            return false;
+        if (named && (colon || noun == TARGET))
             strings_add_once(named, name);
     }
+    return true;
+}
+
+// A runtime that is named with no variant may bring others beside its default one.
+static bool add_variants(Planner *planner, const Definition *target, const char *runtime)
+{
+    Arena *arena = planner->suite->arena;
+    size_t index = find_lane(planner, target, runtime);
+    if (index == SIZE_MAX || strchr(runtime, ':'))
+        return index != SIZE_MAX;
+    Strings others = settings_words(arena, &planner->lanes[index]->settings, KEY_WITH_VARIANTS);
+    for (EACH(const char *, other, others.items, others.count))
+        if (find_lane(planner, target, format(arena, "%s:%s", runtime, *other)) == SIZE_MAX)
+            return false;
     return true;
 }
 
@@ -89,10 +109,11 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
     const Suite *suite = planner->suite;
     const LaneOptions *options = &planner->selection->lane;
     Strings targets = chosen_names(suite->arena, &planner->selection->targets, &suite->targets);
-    if (!check_pairs(planner, &options->runtime_roots, RUNTIME, "--runtime-root NAME=PREFIX", NULL))
-        return false;
-    // Without -t, a target that is given a host is wanted, even if it is not a default one.
+    // Without -t, a target that is given a host or a build is wanted, even if it is not a default one.
     Strings *wanted = planner->selection->targets.count ? NULL : &targets;
+    if (!check_pairs(planner, &options->runtime_roots, RUNTIME,
+                     "--runtime-root [TARGET:]NAME=PREFIX", wanted))
+        return false;
     if (!check_pairs(planner, &options->hosts, TARGET, "--host TARGET=DEST", wanted))
         return false;
     if (!check_pairs(planner, &options->shells, TARGET, "--shell TARGET=COMMAND", wanted))
@@ -108,7 +129,7 @@ static bool add_lanes(Planner *planner, const Strings *runtimes)
         if (!target)
             return false;
         for (size_t j = 0; j < runtimes->count; j++)
-            if (find_lane(planner, target, runtimes->items[j]) == SIZE_MAX)
+            if (!add_variants(planner, target, runtimes->items[j]))
                 return false;
     }
     return true;

@@ -75,6 +75,8 @@ void releases_choose(const Suite *suite, const LaneOptions *options, bool is_own
     Arena *arena = suite->arena;
     const char *release = options->debian_suite ? options->debian_suite : usual_release(suite);
     settings_set(arena, &lane->settings, KEY_SYSROOT_SUITE, release);
+    if (!equal(release, usual_release(suite)))
+        strings_add(&lane->features, "other-release");
     if (lane->route->is_emulated)
         choose_emulator(suite, release, lane);
     const char *origin = NULL;

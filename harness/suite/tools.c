@@ -110,8 +110,17 @@ static void use_sysroot(Arena *arena, Lane *lane)
                    lane->target->name, name);
         return;
     }
-    uint64_t hash = hash_text(hash_recipe(arena, lane, KEY_SYSROOT_PACKAGES, WORDS("make-sysroot")),
-                              lane_get(arena, lane, KEY_SYSROOT_SUITE));
+    Strings releases = settings_words(arena, &lane->settings, KEY_DEBIAN_RELEASES);
+    const char *release = lane_get(arena, lane, KEY_SYSROOT_SUITE);
+    if (releases.count && !strings_have(&releases, release)) {
+        lane->unavailable = format(arena,
+                                   "Debian %s has no packages for %s; give --debian-suite %s, or "
+                                   "your own build with --runtime-root %s=PREFIX",
+                                   release, lane->target->name, releases.items[0], name);
+        return;
+    }
+    uint64_t hash =
+        hash_text(hash_recipe(arena, lane, KEY_SYSROOT_PACKAGES, WORDS("make-sysroot")), release);
     lane->own_sysroot =
         cache_path(arena, lane, format(arena, "sysroots/%s-%s", name, architecture), hash);
     settings_set(arena, &lane->settings, KEY_SYSROOT, lane->own_sysroot);
@@ -217,12 +226,28 @@ const char *lane_emulator(Arena *arena, const Lane *lane)
     return lane->route->boots_guest ? lane_get(arena, lane, KEY_MACHINE) : "";
 }
 
+static bool has_cc_on_host(const Lane *lane)
+{
+    return lane->route->is_remote && settings_flag(&lane->settings, KEY_CC_ON_HOST);
+}
+
+void tools_look_for_cc(Arena *arena, Lane *lane)
+{
+    if (settings_flag(&lane->runtime->general, KEY_NEEDS_CC) || has_cc_on_host(lane))
+        return;
+    set_search_path(arena, lane);
+    const char *program = shell_argv(arena, lane_get(arena, lane, KEY_CC)).items[0];
+    if (path_find_program(arena, program, lane_get(arena, lane, KEY_PATH)))
+        strings_add(&lane->features, "target-cc");
+}
+
 Strings lane_missing_programs(Arena *arena, const Lane *lane)
 {
     Strings needed = settings_words(arena, &lane->settings, KEY_PROGRAMS);
     Strings missing = {.arena = arena};
-    bool cc_on_host = lane->route->is_remote && settings_flag(&lane->settings, KEY_CC_ON_HOST);
-    const char *commands[] = {cc_on_host ? "" : lane_get(arena, lane, KEY_CC),
+    // A remote route builds its agent with the C compiler.
+    bool needs_cc = settings_flag(&lane->settings, KEY_NEEDS_CC) || lane->route->is_remote;
+    const char *commands[] = {needs_cc && !has_cc_on_host(lane) ? lane_get(arena, lane, KEY_CC) : "",
                               lane_emulator(arena, lane)};
     const char *prepared = lane_get(arena, lane, KEY_PREPARED);
     for (size_t i = 0; i < COUNT(commands); i++) {
@@ -255,7 +280,8 @@ void tools_check(Arena *arena, Lane *lane)
         strings_add(&missing, format(arena, "a sysroot with %s", lane->runtime->name));
     else if (*binary && !lane->route->is_remote && !is_file(binary))
         strings_add(&missing, binary);
-    else if (*sysroot && lane->route->uses_sysroot && !is_folder(sysroot))
+    else if (*sysroot && lane->route->uses_sysroot && !is_folder(sysroot) &&
+             settings_flag(&lane->settings, KEY_NEEDS_CC))
         strings_add(&missing, sysroot);
     if (!missing.count)
         return;

@@ -7,6 +7,7 @@
 // The steps of lane_make(), in order. A runtime with a `binary` needs a copy of itself that is
 // built for the target: the one `given` with --runtime-root, or else Debian's, or the host's.
 void tools_name_folders(Arena *arena, Lane *lane);
+void tools_look_for_cc(Arena *arena, Lane *lane); // for the feature target-cc
 bool tools_choose_root(Arena *arena, const char *given, Lane *lane, Error *error);
 void tools_name_download(Arena *arena, Lane *lane);
 void tools_check(Arena *arena, Lane *lane);

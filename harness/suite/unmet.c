@@ -11,13 +11,13 @@ static bool names_target(const Selection *selection, const Lane *lane)
            paired_with(&options->images, name);
 }
 
-static bool names_runtime(const Selection *selection, const Lane *lane)
+static bool names_runtime(Arena *arena, const Selection *selection, const Lane *lane)
 {
     const char *name = lane->runtime->name;
     for (EACH(const char *, named, selection->runtimes.items, selection->runtimes.count))
         if (starts_with(*named, name) && strchr(":", (*named)[strlen(name)]))
             return true;
-    return paired_with(&selection->lane.runtime_roots, name) != NULL;
+    return lane_given_root(arena, &selection->lane, lane) != NULL;
 }
 
 // Whether any lane of the target, or of the runtime, can run. The other is NULL.
@@ -48,9 +48,9 @@ static const char *why_unmet(Arena *arena, const Plan *plan, const Lane *lane)
         return NULL;
     if (names_target(selection, lane) && !any_runs(plan, lane->target, NULL))
         return format(arena, "%s could not run at all: %s", target, why);
-    if (is_curable && (selection->strict || names_runtime(selection, lane)))
+    if (is_curable && (selection->strict || names_runtime(arena, selection, lane)))
         return format(arena, "%s is not set up on %s: %s", lane->label, target, why);
-    if (names_runtime(selection, lane) && !any_runs(plan, NULL, lane->runtime))
+    if (names_runtime(arena, selection, lane) && !any_runs(plan, NULL, lane->runtime))
         return format(arena, "%s could not run on %s: %s", lane->label, target, why);
     return NULL;
 }

@@ -9,7 +9,7 @@ autoreconf -fi
 ./configure "$@" --disable-mcs-build --disable-boehm --disable-btls --disable-nls \
     --disable-libraries --disable-support-build --with-ikvm-native=no ac_cv_header_zlib_h=no \
     CFLAGS=-O0 CXXFLAGS=-O0
-make -j"$(nproc)" -C mono
+make -j"${BRINGUP_JOBS:-$(nproc)}" -C mono
 
 # --disable-libraries halves the build, and leaves the profilers out. Given no -rpath, libtool would
 # make an archive of this one.
