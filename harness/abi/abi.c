@@ -255,6 +255,41 @@ static bool asks_for(const Generator *self, Arena *arena, const char *name)
                      name_ending(arena, signatures_generate(arena, 0, number + 1).items[number]));
 }
 
+// C's side resets the handlers of the fatal signals, which some runtimes need for a callback.
+static const char *advise(const Generator *self, Checks checks, const Part *parts)
+{
+    size_t crashed = 0;
+    for (size_t i = 0; i < checks.count; i++) {
+        if (checks.items[i].kind != C_CALLS_BACK || parts[i].fate == FATE_UNREACHED ||
+            parts[i].fate == FATE_SKIPPED)
+            continue;
+        if (parts[i].fate != FATE_FAILED || parts[i].manner != MANNER_CRASH)
+            return NULL;
+        crashed++;
+    }
+    if (crashed < 2 || language_flag(self->language, "language", "keeps-handlers"))
+        return NULL;
+    return "every callback crashed; if the runtime needs its own signal handlers, set "
+           "'keeps-handlers = yes' in its abi/language.ini";
+}
+
+static Strings list_gaps(const Generator *self, Arena *arena)
+{
+    Strings gaps = {.arena = arena}, types = {.arena = arena};
+    for (Direction direction = 0; direction <= RUNTIME_INVOKES; direction++)
+        if (!abi_language_has(arena, self->language, direction))
+            strings_add(&gaps, format(arena, "%s is left out; it needs check.%s",
+                                      direction_name(direction), direction_name(direction)));
+    Strings all = split_words(arena, "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void");
+    for (EACH(const char *, type, all.items, all.count))
+        if (!language_text(self->language, *type, "name"))
+            strings_add(&types, *type);
+    if (types.count)
+        strings_add(&gaps, format(arena, "some signatures are left out; they need a name in [type %s]",
+                                  strings_join(arena, &types, " ")));
+    return gaps;
+}
+
 static void release(const Generator *self)
 {
     Context *context = self->context;
@@ -287,6 +322,8 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
                              .write_standalones = standalones,
                              .find_mismatch = find_mismatch,
                              .locate = locate,
+                             .advise = advise,
+                             .list_gaps = list_gaps,
                              .flags = request.native_flags,
                              .spell = spell,
                              .describe = describe,
@@ -297,5 +334,10 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
                    "%s has no shim, so only values are checked: not callee-saved registers, the "
                    "stack's alignment or widening",
                    lane->target->name);
-    return abi_language_load(arena, lane, &context->language, error);
+    if (!abi_language_load(arena, lane, &context->language, error))
+        return false;
+    if (!context->language.has_c_side)
+        generator->limits = format(arena, "%s has no calls to or from C on %s, so only reflection is checked",
+                                   lane->label, lane->target->name);
+    return true;
 }

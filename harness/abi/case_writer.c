@@ -2,6 +2,7 @@
 
 #include "abi/speller.h"
 #include "base/shell.h"
+#include "sweep/comment.h"
 #include "sweep/template.h"
 
 #include <string.h>
@@ -16,14 +17,15 @@ typedef struct {
 static void add_native_side(Text *whole, const Request *request)
 {
     const LanguageFolder *language = &request->language->own;
-    add_commented(whole, language->comment, "", "\nC's side:");
-    add_commented(whole, language->comment, "|",
-                  abi_spell(whole->arena, language, &request->language->c,
-                            request->language->c.frame, request->checks, request->is_batch));
-    if (request->language->native_frame)
-        add_commented(whole, language->comment, "|",
-                      abi_spell(whole->arena, language, language, request->language->native_frame,
-                                request->checks, request->is_batch));
+    const LanguageFolder *c = &request->language->c;
+    Arena *arena = whole->arena;
+    text_add(whole, commented(arena, language, "\nC's side:"));
+    text_add(whole, commented_c(arena, language,
+                  abi_spell(arena, language, c, c->frame, request->checks, request->is_batch)));
+    if (language->native_frame)
+        text_add(whole, commented_c(arena, language,
+                      abi_spell(arena, language, language, language->native_frame,
+                                request->checks, request->is_batch)));
 }
 
 // C's side goes in comments, so that the case is one file. The copy's name is the same on every
@@ -33,21 +35,23 @@ static const char *assemble(Arena *arena, const Request *request, const char *he
 {
     const LanguageFolder *language = &request->language->own;
     const char *flags = request->native_flags;
-    bool is_static = language_flag(language, "language", "links-statically");
+    bool has_c = request->language->has_c_side;
+    bool is_static = has_c && language_flag(language, "language", "links-statically");
     Text whole = {.arena = arena}, build = {.arena = arena};
-    text_format(&build, "RUN: sed -n 's,^%s|,,p' %%s > native.c\n", language->comment);
-    text_format(&build, "RUN: %%target_cc %s%s%snative.c %s\n", request->is_batch ? "-g0 -O0 " : "",
-                flags, *flags ? " " : "", is_static ? "-c -o native.o" : "%shared -o libnative%so");
+    if (has_c)
+        text_format(&build, "RUN: %s\nRUN: %%target_cc %s%s%snative.c %s\n",
+                    uncommenting_c(arena, language), request->is_batch ? "-g0 -O0 " : "", flags,
+                    *flags ? " " : "", is_static ? "-c -o native.o" : "%shared -o libnative%so");
     if (request->is_batch)
         text_format(&build, "RUN: cp %%s batch%s && %%compile batch%s", language->extension,
                     language->extension);
     else
         text_add(&build, "RUN: %compile");
     text_add(&build, is_static ? " native.o" : "");
-    add_commented(&whole, language->comment, "", heading);
-    add_commented(&whole, language->comment, "", build.bytes);
-    add_commented(&whole, language->comment, "", script);
-    add_native_side(&whole, request);
+    for (const char *const *piece = WORDS(heading, build.bytes, script); *piece; piece++)
+        text_add(&whole, commented(arena, language, *piece));
+    if (has_c)
+        add_native_side(&whole, request);
     text_add(&whole, abi_spell(arena, language, language, language->frame, request->checks,
                                request->is_batch));
     return whole.bytes;

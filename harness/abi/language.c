@@ -1,6 +1,6 @@
 #include "abi/language.h"
 
-#include "base/file.h"
+#include "abi/speller.h"
 #include "base/path.h"
 #include "base/suggest.h"
 
@@ -8,7 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAME_LIMIT = 1 << 20 };
+static bool check_setting(Arena *arena, const IniEntry *entry, Error *error)
+{
+    Strings tries = split_words(arena, equal(entry->key, "also-tries") ? entry->value : "");
+    Strings known = split_words(arena, "packed aligned bit-field long-double i128 nested resumed");
+    for (size_t i = 0; i < tries.count; i++)
+        if (!check_choice(arena, "word in also-tries", tries.items[i], known, error))
+            return false;
+    return true;
+}
 
 static const Grammar grammar = {
     "abi", KEY_ABI, .patience = 10,
@@ -16,7 +24,30 @@ static const Grammar grammar = {
                 "call-lacks callback-lacks invoke-lacks most-callback-parameters also-tries",
     .types = "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void long-double i128 "
              "signed-bits "
-             "unsigned-bits aligned-i64 aligned-f64 gap packed aligned"};
+             "unsigned-bits aligned-i64 aligned-f64 gap packed aligned", .check_setting = check_setting, .check_name = abi_check_name};
+
+bool abi_language_has(Arena *arena, const LanguageFolder *language, Direction direction)
+{
+    const char *key = format(arena, "check.%s", direction_name(direction));
+    return *text_or(language_text(language, "spelling", key), "");
+}
+
+// A word of also-tries that has nothing to go with it would try nothing.
+static bool check_tries(Arena *arena, const LanguageFolder *language, Error *error)
+{
+    Strings tries = split_words(arena, language_setting(language, "also-tries"));
+    for (EACH(const char *, word, tries.items, tries.count)) {
+        bool is_direction = equal(*word, "nested") || equal(*word, "resumed");
+        const char *type = equal(*word, "bit-field") ? "signed-bits" : *word;
+        const char *key = format(arena, "check.%s", *word);
+        if (is_direction ? !language_text(language, "spelling", key)
+                         : !language_text(language, type, "name"))
+            return fail_at(error, path_shown(arena, language->path), 1, 1,
+                           "also-tries has '%s', which needs %s; add that", *word,
+                           is_direction ? key : format(arena, "a name in [type %s]", type));
+    }
+    return true;
+}
 
 bool abi_language_load(Arena *arena, const Lane *lane, AbiLanguage *language, Error *error)
 {
@@ -28,19 +59,12 @@ bool abi_language_load(Arena *arena, const Lane *lane, AbiLanguage *language, Er
     const char *base = equal(language->c.extension, ".c") ? language->c.path : NULL;
     if (!language_folder_load(arena, lane, &grammar, folder, base, &language->own, error))
         return false;
-    Strings tries = split_words(arena, language_setting(&language->own, "also-tries"));
-    Strings known = split_words(arena, "packed aligned bit-field long-double i128 nested resumed");
-    for (size_t i = 0; i < tries.count; i++)
-        if (!check_choice(arena, "word in also-tries", tries.items[i], known, error))
-            return fail_at(error, path_shown(arena, language->own.path), 1, 1, "%s", error->text);
     language->name = language_setting(&language->own, "name");
     if (!*language->name)
         language->name = lane->runtime->name;
-    const char *native = path_join(arena, folder, "native.in");
-    if (!path_exists(native))
-        return true;
-    language->native_frame = file_read_text(arena, native, FRAME_LIMIT, error);
-    return language->native_frame != NULL;
+    language->has_c_side = abi_language_has(arena, &language->own, RUNTIME_CALLS_C) ||
+                           abi_language_has(arena, &language->own, C_CALLS_BACK);
+    return check_tries(arena, &language->own, error);
 }
 
 const char *abi_type_name(const char *type)
@@ -71,7 +95,7 @@ bool abi_language_can_check(Arena *arena, const LanguageFolder *language, const 
     Strings tries = split_words(arena, language_setting(language, "also-tries"));
     if (direction > RUNTIME_INVOKES && !strings_have(&tries, way))
         return false;
-    if (!language_text(language, "spelling", format(arena, "check.%s", way)))
+    if (!abi_language_has(arena, language, direction))
         return false;
     for (const char *at = signature; *at; at++) {
         const char *feature = feature_at(at);

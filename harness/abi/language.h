@@ -9,7 +9,7 @@
 typedef struct {
     LanguageFolder own, c; // the second spells C's side
     const char *name;
-    const char *native_frame; // native.in, which follows C's side; or NULL
+    bool has_c_side; // else its checks are all by reflection, and it prints "begin" itself
 } AbiLanguage;
 
 // Free its two folders either way.
@@ -20,5 +20,7 @@ const char *abi_type_name(const char *type);
 
 bool abi_language_can_check(Arena *arena, const LanguageFolder *language, const char *signature,
                             Direction direction);
+
+bool abi_language_has(Arena *arena, const LanguageFolder *language, Direction direction);
 
 #endif

@@ -1,5 +1,6 @@
 #include "abi/speller.h"
 
+#include "base/suggest.h"
 #include "sweep/template.h"
 
 #include <ctype.h>
@@ -210,9 +211,9 @@ static const char *spell_list(const Scope *scope, const char *reference, const c
         if (piece && *piece)
             strings_add(&pieces, piece);
     }
-    if (*mark == '+')
-        return strings_join(arena, &pieces, "");
-    return strings_join(arena, &pieces, *mark == ':' ? "\n" : ", ");
+    if (*mark == ',')
+        return strings_join(arena, &pieces, text_or(spell_key(scope, "separator"), ", "));
+    return strings_join(arena, &pieces, *mark == ':' ? "\n" : "");
 }
 
 // For <bringup/shim.h>. A hidden pointer or parameter would shift the arguments.
@@ -296,6 +297,29 @@ static const char *look_up(const void *context, const char *name)
     if (!found && scope->item)
         found = fact_of_item(scope, name);
     return found ? found : spell_key(scope, name);
+}
+
+bool abi_check_name(Arena *arena, NameUse use, Error *error)
+{
+    Strings lists = split_words(arena, "checks aggregates parameters fixed result returned members "
+                                       "elements values live");
+    Strings known = split_words(arena, "count number rounds parameter-count fixed-count last-fixed "
+                                       "name index decimal aggregate length shape keeps-handlers "
+                                       "symbol-prefix hidden-parameters");
+    const char *name = use.name;
+    if (*name == '$')
+        return true;
+    for (const char *mark; (mark = strpbrk(name, ":,+")); name = mark + 1)
+        if (!check_choice(arena, "list", copy_bytes(arena, name, (size_t)(mark - name)), lists, error))
+            return false;
+    for (EACH(const char *, key, use.spelling_keys->items, use.spelling_keys->count)) {
+        strings_add_once(&known, copy_bytes(arena, *key, strcspn(*key, ".")));
+        if (equal(*key, name))
+            return true;
+    }
+    for (EACH(const char *, key, use.type_keys->items, use.type_keys->count))
+        strings_add(&known, format(arena, "type.%s", *key));
+    return language_check_name(arena, name, &known, error);
 }
 
 static void note_aggregates(Program *program, const char *type)

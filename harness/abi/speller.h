@@ -10,4 +10,6 @@
 const char *abi_spell(Arena *arena, const LanguageFolder *language, const LanguageFolder *speaker,
                       const char *frame, Checks checks, bool is_batch);
 
+bool abi_check_name(Arena *arena, NameUse use, Error *error); // as Grammar.check_name
+
 #endif

@@ -1,8 +1,10 @@
+#include "abi/abi.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/signals.h"
 #include "cli/cli.h"
+#include "codegen/codegen.h"
 #include "run/about.h"
 #include "run/cell.h"
 #include "setup/ready.h"
@@ -213,6 +215,31 @@ static void list_still_to_write(const Doctor *doctor, const Lane *lane, const Pl
                    key_info(sweeps[i])->name, key_info(sweeps[i])->name, file);
 }
 
+// `generator` is released.
+static bool list_gaps(const Doctor *doctor, const Generator *generator, bool is_loaded)
+{
+    Strings gaps = is_loaded ? generator->list_gaps(generator, doctor->arena) : (Strings){0};
+    for (size_t i = 0; i < gaps.count; i++)
+        printf("  %-4s %-12s %s\n", i ? "" : "-", i ? "" : generator->name, gaps.items[i]);
+    generator->release(generator);
+    return is_loaded || say(false, generator->name, doctor->invocation->error.text);
+}
+
+static bool check_languages(const Doctor *doctor, const Lane *lane)
+{
+    Arena *arena = doctor->arena;
+    Error *error = &doctor->invocation->error;
+    Generator generator;
+    bool good = true;
+    if (*lane_get(arena, lane, KEY_ABI))
+        good = list_gaps(doctor, &generator,
+                         abi_generator(arena, lane, (AbiRequest){0}, &generator, error));
+    if (*lane_get(arena, lane, KEY_CODEGEN))
+        good &= list_gaps(doctor, &generator,
+                          codegen_generator(arena, lane, &(CodegenRequest){0}, &generator, error));
+    return good;
+}
+
 static bool check_tool(const Doctor *doctor, const Lane *lane, const char *topic, Key key)
 {
     Arena *arena = doctor->arena;
@@ -276,6 +303,9 @@ static bool examine(const Doctor *doctor, const Lane *lane)
         list_missing_hooks(doctor, lane, &plan);
     if (!path_below(lane->runtime->path, doctor->invocation->suite.installed))
         list_still_to_write(doctor, lane, &plan);
+    // It takes seconds, which a look at all the default runtimes should not.
+    if (doctor->invocation->selection.runtimes.count && !is_c && !check_languages(doctor, lane))
+        good = false;
     return good;
 }
 

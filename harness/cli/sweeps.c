@@ -103,8 +103,10 @@ static bool check_kinds_of(Arena *arena, const Regime *regime, Error *error)
 static bool check_regimes(const SweepCommand *command, const Plan *plan, Error *error)
 {
     Arena *arena = command->invocation->arena;
-    Strings names = strings_of(arena, WORDS(NO_REGIME));
+    Strings names = strings_of(arena, WORDS(NO_REGIME)), all = strings_of(arena, WORDS(NO_REGIME));
     for (size_t i = 0; i < plan->lane_count; i++) {
+        if (!regimes_check(arena, plan->lanes[i], &all, error))
+            return false;
         Regimes regimes = regimes_of(arena, &plan->lanes[i]->settings);
         for (EACH(const Regime, regime, regimes.items, regimes.count)) {
             strings_add_once(&names, regime->name);
@@ -112,9 +114,13 @@ static bool check_regimes(const SweepCommand *command, const Plan *plan, Error *
                 return false;
         }
     }
-    for (size_t i = 0; i < command->regimes.count; i++)
-        if (!check_choice(arena, "regime", command->regimes.items[i], names, error))
+    for (EACH(const char *, name, command->regimes.items, command->regimes.count)) {
+        if (!check_choice(arena, "regime", *name, all, error))
             return false;
+        if (!strings_have(&names, *name))
+            return fail(error, "the regime '%s' does not apply here; see its 'when' and 'emulator'",
+                        *name);
+    }
     return true;
 }
 
@@ -176,11 +182,16 @@ static bool leaves_out(const void *context, const Results *before, const Results
                        const ResultEntry *old)
 {
     const Generator *generator = &((const Asked *)context)->generator;
-    (void)before;
-    if (strchr(old->name, REGIME_MARK) || strstr(old->name, STEERED_MARK))
+    Arena *arena = after->arena;
+    const char *mark = strchr(old->name, REGIME_MARK), *name = old->name;
+    if (strstr(name, STEERED_MARK))
         return true;
+    if (mark && !equal(results_flag(arena, before, "--regime"), results_flag(arena, after, "--regime")))
+        return true;
+    if (mark)
+        name = copy_bytes(arena, name, (size_t)(mark - name));
     return !results_lane(after, old->target, old->runtime) || !generator->asks_for ||
-           !generator->asks_for(generator, after->arena, old->name);
+           !generator->asks_for(generator, arena, name);
 }
 
 // What has come of a part that failed before tells more of the same failure.
@@ -235,6 +246,7 @@ static int sweep_lanes(const SweepCommand *command, const Plan *plan, const Resu
     double started = clock_now();
     CommandLine command_line = cli_command_line(invocation);
     remove_tree(path_join(arena, journal->folder, COVERAGE_MAPS));
+    remove_tree(path_join(arena, journal->folder, SOURCES_FOLDER));
     Readiness readiness = lanes_ready(&invocation->suite, &invocation->selection.lane, plan,
                                       journal->folder, cli_announce);
     Results results = {arena, .folder = journal->folder,
@@ -285,6 +297,8 @@ static void print_parts(const SweepCommand *command, const Sweep *sweep)
     for (EACH(const Part, part, sweep->parts, sweep->part_count))
         if (part->fate == FATE_FAILED && !part->expected && shown++ < MOST_LINES)
             printf("%s: %s\n", part->name, part->reason);
+    if (sweep->advice)
+        puts(sweep->advice);
     if (!sweep->failed)
         return;
     printf("For reproducers, give this run's flags to: bringup %s -t %s -r %s\n",

@@ -4,6 +4,7 @@
 #include "codegen/fault.h"
 #include "codegen/judge.h"
 #include "codegen/speller.h"
+#include "sweep/comment.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -30,16 +31,14 @@ static const char *assemble(Arena *arena, const Language *language, const Source
                             const char *heading, const char *script)
 {
     Text text = {.arena = arena};
-    const char *comment = language->files.comment;
-    add_commented(&text, comment, "", heading);
+    const LanguageFolder *files = &language->files;
     if (source->native)
-        text_format(&text,
-                    "%s RUN: sed -n 's,^%s|,,p' %%s > native.c && %%target_cc%s native.c %%shared "
-                    "-o libnative%%so\n",
-                    comment, comment, flags_of(arena, language->native, "compile-flags"));
-    add_commented(&text, comment, "", script);
+        script = format(arena, "RUN: %s && %%target_cc%s native.c %%shared -o libnative%%so\n%s",
+                        uncommenting_c(arena, files),
+                        flags_of(arena, language->native, "compile-flags"), script);
+    text_add(&text, commented(arena, files, format(arena, "%s\n%s", heading, script)));
     if (source->native)
-        add_commented(&text, comment, "|", source->native);
+        text_add(&text, commented_c(arena, files, source->native));
     text_add(&text, source->text);
     return text.bytes;
 }

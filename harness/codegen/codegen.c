@@ -217,10 +217,20 @@ static const char *spell(const Generator *self, Arena *arena, Check check)
     return describe_program(arena, codegen_language(self), &program);
 }
 
+static const Shape *first_shape(const Language *language, const Node *node)
+{
+    const Shape *shape = node->op == OP_SHAPE ? shapes_find(&language->shapes, node->name) : NULL;
+    for (size_t i = 0; i < node->count && !shape; i++)
+        shape = first_shape(language, node->children[i]);
+    return shape;
+}
+
 static const char *describe(const Generator *self, Arena *arena, Check check, const char *detail)
 {
-    return format(arena, "%s%s %s", spell(self, arena, check),
-                  starts_with(detail, "with ") ? "" : ":", detail);
+    const Shape *shape = first_shape(codegen_language(self), program_parse(arena, check.text).root);
+    return format(arena, "%s%s %s%s%s", spell(self, arena, check),
+                  starts_with(detail, "with ") ? "" : ":", detail,
+                  shape ? "; the shape is at " : "", shape ? shape->place : "");
 }
 
 static void note_failure(const Generator *self, Check check)

@@ -67,9 +67,9 @@ static const char *parse_leaf(Parser *parser)
         return *at == 'a' ? "i32:a0" : "i32:a1";
     }
     char *end;
-    unsigned long long number = strtoull(at, &end, starts_with(at, "0x") ? 16 : 10);
-    if (!isdigit((unsigned char)*at) || number > UINT32_MAX)
-        return complain(parser, "a, b or a whole number of 32 bits");
+    unsigned long long number = strtoull(at, &end, 0);
+    if (!isdigit((unsigned char)*at) || number > INT32_MAX)
+        return complain(parser, "a, b or a whole number below 2^31");
     parser->at = end;
     return format(parser->arena, "i32=%llu", number);
 }
@@ -128,6 +128,10 @@ const Node *meaning_parse(Arena *arena, const char *text, Error *error)
 {
     if (strlen(text) > LENGTH_LIMIT) {
         error_set(error, "GIVES: is longer than %d characters; split the shape", LENGTH_LIMIT);
+        return NULL;
+    }
+    if (strstr(text, "--") || strstr(text, "++")) {
+        error_set(error, "GIVES: has no -- or ++; put a space between two signs");
         return NULL;
     }
     Parser parser = {arena, text, .error = error};

@@ -7,6 +7,7 @@
 #include "codegen/meaning.h"
 #include "codegen/oracle.h"
 #include "suite/expression.h"
+#include "suite/feature_slip.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Lane *lane;
-    const char *comment, *stem; // the second is the file's name, less its extension
+    const char *comment, *comment_end;
+    const char *path, *stem; // the second is the file's name, less its extension
     int line;
     Draft draft;
     Strings families;
@@ -112,7 +114,7 @@ static bool add_combination(Reader *reader, const char *family, size_t number)
         text = replace_all(arena, text, choice->name, choice->values.items[place]);
     }
     text = replace_all(arena, text, "${reach}", lane_get(arena, reader->lane, KEY_BRANCH_REACH));
-    Shape shape = {replace_all(arena, name, "-", "_"), family, text, .exits = draft->exits,
+    Shape shape = {replace_all(arena, name, "-", "_"), family, text, format(arena, "%s:%d", reader->path, draft->line), .exits = draft->exits,
                    .is_alone = draft->is_alone};
     if (!check_names(reader, text))
         return false;
@@ -181,6 +183,10 @@ static bool take_choice(Reader *reader, const char *value)
         return fail(reader->error,
                     "EACH: needs a name of its own and values, as in 'size = 1 | 50'");
     Choice choice = {format(arena, "${%s}", name), values_of(arena, list)};
+    for (EACH(const char *, each, choice.values.items, choice.values.count))
+        if (choice.values.count < 2 || (strstr(*each, "..") && !(*each)[strspn(*each, "0123456789. ")]))
+            return fail(reader->error, "EACH: needs values with ' | ' between them, or one rising "
+                                       "range with no spaces, as in 0..9");
     *APPEND(arena, draft->choices, draft->choice_count) = choice;
     draft->combinations *= choice.values.count;
     if (draft->combinations > MOST_CHOICES)
@@ -206,7 +212,7 @@ static bool take_directive(Reader *reader, const char *keyword, const char *valu
     if (equal(keyword, "ALONE"))
         return parse_flag(value, &draft->is_alone) || fail(reader->error, "ALONE: needs yes or no");
     if (equal(keyword, "WHEN")) {
-        if (!expression_check(value, NULL, reader->error))
+        if (!features_check(reader->arena, reader->lane, value, reader->error))
             return false;
         draft->is_left_out |= !expression_holds(value, &reader->lane->features);
         return true;
@@ -249,8 +255,12 @@ static bool take_comment(Reader *reader, const char *text)
 static bool take_line(Reader *reader, const char *line)
 {
     const char *start = skip_space(line);
-    if (starts_with(start, reader->comment))
-        return take_comment(reader, skip_space(start + strlen(reader->comment)));
+    if (starts_with(start, reader->comment)) {
+        char *text = trim(copy(reader->arena, start + strspn(start, reader->comment)));
+        if (ends_with(text, reader->comment_end))
+            text[strlen(text) - strlen(reader->comment_end)] = '\0';
+        return take_comment(reader, text);
+    }
     if (!*start)
         return true;
     if (!reader->draft.name)
@@ -267,6 +277,7 @@ static bool read_file(Reader *reader, const char *path)
         return false;
     const char *name = path_name(path);
     reader->stem = copy_bytes(reader->arena, name, strlen(name) - strlen(path_extension(name)));
+    reader->path = path_shown(reader->arena, path);
     reader->draft = (Draft){0};
     reader->line = 1;
     bool good = is_word(reader->stem) ||
@@ -279,7 +290,7 @@ static bool read_file(Reader *reader, const char *path)
         reader->line = 1;
         good = fail(reader->error, "there is no '%s SHAPE: NAME' here; add one", reader->comment);
     }
-    return good || fail_at(reader->error, path_shown(reader->arena, path), reader->line, 1, "%s",
+    return good || fail_at(reader->error, reader->path, reader->line, 1, "%s",
                            reader->error->text);
 }
 
@@ -288,7 +299,7 @@ bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Sh
 {
     const char *folder = path_join(arena, files->folder, "shapes");
     Strings names = folder_list(arena, folder);
-    Reader reader = {arena,         lane, files->comment, .families.arena = arena, .shapes = shapes,
+    Reader reader = {arena,         lane, files->comment, files->comment_end, .families.arena = arena, .shapes = shapes,
                      .error = error};
     for (EACH(const char *, name, names.items, names.count))
         if (**name != '.' && **name != '#' && !ends_with(*name, "~") &&

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;   // "tables_grow_2"; it can be part of a function's name
     const char *family; // "tables-grow"
     const char *text;   // in which ${function} is still to be filled in
+    const char *place;  // its file and line
     const Node *gives;  // as meaning_parse() has it
     int exits;     // how often one call may leave code that was compiled for it; -1 for any number
     bool is_alone; // it is too costly to be tried in company

@@ -1,6 +1,7 @@
 #include "suite/feature_slip.h"
 
 #include "base/suggest.h"
+#include "suite/expression.h"
 
 #include <string.h>
 
@@ -36,4 +37,29 @@ const char *feature_meant(const char *name, const Strings *known)
             return *feature;
     }
     return NULL;
+}
+
+bool feature_is_open(const char *name)
+{
+    bool is_triple = starts_with(name, "target=") && strchr(name, '-') != strrchr(name, '-');
+    return is_triple || starts_with_any(name, WORDS("hook=", "qemu="));
+}
+
+bool features_check(Arena *arena, const Lane *lane, const char *expression, Error *error)
+{
+    Strings names = {.arena = arena};
+    if (!expression_check(expression, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count && lane->declared.count; i++) {
+        const char *name = names.items[i];
+        if (strings_have(&lane->declared, name) || strings_have(&lane->features, name) ||
+            feature_is_open(name) || starts_with_any(name, WORDS("debian=", "system-")) ||
+            equal(name, "false"))
+            continue;
+        const char *meant = feature_meant(name, &lane->declared);
+        return fail(error, "nothing declares the feature '%s'; %s write {{%s}}", name,
+                    meant ? format(arena, "did you mean '%s'? If not,", meant) : "if it is meant,",
+                    name);
+    }
+    return true;
 }

@@ -44,6 +44,7 @@ typedef struct {
     Settings settings; // the target's, the runtime's, the command line's
     RunState state;
     Strings features;
+    Strings declared; // the features that any lane may have; none if that is not known
     double timeout_scale;
     KnownFailures known;
     const char *own_sysroot;  // where `setup` puts the runtime's foreign packages; or NULL

@@ -265,18 +265,12 @@ static Strings runtimes_of_cases(Planner *planner)
     return used;
 }
 
-static bool is_triple_feature(const char *name)
-{
-    return starts_with(name, "target=") && strchr(name, '-') != strrchr(name, '-');
-}
-
 // A condition on a feature that is never true would pass a case over in silence, for good.
 static void check_feature(Planner *planner, Case *subject, int line, const char *name,
                           const Strings *known)
 {
     Arena *arena = planner->suite->arena;
-    if (strings_have(known, name) || starts_with_any(name, WORDS("hook=", "qemu=")) ||
-        is_triple_feature(name))
+    if (strings_have(known, name) || feature_is_open(name))
         return;
     const char *meant = feature_meant(name, known);
     const char *complaint = format(arena, "nothing declares the feature '%s'", name);
@@ -345,6 +339,9 @@ bool plan_lanes(const Suite *suite, const Selection *selection, Plan *plan, Erro
     Planner planner = {.suite = suite, .selection = selection, .plan = plan, .error = error};
     Strings runtimes = chosen_names(suite->arena, &selection->runtimes, &suite->runtimes);
     bool good = add_lanes(&planner, &runtimes);
+    Strings declared = suite_declared_features(suite);
+    for (size_t i = 0; i < planner.lane_count; i++)
+        planner.lanes[i]->declared = declared;
     *plan =
         (Plan){.lanes = planner.lanes, .lane_count = planner.lane_count, .selection = selection};
     arena_free(&planner.scratch);

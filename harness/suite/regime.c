@@ -1,7 +1,10 @@
 #include "suite/regime.h"
 
+#include "base/path.h"
+#include "base/shell.h"
 #include "base/suggest.h"
 #include "suite/expression.h"
+#include "suite/feature_slip.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +20,19 @@ bool regime_check_entry(Arena *arena, const IniEntry *entry, Error *error)
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
     const char *name = entry->argument;
     double share;
-    if (!entry->key && (!*name || name[strspn(name, letters)] || equal(name, NO_REGIME)))
+    Strings words = {.arena = arena};
+    if (equal(name, NO_REGIME))
+        return fail(error, "--regime takes '" NO_REGIME "' for no regime; choose another name");
+    if (!entry->key && (!*name || name[strspn(name, letters)]))
         return fail(error, "a regime needs a name of one word, as in [regime no-inlining]");
     if (!entry->key || starts_with(entry->key, DEFINE_PREFIX))
         return true;
     if (equal(entry->key, "when"))
         return expression_check(entry->value, NULL, error);
+    if (equal(entry->key, "environment") && shell_split(entry->value, &words))
+        for (EACH(const char *, word, words.items, words.count))
+            if (!strchr(*word, '='))
+                return fail(error, "'environment' needs NAME=VALUE words, and '%s' is none", *word);
     if (equal(entry->key, "share") && !(parse_number(entry->value, &share) && share >= 1 &&
                                         share <= SHARE_LIMIT && share == (int)share))
         return fail(error, "'share' needs a whole number, such as 10 for one program in ten");
@@ -51,12 +61,11 @@ static void add_section(Arena *arena, Section section, Settings *settings)
     }
 }
 
-void regimes_define(Arena *arena, Lane *lane)
+static Section *sections_of(Arena *arena, const Lane *lane, size_t *count)
 {
     const Definition *const definitions[] = {lane->target, lane->runtime};
     Strings names = {.arena = arena};
     Section *sections = NULL;
-    size_t count = 0;
     for (size_t which = 0; which < COUNT(definitions); which++)
         for (EACH(const Ini, ini, definitions[which]->files, definitions[which]->file_count))
             for (size_t i = 0; i < ini->count; i++) {
@@ -64,14 +73,73 @@ void regimes_define(Arena *arena, Lane *lane)
                     continue;
                 strings_add_once(&names, ini->entries[i].argument);
                 size_t place = name_index(ini->entries[i].argument, names.items, names.count);
-                *(place < count ? &sections[place] : APPEND(arena, sections, count)) =
+                *(place < *count ? &sections[place] : APPEND(arena, sections, *count)) =
                     (Section){ini, i};
             }
-    for (EACH(const Section, section, sections, count)) {
-        const char *when = ini_value_under(section->ini, section->heading, "when");
-        if (!when || expression_holds(when, &lane->features))
+    return sections;
+}
+
+static bool applies(const Lane *lane, Section section)
+{
+    const char *when = ini_value_under(section.ini, section.heading, "when");
+    if (ini_value_under(section.ini, section.heading, "emulator") && !lane->route->is_emulated)
+        return false;
+    return !when || expression_holds(when, &lane->features);
+}
+
+void regimes_define(Arena *arena, Lane *lane)
+{
+    size_t count = 0;
+    const Section *sections = sections_of(arena, lane, &count);
+    for (EACH(const Section, section, sections, count))
+        if (applies(lane, *section))
             add_section(arena, *section, &lane->settings);
+}
+
+static bool has_effect(Arena *arena, const Lane *lane, const IniEntry *entry)
+{
+    if (starts_with(entry->key, DEFINE_PREFIX)) {
+        for (EACH(const Setting, setting, lane->settings.items, lane->settings.count))
+            if (equal(setting->key, entry->key))
+                return true;
+        return false;
     }
+    if (equal(entry->key, "cflags") && !*lane_get(arena, lane, KEY_COMPILE))
+        return false;
+    Strings changes = split_words(arena, "options environment emulator cflags");
+    return *entry->value && strings_have(&changes, entry->key);
+}
+
+static bool check_section(Arena *arena, const Lane *lane, Section section, Error *error)
+{
+    const Ini *ini = section.ini;
+    const char *path = path_shown(arena, ini->path);
+    const IniEntry *heading = &ini->entries[section.heading];
+    bool changes = false;
+    for (const IniEntry *entry = heading + 1; entry < ini->entries + ini->count && entry->key;
+         entry++) {
+        if (equal(entry->key, "when") && !features_check(arena, lane, entry->value, error))
+            return fail_at(error, path, entry->line, entry->column, "%s", error->text);
+        changes |= has_effect(arena, lane, entry);
+    }
+    if (changes || !applies(lane, section))
+        return true;
+    return fail_at(error, path, heading->line, heading->column,
+                   "this regime changes nothing for %s; give it 'options' or 'environment', or a "
+                   "'when' that leaves that runtime out",
+                   lane->label);
+}
+
+bool regimes_check(Arena *arena, const Lane *lane, Strings *names, Error *error)
+{
+    size_t count = 0;
+    const Section *sections = sections_of(arena, lane, &count);
+    for (EACH(const Section, section, sections, count)) {
+        strings_add_once(names, section->ini->entries[section->heading].argument);
+        if (!check_section(arena, lane, *section, error))
+            return false;
+    }
+    return true;
 }
 
 Regimes regimes_of(Arena *arena, const Settings *settings)

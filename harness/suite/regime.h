@@ -26,6 +26,10 @@ bool regime_check_entry(Arena *arena, const IniEntry *entry, Error *error);
 // Adds those that apply to the lane to its settings. A later section replaces one of the same name.
 void regimes_define(Arena *arena, Lane *lane);
 
+// False, with file and line, for one that has a misspelt feature or would change nothing. Adds the
+// names of all to `names`, whether or not they apply to the lane.
+bool regimes_check(Arena *arena, const Lane *lane, Strings *names, Error *error);
+
 Regimes regimes_of(Arena *arena, const Settings *settings); // the target's first
 
 // Changes the settings as the regime says, unless that has been done. False if they have none such.

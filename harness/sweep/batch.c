@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "origins/coverage.h"
+#include "sweep/comment.h"
 #include "sweep/transcript.h"
 
 #include <inttypes.h>
@@ -74,13 +75,12 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     // Where a runtime keeps its data can follow from the length of its program's name.
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
     bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
-    case_parse(arena, &subject,
-               format(arena,
-                      "%s\n%s RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --\n",
-                      source.text, language->comment,
+    const char *step = format(arena, "RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --",
                       finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
                       generator->most_crashes, language->patience, source.exec,
-                      is_compiled ? "" : "batch", is_compiled ? "" : language->extension));
+                      is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
+    case_parse(arena, &subject,
+               format(arena, "%s\n%s", source.text, commented(arena, language, step)));
     Error error;
     if (!folder_make(setting->folder, &error) ||
         !file_write(subject.path, source.text, strlen(source.text), &error)) {

@@ -139,8 +139,19 @@ void find_cures(const Inquiries *inquiries)
         Strings labels = {.arena = arena};
         add_labels(&narrow, i, &labels);
         add_labels(&broad, i, &labels);
-        if (labels.count && !broad.items->passes[i])
-            inquiries->items[i].result->finding.cure =
+        Result *result = inquiries->items[i].result;
+        if (broad.items->passes[i])
+            continue;
+        if (labels.count) {
+            result->finding.cure =
                 format(arena, "it passes with %s", strings_join(arena, &labels, ", or with "));
+            continue;
+        }
+        for (size_t at = 1; at < broad.count; at++)
+            strings_add(&labels, broad.items[at].label);
+        result->explanation.evidence.remarks.arena = arena;
+        strings_add(&result->explanation.evidence.remarks,
+                    format(arena, "it does not pass with %s either",
+                           strings_join(arena, &labels, ", or with ")));
     }
 }

@@ -268,6 +268,8 @@ static void record_failure(State *state, size_t index)
             part.reason = format(&scratch, "%s; it passes without its %s", part.reason,
                                  failure->cured_without);
     }
+    if (state->sweep.advice && leader == failure && part.manner == MANNER_CRASH)
+        part.reason = format(&scratch, "%s; %s", part.reason, state->sweep.advice);
     result->name = part.name;
     result->finding.fault = leader->fault;
     itemise(state, &scratch, failure->found, outline.shown, &result->finding);
@@ -333,6 +335,8 @@ static void record_audit(State *state)
 static void announce_lessons(const State *state)
 {
     const Sweep *sweep = &state->sweep;
+    if (sweep->advice)
+        state->hunt->announce(sweep->advice);
     if (sweep->limits.count)
         state->hunt->announce(format(state->arena, "the most that it compiles is %s",
                                      strings_join(state->arena, &sweep->limits, ", ")));
@@ -385,7 +389,7 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
                    .sweep = {{arena,
                               {lane, hunt->generator,
                                .folder = path_join(arena, journal->folder, "cells/.batches"),
-                               .sources = path_join(arena, journal->folder, "sources"),
+                               .sources = path_join(arena, journal->folder, SOURCES_FOLDER),
                                .keeps_all = hunt->keeps_sources},
                               .jobs = lane->route->boots_guest ? 1 : hunt->jobs},
                              hunt->seconds,

@@ -8,6 +8,8 @@
 #include "setup/setup.h"
 #include "sweep/generator.h"
 
+#define SOURCES_FOLDER "sources" // in the run's folder
+
 typedef struct {
     const Suite *suite;
     const LaneOptions *lane_options;

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "run/cell.h"
+#include "sweep/comment.h"
 #include "sweep/transcript.h"
 
 #include <inttypes.h>
@@ -36,9 +37,9 @@ Reproducer checks_reproducer(const Generator *generator, Arena *arena, Checks ch
     Reproducer plain = generator->write_reproducer(generator, arena, checks);
     if (!regime)
         return plain;
-    return (Reproducer){
-        format(arena, "%s-%s", regime, plain.name),
-        format(arena, "%s REGIME: %s\n%s", generator->language->comment, regime, plain.text)};
+    const char *line = commented(arena, generator->language, format(arena, "REGIME: %s", regime));
+    return (Reproducer){format(arena, "%s-%s", regime, plain.name),
+                        format(arena, "%s%s", line, plain.text)};
 }
 
 const char *steered_name(Arena *arena, const char *name, Check steered)
@@ -96,11 +97,4 @@ Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char 
         return (Strings){.arena = arena};
     Result run = cell_run_isolated(arena, &(Cell){&subject, .lane = bench->lane}, &options);
     return split(arena, result_file(arena, &run, "seen"), "\r\n");
-}
-
-void add_commented(Text *out, const char *comment, const char *mark, const char *text)
-{
-    char *cursor = copy(out->arena, text);
-    for (const char *line; (line = next_line(&cursor));)
-        text_format(out, "%s%s%s%s\n", comment, mark, *line ? " " : "", line);
 }

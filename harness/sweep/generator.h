@@ -4,6 +4,7 @@
 #ifndef SWEEP_GENERATOR_H
 #define SWEEP_GENERATOR_H
 
+#include "judge/observation.h"
 #include "results/result.h"
 #include "sweep/language_folder.h"
 
@@ -175,6 +176,10 @@ struct Generator {
     Steered (*steer)(const Generator *self, Arena *arena, Check check, Checks faults, size_t own);
     // Told of each failed check before any is shrunk, and then of each that one shrinks to.
     void (*note_failure)(const Generator *self, Check check);
+    // What to change in the language, if the parts, which stand beside the checks, all point to that.
+    const char *(*advise)(const Generator *self, Checks checks, const Part *parts);
+    // A line for each kind of check that the language lacks templates for, with what it lacks.
+    Strings (*list_gaps)(const Generator *self, Arena *arena);
     // Fills in the expression, the operands and the values.
     void (*itemise)(const Generator *self, Arena *arena, Check check, const Answer *answer,
                     Finding *finding);
@@ -203,8 +208,5 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
 // Runs `script`, which is RUN lines, with `file` as its case. Returns the lines that it left in
 // `seen`, whether or not it failed.
 Strings bench_run(Arena *arena, const Bench *bench, Reproducer file, const char *script);
-
-// Adds each line of `text` as a comment, which opens with `comment` and `mark`.
-void add_commented(Text *out, const char *comment, const char *mark, const char *text);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sweep/label.h"
 
 #include "base/hash.h"
+#include "sweep/comment.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ const char *label_write(Arena *arena, const Generator *generator, const Lane *la
     }
     json_object_set_new(json, "origins", origins);
     char *text = json_dumps(json, JSON_COMPACT);
-    const char *line = format(arena, "%s%s%s\n", generator->language->comment, mark, text);
+    const char *line = commented(arena, generator->language, format(arena, "%s%s", mark + 1, text));
     free(text);
     json_decref(json);
     return line;

@@ -14,12 +14,21 @@ enum { FRAME_LIMIT = 1 << 20, LEAST_PATIENCE_A_SCALE = 3 };
 static const SectionKind known_section = {"known", "when matches answers reason",
                                           "when matches reason"};
 
+// A template, whose names are checked once all the keys are known.
+typedef struct {
+    const char *path, *section, *key, *text;
+    int line;
+} Written;
+
 typedef struct {
     Arena *arena;
     const Grammar *grammar;
     const Strings *features;
     LanguageFolder *language;
     Ini ini;
+    Strings spelling_keys, type_keys;
+    Written *written;
+    size_t written_count;
     Error *error;
 } Reader;
 
@@ -42,6 +51,12 @@ static void set_template(Reader *reader, const char *section, const IniEntry *en
     json_object_set_new(reader->language->templates,
                         format(reader->arena, "%s %s", section, entry->key),
                         json_text(template_from_value(reader->arena, entry->value)));
+}
+
+static void note_template(Reader *reader, const char *section, const IniEntry *entry)
+{
+    *APPEND(reader->arena, reader->written, reader->written_count) =
+        (Written){reader->ini.path, section, entry->key, entry->value, entry->line};
 }
 
 static bool check_known_key(Reader *reader, const IniEntry *entry)
@@ -76,12 +91,16 @@ static bool take_setting_or_spelling(Reader *reader, const IniEntry *entry)
 {
     const Grammar *grammar = reader->grammar;
     const char *settings =
-        format(reader->arena, "comment exec-flags standalone-flags interpreted patience %s",
+        format(reader->arena, "comment comment-end exec-flags standalone-flags interpreted patience %s",
                grammar->settings);
     bool is_setting =
         !equal(entry->section, "spelling") && check_word(reader, "key", entry->key, settings);
+    bool may_spell = grammar->check_spelling || strings_have(&reader->spelling_keys, entry->key);
     if (!is_setting && !equal(entry->section, "spelling") &&
-        (equal(entry->section, "language") || !grammar->check_spelling))
+        (equal(entry->section, "language") || !may_spell))
+        return false;
+    if (is_setting && grammar->check_setting &&
+        !grammar->check_setting(reader->arena, entry, reader->error))
         return false;
     if (!is_setting && grammar->check_spelling &&
         !grammar->check_spelling(reader->arena, entry->key, reader->error))
@@ -90,6 +109,10 @@ static bool take_setting_or_spelling(Reader *reader, const IniEntry *entry)
     if (is_setting && equal(entry->key, "patience") &&
         !(parse_number(entry->value, &seconds) && seconds > 0))
         return fail(reader->error, "'patience' needs a number of seconds above 0");
+    if (!is_setting) {
+        strings_add_once(&reader->spelling_keys, entry->key);
+        note_template(reader, "spelling", entry);
+    }
     if (!equal(entry->section, "when") || expression_holds(entry->argument, reader->features))
         set_template(reader, is_setting ? "language" : "spelling", entry);
     return true;
@@ -103,12 +126,15 @@ static bool take_key(Reader *reader, const IniEntry *entry)
     if (kind == &known_section)
         return check_known_key(reader, entry);
     if (kind) {
+        note_template(reader, kind->name, entry);
         set_template(reader, format(reader->arena, "%s %s", kind->name, entry->argument), entry);
         return true;
     }
     if (!equal(entry->section, "type"))
         return take_setting_or_spelling(reader, entry);
     Strings types = split_words(reader->arena, entry->argument);
+    strings_add_once(&reader->type_keys, entry->key);
+    note_template(reader, "type", entry);
     for (size_t i = 0; i < types.count; i++)
         set_template(reader, types.items[i], entry);
     return true;
@@ -191,17 +217,63 @@ const char *language_folder_find(Arena *arena, const Lane *lane, const Grammar *
     return NULL;
 }
 
-static bool read_standalones(Arena *arena, LanguageFolder *language, Error *error)
+static const char *read_frame(Reader *reader, const char *path)
 {
+    const char *frame = file_read_text(reader->arena, path, FRAME_LIMIT, reader->error);
+    char *cursor = copy(reader->arena, text_or(frame, ""));
+    int number = 1;
+    for (const char *line; (line = next_line(&cursor)); number++)
+        *APPEND(reader->arena, reader->written, reader->written_count) =
+            (Written){path, "file", path_name(path), line, number};
+    return frame;
+}
+
+static bool read_frames(Reader *reader)
+{
+    Arena *arena = reader->arena;
+    LanguageFolder *language = reader->language;
+    const char *path = path_join(arena, language->folder, "native.in");
+    if (path_exists(path) && !(language->native_frame = read_frame(reader, path)))
+        return false;
+    language->frame = read_frame(reader, path_join(arena, language->folder, "program.in"));
     language->standalones = (Strings){.arena = arena};
-    const char *path = path_join(arena, language->folder, "standalone.in");
-    while (path_exists(path)) {
-        const char *frame = file_read_text(arena, path, FRAME_LIMIT, error);
+    path = path_join(arena, language->folder, "standalone.in");
+    while (language->frame && path_exists(path)) {
+        const char *frame = read_frame(reader, path);
         if (!frame)
             return false;
         strings_add(&language->standalones, frame);
         path = format(arena, "%s/standalone-%zu.in", language->folder,
                       language->standalones.count + 1);
+    }
+    return language->frame;
+}
+
+bool language_check_name(Arena *arena, const char *name, const Strings *known, Error *error)
+{
+    if (strings_have(known, name))
+        return true;
+    const char *meant = nearest(name, known);
+    if (meant)
+        return fail(error, "unknown name ${%s}; did you mean ${%s}?", name, meant);
+    return fail(error, "unknown name ${%s}; write $$ for a dollar sign, or choose from: %.900s", name,
+                strings_join(arena, known, ", "));
+}
+
+static bool check_names(const Reader *reader)
+{
+    Arena *arena = reader->arena;
+    for (EACH(const Written, each, reader->written, reader->written_count)) {
+        Strings names = template_names(arena, each->text);
+        bool is_standalone = equal(each->section, "file") && starts_with(each->key, "standalone");
+        for (EACH(const char *, name, names.items, names.count)) {
+            NameUse use = {*name, each->section, each->key, &reader->spelling_keys,
+                           &reader->type_keys};
+            if (!(is_standalone && starts_with(*name, "if ")) &&
+                !reader->grammar->check_name(arena, use, reader->error))
+                return fail_at(reader->error, path_shown(arena, each->path), each->line, 1, "%s",
+                               reader->error->text);
+        }
     }
     return true;
 }
@@ -215,7 +287,7 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
     *language = (LanguageFolder){folder, path_join(arena, folder, "language.ini"),
                                  format(arena, "%s%s", *extension == '.' ? "" : ".", extension),
                                  .templates = json_object(), .sections.arena = arena};
-    Reader reader = {arena, grammar, &lane->features, language, .error = error};
+    Reader reader = {arena, grammar, &lane->features, language, .spelling_keys.arena = arena, .type_keys.arena = arena, .error = error};
     if (base && !read_file(&reader, base))
         return false;
     if (!read_file(&reader, language->path))
@@ -223,6 +295,7 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
     if (path_exists(known) && !read_file(&reader, known))
         return false;
     language->comment = language_setting(language, "comment");
+    language->comment_end = language_setting(language, "comment-end");
     if (!*language->comment)
         return fail_at(error, path_shown(arena, language->path), 1, 1,
                        "[language] needs the key 'comment'; add it");
@@ -230,9 +303,7 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
         language->patience = grammar->patience;
     if (language->patience < LEAST_PATIENCE_A_SCALE * (lane->timeout_scale - 1))
         language->patience = LEAST_PATIENCE_A_SCALE * (lane->timeout_scale - 1);
-    language->frame =
-        file_read_text(arena, path_join(arena, folder, "program.in"), FRAME_LIMIT, error);
-    return language->frame && read_standalones(arena, language, error);
+    return read_frames(&reader) && check_names(&reader);
 }
 
 void language_folder_free(LanguageFolder *language)

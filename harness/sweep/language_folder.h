@@ -3,6 +3,7 @@
 #ifndef SWEEP_LANGUAGE_FOLDER_H
 #define SWEEP_LANGUAGE_FOLDER_H
 
+#include "base/ini.h"
 #include "base/json.h"
 #include "base/pattern.h"
 #include "suite/lane.h"
@@ -14,6 +15,13 @@ typedef struct {
     const char *name, *allowed_keys, *needed_keys;
 } SectionKind;
 
+// A name in a template, where it stands, and the keys that the language's files have on any lane.
+typedef struct {
+    const char *name;          // as template_names() has it
+    const char *section, *key; // "spelling" and "add.i32"; "file" and "program.in"
+    const Strings *spelling_keys, *type_keys;
+} NameUse;
+
 // What one sweep's files may say, beyond what those of every sweep may.
 typedef struct {
     const char *sweep; // "abi"
@@ -21,8 +29,11 @@ typedef struct {
     double patience;   // where the language does not set it
     const char *settings, *types;
     const SectionKind *sections; // ends with one that has no name; or NULL
-    // Checks a key of [spelling], which may then stand under [when] too. NULL allows any key.
+    // Checks a key of [spelling] or [when]. NULL allows any key, and under [when] one that is set above.
     bool (*check_spelling)(Arena *arena, const char *key, Error *error);
+    // Checks the value of a key of [language]. May be NULL.
+    bool (*check_setting)(Arena *arena, const IniEntry *entry, Error *error);
+    bool (*check_name)(Arena *arena, NameUse use, Error *error);
 } Grammar;
 
 // A fault that a release of the runtime is known to have on this lane.
@@ -34,7 +45,8 @@ typedef struct {
 
 typedef struct {
     const char *folder, *path; // the second is that of language.ini
-    const char *extension, *comment;
+    const char *extension, *comment, *comment_end; // the last is "" if a comment ends with its line
+    const char *native_frame; // native.in; or NULL
     const char *frame;   // program.in
     Strings standalones; // standalone.in, standalone-2.in and so on, as far as they go
     double patience;     // how many seconds one program may take on this lane
@@ -60,5 +72,8 @@ void language_folder_free(LanguageFolder *language);
 const char *language_text(const LanguageFolder *language, const char *section, const char *key);
 const char *language_setting(const LanguageFolder *language, const char *key); // "" if not set
 bool language_flag(const LanguageFolder *language, const char *section, const char *key);
+
+// For Grammar.check_name: false unless `name` is one of `known`.
+bool language_check_name(Arena *arena, const char *name, const Strings *known, Error *error);
 
 #endif

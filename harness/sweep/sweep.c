@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "suite/regime.h"
 #include "sweep/limits.h"
 #include "sweep/regimes.h"
 
@@ -188,6 +189,23 @@ static Watch watch_for(const char *doubt)
     return (Watch){doubt ? WATCH_COULD_NOT_TELL : WATCH_CLEAN, doubt};
 }
 
+// One that --regime names, and under which no check showed anything; or NULL.
+static const char *find_idle_regime(const Sweep *sweep)
+{
+    Arena *arena = sweep->batches.arena;
+    Regimes regimes = regimes_of(arena, &sweep->batches.setting.lane->settings);
+    for (EACH(const Regime, regime, regimes.items, regimes.count)) {
+        const char *ending = format(arena, "%c%s", REGIME_MARK, regime->name);
+        bool is_idle = strings_have(&sweep->regimes, regime->name);
+        for (EACH(const Part, part, sweep->parts, sweep->part_count))
+            if (part->fate != FATE_SKIPPED && ends_with(part->name, ending))
+                is_idle = false;
+        if (is_idle)
+            return regime->name;
+    }
+    return NULL;
+}
+
 // NULL if all that was asked for is accounted for.
 static const char *find_gap(const Sweep *sweep, const Strings *empty)
 {
@@ -196,7 +214,7 @@ static const char *find_gap(const Sweep *sweep, const Strings *empty)
     if (sweep->batches.doubt)
         return sweep->batches.doubt;
     if (sweep->ran < sweep->part_count)
-        return format(arena, "%zu of %zu %s were not run, as too many before them failed to end",
+        return format(arena, "%zu of %zu %s were not run, as too many before them failed to start or to end",
                       sweep->part_count - sweep->ran, sweep->part_count, noun);
     if (empty->count && !sweep->is_for_matrix)
         return format(arena, "there are no %s of the kind %s for this language and count", noun,
@@ -205,7 +223,9 @@ static const char *find_gap(const Sweep *sweep, const Strings *empty)
         return format(arena, "the language gave no %s", noun);
     if ((sweep->ran - sweep->refused) * LEAST_SHARE <= sweep->ran)
         return format(arena, "the runtime refused %zu of %zu %s", sweep->refused, sweep->ran, noun);
-    return NULL;
+    const char *idle = find_idle_regime(sweep);
+    return idle ? format(arena, "under the regime %s, the runtime compiled none of the %s", idle, noun)
+                : NULL;
 }
 
 static Watch watch_compiler(const Sweep *sweep)
@@ -258,6 +278,8 @@ Observation sweep_run(Sweep *sweep)
         lot_add_regimes(batches, &sweep->regimes, &planned);
     bool good = sweep_run_lot(sweep, &planned, &error);
     sweep->planned = planned.checks;
+    if (generator->advise)
+        sweep->advice = generator->advise(generator, planned.checks, sweep->parts);
     if (good && sweep->seconds > 0)
         good = run_further(sweep, start + sweep->seconds, &error);
     Observation seen = {FATE_PASSED, .seconds = clock_now() - start, .parts = sweep->parts,

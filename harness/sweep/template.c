@@ -39,7 +39,9 @@ const char *template_fill(Arena *arena, const char *template, TemplateLookup *lo
     for (const char *at = template; *at;) {
         char name[NAME_LIMIT];
         size_t length = *at == '$' ? take_name(at, name) : 0;
-        const char *value = length ? look_up(context, name) : NULL;
+        const char *value = NULL;
+        if (length)
+            value = equal(name, "space") ? " " : look_up(context, name);
         size_t indent = strspn(line, " \t");
         if (!value) {
             text_add_char(&out, *at);
@@ -55,6 +57,17 @@ const char *template_fill(Arena *arena, const char *template, TemplateLookup *lo
     }
     text_add_char(&out, '\0');
     return out.bytes;
+}
+
+Strings template_names(Arena *arena, const char *template)
+{
+    Strings names = {.arena = arena};
+    for (const char *at = template; (at = strchr(at, '$')); at += starts_with(at, "$$") ? 2 : 1) {
+        char name[NAME_LIMIT];
+        if (take_name(at, name) && !equal(name, "space"))
+            strings_add(&names, format(arena, "%s%s", at[1] == '{' ? "" : "$", name));
+    }
+    return names;
 }
 
 const char *template_from_value(Arena *arena, const char *value)

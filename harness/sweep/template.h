@@ -1,4 +1,5 @@
-// Templates, in which ${name} and $1 stand for text, and $$ for a dollar sign.
+// Templates, in which ${name} and $1 stand for text, $$ for a dollar sign, and ${space} for
+// a space.
 #ifndef SWEEP_TEMPLATE_H
 #define SWEEP_TEMPLATE_H
 
@@ -11,6 +12,9 @@ typedef const char *TemplateLookup(const void *context, const char *name);
 // a name, which stood for nothing, is left out.
 const char *template_fill(Arena *arena, const char *template, TemplateLookup *look_up,
                           const void *context);
+
+// What it refers to, with any digit's dollar sign: "type.name", "$1".
+Strings template_names(Arena *arena, const char *template);
 
 bool text_uses_word(const char *text, const char *word);
 

@@ -81,6 +81,10 @@ static bool steer_the_waiting(const Triage *triage, Arena *arena)
         FailedCheck *failure = &failures->items[i];
         const Answer *answer = all[i].check.text ? batches_answer(batches, all[i].check) : NULL;
         if (answer && answer->kind == CHECK_HOLDS) {
+            // A crash is no instance of a wrong value, whatever cures both.
+            if (batches_answer(batches, failure->shrunk)->kind !=
+                batches_answer(batches, faults.items[all[i].fault])->kind)
+                continue;
             failure->leader = leaders[all[i].fault];
             failure->cured_without = copy(batches->arena, all[i].without);
         } else if (answer && answer_is_failure(*answer) && answer->kind != CHECK_HUNG) {
