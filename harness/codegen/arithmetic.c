@@ -107,6 +107,37 @@ static uint64_t swap_bytes(Type type, Bits bits)
     return swapped;
 }
 
+static uint64_t count_bits(Op op, Type type, Bits bits)
+{
+    int width = type_width(type);
+    uint64_t count = 0;
+    for (int i = 0; i < width; i++) {
+        bool is_set = bits >> (op == OP_CLZ ? width - 1 - i : i) & 1;
+        if (is_set && op != OP_POPCOUNT)
+            break;
+        count += op != OP_POPCOUNT || is_set;
+    }
+    return count;
+}
+
+// The upper half of the whole product.
+static uint64_t high_product(Type type, Bits a, Bits b)
+{
+    if (type_width(type) < 64)
+        return a * b >> type_width(type);
+    uint64_t lower = (a & UINT32_MAX) * (b & UINT32_MAX);
+    uint64_t first = (a >> 32) * (b & UINT32_MAX) + (lower >> 32);
+    uint64_t second = (a & UINT32_MAX) * (b >> 32) + (first & UINT32_MAX);
+    uint64_t high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+    return high - (is_negative(type, a) ? b : 0) - (is_negative(type, b) ? a : 0);
+}
+
+Bits integer_bound(Type type, bool is_least)
+{
+    Bits least = type_is_signed(type) ? bits_wrap(type, UINT64_C(1) << (type_width(type) - 1)) : 0;
+    return is_least ? least : bits_wrap(type, least - 1);
+}
+
 static Gives value_if(bool in_range, uint64_t value, Bits *result)
 {
     *result = value;
@@ -154,6 +185,12 @@ static Gives on_integers(Op op, Type type, Bits a, Bits b, Bits *result)
         return value_if(true, ~a, result);
     case OP_BSWAP:
         return value_if(true, swap_bytes(type, a), result);
+    case OP_CLZ:
+    case OP_CTZ:
+    case OP_POPCOUNT:
+        return value_if(true, count_bits(op, type, a), result);
+    case OP_MUL_HIGH:
+        return value_if(true, high_product(type, a, b), result);
     case OP_ABS:
         *result = magnitude(type, a);
         return fits(type, false, *result) ? GIVES_VALUE : GIVES_NOTHING;
@@ -224,17 +261,29 @@ static bool on_reals(Op op, double x, double y, double *result)
     case OP_MAX:
         *result = (x < y) == (op == OP_MIN) ? x : y;
         return !isnan(x) && !isnan(y) && (x != 0 || y != 0);
+    case OP_MINIMUM:
+    case OP_MAXIMUM:
+        *result = (x < y || (x == y && signbit(x))) == (op == OP_MINIMUM) ? x : y;
+        if (isnan(x) || isnan(y))
+            *result = NAN;
+        return true;
+    case OP_COPYSIGN:
+        *result = copysign(x, y);
+        return !isnan(y);
     default:
         *result = unary[op] ? unary[op](x) : 0;
         return unary[op] != NULL;
     }
 }
 
-static Gives real_to_integer(Type to, double real, bool checked, Bits *result)
+static Gives real_to_integer(Op op, Type to, double real, Bits *result)
 {
     double whole = trunc(real);
-    if (!(fabs(whole) < 0x1p64) || !fits(to, whole < 0, (uint64_t)fabs(whole)))
-        return checked ? GIVES_EXCEPTION : GIVES_NOTHING;
+    if (!(fabs(whole) < 0x1p64) || !fits(to, whole < 0, (uint64_t)fabs(whole))) {
+        if (op == OP_CONVERT_SATURATED)
+            return value_if(true, isnan(real) ? 0 : integer_bound(to, real < 0), result);
+        return op == OP_CONVERT_CHECKED ? GIVES_EXCEPTION : GIVES_NOTHING;
+    }
     *result = whole < 0 ? 0 - (uint64_t)-whole : (uint64_t)whole;
     return GIVES_VALUE;
 }
@@ -257,10 +306,12 @@ static Gives convert(Op op, Type from, Type to, Bits bits, Bits *result)
     if (type_is_real(from) && type_is_real(to))
         return value_if(true, bits_of_real(to, bits_to_real(from, bits)), result);
     if (type_is_real(from))
-        return real_to_integer(to, bits_to_real(from, bits), op == OP_CONVERT_CHECKED, result);
+        return real_to_integer(op, to, bits_to_real(from, bits), result);
     if (type_is_real(to))
         return integer_to_real(from, to, bits, result);
     bool in_range = fits(to, is_negative(from, bits), magnitude(from, bits));
+    if (op == OP_CONVERT_SATURATED && !in_range)
+        return value_if(true, integer_bound(to, is_negative(from, bits)), result);
     return value_if(op == OP_CONVERT || in_range, bits_wrap(to, bits), result);
 }
 
@@ -270,7 +321,7 @@ Gives operation_apply(const Node *node, Bits a, Bits b, Bits *result)
     *result = 0;
     if (op_class(node->op) == CLASS_CONDITION)
         return value_if(true, compare(node->op, type, a, b), result);
-    if (node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED || node->op == OP_BITS)
+    if (op_converts(node->op))
         return convert(node->op, node->children[0]->type, type, a, result);
     if (!type_is_real(type)) {
         Gives gives = on_integers(node->op, type, a, b, result);

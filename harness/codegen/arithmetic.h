@@ -14,4 +14,6 @@ typedef enum {
 // For a node of CLASS_OPERATION or CLASS_CONDITION. One with a single operand ignores `b`.
 Gives operation_apply(const Node *node, Bits a, Bits b, Bits *result);
 
+Bits integer_bound(Type type, bool is_least); // or else the greatest
+
 #endif

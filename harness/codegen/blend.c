@@ -2,7 +2,7 @@
 
 static bool same_head(const Node *a, const Node *b)
 {
-    return a->op == b->op && a->type == b->type && a->bits == b->bits && equal(a->name, b->name);
+    return a->op == b->op && a->type == b->type && a->bits == b->bits && a->high == b->high && equal(a->name, b->name);
 }
 
 static bool same_tree(const Node *a, const Node *b)
@@ -39,7 +39,7 @@ Node *blend(Arena *arena, Node *base, Node *first, Node *second)
     if (!ours || !theirs)
         return first;
     Node *both = arena_alloc(arena, sizeof *both);
-    *both = (Node){base->op, base->type, base->bits, .name = base->name};
+    *both = (Node){base->op, base->type, base->bits, .name = base->name, .high = base->high};
     for (size_t i = 0; i < base->count; i++)
         if (ours[i] && theirs[i])
             *APPEND(arena, both->children, both->count) =

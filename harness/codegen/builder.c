@@ -51,7 +51,7 @@ Rows rows_drawn(Builder *builder, const Type *types, size_t width, size_t count,
     Arena *arena = &builder->scratch;
     Rows rows = {.width = width};
     Bits *row = arena_alloc(arena, width * sizeof *row);
-    Values lists[TYPE_COUNT] = {0};
+    Values lists[SCALAR_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < width; j++) {
             Type type = types[j];
@@ -146,6 +146,17 @@ static bool is_thinned_out(Builder *builder, Arena *arena, const Node *root)
     return ((uint64_t)seen + form % 1000) % builder->constant_step;
 }
 
+static void note_lacking(Builder *builder, const Node *root)
+{
+    Strings own = {.arena = builder->lacking.arena};
+    language_add_lacking(builder->language, root, &own);
+    builder->passed_over += own.count > 0;
+    for (EACH(const char *, key, own.items, own.count))
+        strings_add_once(&builder->lacking, *key);
+    if (own.count && (!builder->least_lacking.count || own.count < builder->least_lacking.count))
+        builder->least_lacking = own;
+}
+
 // The hash keeps `diff` from pairing the cells of two seeds.
 static bool add_parsed(Builder *builder, Arena *arena, const char *label, const char *functions,
                        Rows rows)
@@ -155,6 +166,8 @@ static bool add_parsed(Builder *builder, Arena *arena, const char *label, const 
                               (uint32_t)hash_text(0, functions));
     if (function_parameters(program_entry(&program))->count != rows.width)
         abort();
+    if (builder->lacking.arena)
+        note_lacking(builder, program.root);
     if (!builder->taken)
         builder->taken = json_object();
     if (builder->sample_step && hash_text(0, name) % builder->sample_step)

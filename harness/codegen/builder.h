@@ -22,6 +22,10 @@ typedef struct {
     Strings names; // of their cells
     Stretchable *stretchables;
     size_t stretchable_count;
+    // If it has an arena: the templates that the programs passed over lack. `least` is for the one
+    // that lacks the fewest.
+    Strings lacking, least_lacking;
+    size_t passed_over;
     json_t *taken; // the names, and for each form how often it has come
 } Builder;
 

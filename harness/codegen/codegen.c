@@ -9,6 +9,8 @@
 #include "codegen/steer.h"
 #include "codegen/vary.h"
 
+#include <string.h>
+
 enum { BATCH_SIZE = 1000, MATRIX_BATCH_SIZE = 10000, MOST_CRASHES = 60, MOST_SUSPECT_WORDS = 3 };
 enum { BULKY_FAMILY = 600000 };
 
@@ -29,7 +31,7 @@ Strings codegen_kind_names(Arena *arena)
     Strings names = {.arena = arena};
     for (const Kind *kind = codegen_kinds; kind->name; kind++)
         strings_add(&names, kind->name);
-    strings_add(&names, RANDOM_KIND);
+    strings_add_all(&names, WORDS(RANDOM_KIND, RANDOM_VECTOR_KIND));
     return names;
 }
 
@@ -53,6 +55,18 @@ static void add_kind(Builder *builder, const CodegenRequest *request, const Kind
     arena_free(&builder->scratch);
 }
 
+static bool has_vectors(const Language *language)
+{
+    return language_template(language, "spelling", "pair");
+}
+
+static void add_random_vectors(Builder *builder, const CodegenRequest *request, size_t first, size_t count)
+{
+    builder->kind = RANDOM_VECTOR_KIND;
+    if (is_wanted(request, RANDOM_VECTOR_KIND) && has_vectors(builder->language))
+        generate_random_vectors(builder, request->seed, first, count);
+}
+
 static Lot make_planned(const Context *context, Arena *arena)
 {
     const CodegenRequest *request = &context->request;
@@ -62,7 +76,7 @@ static Lot make_planned(const Context *context, Arena *arena)
     builder.form_step = request->is_for_matrix ? context->language.matrix_share : 0;
     for (const Kind *kind = codegen_kinds; kind->name; kind++) {
         size_t before = builder.checks.count;
-        if (is_wanted(request, kind->name))
+        if (is_wanted(request, kind->name) && (!strstr(kind->name, "vector") || has_vectors(builder.language)))
             add_kind(&builder, request, kind);
         if (builder.checks.count == before && strings_have(&request->kinds, kind->name))
             strings_add(&empty, kind->name);
@@ -74,6 +88,10 @@ static Lot make_planned(const Context *context, Arena *arena)
         generate_random(&builder, request->seed, 0, request->count);
     if (builder.checks.count == before && strings_have(&request->kinds, RANDOM_KIND))
         strings_add(&empty, RANDOM_KIND);
+    before = builder.checks.count;
+    add_random_vectors(&builder, request, 0, request->count);
+    if (builder.checks.count == before && strings_have(&request->kinds, RANDOM_VECTOR_KIND))
+        strings_add(&empty, RANDOM_VECTOR_KIND);
     builder_end(&builder);
     return (Lot){builder.checks, builder.names, empty, builder.stretchables,
                  builder.stretchable_count};
@@ -92,6 +110,7 @@ static Lot make_further(const Context *context, Arena *arena, const Further *fur
     size_t first = request->count + further->done,
            varied = further->kept.count ? further->count / 2 : 0;
     generate_random(&builder, request->seed, first, further->count - varied);
+    add_random_vectors(&builder, request, first, further->count - varied);
     builder.kind = "varied";
     generate_varied(&builder, further->kept, request->seed, further->done, varied);
     builder_end(&builder);
@@ -261,6 +280,37 @@ static void itemise(const Generator *self, Arena *arena, Check check, const Answ
         finding->operands = describe_operands(arena, codegen_language(self), &program, 0);
 }
 
+static const char *at_most(Arena *arena, Strings keys)
+{
+    enum { MOST_KEYS = 12 };
+    size_t more = keys.count > MOST_KEYS ? keys.count - MOST_KEYS : 0;
+    keys.count -= more;
+    const char *listed = strings_join(arena, &keys, ", ");
+    return more ? format(arena, "%s and %zu more", listed, more) : listed;
+}
+
+static Strings list_gaps(const Generator *self, Arena *arena)
+{
+    Strings gaps = {.arena = arena};
+    for (const Kind *kind = codegen_kinds; kind->name; kind++) {
+        Builder builder = {arena, .language = codegen_language(self), .kind = kind->name,
+                           .constant_step = 1, .lacking.arena = arena};
+        kind->generate(&builder);
+        size_t made = builder.checks.count;
+        if (!made && !builder.lacking.count)
+            strings_add(&gaps, format(arena, "%s is left out; it needs %s", kind->name,
+                                      text_or(kind->needs, "the kinds above")));
+        else if (!made)
+            strings_add(&gaps, format(arena, "%s is left out; it needs at least %s; all of it needs %s", kind->name,
+                                      at_most(arena, builder.least_lacking), at_most(arena, builder.lacking)));
+        else if (builder.passed_over)
+            strings_add(&gaps, format(arena, "%s has %zu programs; %zu more need %s", kind->name, made,
+                                      builder.passed_over, at_most(arena, builder.lacking)));
+        builder_end(&builder);
+    }
+    return gaps;
+}
+
 static void release(const Generator *self)
 {
     Context *context = self->context;
@@ -285,6 +335,7 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .vary = vary,
                              .stretch = stretch,
                              .steer = steer,
+.list_gaps = list_gaps,
                              .write_reproducer = reproducer,
                              .write_standalones = standalones,
                              .find_mismatch = find_mismatch,

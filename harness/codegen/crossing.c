@@ -129,9 +129,9 @@ static void add_neighbour(Writer *writer)
             builder, "(set i64:v0 (sub.i64 (not.i64 i64:v0) (get.i64:%s i32=0)))", collected->name);
         break;
     case BY_NATIVE:
-        if (!builder->language->native)
+        if (!language_can_spell(builder->language, node_parse(&builder->scratch, SPOILER)))
             break;
-        writer->helpers = "(native.i32:spoil (parameters i32:a0) (do (spoil) (return i32:a0)))";
+        writer->helpers = SPOILER;
         writer->after = "(set i64:v0 (sub.i64 i64:v0 (convert.i64 (call.i32:spoil i32:a0))))";
         break;
     case BY_FUNCTION:

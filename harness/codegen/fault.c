@@ -1,5 +1,7 @@
 #include "codegen/fault.h"
 
+#include "codegen/lanes.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -37,7 +39,8 @@ static bool is_scaffolding(Op op)
 {
     return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
            op == OP_DO || op == OP_SET || op == OP_IF || op == OP_UNLESS || op == OP_RETURN ||
-           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL;
+           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL ||
+ op == OP_PAIR || op == OP_HALF;
 }
 
 const char *fault_word(Arena *arena, const Node *node)
@@ -47,15 +50,17 @@ const char *fault_word(Arena *arena, const Node *node)
     if (node->op == OP_SHAPE)
         return shape_word(arena, node->name);
     const char *family = family_of(node->op);
+    if (node_works_on_lanes(node) && node->op != OP_SPLAT)
+        return format(arena, "%s.%s", family, type_name(node->children[0]->type));
     if (node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED)
         return format(arena, "%s.%s.%s", family, type_name(node->children[0]->type),
                       type_is_real(node->type) ? "real" : "integer");
     if (node->op == OP_GET || node->op == OP_PUT)
         return node->name;
-    if (node->type == TYPE_COUNT || node->op == OP_NATIVE)
+    if (node->type == NO_TYPE || node->op == OP_NATIVE)
         return family;
     bool by_width =
-        !type_is_real(node->type) && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
+        node->type <= U64 && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
                                       op_class(node->op) == CLASS_CONDITION);
     return by_width ? format(arena, "%s.%d", family, type_width(node->type))
                     : format(arena, "%s.%s", family, type_name(node->type));

@@ -8,14 +8,18 @@
 typedef struct {
     const char *name;
     void (*generate)(Builder *builder);
-    bool
-        is_bulky; // its programs are many and large, so they need more batches than their number says
+    // Its programs are many and large, so they need more batches than their number says.
+    bool is_bulky;
+    const char *needs; // what a language must have for it, apart from templates; or NULL
 } Kind;
 
 extern const Kind codegen_kinds[]; // ends with one that has no name
 
 // Adds `count` programs, of which the first is number `first` for this seed.
 void generate_random(Builder *builder, uint64_t seed, size_t first, size_t count);
+// The same with vectors. It adds one for every few of those numbers.
+#define RANDOM_VECTOR_KIND "random-vector"
+void generate_random_vectors(Builder *builder, uint64_t seed, size_t first, size_t count);
 // The same, of programs that are made by changing those that were kept.
 void generate_varied(Builder *builder, Checks kept, uint64_t seed, size_t first, size_t count);
 
@@ -42,13 +46,20 @@ void generate_exceptions(Builder *builder);
 // kinds_crossed.c
 void generate_crossed(Builder *builder);
 void generate_shapes(Builder *builder);
+// kinds_vector.c
+void generate_vector(Builder *builder);
+// kinds_vector_company.c
+void generate_vector_pressure(Builder *builder);
 // kinds_reach.c
 void generate_distance(Builder *builder);
 void generate_limits(Builder *builder);
 bool generate_stretched(Builder *builder, size_t series,
                         size_t size); // as a Stretchable of those has it
 
-// Statements that mix a value of any type into the i64 variable `sum`.
+// A function that uses every register that a callee may.
+#define SPOILER "(native.i32:spoil (parameters i32:a0) (do (spoil) (return i32:a0)))"
+
+// Statements that mix a value of any type into the i64 variable `sum`. They may name it often.
 const char *fold_into(Builder *builder, const char *sum, Type type, const char *value);
 
 #endif

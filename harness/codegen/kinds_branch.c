@@ -116,7 +116,7 @@ static void add_fused_tests(Builder *builder, Type type)
 
 void generate_compare(Builder *builder)
 {
-    for (Type type = I32; type < TYPE_COUNT; type++) {
+    for (Type type = I32; type < SCALAR_COUNT; type++) {
         add_with_two_variables(builder, type);
         add_with_constants(builder, type);
         add_form(builder, "(select.T (lt.T T:a0 T:a1) T:a1 T:a2)", type, 3);

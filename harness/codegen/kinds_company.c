@@ -108,7 +108,7 @@ static const char *busy_helper(Builder *builder, const char *last)
 
 static const char call_busy[] =
     "(call.i64:busy (not.i32 i32:a0) (not.i64 i64:a1) (add.f64 f64:a2 f64=1000))";
-static const char spoiler[] = "(native.i32:spoil (parameters i32:a0) (do (spoil) (return i32:a0)))";
+static const char spoiler[] = SPOILER;
 static const char call_spoiler[] = "(set i64:v0 (convert.i64 (call.i32:spoil i32:a0)))";
 
 static const char *const mixes[] = {"i", "l", "d", "f", "idlf", "bHdIh"};
@@ -219,9 +219,9 @@ void generate_calls(Builder *builder)
         for (size_t i = 0; i < COUNT(signatures); i++)
             for (size_t j = 0; j < COUNT(counts); j++)
                 add_call(builder, *callee, signatures[i], counts[j], I64);
-        for (Type result = 0; result < TYPE_COUNT; result++)
+        for (Type result = 0; result < SCALAR_COUNT; result++)
             add_call(builder, *callee, "i", 1, result);
-        for (Type type = I32; type < TYPE_COUNT; type++)
+        for (Type type = I32; type < SCALAR_COUNT; type++)
             add_swapping_call(builder, *callee, type);
     }
 }

@@ -15,7 +15,7 @@ static const char *label_of(Builder *builder, const char *form, Type type)
 
 static void cross_operations(Builder *builder, size_t *number)
 {
-    for (Type type = I32; type < TYPE_COUNT; type++) {
+    for (Type type = I32; type < SCALAR_COUNT; type++) {
         Strings forms = crossed_forms(builder, type);
         for (size_t i = 0; i < forms.count; i++, ++*number) {
             Crossed crossed = {label_of(builder, forms.items[i], type), forms.items[i],
@@ -29,11 +29,11 @@ static void cross_operations(Builder *builder, size_t *number)
 // The place's types and their operations take turns.
 static void cross_place(Builder *builder, const Place *place, size_t number)
 {
-    Type type = (Type)(number % TYPE_COUNT);
+    Type type = (Type)(number % SCALAR_COUNT);
     for (size_t crossing = 0; crossing < CROSSINGS; crossing++) {
         Strings forms = {0};
-        for (int tries = 0; tries < TYPE_COUNT && !forms.count; tries++) {
-            type = (Type)((type + 3) % TYPE_COUNT);
+        for (int tries = 0; tries < SCALAR_COUNT && !forms.count; tries++) {
+            type = (Type)((type + 3) % SCALAR_COUNT);
             if (place_holds(place, type))
                 forms = crossed_forms(builder, type);
         }
@@ -109,7 +109,7 @@ void generate_crossed(Builder *builder)
     cross_operations(builder, &number);
     for (EACH(const Place, place, language->places, language->place_count)) {
         cross_place(builder, place, number++);
-        for (Type type = 0; type < TYPE_COUNT; type++)
+        for (Type type = 0; type < SCALAR_COUNT; type++)
             if (place_holds(place, type))
                 add_operations_on(builder, place, type);
     }

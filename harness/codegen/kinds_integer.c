@@ -1,4 +1,5 @@
 // The systematic pass over integers: arithmetic, overflow checks, shifts and division.
+#include "codegen/arithmetic.h"
 #include "codegen/forms.h"
 #include "codegen/kinds.h"
 
@@ -65,6 +66,10 @@ void generate_arithmetic(Builder *builder)
     for (EACH(const Type, type, wide_types, COUNT(wide_types))) {
         add_with_variables(builder, "min", *type);
         add_with_variables(builder, "max", *type);
+        add_with_variables(builder, "mul-high", *type);
+        for (const char *const *form = WORDS("(clz.T T:a0)", "(ctz.T T:a0)", "(popcount.T T:a0)",
+                                             "(clz.T (shr.T T:a0 i32=13))", "(ctz.T (shl.T T:a0 i32=21))"); *form; form++)
+            add_form(builder, *form, *type, 1);
     }
     for (EACH(const Type, type, signed_types, COUNT(signed_types))) {
         add_constant_first(builder, "sub", *type, "0 1 255 257 -1 32767 -32769 0x100000000");
@@ -83,8 +88,7 @@ static Values around_overflow(Builder *builder, Type type, Bits constant)
 {
     Arena *arena = &builder->scratch;
     Values values = values_parse(arena, type, "7 0 -1");
-    Bits least = type_is_signed(type) ? bits_wrap(type, UINT64_C(1) << (type_width(type) - 1)) : 0;
-    Bits greatest = bits_wrap(type, least - 1);
+    Bits least = integer_bound(type, true), greatest = integer_bound(type, false);
     uint64_t size = type_is_signed(type) && constant >> 63 ? 0 - constant : constant;
     const Bits edges[] = {greatest - size, least + size - 1, size ? greatest / size : 0};
     for (size_t i = 0; i < COUNT(edges); i++) {
@@ -96,7 +100,7 @@ static Values around_overflow(Builder *builder, Type type, Bits constant)
 
 static void add_checked_conversions(Builder *builder)
 {
-    for (Type from = 0; from < TYPE_COUNT; from++)
+    for (Type from = 0; from < SCALAR_COUNT; from++)
         for (Type to = 0; to <= U64; to++)
             if (from != to)
                 add_expression(builder,

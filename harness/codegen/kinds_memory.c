@@ -180,7 +180,7 @@ static void add_place(Builder *builder, const Place *place, Type type)
 
 void generate_memory(Builder *builder)
 {
-    for (Type type = 0; type < TYPE_COUNT; type++) {
+    for (Type type = 0; type < SCALAR_COUNT; type++) {
         // A store has no sign, and at 64 bits nor has a load, so those types get every third offset.
         bool is_much_alike = type == U32 || type == U64 || type == U8 || type == U16;
         for (size_t i = 0; i < COUNT(offsets); i += is_much_alike ? 3 : 1)

@@ -21,7 +21,7 @@ typedef struct {
     int loops;       // how many are open
     bool has_helper; // the function `helper` has been written, and takes the same parameters
     Type helper_result;
-    bool uses_memory[TYPE_COUNT];
+    bool uses_memory[SCALAR_COUNT];
     bool is_helper;
 } Writer;
 
@@ -100,7 +100,7 @@ static const char *operand(Writer *writer, Type type, int depth)
 
 static const char *condition(Writer *writer, int depth)
 {
-    Type type = (Type)(I32 + draw(writer, TYPE_COUNT - I32));
+    Type type = (Type)(I32 + draw(writer, SCALAR_COUNT - I32));
     const char *predicate = draw_word(writer, "eq ne lt le gt ge lt ge");
     const char *left = expression(writer, type, depth), *right = operand(writer, type, depth);
     return builder_text(writer->builder, "(%s.%s %s %s)", predicate, type_name(type), left, right);
@@ -252,7 +252,7 @@ static const char *block(Writer *writer, size_t count, int depth)
 static const char *memory_filled(Writer *writer)
 {
     Text text = {.arena = &writer->builder->scratch};
-    for (Type type = 0; type < TYPE_COUNT; type++)
+    for (Type type = 0; type < SCALAR_COUNT; type++)
         for (int i = 0; writer->uses_memory[type] && i < ELEMENTS; i++)
             text_format(&text, "(store.%s i32=%d i32=%d %s) ", type_name(type), i, (int)type * 1000,
                         literal(writer, type));

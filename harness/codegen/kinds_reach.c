@@ -67,6 +67,29 @@ static void add_branches(Builder *builder, size_t length, Test test)
                 rows_for_branches(builder));
 }
 
+// Each function calls one that stands far before it, so a call spans each distance up to all the code.
+static void add_far_calls(Builder *builder, size_t count)
+{
+    enum { STATEMENTS = 24, STRIDE = 7919 };
+    Text text = {.arena = &builder->scratch}, calls = text;
+    for (size_t i = 0; i < count; i++) {
+        text_format(&text, "(function.i64:far%zu (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) ", i);
+        for (size_t j = 0; j < STATEMENTS; j++) {
+            add_filler(&text, i * STATEMENTS + j, false);
+            if (j % 2)
+                text_add(&text, "(set i64:v0 (xor.i64 i64:v0 i64:a1)) ");
+        }
+        if (i)
+            text_format(&text, "(if (gt.i32 i32:a0 i32=0) (do (set i64:v0 (call.i64:far%zu i32=0 i64:v0))) (do)) ",
+                        STRIDE % i);
+        text_add(&text, "(return i64:v0))) ");
+        text_format(&calls, "(set i64:v0 (call.i64:far%zu i32:a0 i64:v0)) ", i);
+    }
+    text_format(&text, "(function.i64:0 (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) %s (return i64:v0)))", calls.bytes);
+    add_program(builder, builder_text(builder, "functions-%zu", count), text.bytes,
+                (Rows){(Bits[]){1, 7, 0, UINT64_MAX}, 2, 2});
+}
+
 void generate_distance(Builder *builder)
 {
     const Language *language = builder->language;
@@ -80,6 +103,8 @@ void generate_distance(Builder *builder)
                  TEST_COUNT);
     if (far > SOME)
         add_branches(builder, far, TEST_COUNT);
+    if (language->most_functions)
+        add_far_calls(builder, language->most_functions);
 }
 
 static const char *carrying(Builder *builder, Crowd crowd)

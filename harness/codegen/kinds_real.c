@@ -6,7 +6,7 @@ static void add_real_operations(Builder *builder, Type type)
 {
     Arena *arena = &builder->scratch;
     Values constants = values_immediate(arena, type);
-    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max"); *op;
+    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max", "minimum", "maximum", "copysign"); *op;
          op++)
         add_with_variables(builder, *op, type);
     for (const char *const *op = WORDS("add", "sub", "mul", "div"); *op; op++) {
@@ -91,13 +91,15 @@ static void add_widened_results(Builder *builder)
 void generate_convert(Builder *builder)
 {
     static const Type same_width[][2] = {{I32, F32}, {F32, I32}, {I64, F64}, {F64, I64}};
-    for (Type from = 0; from < TYPE_COUNT; from++)
-        for (Type to = 0; to < TYPE_COUNT; to++) {
+    for (Type from = 0; from < SCALAR_COUNT; from++)
+        for (Type to = 0; to < SCALAR_COUNT; to++) {
             if (from == to)
                 continue;
             const char *converted =
                 builder_text(builder, "(convert.%s %s:a0)", type_name(to), type_name(from));
             add_conversion(builder, converted, from);
+            if (type_is_real(from) && to >= I32 && to <= U64)
+                add_conversion(builder, builder_text(builder, "(convert-saturated.%s %s:a0)", type_name(to), type_name(from)), from);
             // Returning a narrow value may tidy it up, and going on with it does not.
             if (type_width(to) < 64 && type_width(from) >= 32)
                 add_conversion(builder,

@@ -1,32 +1,13 @@
 #include "codegen/language.h"
 
 #include "base/path.h"
-#include "base/suggest.h"
+#include "codegen/vocabulary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_SLOTS = 1024, DEFAULT_STATEMENTS = 2000, DEFAULT_SAMPLE = 50 };
-
-#define TYPE_NAMES "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64"
-
-static bool check_spelling(Arena *arena, const char *key, Error *error)
-{
-    Strings pieces = split(arena, key, ".");
-    Text known = {.arena = arena};
-    text_add(&known, "function native import parameter local column argument signature entry "
-                     "import-parameter native-name operand last-return expect expect-throw "
-                     "expect-no-throw");
-    for (Op op = 0; op < OP_COUNT; op++)
-        text_format(&known, " %s", op_name(op));
-    Strings types = split_words(arena, TYPE_NAMES " signed unsigned integer real any");
-    for (size_t i = 1; i < pieces.count; i++)
-        if (!check_choice(arena, "type", pieces.items[i], types, error))
-            return false;
-    return check_choice(arena, "operation", pieces.count ? pieces.items[0] : key,
-                        split_words(arena, known.bytes), error);
-}
 
 static const SectionKind sections[] = {
     {"place", "declare put get types slots checks-bounds collected loops", "put get"},
@@ -40,10 +21,11 @@ static const Grammar grammar = {
     .patience = 20,
     .settings =
         "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
-        "matrix-sample most-variables most-statements narrows-reals reports-exceptions tiered",
+        "matrix-sample keeps-lines most-functions most-variables most-statements narrows-reals reports-exceptions tiered",
     .types = TYPE_NAMES,
     .sections = sections,
-    .check_spelling = check_spelling};
+    .check_spelling = vocabulary_check_key,
+.check_name = vocabulary_check_name};
 
 static size_t count_or(const LanguageFolder *files, const char *section, const char *key,
                        size_t otherwise)
@@ -87,6 +69,7 @@ static bool load_folder(Arena *arena, const Lane *lane, const char *folder, Lang
     language->batch_size = count_or(files, "language", "batch-size", SIZE_MAX);
     language->most_variables = count_or(files, "language", "most-variables", SIZE_MAX);
     language->most_statements = count_or(files, "language", "most-statements", DEFAULT_STATEMENTS);
+    language->most_functions = count_or(files, "language", "most-functions", 0);
     language->branch_reach = (size_t)settings_number(&lane->settings, KEY_BRANCH_REACH);
     language->matrix_sample = count_or(files, "language", "matrix-sample", DEFAULT_SAMPLE);
     language->matrix_step = count_or(files, "language", "matrix-step", 1);
@@ -140,33 +123,44 @@ enum { LEVELS = 4 };
 // From the most particular on.
 static const char *type_at_level(Type type, int level)
 {
+    static const char *const classes[][LEVELS - 1] = {
+        {"unsigned", "integer", "any"},
+        {"signed", "integer", "any"},
+        {"real", "real", "any"},
+        {"unsigned-vector", "integer-vector", "vector"},
+        {"signed-vector", "integer-vector", "vector"},
+        {"real-vector", "real-vector", "vector"}};
     if (level == 0)
         return type_name(type);
-    if (level == LEVELS - 1)
-        return "any";
-    if (type_is_real(type))
-        return "real";
-    if (level == 2)
-        return "integer";
-    return type_is_signed(type) ? "signed" : "unsigned";
+    Type scalar = type_is_vector(type) ? type_of_lane(type) : type;
+    int row = type_is_real(scalar) ? 2 : type_is_signed(scalar);
+    return classes[row + 3 * type_is_vector(type)][level - 1];
+}
+
+static Type keying_type(const Node *node)
+{
+    return node->op >= OP_HALF && node->op <= OP_MASK_GE ? node->children[0]->type : node->type;
 }
 
 const char *language_spelling(const Language *language, const Node *node)
 {
-    bool converts = node->op == OP_CONVERT || node->op == OP_CONVERT_CHECKED || node->op == OP_BITS;
+    bool converts = op_converts(node->op);
     int tries = converts ? LEVELS * LEVELS : LEVELS;
-    for (int i = 0; i < tries && node->type != TYPE_COUNT; i++) {
+    for (int i = 0; i < tries && node->type != NO_TYPE; i++) {
         char key[64];
         if (converts)
             snprintf(key, sizeof key, "%s.%s.%s", op_name(node->op),
                      type_at_level(node->children[0]->type, i / LEVELS),
                      type_at_level(node->type, i % LEVELS));
         else
-            snprintf(key, sizeof key, "%s.%s", op_name(node->op), type_at_level(node->type, i));
+            snprintf(key, sizeof key, "%s.%s", op_name(node->op), type_at_level(keying_type(node), i));
         const char *text = language_text(&language->files, "spelling", key);
         if (text)
             return *text ? text : NULL;
     }
+    // What a language says of an operation on scalars says nothing of vectors.
+    if (op_class(node->op) == CLASS_OPERATION && type_is_vector(node->type))
+        return NULL;
     return language_template(language, "spelling", op_name(node->op));
 }
 
@@ -200,9 +194,37 @@ static bool would_be_folded(const Node *node)
     return node->op != OP_LITERAL && is_constant(node);
 }
 
+// An instruction holds an index or a pattern in itself, and a sweep prints only scalars.
+static bool is_sound(const Node *node)
+{
+    if (node->op == OP_HALF || node->op == OP_LANE || node->op == OP_WITH_LANE)
+        return node->children[1]->op == OP_LITERAL &&
+               node->children[1]->bits < (Bits)type_lane_count(node->children[0]->type);
+    if (node->op == OP_SHUFFLE)
+        return node->children[2]->op == OP_LITERAL;
+    if (node->op == OP_PROGRAM)
+        return !type_is_vector(node->children[node->count - 1]->type);
+    return !would_be_folded(node);
+}
+
+static bool has_type(const Language *language, Type type)
+{
+    return type == NO_TYPE || language_template(language, type_name(type), "literal");
+}
+
+static bool has_template(const Language *language, const Node *node)
+{
+    if (node->op == OP_NATIVE)
+        return language->native || language_template(language, "spelling", "native");
+    bool is_built_in = op_class(node->op) == CLASS_LEAF || op_class(node->op) == CLASS_FRAME ||
+                       node->op == OP_DO || node->op == OP_GET || node->op == OP_PUT ||
+                       node->op == OP_SHAPE;
+    return is_built_in || language_spelling(language, node);
+}
+
 static bool has_node(const Language *language, const Node *node)
 {
-    if (node->type != TYPE_COUNT && !language_template(language, type_name(node->type), "literal"))
+    if (!has_type(language, node->type))
         return false;
     if (node->op == OP_VARIABLE)
         return *node->name == 'a' || strtoul(node->name + 1, NULL, 10) < language->most_variables;
@@ -212,18 +234,26 @@ static bool has_node(const Language *language, const Node *node)
     }
     if (node->op == OP_SHAPE)
         return shapes_find(&language->shapes, node->name) != NULL;
-    if (node->op == OP_LITERAL || node->op == OP_DO || op_class(node->op) == CLASS_FRAME)
-        return true;
-    return !would_be_folded(node) && language_spelling(language, node);
+    return is_sound(node) && has_template(language, node);
 }
 
 bool language_can_spell(const Language *language, const Node *root)
 {
-    if (root->op == OP_NATIVE)
-        return language->native && language_can_spell(language, function_parameters(root)) &&
+    if (root->op == OP_NATIVE && language->native)
+        return language_can_spell(language, function_parameters(root)) &&
                language_can_spell(language->native, function_body(root));
     for (size_t i = 0; i < root->count; i++)
         if (!language_can_spell(language, root->children[i]))
             return false;
     return has_node(language, root);
+}
+
+void language_add_lacking(const Language *language, const Node *node, Strings *lacking)
+{
+    if (!has_type(language, node->type))
+        strings_add_once(lacking, format(lacking->arena, "[type %s]", type_name(node->type)));
+    if (!has_template(language, node))
+        strings_add_once(lacking, node->op == OP_NATIVE ? "import" : op_name(node->op));
+    for (size_t i = 0; i < node->count && node->op != OP_NATIVE; i++)
+        language_add_lacking(language, node->children[i], lacking);
 }

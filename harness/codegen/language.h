@@ -24,7 +24,7 @@ typedef struct {
 typedef struct Language {
     LanguageFolder files;
     size_t batch_size; // the most programs that one source file may have
-    size_t most_variables, most_statements;
+    size_t most_variables, most_statements, most_functions;
     size_t branch_reach;  // the target's, in bytes
     size_t matrix_step;   // as Builder.constant_step, for `bringup run`
     size_t matrix_share;  // as Builder.form_step, for the same
@@ -38,7 +38,7 @@ typedef struct Language {
     Snippet *snippets;
     size_t snippet_count;
     Shapes shapes;
-    struct Language *native; // C, for the functions that it calls; NULL if it calls none
+    struct Language *native; // C, for the functions that it calls; NULL if it spells them itself
 } Language;
 
 // False, with file and line, if the lane's runtime has no language or a malformed one.
@@ -56,5 +56,8 @@ const Place *language_place(const Language *language, const char *name); // NULL
 
 // Whether the language has all that is in the tree, and its compiler would take it.
 bool language_can_spell(const Language *language, const Node *root);
+
+// Adds the operations and the types of the tree that the language has no template for.
+void language_add_lacking(const Language *language, const Node *node, Strings *lacking);
 
 #endif

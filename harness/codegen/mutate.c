@@ -29,7 +29,8 @@ static void collect(Mutation *mutation, Node *node)
     Arena *arena = &mutation->builder->scratch;
     if (node->op == OP_DO && node->count > 1)
         *APPEND(arena, mutation->blocks.items, mutation->blocks.count) = node;
-    if (op_class(node->op) <= CLASS_EXPRESSION && op_class(node->op) != CLASS_CONDITION)
+    if (op_class(node->op) <= CLASS_EXPRESSION && op_class(node->op) != CLASS_CONDITION &&
+        !type_is_vector(node->type))
         *APPEND(arena, mutation->values.items, mutation->values.count) = node;
     size_t first = 0;
     if (node->op == OP_SET || node->op == OP_CASE || node->op == OP_GET || node->op == OP_PUT)

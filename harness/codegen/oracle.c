@@ -1,5 +1,7 @@
 #include "codegen/oracle.h"
 
+#include "codegen/lanes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ enum { STEP_LIMIT = 3000000, ARGUMENT_LIMIT = 64 };
 typedef struct {
     Bits bits;
     bool may_be_integer;
+    Bits high; // of a vector
 } Value;
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_RETURN, FLOW_THROW, FLOW_UNDEFINED } Flow;
@@ -16,7 +19,7 @@ typedef enum { FLOW_ON, FLOW_BREAK, FLOW_RETURN, FLOW_THROW, FLOW_UNDEFINED } Fl
 typedef struct {
     int64_t address;
     Type type;
-    Bits bits;
+    Bits bits, high;
 } Stored;
 
 typedef struct {
@@ -66,7 +69,7 @@ static Value *variable(Machine *machine, Frame *frame, const Node *node)
     if (*node->name == 'a')
         return &frame->arguments[number];
     while (frame->local_count <= number)
-        *APPEND(&machine->arena, frame->locals, frame->local_count) = (Value){0, true};
+        *APPEND(&machine->arena, frame->locals, frame->local_count) = (Value){.may_be_integer = true};
     return &frame->locals[number];
 }
 
@@ -108,6 +111,16 @@ static Value operate(Machine *machine, const Node *node, const Value *operands)
     return result;
 }
 
+static Value operate_on_lanes(Machine *machine, const Node *node, const Value *operands)
+{
+    Vector vectors[3], result;
+    for (size_t i = 0; i < COUNT(vectors); i++)
+        vectors[i] = (Vector){operands[i].bits, operands[i].high};
+    if (lanes_apply(node, vectors, &result) != GIVES_VALUE)
+        return stop(machine, FLOW_UNDEFINED);
+    return (Value){result.low, .high = result.high};
+}
+
 // Bytes that are read as another type than they were written would show the byte order.
 static Stored *memory_at(Machine *machine, const Node *node, const Value *operands, bool writing)
 {
@@ -131,9 +144,9 @@ static Value access_memory(Machine *machine, const Node *node, const Value *oper
     Stored *stored = memory_at(machine, node, operands, node->op == OP_STORE);
     if (!stored)
         return stop(machine, FLOW_UNDEFINED);
-    Value before = {stored->bits, !type_is_real(node->type)};
+    Value before = {stored->bits, !type_is_real(node->type), stored->high};
     if (node->op == OP_STORE || node->op == OP_EXCHANGE)
-        stored->bits = operands[2].bits;
+        *stored = (Stored){stored->address, node->type, operands[2].bits, operands[2].high};
     else if (node->op == OP_FETCH_ADD)
         stored->bits = bits_wrap(node->type, stored->bits + operands[2].bits);
     else if (node->op == OP_COMPARE_EXCHANGE && stored->bits == operands[2].bits)
@@ -197,7 +210,7 @@ static Value evaluate(Machine *machine, Frame *frame, const Node *node)
     if (++machine->steps > STEP_LIMIT)
         return stop(machine, FLOW_UNDEFINED);
     if (node->op == OP_LITERAL)
-        return (Value){node->bits, true};
+        return (Value){node->bits, true, node->high};
     if (node->op == OP_VARIABLE)
         return *variable(machine, frame, node);
     if (node->op == OP_SELECT) {
@@ -209,6 +222,8 @@ static Value evaluate(Machine *machine, Frame *frame, const Node *node)
         operands = arena_alloc(&machine->arena, node->count * sizeof *operands);
     if (!evaluate_children(machine, frame, node, operands))
         return (Value){0};
+    if (node_works_on_lanes(node))
+        return operate_on_lanes(machine, node, operands);
     switch (node->op) {
     case OP_TRUTH:
         return operands[0];
@@ -241,7 +256,7 @@ static void repeat(Machine *machine, Frame *frame, const Node *node)
 {
     int64_t count = (int64_t)evaluate(machine, frame, node->children[1]).bits;
     for (int64_t i = 0; i < count && machine->flow == FLOW_ON; i++) {
-        *variable(machine, frame, node->children[0]) = (Value){(Bits)i, true};
+        *variable(machine, frame, node->children[0]) = (Value){(Bits)i, .may_be_integer = true};
         execute(machine, frame, node->children[2]);
     }
     if (machine->flow == FLOW_BREAK)
@@ -319,7 +334,7 @@ Yield oracle_ask(const Language *language, const Program *program, size_t row,
     Value arguments[ARGUMENT_LIMIT];
     for (size_t i = 0; i < program->rows.width; i++)
         arguments[i] = (Value){rows_at(&program->rows, row)[i],
-                               !type_is_real(function_parameters(entry)->children[i]->type)};
+                               .may_be_integer = !type_is_real(function_parameters(entry)->children[i]->type)};
     Value result = call(&machine, entry, arguments);
     arena_free(&machine.arena);
     if (machine.flow == FLOW_THROW)

@@ -8,6 +8,7 @@
 static const struct {
     const char *name;
     OpClass class;
+    size_t operands;
 } operations[OP_COUNT] = {
 #define OPERATION(id, ...) {__VA_ARGS__},
 #include "codegen/operations.def"
@@ -21,6 +22,16 @@ const char *op_name(Op op)
 OpClass op_class(Op op)
 {
     return operations[op].class;
+}
+
+size_t op_operands(Op op)
+{
+    return operations[op].operands;
+}
+
+bool op_converts(Op op)
+{
+    return (op >= OP_CONVERT && op <= OP_BITS) || (op >= OP_CONVERT_HIGH && op <= OP_DOT);
 }
 
 static Op take_op(const char **at)
@@ -61,14 +72,19 @@ static void take_leaf(Arena *arena, const char **at, Node *node)
     }
     char *end;
     node->op = OP_LITERAL;
-    node->bits = bits_parse(node->type, *at, &end);
+    if (type_is_vector(node->type)) {
+        node->bits = strtoull(*at, &end, 16);
+        node->high = strtoull(end + 1, &end, 16);
+    } else {
+        node->bits = bits_parse(node->type, *at, &end);
+    }
     *at = end;
 }
 
 static Node *take_node(Arena *arena, const char **at)
 {
     Node *node = arena_alloc(arena, sizeof *node);
-    *node = (Node){.type = TYPE_COUNT, .name = ""};
+    *node = (Node){.type = NO_TYPE, .name = ""};
     *at = skip_space(*at);
     if (**at != '(') {
         take_leaf(arena, at, node);
@@ -114,10 +130,19 @@ Program program_parse(Arena *arena, const char *text)
     return program;
 }
 
+const char *vector_text(Arena *arena, Type type, Vector vector)
+{
+    return format(arena, "%s=%" PRIx64 "_%" PRIx64, type_name(type), vector.low, vector.high);
+}
+
 static void add_node(Text *text, const Node *node)
 {
     if (node->op == OP_VARIABLE) {
         text_format(text, "%s:%s", type_name(node->type), node->name);
+        return;
+    }
+    if (node->op == OP_LITERAL && type_is_vector(node->type)) {
+        text_add(text, vector_text(text->arena, node->type, (Vector){node->bits, node->high}));
         return;
     }
     if (node->op == OP_LITERAL) {
@@ -126,7 +151,7 @@ static void add_node(Text *text, const Node *node)
         return;
     }
     text_format(text, "(%s", op_name(node->op));
-    if (node->type != TYPE_COUNT)
+    if (node->type != NO_TYPE)
         text_format(text, ".%s", type_name(node->type));
     if (*node->name)
         text_format(text, ":%s", node->name);

@@ -44,7 +44,7 @@ static bool is_full(const Simplifier *simplifier)
 static Node *without_unused_functions(Arena *arena, const Node *root)
 {
     Node *kept = arena_alloc(arena, sizeof *kept);
-    *kept = (Node){.op = OP_PROGRAM, .type = TYPE_COUNT, .name = ""};
+    *kept = (Node){.op = OP_PROGRAM, .type = NO_TYPE, .name = ""};
     for (size_t i = 0; i < root->count; i++)
         if (i + 1 == root->count || node_contains(root, OP_CALL, root->children[i]->name))
             *APPEND(arena, kept->children, kept->count) = root->children[i];
@@ -214,7 +214,7 @@ static void offer_splice(Simplifier *simplifier, const Node *block, size_t first
                          const Node *inner)
 {
     Arena arena = {0};
-    Node spliced = {.op = OP_DO, .type = TYPE_COUNT, .name = ""};
+    Node spliced = {.op = OP_DO, .type = NO_TYPE, .name = ""};
     for (size_t i = 0; i < block->count; i++) {
         for (size_t j = 0; i == first && inner && j < inner->count; j++)
             *APPEND(&arena, spliced.children, spliced.count) = inner->children[j];
@@ -364,7 +364,7 @@ static void offer_inlined_variables(Simplifier *simplifier)
         if (set->op != OP_SET || set->children[1]->op == OP_LITERAL)
             continue;
         Node *rest = arena_alloc(arena, sizeof *rest);
-        *rest = (Node){.op = OP_DO, .type = TYPE_COUNT, .name = ""};
+        *rest = (Node){.op = OP_DO, .type = NO_TYPE, .name = ""};
         for (size_t j = 0; j < body->count; j++) {
             if (j > i && !use)
                 use = first_use(body->children[j], set->children[0]->name);
@@ -385,7 +385,7 @@ static void offer_early_returns(Simplifier *simplifier)
         if (body->children[i]->op != OP_SET || node_contains(body->children[i], OP_RETURN, NULL))
             continue;
         Node *value = body->children[i]->children[1];
-        Node shorter = {.op = OP_DO, .type = TYPE_COUNT, .name = ""};
+        Node shorter = {.op = OP_DO, .type = NO_TYPE, .name = ""};
         bool returns_earlier = false;
         for (size_t j = 0; j < i; j++) {
             *APPEND(arena, shorter.children, shorter.count) = body->children[j];
@@ -394,7 +394,7 @@ static void offer_early_returns(Simplifier *simplifier)
         if (returns_earlier)
             return;
         *APPEND(arena, shorter.children, shorter.count) = &(Node){
-            .op = OP_RETURN, .type = TYPE_COUNT, .name = "", .children = &value, .count = 1};
+            .op = OP_RETURN, .type = NO_TYPE, .name = "", .children = &value, .count = 1};
         Node function = *entry;
         function.type = value->type;
         function.children = (Node *[]){entry->children[0], &shorter};

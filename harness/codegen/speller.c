@@ -16,7 +16,10 @@ typedef struct {
     size_t number;    // and its place in the file
     bool compact, is_standalone;
     Strings declarations, columns, functions, signatures, entries, natives;
-    json_t *column_names; // by their type and values
+    json_t *column_numbers; // by their type and values
+    size_t *column_offsets, column_count, column_bytes;
+    size_t labels;                        // how many the program has had
+    const char *loop_label, *other_label; // of the innermost loop; and switch or catch
 } Speller;
 
 // What a template is filled from: pairs of a name and its text, then a node's children, then the
@@ -42,11 +45,28 @@ static const char *fill_key(Speller *speller, const char *key, Type type, const 
     return fill(speller, language_template(speller->language, "spelling", key), type, pairs);
 }
 
+static const char *fill_key_or(Speller *speller, const char *key, const char *otherwise,
+                               const char *const *pairs)
+{
+    return fill(speller, text_or(language_template(speller->language, "spelling", key), otherwise),
+                NO_TYPE, pairs);
+}
+
+static const char *as_list(Speller *speller, const Strings *items)
+{
+    return strings_join(speller->arena, items, fill_key_or(speller, "separator", ", ", NULL));
+}
+
+static const char *as_statements(Speller *speller, const Strings *items)
+{
+    return strings_join(speller->arena, items, fill_key_or(speller, "statement-separator", "\n", NULL));
+}
+
 static const char *type_key(const Filling *filling, Type type, const char *key)
 {
     const char *template =
-        type == TYPE_COUNT ? NULL
-                           : language_template(filling->speller->language, type_name(type), key);
+        type == NO_TYPE ? NULL
+                           : language_text(&filling->speller->language->files, type_name(type), key);
     if (!template)
         return NULL;
     return fill(filling->speller, template, type, filling->pairs);
@@ -64,7 +84,7 @@ static const char *look_up(const void *context, const char *name)
         return spell(filling->speller, node->children[child - 1]);
     if (node && node->count && starts_with(name, "from."))
         return type_key(filling, node->children[0]->type, name + strlen("from."));
-    if (filling->type == TYPE_COUNT)
+    if (filling->type == NO_TYPE)
         return NULL;
     if (equal(name, "type"))
         return type_name(filling->type);
@@ -84,15 +104,35 @@ static const char *special_real_key(Type type, Bits bits)
     return real == 0 && signbit(real) ? "negative-zero" : NULL;
 }
 
+static const char *decimal_of(Arena *arena, Type type, Bits bits)
+{
+    const char *decimal = bits_text(arena, type, bits);
+    return type_is_real(type) && !strpbrk(decimal, ".en") ? format(arena, "%s.0", decimal) : decimal;
+}
+
+static const char *spell_lanes(Speller *speller, Type type, Vector vector)
+{
+    Strings lanes = {.arena = speller->arena};
+    for (int i = 0; i < type_lane_count(type); i++)
+        strings_add(&lanes, decimal_of(speller->arena, type_of_lane(type), vector_lane(type, vector, i)));
+    return as_list(speller, &lanes);
+}
+
+static const char *spell_vector(Speller *speller, Type type, Vector vector)
+{
+    return fill(speller, language_template(speller->language, type_name(type), "literal"), type,
+                WORDS("lanes", spell_lanes(speller, type, vector)));
+}
+
 static const char *spell_literal(Speller *speller, Type type, Bits bits)
 {
-    const char *decimal = bits_text(speller->arena, type, bits), *key = NULL;
+    if (type_is_vector(type))
+        return spell_vector(speller, type, (Vector){.low = bits});
+    const char *decimal = decimal_of(speller->arena, type, bits), *key = NULL;
     if (type_is_real(type))
         key = special_real_key(type, bits);
     else if (type_is_signed(type) && bits == bits_wrap(type, UINT64_C(1) << (type_width(type) - 1)))
         key = "least";
-    if (type_is_real(type) && !strpbrk(decimal, ".en"))
-        decimal = format(speller->arena, "%s.0", decimal);
     const char *template = key ? language_template(speller->language, type_name(type), key) : NULL;
     if (!template)
         template = language_template(speller->language, type_name(type), "literal");
@@ -102,6 +142,8 @@ static const char *spell_literal(Speller *speller, Type type, Bits bits)
 // A front end may drop an operation on zero, which the code generator then never sees.
 static const char *spell_operand(Speller *speller, const Node *node)
 {
+    if (type_is_vector(node->type))
+        return spell_vector(speller, node->type, (Vector){node->bits, node->high});
     const char *literal = spell_literal(speller, node->type, node->bits);
     const char *zero = language_template(speller->language, type_name(node->type), "zero");
     bool is_zero =
@@ -109,13 +151,23 @@ static const char *spell_operand(Speller *speller, const Node *node)
     return zero && is_zero ? fill(speller, zero, node->type, WORDS("literal", literal)) : literal;
 }
 
-static const char *spell_children(Speller *speller, const Node *node, size_t first, size_t end,
-                                  const char *between)
+static const Strings *spell_children(Speller *speller, const Node *node, size_t first, size_t end)
 {
-    Strings pieces = {.arena = speller->arena};
+    Strings *pieces = arena_alloc(speller->arena, sizeof *pieces);
+    pieces->arena = speller->arena;
     for (size_t i = first; i < end; i++)
-        strings_add(&pieces, spell(speller, node->children[i]));
-    return strings_join(speller->arena, &pieces, between);
+        strings_add(pieces, spell(speller, node->children[i]));
+    return pieces;
+}
+
+static const char *spell_arguments(Speller *speller, const Node *call)
+{
+    return as_list(speller, spell_children(speller, call, 0, call->count));
+}
+
+static const char *spell_block(Speller *speller, const Node *block, size_t first, size_t end)
+{
+    return as_statements(speller, spell_children(speller, block, first, end));
 }
 
 static const char *function_name(const Speller *speller, const Node *function)
@@ -159,21 +211,45 @@ static Strings pairs_for(Speller *speller, const Node *node)
         const char *name = function_name(speller, function);
         const char *native = language_template(speller->language, "spelling", "native-name");
         if (function->op == OP_NATIVE && native)
-            name = fill(speller, native, TYPE_COUNT, WORDS("function", name));
+            name = fill(speller, native, NO_TYPE, WORDS("function", name));
         strings_add_all(&pairs, WORDS("function", name, "arguments",
-                                      spell_children(speller, call, 0, call->count, ", ")));
+                                      spell_arguments(speller, call)));
     }
     if (node->op == OP_SWITCH)
         strings_add_all(&pairs,
-                        WORDS("cases", spell_children(speller, node, 1, node->count - 1, "\n"),
+                        WORDS("cases", strings_join(arena, spell_children(speller, node, 1, node->count - 1), "\n"),
                               "default", spell(speller, node->children[node->count - 1])));
     bool has_offset = node->op == OP_LOAD || node->op == OP_STORE ||
                       (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE);
     if (has_offset) {
-        long long elements = (int64_t)node->children[1]->bits / (type_width(node->type) / 8);
-        strings_add_all(&pairs, WORDS("elements", format(arena, "%lld", elements)));
+        long long offset = (int64_t)node->children[1]->bits;
+        strings_add_all(&pairs, WORDS("elements", format(arena, "%lld", offset / (type_width(node->type) / 8)),
+                                      "above", format(arena, "%lld", offset > 0 ? offset : 0),
+                                      "below", format(arena, "%lld", offset < 0 ? offset : 0)));
     }
+    if (node->op == OP_SET || node->op == OP_LOOP || node->op == OP_CATCH)
+        strings_add_all(&pairs, WORDS("variable", node->children[0]->name));
+    if (node->op == OP_HALF || node->op == OP_LANE || node->op == OP_WITH_LANE)
+        strings_add_all(&pairs, WORDS("index", bits_text(arena, I32, node->children[1]->bits)));
+    if (node->op == OP_SHUFFLE)
+        strings_add_all(&pairs, WORDS("lanes", spell_lanes(speller, U8X16, (Vector){node->children[2]->bits, node->children[2]->high})));
+    const char *label = node->op == OP_LOOP || node->op == OP_BREAK ? speller->loop_label : speller->other_label;
+    if (label)
+        strings_add_all(&pairs, WORDS("label", label));
     return pairs;
+}
+
+static const char *spell_by_template(Speller *speller, const Node *node)
+{
+    const char **label = node->op == OP_LOOP ? &speller->loop_label : &speller->other_label;
+    const char *outer = *label;
+    if (node->op == OP_LOOP || node->op == OP_SWITCH || node->op == OP_CATCH)
+        *label = fill_key_or(speller, "label", "L${number}",
+                             WORDS("number", format(speller->arena, "%zu", speller->labels++)));
+    Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
+    const char *text = template_fill(speller->arena, language_spelling(speller->language, node), look_up, &filling);
+    *label = outer;
+    return text;
 }
 
 static const char *spell(Speller *speller, const Node *node)
@@ -184,25 +260,27 @@ static const char *spell(Speller *speller, const Node *node)
     case OP_VARIABLE:
         return spell_variable(speller, node);
     case OP_DO:
-        return spell_children(speller, node, 0, node->count, "\n");
+        return spell_block(speller, node, 0, node->count);
     case OP_GET:
     case OP_PUT:
         return spell_access(speller, node);
     case OP_SHAPE:
         return fill_key(speller, "call", node->type,
                         WORDS("function", shape_name(speller, node), "arguments",
-                              spell_children(speller, node, 0, node->count, ", ")));
-    default: {
-        Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
-        return template_fill(speller->arena, language_spelling(speller->language, node), look_up,
-                             &filling);
-    }
+                              spell_arguments(speller, node)));
+    default:
+        return spell_by_template(speller, node);
     }
 }
 
-// Fills the template of `key` for each parameter, in which `columns` (may be NULL) give ${column}.
+// The columns of a program's operands: their names, and where each starts among the bytes of all.
+typedef struct {
+    Strings names, offsets;
+} Columns;
+
+// Fills the template of `key` for each parameter. `columns` may be NULL.
 static const char *each_parameter(Speller *speller, const Node *function, const char *key,
-                                  const Strings *columns)
+                                  const Columns *columns)
 {
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
@@ -211,15 +289,18 @@ static const char *each_parameter(Speller *speller, const Node *function, const 
                     fill_key(speller, key, parameters->children[i]->type,
                              WORDS("variable", parameters->children[i]->name, "index",
                                    format(speller->arena, "%zu", i), "column",
-                                   columns && i < columns->count ? columns->items[i] : "")));
-    return strings_join(speller->arena, &pieces, ", ");
+                                   columns ? columns->names.items[i] : "", "offset", columns ? columns->offsets.items[i] : "")));
+    return as_list(speller, &pieces);
 }
 
-// A loop's variable is declared by its loop.
+// A loop's variable is declared by its loop, unless the language has `counter`.
 static void declare_locals(Speller *speller, const Node *node, json_t *declared, Strings *lines)
 {
-    if (node->op == OP_LOOP)
+    if (node->op == OP_LOOP && !json_object_get(declared, node->children[0]->name)) {
         json_object_set_new(declared, node->children[0]->name, json_true());
+        if (language_template(speller->language, "spelling", "counter"))
+            strings_add(lines, fill_key(speller, "counter", I32, WORDS("variable", node->children[0]->name)));
+    }
     if (node->op == OP_VARIABLE && *node->name == 'v' && !json_object_get(declared, node->name)) {
         json_object_set_new(declared, node->name, json_true());
         strings_add(lines, fill_key(speller, "local", node->type,
@@ -236,6 +317,17 @@ static const char *on_one_line(Arena *arena, const char *text)
     for (EACH(const char *, line, lines.items, lines.count))
         *line = skip_space(*line);
     return strings_join(arena, &lines, " ");
+}
+
+// For a reproducer that would be too long. A comment would swallow the lines after it, and a
+// directive of C's preprocessor needs a line of its own.
+static const char *compacted(const Speller *speller, const char *text)
+{
+    const LanguageFolder *files = &speller->language->files;
+    bool has_comment = !*files->comment_end && strstr(text, format(speller->arena, " %s ", files->comment));
+    if (!speller->compact || has_comment || strstr(text, "#define") || language_flag(files, "language", "keeps-lines"))
+        return text;
+    return on_one_line(speller->arena, text);
 }
 
 static const char *without_parentheses(Arena *arena, const char *text)
@@ -256,10 +348,10 @@ static const char *spell_statements(Speller *speller, const Node *body)
     if (!speller->is_standalone || last->op != OP_RETURN ||
         !language_template(speller->language, "spelling", "last-return"))
         return spell(speller, body);
-    const char *before = spell_children(speller, body, 0, body->count - 1, "\n");
+    Strings lines = *spell_children(speller, body, 0, body->count - 1);
     const char *value = without_parentheses(speller->arena, spell(speller, last->children[0]));
-    return format(speller->arena, "%s%s%s", before, *before ? "\n" : "",
-                  fill_key(speller, "last-return", last->type, WORDS("1", value)));
+    strings_add(&lines, fill_key(speller, "last-return", last->type, WORDS("1", value)));
+    return as_statements(speller, &lines);
 }
 
 static const char *spell_body(Speller *speller, const Node *function)
@@ -269,7 +361,7 @@ static const char *spell_body(Speller *speller, const Node *function)
     declare_locals(speller, function_body(function), declared, &lines);
     json_decref(declared);
     strings_add(&lines, spell_statements(speller, function_body(function)));
-    return strings_join(speller->arena, &lines, "\n");
+    return as_statements(speller, &lines);
 }
 
 static const char *spell_function(Speller *speller, const Node *function, const char *key)
@@ -280,39 +372,73 @@ static const char *spell_function(Speller *speller, const Node *function, const 
         WORDS("function", function_name(speller, function), "parameters",
               each_parameter(speller, function,
                              equal(key, "import") ? "import-parameter" : "parameter", NULL),
-              "body", body));
-    return speller->compact ? on_one_line(speller->arena, text) : text;
+              "variables", spell_arguments(speller, function_parameters(function)), "body", body));
+    return compacted(speller, text);
 }
 
 static void add_native(Speller *speller, const Node *function)
 {
+    if (!speller->language->native) {
+        strings_add(&speller->functions, spell_function(speller, function, "native"));
+        return;
+    }
     Speller in_c = *speller;
     in_c.language = speller->language->native;
     strings_add(&speller->natives, spell_function(&in_c, function, "native"));
     strings_add(&speller->functions, spell_function(speller, function, "import"));
 }
 
-// Programs that are given the same operands share a column.
-static const char *column_name(Speller *speller, const Rows *rows, size_t index, Type type)
+// Eight for each row, the least first.
+static const char *spell_bytes(Speller *speller, const Rows *rows, size_t index)
+{
+    Text text = {.arena = speller->arena};
+    const char *spelt[UINT8_MAX + 1] = {0};
+    for (size_t i = 0; i < rows->count * sizeof(Bits) && language_template(speller->language, "spelling", "byte"); i++) {
+        unsigned byte = rows_at(rows, i / sizeof(Bits))[index] >> i % sizeof(Bits) * 8 & UINT8_MAX;
+        if (!spelt[byte])
+            spelt[byte] = fill_key(speller, "byte", NO_TYPE, WORDS("hex", format(speller->arena, "%02x", byte), "decimal", format(speller->arena, "%u", byte)));
+        text_add(&text, spelt[byte]);
+    }
+    return text_string(&text);
+}
+
+// Programs that are given the same operands share a column. Returns its number.
+static size_t add_column(Speller *speller, const Rows *rows, size_t index, Type type)
 {
     Arena *arena = speller->arena;
     Text key = {.arena = arena};
     text_add(&key, type_name(type));
     for (size_t i = 0; i < rows->count; i++)
         text_add_bytes(&key, &rows_at(rows, i)[index], sizeof(Bits));
-    const json_t *known = json_object_getn(speller->column_names, key.bytes, key.size);
+    const json_t *known = json_object_getn(speller->column_numbers, key.bytes, key.size);
     if (known)
-        return json_string_value(known);
-    const char *name = format(arena, "T%zu", speller->columns.count);
+        return (size_t)json_integer_value(known);
+    size_t number = speller->column_count;
+    const char *name = format(arena, "T%zu", number);
     Strings values = {.arena = arena};
     for (size_t i = 0; i < rows->count; i++)
         strings_add(&values, spell_literal(speller, type, rows_at(rows, i)[index]));
     strings_add(&speller->columns,
                 fill_key(speller, "column", type,
                          WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values",
-                               strings_join(arena, &values, ", "))));
-    json_object_setn_new_nocheck(speller->column_names, key.bytes, key.size, json_string(name));
-    return name;
+                               as_list(speller, &values), "bytes", spell_bytes(speller, rows, index), "offset", format(arena, "%zu", speller->column_bytes))));
+    json_object_setn_new_nocheck(speller->column_numbers, key.bytes, key.size, json_integer((json_int_t)number));
+    *APPEND(arena, speller->column_offsets, speller->column_count) = speller->column_bytes;
+    speller->column_bytes += rows->count * sizeof(Bits);
+    return number;
+}
+
+static Columns add_columns(Speller *speller, const Program *program)
+{
+    Arena *arena = speller->arena;
+    const Node *parameters = function_parameters(program_entry(program));
+    Columns columns = {{.arena = arena}, {.arena = arena}};
+    for (size_t i = 0; i < parameters->count; i++) {
+        size_t number = add_column(speller, &program->rows, i, parameters->children[i]->type);
+        strings_add(&columns.names, format(arena, "T%zu", number));
+        strings_add(&columns.offsets, format(arena, "%zu", speller->column_offsets[number]));
+    }
+    return columns;
 }
 
 static bool has_condition(const Node *node)
@@ -343,14 +469,11 @@ static void add_entry(Speller *speller, const Program *program)
 {
     Arena *arena = speller->arena;
     const Node *entry = program_entry(program), *parameters = function_parameters(entry);
-    Strings columns = {.arena = arena};
+    Columns columns = add_columns(speller, program);
     Text signature = {.arena = arena};
     text_add(&signature, type_name(entry->type));
-    for (size_t i = 0; i < parameters->count; i++) {
-        strings_add(&columns,
-                    column_name(speller, &program->rows, i, parameters->children[i]->type));
+    for (size_t i = 0; i < parameters->count; i++)
         text_format(&signature, "_%s", type_name(parameters->children[i]->type));
-    }
     bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
                    node_contains(entry, OP_CHURN, NULL);
     bool has_shape = node_contains(program->root, OP_SHAPE, NULL);
@@ -364,13 +487,13 @@ static void add_entry(Speller *speller, const Program *program)
         "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
         "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "long",
         is_long ? "1" : "0", "branches", branches ? "1" : "0", "shapes", has_shape ? "1" : "0",
-        "exits", format(arena, "%d", exits), "columns", strings_join(arena, &columns, ", "),
+        "exits", format(arena, "%d", exits), "columns", as_list(speller, &columns.names), "offsets", as_list(speller, &columns.offsets),
         "parameters", each_parameter(speller, entry, "parameter", NULL), "arguments",
         each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
         strings_add_once(&speller->signatures,
-                         speller->compact ? on_one_line(arena, shared) : shared);
+                         compacted(speller, shared));
     strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
 }
 
@@ -423,17 +546,18 @@ static void add_shapes(Speller *speller, const Node *node, Strings *added)
         return;
     strings_add(added, node->name);
     const char *text = fill(speller, shapes_find(&speller->language->shapes, node->name)->text,
-                            TYPE_COUNT, WORDS("function", shape_name(speller, node)));
+                            NO_TYPE, WORDS("function", shape_name(speller, node)));
     if (language_template(speller->language, "spelling", "shape"))
         text =
-            fill_key(speller, "shape", TYPE_COUNT,
-                     WORDS("body", text, "number", format(speller->arena, "%zu", speller->number)));
-    strings_add(&speller->functions, speller->compact ? on_one_line(speller->arena, text) : text);
+            fill_key(speller, "shape", NO_TYPE,
+                     WORDS("body", text, "function", shape_name(speller, node), "number", format(speller->arena, "%zu", speller->number)));
+    strings_add(&speller->functions, compacted(speller, text));
 }
 
 static void add_functions(Speller *speller, const Program *program)
 {
     speller->root = program->root;
+    speller->labels = 0;
     add_shapes(speller, program->root, &(Strings){.arena = speller->arena});
     for (size_t i = 0; i < speller->root->count; i++) {
         const Node *function = speller->root->children[i];
@@ -451,16 +575,15 @@ static Source assemble(Speller *speller, size_t count)
     const char *declarations = joined(&speller->declarations),
                *functions = joined(&speller->functions);
     const char *signatures = joined(&speller->signatures), *entries = joined(&speller->entries);
-    const char *columns = strings_join(arena, &speller->columns, speller->compact ? " " : "\n");
+    const char *columns = strings_join(arena, &speller->columns, "\n");
     const char *parts = parts_used_by(
         arena, language,
         format(arena, "%s %s %s %s %s", declarations, columns, functions, signatures, entries));
-    if (speller->compact) {
-        parts = on_one_line(arena, parts);
-        declarations = on_one_line(arena, declarations);
-    }
-    Source source = {.text = fill(speller, language->files.frame, TYPE_COUNT,
-                                  WORDS("parts", parts, "declarations", declarations, "columns",
+    parts = compacted(speller, parts);
+    declarations = compacted(speller, declarations);
+    columns = compacted(speller, columns);
+    Source source = {.text = fill(speller, language->files.frame, NO_TYPE,
+                                  WORDS("prelude", fill_key(speller, "prelude", NO_TYPE, NULL), "parts", parts, "declarations", declarations, "columns",
                                         columns, "functions", functions, "signatures", signatures,
                                         "entries", entries, "count", format(arena, "%zu", count)))};
     source.native = native_source(speller);
@@ -472,13 +595,13 @@ Source spell_programs(Arena *arena, const Language *language, const Program *pro
 {
     Speller speller = make_speller(arena, language);
     speller.compact = compact;
-    speller.column_names = json_object();
+    speller.column_numbers = json_object();
     for (speller.number = 0; speller.number < count; speller.number++) {
         add_functions(&speller, &programs[speller.number]);
         add_entry(&speller, &programs[speller.number]);
     }
     Source source = assemble(&speller, count);
-    json_decref(speller.column_names);
+    json_decref(speller.column_numbers);
     return source;
 }
 
@@ -487,8 +610,9 @@ static Strings operand_pairs(Speller *speller, const Program *program, size_t ro
 {
     Arena *arena = speller->arena;
     const Node *entry = program_entry(program), *parameters = function_parameters(entry);
-    Strings operands = {.arena = arena}, names = operands, columns = operands;
-    speller->column_names = json_object();
+    Strings operands = {.arena = arena}, names = operands;
+    speller->column_numbers = json_object();
+    Columns columns = add_columns(speller, program);
     for (size_t i = 0; i < parameters->count; i++) {
         const Node *parameter = parameters->children[i];
         const char *value =
@@ -496,12 +620,11 @@ static Strings operand_pairs(Speller *speller, const Program *program, size_t ro
         strings_add(&names, parameter->name);
         strings_add(&operands, fill_key(speller, "operand", parameter->type,
                                         WORDS("variable", parameter->name, "value", value)));
-        strings_add(&columns, column_name(speller, &program->rows, i, parameter->type));
     }
     const char *arguments = each_parameter(speller, entry, "argument", &columns);
-    json_decref(speller->column_names);
+    json_decref(speller->column_numbers);
     return strings_of(
-        arena, WORDS("operands", joined(&operands), "variables", strings_join(arena, &names, ", "),
+        arena, WORDS("operands", joined(&operands), "variables", as_list(speller, &names),
                      "columns", joined(&speller->columns), "arguments", arguments, "row",
                      format(arena, "%zu", row), "rows", format(arena, "%zu", program->rows.count)));
 }
@@ -519,7 +642,7 @@ Source spell_standalone(Arena *arena, const Language *language, const char *fram
                           spell_literal(&speller, entry->type, question.expected), "declarations",
                           joined(&speller.declarations), "functions", joined(&speller.functions)));
     const char *expect = fill_key(&speller, question.key, entry->type, pairs.items);
-    strings_add_all(&pairs, WORDS("expect", expect, "parts", ""));
+    strings_add_all(&pairs, WORDS("prelude", fill_key(&speller, "prelude", NO_TYPE, NULL), "expect", expect, "parts", ""));
     const char *bare = fill(&speller, frame, entry->type, pairs.items);
     pairs.items[pairs.count - 1] = parts_used_by(arena, language, bare);
     return (Source){template_tidy(arena, fill(&speller, frame, entry->type, pairs.items)),
@@ -553,6 +676,6 @@ const char *spell_briefly(Arena *arena, const Language *language, const Program 
     size_t live = count_live_values(body);
     if (live >= MANY_LIVE)
         return format(arena, "after %zu live values: %s", live,
-                      on_one_line(arena, spell_children(&speller, body, live, body->count, "\n")));
+                      on_one_line(arena, spell_block(&speller, body, live, body->count)));
     return without_parentheses(arena, on_one_line(arena, spell(&speller, body)));
 }

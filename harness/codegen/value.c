@@ -14,7 +14,9 @@ static const struct {
 } types[TYPE_COUNT] = {{"i8", 8, true},    {"u8", 8, false},   {"i16", 16, true},
                        {"u16", 16, false}, {"i32", 32, true},  {"u32", 32, false},
                        {"i64", 64, true},  {"u64", 64, false}, {"f32", 32, false},
-                       {"f64", 64, false}};
+                       {"f64", 64, false}, {"", 0, false},
+ {"i8x16", 128, false}, {"u8x16", 128, false}, {"i16x8", 128, false}, {"u16x8", 128, false}, {"i32x4", 128, false},
+ {"u32x4", 128, false}, {"i64x2", 128, false}, {"u64x2", 128, false}, {"f32x4", 128, false}, {"f64x2", 128, false}};
 
 const char *type_name(Type type)
 {
@@ -46,6 +48,41 @@ bool type_is_signed(Type type)
     return types[type].is_signed;
 }
 
+bool type_is_vector(Type type)
+{
+    return type >= I8X16;
+}
+
+Type type_of_lane(Type vector)
+{
+    return (Type)(vector - I8X16);
+}
+
+Type type_of_lanes(Type scalar)
+{
+    return (Type)(scalar + I8X16);
+}
+
+int type_lane_count(Type vector)
+{
+    return type_width(vector) / type_width(type_of_lane(vector));
+}
+
+Bits vector_lane(Type type, Vector vector, int index)
+{
+    Type lane = type_of_lane(type);
+    int at = index * type_width(lane);
+    return bits_wrap(lane, (at < 64 ? vector.low : vector.high) >> at % 64);
+}
+
+void vector_set_lane(Type type, Vector *vector, int index, Bits bits)
+{
+    int width = type_width(type_of_lane(type)), at = index * width;
+    uint64_t mask = UINT64_MAX >> (64 - width) << at % 64;
+    Bits *half = at < 64 ? &vector->low : &vector->high;
+    *half = (*half & ~mask) | (bits << at % 64 & mask);
+}
+
 Bits bits_wrap(Type type, uint64_t integer)
 {
     uint64_t sign = UINT64_C(1) << (type_width(type) - 1), low = integer & (sign * 2 - 1);
@@ -67,6 +104,8 @@ double bits_to_real(Type type, Bits bits)
 
 Bits bits_of_small(Type type, int number)
 {
+    if (type_is_vector(type))
+        type = type_of_lane(type);
     return type_is_real(type) ? bits_of_real(type, number) : bits_wrap(type, (uint64_t)number);
 }
 

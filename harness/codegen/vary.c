@@ -74,6 +74,7 @@ static void vary_below(Variation *variation, Node *node, size_t choice)
         bool computes =
             op_class(node->op) == CLASS_OPERATION || op_class(node->op) == CLASS_CONDITION;
         other = *child;
+        other.high = 0;
         other.bits = child->op == OP_LITERAL ? bits_of_small(child->type, constants[choice]) : 0;
         if (computes && child->op == OP_LITERAL)
             offer(variation, child, other);

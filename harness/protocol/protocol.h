@@ -10,6 +10,8 @@ bool tap_read(FILE *stream, bool is_declared, TestOutcomes *outcomes);
 
 void junit_read(FILE *stream, TestOutcomes *outcomes);
 
+void go_test_read(FILE *stream, TestOutcomes *outcomes); // the events of `go test -json`
+
 // `methods` are those of the assembly, since Mono names only the tests that fail.
 void mono_regression_read(FILE *stream, const Strings *methods, TestOutcomes *outcomes);
 

@@ -33,6 +33,8 @@ static bool read_stream(FILE *stream, const Cell *cell, const Workspace *workspa
 {
     if (protocol == PROTOCOL_JUNIT) {
         junit_read(stream, outcomes);
+    } else if (protocol == PROTOCOL_GO_TEST) {
+        go_test_read(stream, outcomes);
     } else if (protocol == PROTOCOL_PATTERNS) {
         patterns_read(stream, patterns_of(cell), outcomes);
     } else if (protocol == PROTOCOL_MONO_REGRESSION) {

@@ -1,0 +1,25 @@
+#!/bin/bash
+# usage: compile.sh OUTPUT WORD... -- GO-COMMAND...
+# A word is a source, a setting such as GOARM=6, an object of C's, or a flag for the compiler.
+set -euo pipefail
+output=$1
+shift
+sources=() settings=() objects=() flags=() build=()
+while [ "$1" != -- ]; do
+    case $1 in
+    *.go) sources+=("$1") ;;
+    *.o) objects+=("$1") ;;
+    [A-Z]*=*) settings+=("$1") ;;
+    -bare) flags+=(-dwarf=false) build+=(-ldflags=-w) ;;
+    *) flags+=("$1") ;;
+    esac
+    shift
+done
+shift
+
+if grep -q '^import "C"' "${sources[@]}"; then
+    # cgo first links a program's C alone, without the objects.
+    settings+=(CGO_ENABLED=1 "CGO_LDFLAGS=-Wl,--unresolved-symbols=ignore-in-object-files")
+    build=("-ldflags=-linkmode=external '-extldflags=${objects[*]} -Wl,--unresolved-symbols=report-all'")
+fi
+exec "$@" GO111MODULE=off "${settings[@]}" build "-gcflags=${flags[*]}" "${build[@]}" -o "$output" "${sources[@]}"

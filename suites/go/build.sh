@@ -1,0 +1,30 @@
+#!/bin/bash
+# usage: build.sh TEST-FILE OUTPUT WORD... -- GO-COMMAND...
+# Builds the tests of that file's package, and writes to OUTPUT.tests a pattern for the file's own.
+# The words are as for runtimes/go/compile.sh. If the file is not for this target, the program that it
+# leaves runs no test.
+set -euo pipefail
+file=$1 output=$2
+shift 2
+settings=() flags=()
+while [ "$1" != -- ]; do
+    case $1 in
+    CC=*) settings+=("$1" CGO_ENABLED=1) ;;
+    [A-Z]*=*) settings+=("$1") ;;
+    *) flags+=("$1") ;;
+    esac
+    shift
+done
+shift
+go=("$@" "${settings[@]}")
+cd "$(dirname "$file")"
+
+files=$("${go[@]}" list -e -f '{{join .TestGoFiles "\n"}}{{"\n"}}{{join .XTestGoFiles "\n"}}' .)
+if grep -qxF "$(basename "$file")" <<<"$files"; then
+    sed -nE 's/^func +((Test|Example|Fuzz)[^ (]*) *\(.*/^\1$/p' "$file" | paste -sd'|' | sed 's/^$/^$/' >"$output.tests"
+    "${go[@]}" test -c -vet=off "-gcflags=${flags[*]}" -o "$output" .
+else
+    echo '^$' >"$output.tests"
+    printf 'package main\nfunc main() { println("PASS") }\n' >"$output.go"
+    "${go[@]}" GO111MODULE=off build -o "$output" "$output.go"
+fi
