@@ -1,0 +1,17 @@
+// usage: js --wasm-compiler=NAME -f host.js spidermonkey.js MODULE [ARGUMENT...]
+// The shell compiles a whole module with the compilers that are on, and says which those are.
+'use strict';
+
+const mode = wasmCompileMode();
+
+runCommand({
+    bytes: os.file.readFile(scriptArgs[0], 'binary'),
+    words: scriptArgs,
+    write: (text, file) => file === 2 ? printErr(text.trimEnd()) : putstr(text),
+    exit: quit,
+    note(line) {
+        os.file.writeTypedArrayToFile(os.getenv('BRINGUP_NOTES'), Uint8Array.from(line, letter => letter.charCodeAt(0)));
+    },
+    tier: mode.includes('+') || mode === 'none' ? 'one compiler' : mode,
+    tierOf: () => mode,
+});
