@@ -23,7 +23,7 @@ TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \
     curl makefs e2fsprogs binutils-gold binutils-i686-linux-gnu binutils-gold-i686-linux-gnu \
-    ruby default-jdk-headless python3-dev perl
+    ruby default-jdk-headless python3-dev perl golang-go
 
 SOURCES = $(filter-out harness/plugin/% harness/agent/agent.c harness/agent/handler.c harness/agent/ptrace.c,$(wildcard harness/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o

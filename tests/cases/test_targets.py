@@ -1,7 +1,7 @@
 """The targets that are installed on demand."""
 
 import pytest
-from support import set_up
+from support import bringup, set_up
 from traps import ANSWERS, check_answers
 
 ON_DEMAND = ["arm64", "linux-x86", "mipsel", "musl", "ppc", "ppc64le", "riscv64", "s390x",
@@ -38,7 +38,9 @@ def test_the_traps_that_no_default_target_has(run_cells):
 
 @pytest.mark.full
 def test_every_target_runs_the_whole_ladder(run_cells):
-    set_up("-r", "c", "all")
+    # Debian 12 has no compiler for loongarch64, which has a test of its own.
+    assert all(line.endswith("ready") or line.startswith("loongarch64")
+               for line in bringup("setup", "-r", "c", "all", timeout=1800).stdout.splitlines())
     run = run_cells("-t", "all", "-r", "c", timeout=1800)
     assert run.returncode == 0, run.stdout
     check_answers(run, ON_DEMAND)

@@ -100,7 +100,7 @@ def release_flags(target):
 
 def set_up_lanes(numbers):
     runtimes = {".cs": "mono", ".lua": "luajit", ".pl": "perl", ".sml": "mlton",
-                ".java": "openjdk", ".py": "cpython"}
+                ".java": "openjdk", ".py": "cpython", ".go": "go"}
     lanes = {(twin["target"], twin.get("runtime", runtimes.get(Path(twin["case"]).suffix, "c")))
              for twin in (TWINS[number] for number in numbers)}
     for target, runtime in sorted(lanes):

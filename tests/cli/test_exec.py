@@ -79,3 +79,23 @@ def test_as_lits_executor(tmp_path):
     lit = subprocess.run([sys.executable, LIT, tmp_path],
                          capture_output=True, text=True, timeout=300).stdout
     assert "PASS: <unnamed> :: good.c" in lit and "FAIL: <unnamed> :: bad.c" in lit
+
+
+@pytest.mark.parametrize("target", ["host", "arm-hf"])
+@pytest.mark.parametrize("runtime, name, text", [
+    ("luajit", "a.lua", "print(arg[1] .. os.getenv('WHO')) os.exit(7)"),
+    ("perl", "script", "print qq($ARGV[0]$ENV{WHO}\\n); exit 7"),
+    ("mono", "a.cs", "using System; class A { static int Main(string[] a) { Console.WriteLine("
+                     'a[0] + Environment.GetEnvironmentVariable("WHO")); return 7; } }')])
+def test_under_a_runtime(bringup, tmp_path, target, runtime, name, text):
+    write_tree(tmp_path, {name: text})
+    process = bringup("exec", "-t", target, "-r", runtime, "-e", "WHO=me", "--", name, "-a b",
+                      cwd=tmp_path)
+    assert (process.returncode, process.stdout) == (7, "-a bme\n"), process.stderr
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_source_that_does_not_compile_is_not_run(bringup, tmp_path):
+    write_tree(tmp_path, {"a.cs": "nonsense"})
+    process = bringup("exec", "-t", "host", "-r", "mono", "--", "a.cs", cwd=tmp_path)
+    assert process.returncode == 1 and "a.cs(1," in process.stdout + process.stderr

@@ -26,7 +26,7 @@ def sweep(folder, runtime, *flags):
 def expression(dice, depth):
     """Without parentheses where it can do without, and with nothing that C leaves open."""
     if not depth:
-        return dice.choice(["a", "b", "7", "0x1f", "0", "!a", "-b", "~a"])
+        return dice.choice(["a", "b", "7", "0x1f", "010", "!a", "-b", "~a"])
     left, right = expression(dice, depth - 1), expression(dice, depth - 1)
     return dice.choice([
         f"{left} {dice.choice('+ - & | ^ < <= > >= == != && ||'.split())} {right}",
@@ -68,11 +68,35 @@ def test_a_wrong_choice_is_one_finding_with_a_reproducer(tmp_path, run_cells):
     (SUM + SUM, r":4:1: there is a shape 'sum' already"),
     (SUM + "// EACH: n = 1..9999\n", r":4:1: this makes over 500 shapes"),
     ("int x;\n" + SUM, r":1:1: this code is in no shape"),
+    (SUM + "// WHEN: linux\n", r":4:1: nothing declares .* did you mean 'os=linux'"),
+    (SUM + "// when: hot\n", r":4:1: nothing declares the feature 'hot'"),
+    (SUM + "// EACH: n = 0 .. 3\n", r":4:1: EACH: needs values with ' \| ' between"),
+    (SUM + "// EACH: n = 0 | 3..1\n", r":4:1: EACH: needs values with ' \| ' between"),
+    (SUM + SUM.replace("//", "///"), r":4:1: there is a shape 'sum' already"),
+    (SUM.replace("a + b\n", "0xffffffff > a\n"), r":2:1: GIVES: needs .* below 2\^31"),
+    (SUM.replace("a + b\n", "a--b\n"), r":2:1: GIVES: has no --"),
     ("", r":1:1: there is no '// SHAPE: NAME' here"),
 ])
 def test_a_malformed_shape(tmp_path, text, says):
     process = bringup("codegen", "-t", "host", cwd=with_shapes(tmp_path, {"mine.c": text}))
     assert process.returncode == 2 and re.search("mine.c" + says, process.stderr), process.stderr
+
+
+def test_a_wrong_shape_names_its_place_and_a_crash_is_another_finding(tmp_path):
+    """It is wrong for one operand, and crashes where its caller has many variables."""
+    shape = """-- SHAPE: two
+-- GIVES: a + b
+function ${function}(a, b) -- a comment, which must not swallow the next lines
+    if debug.getlocal(2, 20) then require("ffi").cast("int *", 8)[0] = 1 end
+    return a + b + (a == 7 and 1 or 0)
+end
+"""
+    run = sweep(with_shapes(tmp_path, {"mine.lua": shape}, "luajit"), "luajit", "--regime", "none")
+    wrong, crash = sorted(failures(run), key=lambda cell: cell["manner"], reverse=True)[:2]
+    assert "expected 10, received 11; the shape is at runtimes/luajit/codegen/shapes/mine.lua:1" \
+        in wrong["reason"]
+    assert "it does not pass with -r luajit:interp either" in wrong["evidence"]["remarks"]
+    assert crash["signal"] == "SIGSEGV"
 
 
 def test_a_guard_that_fails_for_its_own_operands_is_a_failure(tmp_path):

@@ -109,6 +109,11 @@ def test_shellcheck():
     assert not complaints("shellcheck", "-x", *scripts)
 
 
+def test_gofmt():
+    """A shape is not a whole file of Go."""
+    assert not subprocess.check_output(["gofmt", "-l", *tracked("cases/*.go")], cwd=ROOT, timeout=60)
+
+
 def test_flake8():
     assert not complaints("/usr/bin/flake8", *tracked("*.py"))
 

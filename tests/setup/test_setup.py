@@ -92,3 +92,12 @@ def test_another_system_is_told_what_to_install(tmp_path, system, advice):
     process = subprocess.run([ROOT / "scripts/install-packages", "gcc"], timeout=60, text=True,
                              env=fake_system(tmp_path, {}), capture_output=True)
     assert advice in process.stderr and "Containerfile" in process.stderr
+
+
+def test_jobs_reach_a_build_and_its_tree_is_named(bringup, tmp_path):
+    write_tree(tmp_path, {"runtimes/mine/runtime.ini": "[runtime]\ndownloads-tree = yes\n"
+                          "download = echo $BRINGUP_JOBS > jobs\n"})
+    process = bringup("setup", "host", "-r", "mine", "-j", 5, cwd=tmp_path,
+                      env={**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")})
+    assert process.returncode == 0, process.stderr
+    assert (tmp_path / process.stdout.split("its tree is ")[1].strip() / "jobs").read_text() == "5\n"

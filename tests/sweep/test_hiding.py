@@ -38,6 +38,16 @@ def test_a_fault_of_one_regime(tmp_path):
     assert toy.sweep("--regime", "none", "--baseline", run.folder).returncode == 0
 
 
+def test_a_regime_that_is_gone_is_lost_and_one_that_shows_nothing_is_unresolved(tmp_path):
+    toy = toy_with_regimes(tmp_path, "$r[0] ^= 1 if $ENV{MOOD} eq 'odd'")
+    before = toy.sweep("--no-shrink")
+    write_tree(tmp_path, {"runtimes/toy/local.ini": ""})
+    assert toy.sweep("--baseline", before.folder).returncode != 0
+    toy_with_regimes(tmp_path, 'print "interpreted\\n" if $ENV{MOOD} eq "odd"')
+    run = toy.sweep("--regime", "odd")
+    assert run.returncode == 3 and "under the regime odd" in run["codegen/sweep"]["reason"]
+
+
 def test_by_default_a_share_runs_under_each_and_a_common_fault_is_one_finding(tmp_path):
     toy = toy_with_regimes(tmp_path, "", REGIMES.replace("3", "2"))
     words = tmp_path / "runtimes/toy/words/language.ini"
@@ -53,7 +63,12 @@ def test_by_default_a_share_runs_under_each_and_a_common_fault_is_one_finding(tm
     ("[regime]\n", (), "local.ini:1:1: a regime needs a name"),
     ("[regime a]\noptoins = -x\n", (), "local.ini:2:1: unknown key 'optoins'; did you mean"),
     ("[regime a]\nshare = half\n", (), "local.ini:2:1: 'share' needs a whole number"),
-    ("[regime a]\nkinds = shfit\n", (), "local.ini:2: unknown kind 'shfit'; did you mean"),
+    ("[regime a]\nkinds = shfit\noptions = -w\n", (), "local.ini:2: unknown kind 'shfit'; did you mean"),
+    ("[regime a]\nshare = 1\n", (), "local.ini:1:1: this regime changes nothing for toy"),
+    ("[regime a]\ncflags = -O2\ndefine-x = 1\n", (), "local.ini:1:1: this regime changes nothing"),
+    ("[regime a]\nwhen = linux\noptions = -w\n", (), "local.ini:2:1: nothing declares the feature"),
+    ("[regime a]\nenvironment = X\n", (), "local.ini:2:1: 'environment' needs NAME=VALUE"),
+    ("[regime a]\nemulator = -cpu x\n", ("--regime", "a"), "the regime 'a' does not apply here"),
     (REGIMES, ("--regime", "od"), "unknown regime 'od'; did you mean 'odd'"),
 ])
 def test_a_malformed_regime(tmp_path, regimes, flags, says):

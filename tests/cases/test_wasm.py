@@ -1,0 +1,78 @@
+"""WebAssembly: each engine's compilers, the proof of which one ran, and an engine of the user's."""
+
+import re
+import subprocess
+
+import pytest
+from support import ROOT, Run, bringup, set_up, write_tree
+from test_abi import assert_clean, failures, parts
+from test_codegen import misspelt
+
+SAMPLE = "shapes,exceptions,calls,memory,vector,vector-pressure,random-vector"
+
+
+def sweep(folder, runtime, *flags, target="host"):
+    set_up(target, "-r", runtime)
+    return Run(bringup("codegen", "-t", target, "-r", runtime, *flags, "-o", "out", cwd=folder,
+                       timeout=3000), folder / "out")
+
+
+def test_both_of_nodes_compilers_run_by_default(run_cells):
+    set_up("host", "-r", "wasm")
+    run = run_cells("boot", "signal", "-t", "host", "-r", "wasm")
+    assert {(cell["runtime"], cell["status"]) for cell in run.cells} == {
+        ("wasm", "PASS"), ("wasm:liftoff", "PASS")}
+
+
+@pytest.mark.parametrize("runtime", [
+    "wasm:liftoff", pytest.param("wasm:spidermonkey", marks=pytest.mark.full),
+    pytest.param("wasm:spidermonkey-baseline", marks=pytest.mark.full)])
+def test_the_shipped_language_is_right(tmp_path, runtime):
+    run = sweep(tmp_path, runtime, "--kind", SAMPLE, "--regime", "none", "--count", 40)
+    assert_clean(run)
+    assert {cell["status"] for cell in parts(run)} == {"PASS"} and len(parts(run)) > 1500
+
+
+def test_another_compiler_than_the_one_asked_for_gives_no_pass(tmp_path, run_cells):
+    """V8 gives the functions in this mask to TurboFan, as it does those that Liftoff cannot take."""
+    write_tree(tmp_path, {"runtimes/wasm/local.ini": "[variant liftoff]\noptions = %{options} "
+                          "--wasm-tier-mask-for-testing=2147483647\n"})
+    run = sweep(tmp_path, "wasm:liftoff", "--kind", "switch", "--regime", "none")
+    refused = [cell for cell in parts(run) if cell["status"] == "UNSUPPORTED"]
+    assert 20 < len(refused) < len(parts(run))
+    assert all("compiled by TurboFan, not by Liftoff" in cell["reason"] for cell in refused)
+    cell = run_cells("boot/hello.wat", "-t", "host", "-r", "wasm:liftoff", cwd=tmp_path).cells[0]
+    assert cell["status"] == "UNSUPPORTED" and "not by Liftoff" in cell["reason"]
+
+
+def test_a_missing_trap_is_a_finding(tmp_path):
+    misspelt(tmp_path, "wasm", "convert-checked.real.i32 = (i32.trunc_",
+             "convert-checked.real.i32 = (i32.trunc_sat_")
+    run = sweep(tmp_path, "wasm:liftoff", "--kind", "overflow", "--regime", "none")
+    assert failures(run) and {cell["expected"] for cell in failures(run)} == {"an exception"}
+    again = bringup("run", failures(run)[0]["reproducer"], "-t", "host", "--no-explain", cwd=tmp_path)
+    assert again.returncode == 1
+
+
+def test_an_engine_without_vectors_refuses_them(tmp_path):
+    write_tree(tmp_path, {"runtimes/wasm/local.ini": "[variant liftoff]\noptions = %{options} "
+                          "--no-enable-sse4-1 --no-enable-ssse3\n"})
+    run = sweep(tmp_path, "wasm:liftoff", "--kind", "vector-pressure", "--regime", "none")
+    assert run.returncode == 3
+    assert {cell["reason"] for cell in parts(run)} == {"the engine has no vectors on this CPU"}
+
+
+@pytest.mark.full
+def test_the_manuals_lines_add_wasmtime(tmp_path):
+    subprocess.run([ROOT / "scripts/make-sysroot", tmp_path / "root", "amd64", "trixie", "wasmtime"],
+                   check=True, timeout=1800)
+    lines = re.search(r"```ini\n(\[variant wasmtime\].*?)```", (ROOT / "docs/runtimes.md").read_text(),
+                      re.S)[1]
+    libraries = tmp_path / "root/usr/lib/x86_64-linux-gnu"
+    write_tree(tmp_path, {"runtimes/wasm/local.ini": lines, "own/bin/wasmtime":
+                          f"#!/bin/sh\nexec {libraries}/ld-linux-x86-64.so.2 --library-path "
+                          f'{libraries} {tmp_path}/root/usr/bin/wasmtime "$@"\n'})
+    (tmp_path / "own/bin/wasmtime").chmod(0o755)
+    flags = "-t", "host", "-r", "wasm:wasmtime", "--runtime-root", "wasm=own"
+    assert bringup("run", "boot", "signal", *flags, cwd=tmp_path).returncode == 0
+    assert bringup("codegen", "--kind", "shapes,vector,calls", *flags, cwd=tmp_path).returncode == 0
