@@ -280,13 +280,15 @@ static Strings list_gaps(const Generator *self, Arena *arena)
         if (!abi_language_has(arena, self->language, direction))
             strings_add(&gaps, format(arena, "%s is left out; it needs check.%s",
                                       direction_name(direction), direction_name(direction)));
-    Strings all = split_words(arena, "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void");
+    Strings all =
+        split_words(arena, "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void");
     for (EACH(const char *, type, all.items, all.count))
         if (!language_text(self->language, *type, "name"))
             strings_add(&types, *type);
     if (types.count)
-        strings_add(&gaps, format(arena, "some signatures are left out; they need a name in [type %s]",
-                                  strings_join(arena, &types, " ")));
+        strings_add(&gaps,
+                    format(arena, "some signatures are left out; they need a name in [type %s]",
+                           strings_join(arena, &types, " ")));
     return gaps;
 }
 
@@ -337,7 +339,8 @@ bool abi_generator(Arena *arena, const Lane *lane, AbiRequest request, Generator
     if (!abi_language_load(arena, lane, &context->language, error))
         return false;
     if (!context->language.has_c_side)
-        generator->limits = format(arena, "%s has no calls to or from C on %s, so only reflection is checked",
-                                   lane->label, lane->target->name);
+        generator->limits =
+            format(arena, "%s has no calls to or from C on %s, so only reflection is checked",
+                   lane->label, lane->target->name);
     return true;
 }

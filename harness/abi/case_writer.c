@@ -21,11 +21,12 @@ static void add_native_side(Text *whole, const Request *request)
     Arena *arena = whole->arena;
     text_add(whole, commented(arena, language, "\nC's side:"));
     text_add(whole, commented_c(arena, language,
-                  abi_spell(arena, language, c, c->frame, request->checks, request->is_batch)));
+                                abi_spell(arena, language, c, c->frame, request->checks,
+                                          request->is_batch)));
     if (language->native_frame)
         text_add(whole, commented_c(arena, language,
-                      abi_spell(arena, language, language, language->native_frame,
-                                request->checks, request->is_batch)));
+                                    abi_spell(arena, language, language, language->native_frame,
+                                              request->checks, request->is_batch)));
 }
 
 // C's side goes in comments, so that the case is one file. The copy's name is the same on every

@@ -19,12 +19,16 @@ static bool check_setting(Arena *arena, const IniEntry *entry, Error *error)
 }
 
 static const Grammar grammar = {
-    "abi", KEY_ABI, .patience = 10,
+    "abi",
+    KEY_ABI,
+    .patience = 10,
     .settings = "name rounds links-statically symbol-prefix hidden-parameters keeps-handlers "
                 "call-lacks callback-lacks invoke-lacks most-callback-parameters also-tries",
     .types = "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 pointer struct union void long-double i128 "
              "signed-bits "
-             "unsigned-bits aligned-i64 aligned-f64 gap packed aligned", .check_setting = check_setting, .check_name = abi_check_name};
+             "unsigned-bits aligned-i64 aligned-f64 gap packed aligned",
+    .check_setting = check_setting,
+    .check_name = abi_check_name};
 
 bool abi_language_has(Arena *arena, const LanguageFolder *language, Direction direction)
 {

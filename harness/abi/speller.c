@@ -310,7 +310,8 @@ bool abi_check_name(Arena *arena, NameUse use, Error *error)
     if (*name == '$')
         return true;
     for (const char *mark; (mark = strpbrk(name, ":,+")); name = mark + 1)
-        if (!check_choice(arena, "list", copy_bytes(arena, name, (size_t)(mark - name)), lists, error))
+        if (!check_choice(arena, "list", copy_bytes(arena, name, (size_t)(mark - name)), lists,
+                          error))
             return false;
     for (EACH(const char *, key, use.spelling_keys->items, use.spelling_keys->count)) {
         strings_add_once(&known, copy_bytes(arena, *key, strcspn(*key, ".")));

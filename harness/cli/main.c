@@ -8,8 +8,8 @@
 // Those with no summary are for bringup's own use.
 static const Subcommand subcommands[] = {
     {"run", "[PATH...]", "Run cases on targets, and print the matrix", .main = command_run},
-    {"exec", "-- PROGRAM [ARG...]", "Run a program on a target, or with -r under a runtime", .main = command_exec,
-     .stops_at_operand = true},
+    {"exec", "-- PROGRAM [ARG...]", "Run a program on a target, or with -r under a runtime",
+     .main = command_exec, .stops_at_operand = true},
     {"explain", "FILE", "Explain a core file, a backtrace, a crash report or a system-call trace",
      .main = command_explain},
     {"debug", "CASE -t TARGET", "Stop in gdb at a function or a JIT-compiled method",

@@ -141,8 +141,9 @@ int command_setup(Invocation *invocation)
     GuestOrigin origin = {0};
     double jobs = system_processors();
     const Option table[] = {
-        {"--jobs", 'j', "N", "downloads, and jobs of a build, at a time (default: the number of CPUs)",
-         .number = &jobs, .whole = true},
+        {"--jobs", 'j', "N",
+         "downloads, and jobs of a build, at a time (default: the number of CPUs)", .number = &jobs,
+         .whole = true},
         {"--release", 0, "NUMBER", "make the guest from this release", .text = &origin.release},
         {"--mirror", 0, "URL", "get that release here", .text = &origin.mirror},
         {0},

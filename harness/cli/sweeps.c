@@ -186,7 +186,8 @@ static bool leaves_out(const void *context, const Results *before, const Results
     const char *mark = strchr(old->name, REGIME_MARK), *name = old->name;
     if (strstr(name, STEERED_MARK))
         return true;
-    if (mark && !equal(results_flag(arena, before, "--regime"), results_flag(arena, after, "--regime")))
+    if (mark &&
+        !equal(results_flag(arena, before, "--regime"), results_flag(arena, after, "--regime")))
         return true;
     if (mark)
         name = copy_bytes(arena, name, (size_t)(mark - name));

@@ -2,7 +2,8 @@
 
 static bool same_head(const Node *a, const Node *b)
 {
-    return a->op == b->op && a->type == b->type && a->bits == b->bits && a->high == b->high && equal(a->name, b->name);
+    return a->op == b->op && a->type == b->type && a->bits == b->bits && a->high == b->high &&
+           equal(a->name, b->name);
 }
 
 static bool same_tree(const Node *a, const Node *b)

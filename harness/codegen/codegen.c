@@ -60,7 +60,8 @@ static bool has_vectors(const Language *language)
     return language_template(language, "spelling", "pair");
 }
 
-static void add_random_vectors(Builder *builder, const CodegenRequest *request, size_t first, size_t count)
+static void add_random_vectors(Builder *builder, const CodegenRequest *request, size_t first,
+                               size_t count)
 {
     builder->kind = RANDOM_VECTOR_KIND;
     if (is_wanted(request, RANDOM_VECTOR_KIND) && has_vectors(builder->language))
@@ -76,7 +77,8 @@ static Lot make_planned(const Context *context, Arena *arena)
     builder.form_step = request->is_for_matrix ? context->language.matrix_share : 0;
     for (const Kind *kind = codegen_kinds; kind->name; kind++) {
         size_t before = builder.checks.count;
-        if (is_wanted(request, kind->name) && (!strstr(kind->name, "vector") || has_vectors(builder.language)))
+        if (is_wanted(request, kind->name) &&
+            (!strstr(kind->name, "vector") || has_vectors(builder.language)))
             add_kind(&builder, request, kind);
         if (builder.checks.count == before && strings_have(&request->kinds, kind->name))
             strings_add(&empty, kind->name);
@@ -301,11 +303,13 @@ static Strings list_gaps(const Generator *self, Arena *arena)
             strings_add(&gaps, format(arena, "%s is left out; it needs %s", kind->name,
                                       text_or(kind->needs, "the kinds above")));
         else if (!made)
-            strings_add(&gaps, format(arena, "%s is left out; it needs at least %s; all of it needs %s", kind->name,
-                                      at_most(arena, builder.least_lacking), at_most(arena, builder.lacking)));
+            strings_add(&gaps,
+                        format(arena, "%s is left out; it needs at least %s; all of it needs %s",
+                               kind->name, at_most(arena, builder.least_lacking),
+                               at_most(arena, builder.lacking)));
         else if (builder.passed_over)
-            strings_add(&gaps, format(arena, "%s has %zu programs; %zu more need %s", kind->name, made,
-                                      builder.passed_over, at_most(arena, builder.lacking)));
+            strings_add(&gaps, format(arena, "%s has %zu programs; %zu more need %s", kind->name,
+                                      made, builder.passed_over, at_most(arena, builder.lacking)));
         builder_end(&builder);
     }
     return gaps;
@@ -335,7 +339,7 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
                              .vary = vary,
                              .stretch = stretch,
                              .steer = steer,
-.list_gaps = list_gaps,
+                             .list_gaps = list_gaps,
                              .write_reproducer = reproducer,
                              .write_standalones = standalones,
                              .find_mismatch = find_mismatch,

@@ -39,8 +39,8 @@ static bool is_scaffolding(Op op)
 {
     return op_class(op) == CLASS_LEAF || (op_class(op) == CLASS_FRAME && op != OP_NATIVE) ||
            op == OP_DO || op == OP_SET || op == OP_IF || op == OP_UNLESS || op == OP_RETURN ||
-           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL ||
- op == OP_PAIR || op == OP_HALF;
+           op == OP_TRUTH || op == OP_SELECT || op == OP_CASE || op == OP_CALL || op == OP_PAIR ||
+           op == OP_HALF;
 }
 
 const char *fault_word(Arena *arena, const Node *node)
@@ -59,9 +59,8 @@ const char *fault_word(Arena *arena, const Node *node)
         return node->name;
     if (node->type == NO_TYPE || node->op == OP_NATIVE)
         return family;
-    bool by_width =
-        node->type <= U64 && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
-                                      op_class(node->op) == CLASS_CONDITION);
+    bool by_width = node->type <= U64 && (ignores_sign(node->op) || node->op == OP_SHL_MASKED ||
+                                          op_class(node->op) == CLASS_CONDITION);
     return by_width ? format(arena, "%s.%d", family, type_width(node->type))
                     : format(arena, "%s.%s", family, type_name(node->type));
 }

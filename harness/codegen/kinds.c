@@ -31,8 +31,9 @@ static const char *fold_vector(Builder *builder, const char *sum, Type type, con
     Type lane = type_of_lane(type);
     for (int i = 0; i < (type_is_real(lane) ? type_lane_count(type) : 2); i++) {
         Type piece = type_is_real(lane) ? lane : I64;
-        const char *taken = builder_text(builder, "(%s.%s %s i32=%d)", piece == I64 ? "half" : "lane",
-                                         type_name(piece), value, i);
+        const char *taken =
+            builder_text(builder, "(%s.%s %s i32=%d)", piece == I64 ? "half" : "lane",
+                         type_name(piece), value, i);
         text_format(&text, "%s%s", i ? " " : "", fold_into(builder, sum, piece, taken));
     }
     return text.bytes;

@@ -67,8 +67,10 @@ void generate_arithmetic(Builder *builder)
         add_with_variables(builder, "min", *type);
         add_with_variables(builder, "max", *type);
         add_with_variables(builder, "mul-high", *type);
-        for (const char *const *form = WORDS("(clz.T T:a0)", "(ctz.T T:a0)", "(popcount.T T:a0)",
-                                             "(clz.T (shr.T T:a0 i32=13))", "(ctz.T (shl.T T:a0 i32=21))"); *form; form++)
+        for (const char *const *form =
+                 WORDS("(clz.T T:a0)", "(ctz.T T:a0)", "(popcount.T T:a0)",
+                       "(clz.T (shr.T T:a0 i32=13))", "(ctz.T (shl.T T:a0 i32=21))");
+             *form; form++)
             add_form(builder, *form, *type, 1);
     }
     for (EACH(const Type, type, signed_types, COUNT(signed_types))) {

@@ -73,19 +73,25 @@ static void add_far_calls(Builder *builder, size_t count)
     enum { STATEMENTS = 24, STRIDE = 7919 };
     Text text = {.arena = &builder->scratch}, calls = text;
     for (size_t i = 0; i < count; i++) {
-        text_format(&text, "(function.i64:far%zu (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) ", i);
+        text_format(&text,
+                    "(function.i64:far%zu (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) ", i);
         for (size_t j = 0; j < STATEMENTS; j++) {
             add_filler(&text, i * STATEMENTS + j, false);
             if (j % 2)
                 text_add(&text, "(set i64:v0 (xor.i64 i64:v0 i64:a1)) ");
         }
         if (i)
-            text_format(&text, "(if (gt.i32 i32:a0 i32=0) (do (set i64:v0 (call.i64:far%zu i32=0 i64:v0))) (do)) ",
-                        STRIDE % i);
+            text_format(
+                &text,
+                "(if (gt.i32 i32:a0 i32=0) (do (set i64:v0 (call.i64:far%zu i32=0 i64:v0))) (do)) ",
+                STRIDE % i);
         text_add(&text, "(return i64:v0))) ");
         text_format(&calls, "(set i64:v0 (call.i64:far%zu i32:a0 i64:v0)) ", i);
     }
-    text_format(&text, "(function.i64:0 (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) %s (return i64:v0)))", calls.bytes);
+    text_format(
+        &text,
+        "(function.i64:0 (parameters i32:a0 i64:a1) (do (set i64:v0 i64:a1) %s (return i64:v0)))",
+        calls.bytes);
     add_program(builder, builder_text(builder, "functions-%zu", count), text.bytes,
                 (Rows){(Bits[]){1, 7, 0, UINT64_MAX}, 2, 2});
 }

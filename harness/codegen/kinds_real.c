@@ -6,8 +6,9 @@ static void add_real_operations(Builder *builder, Type type)
 {
     Arena *arena = &builder->scratch;
     Values constants = values_immediate(arena, type);
-    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max", "minimum", "maximum", "copysign"); *op;
-         op++)
+    for (const char *const *op = WORDS("add", "sub", "mul", "div", "rem", "mod", "min", "max",
+                                       "minimum", "maximum", "copysign");
+         *op; op++)
         add_with_variables(builder, *op, type);
     for (const char *const *op = WORDS("add", "sub", "mul", "div"); *op; op++) {
         add_constant_first(builder, *op, type, "0 1 -2.5");
@@ -99,7 +100,10 @@ void generate_convert(Builder *builder)
                 builder_text(builder, "(convert.%s %s:a0)", type_name(to), type_name(from));
             add_conversion(builder, converted, from);
             if (type_is_real(from) && to >= I32 && to <= U64)
-                add_conversion(builder, builder_text(builder, "(convert-saturated.%s %s:a0)", type_name(to), type_name(from)), from);
+                add_conversion(builder,
+                               builder_text(builder, "(convert-saturated.%s %s:a0)", type_name(to),
+                                            type_name(from)),
+                               from);
             // Returning a narrow value may tidy it up, and going on with it does not.
             if (type_width(to) < 64 && type_width(from) >= 32)
                 add_conversion(builder,

@@ -38,7 +38,8 @@ static Bits on_scalars(Work *work, Op op, Type from, Type to, Bits a, Bits b)
 {
     Node operand = {.type = from}, *children = &operand;
     Bits result;
-    if (operation_apply(&(Node){op, to, .children = &children, .count = 1}, a, b, &result) != GIVES_VALUE)
+    if (operation_apply(&(Node){op, to, .children = &children, .count = 1}, a, b, &result) !=
+        GIVES_VALUE)
         work->gives = GIVES_NOTHING;
     return result;
 }
@@ -67,9 +68,11 @@ static Bits resized_lane(Work *work, int index)
     int half = lanes_taken(work) / 2;
     switch (op) {
     case OP_CONVERT_HIGH:
-        return on_scalars(work, OP_CONVERT, work->from, work->to, lane_of(work, 0, half + index), 0);
+        return on_scalars(work, OP_CONVERT, work->from, work->to, lane_of(work, 0, half + index),
+                          0);
     case OP_NARROW:
-        return saturated(work, (int64_t)lane_of(work, (size_t)(index / lanes_taken(work)), index % lanes_taken(work)));
+        return saturated(work, (int64_t)lane_of(work, (size_t)(index / lanes_taken(work)),
+                                                index % lanes_taken(work)));
     case OP_PRODUCT_LOW:
         return product_at(work, index);
     case OP_PRODUCT_HIGH:

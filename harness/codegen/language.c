@@ -19,13 +19,13 @@ static const Grammar grammar = {
     "codegen",
     KEY_CODEGEN,
     .patience = 20,
-    .settings =
-        "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
-        "matrix-sample keeps-lines most-functions most-variables most-statements narrows-reals reports-exceptions tiered",
+    .settings = "compile-flags run-flags batch-size breakpoint matrix-step matrix-share "
+                "matrix-sample keeps-lines most-functions most-variables most-statements "
+                "narrows-reals reports-exceptions tiered",
     .types = TYPE_NAMES,
     .sections = sections,
     .check_spelling = vocabulary_check_key,
-.check_name = vocabulary_check_name};
+    .check_name = vocabulary_check_name};
 
 static size_t count_or(const LanguageFolder *files, const char *section, const char *key,
                        size_t otherwise)
@@ -153,7 +153,8 @@ const char *language_spelling(const Language *language, const Node *node)
                      type_at_level(node->children[0]->type, i / LEVELS),
                      type_at_level(node->type, i % LEVELS));
         else
-            snprintf(key, sizeof key, "%s.%s", op_name(node->op), type_at_level(keying_type(node), i));
+            snprintf(key, sizeof key, "%s.%s", op_name(node->op),
+                     type_at_level(keying_type(node), i));
         const char *text = language_text(&language->files, "spelling", key);
         if (text)
             return *text ? text : NULL;

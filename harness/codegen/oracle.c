@@ -69,7 +69,8 @@ static Value *variable(Machine *machine, Frame *frame, const Node *node)
     if (*node->name == 'a')
         return &frame->arguments[number];
     while (frame->local_count <= number)
-        *APPEND(&machine->arena, frame->locals, frame->local_count) = (Value){.may_be_integer = true};
+        *APPEND(&machine->arena, frame->locals, frame->local_count) =
+            (Value){.may_be_integer = true};
     return &frame->locals[number];
 }
 
@@ -333,8 +334,9 @@ Yield oracle_ask(const Language *language, const Program *program, size_t row,
     Machine machine = {.language = language, .root = program->root, .observer = observer};
     Value arguments[ARGUMENT_LIMIT];
     for (size_t i = 0; i < program->rows.width; i++)
-        arguments[i] = (Value){rows_at(&program->rows, row)[i],
-                               .may_be_integer = !type_is_real(function_parameters(entry)->children[i]->type)};
+        arguments[i] =
+            (Value){rows_at(&program->rows, row)[i],
+                    .may_be_integer = !type_is_real(function_parameters(entry)->children[i]->type)};
     Value result = call(&machine, entry, arguments);
     arena_free(&machine.arena);
     if (machine.flow == FLOW_THROW)

@@ -114,7 +114,11 @@ static bool add_combination(Reader *reader, const char *family, size_t number)
         text = replace_all(arena, text, choice->name, choice->values.items[place]);
     }
     text = replace_all(arena, text, "${reach}", lane_get(arena, reader->lane, KEY_BRANCH_REACH));
-    Shape shape = {replace_all(arena, name, "-", "_"), family, text, format(arena, "%s:%d", reader->path, draft->line), .exits = draft->exits,
+    Shape shape = {replace_all(arena, name, "-", "_"),
+                   family,
+                   text,
+                   format(arena, "%s:%d", reader->path, draft->line),
+                   .exits = draft->exits,
                    .is_alone = draft->is_alone};
     if (!check_names(reader, text))
         return false;
@@ -184,7 +188,8 @@ static bool take_choice(Reader *reader, const char *value)
                     "EACH: needs a name of its own and values, as in 'size = 1 | 50'");
     Choice choice = {format(arena, "${%s}", name), values_of(arena, list)};
     for (EACH(const char *, each, choice.values.items, choice.values.count))
-        if (choice.values.count < 2 || (strstr(*each, "..") && !(*each)[strspn(*each, "0123456789. ")]))
+        if (choice.values.count < 2 ||
+            (strstr(*each, "..") && !(*each)[strspn(*each, "0123456789. ")]))
             return fail(reader->error, "EACH: needs values with ' | ' between them, or one rising "
                                        "range with no spaces, as in 0..9");
     *APPEND(arena, draft->choices, draft->choice_count) = choice;
@@ -290,8 +295,7 @@ static bool read_file(Reader *reader, const char *path)
         reader->line = 1;
         good = fail(reader->error, "there is no '%s SHAPE: NAME' here; add one", reader->comment);
     }
-    return good || fail_at(reader->error, reader->path, reader->line, 1, "%s",
-                           reader->error->text);
+    return good || fail_at(reader->error, reader->path, reader->line, 1, "%s", reader->error->text);
 }
 
 bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Shapes *shapes,
@@ -299,7 +303,12 @@ bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Sh
 {
     const char *folder = path_join(arena, files->folder, "shapes");
     Strings names = folder_list(arena, folder);
-    Reader reader = {arena,         lane, files->comment, files->comment_end, .families.arena = arena, .shapes = shapes,
+    Reader reader = {arena,
+                     lane,
+                     files->comment,
+                     files->comment_end,
+                     .families.arena = arena,
+                     .shapes = shapes,
                      .error = error};
     for (EACH(const char *, name, names.items, names.count))
         if (**name != '.' && **name != '#' && !ends_with(*name, "~") &&

@@ -393,8 +393,8 @@ static void offer_early_returns(Simplifier *simplifier)
         }
         if (returns_earlier)
             return;
-        *APPEND(arena, shorter.children, shorter.count) = &(Node){
-            .op = OP_RETURN, .type = NO_TYPE, .name = "", .children = &value, .count = 1};
+        *APPEND(arena, shorter.children, shorter.count) =
+            &(Node){.op = OP_RETURN, .type = NO_TYPE, .name = "", .children = &value, .count = 1};
         Node function = *entry;
         function.type = value->type;
         function.children = (Node *[]){entry->children[0], &shorter};

@@ -59,14 +59,15 @@ static const char *as_list(Speller *speller, const Strings *items)
 
 static const char *as_statements(Speller *speller, const Strings *items)
 {
-    return strings_join(speller->arena, items, fill_key_or(speller, "statement-separator", "\n", NULL));
+    return strings_join(speller->arena, items,
+                        fill_key_or(speller, "statement-separator", "\n", NULL));
 }
 
 static const char *type_key(const Filling *filling, Type type, const char *key)
 {
     const char *template =
         type == NO_TYPE ? NULL
-                           : language_text(&filling->speller->language->files, type_name(type), key);
+                        : language_text(&filling->speller->language->files, type_name(type), key);
     if (!template)
         return NULL;
     return fill(filling->speller, template, type, filling->pairs);
@@ -107,14 +108,16 @@ static const char *special_real_key(Type type, Bits bits)
 static const char *decimal_of(Arena *arena, Type type, Bits bits)
 {
     const char *decimal = bits_text(arena, type, bits);
-    return type_is_real(type) && !strpbrk(decimal, ".en") ? format(arena, "%s.0", decimal) : decimal;
+    return type_is_real(type) && !strpbrk(decimal, ".en") ? format(arena, "%s.0", decimal)
+                                                          : decimal;
 }
 
 static const char *spell_lanes(Speller *speller, Type type, Vector vector)
 {
     Strings lanes = {.arena = speller->arena};
     for (int i = 0; i < type_lane_count(type); i++)
-        strings_add(&lanes, decimal_of(speller->arena, type_of_lane(type), vector_lane(type, vector, i)));
+        strings_add(&lanes,
+                    decimal_of(speller->arena, type_of_lane(type), vector_lane(type, vector, i)));
     return as_list(speller, &lanes);
 }
 
@@ -212,18 +215,21 @@ static Strings pairs_for(Speller *speller, const Node *node)
         const char *native = language_template(speller->language, "spelling", "native-name");
         if (function->op == OP_NATIVE && native)
             name = fill(speller, native, NO_TYPE, WORDS("function", name));
-        strings_add_all(&pairs, WORDS("function", name, "arguments",
-                                      spell_arguments(speller, call)));
+        strings_add_all(&pairs,
+                        WORDS("function", name, "arguments", spell_arguments(speller, call)));
     }
     if (node->op == OP_SWITCH)
-        strings_add_all(&pairs,
-                        WORDS("cases", strings_join(arena, spell_children(speller, node, 1, node->count - 1), "\n"),
-                              "default", spell(speller, node->children[node->count - 1])));
+        strings_add_all(
+            &pairs,
+            WORDS("cases",
+                  strings_join(arena, spell_children(speller, node, 1, node->count - 1), "\n"),
+                  "default", spell(speller, node->children[node->count - 1])));
     bool has_offset = node->op == OP_LOAD || node->op == OP_STORE ||
                       (node->op >= OP_EXCHANGE && node->op <= OP_COMPARE_EXCHANGE);
     if (has_offset) {
         long long offset = (int64_t)node->children[1]->bits;
-        strings_add_all(&pairs, WORDS("elements", format(arena, "%lld", offset / (type_width(node->type) / 8)),
+        strings_add_all(&pairs, WORDS("elements",
+                                      format(arena, "%lld", offset / (type_width(node->type) / 8)),
                                       "above", format(arena, "%lld", offset > 0 ? offset : 0),
                                       "below", format(arena, "%lld", offset < 0 ? offset : 0)));
     }
@@ -232,8 +238,11 @@ static Strings pairs_for(Speller *speller, const Node *node)
     if (node->op == OP_HALF || node->op == OP_LANE || node->op == OP_WITH_LANE)
         strings_add_all(&pairs, WORDS("index", bits_text(arena, I32, node->children[1]->bits)));
     if (node->op == OP_SHUFFLE)
-        strings_add_all(&pairs, WORDS("lanes", spell_lanes(speller, U8X16, (Vector){node->children[2]->bits, node->children[2]->high})));
-    const char *label = node->op == OP_LOOP || node->op == OP_BREAK ? speller->loop_label : speller->other_label;
+        strings_add_all(&pairs, WORDS("lanes", spell_lanes(speller, U8X16,
+                                                           (Vector){node->children[2]->bits,
+                                                                    node->children[2]->high})));
+    const char *label =
+        node->op == OP_LOOP || node->op == OP_BREAK ? speller->loop_label : speller->other_label;
     if (label)
         strings_add_all(&pairs, WORDS("label", label));
     return pairs;
@@ -247,7 +256,8 @@ static const char *spell_by_template(Speller *speller, const Node *node)
         *label = fill_key_or(speller, "label", "L${number}",
                              WORDS("number", format(speller->arena, "%zu", speller->labels++)));
     Filling filling = {speller, pairs_for(speller, node).items, node, node->type};
-    const char *text = template_fill(speller->arena, language_spelling(speller->language, node), look_up, &filling);
+    const char *text = template_fill(speller->arena, language_spelling(speller->language, node),
+                                     look_up, &filling);
     *label = outer;
     return text;
 }
@@ -285,11 +295,11 @@ static const char *each_parameter(Speller *speller, const Node *function, const 
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
     for (size_t i = 0; i < parameters->count; i++)
-        strings_add(&pieces,
-                    fill_key(speller, key, parameters->children[i]->type,
-                             WORDS("variable", parameters->children[i]->name, "index",
-                                   format(speller->arena, "%zu", i), "column",
-                                   columns ? columns->names.items[i] : "", "offset", columns ? columns->offsets.items[i] : "")));
+        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type,
+                                      WORDS("variable", parameters->children[i]->name, "index",
+                                            format(speller->arena, "%zu", i), "column",
+                                            columns ? columns->names.items[i] : "", "offset",
+                                            columns ? columns->offsets.items[i] : "")));
     return as_list(speller, &pieces);
 }
 
@@ -299,7 +309,8 @@ static void declare_locals(Speller *speller, const Node *node, json_t *declared,
     if (node->op == OP_LOOP && !json_object_get(declared, node->children[0]->name)) {
         json_object_set_new(declared, node->children[0]->name, json_true());
         if (language_template(speller->language, "spelling", "counter"))
-            strings_add(lines, fill_key(speller, "counter", I32, WORDS("variable", node->children[0]->name)));
+            strings_add(lines, fill_key(speller, "counter", I32,
+                                        WORDS("variable", node->children[0]->name)));
     }
     if (node->op == OP_VARIABLE && *node->name == 'v' && !json_object_get(declared, node->name)) {
         json_object_set_new(declared, node->name, json_true());
@@ -324,8 +335,10 @@ static const char *on_one_line(Arena *arena, const char *text)
 static const char *compacted(const Speller *speller, const char *text)
 {
     const LanguageFolder *files = &speller->language->files;
-    bool has_comment = !*files->comment_end && strstr(text, format(speller->arena, " %s ", files->comment));
-    if (!speller->compact || has_comment || strstr(text, "#define") || language_flag(files, "language", "keeps-lines"))
+    bool has_comment =
+        !*files->comment_end && strstr(text, format(speller->arena, " %s ", files->comment));
+    if (!speller->compact || has_comment || strstr(text, "#define") ||
+        language_flag(files, "language", "keeps-lines"))
         return text;
     return on_one_line(speller->arena, text);
 }
@@ -393,10 +406,14 @@ static const char *spell_bytes(Speller *speller, const Rows *rows, size_t index)
 {
     Text text = {.arena = speller->arena};
     const char *spelt[UINT8_MAX + 1] = {0};
-    for (size_t i = 0; i < rows->count * sizeof(Bits) && language_template(speller->language, "spelling", "byte"); i++) {
+    for (size_t i = 0;
+         i < rows->count * sizeof(Bits) && language_template(speller->language, "spelling", "byte");
+         i++) {
         unsigned byte = rows_at(rows, i / sizeof(Bits))[index] >> i % sizeof(Bits) * 8 & UINT8_MAX;
         if (!spelt[byte])
-            spelt[byte] = fill_key(speller, "byte", NO_TYPE, WORDS("hex", format(speller->arena, "%02x", byte), "decimal", format(speller->arena, "%u", byte)));
+            spelt[byte] = fill_key(speller, "byte", NO_TYPE,
+                                   WORDS("hex", format(speller->arena, "%02x", byte), "decimal",
+                                         format(speller->arena, "%u", byte)));
         text_add(&text, spelt[byte]);
     }
     return text_string(&text);
@@ -418,11 +435,14 @@ static size_t add_column(Speller *speller, const Rows *rows, size_t index, Type 
     Strings values = {.arena = arena};
     for (size_t i = 0; i < rows->count; i++)
         strings_add(&values, spell_literal(speller, type, rows_at(rows, i)[index]));
-    strings_add(&speller->columns,
-                fill_key(speller, "column", type,
-                         WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values",
-                               as_list(speller, &values), "bytes", spell_bytes(speller, rows, index), "offset", format(arena, "%zu", speller->column_bytes))));
-    json_object_setn_new_nocheck(speller->column_numbers, key.bytes, key.size, json_integer((json_int_t)number));
+    strings_add(
+        &speller->columns,
+        fill_key(speller, "column", type,
+                 WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values",
+                       as_list(speller, &values), "bytes", spell_bytes(speller, rows, index),
+                       "offset", format(arena, "%zu", speller->column_bytes))));
+    json_object_setn_new_nocheck(speller->column_numbers, key.bytes, key.size,
+                                 json_integer((json_int_t)number));
     *APPEND(arena, speller->column_offsets, speller->column_count) = speller->column_bytes;
     speller->column_bytes += rows->count * sizeof(Bits);
     return number;
@@ -487,13 +507,13 @@ static void add_entry(Speller *speller, const Program *program)
         "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
         "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "long",
         is_long ? "1" : "0", "branches", branches ? "1" : "0", "shapes", has_shape ? "1" : "0",
-        "exits", format(arena, "%d", exits), "columns", as_list(speller, &columns.names), "offsets", as_list(speller, &columns.offsets),
-        "parameters", each_parameter(speller, entry, "parameter", NULL), "arguments",
+        "exits", format(arena, "%d", exits), "columns", as_list(speller, &columns.names), "offsets",
+        as_list(speller, &columns.offsets), "parameters",
+        each_parameter(speller, entry, "parameter", NULL), "arguments",
         each_parameter(speller, entry, "argument", &columns));
     const char *shared = fill_key(speller, "signature", entry->type, pairs);
     if (*shared)
-        strings_add_once(&speller->signatures,
-                         compacted(speller, shared));
+        strings_add_once(&speller->signatures, compacted(speller, shared));
     strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
 }
 
@@ -548,9 +568,9 @@ static void add_shapes(Speller *speller, const Node *node, Strings *added)
     const char *text = fill(speller, shapes_find(&speller->language->shapes, node->name)->text,
                             NO_TYPE, WORDS("function", shape_name(speller, node)));
     if (language_template(speller->language, "spelling", "shape"))
-        text =
-            fill_key(speller, "shape", NO_TYPE,
-                     WORDS("body", text, "function", shape_name(speller, node), "number", format(speller->arena, "%zu", speller->number)));
+        text = fill_key(speller, "shape", NO_TYPE,
+                        WORDS("body", text, "function", shape_name(speller, node), "number",
+                              format(speller->arena, "%zu", speller->number)));
     strings_add(&speller->functions, compacted(speller, text));
 }
 
@@ -583,7 +603,8 @@ static Source assemble(Speller *speller, size_t count)
     declarations = compacted(speller, declarations);
     columns = compacted(speller, columns);
     Source source = {.text = fill(speller, language->files.frame, NO_TYPE,
-                                  WORDS("prelude", fill_key(speller, "prelude", NO_TYPE, NULL), "parts", parts, "declarations", declarations, "columns",
+                                  WORDS("prelude", fill_key(speller, "prelude", NO_TYPE, NULL),
+                                        "parts", parts, "declarations", declarations, "columns",
                                         columns, "functions", functions, "signatures", signatures,
                                         "entries", entries, "count", format(arena, "%zu", count)))};
     source.native = native_source(speller);
@@ -623,10 +644,10 @@ static Strings operand_pairs(Speller *speller, const Program *program, size_t ro
     }
     const char *arguments = each_parameter(speller, entry, "argument", &columns);
     json_decref(speller->column_numbers);
-    return strings_of(
-        arena, WORDS("operands", joined(&operands), "variables", as_list(speller, &names),
-                     "columns", joined(&speller->columns), "arguments", arguments, "row",
-                     format(arena, "%zu", row), "rows", format(arena, "%zu", program->rows.count)));
+    return strings_of(arena, WORDS("operands", joined(&operands), "variables",
+                                   as_list(speller, &names), "columns", joined(&speller->columns),
+                                   "arguments", arguments, "row", format(arena, "%zu", row), "rows",
+                                   format(arena, "%zu", program->rows.count)));
 }
 
 Source spell_standalone(Arena *arena, const Language *language, const char *frame,
@@ -642,7 +663,8 @@ Source spell_standalone(Arena *arena, const Language *language, const char *fram
                           spell_literal(&speller, entry->type, question.expected), "declarations",
                           joined(&speller.declarations), "functions", joined(&speller.functions)));
     const char *expect = fill_key(&speller, question.key, entry->type, pairs.items);
-    strings_add_all(&pairs, WORDS("prelude", fill_key(&speller, "prelude", NO_TYPE, NULL), "expect", expect, "parts", ""));
+    strings_add_all(&pairs, WORDS("prelude", fill_key(&speller, "prelude", NO_TYPE, NULL), "expect",
+                                  expect, "parts", ""));
     const char *bare = fill(&speller, frame, entry->type, pairs.items);
     pairs.items[pairs.count - 1] = parts_used_by(arena, language, bare);
     return (Source){template_tidy(arena, fill(&speller, frame, entry->type, pairs.items)),

@@ -11,12 +11,13 @@ static const struct {
     const char *name;
     int width;
     bool is_signed;
-} types[TYPE_COUNT] = {{"i8", 8, true},    {"u8", 8, false},   {"i16", 16, true},
-                       {"u16", 16, false}, {"i32", 32, true},  {"u32", 32, false},
-                       {"i64", 64, true},  {"u64", 64, false}, {"f32", 32, false},
-                       {"f64", 64, false}, {"", 0, false},
- {"i8x16", 128, false}, {"u8x16", 128, false}, {"i16x8", 128, false}, {"u16x8", 128, false}, {"i32x4", 128, false},
- {"u32x4", 128, false}, {"i64x2", 128, false}, {"u64x2", 128, false}, {"f32x4", 128, false}, {"f64x2", 128, false}};
+} types[TYPE_COUNT] = {{"i8", 8, true},       {"u8", 8, false},      {"i16", 16, true},
+                       {"u16", 16, false},    {"i32", 32, true},     {"u32", 32, false},
+                       {"i64", 64, true},     {"u64", 64, false},    {"f32", 32, false},
+                       {"f64", 64, false},    {"", 0, false},        {"i8x16", 128, false},
+                       {"u8x16", 128, false}, {"i16x8", 128, false}, {"u16x8", 128, false},
+                       {"i32x4", 128, false}, {"u32x4", 128, false}, {"i64x2", 128, false},
+                       {"u64x2", 128, false}, {"f32x4", 128, false}, {"f64x2", 128, false}};
 
 const char *type_name(Type type)
 {

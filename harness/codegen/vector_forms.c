@@ -55,7 +55,8 @@ VectorForms vector_forms(Arena *arena)
 {
     VectorForms forms = {0};
     for (size_t i = 0; i < COUNT(table); i++) {
-        Strings names = split_words(arena, table[i].names), types = split_words(arena, table[i].types);
+        Strings names = split_words(arena, table[i].names),
+                types = split_words(arena, table[i].types);
         for (EACH(const char *, name, names.items, names.count))
             for (EACH(const char *, type, types.items, types.count))
                 *APPEND(arena, forms.items, forms.count) = form_of(*name, *type);
@@ -80,7 +81,8 @@ Vector vector_drawn(Builder *builder, Type type, size_t rare, uint64_t *state)
     Vector vector = {0};
     for (int i = 0; i < type_lane_count(type); i++) {
         int small = (int)random_below(state, 24) - 7;
-        Bits bits = type_is_real(lane) ? bits_of_real(lane, small * 1.25) : bits_of_small(lane, small);
+        Bits bits =
+            type_is_real(lane) ? bits_of_real(lane, small * 1.25) : bits_of_small(lane, small);
         if (random_below(state, 8) < rare)
             bits = values.items[random_below(state, values.count)];
         vector_set_lane(type, &vector, i, bits);
@@ -102,8 +104,8 @@ static size_t source_lane(size_t way, size_t place, size_t count)
         count - 1 - place, // reversed
         place ^ 1,         // swapped in pairs
         (place ^ 3) % count,
-        place + side,      // blended
-        count - 1,         // one lane everywhere
+        place + side,                                      // blended
+        count - 1,                                         // one lane everywhere
         place % (count / 2) + place / (count / 2) * count, // the low halves, side by side
     };
     return sources[way];
@@ -120,7 +122,8 @@ const char *shuffle_pattern(Builder *builder, size_t number)
             lane = number < BY_LANES ? source_lane(number / 4, at / size, 16 / size)
                                      : random_below(&state, (number % 3 ? 32 : 16) / size);
         bool slides = number >= BY_LANES && number < PLAIN_PATTERNS;
-        vector_set_lane(U8X16, &pattern, (int)at, slides ? at + number - BY_LANES + 1 : lane * size + at % size);
+        vector_set_lane(U8X16, &pattern, (int)at,
+                        slides ? at + number - BY_LANES + 1 : lane * size + at % size);
     }
     return vector_text(&builder->scratch, U8X16, pattern);
 }

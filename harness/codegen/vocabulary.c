@@ -7,9 +7,12 @@
 
 #define OF_A_FUNCTION "function parameters variables body"
 #define OF_A_PARAMETER "variable index column offset"
-#define OF_AN_ENTRY "number function signature rows long branches shapes exits columns offsets parameters arguments"
+#define OF_AN_ENTRY                                                                                \
+    "number function signature rows long branches shapes exits columns offsets parameters "        \
+    "arguments"
 #define OF_AN_ACCESS "elements above below"
-#define OF_A_QUESTION "operands variables columns arguments row rows function expected declarations functions"
+#define OF_A_QUESTION                                                                              \
+    "operands variables columns arguments row rows function expected declarations functions"
 
 // Each has the keys of its type too. An operation that is not here has only those, and its operands.
 static const struct {
@@ -45,8 +48,9 @@ bool vocabulary_check_key(Arena *arena, const char *key, Error *error)
         strings_add_all(&known, split_words(arena, templates[i].keys).items);
     for (Op op = 0; op < OP_COUNT; op++)
         strings_add_once(&known, op_name(op));
-    Strings types = split_words(arena, TYPE_NAMES " signed unsigned integer real any signed-vector "
-                                                  "unsigned-vector integer-vector real-vector vector");
+    Strings types =
+        split_words(arena, TYPE_NAMES " signed unsigned integer real any signed-vector "
+                                      "unsigned-vector integer-vector real-vector vector");
     for (size_t i = 1; i < pieces.count; i++)
         if (!check_choice(arena, "type", pieces.items[i], types, error))
             return false;
@@ -68,7 +72,8 @@ static void add_own_names(NameUse use, const char *key, Strings *known)
     strings_add_all(known, split_words(known->arena, names).items);
     for (size_t i = 0; i < COUNT(templates); i++) {
         Strings keys = split_words(known->arena, templates[i].keys);
-        if (equal(use.section, "type") || (equal(use.section, "spelling") && strings_have(&keys, key)))
+        if (equal(use.section, "type") ||
+            (equal(use.section, "spelling") && strings_have(&keys, key)))
             strings_add_all(known, split_words(known->arena, templates[i].names).items);
     }
 }
@@ -86,7 +91,8 @@ bool vocabulary_check_name(Arena *arena, NameUse use, Error *error)
     const char *key = copy_bytes(arena, use.key, strcspn(use.key, "."));
     size_t operands = count_operands(key);
     // A part is not filled in, and where there are no operands a $1 is the language's own.
-    if (equal(use.section, "part") || (*use.name == '$' && (!operands || equal(use.section, "type"))))
+    if (equal(use.section, "part") ||
+        (*use.name == '$' && (!operands || equal(use.section, "type"))))
         return true;
     Strings known = {.arena = arena};
     add_own_names(use, key, &known);
@@ -94,8 +100,9 @@ bool vocabulary_check_name(Arena *arena, NameUse use, Error *error)
         strings_add(&known, format(arena, "%zu", i));
     if (*use.name == '$')
         return strings_have(&known, use.name + 1) ||
-               fail(error, "'%s' has no %s, as its operands end at $%zu; write $$ for a dollar sign",
-                    key, use.name, operands);
+               fail(error,
+                    "'%s' has no %s, as its operands end at $%zu; write $$ for a dollar sign", key,
+                    use.name, operands);
     if (!equal(use.key, "program.in"))
         strings_add_all(&known, WORDS("type", "width"));
     for (size_t i = 0; i < use.type_keys->count && !equal(use.key, "program.in"); i++) {

@@ -32,7 +32,8 @@ static void end_test(Reader *reader, Arena *arena, const char *name, Fate fate)
     const char *reason = first_line(arena, skip_space(text_string(&printed)));
     if (!*reason)
         reason = fate == FATE_SKIPPED ? "it skipped itself" : "it failed, or a subtest of it did";
-    Part *kept = outcomes_add(reader->outcomes, (Part){name, fate, .reason = fate == FATE_PASSED ? NULL : reason});
+    Part *kept = outcomes_add(reader->outcomes,
+                              (Part){name, fate, .reason = fate == FATE_PASSED ? NULL : reason});
     if (fate == FATE_FAILED)
         outcomes_attach(reader->outcomes, kept, &printed);
     json_object_del(reader->running, name);
@@ -43,20 +44,24 @@ static void end_package(Reader *reader, const char *package, Fate fate)
 {
     bool has_failure = json_is_true(json_object_get(reader->packages, package));
     if (fate == FATE_FAILED && !has_failure && !json_object_size(reader->running))
-        outcomes_complain(reader->outcomes, WATCH_BREACH, "the package%s%s failed, and none of its tests did",
-                          *package ? " " : "", package);
+        outcomes_complain(reader->outcomes, WATCH_BREACH,
+                          "the package%s%s failed, and none of its tests did", *package ? " " : "",
+                          package);
     json_object_del(reader->packages, package);
     reader->ended++;
 }
 
 static void take_event(Reader *reader, Arena *arena, const json_t *event)
 {
-    static const char *const verdicts[] = {[FATE_PASSED] = "pass", [FATE_FAILED] = "fail", [FATE_SKIPPED] = "skip"};
-    const char *action = json_get_text(event, "Action", ""), *test = json_get_text(event, "Test", NULL);
+    static const char *const verdicts[] = {
+        [FATE_PASSED] = "pass", [FATE_FAILED] = "fail", [FATE_SKIPPED] = "skip"};
+    const char *action = json_get_text(event, "Action", ""),
+               *test = json_get_text(event, "Test", NULL);
     const char *package = json_get_text(event, "Package", "");
     size_t fate = name_index(equal(action, "bench") ? "pass" : action, verdicts, COUNT(verdicts));
     if (equal(action, "build-fail"))
-        outcomes_complain(reader->outcomes, WATCH_BREACH, "%s did not build", json_get_text(event, "ImportPath", "a package"));
+        outcomes_complain(reader->outcomes, WATCH_BREACH, "%s did not build",
+                          json_get_text(event, "ImportPath", "a package"));
     if (!test && fate < COUNT(verdicts))
         end_package(reader, package, (Fate)fate);
     if (!test && !equal(action, "start"))
@@ -67,7 +72,8 @@ static void take_event(Reader *reader, Arena *arena, const json_t *event)
         return;
     const char *name = *package ? format(arena, "%s.%s", package, test) : test;
     if (equal(action, "run") && json_object_get(reader->running, name))
-        outcomes_complain(reader->outcomes, WATCH_BREACH, "%s began again before it had ended", name);
+        outcomes_complain(reader->outcomes, WATCH_BREACH, "%s began again before it had ended",
+                          name);
     if (equal(action, "run"))
         json_object_set_new(reader->running, name, json_string(""));
     else if (equal(action, "output"))
@@ -108,7 +114,8 @@ void go_test_read(FILE *stream, TestOutcomes *outcomes)
     if (json_object_size(reader.running))
         outcomes_complain(outcomes, WATCH_BREACH, "it stopped while a test was running");
     if (!reader.ended || json_object_size(reader.packages))
-        outcomes_complain(outcomes, WATCH_BREACH, "a package has no verdict; is this the output of `go test -json`?");
+        outcomes_complain(outcomes, WATCH_BREACH,
+                          "a package has no verdict; is this the output of `go test -json`?");
     if (!outcomes->count)
         outcomes->skipped = "it has no test for this target";
     outcomes_name_apart(outcomes);

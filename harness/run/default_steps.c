@@ -293,7 +293,7 @@ static Protocol choose_protocol(const Maker *maker)
         [PROTOCOL_NONE] = "exit",         [PROTOCOL_TAP] = "tap",
         [PROTOCOL_AUTOMAKE] = "automake", [PROTOCOL_MONO_REGRESSION] = "mono-regression",
         [PROTOCOL_JUNIT] = "junit",       [PROTOCOL_PATTERNS] = "patterns",
-[PROTOCOL_GO_TEST] = "go-test"};
+        [PROTOCOL_GO_TEST] = "go-test"};
     for (Protocol protocol = 0; protocol < COUNT(names); protocol++)
         if (equal(names[protocol], suite_value(maker, SUITE_PROTOCOL)))
             return protocol;

@@ -145,7 +145,8 @@ bool runtime_take_launch(Arena *arena, const Workspace *workspace, Launch *launc
     const char *run = workspace_helper(arena, workspace, "run");
     Strings words = {.arena = arena}, environment = {.arena = arena};
     if (!starts_with(command, run) || !shell_split(command + strlen(run), &words))
-        return fail(error, "the runtime's 'exec' is more than one %%run; run the program as a case");
+        return fail(error,
+                    "the runtime's 'exec' is more than one %%run; run the program as a case");
     if (!take_environment(&words, &environment, error))
         return false;
     strings_add_all(&environment, launch->environment.items);

@@ -35,6 +35,8 @@ void settings_add(Arena *arena, Settings *settings, Key key, const char *literal
 
 void settings_use(Arena *arena, Settings *settings, Key key, Key other)
 {
+    if (!settings_find(settings, other))
+        return;
     Setting setting = *settings_find(settings, other);
     setting.key = key_info(key)->name;
     *APPEND(arena, settings->items, settings->count) = setting;
@@ -125,7 +127,9 @@ static bool match(Expander *expander, const char *at, const Setting *owner, Bind
                   size_t *length)
 {
     *length = 0;
-    for (size_t i = 0; expander->bindings && i < expander->bindings->count; i++) {
+    // In a key's value it is that key's folder, whoever uses the key.
+    bool is_own_folder = owner && starts_with(at, "{dir}");
+    for (size_t i = 0; !is_own_folder && expander->bindings && i < expander->bindings->count; i++) {
         const Binding *each = &expander->bindings->items[i];
         if (starts_with(at, each->name) && strlen(each->name) >= *length) {
             *found = *each;

@@ -215,7 +215,8 @@ Strings suite_declared_features(const Suite *suite)
     Arena *arena = suite->arena;
     Strings features = {.arena = arena}, routes = route_names(arena);
     Strings systems = {.arena = arena}, cpus = {.arena = arena};
-    strings_add_all(&features, WORDS("own-build", "build-tree", "cross-cc", "target-cc", "other-release"));
+    strings_add_all(&features,
+                    WORDS("own-build", "build-tree", "cross-cc", "target-cc", "other-release"));
     strings_add(&systems, suite->host_os);
     strings_add(&cpus, suite->host_cpu);
     for (EACH(const Definition, target, suite->targets.items, suite->targets.count)) {

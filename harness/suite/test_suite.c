@@ -19,7 +19,8 @@ static const char *const key_spellings[SUITE_KEY_COUNT] = {
 
 static bool check_value(const Suite *suite, SuiteKey key, const char *value, Error *error)
 {
-    static const char protocols[] = "exit automake tap dejagnu mono-regression junit go-test patterns";
+    static const char protocols[] =
+        "exit automake tap dejagnu mono-regression junit go-test patterns";
     double seconds;
     bool flag;
     if (!*value)

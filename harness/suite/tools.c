@@ -247,7 +247,8 @@ Strings lane_missing_programs(Arena *arena, const Lane *lane)
     Strings missing = {.arena = arena};
     // A remote route builds its agent with the C compiler.
     bool needs_cc = settings_flag(&lane->settings, KEY_NEEDS_CC) || lane->route->is_remote;
-    const char *commands[] = {needs_cc && !has_cc_on_host(lane) ? lane_get(arena, lane, KEY_CC) : "",
+    const char *commands[] = {needs_cc && !has_cc_on_host(lane) ? lane_get(arena, lane, KEY_CC)
+                                                                : "",
                               lane_emulator(arena, lane)};
     const char *prepared = lane_get(arena, lane, KEY_PREPARED);
     for (size_t i = 0; i < COUNT(commands); i++) {

@@ -76,9 +76,9 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
     bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
     const char *step = format(arena, "RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --",
-                      finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
-                      generator->most_crashes, language->patience, source.exec,
-                      is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
+                              finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
+                              generator->most_crashes, language->patience, source.exec,
+                              is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
     case_parse(arena, &subject,
                format(arena, "%s\n%s", source.text, commented(arena, language, step)));
     Error error;

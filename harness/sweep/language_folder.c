@@ -90,9 +90,9 @@ static bool check_known_key(Reader *reader, const IniEntry *entry)
 static bool take_setting_or_spelling(Reader *reader, const IniEntry *entry)
 {
     const Grammar *grammar = reader->grammar;
-    const char *settings =
-        format(reader->arena, "comment comment-end exec-flags standalone-flags interpreted patience %s",
-               grammar->settings);
+    const char *settings = format(
+        reader->arena, "comment comment-end exec-flags standalone-flags interpreted patience %s",
+        grammar->settings);
     bool is_setting =
         !equal(entry->section, "spelling") && check_word(reader, "key", entry->key, settings);
     bool may_spell = grammar->check_spelling || strings_have(&reader->spelling_keys, entry->key);
@@ -256,8 +256,8 @@ bool language_check_name(Arena *arena, const char *name, const Strings *known, E
     const char *meant = nearest(name, known);
     if (meant)
         return fail(error, "unknown name ${%s}; did you mean ${%s}?", name, meant);
-    return fail(error, "unknown name ${%s}; write $$ for a dollar sign, or choose from: %.900s", name,
-                strings_join(arena, known, ", "));
+    return fail(error, "unknown name ${%s}; write $$ for a dollar sign, or choose from: %.900s",
+                name, strings_join(arena, known, ", "));
 }
 
 static bool check_names(const Reader *reader)
@@ -287,7 +287,13 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
     *language = (LanguageFolder){folder, path_join(arena, folder, "language.ini"),
                                  format(arena, "%s%s", *extension == '.' ? "" : ".", extension),
                                  .templates = json_object(), .sections.arena = arena};
-    Reader reader = {arena, grammar, &lane->features, language, .spelling_keys.arena = arena, .type_keys.arena = arena, .error = error};
+    Reader reader = {arena,
+                     grammar,
+                     &lane->features,
+                     language,
+                     .spelling_keys.arena = arena,
+                     .type_keys.arena = arena,
+                     .error = error};
     if (base && !read_file(&reader, base))
         return false;
     if (!read_file(&reader, language->path))

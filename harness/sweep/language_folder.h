@@ -44,10 +44,10 @@ typedef struct {
 } KnownFault;
 
 typedef struct {
-    const char *folder, *path; // the second is that of language.ini
+    const char *folder, *path;                     // the second is that of language.ini
     const char *extension, *comment, *comment_end; // the last is "" if a comment ends with its line
-    const char *native_frame; // native.in; or NULL
-    const char *frame;   // program.in
+    const char *native_frame;                      // native.in; or NULL
+    const char *frame;                             // program.in
     Strings standalones; // standalone.in, standalone-2.in and so on, as far as they go
     double patience;     // how many seconds one program may take on this lane
     json_t *templates;   // by "SECTION KEY" or "SECTION NAME KEY"

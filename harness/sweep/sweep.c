@@ -214,8 +214,9 @@ static const char *find_gap(const Sweep *sweep, const Strings *empty)
     if (sweep->batches.doubt)
         return sweep->batches.doubt;
     if (sweep->ran < sweep->part_count)
-        return format(arena, "%zu of %zu %s were not run, as too many before them failed to start or to end",
-                      sweep->part_count - sweep->ran, sweep->part_count, noun);
+        return format(
+            arena, "%zu of %zu %s were not run, as too many before them failed to start or to end",
+            sweep->part_count - sweep->ran, sweep->part_count, noun);
     if (empty->count && !sweep->is_for_matrix)
         return format(arena, "there are no %s of the kind %s for this language and count", noun,
                       strings_join(arena, empty, " or "));
@@ -224,7 +225,8 @@ static const char *find_gap(const Sweep *sweep, const Strings *empty)
     if ((sweep->ran - sweep->refused) * LEAST_SHARE <= sweep->ran)
         return format(arena, "the runtime refused %zu of %zu %s", sweep->refused, sweep->ran, noun);
     const char *idle = find_idle_regime(sweep);
-    return idle ? format(arena, "under the regime %s, the runtime compiled none of the %s", idle, noun)
+    return idle ? format(arena, "under the regime %s, the runtime compiled none of the %s", idle,
+                         noun)
                 : NULL;
 }
 

@@ -26,7 +26,7 @@ struct Sweep {
     size_t part_count;
     Checks planned; // the parts after these are there because there was time left, or for a finding
     size_t values, failed, refused, interpreted, ran;
-    Strings limits;  // a phrase for each size beyond which the runtime compiles nothing
+    Strings limits;     // a phrase for each size beyond which the runtime compiles nothing
     const char *advice; // as Generator.advise gives it
     Checks pioneers; // those that were the first to reach some code, while the lane keeps coverage
     size_t late_pioneers; // how many of them came after the planned ones

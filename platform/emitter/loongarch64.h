@@ -7,7 +7,8 @@ enum { LA_ADDI = 0x02c00000, LA_LU52I = 0x03000000, LA_ORI = 0x03800000, LA_JIRL
 enum { LA_LD = 0x28c00000, LA_ST = 0x29c00000, LA_FLD = 0x2b800000 };
 enum { LA_LU12I = 0x14000000, LA_LU32I = 0x16000000, LA_PCADDU12I = 0x1c000000 };
 
-static inline void la_with_12_bits(struct code *code, uint32_t opcode, int rd, int rj, uint32_t value)
+static inline void la_with_12_bits(struct code *code, uint32_t opcode, int rd, int rj,
+                                   uint32_t value)
 {
     code_append32(code, opcode | (value & 0xfff) << 10 | rj << 5 | rd);
 }

@@ -1,11 +1,23 @@
 // 64-bit LoongArch, by the LP64D ABI. r21 is the kernel's.
 #define SHIM_FRAME 528
 #define SHIM_STACK_ALIGNMENT 16
-#define SHIM_GENERAL {SHIM_RANGE(22, 31), 0, SHIM_RANGE(4, 20), SHIM_RANGE(4, 5), SHIM_BIT(4)}
-#define SHIM_REAL {SHIM_RANGE(24, 31), 0, SHIM_RANGE(0, 23), SHIM_RANGE(0, 1), SHIM_BIT(0)}
-#define SHIM_GENERAL_NAMES {"r", NULL}
+#define SHIM_GENERAL                                                                               \
+    {                                                                                              \
+        SHIM_RANGE(22, 31), 0, SHIM_RANGE(4, 20), SHIM_RANGE(4, 5), SHIM_BIT(4)                    \
+    }
+#define SHIM_REAL                                                                                  \
+    {                                                                                              \
+        SHIM_RANGE(24, 31), 0, SHIM_RANGE(0, 23), SHIM_RANGE(0, 1), SHIM_BIT(0)                    \
+    }
+#define SHIM_GENERAL_NAMES                                                                         \
+    {                                                                                              \
+        "r", NULL                                                                                  \
+    }
 #define SHIM_REAL_PREFIX "f"
-#define SHIM_FIRST_ARGUMENTS {4, 5, 6, 7, 8, 9, 10, 11, -1}
+#define SHIM_FIRST_ARGUMENTS                                                                       \
+    {                                                                                              \
+        4, 5, 6, 7, 8, 9, 10, 11, -1                                                               \
+    }
 #define SHIM_RESULT 4
 #define SHIM_WIDENED_BITS 64
 #define SHIM_OPEN_ARGUMENT_BITS 0

@@ -1,5 +1,6 @@
 """Go: its cases and sweeps, on targets with and without a C compiler, and from an own tree."""
 
+import os
 import shutil
 
 import planted_go
@@ -32,7 +33,7 @@ def test_each_family_passes(run_cells, target):
 def test_it_only_builds_where_it_cannot_run(run_tree, target, magic):
     case = (f"// RUN: %compile && od -An -N2 -tx1 %t | grep '{magic}' && %exec\n"
             "package main\nfunc main() {}\n")
-    cell = run_tree({"a.go": case}, target=target)["a.go"]
+    cell = run_tree({"a.go": case}, "-r", "go", target=target)["a.go"]
     assert (cell["status"], cell["route"]) == ("BUILT", "build-only")
 
 
@@ -56,7 +57,7 @@ def test_a_wrong_convention_is_caught_through_cgo(tmp_path):
     run = sweep(tmp_path, "abi", "-t", "host", "--count", 6, "--no-shrink", "--regime", "none",
                 "--native-cflags", "'-DCONVENTION=__attribute__((ms_abi))'")
     failed = {cell["case"].split("/")[0] for cell in parts(run) if cell["status"] == "FAIL"}
-    assert failed == {"abi-call", "abi-callback"}
+    assert failed == {"abi-call", "abi-callback", "abi-nested"}
 
 
 def test_an_own_tree_is_used_for_its_target_and_again_after_an_edit(run_tree, tmp_path):
@@ -66,11 +67,11 @@ def test_an_own_tree_is_used_for_its_target_and_again_after_an_edit(run_tree, tm
     for name in "bin", "src", "VERSION":
         (tree / name).symlink_to(f"/usr/lib/go/{name}")
     shutil.copytree("/usr/lib/go/pkg", tree / "pkg", ignore=shutil.ignore_patterns("linux_*_*"),
-                    copy_function=lambda source, link: shutil.os.symlink(source, link))
+                    copy_function=os.symlink)
     cases = {"a.go": "// RUN: %compile && %exec\npackage main\nfunc main() {}\n"}
 
     def status(*flags):
-        return run_tree(cases, "--no-explain", *flags)["a.go"]["status"]
+        return run_tree(cases, "-r", "go", "--no-explain", *flags)["a.go"]["status"]
     assert status("--runtime-root", f"host:go={tree}") == "PASS"
     compiler, = tree.glob("pkg/tool/*/compile")
     real = compiler.resolve()
@@ -89,5 +90,5 @@ def test_the_default_sweeps_find_nothing_on_this_machine(tmp_path, command):
 
 @pytest.mark.full
 def test_most_planted_mistakes_are_caught(tmp_path):
-    verdicts = planted_go.measure(tmp_path, SEED)
-    assert sum(map(bool, verdicts.values())) >= CAUGHT, verdicts
+    verdicts = planted_go.measure(tmp_path, 1231)
+    assert sum(map(bool, verdicts.values())) >= 17, verdicts

@@ -95,7 +95,7 @@ end
     wrong, crash = sorted(failures(run), key=lambda cell: cell["manner"], reverse=True)[:2]
     assert "expected 10, received 11; the shape is at runtimes/luajit/codegen/shapes/mine.lua:1" \
         in wrong["reason"]
-    assert "it does not pass with -r luajit:interp either" in wrong["evidence"]["remarks"]
+    assert "it does not pass with -r luajit:interp" in " ".join(wrong["evidence"]["remarks"])
     assert crash["signal"] == "SIGSEGV"
 
 
