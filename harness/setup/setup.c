@@ -33,8 +33,10 @@ bool setup_packages(const Suite *suite, const Plan *plan, Error *error)
         if (lane->own_sysroot || *lane_get(arena, lane, KEY_GUEST) ||
             *lane_get(arena, lane, KEY_EMULATORS))
             strings_add(&packages, "mmdebstrap");
+        // Such a runtime works without the target's compiler, which this release may lack.
+        const char *mark = settings_flag(&lane->settings, KEY_NEEDS_CC) ? "" : "?";
         for (size_t j = 0; j < packages.count && (!lane->unavailable || lane->needs_setup); j++)
-            strings_add_once(&argv, packages.items[j]);
+            strings_add_once(&argv, format(arena, "%s%s", packages.items[j], mark));
     }
     Command command = {
         .argv = argv.items, .attached = true, .share_streams = true, .seconds = PATIENCE};

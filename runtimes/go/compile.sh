@@ -1,6 +1,7 @@
 #!/bin/bash
 # usage: compile.sh OUTPUT WORD... -- GO-COMMAND...
-# A word is a source, a setting such as GOARM=6, an object of C's, or a flag for the compiler.
+# A word is a source, a setting such as GOARM=6, an object of C's, or a flag for the compiler. With
+# -bare, the program has no debugging information.
 set -euo pipefail
 output=$1
 shift
@@ -22,4 +23,5 @@ if grep -q '^import "C"' "${sources[@]}"; then
     settings+=(CGO_ENABLED=1 "CGO_LDFLAGS=-Wl,--unresolved-symbols=ignore-in-object-files")
     build=("-ldflags=-linkmode=external '-extldflags=${objects[*]} -Wl,--unresolved-symbols=report-all'")
 fi
-exec "$@" GO111MODULE=off "${settings[@]}" build "-gcflags=${flags[*]}" "${build[@]}" -o "$output" "${sources[@]}"
+"$@" GO111MODULE=off "${settings[@]}" build "-gcflags=${flags[*]}" "${build[@]}" -o "$output" "${sources[@]}" 2>&1 |
+    sed '/^# command-line-arguments$/d' >&2
