@@ -75,7 +75,8 @@ static void add_variants(Changes *changes)
         if (!lane_make(hunt->suite, lane->target, label, hunt->lane_options, &other, &(Error){0}))
             continue;
         const char *options = lane_get(arena, &other, KEY_OPTIONS);
-        if (other.unavailable || equal(options, lane_get(arena, lane, KEY_OPTIONS)))
+        if (other.unavailable || equal(options, lane_get(arena, lane, KEY_OPTIONS)) ||
+            (*options && equal(options, lane_get(arena, lane, KEY_BISECT_GOOD))))
             continue;
         changed.settings = settings_copy(arena, &lane->settings);
         settings_set(arena, &changed.settings, KEY_OPTIONS, options);

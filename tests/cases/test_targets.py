@@ -1,7 +1,10 @@
 """The targets that are installed on demand."""
 
+import shutil
+import subprocess
+
 import pytest
-from support import bringup, set_up
+from support import ROOT, bringup, set_up, write_tree
 from traps import ANSWERS, check_answers
 
 ON_DEMAND = ["arm64", "linux-x86", "mipsel", "musl", "ppc", "ppc64le", "riscv64", "s390x",
@@ -49,3 +52,31 @@ def test_every_target_runs_the_whole_ladder(run_cells):
         assert sum(cell["status"] == "PASS" for cell in cells) >= 35, target
         assert not [cell for cell in cells
                     if cell["status"] == "BLOCKED" or "missing hook" in cell.get("reason", "")]
+
+
+@pytest.mark.full
+def test_loongarch64_with_debian_13s_compiler(run_cells, tmp_path):
+    root = tmp_path / "root"
+    set_up("loongarch64", "-r", "go", "--debian-suite", "trixie")
+    subprocess.run([ROOT / "scripts/make-sysroot", root, "amd64", "trixie",
+                    "gcc-loongarch64-linux-gnu", "libc6-dev-loong64-cross"], check=True,
+                   timeout=1800)
+    write_tree(tmp_path, {"targets/loongarch64/local.ini": f"""[target]
+cc = proot -b {root}/usr:/usr /usr/bin/loongarch64-linux-gnu-gcc
+[qemu-user]
+sysroot = {root}/usr/loongarch64-linux-gnu
+"""})
+    flags = "-t", "loongarch64", "--debian-suite", "trixie", "--no-cache"
+    # Debian 12's gdb cannot follow that qemu, so the probes are left out.
+    families = "abi", "codegen", "data", "gc", "invoke", "memory", "profiler", "signal"
+    run = run_cells(*families, "-r", "c,go", *flags, cwd=tmp_path, timeout=3000)
+    assert run.returncode == 0, run.stdout
+    assert "missing hook" not in "".join(cell.get("reason", "") for cell in run.cells)
+    assert run["invoke/cgo-callback.go"]["status"] == "PASS"
+    assert run["abi/convention.test", "loongarch64", "c"]["status"] == "PASS"
+    folder = shutil.copytree(ROOT / "runtimes/c", tmp_path / "runtimes/c")
+    language = folder / "abi/language.ini"
+    language.write_text(language.read_text().replace(
+        r"{\n    ${body}", r'{\n    __asm__ volatile("movgr2fr.d $$f31, $$zero"); ${body}'))
+    caught = bringup("abi", *flags, "--count", 2, "--no-shrink", cwd=tmp_path)
+    assert caught.returncode == 1 and "f31" in caught.stdout
