@@ -1,8 +1,9 @@
 """Plants mistakes in the rules of Go's back end for riscv64, and sees whether `codegen` catches each.
 
 The source is that of Debian's package. One build of the compiler holds all the mistakes, and a flag
-switches one on. It is given only for the program's own package, so Go's runtime stays sound and
-cannot give a mistake away by crashing. Run as a program with a seed, this prints a line for each.
+that has no other use here switches one on. It is given only for the program's own package, so Go's
+runtime stays sound and cannot give a mistake away by crashing. Run as a program with a seed, this
+prints a line for each.
 """
 
 import os
@@ -33,7 +34,7 @@ SWAPS = dict(pair.split(":") for pair in """ADD:SUB SUB:ADD SUBW:SUB ADDI:ORI AD
     FMADDD:FMSUBD FMSUBD:FMADDD FNMADDD:FNMSUBD FNMSUBD:FNMADDD""".split())
 SWITCH = """
 func planted(number string, right, wrong Op) Op {
-	if base.Flag.D == number {
+	if base.Flag.InstallSuffix == number {
 		return wrong
 	}
 	return right
@@ -67,7 +68,7 @@ def plant(tree, seed):
 
 
 def sweep(folder, name, kinds, *flags):
-    write_tree(folder, {"runtimes/go/local.ini": f"[runtime]\noptions = -D={name}\n"})
+    write_tree(folder, {"runtimes/go/local.ini": f"[runtime]\noptions = -installsuffix={name}\n"})
     return bringup("codegen", "-t", "riscv64", "-r", "go", "--runtime-root", f"go={folder}/go",
                    "--kind", kinds, "--regime", "none", "--no-shrink", *flags, cwd=folder,
                    timeout=3000).returncode

@@ -4,7 +4,8 @@
 // RUN: %{go} tool pprof -traces -symbolize=none cpu.pprof > traces
 // RUN: awk '/^ +[0-9.]+m?s / { time = $1 * ($1 ~ /ms/ ? 1 : 1000); all += time; leaf = $2; depth = 0; next } \
 // RUN:   ++depth == 1 && leaf == "main.spin" && $1 == "main.outer" { right += time } \
-// RUN:   END { print right + 0, "of", all + 0, "ms"; exit !(all >= 200 && right >= all * 0.7) }' traces
+// RUN:   END { print right + 0, "of", all + 0, "ms"; exit !(all >= 200 && right >= all * 0.7) }' traces \
+// RUN:   || { cat traces; false; }
 package main
 
 import (
@@ -26,7 +27,7 @@ func spin(turns int, x uint32) uint32 {
 }
 
 //go:noinline
-func outer() { sink += spin(2000000, sink) }
+func outer() { sink += spin(30000000, sink) }
 
 func milliseconds() int64 {
 	var usage syscall.Rusage

@@ -17,6 +17,8 @@ static bool make_lane(Invocation *invocation, const char *program, Plan *plan)
         selection->targets = split(arena, target_for_file(&invocation->suite, program), "");
     if (selection->targets.count != 1 || equal(selection->targets.items[0], "all"))
         return fail(error, "give one target, with -t TARGET");
+    if (selection->runtimes.count > 1)
+        return fail(error, "give one runtime, with -r RUNTIME");
     if (!selection->runtimes.count)
         selection->runtimes = split_words(arena, "c");
     if (!plan_lanes(&invocation->suite, selection, plan, error))

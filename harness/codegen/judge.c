@@ -109,6 +109,9 @@ Answer judge_program(Arena *arena, const Language *language, const Program *prog
     }
     Answer ending =
         answer_from_ending(arena, lines, status, whole && !torn ? "" : " before its results");
+    if (torn && !status && ending.kind == CHECK_CRASHED)
+        ending.detail =
+            format(arena, "its line 'r' does not have one result for each of %zu rows", count);
     Answer answer = answer_of_wrong(arena, language, program, wrong);
     if (ending.kind == CHECK_REFUSED && answer.kind == CHECK_HOLDS)
         return ending;

@@ -25,7 +25,8 @@ static const Grammar grammar = {
     .types = TYPE_NAMES,
     .sections = sections,
     .check_spelling = vocabulary_check_key,
-    .check_name = vocabulary_check_name};
+    .check_name = vocabulary_check_name,
+    .needs = vocabulary_needs};
 
 static size_t count_or(const LanguageFolder *files, const char *section, const char *key,
                        size_t otherwise)

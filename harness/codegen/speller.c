@@ -300,6 +300,9 @@ static const char *each_parameter(Speller *speller, const Node *function, const 
                                             format(speller->arena, "%zu", i), "column",
                                             columns ? columns->names.items[i] : "", "offset",
                                             columns ? columns->offsets.items[i] : "")));
+    const char *between = language_template(speller->language, "spelling", "parameter-separator");
+    if (between && ends_with(key, "parameter"))
+        return strings_join(speller->arena, &pieces, fill(speller, between, NO_TYPE, NULL));
     return as_list(speller, &pieces);
 }
 

@@ -38,7 +38,7 @@ static const struct {
     {"break case", "label"},
     {"half lane with-lane", "index"},
     {"shuffle", "lanes"},
-    {"last-return prelude separator statement-separator", ""},
+    {"last-return prelude separator parameter-separator statement-separator", ""},
 };
 
 bool vocabulary_check_key(Arena *arena, const char *key, Error *error)
@@ -76,6 +76,19 @@ static void add_own_names(NameUse use, const char *key, Strings *known)
             (equal(use.section, "spelling") && strings_have(&keys, key)))
             strings_add_all(known, split_words(known->arena, templates[i].names).items);
     }
+}
+
+const char *vocabulary_needs(const char *key)
+{
+    static const struct {
+        const char *key, *names;
+    } statements[] = {{"if", "$1 $2 $3"}, {"unless", "$1 $2"}, {"loop", "$2 $3"},
+                      {"case", "$1 $2"},  {"catch", "$3"},     {"switch", "$1 cases default"},
+                      {"set", "$2"},      {"return", "$1"},    {"select", "$1 $2 $3"}};
+    for (size_t i = 0; i < COUNT(statements); i++)
+        if (strcspn(key, ".") == strlen(statements[i].key) && starts_with(key, statements[i].key))
+            return statements[i].names;
+    return "";
 }
 
 static size_t count_operands(const char *key)

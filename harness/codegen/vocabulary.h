@@ -11,5 +11,6 @@
 // As Grammar.check_spelling and Grammar.check_name.
 bool vocabulary_check_key(Arena *arena, const char *key, Error *error);
 bool vocabulary_check_name(Arena *arena, NameUse use, Error *error);
+const char *vocabulary_needs(const char *key);
 
 #endif

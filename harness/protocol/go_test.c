@@ -115,7 +115,8 @@ void go_test_read(FILE *stream, TestOutcomes *outcomes)
         outcomes_complain(outcomes, WATCH_BREACH, "it stopped while a test was running");
     if (!reader.ended || json_object_size(reader.packages))
         outcomes_complain(outcomes, WATCH_BREACH,
-                          "a package has no verdict; is this the output of `go test -json`?");
+                          "a package has no verdict: it did not build, it exited early, or this is "
+                          "not the output of `go test -json`");
     if (!outcomes->count)
         outcomes->skipped = "it has no test for this target";
     outcomes_name_apart(outcomes);

@@ -274,6 +274,14 @@ static bool check_names(const Reader *reader)
                 return fail_at(reader->error, path_shown(arena, each->path), each->line, 1, "%s",
                                reader->error->text);
         }
+        if (!reader->grammar->needs || !equal(each->section, "spelling") || !*each->text)
+            continue;
+        Strings needed = split_words(arena, reader->grammar->needs(each->key));
+        for (EACH(const char *, name, needed.items, needed.count))
+            if (!strings_have(&names, *name))
+                return fail_at(reader->error, path_shown(arena, each->path), each->line, 1,
+                               "'%s' never uses %s; add it, as docs/sweep-languages.md describes",
+                               each->key, **name == '$' ? *name : format(arena, "${%s}", *name));
     }
     return true;
 }
@@ -305,6 +313,11 @@ bool language_folder_load(Arena *arena, const Lane *lane, const Grammar *grammar
     if (!*language->comment)
         return fail_at(error, path_shown(arena, language->path), 1, 1,
                        "[language] needs the key 'comment'; add it");
+    // Such a mark could not be kept out of the commands that a comment holds.
+    if (*language->comment_end && !(language->comment[1] && language->comment_end[1]))
+        return fail_at(error, path_shown(arena, language->path), 1, 1,
+                       "with 'comment-end', each mark needs two characters or more; give another "
+                       "form of comment, such as (* and *)");
     if (!parse_number(language_setting(language, "patience"), &language->patience))
         language->patience = grammar->patience;
     if (language->patience < LEAST_PATIENCE_A_SCALE * (lane->timeout_scale - 1))

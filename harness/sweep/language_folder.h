@@ -34,6 +34,8 @@ typedef struct {
     // Checks the value of a key of [language]. May be NULL.
     bool (*check_setting)(Arena *arena, const IniEntry *entry, Error *error);
     bool (*check_name)(Arena *arena, NameUse use, Error *error);
+    // The names that a key of [spelling] cannot do without, with spaces between. May be NULL.
+    const char *(*needs)(const char *key);
 } Grammar;
 
 // A fault that a release of the runtime is known to have on this lane.

@@ -25,3 +25,7 @@ if grep -q '^import "C"' "${sources[@]}"; then
 fi
 "$@" GO111MODULE=off "${settings[@]}" build "-gcflags=${flags[*]}" "${build[@]}" -o "$output" "${sources[@]}" 2>&1 |
     sed '/^# command-line-arguments$/d' >&2
+if cmp -sn7 "$output" <(echo '!<arch>'); then
+    echo "${sources[0]} is a library; give it \`package main\` and a function main" >&2
+    exit 1
+fi

@@ -7,6 +7,7 @@
 
 // A module whose one function has a local of type v128.
 const WITH_VECTORS = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
+const BAD_DESCRIPTOR = 8;
 
 function latin1(bytes) {
     let text = '';
@@ -25,9 +26,32 @@ function refuse(engine, why) {
     engine.exit(0);
 }
 
-function compile(engine) {
+// The module, with one more export for each function of its own, since only exports can be asked about.
+function exportingAll(bytes, imported) {
+    const FUNCTIONS = 3, EXPORTS = 7;
+    const spell = value => value < 128 ? [value] : [value % 128 + 128, ...spell(Math.floor(value / 128))];
+    let at = 8, count = 0;
+    const take = () => bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * take();
+    while (at < bytes.length) {
+        const start = at, section = take(), size = take(), end = at + size;
+        if (section === FUNCTIONS)
+            count = take();
+        if (section === EXPORTS) {
+            const body = [...spell(take() + count), ...bytes.subarray(at, end)];
+            for (let index = imported; index < imported + count; index++) {
+                const name = Array.from(`function number ${index}`, letter => letter.charCodeAt(0));
+                body.push(name.length, ...name, 0, ...spell(index));
+            }
+            return Uint8Array.from([...bytes.subarray(0, start), EXPORTS, ...spell(body.length), ...body, ...bytes.subarray(end)]);
+        }
+        at = end;
+    }
+    return bytes;
+}
+
+function compile(engine, bytes) {
     try {
-        return new WebAssembly.Module(engine.bytes);
+        return new WebAssembly.Module(bytes);
     } catch (error) {
         if (/simd|v128|[sv]128|bad type/i.test(error.message) && !WebAssembly.validate(new Uint8Array(WITH_VECTORS)))
             refuse(engine, 'the engine has no vectors on this CPU');
@@ -62,6 +86,8 @@ function wasi(engine, memory, end) {
             return 0;
         },
         fd_write(file, pieces, count, written) {
+            if (file !== 1 && file !== 2)
+                return BAD_DESCRIPTOR;
             let text = '';
             for (let i = 0; i < count; i++)
                 text += latin1(new Uint8Array(memory().buffer, get(pieces + 8 * i), get(pieces + 8 * i + 4)));
@@ -86,9 +112,11 @@ function guarded(callee, ...operands) {
 }
 
 globalThis.runCommand = engine => {
-    const module = compile(engine);
+    let module = compile(engine, engine.bytes);
+    const imports = WebAssembly.Module.imports(module), isBatch = imports.some(each => each.module === 'bringup');
+    if (!isBatch)
+        module = compile(engine, exportingAll(engine.bytes, imports.filter(each => each.kind === 'function').length));
     const names = WebAssembly.Module.exports(module).filter(each => each.kind === 'function').map(each => each.name);
-    const isBatch = WebAssembly.Module.imports(module).some(each => each.module === 'bringup');
     let exports;
     const judge = () => {
         const why = isBatch || !exports ? null : doubt(engine, exports, names);
@@ -100,17 +128,16 @@ globalThis.runCommand = engine => {
         if (why)
             engine.write(`unsupported ${why}\n`);
     };
+    // A failure stands, whichever compiler ran. Not every shell can exit with more than 127.
     const end = status => {
-        judge();
-        engine.exit(status);
+        if (!status)
+            judge();
+        engine.exit(status >>> 0 > 127 ? 1 : status);
     };
     exports = new WebAssembly.Instance(module, {
         wasi_snapshot_preview1: wasi(engine, () => exports.memory, end),
         bringup: {attempt: (number, row) => guarded(exports.row, number, row), guarded, ended},
     }).exports;
-    try {
-        exports._start();
-    } finally {
-        judge();
-    }
+    exports._start();
+    judge();
 };

@@ -19,9 +19,17 @@ shift
 go=("$@" "${settings[@]}")
 cd "$(dirname "$file")"
 
-files=$("${go[@]}" list -e -f '{{join .TestGoFiles "\n"}}{{"\n"}}{{join .XTestGoFiles "\n"}}' .)
-if grep -qxF "$(basename "$file")" <<<"$files"; then
-    sed -nE 's/^func +((Test|Example|Fuzz)[^ (]*) *\(.*/^\1$/p' "$file" | paste -sd'|' | sed 's/^$/^$/' >"$output.tests"
+# Any word that could be a test's name counts, unless another file plainly declares that test.
+own_tests() {
+    local name='(Test|Example|Fuzz)[^][:space:][:cntrl:]!-/:-@[\^`{-~]*'
+    grep -aoE "$name" "$file" | sort -u |
+        grep -vxFf <(grep -ahoE "^func $name" --exclude="$(basename "$file")" -- *_test.go | cut -c6-) || true
+    grep -aoE "^func $name" "$file" | cut -c6- || true
+}
+
+left_out=$("${go[@]}" list -e -f '{{join .IgnoredGoFiles "\n"}}' .)
+if ! grep -qxF "$(basename "$file")" <<<"$left_out"; then
+    echo "^($(own_tests | paste -sd'|'))\$" >"$output.tests"
     "${go[@]}" test -c -vet=off "-gcflags=${flags[*]}" -o "$output" .
 else
     echo '^$' >"$output.tests"

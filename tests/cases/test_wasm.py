@@ -45,6 +45,16 @@ def test_another_compiler_than_the_one_asked_for_gives_no_pass(tmp_path, run_cel
     assert cell["status"] == "UNSUPPORTED" and "not by Liftoff" in cell["reason"]
 
 
+def test_every_function_is_asked_about_and_a_failure_stands(run_tree):
+    module = ';; RUN: %compile && %exec {}\n(module (func (export "{}") (call $inner)) (func $inner))'
+    set_up("host", "-r", "wasm")
+    cells = run_tree({"inner.wat": module.format("--wasm-tier-mask-for-testing=2", "_start"),
+                      "misspelt.wat": module.format("", "_strat")},
+                     "-r", "wasm:liftoff", "--no-explain")
+    assert cells["inner.wat"]["reason"].startswith("function number 1 was compiled by TurboFan")
+    assert cells["misspelt.wat"]["status"] == "FAIL"
+
+
 def test_a_missing_trap_is_a_finding(tmp_path):
     misspelt(tmp_path, "wasm", "convert-checked.real.i32 = (i32.trunc_",
              "convert-checked.real.i32 = (i32.trunc_sat_")

@@ -11,7 +11,8 @@ MODULE = {
     "m/a/a_test.go": """package a
 import ("os"; "testing")
 func TestData(t *testing.T) { if _, e := os.Stat("testdata/word"); e != nil { t.Fatal(e) } }
-func TestSkips(t *testing.T) { t.Skip("not today") }
+// Unlike TestExits, it prints no whole line.
+ func /* oddly set */ TestSkips(t *testing.T) { print("so far"); t.Skip("not today") }
 func TestTable(t *testing.T) {
     t.Run("good", func(t *testing.T) { t.Parallel() })
     t.Run("bad", func(t *testing.T) { t.Parallel(); t.Error("7 is not 8") })
@@ -21,6 +22,8 @@ func TestTable(t *testing.T) {
                         'func TestExits(t *testing.T) { println("PASS"); syscall.Exit(0) }\n',
     "m/a/other_windows_test.go": 'package a\nimport "testing"\nfunc TestOther(t *testing.T) {}\n',
     "m/b/b_test.go": 'package b\nimport "testing"\nfunc TestBroken(t *testing.T) { nonsense }\n',
+    "m/c/c_test.go": "//go:build amd64 &&\n\npackage c\n",
+    "m/_hidden/h_test.go": "nonsense",
 }
 
 
@@ -35,7 +38,7 @@ def test_a_modules_tests(tmp_path):
     assert statuses == {
         "a": "BLOCKED", "a#TestData": "PASS", "a#TestSkips": "UNSUPPORTED", "a#TestTable": "FAIL",
         "a#TestTable/good": "PASS", "a#TestTable/bad": "FAIL", "exit": "BLOCKED",
-        "exit#TestExits": "FAIL", "other_windows": "UNSUPPORTED", "b": "FAIL"}
+        "exit#TestExits": "FAIL", "other_windows": "UNSUPPORTED", "b": "FAIL", "c": "FAIL"}
     assert "7 is not 8" in run.stdout
 
 

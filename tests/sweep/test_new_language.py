@@ -20,13 +20,15 @@ def edit(path, old, new):
 
 def test_separators_and_labels_are_templates(tmp_path):
     misspelt(tmp_path, "c", "break = break;", "break = goto ${label};\nlabel = out_${number}\n"
-             "separator = ${space}/**/,${space}\nstatement-separator = ${space};\\n")
+             "separator = ${space}/**/,${space}\nstatement-separator = ${space};\\n\n"
+             "parameter-separator = ${space}/*p*/,${space}")
     edit(tmp_path / "runtimes/c/codegen/language.ini", "$1++) {\\n    $3\\n}",
          "$1++) {\\n    $3\\n} ${label}:;")
     run = sweep(tmp_path, "codegen", "--kind", "loops", "--keep")
     assert_clean(run)
     source = "".join(path.read_text() for path in (run.folder / "sources").iterdir())
-    assert "goto out_0;" in source and "out_1:;" in source and "int32_t a0 /**/, int64_t" in source
+    assert "goto out_0;" in source and "out_1:;" in source and "int32_t a0 /*p*/, int64_t" in source
+    assert " /**/, " in source
 
 
 @pytest.mark.parametrize("sweep_name, flags, old, new", [
@@ -50,6 +52,7 @@ def test_a_comment_may_have_an_end(tmp_path, sweep_name, flags, old, new):
     ("codegen/language.ini", "not = (~$1)", "not = (~$2)", "'not' has no $2"),
     ("codegen/language.ini", "not = (~$1)", "not = (${type.nmae})~$1", "did you mean ${type.name}?"),
     ("codegen/language.ini", "not = (~$1)", "not = ${body}", "unknown name ${body}; write $$"),
+    ("codegen/language.ini", " else {\\n    $3\\n}", "", "'if' never uses $3"),
     ("codegen/program.in", "${columns}", "${colums}", "did you mean ${columns}?"),
     ("codegen/standalone.in", "${expect}", "${entries}", "unknown name ${entries}"),
     ("abi/language.ini", "${parameters:make}", "${parameters:maek}", "did you mean ${make}?"),
