@@ -41,7 +41,7 @@ func planted(number string, right, wrong Op) Op {
 }
 """
 # The quick kinds come first. Together these are the default sweep, less its regimes.
-STAGES = ["arithmetic,overflow,shift,divide,compare,convert,float,memory,switch", "shapes",
+STAGES = ["shapes", "arithmetic,overflow,shift,divide,compare,convert,float,memory,switch",
           "pressure,calls,frames,loops,exceptions,objects,random", "crossed,limits,distance"]
 
 

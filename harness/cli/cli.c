@@ -3,6 +3,7 @@
 #include "base/shell.h"
 #include "base/signals.h"
 #include "base/system.h"
+#include "suite/regime.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,13 +43,18 @@ void cli_add_lane_options(Invocation *invocation)
     options_add(&invocation->options, table);
 }
 
-void cli_add_audit_option(Invocation *invocation)
+void cli_add_watching_options(Invocation *invocation)
 {
-    options_add(&invocation->options,
-                (Option[]){{"--audit", 0, NULL,
-                            "fail where a calling convention or a cache flush is broken",
-                            .flag = &invocation->selection.lane.audit},
-                           {0}});
+    options_add(
+        &invocation->options,
+        (Option[]){
+            {"--audit", 0, NULL, "fail where a calling convention or a cache flush is broken",
+             .flag = &invocation->selection.lane.audit},
+            {"--interrupt", 0, NULL, "land a collection or a signal on each instruction in turn",
+             .flag = &invocation->selection.lane.interrupt},
+            {"--interrupt-at", 0, "EVENT[:KEY]", "the same with one event, or on one instruction",
+             .text = &invocation->selection.lane.interrupt_at},
+            {0}});
 }
 
 void cli_add_coverage_option(Invocation *invocation)
@@ -104,6 +110,12 @@ void cli_start(Invocation *invocation, const Option *table)
                subcommand->summary);
         options_print_help(&invocation->options);
         exit(cli_finish(0));
+    }
+    LaneOptions *lane = &invocation->selection.lane;
+    lane->interrupt = lane->interrupt || lane->interrupt_at;
+    if (!event_choice_read(invocation->arena, lane->interrupt_at, &(EventChoice){0})) {
+        error_set(error, "--interrupt-at needs EVENT or EVENT:KEY, as a failure's `repeat` has it");
+        exit(cli_fail(error, EXIT_USAGE));
     }
     const char *program = system_own_path(invocation->arena, invocation->argv[0]);
     if (!suite_load(invocation->arena, program, &invocation->suite, error))

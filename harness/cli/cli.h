@@ -29,7 +29,7 @@ struct Invocation {
 
 // Adds -t, -r, --route and the other flags of every command that runs code.
 void cli_add_lane_options(Invocation *invocation);
-void cli_add_audit_option(Invocation *invocation);
+void cli_add_watching_options(Invocation *invocation);
 void cli_add_coverage_option(Invocation *invocation);
 
 // Parses the command line against the options so far and `table` (may be NULL), then loads the

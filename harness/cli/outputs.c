@@ -77,6 +77,11 @@ CellOptions cli_cell_options(const Invocation *invocation, const char *folder, d
         text_add(&flags, " --audit");
     if (timeout)
         text_format(&flags, " --timeout %g", timeout);
+    if (invocation->selection.lane.interrupt_at)
+        text_format(&flags, " --interrupt-at %s",
+                    shell_quote(arena, invocation->selection.lane.interrupt_at));
+    else if (invocation->selection.lane.interrupt)
+        text_add(&flags, " --interrupt");
     return (CellOptions){.folder = folder,
                          .timeout = timeout ? timeout : DEFAULT_TIMEOUT,
                          .program = shell_quote(arena, invocation->argv[0]),

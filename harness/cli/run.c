@@ -59,7 +59,7 @@ static void add_options(Invocation *invocation, RunFlags *flags)
         {0},
     };
     cli_add_lane_options(invocation);
-    cli_add_audit_option(invocation);
+    cli_add_watching_options(invocation);
     cli_add_coverage_option(invocation);
     options_add(&invocation->options, table);
 }

@@ -11,6 +11,7 @@
 #include "cache/cache.h"
 #include "cli/outputs.h"
 #include "codegen/codegen.h"
+#include "interrupt/hits.h"
 #include "origins/coverage.h"
 #include "results/carried.h"
 #include "results/read.h"
@@ -19,6 +20,7 @@
 #include "run/parts_file.h"
 #include "setup/ready.h"
 #include "suite/regime.h"
+#include "sweep/events.h"
 #include "sweep/findings.h"
 #include "sweep/regimes.h"
 #include "sweep/reproducer.h"
@@ -63,7 +65,7 @@ void sweeps_start(SweepCommand *command, const Option *table)
         {0},
     };
     cli_add_lane_options(invocation);
-    cli_add_audit_option(invocation);
+    cli_add_watching_options(invocation);
     cli_add_coverage_option(invocation);
     options_add(&invocation->options, shared);
     cli_start(invocation, table);
@@ -131,6 +133,10 @@ static bool plan_sweeps(const SweepCommand *command, Plan *plan, Error *error)
     if (!selection->targets.count || selection->paths.count)
         return fail(error, "give a target and a runtime: bringup %s -t TARGET -r RUNTIME",
                     invocation->subcommand->name);
+    if (selection->lane.interrupt && (command->regimes.count || command->minutes ||
+                                      strchr(text_or(selection->lane.interrupt_at, ""), ':')))
+        return fail(error, "a sweep that is interrupted takes no --regime, --minutes or KEY; use "
+                           "--kind and --seed for other programs, and `run` for one instruction");
     if (!selection->runtimes.count)
         selection->runtimes = split_words(invocation->arena, "c");
     if (!plan_lanes(&invocation->suite, selection, plan, error))
@@ -169,6 +175,8 @@ static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *resu
                  .keeps_sources = command->keeps,
                  .cell = cli_cell_options(invocation, journal->folder, 0),
                  .announce = cli_announce};
+    if (lane->state.is_interrupted)
+        hits_aim(invocation->arena, lane, LAND_SAMPLE);
     if (!command->no_cache)
         cache_enable(invocation->arena, lane, journal->folder);
     bool good = command->make_generator(command, lane, &asked->generator, &invocation->error);
@@ -318,7 +326,9 @@ static void note_crash(void *context, size_t index, Check check, bool is_settled
 {
     FirstCrash *first = context;
     const Part *part = &first->sweep->parts[index];
-    if (!first->name && is_settled && part->fate == FATE_FAILED && part->manner == MANNER_CRASH &&
+    bool can_be_explained =
+        part->manner == MANNER_CRASH || check_is_interrupted(&first->sweep->batches, check);
+    if (!first->name && is_settled && part->fate == FATE_FAILED && can_be_explained &&
         !part->expected)
         *first = (FirstCrash){first->sweep, part->name, check};
 }
@@ -339,8 +349,24 @@ static bool explain_crash(const FirstCrash *first, const Workspace *workspace, E
     rename(path_join(arena, folder, "evidence"), workspace->evidence);
     strings_add(
         &crash.explanation.evidence.remarks,
-        format(arena, "this is the crash of %s, run alone as %s", first->name, crash.source));
+        format(arena, "this is the failure of %s, run alone as %s", first->name, crash.source));
     return parts_file_write_crash(workspace, &crash, error);
+}
+
+// A cell that asks for a watcher itself is of no use where that cannot be had.
+static bool start_watchers(const SweepCommand *command, Lane *lane, Error *error)
+{
+    Arena *arena = command->invocation->arena;
+    const LaneOptions *asked = &command->invocation->selection.lane;
+    if (asked->audit && !lane->state.is_audited &&
+        !setup_audit(arena, lane, announce_nothing, error))
+        return false;
+    if (asked->interrupt && !lane->state.is_interrupted &&
+        !setup_interrupt(arena, lane, asked->interrupt_at, announce_nothing, error))
+        return false;
+    if (lane->state.is_interrupted)
+        hits_aim(arena, lane, LAND_SAMPLE);
+    return true;
 }
 
 // As a step of a case, it sweeps the cell's own lane, and shrinks nothing.
@@ -352,11 +378,16 @@ static int run_in_cell(SweepCommand *command, const char *folder)
     if (!workspace_load(arena, folder, &workspace, error))
         return cli_fail(error, EXIT_TROUBLE);
     Lane lane = workspace_lane(arena, &workspace);
+    if (!start_watchers(command, &lane, error)) {
+        notes_add(workspace.notes, "unsupported", error->text);
+        return 0;
+    }
     Generator generator;
     Sweep sweep = {{arena,
                     {&lane, &generator, .folder = path_join(arena, workspace.folder, "batches")},
                     .jobs = 1},
                    .is_for_matrix = true,
+                   .is_interrupted = lane.state.aim.part == LAND_SAMPLE,
                    .on_part = note_crash};
     FirstCrash first = {.sweep = &sweep};
     sweep.context = &first;
@@ -366,11 +397,15 @@ static int run_in_cell(SweepCommand *command, const char *folder)
     if (good) {
         Observation seen = sweep_run(&sweep);
         seen.watches[WATCHER_AUDIT] = sweep_audit(&sweep);
+        seen.watches[WATCHER_INTERRUPT] = sweep_interruption(&sweep);
         print_parts(command, &sweep);
         if (seen.fate == FATE_SKIPPED)
             notes_add(workspace.notes, "unsupported", seen.reason);
         good = parts_file_write(&workspace, &seen, error);
     }
+    if (good && sweep.is_interrupted)
+        good =
+            parts_file_write_hits(&workspace, sweep.batches.hits, sweep.batches.hits_count, error);
     if (good && first.name && !signals_interrupted())
         good = explain_crash(&first, &workspace, error);
     batches_end(&sweep.batches);

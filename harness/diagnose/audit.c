@@ -9,7 +9,8 @@ static bool breach_explains(const Investigation *state, BreachKind kind, const C
 {
     if (equal(cause->id, state->explanation->cause.id))
         return true;
-    if (state->own_bug || is_flaky(state) ||
+    // Only a signal makes a load from below the stack pointer go wrong, and then by chance.
+    if (state->own_bug || is_flaky(state) || kind == BREACH_BELOW ||
         (kind == BREACH_CACHE && state->lane->route->is_emulated))
         return false;
     return state->strength <= (kind == BREACH_REGISTER || kind == BREACH_TOC

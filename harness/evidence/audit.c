@@ -9,6 +9,7 @@
 #include "evidence/symbols.h"
 #include "route/notes.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,24 +65,44 @@ static Breach blame(Evidence *evidence, Breach breach, Code code, uint64_t addre
     return breach;
 }
 
+static bool is_numbered(const char *name, const char *letters)
+{
+    return *name && strchr(letters, *name) && isdigit((unsigned char)name[1]);
+}
+
 // Whether an operand is the register, or a part of it under another name.
 static bool is_same_register(const char *operand, const char *name)
 {
-    bool is_general = strchr("rx", *name) != NULL;
-    long number = strtol(name + 1, NULL, 10);
-    if (!strchr(is_general ? "rxw" : "dfvqs", *operand) || !strpbrk(operand, "0123456789"))
-        return false;
-    return strtol(strpbrk(operand, "0123456789"), NULL, 10) == number;
+    operand += *operand == '%';
+    if (is_numbered(name, "rxdfv"))
+        return is_numbered(operand, strchr("rx", *name) ? "rxw" : "dfvqs") &&
+               strtol(operand + 1, NULL, 10) == strtol(name + 1, NULL, 10);
+    return equal(operand, name) ||
+           (*name == 'r' && *operand == 'e' && equal(operand + 1, name + 1));
 }
 
-static bool writes_register(Arena *arena, const Instruction *instruction, const char *name)
+static bool only_reads(const char *mnemonic)
 {
-    Strings words = split(arena, instruction->text, " ,{}!");
-    if (!words.count ||
-        starts_with_any(words.items[0], WORDS("st", "vst", "push", "vpush", "cm", "mtlr", "mtctr")))
+    for (const char *const *store = WORDS("sb", "sh", "sw", "sd", "fsw", "fsd", "swc1", "sdc1",
+                                          "cr", "cgr", "chi", "cghi");
+         *store; store++)
+        if (equal(mnemonic, *store))
+            return true;
+    return starts_with_any(mnemonic, WORDS("st", "vst", "push", "vpush", "cm", "test", "mtlr",
+                                           "mtctr", "beq", "bne", "blt", "bge", "cbz", "cbnz"));
+}
+
+// Without a link register it is an x86, whose instructions name what they write last.
+static bool writes_register(const Evidence *evidence, const Instruction *instruction,
+                            const char *name)
+{
+    Strings words = split(evidence->arena, instruction->text, " ,{}!");
+    if (words.count < 2 || (only_reads(words.items[0]) && !starts_with(name, "cr")))
         return false;
-    bool has_several = starts_with_any(
-        words.items[0], WORDS("ldm", "ldp", "ldrd", "pop", "vpop", "vldm", "umull", "smull"));
+    if (!*cpu_role(&evidence->cpu, ROLE_LINK))
+        return is_same_register(words.items[words.count - 1], name);
+    bool has_several = starts_with_any(words.items[0], WORDS("ldm", "ldp", "ldrd", "pop", "vpop",
+                                                             "vldm", "umull", "smull", "lmg"));
     for (size_t i = 1; i < words.count && (i == 1 || has_several); i++)
         if (is_same_register(words.items[i], name))
             return true;
@@ -97,7 +118,7 @@ static Code find_writer(Evidence *evidence, uint64_t start, size_t size, const c
             code.count &&
             code.items[code.count - 1].address + code.items[code.count - 1].size == start + size;
         for (size_t i = code.count; i-- && (is_whole || !thumb);)
-            if (writes_register(evidence->arena, &code.items[i], name))
+            if (writes_register(evidence, &code.items[i], name))
                 return (Code){code.items + i, code.count - i};
     }
     return (Code){0};
@@ -181,19 +202,37 @@ static Breach judge_stack(const Entry *entry)
     return blame(evidence, breach, call, field[RETURN] - CALL_SIZE);
 }
 
+// Nearly all of ARM's own instructions are unconditional.
+static bool is_thumb(Evidence *evidence, uint64_t address)
+{
+    unsigned char word[4];
+    return *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) &&
+           (address % 4 || !evidence_read(evidence, address, word, sizeof word) ||
+            word[3] >> 4 != 0xe);
+}
+
+// The C library changes stacks, and reads its arguments in aligned words, at times that it knows to be safe.
+static Breach judge_below(const Entry *entry)
+{
+    enum { CODE, SIZE, PC, ADDRESS, SP };
+    Evidence *evidence = entry->evidence;
+    const uint64_t *field = entry->fields;
+    const char *module = module_of(evidence, field[PC]);
+    if (module &&
+        starts_with_any(path_name(module), WORDS("libc.so", "ld-", "ld64.so", "ld.so", "libgcc_s")))
+        return (Breach){.kind = BREACH_NONE};
+    Code load = disassemble(evidence, field[PC], field[CODE] + field[SIZE] - field[PC],
+                            is_thumb(evidence, field[PC]));
+    return blame(evidence, (Breach){BREACH_BELOW, .before = field[ADDRESS], .after = field[SP]},
+                 load, field[PC]);
+}
+
 static Breach judge_cache(const Entry *entry)
 {
     enum { CODE, SIZE, STORE, RETURN };
     Evidence *evidence = entry->evidence;
     const uint64_t *field = entry->fields;
-    Code code = disassemble(evidence, field[CODE], field[SIZE], false);
-    // Nearly all of ARM's own instructions are unconditional.
-    unsigned char word[4];
-    bool is_thumb = *cpu_get(&evidence->cpu, CPU_THUMB_FLAG) &&
-                    (field[CODE] % 4 || !evidence_read(evidence, field[CODE], word, sizeof word) ||
-                     word[3] >> 4 != 0xe);
-    if (is_thumb)
-        code = disassemble(evidence, field[CODE], field[SIZE], true);
+    Code code = disassemble(evidence, field[CODE], field[SIZE], is_thumb(evidence, field[CODE]));
     Breach breach = {BREACH_CACHE, .writer = place_of(evidence, field[STORE], false)};
     if (module_of(evidence, field[RETURN]))
         breach.caller = place_of(evidence, field[RETURN], true);
@@ -211,6 +250,8 @@ static Breach judge_line(Evidence *evidence, const char *line, BreachKind best)
         return judge_register(&entry);
     if (starts_with(line, "stack ") && best > BREACH_STACK)
         return judge_stack(&entry);
+    if (starts_with(line, "below ") && best > BREACH_BELOW)
+        return judge_below(&entry);
     if (starts_with(line, "cache ") && best > BREACH_CACHE)
         return judge_cache(&entry);
     return (Breach){.kind = BREACH_NONE};

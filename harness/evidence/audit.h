@@ -7,7 +7,14 @@
 #include "route/workspace.h"
 
 // From the one that explains most.
-typedef enum { BREACH_REGISTER, BREACH_TOC, BREACH_STACK, BREACH_CACHE, BREACH_NONE } BreachKind;
+typedef enum {
+    BREACH_REGISTER,
+    BREACH_TOC,
+    BREACH_STACK,
+    BREACH_BELOW,
+    BREACH_CACHE,
+    BREACH_NONE
+} BreachKind;
 
 typedef struct {
     BreachKind kind;
@@ -17,7 +24,7 @@ typedef struct {
     const char *caller, *callee; // of the call; for a cache, the caller may be NULL
     const char *writer;          // what last wrote to the code that was not flushed
     const char *name;            // of the register
-    uint64_t before, after;      // its values; for a stack, `after` is the stack pointer
+    uint64_t before, after; // its values; otherwise the address of a load, and the stack pointer
 } Breach;
 
 typedef struct {

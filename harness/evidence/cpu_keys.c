@@ -43,6 +43,7 @@ static const struct {
     [CPU_THUMB_FLAG] = {"thumb-flag", FORM_FLAG},
     [CPU_CALL] = {"call", FORM_TEXT},
     [CPU_CALL_BYTES] = {"call-bytes", FORM_BYTES},
+    [CPU_RETURN_BYTES] = {"return-bytes", FORM_BYTES},
     [CPU_INSTRUCTION_SIZE] = {"instruction-size", FORM_NUMBER},
     [CPU_RETURN_OFFSET] = {"return-offset", FORM_NUMBER},
     [CPU_FIRST_INSTRUCTIONS] = {"first-instructions", FORM_TEXT},

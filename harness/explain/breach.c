@@ -37,6 +37,19 @@ static void describe_stack(Arena *arena, const Breach *breach, Cause *cause)
                  "it pushes and the arguments on the stack";
 }
 
+static void describe_below(Arena *arena, const Breach *breach, Cause *cause)
+{
+    strings_add(&cause->evidence,
+                format(arena,
+                       "%s read " HEX ", which was %" PRIu64 " bytes below the stack pointer",
+                       breach->instruction, breach->before, breach->after - breach->before));
+    cause->id = cause_name(CAUSE_BELOW_STACK_POINTER);
+    cause->summary = "a value was read from below the stack pointer, where a signal's frame may "
+                     "overwrite it at any time";
+    cause->fix =
+        "lower the stack pointer before the first store, and raise it only after the last load";
+}
+
 static void describe_cache(Arena *arena, const Breach *breach, Cause *cause)
 {
     strings_add(
@@ -49,8 +62,9 @@ static void describe_cache(Arena *arena, const Breach *breach, Cause *cause)
     cause->id = cause_name(CAUSE_CACHE_NOT_FLUSHED);
     cause->summary = "code was run without flushing the instruction cache; qemu hides that, and "
                      "hardware fails now and then";
-    cause->fix = "flush the whole range after every write and patch: __builtin___clear_cache on "
-                 "ARM; dcbst, sync, icbi and isync on PowerPC, where GCC's builtin does nothing";
+    cause->fix = "flush the whole range after every write and patch, with __builtin___clear_cache; "
+                 "on PowerPC, "
+                 "where GCC's builtin does nothing, with dcbst, sync, icbi and isync";
 }
 
 Cause breach_cause(Arena *arena, const Breach *breach)
@@ -58,6 +72,8 @@ Cause breach_cause(Arena *arena, const Breach *breach)
     Cause cause = {.evidence.arena = arena, .certainty = CERTAINTY_PROVEN};
     if (breach->kind == BREACH_STACK)
         describe_stack(arena, breach, &cause);
+    else if (breach->kind == BREACH_BELOW)
+        describe_below(arena, breach, &cause);
     else if (breach->kind == BREACH_CACHE)
         describe_cache(arena, breach, &cause);
     else

@@ -223,16 +223,21 @@ static Verdict own_ending(const Court *court)
 // What the watchers make of steps that ended well.
 static Verdict watched_ending(const Court *court)
 {
-    static const char *const stages[WATCHER_COUNT] = {
-        [WATCHER_AUDIT] = AUDIT_STAGE, [WATCHER_COMPILED] = "too little was compiled"};
+    static const char *const stages[WATCHER_COUNT] = {[WATCHER_AUDIT] = AUDIT_STAGE,
+                                                      [WATCHER_COMPILED] =
+                                                          "too little was compiled",
+                                                      [WATCHER_INTERRUPT] = INTERRUPT_STAGE};
     const Observation *seen = court->seen;
     for (Watcher each = 0; each < WATCHER_COUNT; each++)
         if (seen->watches[each].sight == WATCH_BREACH)
             return excuse_if_listed(court, failed(seen->watches[each].account,
                                                   (Failure){MANNER_WRONG, .stage = stages[each]}));
     for (Watcher each = 0; each < WATCHER_COUNT; each++)
-        if (seen->watches[each].sight == WATCH_COULD_NOT_TELL)
-            return judge_untold(seen->watches[each].account);
+        if (seen->watches[each].sight == WATCH_COULD_NOT_TELL) {
+            Verdict verdict = judge_untold(seen->watches[each].account);
+            verdict.failure.stage = each == WATCHER_INTERRUPT ? INTERRUPT_STAGE : NULL;
+            return verdict;
+        }
     for (EACH(const Part, part, seen->parts, seen->part_count))
         if (part->fate == FATE_UNREACHED || part->fate == FATE_UNTOLD)
             return judge_untold(
@@ -386,6 +391,7 @@ Judgement judge(Arena *arena, const Observation *seen, const Expectations *expec
     Judgement judgement = {.sums_parts = seen->sums_parts};
     const Watch *leaks = &seen->watches[WATCHER_LEAKS];
     const Watch *audit = &seen->watches[WATCHER_AUDIT];
+    const Watch *events = &seen->watches[WATCHER_INTERRUPT];
     gather_expectations(&court);
     // A program that used this machine's files has shown nothing of the target, good or bad.
     if (leaks->sight == WATCH_BREACH)
@@ -396,6 +402,8 @@ Judgement judge(Arena *arena, const Observation *seen, const Expectations *expec
         judgement.verdict = judge_skipped(seen->reason, seen->excuse);
     else if (seen->fate == FATE_BUILT && audit->sight == WATCH_COULD_NOT_TELL)
         judgement.verdict = judge_untold(audit->account);
+    else if (seen->fate == FATE_BUILT && events->sight == WATCH_COULD_NOT_TELL)
+        judgement.verdict = judge_untold(events->account);
     else if (seen->fate == FATE_BUILT)
         judgement.verdict = (Verdict){STATUS_BUILT, .reason = seen->reason};
     else
@@ -409,8 +417,10 @@ Judgement judge_one_part(Arena *arena, const Judgement *whole, const char *name)
 {
     const Verdict *holder = &whole->verdict;
     // These doubt all that the file's tests showed.
-    bool is_in_doubt = holder->status == STATUS_UNRESOLVED ||
-                       (status_is_red(holder->status) && equal(holder->failure.stage, AUDIT_STAGE));
+    bool is_watched =
+        equal(holder->failure.stage, AUDIT_STAGE) || equal(holder->failure.stage, INTERRUPT_STAGE);
+    bool is_in_doubt =
+        holder->status == STATUS_UNRESOLVED || (status_is_red(holder->status) && is_watched);
     Verdict verdict = *holder;
     bool skipped_its_parts = whole->part_count && holder->status == STATUS_UNSUPPORTED;
     if (status_ran_well(holder->status) || holder->follows_parts || skipped_its_parts)

@@ -44,10 +44,11 @@ void watch_add(Watch *watch, Watch more);
 
 // Each of these can keep steps that ended well from being a PASS.
 typedef enum {
-    WATCHER_PROTOCOL, // are all the parts accounted for?
-    WATCHER_LEAKS,    // did it use only the target's own files?
-    WATCHER_AUDIT,    // did it keep the rules of the ABI?
-    WATCHER_COMPILED, // was the code that it checks really compiled?
+    WATCHER_PROTOCOL,  // are all the parts accounted for?
+    WATCHER_LEAKS,     // did it use only the target's own files?
+    WATCHER_AUDIT,     // did it keep the rules of the ABI?
+    WATCHER_COMPILED,  // was the code that it checks really compiled?
+    WATCHER_INTERRUPT, // did it pass wherever an event landed?
     WATCHER_COUNT
 } Watcher;
 

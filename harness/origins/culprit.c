@@ -1,8 +1,10 @@
 #include "origins/culprit.h"
 
+#include "base/path.h"
 #include "origins/telling.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,17 +90,41 @@ static bool tell_culprit(const Ledger *ledger, const Turn *turn, const Emitted *
     return true;
 }
 
+bool culprit_at(const Ledger *ledger, uint64_t address, const unsigned char *bytes, size_t size,
+                const char *deed, Explanation *explanation)
+{
+    for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
+        for (size_t i = 0; i < turn->count; i++)
+            for (EACH(const Emitted, each, turn->blocks[i]->code, turn->blocks[i]->count))
+                if (each->address == address && memcmp(each->bytes, bytes, size) == 0)
+                    return tell_culprit(ledger, turn, each, deed, explanation);
+    return false;
+}
+
 bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *explanation)
 {
     unsigned char bytes[16];
     size_t size =
         hex_decode(replace_all(ledger->arena, breach->bytes, " ", ""), bytes, sizeof bytes);
-    for (EACH(const Turn, turn, ledger->turns, ledger->turn_count))
-        for (size_t i = 0; i < turn->count; i++)
-            for (EACH(const Emitted, each, turn->blocks[i]->code, turn->blocks[i]->count))
-                if (each->address == breach->address && memcmp(each->bytes, bytes, size) == 0)
-                    return tell_culprit(ledger, turn, each, "broke the rule", explanation);
-    return false;
+    return culprit_at(ledger, breach->address, bytes, size, "broke the rule", explanation);
+}
+
+const char *culprit_in_file(Arena *arena, const Lane *lane, const char *path, uint64_t offset,
+                            const char *why, Explanation *explanation)
+{
+    Ledger ledger = {arena, lane_get(arena, lane, KEY_SYSROOT), .objects = json_object()};
+    const SourceMap *module = source_map_read(arena, path, ledger.sysroot);
+    uint64_t address = source_map_address(module, offset);
+    const Place *place = ledger_place(&ledger, module, address);
+    SourceFrame frames[MOST_SHOWN];
+    const SourceFrame *outer =
+        &frames[source_map_frames(module, address, frames, COUNT(frames)) - 1];
+    if (place)
+        tell_origin(arena, place, why, explanation);
+    ledger_free(&ledger);
+    if (!outer->function)
+        return format(arena, "%s+0x%" PRIx64, path_name(path), address);
+    return format(arena, "%s+0x%" PRIx64, outer->function, address - outer->start);
 }
 
 // How well the block fits the evidence's code, if its instruction `at` lay at `pc`. 0 for not at all.

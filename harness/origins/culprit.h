@@ -19,6 +19,14 @@ bool culprit_of_start(const Ledger *ledger, Explanation *explanation);
 // The breach is of the ledger's own run.
 bool culprit_of_breach(const Ledger *ledger, const Breach *breach, Explanation *explanation);
 
+// The same for any instruction of that run. `deed` ends the sentence "it emitted this, which".
+bool culprit_at(const Ledger *ledger, uint64_t address, const unsigned char *bytes, size_t size,
+                const char *deed, Explanation *explanation);
+
+// For an instruction in a file, whose origin is its own line. Returns its place, in words.
+const char *culprit_in_file(Arena *arena, const Lane *lane, const char *path, uint64_t offset,
+                            const char *why, Explanation *explanation);
+
 // Whether the crash may have been in generated code, or on the way out of it.
 bool crash_is_generated(const Evidence *evidence);
 

@@ -16,7 +16,7 @@ static Mapping *_Atomic mappings;
 
 typedef struct {
     uint64_t start, end, offset, inode;
-    bool is_writable, is_shared;
+    bool is_readable, is_writable, is_shared;
     const char *path;
     char text[LINE_LIMIT];
 } MapLine;
@@ -27,6 +27,31 @@ void *allocate(size_t size)
     if (!memory)
         abort();
     return memory;
+}
+
+void *map_new_file(const char *folder, size_t size)
+{
+    char path[LINE_LIMIT];
+    snprintf(path, sizeof path, "%s/XXXXXX", folder);
+    int file = mkstemp(path);
+    void *memory = ftruncate(file, (off_t)size) == 0
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    close(file);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+// qemu's own call for this has changed its form, and the code that it translates can be read.
+size_t instruction_bytes(const QemuInstruction *instruction, unsigned char *bytes, size_t room)
+{
+    size_t size =
+        qemu_plugin_insn_size(instruction) < room ? qemu_plugin_insn_size(instruction) : room;
+    // A page that only the kernel has, such as that of x86-64's old system calls, has no bytes.
+    if (qemu_plugin_insn_haddr(instruction))
+        memcpy(bytes, guest_bytes(qemu_plugin_insn_vaddr(instruction)), size);
+    else
+        memset(bytes, 0, size);
+    return size;
 }
 
 uint64_t guest_address(uint64_t value)
@@ -50,6 +75,7 @@ static bool read_line(FILE *maps, MapLine *line)
     line->text[strcspn(line->text, "\n")] = '\0';
     line->start = strtoull(at, &at, 16) - guest_base;
     line->end = strtoull(at + 1, &at, 16) - guest_base;
+    line->is_readable = at[1] == 'r';
     line->is_writable = at[2] == 'w';
     line->is_shared = at[4] == 's';
     line->offset = strtoull(at + strlen(" rwxp"), &at, 16);
@@ -88,6 +114,17 @@ static Mapping *read_mapping(uint64_t address)
     if (maps)
         fclose(maps);
     return mapping;
+}
+
+void guest_each_constant_area(void (*take)(uint64_t start, uint64_t end))
+{
+    MapLine line;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    while (maps && read_line(maps, &line))
+        if (line.is_readable && !line.is_writable && !*line.path)
+            take(line.start, line.end);
+    if (maps)
+        fclose(maps);
 }
 
 Mapping *guest_mapping(uint64_t address)

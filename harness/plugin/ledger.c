@@ -119,8 +119,7 @@ static LedgerInstruction describe(const QemuInstruction *instruction, const Mapp
 {
     LedgerInstruction entry = {qemu_plugin_insn_vaddr(instruction),
                                .size = (uint32_t)qemu_plugin_insn_size(instruction)};
-    size_t size = entry.size < sizeof entry.bytes ? entry.size : sizeof entry.bytes;
-    memcpy(entry.bytes, qemu_plugin_insn_data(instruction), size);
+    size_t size = instruction_bytes(instruction, entry.bytes, sizeof entry.bytes);
     if (!writers_find(entry.address, entry.bytes, size, entry.writers) && mapping->alias)
         writers_find(entry.address - mapping->start + mapping->alias, entry.bytes, size,
                      entry.writers);
@@ -165,8 +164,9 @@ static void translate(QemuBlock *translated)
         stretch->end = spots[i].address + size;
         if (!stretch->calls)
             stretch->exit.address = spots[i].address;
+        unsigned char bytes[PATTERN_LIMIT];
         // On some CPUs a call is followed by the instruction in its delay slot.
-        if (i + 2 >= count && is_call(qemu_plugin_insn_data(instruction), size))
+        if (i + 2 >= count && is_call(bytes, instruction_bytes(instruction, bytes, sizeof bytes)))
             stretch->calls = true;
         qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_LOADS_AND_STORES,
                                          &spots[i]);
@@ -201,18 +201,11 @@ static void stop(void)
 
 static bool start(const Arguments *arguments)
 {
-    char path[4400];
-    snprintf(path, sizeof path, "%s/XXXXXX", argument(arguments, "ledger="));
-    size_t size = sizeof *head + LEDGER_LIMIT;
-    int file = mkstemp(path);
-    head = ftruncate(file, (off_t)size) == 0
-               ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-               : MAP_FAILED;
-    close(file);
+    head = map_new_file(argument(arguments, "ledger="), sizeof *head + LEDGER_LIMIT);
     sites_start();
     stack_start(argument(arguments, "calls="));
     pthread_atfork(NULL, NULL, stop);
-    return head != MAP_FAILED;
+    return head != NULL;
 }
 
 const Tool ledger_tool = {"ledger=", start, translate, .returned = returned, .begun = begun};

@@ -6,14 +6,21 @@
 #include <string.h>
 #include <unistd.h>
 
-const int qemu_plugin_version = 1;
+// qemu reads this once it has loaded the plugin. The versions with registers refuse the first.
+int qemu_plugin_version = 1;
 
-static const Tool *const all_tools[] = {&coverage_tool, &ledger_tool,
+__attribute__((constructor)) static void choose_version(void)
+{
+    if (qemu_plugin_read_register)
+        qemu_plugin_version = 2;
+}
+
+static const Tool *const all_tools[] = {&coverage_tool, &ledger_tool, &interrupt_tool,
 #ifdef AUDIT_CPU
                                         &audit_tool,
 #endif
                                         NULL};
-static const Tool *tools[4];
+static const Tool *tools[sizeof all_tools / sizeof(Tool *)];
 static _Thread_local SystemCall own_call;
 
 const char *argument(const Arguments *arguments, const char *name)

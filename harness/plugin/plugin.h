@@ -4,6 +4,7 @@
 //   coverage=FOLDER   marks the bytes of each file that run, in the maps of coverage_map.h
 //   ledger=FOLDER     notes which calls wrote each generated instruction, as ledger_format.h has it
 //   places=FILE       the audit; see audit/audit.h. It is there only if built with AUDIT_CPU
+//   landings=FOLDER   interrupts each instruction in turn; see interrupt/interrupt.h
 //   check=FILE        makes that file, to show that this qemu takes the plugin
 //
 // Only the audit reads registers, so the others work on any CPU.
@@ -36,7 +37,7 @@ typedef struct {
     void (*begun)(uint32_t number); // the guest has printed a sweep's line "begin NUMBER"
 } Tool;
 
-extern const Tool coverage_tool, ledger_tool, audit_tool;
+extern const Tool coverage_tool, ledger_tool, interrupt_tool, audit_tool;
 
 // guest.c
 extern _Atomic uint64_t guest_base; // what is added to an address of the guest's
@@ -49,6 +50,9 @@ static inline const unsigned char *guest_bytes(uint64_t address)
 
 // qemu gives a 32-bit guest's arguments and results with their signs extended.
 uint64_t guest_address(uint64_t value);
+
+// Copies as much of it as there is room for, and returns how much that was.
+size_t instruction_bytes(const QemuInstruction *instruction, unsigned char *bytes, size_t room);
 
 bool guest_read(uint64_t address, void *bytes, size_t size); // safe at any address
 
@@ -64,6 +68,8 @@ typedef struct Mapping {
 } Mapping;
 
 Mapping *guest_mapping(uint64_t address); // NULL if the address is not mapped
+// Those that are of no file and cannot be written. At the start, they have qemu's code for signals.
+void guest_each_constant_area(void (*take)(uint64_t start, uint64_t end));
 void guest_forget_mappings(uint64_t start, uint64_t size);
 
 // A record for each `span` bytes of the guest's memory, zeroed at first.
@@ -72,5 +78,20 @@ typedef char *_Atomic Shadow[AREA_COUNT];
 void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size);
 
 void *allocate(size_t size); // zeroed; it aborts if there is no memory
+void *map_new_file(const char *folder,
+                   size_t size); // zeroed, and shared; NULL if it cannot be made
+
+// patterns.c: instructions of one kind, by their first bytes.
+enum { MOST_PATTERNS = 16, PATTERN_LIMIT = 8 };
+typedef struct {
+    struct {
+        unsigned char value[PATTERN_LIMIT], mask[PATTERN_LIMIT];
+        size_t size;
+    } items[MOST_PATTERNS];
+    size_t count;
+} BytePatterns;
+
+BytePatterns patterns_read(const char *text); // as in "e8/ff+ff10/ff38"
+bool patterns_fit(const BytePatterns *patterns, const unsigned char *bytes, size_t size);
 
 #endif

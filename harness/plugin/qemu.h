@@ -1,4 +1,4 @@
-// The part of qemu's interface for TCG plugins, version 1, that the plugin uses. Debian ships no
+// The part of qemu's interface for TCG plugins that the plugin uses. Debian ships no
 // header for it.
 #ifndef PLUGIN_QEMU_H
 #define PLUGIN_QEMU_H
@@ -32,11 +32,26 @@ size_t qemu_plugin_tb_n_insns(const QemuBlock *block);
 QemuInstruction *qemu_plugin_tb_get_insn(const QemuBlock *block, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const QemuInstruction *instruction);
 void *qemu_plugin_insn_haddr(const QemuInstruction *instruction);
-const void *qemu_plugin_insn_data(const QemuInstruction *instruction);
 size_t qemu_plugin_insn_size(const QemuInstruction *instruction);
 char *qemu_plugin_insn_disas(const QemuInstruction *instruction); // to be freed
 bool qemu_plugin_mem_is_store(uint32_t access);
 unsigned qemu_plugin_mem_size_shift(uint32_t access);
+
+// Only qemu 9 and later have these. The arrays are GLib's, which qemu has loaded.
+typedef struct {
+    void *handle;
+    const char *name, *feature;
+} QemuRegister;
+
+typedef struct {
+    void *items;
+    unsigned count;
+} QemuArray;
+
+#define IN_NEWER_QEMU __attribute__((weak))
+IN_NEWER_QEMU QemuArray *qemu_plugin_get_registers(void);
+IN_NEWER_QEMU int qemu_plugin_read_register(void *handle, QemuArray *bytes); // adds to them
+IN_NEWER_QEMU QemuArray *g_byte_array_new(void);
 
 int qemu_plugin_install(uint64_t id, const void *about, int count, char **arguments);
 

@@ -2,49 +2,21 @@
 // that is taken off wrongly, or left on, spoils only the outer callers of later sites.
 #include "ledger.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { MOST_PATTERNS = 16, PATTERN_LIMIT = 8, MARK_COUNT = 1 << 24, MOST_SKIPPED = 32 };
+enum { MARK_COUNT = 1 << 24, MOST_SKIPPED = 32 };
 enum { IS_RETURNED_TO = 1, IS_CALLED = 2 };
 
-static struct {
-    unsigned char value[PATTERN_LIMIT], mask[PATTERN_LIMIT];
-    size_t size;
-} patterns[MOST_PATTERNS];
-static size_t pattern_count;
+static BytePatterns calls;
 static unsigned char *marks; // by the low bits of an address
 
-static size_t read_bytes(const char **text, unsigned char *bytes)
-{
-    size_t digits = strspn(*text, "0123456789abcdefABCDEF"), size = 0;
-    for (; size < digits / 2 && size < PATTERN_LIMIT; size++)
-        bytes[size] =
-            (unsigned char)strtoul((char[]){(*text)[2 * size], (*text)[2 * size + 1], 0}, NULL, 16);
-    *text += digits + ((*text)[digits] != '\0');
-    return size;
-}
-
-// As in "e8/ff+ff10/ff38".
-void stack_start(const char *text)
+void stack_start(const char *patterns)
 {
     marks = allocate(MARK_COUNT);
-    for (; *text && pattern_count < MOST_PATTERNS; pattern_count++) {
-        patterns[pattern_count].size = read_bytes(&text, patterns[pattern_count].value);
-        read_bytes(&text, patterns[pattern_count].mask);
-    }
+    calls = patterns_read(patterns);
 }
 
 bool is_call(const unsigned char *bytes, size_t size)
 {
-    for (size_t i = 0; i < pattern_count; i++) {
-        bool fits = patterns[i].size <= size;
-        for (size_t at = 0; fits && at < patterns[i].size; at++)
-            fits = (bytes[at] & patterns[i].mask[at]) == patterns[i].value[at];
-        if (fits)
-            return true;
-    }
-    return false;
+    return patterns_fit(&calls, bytes, size);
 }
 
 static void set_mark(uint64_t address, int mark)

@@ -1,5 +1,7 @@
 #include "report/formats.h"
 
+#include "report/hits.h"
+
 #include <string.h>
 
 // For each target, an object of how many cells follow from each case.
@@ -149,6 +151,7 @@ const char *cell_story(Arena *arena, const Result *result)
         add_line(&story, "suspect", suspect_words(arena, suspect));
     add_line(&story, "managed", strings_join(arena, &result->explanation.evidence.managed, "\n"));
     add_line(&story, "tried", experiments_words(arena, &result->explanation));
+    add_line(&story, "hit", hits_words(arena, &result->explanation));
     add_line(&story, "step", verdict->step);
     add_line(&story, "repeat", result->repeat);
     if (verdict->output && *verdict->output)

@@ -4,6 +4,7 @@
 #include "report/coverage.h"
 #include "report/formats.h"
 #include "report/grid.h"
+#include "report/hits.h"
 
 #include <string.h>
 
@@ -154,7 +155,7 @@ static void add_failure(Text *out, const ResultEntry *entry, const char *folder,
     if (result.log)
         add_field(out, "log", path_shown(out->arena, path_join(out->arena, folder, result.log)));
     add_field(out, "repeat", result.repeat);
-    if (result.finding.reproducer && result.repeat)
+    if (result.finding.reproducer && result.repeat && !result.explanation.interrupt_at)
         add_field(out, "upstream", "for a report to send, give `export` in place of `run`");
 }
 
@@ -302,6 +303,7 @@ void terminal_report(Text *out, const Results *results, const char *folder, cons
         add_particulars(out, sheet.summaries, look);
     add_unavailable(out, results);
     coverage_text(out, results);
+    hits_text(out, results);
     add_failures(out, results, folder, look);
     start_paragraph(out);
     text_format(out, "%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",

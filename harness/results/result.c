@@ -42,6 +42,39 @@ Manner manner_named(const char *name)
     return place < MANNER_COUNT ? (Manner)place : MANNER_NONE;
 }
 
+void hits_add(Hits *sum, const Hits *more)
+{
+    sum->instructions += more->instructions;
+    sum->hit += more->hit;
+    sum->due += more->due;
+    sum->edges += more->edges;
+    sum->edges_hit += more->edges_hit;
+    sum->was_unheeded |= more->was_unheeded;
+    sum->is_incomplete |= more->is_incomplete;
+}
+
+void hits_add_to_list(Arena *arena, Hits **list, size_t *count, const Hits *more)
+{
+    size_t place = 0;
+    while (place < *count && !equal((*list)[place].event, more->event))
+        place++;
+    if (place == *count)
+        *APPEND(arena, *list, *count) = (Hits){.event = copy(arena, more->event)};
+    hits_add(&(*list)[place], more);
+}
+
+const JsonField hits_fields[] = {
+    {MEMBER("event", Hits, event)},
+    {MEMBER("instructions", Hits, instructions)},
+    {MEMBER("tried", Hits, due)},
+    {MEMBER("hit", Hits, hit)},
+    {MEMBER("edges", Hits, edges)},
+    {MEMBER("edges_hit", Hits, edges_hit)},
+    {MEMBER("unheeded", Hits, was_unheeded)},
+    {MEMBER("incomplete", Hits, is_incomplete)},
+    {0},
+};
+
 static const JsonField verdict_fields[] = {
     {MEMBER("reason", Verdict, reason)},
     {MEMBER("seconds", Verdict, seconds)},
@@ -204,6 +237,9 @@ void explanation_encode(json_t *object, const Explanation *explanation)
     }
     for (EACH(const Experiment, each, explanation->experiments, explanation->experiment_count))
         put_item(object, "experiments", json_put_fields(json_object(), experiment_fields, each));
+    for (EACH(const Hits, hits, explanation->hits, explanation->hits_count))
+        put_item(object, "interruptions", json_put_fields(json_object(), hits_fields, hits));
+    json_set_text(object, "interrupt_at", explanation->interrupt_at);
 }
 
 static json_t *encode_evidence(const EvidenceSummary *evidence)
@@ -296,6 +332,14 @@ static void decode_explanation(Arena *arena, const json_t *json, Explanation *ex
         json_take_fields(arena, json_array_get(origins, i), origin_fields, &origin);
         if (origin.file && origin.function)
             *APPEND(arena, explanation->origins, explanation->origin_count) = origin;
+    }
+    explanation->interrupt_at = copy(arena, json_get_text(json, "interrupt_at", NULL));
+    const json_t *interruptions = json_object_get(json, "interruptions");
+    for (size_t i = 0; i < json_array_size(interruptions); i++) {
+        Hits hits;
+        json_take_fields(arena, json_array_get(interruptions, i), hits_fields, &hits);
+        if (hits.event)
+            *APPEND(arena, explanation->hits, explanation->hits_count) = hits;
     }
     const json_t *experiments = json_object_get(json, "experiments");
     for (size_t i = 0; i < json_array_size(experiments); i++) {

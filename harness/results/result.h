@@ -72,6 +72,20 @@ typedef struct {
     size_t runs, failures;
 } Rate;
 
+// What an event hit, of the instructions under test that ran.
+typedef struct {
+    const char *event;
+    size_t instructions, hit;
+    size_t due;              // how many it was meant to hit
+    size_t edges, edges_hit; // of those in prologues and epilogues
+    bool was_unheeded;       // a program ran some, and was never ready for the event
+    bool is_incomplete;      // some were not counted
+} Hits;
+
+extern const JsonField hits_fields[];
+void hits_add(Hits *sum, const Hits *more);
+void hits_add_to_list(Arena *arena, Hits **list, size_t *count, const Hits *more); // by its event
+
 typedef struct {
     Cause cause;
     Rate flaky; // how often the unchanged case failed, if that was not every time; else zeros
@@ -83,6 +97,9 @@ typedef struct {
     size_t origin_count;
     Experiment *experiments;
     size_t experiment_count;
+    Hits *hits;
+    size_t hits_count;
+    const char *interrupt_at; // what --interrupt-at needs to make it fail again; or NULL
     const char
         *like; // the case that failed in the same way on this lane, and was diagnosed for both
 } Explanation;
@@ -114,6 +131,7 @@ typedef enum {
 
 // The stage of a cell that would have passed but for a breach.
 #define AUDIT_STAGE "the audit failed"
+#define INTERRUPT_STAGE "it failed when it was interrupted"
 
 typedef struct {
     Manner manner;

@@ -25,20 +25,22 @@ const ResultEntry *results_add(Results *results, const char *json, Error *error)
     const Verdict *verdict = &result.verdict;
     ResultEntry last = results->count ? results->cells[results->count - 1] : (ResultEntry){0};
     ResultEntry *entry = APPEND(arena, results->cells, results->count);
-    *entry = (ResultEntry){.name = copy(arena, result.name),
-                           .target = shared_copy(arena, result.target, last.target),
-                           .runtime = shared_copy(arena, result.runtime, last.runtime),
-                           .reason = shared_copy(arena, text_or(verdict->reason, ""), last.reason),
-                           .json = spool_put(arena, &results->spool, json),
-                           .route = result.route,
-                           .status = verdict->status,
-                           .excuse = verdict->excuse,
-                           .seconds = (float)verdict->seconds,
-                           .is_part = result.file != NULL,
-                           .is_summed = result.is_summed,
-                           .follows_parts = verdict->follows_parts,
-                           .has_details = verdict->status != STATUS_PASS || verdict->runs ||
-                                          result.confirmation.summary};
+    *entry =
+        (ResultEntry){.name = copy(arena, result.name),
+                      .target = shared_copy(arena, result.target, last.target),
+                      .runtime = shared_copy(arena, result.runtime, last.runtime),
+                      .reason = shared_copy(arena, text_or(verdict->reason, ""), last.reason),
+                      .json = spool_put(arena, &results->spool, json),
+                      .route = result.route,
+                      .status = verdict->status,
+                      .excuse = verdict->excuse,
+                      .seconds = (float)verdict->seconds,
+                      .is_part = result.file != NULL,
+                      .is_summed = result.is_summed,
+                      .follows_parts = verdict->follows_parts,
+                      .has_hits = result.explanation.hits_count,
+                      .has_details = verdict->status != STATUS_PASS || verdict->runs ||
+                                     result.explanation.hits_count || result.confirmation.summary};
     arena_free(&scratch);
     return entry;
 }

@@ -21,6 +21,7 @@ typedef struct {
     float seconds;
     bool is_part;                  // its holder has a cell of its own
     bool is_summed, follows_parts; // as in Result and in Verdict
+    bool has_hits;                 // it says what --interrupt hit
     bool has_details;              // it is more than a plain PASS
 } ResultEntry;
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "route/children.h"
+#include "route/landings.h"
 #include "route/leaks.h"
 #include "route/notes.h"
 
@@ -64,15 +65,23 @@ static void add_audit_options(Text *options, const Workspace *workspace)
     close_descriptor(&file);
     add_option(options, "places", path_join(arena, workspace->state.plugin, "places"));
     add_option(options, "own-loader", workspace->route->has_own_loader ? "1" : "0");
+    add_option(options, "red-zone",
+               format(arena, "%.0f", settings_number(&workspace->settings, KEY_AUDIT_RED_ZONE)));
     add_option(options, "log", log);
+}
+
+static bool has_plugin(const Workspace *workspace)
+{
+    const RunState *state = &workspace->state;
+    return (state->is_audited || state->coverage || state->ledger || landings_are_on(workspace)) &&
+           workspace->mode.kind == MODE_PLAIN;
 }
 
 const char *local_plugin_options(Arena *arena, const Workspace *workspace)
 {
     const RunState *state = &workspace->state;
     Text options = {.arena = arena};
-    if (!(state->is_audited || state->coverage || state->ledger) ||
-        workspace->mode.kind != MODE_PLAIN)
+    if (!has_plugin(workspace))
         return NULL;
     add_option(&options, "file", path_join(arena, state->plugin, "plugin.so"));
     add_option(&options, "coverage", state->coverage);
@@ -80,20 +89,36 @@ const char *local_plugin_options(Arena *arena, const Workspace *workspace)
     add_option(&options, "calls", state->call_bytes);
     if (state->is_audited)
         add_audit_options(&options, workspace);
+    Strings more =
+        landings_are_on(workspace) ? landings_plugin_options(arena, workspace) : (Strings){0};
+    for (size_t i = 0; i < more.count; i += 2)
+        add_option(&options, more.items[i], more.items[i + 1]);
     return options.bytes;
 }
 
-// See platform/guest. The dynamic linker cuts its list at spaces and colons.
-static Strings with_guest_library(Arena *arena, const Workspace *workspace, const Strings *settings)
+// The dynamic linker cuts its list at spaces and colons.
+Strings with_preloaded(Arena *arena, const Strings *settings, const char *library)
 {
-    const char *library = path_join(arena, text_or(workspace->state.plugin, "/"), "guest.so");
-    if (!(workspace->state.coverage || workspace->state.ledger) || !is_file(library) ||
-        strpbrk(library, " :"))
-        return *settings;
     const char *others = text_or(paired_with(settings, "LD_PRELOAD"), getenv("LD_PRELOAD"));
-    Strings all = strings_of(arena, settings->items);
-    strings_add(
-        &all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "", text_or(others, "")));
+    Strings all = {.arena = arena};
+    for (size_t i = 0; i < settings->count; i++)
+        strings_add(&all, settings->items[i]);
+    if (is_file(library) && !strpbrk(library, " :"))
+        strings_add(&all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "",
+                                 text_or(others, "")));
+    return all;
+}
+
+// See platform/guest.
+static Strings with_guest_libraries(Arena *arena, const Workspace *workspace,
+                                    const Strings *settings)
+{
+    const RunState *state = &workspace->state;
+    if (!state->plugin)
+        return *settings;
+    Strings all = with_preloaded(arena, settings, path_join(arena, state->plugin, "cpu.so"));
+    if (state->coverage || state->ledger)
+        all = with_preloaded(arena, &all, path_join(arena, state->plugin, "copy.so"));
     return all;
 }
 
@@ -103,7 +128,7 @@ Command local_command(Arena *arena, const Workspace *workspace, const Launch *la
         return command_for(arena, workspace, launch);
     const char *code = format(arena, "%s %s", workspace_get(arena, workspace, KEY_EMULATOR),
                               shell_join(arena, launch->argv.items));
-    Strings settings = with_guest_library(arena, workspace, &launch->environment);
+    Strings settings = with_guest_libraries(arena, workspace, &launch->environment);
     Launch emulated = {shell_argv(arena, code), guest_environment(arena, &settings),
                        .seconds = launch->seconds};
     const char *plugin = local_plugin_options(arena, workspace);
@@ -159,6 +184,10 @@ bool emulated_run(Arena *arena, const Workspace *workspace, const Launch *launch
         error_set(error, "cannot run %s: No such file or directory", launch->argv.items[0]);
         return true;
     }
+    Launch prepared = *launch;
+    if (landings_are_on(workspace) && !landings_prepare(arena, workspace, &prepared, error))
+        return false;
+    launch = &prepared;
     if (wants_children_followed(arena, workspace, launch)) {
         Launch followed = {{.arena = arena},
                            guest_environment(arena, &launch->environment),

@@ -15,7 +15,7 @@ static const double reader_patience = 0.5;
 
 Stopwatch stopwatch_start(Arena *arena, const Workspace *workspace)
 {
-    Stopwatch watch = {time_credit_open(workspace_mark(arena, workspace, MARK_LINK_TIME)),
+    Stopwatch watch = {time_credit_open(workspace_mark(arena, workspace, MARK_CREDIT)),
                        .started = clock_now()};
     time_credit_reserve(watch.file, watch.started);
     return watch;

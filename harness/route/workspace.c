@@ -19,6 +19,7 @@ static void place(Arena *arena, Workspace *workspace, const char *folder, const 
     workspace->mirror = path_join(arena, folder, "mirror");
     workspace->evidence = path_join(arena, folder, "evidence");
     workspace->audit = path_join(arena, folder, "audit");
+    workspace->landings = path_join(arena, folder, LANDINGS_FOLDER);
     workspace->source = source;
     workspace->temp = format(arena, "%s/%s.tmp", workspace->work, path_name(source));
 }
@@ -72,6 +73,7 @@ void workspace_remove_work(const Workspace *workspace)
     remove_tree(workspace->file);
     remove_tree(workspace->evidence);
     remove_tree(workspace->audit);
+    remove_tree(workspace->landings);
     if (workspace->route->is_remote) {
         Arena scratch = {0};
         remove_tree(workspace->mirror);
@@ -103,6 +105,12 @@ static const JsonField fields[] = {
     {MEMBER("ledger", Workspace, state.ledger), .is_exact = true},
     {MEMBER("call_bytes", Workspace, state.call_bytes)},
     {MEMBER("is_audited", Workspace, state.is_audited)},
+    {MEMBER("is_interrupted", Workspace, state.is_interrupted)},
+    {MEMBER("interrupt_at", Workspace, state.interrupt_at)},
+    {MEMBER("landing_part", Workspace, state.aim.part)},
+    {MEMBER("first_landing", Workspace, state.aim.first)},
+    {MEMBER("last_landing", Workspace, state.aim.last)},
+    {MEMBER("return_bytes", Workspace, state.aim.return_bytes)},
     {MEMBER("build_scratch", Workspace, state.build_scratch), .is_exact = true},
     {MEMBER("suite_copy", Workspace, state.suite_copy), .is_exact = true},
     {MEMBER("rebuild", Workspace, state.rebuild)},
@@ -151,7 +159,7 @@ const char *workspace_mark(Arena *arena, const Workspace *workspace, Mark mark)
 {
     static const char *const names[] = {[MARK_CALLED_OFF] = "called-off",
                                         [MARK_DEBUGGER_WANTED] = "debugger-wanted",
-                                        [MARK_LINK_TIME] = "link-time"};
+                                        [MARK_CREDIT] = "credited-time"};
     return path_join(arena, workspace->folder, names[mark]);
 }
 

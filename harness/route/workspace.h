@@ -9,6 +9,8 @@
 // Names the cell's folder to its script, so that a bringup command in it uses the cell's target.
 #define WORKSPACE_VARIABLE "BRINGUP_CELL"
 
+#define LANDINGS_FOLDER "landings"
+
 typedef enum {
     MODE_PLAIN,
     MODE_WATCHED,  // the programs of one step are recorded, for evidence
@@ -33,13 +35,14 @@ typedef struct {
     Mode mode;
     bool uses_target_cc; // it compiles with the target's own compiler, whatever %cc is
     double stack_size;   // in MiB, for an experiment; else 0
-    const char *folder;  // holds the six below, and the log
+    const char *folder;  // holds the seven below, and the log
     const char *work;    // %T, and the current folder of the script
     const char *notes;
     const char *file;
     const char *mirror;   // the record of what a remote host has of the work folder
     const char *evidence; // what was recorded of a failure
     const char *audit;    // the logs of the audit
+    const char *landings; // those of the events that interrupt it
     const char *source;   // %s; "" for a program that is no case
     const char *temp;     // %t
 } Workspace;
@@ -64,7 +67,7 @@ bool workspace_load(Arena *arena, const char *folder, Workspace *workspace, Erro
 const char *workspace_get(Arena *arena, const Workspace *workspace, Key key);
 
 // Files through which the helpers of a script steer it.
-typedef enum { MARK_CALLED_OFF, MARK_DEBUGGER_WANTED, MARK_LINK_TIME } Mark;
+typedef enum { MARK_CALLED_OFF, MARK_DEBUGGER_WANTED, MARK_CREDIT } Mark;
 const char *workspace_mark(Arena *arena, const Workspace *workspace, Mark mark);
 
 Limits workspace_limits(const Workspace *workspace); // of the cell's script

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
+#include "interrupt/search.h"
 #include "route/notes.h"
 #include "route/remote.h"
 #include "run/observe.h"
@@ -18,6 +19,8 @@
 
 enum { LINK_TRIES = 3 };
 
+#define INTERRUPTED "interrupted" // the folder, in a cell's, in which it runs under an event
+
 static const char disk_is_full[] =
     "the disk of the run's folder is full; make room, then finish the run with --resume";
 
@@ -26,6 +29,7 @@ typedef struct {
     Observation seen;
     Notes notes;
     Cause breach; // that the audit saw
+    Explanation interruption;
 } Try;
 
 // What stays the same through the tries of a cell.
@@ -203,9 +207,75 @@ static bool write_log(Arena *arena, const Workspace *workspace, const Script *sc
     return file_write(path, log.bytes, log.size, error);
 }
 
+static size_t count_passed(const Observation *seen)
+{
+    size_t count = 0;
+    for (EACH(const Part, part, seen->parts, seen->part_count))
+        count += part->fate == FATE_PASSED;
+    return count;
+}
+
+typedef struct {
+    const Job *job;
+    const Observation *plain;
+} Rerun;
+
+// Of a file with many tests, as many must pass as did before.
+static Attempt attempt_interrupted(void *context, const Lane *lane, double seconds)
+{
+    const Rerun *rerun = context;
+    Job job = *rerun->job;
+    Cell cell = {.subject = job.cell->subject, .lane = lane};
+    Error error;
+    job.cell = &cell;
+    job.timeout = seconds;
+    job.workspace =
+        workspace_make(job.arena, lane, path_join(job.arena, job.workspace.folder, INTERRUPTED),
+                       cell.subject->path);
+    if (!script_make(job.arena, cell.subject, &job.workspace, &job.script, &error))
+        return (Attempt){FATE_UNTOLD, .reason = copy(job.arena, error.text)};
+    Observation seen = attempt(&job).seen;
+    Attempt made = {seen.fate, seen.reason, seen.output, job.workspace.landings, seen.seconds};
+    const Watch *protocol = &seen.watches[WATCHER_PROTOCOL];
+    if (seen.fate != FATE_PASSED && seen.fate != FATE_FAILED)
+        return made;
+    if (seen.fate == FATE_FAILED && rerun->plain->fate == FATE_FAILED &&
+        seen.failure.manner == MANNER_WRONG)
+        made.fate = FATE_PASSED;
+    if (made.fate == FATE_PASSED &&
+        (protocol->sight == WATCH_BREACH || count_passed(&seen) < count_passed(rerun->plain))) {
+        made.fate = FATE_FAILED;
+        made.reason =
+            protocol->sight == WATCH_BREACH ? protocol->account : "fewer of its tests passed";
+    }
+    return made;
+}
+
+// A sweep in a cell interrupts its programs itself.
+static void interrupt(const Job *job, Try *try)
+{
+    Observation *seen = &try->seen;
+    bool has_ended_well =
+        seen->fate == FATE_PASSED ||
+        (seen->fate == FATE_FAILED && count_passed(seen) && seen->failure.manner == MANNER_WRONG);
+    if (!job->cell->lane->state.is_interrupted || job->cell->is_only_needed || !has_ended_well ||
+        seen->sums_parts || seen->watches[WATCHER_PROTOCOL].sight == WATCH_BREACH)
+        return;
+    const char *folder = job->workspace.folder;
+    Quarry quarry = {job->cell->lane, attempt_interrupted, &(Rerun){job, seen}, job->timeout,
+                     job->options->diagnose ? path_join(job->arena, folder, "ledger") : NULL};
+    Interruption found = interrupt_search(job->arena, &quarry);
+    seen->watches[WATCHER_INTERRUPT] = found.watch;
+    seen->output = text_or(found.output, seen->output);
+    try->interruption = found.explanation;
+    remove_tree(path_join(job->arena, folder,
+                          found.output ? INTERRUPTED "/" LANDINGS_FOLDER : INTERRUPTED));
+}
+
 static Judgement attempt_and_judge(const Job *job, Try *try)
 {
     *try = attempt(job);
+    interrupt(job, try);
     Judgement judgement = judge(job->arena, &try->seen, &job->expected);
     const char *only = job->cell->subject->only_test;
     return only ? judge_one_part(job->arena, &judgement, only) : judgement;
@@ -238,6 +308,9 @@ static Explanation explain_try(const Job *job, const Try *try, const Judgement *
     const Verdict *verdict = judgement->charged ? judgement->charged : &judgement->verdict;
     FailedCell failed = {job->cell, &job->workspace, &job->script,
                          verdict,   try->notes,      job->timeout};
+    if (try->seen.watches[WATCHER_INTERRUPT].sight && !equal(verdict->failure.stage, AUDIT_STAGE) &&
+        !verdict->failure.step_number)
+        return try->interruption;
     if (equal(verdict->failure.stage, AUDIT_STAGE)) {
         Explanation explanation = {0};
         if (options->diagnose)
@@ -261,6 +334,8 @@ static void explain_worst(const Job *job, const Try *try, const Judgement *judge
                    parts_file_read_crash(job->arena, &job->workspace, &crash);
     run->crashed_part = is_told ? crash.name : NULL;
     run->explanation = is_told ? crash.explanation : explain_try(job, try, judgement);
+    if (judgement->sums_parts)
+        parts_file_read_hits(job->arena, &job->workspace, &run->explanation);
 }
 
 // The worst run is explained while its files are there.

@@ -17,6 +17,14 @@ static const char *repeat_command(Arena *arena, const Cell *cell, const CellOpti
                   options->repeat_flags);
 }
 
+// The run's own flag for that comes last.
+static const char *with_instruction(Arena *arena, const char *command, const char *at)
+{
+    const char *flag = strstr(command, " --interrupt");
+    int kept = (int)(flag ? (size_t)(flag - command) : strlen(command));
+    return format(arena, "%.*s --interrupt-at %s", kept, command, at);
+}
+
 // The reason opens with the signal, and gains the runtime's own words, or else the place unless the program noted one itself.
 static void add_explanation(Arena *arena, const Explanation *explanation, Result *result)
 {
@@ -37,6 +45,8 @@ static Result with_whereabouts(Arena *arena, Result result, const Cell *cell, co
     result.source = path_shown(arena, cell->subject->path);
     if (result.verdict.status != STATUS_PASS && options->program)
         result.repeat = shell_printable(arena, repeat_command(arena, cell, options));
+    if (result.repeat && run->explanation.interrupt_at && !run->crashed_part)
+        result.repeat = with_instruction(arena, result.repeat, run->explanation.interrupt_at);
     if (run->judgement.verdict.output)
         result.log = format(arena, "%s/log", cell_folder(arena, cell));
     return result;

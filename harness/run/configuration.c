@@ -156,6 +156,9 @@ void configuration_record(json_t *about, const Suite *suite, const Lane *lane,
              hash_folder(0, path_join(&scratch, suite->installed, "platform")));
     if (lane->state.is_audited)
         put_hash(&scratch, shared, "--audit", 1);
+    if (lane->state.is_interrupted)
+        put_hash(&scratch, shared, "--interrupt",
+                 hash_text(1, text_or(lane->state.interrupt_at, "")));
     if (lane->state.coverage)
         put_hash(&scratch, shared, "--coverage", 1);
     if (options->repeat > 1)

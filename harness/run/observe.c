@@ -93,6 +93,8 @@ Observation observe_script(Arena *arena, const Cell *cell, const Workspace *work
     if (lane->not_audited)
         seen.watches[WATCHER_AUDIT] = (Watch){
             WATCH_COULD_NOT_TELL, format(arena, "it could not be audited: %s", lane->not_audited)};
+    if (lane->not_interrupted && !cell->is_only_needed)
+        seen.watches[WATCHER_INTERRUPT] = (Watch){WATCH_COULD_NOT_TELL, lane->not_interrupted};
     if (seen.fate != FATE_PASSED && seen.fate != FATE_FAILED)
         return seen;
     if (script->protocol)

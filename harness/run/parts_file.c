@@ -106,3 +106,32 @@ bool parts_file_read_crash(Arena *arena, const Workspace *workspace, Result *cra
         file_read(arena, crash_path(arena, workspace), SIZE_LIMIT, NULL, &(Error){0});
     return text && result_decode(arena, text, crash);
 }
+
+static const char *hits_path(Arena *arena, const Workspace *workspace)
+{
+    return path_join(arena, workspace->work, ".hits");
+}
+
+bool parts_file_write_hits(const Workspace *workspace, const Hits *hits, size_t count, Error *error)
+{
+    Arena scratch = {0};
+    json_t *all = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(all, json_put_fields(json_object(), hits_fields, &hits[i]));
+    const char *text = json_line(&scratch, all);
+    bool good = file_write(hits_path(&scratch, workspace), text, strlen(text), error);
+    json_decref(all);
+    arena_free(&scratch);
+    return good;
+}
+
+void parts_file_read_hits(Arena *arena, const Workspace *workspace, Explanation *explanation)
+{
+    json_t *all = json_load_file(hits_path(arena, workspace), 0, NULL);
+    explanation->hits = NULL;
+    explanation->hits_count = 0;
+    for (size_t i = 0; i < json_array_size(all); i++)
+        json_take_fields(arena, json_array_get(all, i), hits_fields,
+                         APPEND(arena, explanation->hits, explanation->hits_count));
+    json_decref(all);
+}

@@ -15,4 +15,9 @@ void parts_file_read(Arena *arena, const Workspace *workspace, Observation *seen
 bool parts_file_write_crash(const Workspace *workspace, const Result *crash, Error *error);
 bool parts_file_read_crash(Arena *arena, const Workspace *workspace, Result *crash);
 
+// What the sweep's events hit, in all.
+bool parts_file_write_hits(const Workspace *workspace, const Hits *hits, size_t count,
+                           Error *error);
+void parts_file_read_hits(Arena *arena, const Workspace *workspace, Explanation *explanation);
+
 #endif

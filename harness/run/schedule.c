@@ -77,13 +77,23 @@ static bool take_part(Scheduler *scheduler, const char *json)
     return result != NULL;
 }
 
+// What came of interrupting a rung holds back none of the cases above it.
+static bool passed_undisturbed(const ResultEntry *result)
+{
+    Arena scratch = {0};
+    bool has_passed = result->status == STATUS_PASS ||
+                      equal(result_load(&scratch, result).verdict.failure.stage, INTERRUPT_STAGE);
+    arena_free(&scratch);
+    return has_passed;
+}
+
 static bool take(Scheduler *scheduler, size_t index, const char *json)
 {
     const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
     if (!result)
         return false;
     CellState *cell = &scheduler->cells[index];
-    cell->status = result->status;
+    cell->status = passed_undisturbed(result) ? STATUS_PASS : result->status;
     cell->excuse = result->excuse;
     cell->reason = result->reason;
     for (size_t i = 0; i < cell->dependent_count; i++)

@@ -6,6 +6,7 @@
 #include "base/shell.h"
 #include "base/system.h"
 #include "base/time_credit.h"
+#include "route/landings.h"
 #include "run/default_steps.h"
 #include "suite/lit_syntax.h"
 #include "suite/regime.h"
@@ -192,8 +193,8 @@ bool script_run(Arena *arena, const Script *script, const Workspace *workspace, 
 {
     if (!suite_copy_make(arena, &script->copy, workspace, error))
         return false;
-    const char *credit_file =
-        workspace->route->is_remote ? workspace_mark(arena, workspace, MARK_LINK_TIME) : NULL;
+    bool earns_credit = workspace->route->is_remote || landings_are_on(workspace);
+    const char *credit_file = earns_credit ? workspace_mark(arena, workspace, MARK_CREDIT) : NULL;
     if (credit_file && !file_write(credit_file, "", 0, error))
         return false;
     bool ran = run_steps(arena, script, workspace, timeout, credit_file, &run->outcome, error);
@@ -203,8 +204,11 @@ bool script_run(Arena *arena, const Script *script, const Workspace *workspace, 
         return false;
     if (credit_file && run->outcome.ending == TIMED_OUT &&
         run->outcome.seconds >= timeout + TIME_CREDIT_LIMIT)
-        notes_add(workspace->notes, "trouble",
-                  "the cell waited an hour for the link; send less over it, or use a faster one");
+        notes_add(
+            workspace->notes, "trouble",
+            workspace->route->is_remote
+                ? "the cell waited an hour for the link; send less over it, or use a faster one"
+                : "the events took an hour; give --interrupt a shorter case");
     run->whole_output = run->outcome.output;
     run->whole_size = run->outcome.output_size;
     shorten_output(arena, &run->outcome);

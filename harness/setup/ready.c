@@ -89,6 +89,16 @@ static void start_audit(Arena *arena, Lane *lane, Announce *announce)
         format(arena, "%s on %s is not audited: %s", lane->label, lane->target->name, error.text));
 }
 
+static void start_interrupts(Arena *arena, Lane *lane, const char *at, Announce *announce)
+{
+    Error error;
+    if (setup_interrupt(arena, lane, at, announce, &error))
+        return;
+    lane->not_interrupted = format(arena, "it could not be interrupted: %s", error.text);
+    announce(format(arena, "%s on %s is not interrupted: %s", lane->label, lane->target->name,
+                    error.text));
+}
+
 // A lane with no binary of its own, such as C's, has no back end that could be watched.
 static void start_coverage(Arena *arena, Lane *lane, const char *folder, Announce *announce)
 {
@@ -126,6 +136,8 @@ Readiness lanes_ready(const Suite *suite, const LaneOptions *options, const Plan
             lane->trouble = copy(arena, error.text);
         else if (options->audit && !lane->unavailable)
             start_audit(arena, lane, announce);
+        if (good && options->interrupt && !lane->unavailable)
+            start_interrupts(arena, lane, options->interrupt_at, announce);
         if (options->coverage)
             start_coverage(arena, lane, folder, announce);
     }

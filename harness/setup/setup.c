@@ -7,10 +7,12 @@
 #include "base/process.h"
 #include "base/shell.h"
 #include "setup/inventory.h"
+#include "suite/regime.h"
 #include "suite/releases.h"
 #include "suite/tools.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -235,7 +237,7 @@ static const char *plugin_emulators(Arena *arena, const Lane *lane)
 bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error)
 {
     const char *folder = plugin_emulators(suite->arena, lane);
-    // Debian 12's is the last that takes plugins.
+    // Debian 12's is the last of Debian's that takes plugins.
     Command command = {.argv = WORDS(script(suite, "make-qemu"), folder, "bookworm"),
                        .seconds = PATIENCE};
     return fill_once(suite->arena, lane, folder, &command, "unpacking a qemu that takes plugins",
@@ -261,12 +263,23 @@ static const char *plugin_folder(Arena *arena, const Lane *lane, const char *emu
                   path_name(emulator), hash);
 }
 
-static bool make_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error)
+static bool takes_plugins(Arena *arena, const char *emulator)
+{
+    Outcome help;
+    Command command = {.argv = WORDS(emulator, "-h"), .seconds = PATIENCE};
+    return emulator && process_run(arena, &command, &help, &(Error){0}) &&
+           strstr(help.output, "QEMU_PLUGIN");
+}
+
+// The lane's own qemu is best, since the plugin is then all that changes.
+static bool make_plugin(Arena *arena, Lane *lane, bool may_use_own, Announce *announce,
+                        Error *error)
 {
     const char *search = lane_get(arena, lane, KEY_PATH), *unpacked = plugin_emulators(arena, lane);
-    if (is_file(format(arena, "%s.done", unpacked)))
-        search = format(arena, "%s/commands:%s", unpacked, search);
     const char *name = shell_argv(arena, lane_get(arena, lane, KEY_EMULATOR)).items[0];
+    if (is_file(format(arena, "%s.done", unpacked)) &&
+        !(may_use_own && takes_plugins(arena, path_find_program(arena, name, search))))
+        search = format(arena, "%s/commands:%s", unpacked, search);
     const char *emulator = path_find_program(arena, name, search);
     if (!emulator)
         return fail(error, "the plugin needs %s, which is not installed; install qemu-user", name);
@@ -303,26 +316,52 @@ bool setup_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error)
     if (!changed.route->is_emulated)
         return fail(error, "the plugin needs qemu-user, and this is the %s route",
                     lane->route->name);
-    if (!make_plugin(arena, &changed, announce, error))
+    if (!make_plugin(arena, &changed, true, announce, error))
         return false;
     *lane = changed;
     return true;
 }
 
+static bool knows_registers(Arena *arena, const Lane *lane)
+{
+    return is_file(path_join(arena, lane->state.plugin, "places"));
+}
+
 bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error)
 {
-    if (!lane->route->is_emulated)
+    if (!lane->route->is_emulated && !lane->route->is_native)
         return fail(error, "the audit needs qemu-user, and this is the %s route",
                     lane->route->name);
-    if (!*lane_get(arena, lane, KEY_AUDIT))
+    if (!is_file(lane_get(arena, lane, KEY_AUDIT)))
         return fail(error, "the audit does not know this CPU");
     if (!setup_plugin(arena, lane, announce, error))
         return false;
-    if (!is_file(path_join(arena, lane->state.plugin, "places")))
-        return fail(error, "the audit cannot find the registers in this qemu; it needs qemu 7.2 on "
-                           "an x86-64 or an arm64 machine, and `bringup setup` unpacks one");
+    if (!knows_registers(arena, lane) && !make_plugin(arena, lane, false, announce, error))
+        return false;
+    if (!knows_registers(arena, lane))
+        return fail(
+            error, "the audit cannot find the registers in this qemu; it needs the target's C "
+                   "compiler, and "
+                   "qemu 7.2 or one of 9 or later that takes plugins; `bringup setup` unpacks one");
     lane->settings = settings_copy(arena, &lane->settings);
     lane->state.is_audited = true;
     settings_add(arena, &lane->settings, KEY_LAST_CFLAGS, lane_get(arena, lane, KEY_AUDIT_CFLAGS));
+    return true;
+}
+
+bool setup_interrupt(Arena *arena, Lane *lane, const char *at, Announce *announce, Error *error)
+{
+    EventChoice asked;
+    event_choice_read(arena, at, &asked);
+    if (lane->runtime->file_count && !regimes_check(arena, lane, &(Strings){.arena = arena}, error))
+        return false;
+    if (!events_of(arena, &lane->settings, asked.name).count)
+        return fail(error,
+                    "its runtime.ini has no [event%s%s] that applies here; see docs/interrupts.md",
+                    asked.name ? " " : "", text_or(asked.name, ""));
+    if (!setup_plugin(arena, lane, announce, error))
+        return false;
+    lane->state.is_interrupted = true;
+    lane->state.interrupt_at = at;
     return true;
 }

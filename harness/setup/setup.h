@@ -30,6 +30,9 @@ bool setup_plugin(Arena *arena, Lane *lane, Announce *announce, Error *error);
 // As that, and sets the lane to run its programs under the audit.
 bool setup_audit(Arena *arena, Lane *lane, Announce *announce, Error *error);
 
+// As that, and sets the lane to interrupt what passes. `at` is as in LaneOptions.
+bool setup_interrupt(Arena *arena, Lane *lane, const char *at, Announce *announce, Error *error);
+
 // Unpacks a qemu that takes the plugin, for a machine whose own does not.
 bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
 

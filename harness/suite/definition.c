@@ -22,7 +22,7 @@ static bool is_main_section(const IniEntry *entry)
 static bool check_section(Arena *arena, Noun noun, const IniEntry *entry, Error *error)
 {
     Strings known = noun == TARGET ? route_names(arena) : split_words(arena, "variant when");
-    strings_add_all(&known, WORDS(noun_name(noun), "experiment", "regime"));
+    strings_add_all(&known, WORDS(noun_name(noun), "experiment", "regime", "event"));
     if (!check_choice(arena, "section", entry->section, known, error))
         return false;
     if (equal(entry->section, "when"))
@@ -86,7 +86,7 @@ static bool check_entry(Arena *arena, Noun noun, const IniEntry *entry, Error *e
 {
     if (equal(entry->section, "experiment"))
         return remedy_check_entry(arena, entry, error);
-    if (equal(entry->section, "regime"))
+    if (equal(entry->section, "regime") || equal(entry->section, "event"))
         return regime_check_entry(arena, entry, error);
     if (!entry->key)
         return check_section(arena, noun, entry, error);

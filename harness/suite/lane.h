@@ -15,11 +15,22 @@ typedef struct {
     const char *ssh_config;
     const char *cflags, *libs;
     const char *debian_suite; // whose packages fill the sysroots
-    bool audit, coverage;
+    bool audit, coverage, interrupt;
+    const char *interrupt_at;          // EVENT[:KEY]
     double memory_limit, folder_limit; // in MiB
     const char *cc;                    // in place of the target's; it may use %{root}
     const char *worktree;              // what %{root} is to a case under `bisect`
 } LaneOptions;
+
+// On which instructions an event lands. A sample has the edges, and the event's `most` others for
+// each program of a sweep. The edges are the prologues and epilogues.
+typedef enum { LAND_NOWHERE, LAND_ALL, LAND_EDGES, LAND_BODIES, LAND_SAMPLE } LandingPart;
+
+typedef struct {
+    LandingPart part;
+    const char *first, *last; // only those with such keys, in hex; or NULL
+    const char *return_bytes; // how the plugin knows a return
+} Aim;
 
 // What a run has made ready for a lane or switched on, apart from its settings. Each string is NULL
 // until then.
@@ -28,12 +39,15 @@ typedef struct {
     const char *plugin;        // the folder of qemu's plugin, while one of its tools is on
     const char *coverage;      // the folder in which the plugin marks the code that runs
     const char *ledger;        // the folder in which it notes who wrote the generated code
-    const char *call_bytes;    // for that: how it knows a call
+    const char *call_bytes;    // how it knows a call
     const char *build_scratch; // a folder for the build cache, while that is on
     const char *suite_copy;    // the folder of the copy in which a suite's tests run
     int rebuild;               // under `bisect`, which build is in the runtime's folder; else 0
     bool is_audited;
-    bool follows_children; // every program runs under proot
+    bool is_interrupted;      // what passes is run again under each event
+    const char *interrupt_at; // as in LaneOptions
+    Aim aim;                  // while the settings are under an event
+    bool follows_children;    // every program runs under proot
     bool skips_leak_check;
 } RunState;
 
@@ -53,8 +67,9 @@ typedef struct {
     const char *better_route; // how to get a route that runs programs, if one can be had; or NULL
     const char *trouble;      // why getting it ready to run failed; else NULL
     const char *not_audited;  // why it is not, though that was asked for; else NULL
-    const char *not_covered;  // the same, of its coverage
-    const char *host_uname;   // of a remote host, once it has been reached
+    const char *not_interrupted; // the same, of --interrupt
+    const char *not_covered;     // the same, of its coverage
+    const char *host_uname;      // of a remote host, once it has been reached
 } Lane;
 
 const char *lane_get(Arena *arena, const Lane *lane, Key key);

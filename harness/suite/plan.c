@@ -171,7 +171,7 @@ static size_t add_cell(Planner *planner, const Entry *entry, size_t lane_index)
     size_t *known = &planner->cell_of[lane_index][entry->index];
     if (*known)
         return *known - 1;
-    Cell cell = {.subject = &entry->subject, .lane = lane};
+    Cell cell = {.subject = &entry->subject, .lane = lane, .is_only_needed = true};
     for (size_t i = 0; i < entry->need_count; i++) {
         const Case *need = &entry->needs[i]->subject;
         bool is_own = runs_under(planner, need, lane->runtime);
@@ -222,8 +222,10 @@ static bool add_cells(Planner *planner)
                 continue;
             if (!is_in_shard(planner, entry, planner->lanes[lane]))
                 continue;
-            if (add_cell(planner, entry, lane) == SIZE_MAX)
+            size_t place = add_cell(planner, entry, lane);
+            if (place == SIZE_MAX)
                 return false;
+            plan->cells[place].is_only_needed = false;
         }
     for (size_t lane = 0; lane < planner->lane_count; lane++)
         if (planner->cell_of[lane])

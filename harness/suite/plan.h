@@ -19,6 +19,7 @@ typedef struct {
     const Lane *lane;
     size_t *needs; // indexes of earlier cells
     size_t need_count;
+    bool is_only_needed; // by other cells, and was not itself asked for
 } Cell;
 
 typedef struct {

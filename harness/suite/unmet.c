@@ -43,6 +43,8 @@ static const char *why_unmet(Arena *arena, const Plan *plan, const Lane *lane)
     if (!why && lane->not_audited)
         return format(arena, "%s on %s could not be audited: %s", lane->label, target,
                       lane->not_audited);
+    if (!why && lane->not_interrupted)
+        return format(arena, "%s on %s: %s", lane->label, target, lane->not_interrupted);
     bool is_curable = lane_lacks_setup(lane) || !lane->unavailable;
     if (!why || (!is_curable && plan->shard))
         return NULL;

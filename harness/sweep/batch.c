@@ -5,13 +5,16 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "interrupt/hits.h"
 #include "origins/coverage.h"
+#include "suite/regime.h"
 #include "sweep/comment.h"
 #include "sweep/transcript.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+enum { EVENT_SLOWDOWN = 4 };
 enum { BATCH_PATIENCE = 600, MOST_STALLS = 200, MOST_CHARGED_AT_FIRST = 6, STALLS_A_HANG = 10 };
 
 typedef struct {
@@ -75,10 +78,15 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     // Where a runtime keeps its data can follow from the length of its program's name.
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
     bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
-    const char *step = format(arena, "RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --",
-                              finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
-                              generator->most_crashes, language->patience, source.exec,
-                              is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
+    const char *event =
+        setting->regime && events_of(arena, &setting->lane->settings, setting->regime).count
+            ? setting->regime
+            : NULL;
+    const char *step =
+        format(arena, "RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --",
+               finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
+               generator->most_crashes, language->patience * (event ? EVENT_SLOWDOWN : 1),
+               source.exec, is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
     case_parse(arena, &subject,
                format(arena, "%s\n%s", source.text, commented(arena, language, step)));
     Error error;
@@ -91,11 +99,19 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     Lane lane = *setting->lane;
     lane.state.skips_leak_check = true;
     lane.known.count = 0;
+    lane.not_interrupted = NULL;
     Cell cell = {.subject = &subject, .lane = &lane};
     CellOptions options = {setting->folder, BATCH_PATIENCE, .keep = true,
                            .diagnose = setting->diagnose};
     Result result = cell_run_isolated(arena, &cell, &options);
     *transcript = transcript_read(arena, result.work);
+    if (event && result.work) {
+        Hits hits =
+            hits_read(arena, path_join(arena, path_folder(arena, result.work), LANDINGS_FOLDER))
+                .hits;
+        batch->report.hits.event = event;
+        hits_add(&batch->report.hits, &hits);
+    }
     const char *firsts = finds_pioneers ? result_file(arena, &result, COVERAGE_FIRSTS) : NULL;
     *pioneers = coverage_pioneers(arena, &lane, firsts, checks.count);
     bool has_started = transcript->exists && transcript->stop != STOP_STALLED;
@@ -257,7 +273,9 @@ const char *batch_report_encode(Arena *arena, const BatchReport *report, size_t 
     json_t *all = json_array();
     for (EACH(const Answer, answer, report->answers, count))
         json_array_append_new(all, json_put_fields(json_object(), answer_fields, answer));
-    json_array_append_new(all, json_put_fields(json_object(), report_fields, report));
+    json_array_append_new(
+        all, json_put_fields(json_put_fields(json_object(), hits_fields, &report->hits),
+                             report_fields, report));
     const char *text = json_line(arena, all);
     json_decref(all);
     return text;
@@ -270,6 +288,7 @@ BatchReport batch_report_decode(Arena *arena, const char *text, size_t count)
     for (size_t i = 0; i < count; i++)
         json_take_fields(arena, json_array_get(all, i), answer_fields, &report.answers[i]);
     json_take_fields(arena, json_array_get(all, count), report_fields, &report);
+    json_take_fields(arena, json_array_get(all, count), hits_fields, &report.hits);
     if (json_array_size(all) != count + 1)
         report.trouble = "the process that ran them was stopped";
     json_decref(all);

@@ -22,6 +22,7 @@ typedef struct {
     Answer *answers;     // beside the checks
     const char *trouble; // why they could not be run
     const char *doubt;   // why they are not all accounted for, although each may have an answer
+    Hits hits;           // if it ran under an event
     const char *audit;   // the encoded Result of a batch that did not pass the audit
     bool is_stuck;       // it was given up when nothing worked any more
     bool was_cut_up;     // so the checks had other numbers than their places in the batch

@@ -145,6 +145,8 @@ static void take_job(Batches *batches, Arena *scratch, const Job *job)
         batches->audit = audit;
         batches->audited = copy_checks(batches->arena, job->checks);
     }
+    if (report->hits.event && batches->counts_hits)
+        hits_add_to_list(batches->arena, &batches->hits, &batches->hits_count, &report->hits);
     note_earlier(batches, job);
     batches->work += WEIGHT_OF_A_PROCESS;
     if (!batches->places)

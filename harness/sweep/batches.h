@@ -18,8 +18,11 @@ struct Batches {
     // From all the batches so far.
     const char *doubt; // as in BatchReport
     Result audit;      // of the worst that did not pass the audit; else its name is NULL
-    Checks audited;    // of that batch
-    bool is_stuck;     // so little works that the rest were not run
+    Hits *hits;        // for each event, of the batches that ran while `counts_hits` was set
+    size_t hits_count;
+    bool counts_hits;
+    Checks audited; // of that batch
+    bool is_stuck;  // so little works that the rest were not run
     size_t hangs;
     size_t work;    // in the units of check_weight()
     json_t *places; // of each check's answer

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/signals.h"
+#include "sweep/events.h"
 #include "sweep/inquiry.h"
 #include "sweep/reproducer.h"
 #include "sweep/triage.h"
@@ -174,6 +175,8 @@ static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *ha
         if (!replies[i] || !result_decode(state->arena, replies[i] + 1, &outline->result))
             continue;
         outline->shown = *replies[i] == 's' ? failure->shrunk : failure->found;
+        if (check_is_interrupted(&state->sweep.batches, outline->shown))
+            continue;
         bool is_hang = state->sweep.parts[failure->part].manner == MANNER_HANG;
         if (outline->result.finding.reproducer && *replies[i] != 'c' &&
             (is_hang || inquiries->count < MOST_INQUIRIES))
@@ -312,20 +315,37 @@ static void record_failures(State *state)
         record_failure(state, i);
 }
 
-// The audit is a part, so that it is compared and excused apart from the holder.
-static void record_audit(State *state)
+// A watcher is a part, so that it is compared and excused apart from the holder.
+static Result add_watcher(State *state, const char *name, Watch watch)
 {
     static const Fate fates[] = {[WATCH_COULD_NOT_TELL] = FATE_UNTOLD,
                                  [WATCH_BREACH] = FATE_FAILED,
                                  [WATCH_CLEAN] = FATE_PASSED};
     Sweep *sweep = &state->sweep;
+    Part *part = APPEND(state->arena, sweep->parts, sweep->part_count);
+    *part = (Part){format(state->arena, "%s/%s", state->hunt->generator->name, name),
+                   fates[watch.sight], .reason = watch.account};
+    return result_of_part(state, state->arena, part);
+}
+
+static void record_hits(State *state)
+{
+    Watch watch = sweep_interruption(&state->sweep);
+    if (watch.sight == WATCH_NOT_ASKED)
+        return;
+    Result result = add_watcher(state, "interrupt", watch);
+    result.explanation.hits = state->sweep.batches.hits;
+    result.explanation.hits_count = state->sweep.batches.hits_count;
+    record(state, result, true);
+}
+
+static void record_audit(State *state)
+{
+    Sweep *sweep = &state->sweep;
     Watch watch = sweep_audit(sweep);
     if (watch.sight == WATCH_NOT_ASKED)
         return;
-    Part *part = APPEND(state->arena, sweep->parts, sweep->part_count);
-    *part = (Part){format(state->arena, "%s/audit", state->hunt->generator->name),
-                   fates[watch.sight], .reason = watch.account};
-    Result result = result_of_part(state, state->arena, part);
+    Result result = add_watcher(state, "audit", watch);
     result.explanation = sweep->batches.audit.explanation;
     if (watch.sight == WATCH_BREACH && state->hunt->shrink)
         find_breach_origins(sweep, &result);
@@ -373,6 +393,7 @@ static Observation sweep_lane(State *state)
     state->sweep.batches.setting.lane = &state->uncovered;
     state->sweep.batches.setting.sources = NULL;
     record_audit(state);
+    record_hits(state);
     record_failures(state);
     seen.parts = state->sweep.parts;
     seen.part_count = state->sweep.part_count;
@@ -393,6 +414,7 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
                                .keeps_all = hunt->keeps_sources},
                               .jobs = lane->route->boots_guest ? 1 : hunt->jobs},
                              hunt->seconds,
+                             .is_interrupted = lane->state.aim.part == LAND_SAMPLE,
                              .regimes = hunt->regimes,
                              .find_faults = find_faults,
                              .on_part = take_part,

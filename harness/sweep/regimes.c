@@ -6,7 +6,7 @@
 #include <string.h>
 
 // A check's name is SWEEP-KIND/LABEL.
-static bool is_of_its_kinds(const Batches *batches, const Regime *regime, const char *name)
+bool regime_has_kind_of(const Batches *batches, const Regime *regime, const char *name)
 {
     const Generator *generator = batches->setting.generator;
     const char *kind = name + strlen(generator->name) + strlen("-");
@@ -27,7 +27,7 @@ void lot_add_regimes(const Batches *batches, const Strings *chosen, Lot *lot)
         for (size_t i = 0; i < count && (is_chosen || !chosen->count); i++) {
             const char *name = lot->names.items[i];
             bool is_its_turn = hash_text(hash_text(0, regime->name), name) % regime->share == 0;
-            if (!is_chosen && !(is_its_turn && is_of_its_kinds(batches, regime, name)))
+            if (!is_chosen && !(is_its_turn && regime_has_kind_of(batches, regime, name)))
                 continue;
             Check check = lot->checks.items[i];
             check.regime = regime->name;

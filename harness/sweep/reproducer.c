@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "diagnose/diagnose.h"
+#include "sweep/events.h"
 #include "sweep/inquiry.h"
 #include "sweep/label.h"
 
@@ -53,6 +54,49 @@ void label_reproducers(const Inquiries *inquiries)
     }
 }
 
+static Reproduction run_reproducer(Arena *arena, Reproducer reproducer, const Lane *lane,
+                                   const CellOptions *options, Result *run, Result *result)
+{
+    Case subject = {.path = format(arena, "%s/reproducers/%s", options->folder, reproducer.name),
+                    .name = reproducer.name};
+    case_parse(arena, &subject, copy(arena, reproducer.text));
+    Error unreported; // the failure stands without a reproducer
+    if (!folder_make(path_folder(arena, subject.path), &unreported) ||
+        !file_write(subject.path, reproducer.text, strlen(reproducer.text), &unreported))
+        return REPRODUCTION_UNTOLD;
+    *run = cell_run_isolated(arena, &(Cell){.subject = &subject, .lane = lane}, options);
+    if (!status_is_red(run->verdict.status)) {
+        remove_tree(subject.path);
+        return run->verdict.status == STATUS_PASS ? REPRODUCTION_PASSED : REPRODUCTION_UNTOLD;
+    }
+    result->source = result->finding.reproducer = subject.path;
+    result->log = run->log;
+    result->repeat = run->repeat;
+    result->explanation = run->explanation;
+    return REPRODUCTION_FAILED;
+}
+
+// The case itself is plain, and passes until it is interrupted.
+static Reproduction reproduce_interrupted(const Batches *batches, Check check,
+                                          const CellOptions *options, const char **reason,
+                                          Result *result)
+{
+    Lane lane = *batches->setting.lane;
+    lane.state.is_interrupted = true;
+    lane.state.interrupt_at = check.regime;
+    check.regime = NULL;
+    Reproducer reproducer = labelled(batches, (Checks){&check, 1}, &(Explanation){0});
+    reproducer.name = format(batches->arena, "%s-%s", lane.state.interrupt_at, reproducer.name);
+    CellOptions traced = *options;
+    traced.diagnose = diagnose_breaches;
+    Result run;
+    Reproduction outcome = run_reproducer(batches->arena, reproducer, &lane, &traced, &run, result);
+    if (outcome == REPRODUCTION_FAILED)
+        *reason = run.verdict.reason;
+    result->explanation.hits_count = 0;
+    return outcome;
+}
+
 Reproduction reproduce(const Batches *batches, Check check, const CellOptions *options,
                        const char **reason, Result *result)
 {
@@ -68,28 +112,18 @@ Reproduction reproduce_in_company(const Batches *batches, Checks checks, const A
     const Generator *generator = batches->setting.generator;
     Check check = checks.items[checks.count - 1];
     AnswerKind kind = answer->kind;
+    if (check_is_interrupted(batches, check))
+        return reproduce_interrupted(batches, check, options, reason, result);
     Reproducer reproducer = labelled(batches, checks, &(Explanation){0});
-    Case subject = {.path = format(arena, "%s/reproducers/%s", options->folder, reproducer.name),
-                    .name = reproducer.name};
-    Cell cell = {.subject = &subject, .lane = batches->setting.lane};
-    case_parse(arena, &subject, copy(arena, reproducer.text));
-    Error unreported; // the failure stands without a reproducer
-    if (!folder_make(path_folder(arena, subject.path), &unreported) ||
-        !file_write(subject.path, reproducer.text, strlen(reproducer.text), &unreported))
-        return REPRODUCTION_UNTOLD;
+    const Lane *lane = batches->setting.lane;
     CellOptions watched = *options;
     watched.diagnose = kind == CHECK_CRASHED ? diagnose : NULL;
     if (kind == CHECK_HUNG)
-        watched.timeout = generator->language->patience / cell.lane->timeout_scale;
-    Result run = cell_run_isolated(arena, &cell, &watched);
-    if (!status_is_red(run.verdict.status)) {
-        remove_tree(subject.path);
-        return run.verdict.status == STATUS_PASS ? REPRODUCTION_PASSED : REPRODUCTION_UNTOLD;
-    }
-    result->source = result->finding.reproducer = subject.path;
-    result->log = run.log;
-    result->repeat = run.repeat;
-    result->explanation = run.explanation;
-    *reason = check_describe(generator, arena, check, detail_alone(batches, check, answer, &run));
-    return REPRODUCTION_FAILED;
+        watched.timeout = generator->language->patience / lane->timeout_scale;
+    Result run;
+    Reproduction outcome = run_reproducer(arena, reproducer, lane, &watched, &run, result);
+    if (outcome == REPRODUCTION_FAILED)
+        *reason =
+            check_describe(generator, arena, check, detail_alone(batches, check, answer, &run));
+    return outcome;
 }

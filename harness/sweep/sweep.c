@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "suite/regime.h"
+#include "sweep/events.h"
 #include "sweep/limits.h"
 #include "sweep/regimes.h"
 
@@ -276,10 +277,14 @@ Observation sweep_run(Sweep *sweep)
     batches->setting.finds_pioneers = sweep->seconds > 0;
     Lot planned = generator->make_lot(generator, batches->arena, NULL);
     sweep->limits = lot_fit_to_limits(batches, &planned);
-    if (!sweep->is_for_matrix)
+    if (sweep->is_interrupted)
+        lot_take_for_events(sweep, &planned);
+    else if (!sweep->is_for_matrix)
         lot_add_regimes(batches, &sweep->regimes, &planned);
+    batches->counts_hits = true;
     bool good = sweep_run_lot(sweep, &planned, &error);
     sweep->planned = planned.checks;
+    batches->counts_hits = false;
     if (generator->advise)
         sweep->advice = generator->advise(generator, planned.checks, sweep->parts);
     if (good && sweep->seconds > 0)

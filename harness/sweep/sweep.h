@@ -13,7 +13,8 @@ struct Sweep {
     // As a step of a case, it holds failures against known.ini, and may be given a kind of check
     // that the language lacks.
     bool is_for_matrix;
-    Strings regimes; // as lot_add_regimes() takes them
+    bool is_interrupted; // see events.h; the lane must then be aimed at a sample
+    Strings regimes;     // as lot_add_regimes() takes them
     // Asked before any further checks are made, for the findings so far. May be NULL.
     Checks (*find_faults)(void *context);
     // Told of each part as soon as it has a result, and of a wrong one again once its answer is

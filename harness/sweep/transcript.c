@@ -166,7 +166,7 @@ bool transcript_record(Arena *arena, const Workspace *workspace, const BatchOrde
                        Error *error)
 {
     const char *path = path_join(arena, workspace->work, TRANSCRIPT_FILE);
-    Recorder recorder = {order, workspace_mark(arena, workspace, MARK_LINK_TIME),
+    Recorder recorder = {order, workspace_mark(arena, workspace, MARK_CREDIT),
                          open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
                          .is_written = true, .output.arena = arena};
     bool good = recorder.file < 0 || run_programs(&recorder, arena, workspace, error);

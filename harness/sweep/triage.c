@@ -1,5 +1,6 @@
 #include "sweep/triage.h"
 
+#include "sweep/events.h"
 #include "sweep/shrink.h"
 
 #include <stdint.h>
@@ -54,6 +55,15 @@ static void leave_regimes(const Triage *triage)
         if (failure->shrunk.regime && fails_alike(batches_answer(triage->batches, plain),
                                                   batches_answer(triage->batches, failure->shrunk)))
             shrink_to(triage->batches, failure, plain);
+        // Its reproducer is narrowed to one instruction instead, and stands for those that end alike.
+        if (check_is_interrupted(triage->batches, failure->shrunk)) {
+            const Answer *answer = batches_answer(triage->batches, failure->shrunk);
+            failure->has_been_shrunk = true;
+            failure->fault =
+                format(triage->batches->arena, "%s under %s: %s",
+                       answer->kind == CHECK_WRONG ? "wrong" : "ended", failure->shrunk.regime,
+                       text_or(answer->assertion, text_or(answer->signal, "no signal")));
+        }
     }
     failures_group(triage->batches, triage->failures);
 }

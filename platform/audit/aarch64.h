@@ -1,21 +1,37 @@
-// What the audit knows of 64-bit ARM under Linux.
-enum { FIRST_SAVED = 19, LAST_SAVED = 29, FIRST_SAVED_REAL = 8, LAST_SAVED_REAL = 15 };
-enum { STACK_REGISTER = 31, STACK_ALIGNMENT = 16, TOC_REGISTER = -1, CACHE_LINE = 64 };
-enum { EXIT_CALL = 94, EXEC_CALL = 221, FLUSH_CALL = -1 };
-
-#define GENERAL_PREFIX "x"
-#define REAL_PREFIX "d"
+// What the audit knows of 64-bit ARM under Linux. Each CPU's file has the same names.
+//
+// General registers are numbered as qemu keeps them, and gdb_number() gives the place of one in gdb's
+// order. FILL_AND_EXIT loads FIRST_PROBED, LAST_PROBED and any special registers from `words`, and
+// the other saved banks from `reals`, in order; it then jumps to a system call that exits.
+// MISALIGNING_CALL sets a signal's handler, where qemu enters those with the stack misaligned.
+static const SavedRun saved_runs[] = {
+    {BANK_GENERAL, 19, 29, .name = "x#"}, {BANK_REAL, 8, 15, "d#", .qemu_names = "v# z#"}, {0}};
+enum { SAVED_COUNT = 19, GENERAL_COUNT = 32, FIRST_PROBED = 19, LAST_PROBED = 29 };
+enum { STACK_REGISTER = 31, LINK_REGISTER = 30, TOC_REGISTER = -1 };
+enum { STACK_ALIGNMENT = 16, RED_ZONE = 0, CACHE_LINE = 64 };
+enum { FLUSH_RULE = FLUSH_HAS_NO_CALL, FLUSH_CALL = -1, CALL_NUMBER_REGISTER = 0 };
+enum { EXIT_CALL = 94, EXEC_CALL = 221, MISALIGNING_CALL = -1 };
 
 #define FILL_AND_EXIT(words, reals)                                                                \
     __asm__ volatile(".irp n, 8,9,10,11,12,13,14,15\n ldr d\\n, [%1, 8 * (\\n - 8)]\n .endr\n"     \
-                     "mov x0, %0\n ldp x19, x29, [x0]\n ldr x30, [x0, 16]\n"                       \
-                     "mov x0, 0\n mov x8, 94\n svc 0" ::"r"(words),                                \
+                     "mov x0, %0\n ldp x19, x29, [x0]\n"                                           \
+                     "mov x0, 0\n mov x8, 94\n b 1f\n 1: svc 0" ::"r"(words),                      \
                      "r"(reals)                                                                    \
                      : "memory")
+
+static inline int gdb_number(int number)
+{
+    return number;
+}
 
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 222;
+}
+
+static inline bool is_system_call(const unsigned char *bytes, size_t size)
+{
+    return size == 4 && memcmp(bytes, "\x01\x00\x00\xd4", size) == 0;
 }
 
 // ic ivau

@@ -1,4 +1,4 @@
-// Preloaded into a guest that the plugin watches, with the CPU's own file if it has one. The C
+// Preloaded into a guest whose coverage or ledger the plugin keeps. The C
 // library may copy by shifting words, or with instructions of which qemu tells no plugin.
 #include <stddef.h>
 #include <stdint.h>

@@ -18,7 +18,7 @@ LAYERS = {
     "agent": "",
     "plugin": "",
     "suite": "base",
-    "route": "base suite",
+    "route": "base suite plugin",
     "results": "base suite",
     "report": "base results",
     "cache": "base suite route",
@@ -30,16 +30,17 @@ LAYERS = {
     "origins": "base suite route setup evidence results plugin",
     "judge": "base suite results",
     "protocol": "base judge",
-    "run": "base suite route setup cache evidence explain results judge protocol origins",
+    "interrupt": "base suite evidence explain origins judge plugin",
+    "run": "base suite route setup cache evidence explain results judge protocol origins interrupt",
     "diagnose": "base suite route setup evidence explain origins results run",
     "facts": "base suite setup run",
     "bisect": "base setup run diagnose",
-    "sweep": "base suite route setup results judge run diagnose origins",
+    "sweep": "base suite route setup results judge run diagnose origins interrupt",
     "abi": "base suite sweep evidence",
     "codegen": "base suite sweep",
     "export": "base suite route run diagnose sweep",
     "cli": "base suite route setup cache evidence explain results report run sweep abi bisect "
-           "codegen facts debug probes judge diagnose origins export",
+           "codegen facts debug probes judge diagnose origins export interrupt",
 }
 
 

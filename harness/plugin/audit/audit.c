@@ -1,5 +1,6 @@
 // Where qemu calls the audit. The arguments are places=FILE, and either
-// log=FILE with own-loader=0|1 and children=0|1, or find=1 to write that file of places.
+// log=FILE with own-loader=0|1, children=0|1 and red-zone=BYTES, or
+// find=1 to write that file of places.
 #include "audit.h"
 
 #include <pthread.h>
@@ -7,22 +8,32 @@
 #include <string.h>
 
 // qemu 7.2 lets no plugin read registers, but its generated code keeps their address in this
-// register of the host's. registers_find_places() proves that before any audit relies on it.
+// register of the host's. The probe proves that before any audit relies on it.
 #if defined __x86_64__
 #define STATE_REGISTER "rbp"
 #elif defined __aarch64__
 #define STATE_REGISTER "x19"
 #endif
 
+// A load this far below the red zone is of the stack, and so is one from a frame of up to this size
+// that its own block has freed. Anything further off may be another object's.
+enum { JUST_BELOW = 512, LARGEST_FRAME = 64 << 10 };
+
 typedef struct {
     const char *state;
     const Flush *flush; // has just run, or is about to
+    const Block *block;
+    uint64_t sp, link; // as that began
     bool is_in_call;
-    uint64_t first_argument, last_load;
+    uint64_t first_argument;
+    uint64_t last_load, load_sp; // the instruction, and the stack pointer before it
+    uint64_t last_store, stored_at;
 } GuestThread;
 
 static _Thread_local GuestThread own;
+static const RegisterSource *registers;
 static const char *places;
+static uint64_t red_zone;
 static bool is_finding, are_children_audited;
 
 // Built with -ffixed for that register, so that it is still as the generated code had it.
@@ -37,51 +48,88 @@ static inline __attribute__((always_inline)) const char *guest_state(void)
     return state;
 }
 
+static void flush_lines(uint64_t start, uint64_t end, bool first_run_only)
+{
+    writes_flush(start - start % CACHE_LINE, (end + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE,
+                 first_run_only);
+}
+
 // qemu writes the registers back for a flush, so they are read just after it.
 static void finish_flush(void)
 {
     const Flush *flush = own.flush;
-    uint64_t address = 0;
+    uint64_t address = (uint64_t)flush->offset;
     own.flush = NULL;
     if (flush->base >= 0)
         address += general_register(own.state, flush->base);
     if (flush->index >= 0)
         address += general_register(own.state, flush->index);
-    address = as_address(address);
-    address -= address % CACHE_LINE;
-    writes_flush(address, address + CACHE_LINE, flush->first_run_only);
+    if (flush->is_total)
+        writes_flush_all();
+    else
+        flush_lines(as_address(address), as_address(address) + 1, flush->first_run_only);
 }
 
-// qemu tells no plugin of ARM's own system calls. After one, r7 has its number and r1 the end of the
-// range. The result has taken the place of the start, unless that was set before the block began.
-static void follow_flush_call(const char *state, const Block *block)
+// After the call, its number is still in its register, and the end of its range in the second. The
+// result has taken the place of the start, unless that was set before the block began.
+static void follow_untold_call(const char *state, const Block *block)
 {
-    enum { NUMBER = 7, LONGEST = 64 << 20, ASSUMED = 1 << 20 };
-    if (own.is_in_call && general_register(state, NUMBER) == (uint64_t)FLUSH_CALL) {
+    enum { LONGEST = 64 << 20, ASSUMED = 1 << 20 };
+    if (own.is_in_call && general_register(state, CALL_NUMBER_REGISTER) == (uint64_t)FLUSH_CALL) {
         uint64_t start = own.first_argument, end = general_register(state, 1);
         if (end - start > LONGEST)
             start = end > ASSUMED ? end - ASSUMED : 0;
-        writes_flush(start - start % CACHE_LINE, (end + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE,
-                     false);
+        if (FLUSH_RULE == (int)FLUSH_CALL_TAKES_ALL)
+            writes_flush_all();
+        else
+            flush_lines(start, end, false);
     }
     own.is_in_call = block->ends_in_system_call;
-    own.first_argument = general_register(state, 0);
+    if (own.is_in_call)
+        own.first_argument = general_register(state, 0);
 }
 
-static void on_block(unsigned cpu, void *block)
+static uint64_t guest_word(uint64_t address)
+{
+    uint64_t word = 0;
+    memcpy(&word, guest_bytes(address), AUDIT_WORD);
+    return AUDIT_BIG_ENDIAN ? __builtin_bswap64(word) >> (64 - 8 * AUDIT_WORD) : word;
+}
+
+static Arrival arrive(const char *state, const Block *block)
+{
+    Arrival arrival = {state, general_register(state, STACK_REGISTER), link_register(state),
+                       .last_load = own.last_load};
+    own.sp = arrival.sp;
+    if (LINK_REGISTER == (int)LINK_IS_ON_STACK && own.block && own.last_store == own.block->last &&
+        own.stored_at == own.sp && guest_word(own.sp) == own.block->end) {
+        arrival.link = own.block->end;
+        arrival.sp += AUDIT_WORD;
+    }
+    arrival.is_askew = handlers_have_misaligned(block->start, own.sp, arrival.link);
+    own.link = arrival.link;
+    own.block = block;
+    own.last_load = own.last_store = 0;
+    return arrival;
+}
+
+static void on_block(unsigned cpu, void *data)
 {
     (void)cpu;
     const char *state = guest_state();
+    const Block *block = data;
     own.state = state;
+    // The probe sets its registers, and then has a block of its own that exits.
+    if (is_finding && block->ends_in_system_call)
+        registers->find(places, state);
     if (is_finding)
         return;
     if (own.flush)
         finish_flush();
-    if (FLUSH_CALL >= 0)
-        follow_flush_call(state, block);
-    calls_enter_block(block, &(Arrival){state, general_register(state, STACK_REGISTER),
-                                        link_register(state), own.last_load});
-    own.last_load = 0;
+    if (FLUSH_RULE >= (int)FLUSH_CALL_TAKES_END)
+        follow_untold_call(state, block);
+    Arrival arrival = arrive(state, block);
+    calls_enter_block(block, &arrival);
 }
 
 static void on_flush_or_next(unsigned cpu, void *flush)
@@ -92,14 +140,34 @@ static void on_flush_or_next(unsigned cpu, void *flush)
     own.flush = flush;
 }
 
-static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *pc)
+// An instruction may load the stack pointer itself, alone or among others.
+static void check_load(uint64_t pc, uint64_t address)
+{
+    if (address - (own.sp - LARGEST_FRAME) > (uint64_t)2 * LARGEST_FRAME) {
+        own.load_sp = 0;
+        return;
+    }
+    if (own.last_load != pc || !own.load_sp)
+        own.load_sp = general_register(own.state, STACK_REGISTER);
+    uint64_t sp = own.load_sp, lowest = sp - own.sp <= LARGEST_FRAME ? own.sp : sp;
+    if (address < sp - red_zone && address >= lowest - red_zone - JUST_BELOW &&
+        guest_word(address - address % AUDIT_WORD) != sp)
+        log_below(own.block, pc, address, sp);
+}
+
+static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *data)
 {
     (void)cpu;
-    if (qemu_plugin_mem_is_store(access))
-        writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access),
-                          (uint64_t)(uintptr_t)pc);
-    else
-        own.last_load = (uintptr_t)pc;
+    uint64_t pc = (uintptr_t)data;
+    if (!qemu_plugin_mem_is_store(access)) {
+        check_load(pc, address);
+        own.last_load = pc;
+        return;
+    }
+    own.last_store = pc;
+    own.stored_at = address;
+    if (FLUSH_RULE != (int)FLUSH_IS_NEEDLESS)
+        writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access), pc);
 }
 
 static uint32_t instruction_word(const unsigned char *bytes)
@@ -115,7 +183,10 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
     uint64_t pc = qemu_plugin_insn_vaddr(instruction);
     size_t size = qemu_plugin_insn_size(instruction);
     unsigned char *bytes = block->bytes + (pc - block->start);
-    memcpy(bytes, qemu_plugin_insn_data(instruction), size);
+    instruction_bytes(instruction, bytes, size);
+    block->ends_in_system_call = is_system_call(bytes, size);
+    if (is_finding)
+        return false;
     uint32_t code = size == sizeof code ? instruction_word(bytes) : 0;
     Flush flush = decode_flush(code), *kept = flush.flushes ? malloc(sizeof flush) : NULL;
     if (kept)
@@ -123,13 +194,13 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
     if (kept || follows_flush)
         qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_flush_or_next, QEMU_READS_REGISTERS,
                                                kept);
-    // svc 0, in ARM's two states
-    block->ends_in_system_call = code == 0xef000000 || (size == 2 && !bytes[0] && bytes[1] == 0xdf);
-    if (reloads_toc(code))
+    if (TOC_REGISTER >= 0 && reloads_toc(code))
         block->reloads_toc = true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu hands it back, and never follows it.
     void *data = (void *)(uintptr_t)pc;
-    qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, QEMU_LOADS_AND_STORES, data);
+    qemu_plugin_register_vcpu_mem_cb(instruction, on_access,
+                                     qemu_plugin_read_register ? QEMU_READS_REGISTERS : 0,
+                                     QEMU_LOADS_AND_STORES, data);
     return flush.flushes;
 }
 
@@ -146,21 +217,24 @@ static void translate(QemuBlock *translated)
     block->last = qemu_plugin_insn_vaddr(last);
     block->end = end;
     qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_READS_REGISTERS, block);
-    if (is_finding)
-        return;
     bool follows_flush = false;
     for (size_t i = 0; i < count; i++)
         follows_flush =
             watch_instruction(qemu_plugin_tb_get_insn(translated, i), block, follows_flush);
-    writes_check_block(block, own.state ? link_register(own.state) : 0);
+    if (!is_finding && FLUSH_RULE != (int)FLUSH_IS_NEEDLESS)
+        writes_check_block(block, registers == &registers_in_state && own.state
+                                      ? link_register(own.state)
+                                      : own.link);
 }
 
 static void on_system_call(const SystemCall *call)
 {
-    if (is_finding && call->number == EXIT_CALL)
-        registers_find_places(places, own.state);
     if (is_finding)
         return;
+    handlers_note_call(call);
+    if (FLUSH_RULE == (int)FLUSH_CALL_TAKES_SIZE && call->number == FLUSH_CALL)
+        flush_lines(as_address(call->first), as_address(call->first) + as_address(call->second),
+                    false);
     if (call->number == EXIT_CALL || call->number == EXEC_CALL)
         writes_check_deferred();
     if (call->number == EXEC_CALL && !are_children_audited)
@@ -183,12 +257,15 @@ static bool start(const Arguments *arguments)
     places = strdup(argument(arguments, "places="));
     is_finding = *argument(arguments, "find=") == '1';
     are_children_audited = *argument(arguments, "children=") == '1';
+    red_zone = strtoull(argument(arguments, "red-zone="), NULL, 10);
+    red_zone = red_zone > RED_ZONE ? red_zone : RED_ZONE;
+    registers = registers_choose();
     // What the parent has put off is the parent's to settle.
     pthread_atfork(NULL, NULL, writes_forget_deferred);
     if (is_finding)
         return true;
     bool has_own_loader = *argument(arguments, "own-loader=") == '1';
-    return registers_load_places(places) && log_open(argument(arguments, "log="), has_own_loader);
+    return registers->start(places) && log_open(argument(arguments, "log="), has_own_loader);
 }
 
 const Tool audit_tool = {"places=", start, translate, on_system_call, on_system_return};

@@ -126,7 +126,7 @@ void calls_enter_block(const Block *block, const Arrival *arrival)
             follow_calls(walk, &list, block, arrival);
         atomic_store_explicit(slot, list, memory_order_release);
     }
-    if (is_called && sp % STACK_ALIGNMENT)
+    if (is_called && sp % STACK_ALIGNMENT && !arrival->is_askew)
         log_stack(link, block->start, sp);
     walk->previous = block;
     walk->previous_sp = sp;

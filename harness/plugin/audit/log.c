@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, LINE_LIMIT = 4400 };
+enum { SEEN_SLOTS = 1 << 16, MOST_ENTRIES = 4000, LINE_LIMIT = 4400, LONGEST_CALL = 8 };
 
 static char path[LINE_LIMIT];
 static bool loads_own_modules;
@@ -112,14 +112,14 @@ static void add_code(FILE *log, uint64_t address, const unsigned char *bytes, si
 void log_register(int index, uint64_t return_address, uint64_t callee, const Block *writer,
                   uint64_t before, uint64_t after)
 {
-    char name[8];
+    char name[16];
     if (!is_new(return_address, writer->start * SAVED_COUNT + (uint64_t)index) ||
         !may_be_compiled(return_address))
         return;
     FILE *log = begin_entry(return_address, callee, writer->start);
     if (!log)
         return;
-    name_saved_register(index, name, sizeof name);
+    spell_register(&saved_registers[index], saved_registers[index].run->name, name, sizeof name);
     add_code(log, writer->start, writer->bytes, writer->end - writer->start);
     fprintf(log,
             "register %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 "\n",
@@ -136,10 +136,21 @@ void log_stack(uint64_t return_address, uint64_t callee, uint64_t sp)
     if (!log)
         return;
     // The call has just been run, so it can be read.
-    add_code(log, return_address - 2, guest_bytes(return_address - 2), 2);
-    if ((return_address - 2) % 4096)
-        add_code(log, return_address - 4, guest_bytes(return_address - 4), 4);
+    size_t size = (return_address - 1) % 4096 + 1;
+    size = size < LONGEST_CALL ? size : LONGEST_CALL;
+    add_code(log, return_address - size, guest_bytes(return_address - size), size);
     fprintf(log, "stack %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", return_address, callee, sp);
+    end_entry(log);
+}
+
+void log_below(const Block *block, uint64_t pc, uint64_t address, uint64_t sp)
+{
+    FILE *log = is_new(pc, 0) ? begin_entry(pc, 0, 0) : NULL;
+    if (!log)
+        return;
+    add_code(log, block->start, block->bytes, block->end - block->start);
+    fprintf(log, "below %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 "\n",
+            block->start, block->end - block->start, pc, address, sp);
     end_entry(log);
 }
 

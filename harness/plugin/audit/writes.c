@@ -11,6 +11,7 @@ typedef struct {
     _Atomic uint64_t written[PAGE / UNIT / UNITS_A_WORD];
     uint64_t last_store; // its PC
     const void *last_thread;
+    uint64_t epoch; // in which `written` holds
     bool has_run;
 } Page;
 
@@ -20,13 +21,30 @@ typedef struct Deferred {
     uint64_t return_address;
 } Deferred;
 
+static _Atomic uint64_t epoch; // how often everything has been flushed
 static Shadow pages;
 static _Thread_local char this_thread;
 static Deferred *_Atomic deferred;
 
+static void clear(Page *page)
+{
+    for (size_t i = 0; i < sizeof page->written / sizeof *page->written; i++)
+        page->written[i] = 0;
+}
+
 static Page *page_at(uint64_t address)
 {
-    return shadow_at(pages, address, PAGE, sizeof(Page));
+    Page *page = shadow_at(pages, address, PAGE, sizeof(Page));
+    if (page->epoch != epoch && page->last_thread) {
+        clear(page);
+        page->epoch = epoch;
+    }
+    return page;
+}
+
+void writes_flush_all(void)
+{
+    epoch++;
 }
 
 static _Atomic uint64_t *word_of(Page *page, uint64_t address)
@@ -50,6 +68,7 @@ void writes_note_store(uint64_t address, size_t size, uint64_t pc)
         Page *page = page_at(at);
         if (*word_of(page, at) & bit_of(at))
             continue;
+        page->epoch = epoch;
         page->last_store = pc;
         page->last_thread = &this_thread;
         *word_of(page, at) |= bit_of(at);
@@ -71,8 +90,7 @@ void writes_forget(uint64_t start, uint64_t end)
         Page *page = page_at(at);
         if (!page->last_thread && !page->has_run)
             continue;
-        for (size_t i = 0; i < sizeof page->written / sizeof *page->written; i++)
-            page->written[i] = 0;
+        clear(page);
         page->has_run = false;
     }
 }

@@ -1,36 +1,4 @@
-// Copies, clears, compares and bytes, each of which the compiler does in another way for each size.
-
-// SHAPE: copied
-// EACH: element = byte | int16 | int32 | int64
-// EACH: size = 1 | 3 | 5 | 7 | 8 | 12 | 17 | 31 | 33 | 64 | 129 | 300
-// GIVES: (a & 63) + (b & 63) + 3
-// ALONE: yes
-type ${function}_T struct { before ${element}; items [${size}]${element}; after ${element} }
-//go:noinline
-func ${function}_copy(to, from *${function}_T) { to.items = from.items }
-func ${function}(a, b int32) int32 {
-    from, to := ${function}_T{before: 9, after: 9}, ${function}_T{before: 1, after: 2}
-    for i := range from.items { from.items[i] = ${element}(a&63 + int32(i%50)) }
-    ${function}_copy(&to, &from)
-    for i, item := range to.items { if item != ${element}(a&63 + int32(i%50)) { return -1 } }
-    return int32(to.items[0]) + b&63 + int32(to.before+to.after)
-}
-
-// SHAPE: cleared
-// EACH: element = byte | int16 | int32 | int64
-// EACH: size = 1 | 3 | 6 | 7 | 9 | 16 | 23 | 33 | 65 | 130 | 300
-// GIVES: 2 * (a & 63 | 1) + b
-// ALONE: yes
-type ${function}_T struct { before ${element}; items [${size}]${element}; after ${element} }
-//go:noinline
-func ${function}_clear(it *${function}_T) { it.items = [${size}]${element}{} }
-func ${function}(a, b int32) int32 {
-    it := ${function}_T{before: ${element}(a&63 | 1), after: ${element}(a&63 | 1)}
-    for i := range it.items { it.items[i] = 77 }
-    ${function}_clear(&it)
-    for _, item := range it.items { b += int32(item) }
-    return int32(it.before) + int32(it.after) + b
-}
+// Compares, bytes and slices, which the compiler handles in another way for each size.
 
 // SHAPE: compared
 // EACH: size = 1 | 2 | 3 | 4 | 7 | 8 | 15 | 16 | 33 | 70

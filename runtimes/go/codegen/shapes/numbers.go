@@ -20,22 +20,6 @@ func ${function}(a, b int32) int32 {
     return truth(${same} == x) + truth(int32(x+1) > 0 || x+1 == 0)
 }
 
-// SHAPE: long-shift
-// EACH: T = int8 | int16 | int32 | int64
-// EACH: count = uint8(b) | uint16(b) | uint32(b) | uint64(b) | int(b)
-// GIVES: (b < 7 ? (a & 1) << b : b > 63 ? 0 : 9) + (b < 7 ? -(a & 127) >> b : -((a & 127) > 0))
-func ${function}(a, b int32) int32 {
-    left := int32(${T}(a&1) << ${count})
-    if b >= 7 && b <= 63 { left = 9 }
-    return left + int32(${T}(-(a&127))>>${count})
-}
-
-// SHAPE: long-shift-unsigned
-// EACH: T = uint8 | uint16 | uint32 | uint64
-// EACH: count = uint8(b) | uint32(b) | uint64(b) + uint64(b/128)<<32
-// GIVES: b < 8 ? a >> b : 0
-func ${function}(a, b int32) int32 { return int32(${T}(a) >> (${count})) }
-
 // SHAPE: carried
 // GIVES: 3 + (a + b > 255)
 func ${function}(a, b int32) int32 {
@@ -70,14 +54,6 @@ func ${function}(a, b int32) int32 { return int32(${same}) }
 // ALONE: yes
 func ${function}(a, b int32) int32 { return truth(${T}(a*100+b)%${by} == 0) }
 
-// SHAPE: fused
-// GIVES: a * b + 1
-func ${function}(a, b int32) int32 {
-    x := 1 + float64(a+1)/(1<<40)
-    lost := math.FMA(x, x, -float64(x*x))
-    return int32(math.FMA(float64(a), float64(b), 0.5)) + truth(lost == float64(a+1)*float64(a+1)/(1<<80))
-}
-
 // SHAPE: rounded-away
 // GIVES: a + 1 - (b + 1)
 func ${function}(a, b int32) int32 { return int32(math.Round(float64(a)+0.5) + math.Round(-float64(b)-0.5)) }
@@ -103,4 +79,12 @@ func ${function}(a, b int32) int32 {
     for i := int32(0); i < a; i++ { cell.Add(1) }
     cell.CompareAndSwap(old, 1)
     return int32(cell.Add(1))
+}
+
+// SHAPE: fused
+// GIVES: a * b + 1
+func ${function}(a, b int32) int32 {
+    x := 1 + float64(a+1)/(1<<40)
+    lost := math.FMA(x, x, -float64(x*x))
+    return int32(math.FMA(float64(a), float64(b), 0.5)) + truth(lost == float64(a+1)*float64(a+1)/(1<<80))
 }

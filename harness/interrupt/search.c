@@ -1,0 +1,290 @@
+#include "interrupt/search.h"
+
+#include "base/signals.h"
+#include "explain/cause.h"
+#include "interrupt/hits.h"
+#include "origins/culprit.h"
+#include "suite/regime.h"
+
+#include <inttypes.h>
+
+// qemu is some ten times slower when it runs one instruction at a time.
+enum { SLOWDOWN = 10, TRIES = 3, SLACK_SECONDS = 5, SIGNALS_A_SECOND = 200 };
+
+typedef struct {
+    LandingPart part;
+    uint64_t first, last; // keys
+} Choice;
+
+static const Choice nowhere = {LAND_ALL, 1, 0};
+
+typedef struct {
+    Choice choice;
+    Attempt attempt;
+    Landings landings;
+} Trial;
+
+typedef struct {
+    Arena *arena;
+    const Quarry *quarry;
+    const char *event;
+    Lane lane; // under that
+    double seconds;
+    Interruption *found;
+} Search;
+
+static Trial try_on(const Search *search, Lane lane, Choice choice)
+{
+    Arena *arena = search->arena;
+    lane.state.aim.part = choice.part;
+    lane.state.aim.first = format(arena, "%" PRIx64, choice.first);
+    lane.state.aim.last = format(arena, "%" PRIx64, choice.last);
+    Trial trial = {choice, .attempt = {FATE_UNTOLD, .reason = "the run was stopped"}};
+    if (!signals_interrupted())
+        trial.attempt = search->quarry->attempt(search->quarry->context, &lane, search->seconds);
+    if (trial.attempt.landings)
+        trial.landings = hits_read(arena, trial.attempt.landings);
+    return trial;
+}
+
+static Trial try_choice(const Search *search, Choice choice)
+{
+    return try_on(search, search->lane, choice);
+}
+
+// One that fails before any event has landed has not failed for that.
+static bool shows_fault(const Trial *trial)
+{
+    return trial->attempt.fate == FATE_FAILED && trial->landings.key_count;
+}
+
+// Makes it the failing trial if it fails.
+static bool fails_too(const Search *search, Choice choice, Trial *failing)
+{
+    Trial trial = try_choice(search, choice);
+    if (shows_fault(&trial))
+        *failing = trial;
+    return shows_fault(&trial);
+}
+
+static Choice only(uint64_t key)
+{
+    return (Choice){LAND_ALL, key, key};
+}
+
+static bool halve(const Search *search, Trial *failing)
+{
+    const uint64_t *keys = failing->landings.keys;
+    size_t count = failing->landings.key_count;
+    Choice lower = {failing->choice.part, keys[0], keys[count / 2 - 1]};
+    Choice upper = {failing->choice.part, keys[count / 2], keys[count - 1]};
+    for (int i = 1; i < TRIES; i++)
+        if (fails_too(search, lower, failing) || fails_too(search, upper, failing))
+            return true;
+    return false;
+}
+
+// Most faults end the program while the event that met them is still being handled.
+static void narrow(const Search *search, Trial *failing)
+{
+    if (failing->landings.key_count > 1)
+        fails_too(search, only(failing->landings.last.key), failing);
+    while (failing->landings.key_count > 1 && halve(search, failing))
+        continue;
+}
+
+static bool fails_again(const Search *search, Trial *failing)
+{
+    bool is_one = failing->landings.key_count == 1;
+    for (int i = 0; i < TRIES; i++)
+        if (fails_too(search, is_one ? only(failing->landings.last.key) : failing->choice, failing))
+            return true;
+    return false;
+}
+
+// The instruction, in words. It gives the explanation, if there is one, its origins.
+static const char *trace(const Search *search, const Trial *failing, Explanation *explanation)
+{
+    static const char deed[] = "is not safe to be interrupted after";
+    Arena *arena = search->arena;
+    const Landings *landings = &failing->landings;
+    const char *place = format(arena, "0x%" PRIx64 " in generated code", landings->last.address);
+    Lane lane = search->lane;
+    if (landings->module) {
+        place = culprit_in_file(arena, &lane, landings->module, landings->last.key,
+                                format(arena, "`%s` %s", landings->text, deed),
+                                explanation ? explanation : &(Explanation){0});
+    } else if (explanation && search->quarry->ledger &&
+               ledger_start(arena, &lane, search->quarry->ledger, &(Error){0})) {
+        Search patient = *search;
+        patient.seconds *= SLOWDOWN;
+        Landing again = try_on(&patient, lane, failing->choice).landings.last;
+        Ledger ledger = ledger_read(arena, &lane);
+        if (again.key == landings->last.key)
+            culprit_at(&ledger, again.address, again.bytes, again.size, deed, explanation);
+        ledger_free(&ledger);
+    }
+    return format(arena, "`%s` at %s", landings->text, place);
+}
+
+// Whether two other instructions, taken for no reason but that they ran, fail as well.
+static bool fails_anywhere(const Search *search, const Trial *failing, const Landings *undisturbed)
+{
+    Trial other;
+    for (size_t i = 1; i < TRIES; i++) {
+        uint64_t key = undisturbed->ran_count ? undisturbed->ran[undisturbed->ran_count * i / TRIES]
+                                              : failing->landings.last.key;
+        if (key == failing->landings.last.key || !fails_too(search, only(key), &other))
+            return false;
+    }
+    return true;
+}
+
+typedef enum { SEEN_ONCE, NEEDS_SEVERAL, FAILS_ANYWHERE, NARROWED } Conclusion;
+
+static Cause cause_of(const Search *search, const char *where, Conclusion conclusion)
+{
+    Arena *arena = search->arena;
+    Cause cause = {cause_name(CAUSE_UNSAFE_INTERRUPTION),
+                   "there is a moment at which the program cannot be interrupted",
+                   "reorder the code so that the stack pointer, the roots and the unwind rules are "
+                   "right after every instruction; or keep the runtime from stopping there",
+                   {.arena = arena},
+                   .certainty = CERTAINTY_PROVEN};
+    strings_add(&cause.evidence,
+                format(arena, "it fails when the event '%s' lands %s", search->event, where));
+    strings_add(
+        &cause.evidence,
+        format(arena, "with all else the same, it passed %d runs in which none landed", TRIES));
+    if (conclusion != FAILS_ANYWHERE)
+        return cause;
+    strings_add(&cause.evidence, "it also fails at both of two other instructions that were tried");
+    cause.summary = "the program cannot be interrupted, at this instruction or at others";
+    cause.fix =
+        "look at what the event's handler saves, scans and restores, and not at this instruction";
+    return cause;
+}
+
+static void tell(const Search *search, const Trial *failing, Conclusion conclusion)
+{
+    Arena *arena = search->arena;
+    Explanation *explanation = &search->found->explanation;
+    size_t count = failing->landings.key_count;
+    const char *instruction = trace(search, failing, conclusion == NARROWED ? explanation : NULL);
+    const char *where = count == 1 ? format(arena, "just after %s", instruction)
+                                   : format(arena, "on %zu instructions, of which the last was %s",
+                                            count, instruction);
+    Cause cause = cause_of(search, where, conclusion);
+    explanation->interrupt_at =
+        conclusion >= FAILS_ANYWHERE
+            ? format(arena, "%s:%" PRIx64, search->event, failing->landings.last.key)
+            : search->event;
+    if (conclusion != SEEN_ONCE)
+        explanation->cause = cause;
+    else
+        cause_suspect(arena, explanation,
+                      cause_doubted(&cause, "that did not happen again, and may have been chance; "
+                                            "run it with --repeat"));
+    search->found->output = failing->attempt.output;
+    search->found->watch =
+        (Watch){WATCH_BREACH, format(arena, INTERRUPT_STAGE ": %s, with the event '%s' %s",
+                                     failing->attempt.reason, search->event, where)};
+}
+
+static void doubt(const Search *search, const char *why, const Attempt *attempt)
+{
+    Watch watch = {WATCH_COULD_NOT_TELL,
+                   format(search->arena, "under the event '%s', %s: %s", search->event, why,
+                          text_or(attempt->reason, "no reason is given"))};
+    if (search->found->watch.sight != WATCH_COULD_NOT_TELL)
+        search->found->output = attempt->output;
+    watch_add(&search->found->watch, watch);
+}
+
+// The event's own library and options, and the slower qemu, must not be what breaks it.
+static bool passes_undisturbed(const Search *search, Trial *control)
+{
+    *control = try_choice(search, nowhere);
+    if (control->attempt.fate != FATE_PASSED)
+        doubt(search, "it fails even where none lands", &control->attempt);
+    return control->attempt.fate == FATE_PASSED;
+}
+
+static void look_into(Search search, Trial failing)
+{
+    Trial control;
+    if (!passes_undisturbed(&search, &control))
+        return;
+    if (!shows_fault(&failing)) {
+        doubt(&search, "it failed before any had landed", &failing.attempt);
+        return;
+    }
+    // The time for which a thread is held does not count.
+    search.seconds = SLACK_SECONDS + TRIES * control.attempt.seconds +
+                     (double)failing.landings.key_count / SIGNALS_A_SECOND;
+    narrow(&search, &failing);
+    bool repeats = fails_again(&search, &failing);
+    for (int i = 1; i < TRIES; i++)
+        if (!passes_undisturbed(&search, &control))
+            return;
+    Conclusion conclusion = repeats ? NEEDS_SEVERAL : SEEN_ONCE;
+    if (repeats && failing.landings.key_count == 1)
+        conclusion =
+            fails_anywhere(&search, &failing, &control.landings) ? FAILS_ANYWHERE : NARROWED;
+    tell(&search, &failing, conclusion);
+}
+
+// The second pass runs the instructions of the first again.
+static void add_pass(Hits *all, const Hits *pass)
+{
+    Hits before = *all;
+    hits_add(all, pass);
+    all->edges = before.edges > pass->edges ? before.edges : pass->edges;
+    all->instructions =
+        before.instructions > pass->instructions ? before.instructions : pass->instructions;
+    if (all->instructions < all->due)
+        all->instructions = all->due;
+}
+
+static void try_event(const Search *search, const EventChoice *asked, bool is_optional)
+{
+    const Choice whole[] = {{LAND_EDGES, 0, UINT64_MAX}, {LAND_BODIES, 0, UINT64_MAX}};
+    Explanation *explanation = &search->found->explanation;
+    Hits *hits = APPEND(search->arena, explanation->hits, explanation->hits_count);
+    hits->event = search->event;
+    for (size_t i = 0; i < (asked->has_key ? TRIES : COUNT(whole)); i++) {
+        Trial trial = try_choice(search, asked->has_key ? only(asked->key) : whole[i]);
+        if (!asked->has_key || !i)
+            add_pass(hits, &trial.landings.hits);
+        if (trial.attempt.fate == FATE_FAILED)
+            look_into(*search, trial);
+        else if (trial.attempt.fate != FATE_PASSED)
+            doubt(search, "it could not be run", &trial.attempt);
+        if (trial.attempt.fate != FATE_PASSED)
+            return;
+        if (!hits->instructions)
+            break;
+    }
+    watch_add(&search->found->watch, hits_judge(search->arena, hits, is_optional));
+    if (!hits->instructions)
+        explanation->hits_count--;
+}
+
+Interruption interrupt_search(Arena *arena, const Quarry *quarry)
+{
+    Interruption found = {0};
+    EventChoice asked;
+    event_choice_read(arena, quarry->lane->state.interrupt_at, &asked);
+    Regimes events = events_of(arena, &quarry->lane->settings, asked.name);
+    for (EACH(const Regime, event, events.items, events.count)) {
+        Search search = {arena, quarry, event->name, *quarry->lane, quarry->seconds * SLOWDOWN,
+                         &found};
+        hits_aim(arena, &search.lane, LAND_ALL);
+        search.lane.state.skips_leak_check = true;
+        regime_enter(arena, &search.lane.settings, event->name);
+        if (found.watch.sight != WATCH_BREACH)
+            try_event(&search, &asked, event->is_optional);
+    }
+    found.watch = hits_conclude(found.watch);
+    return found;
+}

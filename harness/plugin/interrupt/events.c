@@ -1,0 +1,153 @@
+// Bringing an event about. The plugin runs on the guest's own threads, and qemu gives each of those
+// the guest's mask of signals.
+#define _GNU_SOURCE
+#include "../../../platform/include/bringup/interrupt.h"
+#include "interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { OWN_END = INTERRUPT_DESCRIPTOR + 1, SLICE_NANOSECONDS = 200000, PATIENCE_SECONDS = 3 };
+
+static int event_signal;
+static char *credit_path;
+static atomic_bool is_ready, is_over;
+static _Atomic uint64_t rounds; // how often the guest has said that it is ready
+static _Thread_local bool is_provoker;
+static _Thread_local uint64_t stuck_in_round;
+
+static void end_events(void)
+{
+    is_over = true;
+}
+
+// The guest inherits this, so the signal does no harm until it has a handler, nor afterwards.
+void events_take_over(void)
+{
+    if (event_signal)
+        signal(event_signal, SIG_IGN);
+}
+
+bool events_start(const Arguments *arguments)
+{
+    event_signal = (int)strtol(argument(arguments, "signal="), NULL, 10);
+    credit_path = strdup(argument(arguments, "credit="));
+    pthread_atfork(NULL, NULL, end_events);
+    events_take_over();
+    int ends[2];
+    if (event_signal)
+        return true;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    bool is_open = dup3(ends[0], INTERRUPT_DESCRIPTOR, O_CLOEXEC) >= 0 &&
+                   dup3(ends[1], OWN_END, O_CLOEXEC) >= 0;
+    close(ends[0]);
+    close(ends[1]);
+    return is_open;
+}
+
+void events_hear(const SystemCall *call)
+{
+    char text[128], *at;
+    ssize_t size = 0;
+    if (!event_signal && call->first == INTERRUPT_DESCRIPTOR)
+        size = recv(OWN_END, text, sizeof text - 1, MSG_DONTWAIT);
+    text[size > 0 ? size : 0] = '\0';
+    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
+        if (strncmp(line, "skip ", strlen("skip ")) == 0) {
+            uint64_t start = strtoull(line + strlen("skip "), &at, 16);
+            scope_skip(start, strtoull(at, NULL, 16));
+        } else if (strncmp(line, "ready", strlen("ready")) == 0) {
+            is_provoker = true;
+            rounds++;
+            is_ready = true;
+        } else if (strncmp(line, "done", strlen("done")) == 0) {
+            end_events();
+        }
+    }
+}
+
+bool events_are_heeded(void)
+{
+    struct sigaction action;
+    if (!event_signal)
+        return rounds;
+    return sigaction(event_signal, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
+           action.sa_handler != SIG_DFL;
+}
+
+bool events_spare_this_thread(void)
+{
+    return is_provoker || is_over;
+}
+
+double events_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void credit_time(double start)
+{
+    const double span[] = {start, events_now()};
+    int file = open(credit_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    (void)!write(file, span, sizeof span);
+    close(file);
+}
+
+// A thread may hold a lock that the collector waits for. It is then not held again in that round.
+static bool wait_for_suspension(const sigset_t *mask, double deadline)
+{
+    uint64_t asked_in_round = 0;
+    while (!is_over && (!asked_in_round || asked_in_round == rounds)) {
+        if (!asked_in_round && atomic_exchange(&is_ready, false)) {
+            asked_in_round = rounds;
+            send(OWN_END, "!", 1, MSG_NOSIGNAL);
+        }
+        if (ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, mask) < 0 && errno == EINTR)
+            return true;
+        if (events_now() > deadline) {
+            stuck_in_round = rounds;
+            return false;
+        }
+    }
+    return false;
+}
+
+// Once qemu has caught a signal it wants all others blocked, until it has delivered that one.
+static bool hold(const sigset_t *mask)
+{
+    sigset_t all;
+    double start = events_now();
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    bool has_come = wait_for_suspension(mask, start + PATIENCE_SECONDS);
+    if (!has_come)
+        pthread_sigmask(SIG_SETMASK, mask, NULL);
+    credit_time(start);
+    return has_come;
+}
+
+// Which signal a suspension takes is the guest's affair. One that it has no use for is blocked only
+// where all are, as in a handler.
+bool events_land(void)
+{
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    if (sigismember(&mask, event_signal ? event_signal : SIGWINCH) || !events_are_heeded())
+        return false;
+    if (event_signal)
+        return tgkill(getpid(), gettid(), event_signal) == 0;
+    return stuck_in_round != rounds && hold(&mask);
+}
