@@ -330,6 +330,7 @@ bool codegen_generator(Arena *arena, const Lane *lane, const CodegenRequest *req
     *generator = (Generator){.name = "codegen",
                              .noun = "programs",
                              .batch_size = BATCH_SIZE,
+                             .frames = "frame",
                              .tests_the_compiler = true,
                              .context = context,
                              .write_batch = batch,

@@ -49,7 +49,7 @@ static void read_log(Arena *arena, FILE *file, double *latest, Landings *landing
         *latest = head.last_time;
         landings->last = landing;
         Strings words =
-            split_words(arena, format(arena, "%.*s", LANDING_TEXT_LIMIT, head.last_text));
+            split(arena, format(arena, "%.*s", LANDING_TEXT_LIMIT, head.last_text), " \t");
         landings->text = strings_join(arena, &words, " ");
         landings->module = landing.key & KEY_IS_GENERATED
                                ? NULL

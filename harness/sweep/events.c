@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MATRIX_SHARE = 10, BATCHES_AN_EVENT = 2 };
+enum { BATCHES_AN_EVENT = 2 };
 
 typedef struct {
     const char *name; // SWEEP-KIND/LABEL
@@ -36,7 +36,8 @@ static int compare_candidates(const void *first, const void *second)
                               : (a->size < b->size) - (a->size > b->size);
 }
 
-// Of each kind it takes some from the largest to the smallest, since code differs with its frame.
+// Of each kind it takes some from the largest to the smallest, and all that try frames, since
+// prologues and epilogues differ with those. A cell of the matrix takes only the smallest.
 static bool *choose(const Sweep *sweep, const Lot *lot, const Regime *event)
 {
     const Batches *batches = &sweep->batches;
@@ -52,12 +53,16 @@ static bool *choose(const Sweep *sweep, const Lot *lot, const Regime *event)
     qsort(all, count, sizeof *all, compare_candidates);
     for (size_t i = 0; i < count; i++)
         kinds += !i || compare_kinds(&all[i - 1], &all[i]);
-    size_t programs = event->programs / (sweep->is_for_matrix ? MATRIX_SHARE : 1);
-    size_t share = programs > kinds ? programs / kinds : 1;
+    size_t share = event->programs > kinds ? event->programs / kinds : 1;
+    const char *frames = batches->setting.generator->frames;
+    for (size_t i = 0; i < count && frames && !sweep->is_for_matrix; i++)
+        is_chosen[all[i].place] = starts_with(strchr(all[i].name, '/') + 1, frames);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && !compare_kinds(&all[start], &all[end]))
             end++;
-        for (size_t i = 0; i < share; i++)
+        if (sweep->is_for_matrix)
+            is_chosen[all[end - 1].place] = true;
+        for (size_t i = 0; i < share && !sweep->is_for_matrix; i++)
             is_chosen[all[start + i * (end - start) / share].place] = true;
     }
     return is_chosen;
@@ -89,6 +94,8 @@ void lot_take_for_events(const Sweep *sweep, Lot *lot)
 {
     Arena *arena = sweep->batches.arena;
     Regimes events = chosen_events(&sweep->batches);
+    if (sweep->is_for_matrix && events.count)
+        events.count = 1;
     Lot taken = {.names.arena = arena, .empty = lot->empty};
     bool *is_taken = arena_alloc(arena, lot->checks.count + 1);
     for (EACH(const Regime, event, events.items, events.count)) {

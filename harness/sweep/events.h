@@ -4,7 +4,8 @@
 
 #include "sweep/sweep.h"
 
-// Leaves only those in the lot. Each event has the same share of every kind, with the largest.
+// Leaves only those in the lot. Each event has the same share of every kind, with the largest. A
+// cell of the matrix has only the first event.
 void lot_take_for_events(const Sweep *sweep, Lot *lot);
 
 bool check_is_interrupted(const Batches *batches, Check check);

@@ -126,8 +126,9 @@ struct Generator {
     size_t most_confirmed;           // of a lot's wrong checks, how many run twice; 0 for all
     bool tests_the_compiler;         // a check that does not build has failed
     const char *breakpoint;          // what `debug --break` calls a reproducer's code; or NULL
-    const char *limits;              // what cannot be checked on this lane; or NULL
-    const char *flags;               // those of the command line that its cases hold; or NULL
+    const char *frames; // how the labels of checks that try sizes of frame start; or NULL
+    const char *limits; // what cannot be checked on this lane; or NULL
+    const char *flags;  // those of the command line that its cases hold; or NULL
     void *context;
 
     void (*release)(const Generator *self);

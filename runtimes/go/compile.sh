@@ -5,20 +5,24 @@
 set -euo pipefail
 output=$1
 shift
-sources=() settings=() objects=() flags=() build=() stranger=
+sources=() settings=() objects=() flags=() build=() stranger='' is_bare=
 while [ "$1" != -- ]; do
     case $1 in
     +*) stranger=${1#+} ;;
     *.go) sources+=("$1") ;;
     *.o) objects+=("$1") ;;
     [A-Z]*=*) settings+=("$1") ;;
-    -bare) flags+=(-dwarf=false) build+=(-ldflags=-w) ;;
+    -bare) is_bare=yes ;;
     *) flags+=("$1") ;;
     esac
     shift
 done
 shift
 
+# An event's failure is traced to its line.
+if [ -n "$is_bare" ] && [ -z "$stranger" ]; then
+    flags+=(-dwarf=false) build+=(-ldflags=-w)
+fi
 if grep -q '^import "C"' "${sources[@]}"; then
     # cgo first links a program's C alone, without the objects.
     settings+=(CGO_ENABLED=1 "CGO_LDFLAGS=-Wl,--unresolved-symbols=ignore-in-object-files")

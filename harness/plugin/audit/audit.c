@@ -15,10 +15,6 @@
 #define STATE_REGISTER "x19"
 #endif
 
-// A load this far below the red zone is of the stack, and so is one from a frame of up to this size
-// that its own block has freed. Anything further off may be another object's.
-enum { JUST_BELOW = 512, LARGEST_FRAME = 64 << 10 };
-
 typedef struct {
     const char *state;
     const Flush *flush; // has just run, or is about to
@@ -26,14 +22,13 @@ typedef struct {
     uint64_t sp, link; // as that began
     bool is_in_call;
     uint64_t first_argument;
-    uint64_t last_load, load_sp; // the instruction, and the stack pointer before it
-    uint64_t last_store, stored_at;
+    uint64_t last_load, last_store; // the instructions
+    uint64_t stored_at;
 } GuestThread;
 
 static _Thread_local GuestThread own;
 static const RegisterSource *registers;
 static const char *places;
-static uint64_t red_zone;
 static bool is_finding, are_children_audited;
 
 // Built with -ffixed for that register, so that it is still as the generated code had it.
@@ -89,13 +84,6 @@ static void follow_untold_call(const char *state, const Block *block)
         own.first_argument = general_register(state, 0);
 }
 
-static uint64_t guest_word(uint64_t address)
-{
-    uint64_t word = 0;
-    memcpy(&word, guest_bytes(address), AUDIT_WORD);
-    return AUDIT_BIG_ENDIAN ? __builtin_bswap64(word) >> (64 - 8 * AUDIT_WORD) : word;
-}
-
 static Arrival arrive(const char *state, const Block *block)
 {
     Arrival arrival = {state, general_register(state, STACK_REGISTER), link_register(state),
@@ -140,32 +128,18 @@ static void on_flush_or_next(unsigned cpu, void *flush)
     own.flush = flush;
 }
 
-// An instruction may load the stack pointer itself, alone or among others.
-static void check_load(uint64_t pc, uint64_t address)
-{
-    if (address - (own.sp - LARGEST_FRAME) > (uint64_t)2 * LARGEST_FRAME) {
-        own.load_sp = 0;
-        return;
-    }
-    if (own.last_load != pc || !own.load_sp)
-        own.load_sp = general_register(own.state, STACK_REGISTER);
-    uint64_t sp = own.load_sp, lowest = sp - own.sp <= LARGEST_FRAME ? own.sp : sp;
-    if (address < sp - red_zone && address >= lowest - red_zone - JUST_BELOW &&
-        guest_word(address - address % AUDIT_WORD) != sp)
-        log_below(own.block, pc, address, sp);
-}
-
 static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *data)
 {
     (void)cpu;
     uint64_t pc = (uintptr_t)data;
     if (!qemu_plugin_mem_is_store(access)) {
-        check_load(pc, address);
+        below_check_load(&(Load){own.state, own.block, own.sp, pc, address, own.last_load == pc});
         own.last_load = pc;
         return;
     }
     own.last_store = pc;
     own.stored_at = address;
+    below_note_store(address, own.sp);
     if (FLUSH_RULE != (int)FLUSH_IS_NEEDLESS)
         writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access), pc);
 }
@@ -257,8 +231,7 @@ static bool start(const Arguments *arguments)
     places = strdup(argument(arguments, "places="));
     is_finding = *argument(arguments, "find=") == '1';
     are_children_audited = *argument(arguments, "children=") == '1';
-    red_zone = strtoull(argument(arguments, "red-zone="), NULL, 10);
-    red_zone = red_zone > RED_ZONE ? red_zone : RED_ZONE;
+    below_start(strtoull(argument(arguments, "red-zone="), NULL, 10));
     registers = registers_choose();
     // What the parent has put off is the parent's to settle.
     pthread_atfork(NULL, NULL, writes_forget_deferred);

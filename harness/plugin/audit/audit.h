@@ -82,6 +82,13 @@ static inline uint64_t as_address(uint64_t value)
     return AUDIT_WORD == 4 ? (uint32_t)value : value;
 }
 
+static inline uint64_t guest_word(uint64_t address)
+{
+    uint64_t word = 0;
+    memcpy(&word, guest_bytes(address), AUDIT_WORD);
+    return AUDIT_BIG_ENDIAN ? __builtin_bswap64(word) >> (64 - 8 * AUDIT_WORD) : word;
+}
+
 // registers.c
 typedef struct {
     const SavedRun *run;
@@ -117,6 +124,19 @@ bool handlers_have_misaligned(uint64_t pc, uint64_t sp, bool is_called);
 
 // calls.c
 void calls_enter_block(const Block *block, const Arrival *arrival);
+
+// below.c
+typedef struct {
+    const char *state;
+    const Block *block;
+    uint64_t block_sp, pc, address;
+    bool is_further; // its instruction has loaded something already
+} Load;
+
+void below_start(uint64_t red_zone); // counts if it is larger than the CPU's
+void below_note_store(uint64_t address, uint64_t block_sp);
+void below_note_return(uint64_t sp);
+void below_check_load(const Load *load);
 
 // writes.c
 void writes_note_store(uint64_t address, size_t size, uint64_t pc);

@@ -89,14 +89,17 @@ static bool has_returned(const Walk *walk, const Call *call, const Arrival *arri
            registers_hold(arrival->state, call->return_address);
 }
 
-static void follow_calls(Walk *walk, Call **list, const Block *block, const Arrival *arrival)
+// True if a call has returned.
+static bool follow_calls(Walk *walk, Call **list, const Block *block, const Arrival *arrival)
 {
     Call *ended = take_call(list, block->start);
-    if (ended && has_returned(walk, ended, arrival))
+    bool is_back = ended && has_returned(walk, ended, arrival);
+    if (is_back)
         check_return(walk, ended, block);
+    bool is_over = ended || !*list;
     free(ended);
-    if (ended || !*list)
-        return;
+    if (is_over)
+        return is_back;
     if (arrival->link == (*list)->return_address) {
         // A stub has passed the call on.
         if (arrival->sp % STACK_ALIGNMENT &&
@@ -108,6 +111,7 @@ static void follow_calls(Walk *walk, Call **list, const Block *block, const Arri
             if (!call->may_be_abandoned && !registers_hold(arrival->state, call->return_address))
                 call->may_be_abandoned = true;
     }
+    return false;
 }
 
 void calls_enter_block(const Block *block, const Arrival *arrival)
@@ -122,8 +126,8 @@ void calls_enter_block(const Block *block, const Arrival *arrival)
         Call *list = atomic_exchange(slot, NULL);
         if (is_called)
             begin_call(walk, &list, block, link);
-        else
-            follow_calls(walk, &list, block, arrival);
+        else if (follow_calls(walk, &list, block, arrival))
+            below_note_return(sp);
         atomic_store_explicit(slot, list, memory_order_release);
     }
     if (is_called && sp % STACK_ALIGNMENT && !arrival->is_askew)

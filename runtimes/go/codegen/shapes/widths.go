@@ -6,9 +6,10 @@
 // EACH: size = 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 12 | 16 | 17 | 24 | 31 | 32 | 33 | 64 | 129 | 300
 // GIVES: a + b
 // ALONE: yes
-type ${function}_T struct { before ${element}; items [${size}]${element}; after ${element} }
+type ${function}_Block struct { items [${size}]${element} }
+type ${function}_T struct { before ${element}; ${function}_Block; after ${element} }
 //go:noinline
-func ${function}_copy(to, from *${function}_T) { to.items = from.items }
+func ${function}_copy(to, from *${function}_T) { to.${function}_Block = from.${function}_Block }
 //go:noinline
 func ${function}_item(a int32, i int) ${element} { return ${element}(int64(int(a)+i+1) * 0x1f3d5b79a7c6e481) }
 func ${function}(a, b int32) int32 {

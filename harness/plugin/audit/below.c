@@ -1,0 +1,66 @@
+// Finding values that are read back from below the stack pointer. What a callee has left there is
+// not read back, but only looked at, as by a collector that scans the whole stack.
+#include "audit.h"
+
+// A load this far below the red zone is of the stack, and so is one from a frame of up to this size
+// that its own block has freed. Anything further off may be another object's.
+enum { JUST_BELOW = 512, LARGEST_FRAME = 64 << 10, SLOT_SIZE = 8, SLOT_COUNT = 1024 };
+
+static uint64_t red_zone;
+
+static _Thread_local struct {
+    uint64_t returns,
+        return_sp;    // how many calls have returned, and the stack pointer after the last
+    uint64_t load_sp; // before the instruction that is loading
+    struct {
+        uint64_t slot, returns;
+    } stored[SLOT_COUNT];
+} own;
+
+void below_start(uint64_t size)
+{
+    red_zone = size > RED_ZONE ? size : RED_ZONE;
+}
+
+static bool is_near(uint64_t address, uint64_t sp)
+{
+    return address - sp + LARGEST_FRAME <= (uint64_t)2 * LARGEST_FRAME;
+}
+
+void below_note_store(uint64_t address, uint64_t block_sp)
+{
+    uint64_t slot = address / SLOT_SIZE;
+    if (!is_near(address, block_sp))
+        return;
+    own.stored[slot % SLOT_COUNT].slot = slot;
+    own.stored[slot % SLOT_COUNT].returns = own.returns;
+}
+
+void below_note_return(uint64_t sp)
+{
+    own.returns++;
+    own.return_sp = sp;
+}
+
+// It was in a live frame when the last call returned, or has been stored since.
+static bool is_own(uint64_t address)
+{
+    uint64_t slot = address / SLOT_SIZE;
+    return address - own.return_sp <= LARGEST_FRAME ||
+           (own.stored[slot % SLOT_COUNT].slot == slot &&
+            own.stored[slot % SLOT_COUNT].returns == own.returns);
+}
+
+// An instruction may load the stack pointer itself, alone or among others.
+void below_check_load(const Load *load)
+{
+    uint64_t address = load->address;
+    if (!is_near(address, load->block_sp))
+        return;
+    if (!load->is_further)
+        own.load_sp = general_register(load->state, STACK_REGISTER);
+    uint64_t sp = own.load_sp, lowest = sp - load->block_sp <= LARGEST_FRAME ? load->block_sp : sp;
+    if (address < sp - red_zone && address >= lowest - red_zone - JUST_BELOW && is_own(address) &&
+        guest_word(address - address % AUDIT_WORD) != sp)
+        log_below(load->block, load->pc, address, sp);
+}
