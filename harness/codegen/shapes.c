@@ -43,6 +43,7 @@ typedef struct {
     Strings families;
     Shapes *shapes;
     Error *error;
+    bool keeps_lines; // so a comment that speaks to the compiler can stay
 } Reader;
 
 static bool is_word(const char *text)
@@ -260,7 +261,10 @@ static bool take_comment(Reader *reader, const char *text)
 static bool take_line(Reader *reader, const char *line)
 {
     const char *start = skip_space(line);
-    if (starts_with(start, reader->comment)) {
+    bool is_comment = starts_with(start, reader->comment);
+    bool is_pragma = is_comment && reader->keeps_lines && reader->draft.name &&
+                     islower((unsigned char)start[strlen(reader->comment)]);
+    if (is_comment && !is_pragma) {
         char *text = trim(copy(reader->arena, start + strspn(start, reader->comment)));
         if (ends_with(text, reader->comment_end))
             text[strlen(text) - strlen(reader->comment_end)] = '\0';
@@ -307,6 +311,7 @@ bool shapes_load(Arena *arena, const Lane *lane, const LanguageFolder *files, Sh
                      lane,
                      files->comment,
                      files->comment_end,
+                     .keeps_lines = language_flag(files, "language", "keeps-lines"),
                      .families.arena = arena,
                      .shapes = shapes,
                      .error = error};

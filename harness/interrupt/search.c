@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 // qemu is some ten times slower when it runs one instruction at a time.
-enum { SLOWDOWN = 10, TRIES = 3, SLACK_SECONDS = 5, SIGNALS_A_SECOND = 200 };
+enum { SLOWDOWN = 10, TRIES = 3, SLACK_SECONDS = 5, SIGNALS_A_SECOND = 1000 };
 
 typedef struct {
     LandingPart part;
@@ -76,8 +76,8 @@ static bool halve(const Search *search, Trial *failing)
 {
     const uint64_t *keys = failing->landings.keys;
     size_t count = failing->landings.key_count;
-    Choice lower = {failing->choice.part, keys[0], keys[count / 2 - 1]};
-    Choice upper = {failing->choice.part, keys[count / 2], keys[count - 1]};
+    Choice lower = {LAND_ALL, keys[0], keys[count / 2 - 1]};
+    Choice upper = {LAND_ALL, keys[count / 2], keys[count - 1]};
     for (int i = 1; i < TRIES; i++)
         if (fails_too(search, lower, failing) || fails_too(search, upper, failing))
             return true;
@@ -221,7 +221,7 @@ static void look_into(Search search, Trial failing)
     }
     // The time for which a thread is held does not count.
     search.seconds = SLACK_SECONDS + TRIES * control.attempt.seconds +
-                     (double)failing.landings.key_count / SIGNALS_A_SECOND;
+                     (double)control.landings.ran_count / SIGNALS_A_SECOND;
     narrow(&search, &failing);
     bool repeats = fails_again(&search, &failing);
     for (int i = 1; i < TRIES; i++)

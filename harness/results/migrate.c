@@ -39,7 +39,7 @@ static void unblock_program(Result *result)
 void migrate_result(Arena *arena, const json_t *json, Result *result)
 {
     Verdict *verdict = &result->verdict;
-    if (!verdict->failure.manner)
+    if (!verdict->failure.manner && verdict->status != STATUS_UNRESOLVED)
         verdict->failure = infer_failure(arena, json, verdict->status);
     // That was the status of a program that failed only in its batch.
     if (verdict->status == STATUS_UNRESOLVED && result->finding.fault)

@@ -9,8 +9,11 @@ import pytest
 from support import ROOT, set_up, write_tree
 
 FIXTURES = ROOT / "tests/fixtures/audit"
-TARGETS = ["arm-hf", "arm64", "ppc", "ppc64", "ppc64le", "aix-ppc"]
-MODES = ["sound", "register", "real", "stack", "unflushed", "patched", "builtin", "builtin-patched"]
+COHERENT = ["host", "s390x"]
+FLUSHING = ["arm-hf", "arm64", "ppc", "ppc64", "ppc64le", "aix-ppc", "riscv64", "mipsel"]
+TARGETS = FLUSHING + COHERENT
+MODES = ["sound", "register", "real", "stack", "unflushed", "patched", "builtin", "builtin-patched",
+         "below"]
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +21,8 @@ def audited(run_cells, tmp_path_factory):
     cases = {f"cases/{mode}.test": f"RUN: %cc -w %S/Inputs/jit.c -o %t && %run %t {mode}\n"
              for mode in MODES}
     for name, cpu, argument in (("private", "aarch64", ""), ("private", "aarch64", "careless"),
-                                ("toc", "ppc64le", "")):
+                                ("toc", "ppc64le", ""), ("jit", "{{ppc.*}}", "condition"),
+                                ("jit", "{{ppc64.*}}", "vector")):
         cases[f"cases/{argument or name}.test"] = (
             f"REQUIRES: cpu={cpu}\nRUN: %cc -w %S/Inputs/{name}.c -o %t && %run %t {argument}\n")
     tree = write_tree(tmp_path_factory.mktemp("audit"), cases)
@@ -43,11 +47,31 @@ def test_signals_longjmp_and_threads_break_no_rule(audited, target):
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_spoilt_register(audited, target):
     assert_breach(audited["register", target], "callee-saved-clobbered",
-                  r"`addi? (r10|x26|r16), .*when \.?enter\+")
-    assert_breach(audited["real", target], "callee-saved-clobbered", r"`\S+ (d9|f16), ")
+                  r"`\w+ (r10|x26|r16|s8|\$22|%r8|%r13)\b.*when \.?enter\+")
+    if target != "host":
+        assert_breach(audited["real", target], "callee-saved-clobbered",
+                      r"`\S+ (d9|f16|fs1|\$f22|%f9), ")
+
+
+@pytest.mark.parametrize("target", ["ppc", "ppc64", "ppc64le", "aix-ppc"])
+def test_powerpcs_conditions_and_vectors(audited, target):
+    assert_breach(audited["condition", target], "callee-saved-clobbered", "changed cr3")
+    if "64" in target:
+        assert_breach(audited["vector", target], "callee-saved-clobbered", r"v21, .*changed v21")
 
 
 @pytest.mark.parametrize("target", TARGETS)
+def test_a_load_from_below_the_stack_pointer(audited, target):
+    assert_breach(audited["below", target], "below-stack-pointer",
+                  r"`(l|mov)\w* .*generated code read .* (8|136|400) bytes below")
+
+
+@pytest.mark.parametrize("target", COHERENT)
+def test_some_cpus_need_no_flush(audited, target):
+    assert audited["patched", target]["status"] == "PASS"
+
+
+@pytest.mark.parametrize("target", FLUSHING)
 def test_a_missing_flush(audited, target):
     for mode in "unflushed", "patched":
         assert_breach(audited[mode, target], "cache-not-flushed", "`.*` at 0x.* in generated code")
@@ -58,9 +82,9 @@ def test_gccs_builtin_does_not_flush_rewritten_code_on_powerpc(audited):
     assert audited["builtin-patched", "arm64"]["status"] == "PASS"
 
 
-@pytest.mark.parametrize("target", ["arm-hf", "arm64", "ppc"])
+@pytest.mark.parametrize("target", ["arm-hf", "arm64", "ppc", "host"])
 def test_a_misaligned_stack(audited, target):
-    assert_breach(audited["stack", target], "stack-misaligned", r"`b\w+.*entered helper")
+    assert_breach(audited["stack", target], "stack-misaligned", r"`(b|call)\w+.*entered helper")
 
 
 def test_a_changed_toc(audited):
@@ -125,7 +149,7 @@ def test_it_is_silent_on_luajit_and_mono(run_cells):
 
 
 def test_it_says_where_it_cannot_look(run_tree):
-    run = run_tree({"a.c": "int main(void) { return 0; }\n"}, "--audit")
+    run = run_tree({"a.c": "int main(void) { return 0; }\n"}, "--audit", target="netbsd-x86")
     assert run.statuses() == {"a.c": "UNRESOLVED"}
     assert "the audit needs qemu-user" in run["a.c"]["reason"]
 
