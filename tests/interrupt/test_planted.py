@@ -5,7 +5,7 @@ and counts as caught if the same command fails with --interrupt, and passes on t
 """
 
 import contextlib
-import os
+import filecmp
 import re
 import shutil
 
@@ -35,9 +35,11 @@ class Collector:
         "a root is hidden between two instructions":
             ("cases/roots.c", "        jit_call(", "        slot = (void *)~(uintptr_t)slot;\n"
              "        slot = (void *)~(uintptr_t)slot;\n        jit_call("),
-        "the stack is scanned from its frame pointer":
-            ("cases/Inputs/world.h", "context_sp(context);",
-             "((ucontext_t *)context)->uc_mcontext.regs[29] + 16;"),
+        "a frame with a root is freed before its last load":
+            ("cases/roots.c", "        jit_call(", r'''__asm__ volatile(
+                "mov x10, %0\n ldr x9, [x10]\n str x9, [sp, #-16]!\n str xzr, [x10]\n mov x9, #0\n"
+                "add sp, sp, #16\n ldur x9, [sp, #-16]\n str x9, [x10]\n mov x9, #0"
+                ::"r"(&slot) : "x9", "x10", "memory"); jit_call('''),
     }
 
     def __init__(self, folder):
@@ -58,9 +60,9 @@ class LuaJIT:
             ("src/vm_arm64.dasc", "|  ldp fp, lr, [sp, # SAVE_FP_LR_]\n|  add sp, sp, # CFRAME_SPACE\n",
              "|  add sp, sp, # CFRAME_SPACE\n|  ldp fp, lr, [sp, # SAVE_FP_LR_-CFRAME_SPACE]\n"),
         "an exit saves registers before it has made room":
-            ("src/vm_arm64.dasc", "  |  sub     sp, sp, #(64*8)\n  |  savex_, 0, 1\n",
-             "  |  stp d0, d1, [sp, #-64*8]\n  |  stp x0, x1, [sp, #-32*8]\n"
-             "  |  sub     sp, sp, #(64*8)\n"),
+            ("src/vm_arm64.dasc", "  |  savex_, 28, 29\n",
+             "  |  add sp, sp, #(64*8)\n  |  stp x28, x29, [sp, #-4*8]\n"
+             "  |  sub sp, sp, #(64*8)\n  |  stp d28, d29, [sp, #28*8]\n"),
         "the profiler's hook resumes one instruction late":
             ("src/vm_arm64.dasc", "  |  sub PC, PC, #4\n  |  b ->cont_nop\n#endif",
              "  |  b ->cont_nop\n#endif"),
@@ -81,29 +83,26 @@ class Go:
     mistakes = {
         "a register is missing from the saved context":
             ("src/runtime/preempt_arm64.s", "\tLDP 56(RSP), (R6, R7)\n", ""),
-        "the unwind rule for the last instruction is wrong":
-            ("src/cmd/internal/obj/arm64/obj7.go", "q.Spadj = -aoffset", "q.Spadj = 0"),
+        "an unwind rule changes one instruction early":
+            ("src/cmd/internal/obj/arm64/obj7.go", "q.Spadj = -aoffset", "p.Spadj = -aoffset"),
     }
 
     def __init__(self, folder):
         set_up("arm64", "-r", "go")
-        self.tree, self.compilers_source = folder / "go", None
+        self.tree = folder / "go"
         shutil.copytree("/usr/lib/go", self.tree,
                         ignore=shutil.ignore_patterns("testdata", "linux_amd64_*"))
         self.command = ["codegen", "-t", "arm64", "-r", "go", "--kind", "calls,objects",
                         "--runtime-root", f"go={self.tree}"]
 
     def build(self):
-        compiler, = self.tree.glob("pkg/tool/*/compile")
         source = "src/cmd/internal/obj/arm64/obj7.go"
-        if (self.tree / source).read_bytes() == open(f"/usr/lib/go/{source}", "rb").read():
-            shutil.copy(next(iter(compiler.parent.glob("compile.sound")), compiler), self.tree / "new")
-        else:
-            shutil.copy(compiler, compiler.with_name("compile.sound"))
-            mono_build.step(self.tree, "env", f"GOROOT={self.tree}", "GOPROXY=off",
-                            f"GOCACHE={mono_build.TREES}/go-cache", "bin/go", "build", "-o", "new",
-                            "cmd/compile")
-        os.replace(self.tree / "new", compiler)
+        if filecmp.cmp(self.tree / source, f"/usr/lib/go/{source}", shallow=False):
+            return
+        mono_build.step(self.tree, "env", f"GOROOT={self.tree}", "GOPROXY=off",
+                        f"GOCACHE={mono_build.TREES}/go-cache", "bin/go", "build", "-o", "new",
+                        "cmd/compile")
+        (self.tree / "new").replace(*self.tree.glob("pkg/tool/*/compile"))
 
 
 class Mono:
@@ -112,14 +111,20 @@ class Mono:
             ("mono/utils/mono-context.c", "mctx->gregs [AMD64_RAX] = UCONTEXT_REG_RAX (ctx);",
              "mctx->gregs [AMD64_RAX] = 0;"),
         "a thread may be stopped inside the allocator":
-            ("mono/metadata/sgen-mono.c", "\treturn sgen_is_managed_allocator (method);",
-             "\treturn FALSE;"),
+            ("mono/utils/mono-threads.c", "is_thread_in_critical_region (MonoThreadInfo *info)\n{",
+             "is_thread_in_critical_region (MonoThreadInfo *info)\n{ return FALSE;"),
     }
 
     def __init__(self, folder):
         self.tree = mono_build.host_tree()
-        self.command = ["codegen", "-t", "host", "-r", "mono", "--kind", "objects",
-                        "--runtime-root", f"mono={self.tree}"]
+        self.command = ["run", "list.cs", "-t", "host", "--runtime-root", f"mono={self.tree}"]
+        write_tree(folder, {"list.cs": """class Node { public Node next; public int value;
+            static int Main() {
+                Node list = null;
+                for (int i = 1; i <= 20; i++) list = new Node { next = list, value = i };
+                int sum = 0;
+                for (; list != null; list = list.next) sum += list.value;
+                return sum - 210; } }\n"""})
 
     def build(self):
         for part in "utils", "metadata":
