@@ -1,4 +1,4 @@
-"""Plants mistakes in the rules of Go's back end for riscv64, and sees whether `codegen` catches each.
+"""Plants mistakes in the rules of Go's back end for riscv64, for `codegen` to catch.
 
 The source is that of Debian's package. One build of the compiler holds all the mistakes, and a flag
 that has no other use here switches one on. It is given only for the program's own package, so Go's
@@ -34,10 +34,10 @@ SWAPS = dict(pair.split(":") for pair in """ADD:SUB SUB:ADD SUBW:SUB ADDI:ORI AD
     FMADDD:FMSUBD FMSUBD:FMADDD FNMADDD:FNMSUBD FNMSUBD:FNMADDD""".split())
 SWITCH = """
 func planted(number string, right, wrong Op) Op {
-	if base.Flag.InstallSuffix == number {
-		return wrong
-	}
-	return right
+    if base.Flag.InstallSuffix == number {
+        return wrong
+    }
+    return right
 }
 """
 # The quick kinds come first. Together these are the default sweep, less its regimes.

@@ -16,6 +16,7 @@ typedef struct {
     size_t *dependents, dependent_count;
     double started;
     Status status;
+    int weight; // with which it holds back the cells that need it
     Excuse excuse;
     const char *reason;
     size_t rung;        // the cell that its status follows from; its own index if it ran
@@ -93,7 +94,8 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
     if (!result)
         return false;
     CellState *cell = &scheduler->cells[index];
-    cell->status = passed_undisturbed(result) ? STATUS_PASS : result->status;
+    cell->status = result->status;
+    cell->weight = passed_undisturbed(result) ? 0 : judge_need_weight(result->status);
     cell->excuse = result->excuse;
     cell->reason = result->reason;
     for (size_t i = 0; i < cell->dependent_count; i++)
@@ -128,7 +130,7 @@ static bool inherit(Arena *arena, Scheduler *scheduler, size_t index, Verdict *v
     const CellState *worst = NULL;
     for (size_t i = 0; i < cell->need_count; i++) {
         const CellState *need = &scheduler->cells[cell->needs[i]];
-        if (judge_need_weight(need->status) > (worst ? judge_need_weight(worst->status) : 0))
+        if (need->weight > (worst ? worst->weight : 0))
             worst = need;
     }
     if (!worst)

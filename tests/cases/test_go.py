@@ -14,14 +14,17 @@ FOREIGN = ["arm-hf", "arm64", "mipsel", "ppc64", "ppc64le", "riscv64", "s390x"]
 
 
 def sweep(folder, *arguments):
-    return Run(bringup(*arguments, "-r", "go", "-o", "out", cwd=folder, timeout=1800), folder / "out")
+    return Run(bringup(*arguments, "-r", "go", "-o", "out", cwd=folder, timeout=1800),
+               folder / "out")
 
 
 @pytest.mark.parametrize("target", ["host", "loongarch64",
-                                    *(pytest.param(name, marks=pytest.mark.full) for name in FOREIGN)])
+                                    *(pytest.param(name, marks=pytest.mark.full)
+                                      for name in FOREIGN)])
 def test_each_family_passes(run_cells, target):
     set_up(target, "-r", "go")
-    run = run_cells(*FAMILIES, "abi/convention.test", "codegen/divide.test", "-t", target, "-r", "go",
+    run = run_cells(*FAMILIES, "abi/convention.test", "codegen/divide.test",
+                    "-t", target, "-r", "go",
                     timeout=1800)
     assert run.returncode == 0, run.stdout
     assert {cell["case"].split("/")[0] for cell in run.cells if cell["status"] == "PASS"} >= {
@@ -38,13 +41,15 @@ def test_it_only_builds_where_it_cannot_run(run_tree, target, magic):
 
 
 def test_the_shipped_shapes_say_what_they_give(tmp_path):
-    run = sweep(tmp_path, "codegen", "-t", "host", "--kind", "shapes,exceptions", "--regime", "none")
+    run = sweep(tmp_path, "codegen", "-t", "host", "--kind", "shapes,exceptions",
+                "--regime", "none")
     assert_clean(run)
     assert len(parts(run)) > 400
 
 
 def test_a_wrong_operation_is_shrunk_and_exported(tmp_path):
-    misspelt(tmp_path, "go", "xor.integer = ($1 ^ $2)", "xor.u64 = ($1 | $2)\nxor.integer = ($1 ^ $2)")
+    misspelt(tmp_path, "go", "xor.integer = ($1 ^ $2)",
+             "xor.u64 = ($1 | $2)\nxor.integer = ($1 ^ $2)")
     cell, = failures(sweep(tmp_path, "codegen", "-t", "host", "--kind", "arithmetic", "--regime",
                            "none"))
     assert cell["expression"] == "a0 | a1"
@@ -61,7 +66,7 @@ def test_a_wrong_convention_is_caught_through_cgo(tmp_path):
 
 
 def test_an_own_tree_is_used_for_its_target_and_again_after_an_edit(run_tree, tmp_path):
-    """Go itself would take a changed compiler of the same version for the one that it has cached."""
+    """Go itself takes a changed compiler of the same version for the one that it has cached."""
     tree = tmp_path / "tree"
     tree.mkdir()
     for name in "bin", "src", "VERSION":

@@ -65,7 +65,7 @@ def replace_once(path, old, new):
 
 def copy_target(tree, target, edits):
     """Platform files are looked for in the target's folder first, so edited ones go there."""
-    for name in {"c"} | {file.split("/")[1] for file, _, _ in edits if file.startswith("runtimes/")}:
+    for name in {"c"} | {file.split("/")[1] for file, *_ in edits if file.startswith("runtimes/")}:
         shutil.copytree(ROOT / "runtimes" / name, tree / "runtimes" / name)
     folder = tree / "targets" / target
     shutil.copytree(ROOT / "targets" / target, folder)

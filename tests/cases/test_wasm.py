@@ -34,7 +34,7 @@ def test_the_shipped_language_is_right(tmp_path, runtime):
 
 
 def test_another_compiler_than_the_one_asked_for_gives_no_pass(tmp_path, run_cells):
-    """V8 gives the functions in this mask to TurboFan, as it does those that Liftoff cannot take."""
+    """V8 gives the functions in this mask to TurboFan, like those that Liftoff cannot take."""
     write_tree(tmp_path, {"runtimes/wasm/local.ini": "[variant liftoff]\noptions = %{options} "
                           "--wasm-tier-mask-for-testing=2147483647\n"})
     run = sweep(tmp_path, "wasm:liftoff", "--kind", "switch", "--regime", "none")
@@ -46,7 +46,7 @@ def test_another_compiler_than_the_one_asked_for_gives_no_pass(tmp_path, run_cel
 
 
 def test_every_function_is_asked_about_and_a_failure_stands(run_tree):
-    module = ';; RUN: %compile && %exec {}\n(module (func (export "{}") (call $inner)) (func $inner))'
+    module = ';; RUN: %compile && %exec {}\n(module (func (export "{}") (call 1)) (func))'
     set_up("host", "-r", "wasm")
     cells = run_tree({"inner.wat": module.format("--wasm-tier-mask-for-testing=2", "_start"),
                       "misspelt.wat": module.format("", "_strat")},
@@ -60,7 +60,8 @@ def test_a_missing_trap_is_a_finding(tmp_path):
              "convert-checked.real.i32 = (i32.trunc_sat_")
     run = sweep(tmp_path, "wasm:liftoff", "--kind", "overflow", "--regime", "none")
     assert failures(run) and {cell["expected"] for cell in failures(run)} == {"an exception"}
-    again = bringup("run", failures(run)[0]["reproducer"], "-t", "host", "--no-explain", cwd=tmp_path)
+    again = bringup("run", failures(run)[0]["reproducer"], "-t", "host", "--no-explain",
+                    cwd=tmp_path)
     assert again.returncode == 1
 
 
@@ -74,7 +75,7 @@ def test_an_engine_without_vectors_refuses_them(tmp_path):
 
 @pytest.mark.full
 def test_the_manuals_lines_add_an_engine(tmp_path):
-    """No wasmtime is packaged for Debian 12, so Wasmer, which has Cranelift too, takes its place."""
+    """Debian 12 has no wasmtime, so Wasmer, which has Cranelift too, takes its place."""
     subprocess.run(["micromamba", "create", "-yqp", tmp_path / "own", "--override-channels", "-c",
                     "conda-forge", "wasmer"], check=True, timeout=1800)
     manual = (ROOT / "docs/runtimes.md").read_text()

@@ -29,4 +29,5 @@ def test_a_random_program_shrinks_to_the_wrong_operation(tmp_path):
 
 def test_a_language_without_them_says_so(tmp_path):
     run = sweep(tmp_path, "host", "vector", "-r", "luajit")
-    assert run.returncode == 3 and "no programs of the kind vector" in run["codegen/sweep"]["reason"]
+    assert run.returncode == 3
+    assert "no programs of the kind vector" in run["codegen/sweep"]["reason"]

@@ -87,7 +87,8 @@ def test_a_collection_finds_a_root_that_is_hidden_for_one_instruction(run_tree):
     case = (ROOT / "cases/gc/roots-in-flight.c").read_text()
     case = re.sub(r".*NEEDS.*\n", "", case).replace("Inputs/", f"{ROOT}/cases/gc/Inputs/")
     store = "    emit_store(&code, root, base, 0);\n"
-    hiding = ("    static uintptr_t unscanned;\n    emit_constant(&code, base, (uintptr_t)&unscanned);\n"
+    hiding = ("    static uintptr_t unscanned;\n"
+              "    emit_constant(&code, base, (uintptr_t)&unscanned);\n"
               "    emit_store(&code, root, base, 0);\n    emit_constant(&code, root, 0);\n"
               "    emit_load(&code, root, base, 0);\n"
               "    emit_constant(&code, base, (uintptr_t)slot);\n")
@@ -131,7 +132,8 @@ def sweep(folder, target, runtime, *flags):
 def test_a_sweep_counts_its_hits_and_needs_enough(tmp_path):
     run = sweep(tmp_path, "arm64", "c", "--kind", "switch", "--interrupt")
     assert run.returncode == 0 and run["codegen/interrupt"]["interruptions"][0]["hit"] > 1000
-    write_tree(tmp_path, {"runtimes/c/local.ini": "[event signal]\nsignal = SIGWINCH\nfunctions = *\n"})
+    write_tree(tmp_path, {"runtimes/c/local.ini":
+                          "[event signal]\nsignal = SIGWINCH\nfunctions = *\n"})
     run = sweep(tmp_path, "arm64", "c", "--kind", "switch", "--interrupt")
     assert run.returncode == 3 and "never ready" in run["codegen/interrupt"]["reason"]
 

@@ -57,7 +57,8 @@ class Collector:
 class LuaJIT:
     mistakes = {
         "a frame is freed before its last load":
-            ("src/vm_arm64.dasc", "|  ldp fp, lr, [sp, # SAVE_FP_LR_]\n|  add sp, sp, # CFRAME_SPACE\n",
+            ("src/vm_arm64.dasc",
+             "|  ldp fp, lr, [sp, # SAVE_FP_LR_]\n|  add sp, sp, # CFRAME_SPACE\n",
              "|  add sp, sp, # CFRAME_SPACE\n|  ldp fp, lr, [sp, # SAVE_FP_LR_-CFRAME_SPACE]\n"),
         "an exit saves registers before it has made room":
             ("src/vm_arm64.dasc", "  |  savex_, 28, 29\n",

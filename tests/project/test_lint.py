@@ -112,7 +112,9 @@ def test_shellcheck():
 
 def test_gofmt():
     """A shape is not a whole file of Go."""
-    assert not subprocess.check_output(["gofmt", "-l", *tracked("cases/*.go")], cwd=ROOT, timeout=60)
+    assert not subprocess.check_output(["gofmt", "-l", *tracked("cases/*.go", "runtimes/go/*.go",
+                                                                ":!*/shapes/*")],
+                                       cwd=ROOT, timeout=60)
 
 
 def test_flake8():

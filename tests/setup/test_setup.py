@@ -100,4 +100,5 @@ def test_jobs_reach_a_build_and_its_tree_is_named(bringup, tmp_path):
     process = bringup("setup", "host", "-r", "mine", "-j", 5, cwd=tmp_path,
                       env={**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")})
     assert process.returncode == 0, process.stderr
-    assert (tmp_path / process.stdout.split("its tree is ")[1].strip() / "jobs").read_text() == "5\n"
+    tree = tmp_path / process.stdout.split("its tree is ")[1].strip()
+    assert (tree / "jobs").read_text() == "5\n"

@@ -26,7 +26,8 @@ def toy_with_regimes(folder, during, regimes=REGIMES):
 def test_a_fault_of_one_regime(tmp_path):
     toy = toy_with_regimes(tmp_path, "$r[0] ^= 1 if $ENV{MOOD} eq 'odd'")
     run = toy.sweep("--regime", "odd")
-    assert having(run, "FAIL") and all(cell["case"].endswith("@odd") for cell in having(run, "FAIL"))
+    assert having(run, "FAIL")
+    assert all(cell["case"].endswith("@odd") for cell in having(run, "FAIL"))
     cell = failures(run)[0]
     assert "under the regime odd" in cell["reason"]
     path = pathlib.Path(cell["reproducer"])
@@ -63,7 +64,8 @@ def test_by_default_a_share_runs_under_each_and_a_common_fault_is_one_finding(tm
     ("[regime]\n", (), "local.ini:1:1: a regime needs a name"),
     ("[regime a]\noptoins = -x\n", (), "local.ini:2:1: unknown key 'optoins'; did you mean"),
     ("[regime a]\nshare = half\n", (), "local.ini:2:1: 'share' needs a whole number"),
-    ("[regime a]\nkinds = shfit\noptions = -w\n", (), "local.ini:2: unknown kind 'shfit'; did you mean"),
+    ("[regime a]\nkinds = shfit\noptions = -w\n", (),
+     "local.ini:2: unknown kind 'shfit'; did you mean"),
     ("[regime a]\nshare = 1\n", (), "local.ini:1:1: this regime changes nothing for toy"),
     ("[regime a]\ncflags = -O2\ndefine-x = 1\n", (), "local.ini:1:1: this regime changes nothing"),
     ("[regime a]\nwhen = linux\noptions = -w\n", (), "local.ini:2:1: nothing declares the feature"),
@@ -84,7 +86,8 @@ def test_a_common_fault_does_not_hide_a_rare_one(tmp_path):
              "mul.i64 = ((int64_t)((uint64_t)$1 * $2 + ($2 == 33)))")
     process = bringup("codegen", "-t", "host", "--kind", "random", "--count", 16, cwd=tmp_path)
     headlines = [line for line in process.stdout.splitlines() if ": expected" in line]
-    assert any("* 33LL" in line for line in headlines) and any("~swap" in line for line in headlines)
+    assert any("* 33LL" in line for line in headlines)
+    assert any("~swap" in line for line in headlines)
 
 
 def test_a_failure_that_needs_an_earlier_program_is_shrunk_with_it(tmp_path):
