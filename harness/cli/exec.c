@@ -129,7 +129,8 @@ static Attempt run_again(void *context, const Lane *lane, double seconds)
     return made;
 }
 
-static bool fails_when_interrupted(Rerun *rerun, const Lane *lane)
+// Returns the exit status.
+static int run_interrupted(Rerun *rerun, const Lane *lane)
 {
     Arena *arena = rerun->invocation->arena;
     Interruption found = {.watch = {WATCH_COULD_NOT_TELL, lane->not_interrupted}};
@@ -152,7 +153,9 @@ static bool fails_when_interrupted(Rerun *rerun, const Lane *lane)
                 : text_or(found.watch.account,
                           "it cannot be interrupted, since it fails with no input"),
             printable(arena, text_string(&text), text.size));
-    return found.watch.sight != WATCH_CLEAN;
+    if (found.watch.sight == WATCH_CLEAN)
+        return 0;
+    return found.watch.sight == WATCH_BREACH ? EXIT_UNEXPECTED : EXIT_TROUBLE;
 }
 
 int command_exec(Invocation *invocation)
@@ -186,9 +189,8 @@ int command_exec(Invocation *invocation)
     if (ran && invocation->selection.lane.audit &&
         fails_the_audit(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))
         outcome.code = EXIT_UNEXPECTED;
-    if (ran && single.lane && invocation->selection.lane.interrupt && outcome_succeeded(&outcome) &&
-        fails_when_interrupted(&rerun, single.lane))
-        outcome.code = EXIT_UNEXPECTED;
+    if (ran && single.lane && invocation->selection.lane.interrupt && outcome_succeeded(&outcome))
+        outcome.code = run_interrupted(&rerun, single.lane);
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *patterns_of(Arena *arena, const Cpu *cpu, CpuKey key)
 {
@@ -44,12 +45,18 @@ static void read_log(Arena *arena, FILE *file, double *latest, Landings *landing
         }
         if (landing.tries)
             *APPEND(arena, landings->keys, landings->key_count) = landing.key;
+        if (landing.tries && !landing.hits)
+            *APPEND(arena, landings->missed, landings->missed_count) = landing.key;
         if (!landing.tries || landing.order != head.tries || head.last_time < *latest)
             continue;
         *latest = head.last_time;
         landings->last = landing;
         Strings words =
             split(arena, format(arena, "%.*s", LANDING_TEXT_LIMIT, head.last_text), " \t");
+        // For RISC-V, qemu spells the encoding first.
+        if (words.count > 1 && strpbrk(words.items[0], "0123456789") &&
+            !words.items[0][strspn(words.items[0], "0123456789abcdef")])
+            words = strings_of(arena, words.items + 1);
         landings->text = strings_join(arena, &words, " ");
         landings->module = landing.key & KEY_IS_GENERATED
                                ? NULL
@@ -96,7 +103,8 @@ Watch hits_judge(Arena *arena, const Hits *hits, bool is_optional)
     if (hits->is_incomplete)
         doubt = "qemu's plugin could not follow each instruction";
     else if (hits->was_unheeded && !is_optional)
-        doubt = "the program was never ready for it; see that event's 'library' and 'options'";
+        doubt = "the program was never ready for it; see that event's keys, and note that a static "
+                "program takes no 'library'";
     else if (!hits->due)
         return (Watch){.sight = WATCH_NOT_ASKED};
     else if (hits->hit * 4 < hits->due * 3)
@@ -112,6 +120,6 @@ Watch hits_conclude(Watch all)
 {
     if (all.sight != WATCH_NOT_ASKED)
         return all;
-    return (Watch){WATCH_COULD_NOT_TELL,
-                   "no event landed, since none of the instructions that were asked for ran"};
+    return (Watch){WATCH_COULD_NOT_TELL, "no event landed, since none of the instructions that "
+                                         "were asked for ran while the program was ready for one"};
 }

@@ -10,6 +10,8 @@ typedef struct {
     Hits hits;
     uint64_t *keys; // of the instructions that were tried, in order, each once
     size_t key_count;
+    uint64_t *missed; // those of them that were never hit
+    size_t missed_count;
     uint64_t *ran; // the keys of all that ran
     size_t ran_count;
     Landing last;              // the one that was tried last

@@ -13,10 +13,10 @@ enum { SLOWDOWN = 10, TRIES = 3, SLACK_SECONDS = 5, SIGNALS_A_SECOND = 1000 };
 
 typedef struct {
     LandingPart part;
-    uint64_t first, last; // keys
+    const char *keys; // as in Aim
 } Choice;
 
-static const Choice nowhere = {LAND_ALL, 1, 0};
+static const Choice nowhere = {LAND_ALL, "1-0"};
 
 typedef struct {
     Choice choice;
@@ -37,8 +37,7 @@ static Trial try_on(const Search *search, Lane lane, Choice choice)
 {
     Arena *arena = search->arena;
     lane.state.aim.part = choice.part;
-    lane.state.aim.first = format(arena, "%" PRIx64, choice.first);
-    lane.state.aim.last = format(arena, "%" PRIx64, choice.last);
+    lane.state.aim.keys = choice.keys;
     Trial trial = {choice, .attempt = {FATE_UNTOLD, .reason = "the run was stopped"}};
     if (!signals_interrupted())
         trial.attempt = search->quarry->attempt(search->quarry->context, &lane, search->seconds);
@@ -67,17 +66,22 @@ static bool fails_too(const Search *search, Choice choice, Trial *failing)
     return shows_fault(&trial);
 }
 
-static Choice only(uint64_t key)
+static Choice between(const Search *search, uint64_t first, uint64_t last)
 {
-    return (Choice){LAND_ALL, key, key};
+    return (Choice){LAND_ALL, format(search->arena, "%" PRIx64 "-%" PRIx64, first, last)};
+}
+
+static Choice only(const Search *search, uint64_t key)
+{
+    return between(search, key, key);
 }
 
 static bool halve(const Search *search, Trial *failing)
 {
     const uint64_t *keys = failing->landings.keys;
     size_t count = failing->landings.key_count;
-    Choice lower = {LAND_ALL, keys[0], keys[count / 2 - 1]};
-    Choice upper = {LAND_ALL, keys[count / 2], keys[count - 1]};
+    Choice lower = between(search, keys[0], keys[count / 2 - 1]);
+    Choice upper = between(search, keys[count / 2], keys[count - 1]);
     for (int i = 1; i < TRIES; i++)
         if (fails_too(search, lower, failing) || fails_too(search, upper, failing))
             return true;
@@ -88,7 +92,7 @@ static bool halve(const Search *search, Trial *failing)
 static void narrow(const Search *search, Trial *failing)
 {
     if (failing->landings.key_count > 1)
-        fails_too(search, only(failing->landings.last.key), failing);
+        fails_too(search, only(search, failing->landings.last.key), failing);
     while (failing->landings.key_count > 1 && halve(search, failing))
         continue;
 }
@@ -97,7 +101,8 @@ static bool fails_again(const Search *search, Trial *failing)
 {
     bool is_one = failing->landings.key_count == 1;
     for (int i = 0; i < TRIES; i++)
-        if (fails_too(search, is_one ? only(failing->landings.last.key) : failing->choice, failing))
+        if (fails_too(search, is_one ? only(search, failing->landings.last.key) : failing->choice,
+                      failing))
             return true;
     return false;
 }
@@ -134,7 +139,7 @@ static bool fails_anywhere(const Search *search, const Trial *failing, const Lan
     for (size_t i = 1; i < TRIES; i++) {
         uint64_t key = undisturbed->ran_count ? undisturbed->ran[undisturbed->ran_count * i / TRIES]
                                               : failing->landings.last.key;
-        if (key == failing->landings.last.key || !fails_too(search, only(key), &other))
+        if (key == failing->landings.last.key || !fails_too(search, only(search, key), &other))
             return false;
     }
     return true;
@@ -246,28 +251,53 @@ static void add_pass(Hits *all, const Hits *pass)
         all->instructions = all->due;
 }
 
+// False if that has settled the event.
+static bool passes(const Search *search, Choice choice, Landings *landings)
+{
+    Trial trial = try_choice(search, choice);
+    *landings = trial.landings;
+    if (trial.attempt.fate == FATE_FAILED)
+        look_into(*search, trial);
+    else if (trial.attempt.fate != FATE_PASSED)
+        doubt(search, "it could not be tried", &trial.attempt);
+    return trial.attempt.fate == FATE_PASSED;
+}
+
+// A collection may miss its instruction by chance, so those that were missed get further runs.
+static bool passes_in_full(const Search *search, Choice choice, Hits *hits)
+{
+    Landings landings;
+    bool has_passed = passes(search, choice, &landings);
+    add_pass(hits, &landings.hits);
+    for (int i = 1; i < TRIES && has_passed && landings.missed_count && landings.hits.hit; i++) {
+        Strings keys = {.arena = search->arena};
+        for (size_t j = 0; j < landings.missed_count && j < MOST_KEY_RANGES; j++)
+            strings_add(&keys, only(search, landings.missed[j]).keys);
+        has_passed =
+            passes(search, (Choice){LAND_ALL, strings_join(search->arena, &keys, "+")}, &landings);
+        size_t gained =
+            landings.hits.hit < hits->due - hits->hit ? landings.hits.hit : hits->due - hits->hit;
+        hits->hit += gained;
+        hits->edges_hit += choice.part == LAND_EDGES ? gained : 0;
+    }
+    return has_passed;
+}
+
 static void try_event(const Search *search, const EventChoice *asked, bool is_optional)
 {
-    const Choice whole[] = {{LAND_EDGES, 0, UINT64_MAX}, {LAND_BODIES, 0, UINT64_MAX}};
     Explanation *explanation = &search->found->explanation;
-    Hits *hits = APPEND(search->arena, explanation->hits, explanation->hits_count);
-    hits->event = search->event;
-    for (size_t i = 0; i < (asked->has_key ? TRIES : COUNT(whole)); i++) {
-        Trial trial = try_choice(search, asked->has_key ? only(asked->key) : whole[i]);
-        if (!asked->has_key || !i)
-            add_pass(hits, &trial.landings.hits);
-        if (trial.attempt.fate == FATE_FAILED)
-            look_into(*search, trial);
-        else if (trial.attempt.fate != FATE_PASSED)
-            doubt(search, "it could not be run", &trial.attempt);
-        if (trial.attempt.fate != FATE_PASSED)
-            return;
-        if (!hits->instructions)
-            break;
-    }
-    watch_add(&search->found->watch, hits_judge(search->arena, hits, is_optional));
-    if (!hits->instructions)
-        explanation->hits_count--;
+    Hits hits = {.event = search->event};
+    Landings again;
+    bool has_passed = passes_in_full(
+        search, asked->has_key ? only(search, asked->key) : (Choice){.part = LAND_EDGES}, &hits);
+    for (int i = 1; i < TRIES && has_passed && asked->has_key; i++)
+        has_passed = passes(search, only(search, asked->key), &again);
+    if (has_passed && !asked->has_key && hits.instructions)
+        has_passed = passes_in_full(search, (Choice){.part = LAND_BODIES}, &hits);
+    if (has_passed)
+        watch_add(&search->found->watch, hits_judge(search->arena, &hits, is_optional));
+    if (hits.instructions)
+        *APPEND(search->arena, explanation->hits, explanation->hits_count) = hits;
 }
 
 Interruption interrupt_search(Arena *arena, const Quarry *quarry)

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum { MOST_LANDINGS = 1 << 19, LANDING_BYTES = 15, MOST_MODULES = 16, MODULE_PATH_LIMIT = 4096 };
-enum { LANDING_TEXT_LIMIT = 96 };
+enum { LANDING_TEXT_LIMIT = 96, MOST_KEY_RANGES = 256 };
 
 // The key of an instruction in a file is its offset there. That of a generated one has this bit, the
 // number of its thread, and how many others that thread had run before it. So a key is the same in

@@ -40,17 +40,24 @@ static void add_function(Text *ranges, const ElfFile *file, const ElfSymbol *sym
     }
 }
 
-static void add_functions(Text *ranges, const char *path, const Strings *patterns)
+// Returns a pattern that matches none, or NULL.
+static const char *add_functions(Text *ranges, const char *path, const Strings *patterns)
 {
     ElfFile file;
     ElfSymbols symbols = {0};
     if (elf_file_open(path, &file, &(Error){0}))
         symbols = elf_symbols(ranges->arena, &file);
-    for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count))
-        for (size_t i = 0; i < patterns->count && symbol->defined && symbol->function; i++)
-            if (fnmatch(patterns->items[i], symbol->name, 0) == 0)
+    const char *idle = NULL;
+    for (size_t i = 0; i < patterns->count; i++) {
+        size_t before = ranges->size;
+        for (EACH(const ElfSymbol, symbol, symbols.items, symbols.count))
+            if (symbol->defined && symbol->function &&
+                fnmatch(patterns->items[i], symbol->name, 0) == 0)
                 add_function(ranges, &file, symbol, path);
+        idle = ranges->size == before ? patterns->items[i] : idle;
+    }
     elf_file_close(&file);
+    return idle;
 }
 
 static bool write_ranges(Arena *arena, const Workspace *workspace, const char *program,
@@ -66,7 +73,12 @@ static bool write_ranges(Arena *arena, const Workspace *workspace, const char *p
             &ranges, 0, UINT64_MAX,
             format(arena, "%s/", text_or(path_real(arena, workspace->work), workspace->work)));
     } else {
-        add_functions(&ranges, path, &patterns);
+        const char *idle = add_functions(&ranges, path, &patterns);
+        if (idle)
+            return fail(
+                error,
+                "no function of %s matches '%s'; mend the event's 'functions', or do not strip it",
+                path_name(path), idle);
     }
     if (!folder_make(workspace->landings, error))
         return false;
@@ -126,7 +138,7 @@ Strings landings_plugin_options(Arena *arena, const Workspace *workspace)
         strings_add_all(&options, WORDS("signal", format(arena, "%d", number)));
     if (aim->part == LAND_SAMPLE)
         strings_add_all(&options, WORDS("most", workspace_get(arena, workspace, KEY_EVENT_MOST)));
-    if (aim->first)
-        strings_add_all(&options, WORDS("first", aim->first, "last", aim->last));
+    if (aim->keys)
+        strings_add_all(&options, WORDS("keys", aim->keys));
     return options;
 }

@@ -28,7 +28,7 @@ typedef enum { LAND_NOWHERE, LAND_ALL, LAND_EDGES, LAND_BODIES, LAND_SAMPLE } La
 
 typedef struct {
     LandingPart part;
-    const char *first, *last; // only those with such keys, in hex; or NULL
+    const char *keys;         // only those in these ranges, as the plugin takes them; or NULL
     const char *return_bytes; // how the plugin knows a return
 } Aim;
 

@@ -1,41 +1,61 @@
 // The library of the event `signal`: a handler for SIGWINCH that uses all that a handler may. The
-// kernel's own frame has gaps, in which a value could survive. So where the thread has an alternate
-// stack, as the first one is given here, the handler runs on that and fills what the frame would take.
+// kernel's own frame has gaps, in which a value could survive. So the handler runs on an alternate
+// stack, and fills what its frame would have taken of the thread's own.
+#define _DEFAULT_SOURCE
 #include <bringup/context.h>
 #include <signal.h>
-#include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 
-enum { FILLED = 2048, STACK_SIZE = 1 << 17, FAR = 1 << 16 };
+// A coroutine's stack may have little more room than a frame needs.
+enum { FILLED = 8 << 10, STACK_SIZE = 128 << 10 };
 
-static void fill(volatile uintptr_t *words)
+// The signal comes again before the next instruction, and the thread then has that stack.
+static void start_again(int number, ucontext_t *context)
 {
-    for (size_t i = 0; i < FILLED / sizeof *words; i++)
-        words[i] = UINTPTR_MAX / 255 * 0xa5;
+    void *stack =
+        mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack == MAP_FAILED)
+        return;
+    context->uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_SIZE};
+    sigaltstack(&context->uc_stack, NULL);
+    raise(number);
 }
 
 static void spoil(int number, siginfo_t *info, void *context)
 {
-    volatile uintptr_t own[FILLED / sizeof(uintptr_t)], *free_stack = own;
+    const stack_t *other = &((ucontext_t *)context)->uc_stack;
+    uintptr_t top = (context_sp(context) - context_red_zone()) & ~(sizeof top - 1);
     volatile double seed = number;
     double a = seed, b = a * seed, c = b * seed, d = c * seed, e = d * seed, f = e * seed;
     (void)info;
-    (void)context;
-#ifdef BRINGUP_CONTEXT_FILE
-    uintptr_t top = (context_sp(context) - context_red_zone()) & ~(sizeof top - 1);
-    if (top - (uintptr_t)own > FAR)
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it comes from a register.
-        free_stack = (volatile uintptr_t *)(top - FILLED);
-#endif
-    fill(free_stack);
+    if (!other->ss_size)
+        start_again(number, context);
+    else if (top - (uintptr_t)other->ss_sp > other->ss_size)
+        for (uintptr_t at = top - FILLED; at < top; at += sizeof at)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): it comes from a register.
+            *(volatile uintptr_t *)at = UINTPTR_MAX / 255 * 0xa5;
     seed = a / f + b / e + c / d;
 }
 
 __attribute__((constructor)) static void await_signals(void)
 {
-    static char stack[STACK_SIZE];
     struct sigaction action = {.sa_flags = SA_RESTART | SA_SIGINFO | SA_ONSTACK};
     action.sa_sigaction = spoil;
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     sigaction(SIGWINCH, &action, NULL);
+}
+
+__attribute__((destructor)) static void check_handler(void)
+{
+    struct sigaction action;
+    const char *path = getenv("BRINGUP_NOTES");
+    FILE *notes = NULL;
+    if (path && sigaction(SIGWINCH, NULL, &action) == 0 && action.sa_sigaction != spoil)
+        notes = fopen(path, "a");
+    if (!notes)
+        return;
+    fputs("trouble the program has taken SIGWINCH for itself\n", notes);
+    fclose(notes);
 }

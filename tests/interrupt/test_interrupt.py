@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, Run, bringup, set_up, write_tree
 
 FRAMES = ROOT / "tests/fixtures/interrupt/frames.c"
-MODES = ["sound", "generated", "compiled", "masked", "ignoring", "anywhere", "fussy"]
+MODES = ["sound", "generated", "generated-in-thread", "compiled", "masked", "ignoring", "fussy"]
 
 
 @pytest.fixture(scope="module")
@@ -40,18 +40,18 @@ def test_a_sound_program_passes_and_says_how_much_was_hit(frames):
 
 def test_a_window_in_generated_code_is_traced_to_the_line_that_emitted_it(frames):
     cell = frames["generated.test"]
-    assert_narrowed(cell, "add sp, sp, #0x10")
+    assert_narrowed(cell, "add sp, sp, #1, lsl #12")
     line = FRAMES.read_text().split("/* the origin */")[0].count("\n") + 1
     assert (cell["origins"][0]["function"], cell["origins"][0]["line"]) == ("emit_careless", line)
 
 
-@pytest.mark.parametrize("mode", ["generated", "compiled"])
+@pytest.mark.parametrize("mode", ["generated-in-thread", "compiled"])
 def test_it_repeats_on_demand(frames, mode):
     words = shlex.split(frames[f"{mode}.test"]["repeat"])[1:]
     assert re.fullmatch("signal:[0-9a-f]+", words[-1])
     again = Run(bringup(*words, "--no-explain", "-o", "again", cwd=frames.tree),
                 frames.tree / "again")
-    assert_narrowed(again.cells[0], "add sp, sp, #0x10")
+    assert_narrowed(again.cells[0], "add sp, sp, .*")
     assert again.cells[0]["interruptions"][0]["hit"] == 1
     words[-1] = "signal:ffffff"
     assert bringup(*words, cwd=frames.tree).returncode == 3
@@ -61,17 +61,26 @@ def test_a_window_in_the_programs_own_code_is_named(frames):
     assert "at compiled+0xc" in frames["compiled.test"]["reason"]
 
 
-@pytest.mark.parametrize("mode", ["masked", "ignoring"])
-def test_too_few_hits_are_no_pass(frames, mode):
+@pytest.mark.parametrize("mode, says", [("masked", "it hit only"), ("ignoring", "for itself")])
+def test_too_few_hits_are_no_pass(frames, mode, says):
     cell = frames[f"{mode}.test"]
-    assert cell["status"] == "UNRESOLVED" and "it hit only" in cell["reason"]
+    assert cell["status"] == "UNRESOLVED" and says in cell["reason"]
 
 
-def test_no_instruction_is_blamed_for_what_fails_anywhere_or_with_no_event(frames):
-    anywhere, fussy = frames["anywhere.test"], frames["fussy.test"]
+def test_no_instruction_is_blamed_for_what_fails_anywhere_or_with_no_event(frames, run_tree,
+                                                                          tmp_path):
+    write_tree(tmp_path, {"runtimes/c/local.ini": "[event own]\nsignal = SIGUSR1\nfunctions = *\n"})
+    anywhere = run_tree({"a.test": f"RUN: %cc -O0 {FRAMES} -o %t && %run %t anywhere\n"},
+                        "--interrupt-at", "own", target="arm64")["a.test"]
+    fussy = frames["fussy.test"]
     assert anywhere["status"] == "FAIL" and "origins" not in anywhere
     assert "not at this instruction" in anywhere["cause"]["fix"]
     assert fussy["status"] == "UNRESOLVED" and "even where none lands" in fussy["reason"]
+
+
+def test_the_audit_sees_a_large_frame_that_is_freed_early(frames):
+    done = bringup("run", "cases/generated.test", "-t", "arm64", "--audit", cwd=frames.tree)
+    assert "4088 bytes below the stack pointer" in done.stdout
 
 
 def test_exec_also_compares_what_is_printed(tmp_path):

@@ -139,7 +139,9 @@ static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *dat
     }
     own.last_store = pc;
     own.stored_at = address;
-    below_note_store(address, own.sp);
+    // A probe or a fence stores what it has just loaded.
+    if (own.last_load != pc)
+        below_note_store(own.state, address, own.sp);
     if (FLUSH_RULE != (int)FLUSH_IS_NEEDLESS)
         writes_note_store(address, (size_t)1 << qemu_plugin_mem_size_shift(access), pc);
 }

@@ -134,7 +134,7 @@ typedef struct {
 } Load;
 
 void below_start(uint64_t red_zone); // counts if it is larger than the CPU's
-void below_note_store(uint64_t address, uint64_t block_sp);
+void below_note_store(const char *state, uint64_t address, uint64_t block_sp);
 void below_note_return(uint64_t sp);
 void below_check_load(const Load *load);
 

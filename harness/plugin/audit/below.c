@@ -27,10 +27,11 @@ static bool is_near(uint64_t address, uint64_t sp)
     return address - sp + LARGEST_FRAME <= (uint64_t)2 * LARGEST_FRAME;
 }
 
-void below_note_store(uint64_t address, uint64_t block_sp)
+void below_note_store(const char *state, uint64_t address, uint64_t block_sp)
 {
     uint64_t slot = address / SLOT_SIZE;
-    if (!is_near(address, block_sp))
+    if (!is_near(address, block_sp) ||
+        address < general_register(state, STACK_REGISTER) - red_zone - JUST_BELOW)
         return;
     own.stored[slot % SLOT_COUNT].slot = slot;
     own.stored[slot % SLOT_COUNT].returns = own.returns;
@@ -42,13 +43,14 @@ void below_note_return(uint64_t sp)
     own.return_sp = sp;
 }
 
-// It was in a live frame when the last call returned, or has been stored since.
-static bool is_own(uint64_t address)
+// It has been stored on the stack since the last call returned, or was in a live frame then.
+static bool is_own(uint64_t address, uint64_t lowest)
 {
     uint64_t slot = address / SLOT_SIZE;
-    return address - own.return_sp <= LARGEST_FRAME ||
-           (own.stored[slot % SLOT_COUNT].slot == slot &&
-            own.stored[slot % SLOT_COUNT].returns == own.returns);
+    if (own.stored[slot % SLOT_COUNT].slot == slot &&
+        own.stored[slot % SLOT_COUNT].returns == own.returns)
+        return true;
+    return address - own.return_sp <= LARGEST_FRAME && address >= lowest - red_zone - JUST_BELOW;
 }
 
 // An instruction may load the stack pointer itself, alone or among others.
@@ -60,7 +62,7 @@ void below_check_load(const Load *load)
     if (!load->is_further)
         own.load_sp = general_register(load->state, STACK_REGISTER);
     uint64_t sp = own.load_sp, lowest = sp - load->block_sp <= LARGEST_FRAME ? load->block_sp : sp;
-    if (address < sp - red_zone && address >= lowest - red_zone - JUST_BELOW && is_own(address) &&
+    if (address < sp - red_zone && is_own(address, lowest) &&
         guest_word(address - address % AUDIT_WORD) != sp)
         log_below(load->block, load->pc, address, sp);
 }

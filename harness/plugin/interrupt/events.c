@@ -17,7 +17,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { OWN_END = INTERRUPT_DESCRIPTOR + 1, SLICE_NANOSECONDS = 200000, PATIENCE_SECONDS = 3 };
+enum {
+    OWN_END = INTERRUPT_DESCRIPTOR + 1,
+    SLICE_NANOSECONDS = 200000,
+    PATIENCE_SECONDS = 3,
+    LONGEST_HANDLER = 200
+};
 
 static int event_signal;
 static char *credit_path;
@@ -25,6 +30,11 @@ static atomic_bool is_ready, is_over;
 static _Atomic uint64_t rounds; // how often the guest has said that it is ready
 static _Thread_local bool is_provoker;
 static _Thread_local uint64_t stuck_in_round;
+static _Thread_local struct {
+    sigset_t mask; // before it
+    uint64_t round;
+    unsigned grace; // how many more instructions its handler may run; 0 once that has ended
+} suspension;
 
 static void end_events(void)
 {
@@ -86,9 +96,23 @@ bool events_are_heeded(void)
            action.sa_handler != SIG_DFL;
 }
 
+// A handler has its own signal blocked. It ends soon after its collection has.
+static bool is_being_suspended(void)
+{
+    sigset_t mask = {0};
+    if (!suspension.grace)
+        return false;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    if (memcmp(&mask, &suspension.mask, sizeof mask) == 0)
+        suspension.grace = 0;
+    else if (suspension.round != rounds)
+        suspension.grace--;
+    return suspension.grace;
+}
+
 bool events_spare_this_thread(void)
 {
-    return is_provoker || is_over;
+    return is_provoker || is_over || is_being_suspended();
 }
 
 double events_now(void)
@@ -107,13 +131,13 @@ static void credit_time(double start)
 }
 
 // A thread may hold a lock that the collector waits for. It is then not held again in that round.
-static bool wait_for_suspension(const sigset_t *mask, double deadline)
+static bool wait_for_suspension(const sigset_t *mask, double deadline, bool *has_asked)
 {
     uint64_t asked_in_round = 0;
     while (!is_over && (!asked_in_round || asked_in_round == rounds)) {
         if (!asked_in_round && atomic_exchange(&is_ready, false)) {
             asked_in_round = rounds;
-            send(OWN_END, "!", 1, MSG_NOSIGNAL);
+            *has_asked = send(OWN_END, "!", 1, MSG_NOSIGNAL) == 1;
         }
         if (ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, mask) < 0 && errno == EINTR)
             return true;
@@ -125,25 +149,30 @@ static bool wait_for_suspension(const sigset_t *mask, double deadline)
     return false;
 }
 
-// Once qemu has caught a signal it wants all others blocked, until it has delivered that one.
+// Once qemu has caught a signal it wants all others blocked, until it has delivered that one. One
+// that comes before this thread has asked may be no collection's, and does not count.
 static bool hold(const sigset_t *mask)
 {
     sigset_t all;
     double start = events_now();
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    bool has_come = wait_for_suspension(mask, start + PATIENCE_SECONDS);
+    bool has_asked = false;
+    bool has_come = wait_for_suspension(mask, start + PATIENCE_SECONDS, &has_asked);
+    suspension.mask = *mask;
+    suspension.round = rounds;
+    suspension.grace = has_come ? LONGEST_HANDLER : 0;
     if (!has_come)
         pthread_sigmask(SIG_SETMASK, mask, NULL);
     credit_time(start);
-    return has_come;
+    return has_come && has_asked;
 }
 
 // Which signal a suspension takes is the guest's affair. One that it has no use for is blocked only
 // where all are, as in a handler.
 bool events_land(void)
 {
-    sigset_t mask;
+    sigset_t mask = {0};
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
     if (sigismember(&mask, event_signal ? event_signal : SIGWINCH) || !events_are_heeded())
         return false;

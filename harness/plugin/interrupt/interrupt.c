@@ -9,7 +9,10 @@
 enum { PROLOGUE_LENGTH = 12, NEARBY = 4096, MOST_MISSES = 3 };
 
 static struct {
-    uint64_t first, last;
+    struct {
+        uint64_t first, last;
+    } keys[MOST_KEY_RANGES];
+    size_t key_count;
     bool edges, bodies;
     unsigned long times, most;
 } wanted;
@@ -32,7 +35,10 @@ static bool follows_entry(const Stop *stop)
 // An epilogue comes last, so it has a share of its own.
 static bool is_wanted(const Stop *stop, const Landing *landing)
 {
-    if (landing->key < wanted.first || landing->key > wanted.last)
+    bool is_named = !wanted.key_count;
+    for (size_t i = 0; i < wanted.key_count && !is_named; i++)
+        is_named = landing->key >= wanted.keys[i].first && landing->key <= wanted.keys[i].last;
+    if (!is_named)
         return false;
     if (!wanted.most)
         return landing->is_edge ? wanted.edges : wanted.bodies;
@@ -104,9 +110,13 @@ static void on_begun(uint32_t number)
 
 static bool start(const Arguments *arguments)
 {
-    const char *last = argument(arguments, "last="), *part = argument(arguments, "part=");
-    wanted.first = strtoull(argument(arguments, "first="), NULL, 16);
-    wanted.last = *last ? strtoull(last, NULL, 16) : UINT64_MAX;
+    const char *part = argument(arguments, "part=");
+    char *at;
+    for (const char *keys = argument(arguments, "keys=");
+         *keys && wanted.key_count < MOST_KEY_RANGES; keys = at + (*at != '\0')) {
+        wanted.keys[wanted.key_count].first = strtoull(keys, &at, 16);
+        wanted.keys[wanted.key_count++].last = strtoull(at + (*at != '\0'), &at, 16);
+    }
     wanted.edges = strcmp(part, "bodies") != 0;
     wanted.bodies = strcmp(part, "edges") != 0;
     wanted.times = strtoul(argument(arguments, "times="), NULL, 10);

@@ -5,7 +5,7 @@
 //   signal=NUMBER     this machine's number of the signal to send; without it, a thread is held
 //                     until the guest's own suspension comes, as <bringup/interrupt.h> describes
 //   part=edges|bodies only the prologues and epilogues, or only the rest
-//   first=KEY, last=KEY   only these instructions, in hex
+//   keys=FIRST-LAST+...   only the instructions in these ranges, in hex
 //   times=COUNT       on how many of an instruction's runs: the first, the fourth, the sixteenth...
 //   most=COUNT        for each program of a sweep: on so many instructions outside its edges, twice as
 //                     many of its prologues and four times as many of its epilogues
@@ -38,7 +38,7 @@ bool events_start(const Arguments *arguments);
 void events_take_over(void);              // once qemu has set its own handlers
 void events_hear(const SystemCall *call); // which has returned
 bool events_are_heeded(void);             // the program is ready for one
-bool events_spare_this_thread(void);      // it is the one that provokes them, or it is all over
+bool events_spare_this_thread(void);      // it provokes them or handles one, or it is all over
 double events_now(void);
 bool events_land(void); // false if none came
 
