@@ -119,8 +119,9 @@ static Attempt run_again(void *context, const Lane *lane, double seconds)
     if (!script_run_afresh(arena, &script, &workspace, seconds, &run, &error))
         return (Attempt){FATE_UNTOLD, .reason = copy(arena, error.text)};
     const char *output = printable(arena, run.whole_output, run.whole_size);
-    Attempt made = {FATE_FAILED, outcome_describe(arena, &run.outcome), output, workspace.landings,
-                    run.outcome.seconds};
+    Attempt made = {
+        FATE_FAILED,         outcome_describe(arena, &run.outcome), output, workspace.landings,
+        run.outcome.seconds, run.outcome.ending == TIMED_OUT};
     rerun->expected = text_or(rerun->expected, output);
     if (outcome_succeeded(&run.outcome) && equal(output, rerun->expected))
         made.fate = FATE_PASSED;
@@ -136,9 +137,10 @@ static int run_interrupted(Rerun *rerun, const Lane *lane)
     Interruption found = {.watch = {WATCH_COULD_NOT_TELL, lane->not_interrupted}};
     double seconds =
         rerun->launch.seconds ? rerun->launch.seconds : DEFAULT_TIMEOUT * lane->timeout_scale;
-    Quarry quarry = {lane, run_again, rerun, seconds,
-                     path_join(arena, rerun->workspace->folder, "ledger")};
-    if (!lane->not_interrupted && run_again(rerun, lane, seconds).fate == FATE_PASSED)
+    Attempt plain = lane->not_interrupted ? (Attempt){0} : run_again(rerun, lane, seconds);
+    Quarry quarry = {lane,    run_again,     rerun,
+                     seconds, plain.seconds, path_join(arena, rerun->workspace->folder, "ledger")};
+    if (plain.fate == FATE_PASSED)
         found = interrupt_search(arena, &quarry);
     Text text = {.arena = arena};
     terminal_explanation(&text, &found.explanation);

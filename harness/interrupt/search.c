@@ -215,6 +215,29 @@ static bool passes_undisturbed(const Search *search, Trial *control)
     return control->attempt.fate == FATE_PASSED;
 }
 
+// The time for which a thread is held does not count.
+static double patience_after(const Trial *control)
+{
+    return SLACK_SECONDS + TRIES * control->attempt.seconds +
+           (double)control->landings.ran_count / SIGNALS_A_SECOND;
+}
+
+// A hang should not cost the whole of a generous timeout, nor should a slow run pass for one.
+static Trial try_briefly(const Search *search, Choice choice)
+{
+    Search brief = *search;
+    double guess = SLOWDOWN * (1 + TRIES * search->quarry->usual);
+    brief.seconds = guess < search->seconds ? guess : search->seconds;
+    Trial trial = try_choice(&brief, choice);
+    if (!trial.attempt.has_hung)
+        return trial;
+    Trial control = try_choice(search, nowhere);
+    if (control.attempt.fate != FATE_PASSED || patience_after(&control) <= brief.seconds)
+        return trial;
+    brief.seconds = patience_after(&control);
+    return try_choice(&brief, choice);
+}
+
 static void look_into(Search search, Trial failing)
 {
     Trial control;
@@ -224,9 +247,7 @@ static void look_into(Search search, Trial failing)
         doubt(&search, "it failed before any had landed", &failing.attempt);
         return;
     }
-    // The time for which a thread is held does not count.
-    search.seconds = SLACK_SECONDS + TRIES * control.attempt.seconds +
-                     (double)control.landings.ran_count / SIGNALS_A_SECOND;
+    search.seconds = patience_after(&control);
     narrow(&search, &failing);
     bool repeats = fails_again(&search, &failing);
     for (int i = 1; i < TRIES; i++)
@@ -254,7 +275,7 @@ static void add_pass(Hits *all, const Hits *pass)
 // False if that has settled the event.
 static bool passes(const Search *search, Choice choice, Landings *landings)
 {
-    Trial trial = try_choice(search, choice);
+    Trial trial = try_briefly(search, choice);
     *landings = trial.landings;
     if (trial.attempt.fate == FATE_FAILED)
         look_into(*search, trial);

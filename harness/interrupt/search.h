@@ -12,6 +12,7 @@ typedef struct {
     const char *output;   // or NULL
     const char *landings; // the folder of its workspace
     double seconds;
+    bool has_hung;
 } Attempt;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Attempt (*attempt)(void *context, const Lane *lane, double seconds);
     void *context;
     double seconds;     // that it may take when it is not interrupted
+    double usual;       // that it then took
     const char *ledger; // a folder in which to look for the origins of generated code; or NULL
 } Quarry;
 

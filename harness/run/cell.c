@@ -235,7 +235,9 @@ static Attempt attempt_interrupted(void *context, const Lane *lane, double secon
     if (!script_make(job.arena, cell.subject, &job.workspace, &job.script, &error))
         return (Attempt){FATE_UNTOLD, .reason = copy(job.arena, error.text)};
     Observation seen = attempt(&job).seen;
-    Attempt made = {seen.fate, seen.reason, seen.output, job.workspace.landings, seen.seconds};
+    Attempt made = {seen.fate,    seen.reason,
+                    seen.output,  job.workspace.landings,
+                    seen.seconds, seen.failure.manner == MANNER_HANG};
     const Watch *protocol = &seen.watches[WATCHER_PROTOCOL];
     if (seen.fate != FATE_PASSED && seen.fate != FATE_FAILED)
         return made;
@@ -262,7 +264,11 @@ static void interrupt(const Job *job, Try *try)
         seen->sums_parts || seen->watches[WATCHER_PROTOCOL].sight == WATCH_BREACH)
         return;
     const char *folder = job->workspace.folder;
-    Quarry quarry = {job->cell->lane, attempt_interrupted, &(Rerun){job, seen}, job->timeout,
+    Quarry quarry = {job->cell->lane,
+                     attempt_interrupted,
+                     &(Rerun){job, seen},
+                     job->timeout,
+                     seen->seconds,
                      job->options->diagnose ? path_join(job->arena, folder, "ledger") : NULL};
     Interruption found = interrupt_search(job->arena, &quarry);
     seen->watches[WATCHER_INTERRUPT] = found.watch;
