@@ -1,14 +1,10 @@
 #include "base/folder.h"
-#include "base/path.h"
-#include "base/shell.h"
+#include "cli/exec_interrupted.h"
 #include "cli/single.h"
 #include "evidence/foreign.h"
 #include "evidence/watch.h"
 #include "explain/explain.h"
-#include "interrupt/search.h"
-#include "report/hits.h"
 #include "route/notes.h"
-#include "run/cell.h"
 #include "run/observe.h"
 #include "run/runtime.h"
 
@@ -89,77 +85,6 @@ static bool fails_the_audit(Arena *arena, const Workspace *workspace)
     return true;
 }
 
-typedef struct {
-    Invocation *invocation;
-    const Workspace *workspace;
-    Launch launch;        // as it was given
-    const char *expected; // what it prints undisturbed; NULL until that is known
-} Rerun;
-
-// It gets no input, and its output is kept from the terminal.
-static Attempt run_again(void *context, const Lane *lane, double seconds)
-{
-    Rerun *rerun = context;
-    Arena *arena = rerun->invocation->arena;
-    Workspace workspace =
-        workspace_make(arena, lane, path_join(arena, rerun->workspace->folder, "again"), "");
-    Script script = {&(Step){.failure = "it failed"}, .count = 1};
-    Strings argv = strings_of(arena, WORDS(workspace_get(arena, &workspace, KEY_BRINGUP), "exec"));
-    for (EACH(const char *, setting, rerun->launch.environment.items,
-              rerun->launch.environment.count))
-        strings_add_all(&argv, WORDS("-e", *setting));
-    if (rerun->invocation->selection.runtimes.count)
-        strings_add_all(&argv, WORDS("-r", lane->label));
-    strings_add(&argv, "--");
-    strings_add_all(&argv, rerun->launch.argv.items);
-    script.steps->command = format(arena, "cd %s && %s", shell_quote(arena, rerun->workspace->work),
-                                   shell_join(arena, argv.items));
-    ScriptRun run;
-    Error error;
-    if (!script_run_afresh(arena, &script, &workspace, seconds, &run, &error))
-        return (Attempt){FATE_UNTOLD, .reason = copy(arena, error.text)};
-    const char *output = printable(arena, run.whole_output, run.whole_size);
-    Attempt made = {
-        FATE_FAILED,         outcome_describe(arena, &run.outcome), output, workspace.landings,
-        run.outcome.seconds, run.outcome.ending == TIMED_OUT};
-    rerun->expected = text_or(rerun->expected, output);
-    if (outcome_succeeded(&run.outcome) && equal(output, rerun->expected))
-        made.fate = FATE_PASSED;
-    else if (outcome_succeeded(&run.outcome))
-        made.reason = "it printed something else";
-    return made;
-}
-
-// Returns the exit status.
-static int run_interrupted(Rerun *rerun, const Lane *lane)
-{
-    Arena *arena = rerun->invocation->arena;
-    Interruption found = {.watch = {WATCH_COULD_NOT_TELL, lane->not_interrupted}};
-    double seconds =
-        rerun->launch.seconds ? rerun->launch.seconds : DEFAULT_TIMEOUT * lane->timeout_scale;
-    Attempt plain = lane->not_interrupted ? (Attempt){0} : run_again(rerun, lane, seconds);
-    Quarry quarry = {lane,    run_again,     rerun,
-                     seconds, plain.seconds, path_join(arena, rerun->workspace->folder, "ledger")};
-    if (plain.fate == FATE_PASSED)
-        found = interrupt_search(arena, &quarry);
-    Text text = {.arena = arena};
-    terminal_explanation(&text, &found.explanation);
-    if (found.explanation.hits_count)
-        text_format(&text, "%s\n", hits_words(arena, &found.explanation));
-    if (found.explanation.interrupt_at)
-        text_format(&text, "To repeat it, give --interrupt-at %s\n",
-                    found.explanation.interrupt_at);
-    fprintf(stderr, "bringup: %s\n%s",
-            found.watch.sight == WATCH_CLEAN
-                ? "it passed wherever an event landed"
-                : text_or(found.watch.account,
-                          "it cannot be interrupted, since it fails with no input"),
-            printable(arena, text_string(&text), text.size));
-    if (found.watch.sight == WATCH_CLEAN)
-        return 0;
-    return found.watch.sight == WATCH_BREACH ? EXIT_UNEXPECTED : EXIT_TROUBLE;
-}
-
 int command_exec(Invocation *invocation)
 {
     Launch launch = {0};
@@ -180,7 +105,7 @@ int command_exec(Invocation *invocation)
         return cli_fail(error, EXIT_USAGE);
     }
     Single single = {0};
-    Rerun rerun = {invocation, &single.workspace, .launch = launch};
+    const Launch given = launch;
     Outcome outcome = {.ending = EXITED};
     bool has_runtime = invocation->selection.runtimes.count;
     bool ran = single_open(invocation, launch.argv.items[0], &single);
@@ -192,7 +117,7 @@ int command_exec(Invocation *invocation)
         fails_the_audit(invocation->arena, &single.workspace) && outcome_succeeded(&outcome))
         outcome.code = EXIT_UNEXPECTED;
     if (ran && single.lane && invocation->selection.lane.interrupt && outcome_succeeded(&outcome))
-        outcome.code = run_interrupted(&rerun, single.lane);
+        outcome.code = exec_interrupted(invocation, &single, given);
     single_close(&single);
     if (!ran)
         return cli_fail(error, single.lane ? EXIT_CANNOT : EXIT_USAGE);

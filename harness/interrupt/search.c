@@ -1,39 +1,14 @@
 #include "interrupt/search.h"
 
 #include "base/signals.h"
-#include "explain/cause.h"
-#include "interrupt/hits.h"
-#include "origins/culprit.h"
+#include "interrupt/trial.h"
 #include "suite/regime.h"
 
 #include <inttypes.h>
 
-// qemu is some ten times slower when it runs one instruction at a time.
-enum { SLOWDOWN = 10, TRIES = 3, SLACK_SECONDS = 5, SIGNALS_A_SECOND = 1000 };
-
-typedef struct {
-    LandingPart part;
-    const char *keys; // as in Aim
-} Choice;
-
 static const Choice nowhere = {LAND_ALL, "1-0"};
 
-typedef struct {
-    Choice choice;
-    Attempt attempt;
-    Landings landings;
-} Trial;
-
-typedef struct {
-    Arena *arena;
-    const Quarry *quarry;
-    const char *event;
-    Lane lane; // under that
-    double seconds;
-    Interruption *found;
-} Search;
-
-static Trial try_on(const Search *search, Lane lane, Choice choice)
+Trial search_try_on(const Search *search, Lane lane, Choice choice)
 {
     Arena *arena = search->arena;
     lane.state.aim.part = choice.part;
@@ -48,7 +23,7 @@ static Trial try_on(const Search *search, Lane lane, Choice choice)
 
 static Trial try_choice(const Search *search, Choice choice)
 {
-    return try_on(search, search->lane, choice);
+    return search_try_on(search, search->lane, choice);
 }
 
 // One that fails before any event has landed has not failed for that.
@@ -107,31 +82,6 @@ static bool fails_again(const Search *search, Trial *failing)
     return false;
 }
 
-// The instruction, in words. It gives the explanation, if there is one, its origins.
-static const char *trace(const Search *search, const Trial *failing, Explanation *explanation)
-{
-    static const char deed[] = "is not safe to be interrupted after";
-    Arena *arena = search->arena;
-    const Landings *landings = &failing->landings;
-    const char *place = format(arena, "0x%" PRIx64 " in generated code", landings->last.address);
-    Lane lane = search->lane;
-    if (landings->module) {
-        place = culprit_in_file(arena, &lane, landings->module, landings->last.key,
-                                format(arena, "`%s` %s", landings->text, deed),
-                                explanation ? explanation : &(Explanation){0});
-    } else if (explanation && search->quarry->ledger &&
-               ledger_start(arena, &lane, search->quarry->ledger, &(Error){0})) {
-        Search patient = *search;
-        patient.seconds *= SLOWDOWN;
-        Landing again = try_on(&patient, lane, failing->choice).landings.last;
-        Ledger ledger = ledger_read(arena, &lane);
-        if (again.key == landings->last.key)
-            culprit_at(&ledger, again.address, again.bytes, again.size, deed, explanation);
-        ledger_free(&ledger);
-    }
-    return format(arena, "`%s` at %s", landings->text, place);
-}
-
 // Whether two other instructions, taken for no reason but that they ran, fail as well.
 static bool fails_anywhere(const Search *search, const Trial *failing, const Landings *undisturbed)
 {
@@ -143,57 +93,6 @@ static bool fails_anywhere(const Search *search, const Trial *failing, const Lan
             return false;
     }
     return true;
-}
-
-typedef enum { SEEN_ONCE, NEEDS_SEVERAL, FAILS_ANYWHERE, NARROWED } Conclusion;
-
-static Cause cause_of(const Search *search, const char *where, Conclusion conclusion)
-{
-    Arena *arena = search->arena;
-    Cause cause = {cause_name(CAUSE_UNSAFE_INTERRUPTION),
-                   "there is a moment at which the program cannot be interrupted",
-                   "reorder the code so that the stack pointer, the roots and the unwind rules are "
-                   "right after every instruction; or keep the runtime from stopping there",
-                   {.arena = arena},
-                   .certainty = CERTAINTY_PROVEN};
-    strings_add(&cause.evidence,
-                format(arena, "it fails when the event '%s' lands %s", search->event, where));
-    strings_add(
-        &cause.evidence,
-        format(arena, "with all else the same, it passed %d runs in which none landed", TRIES));
-    if (conclusion != FAILS_ANYWHERE)
-        return cause;
-    strings_add(&cause.evidence, "it also fails at both of two other instructions that were tried");
-    cause.summary = "the program cannot be interrupted, at this instruction or at others";
-    cause.fix =
-        "look at what the event's handler saves, scans and restores, and not at this instruction";
-    return cause;
-}
-
-static void tell(const Search *search, const Trial *failing, Conclusion conclusion)
-{
-    Arena *arena = search->arena;
-    Explanation *explanation = &search->found->explanation;
-    size_t count = failing->landings.key_count;
-    const char *instruction = trace(search, failing, conclusion == NARROWED ? explanation : NULL);
-    const char *where = count == 1 ? format(arena, "just after %s", instruction)
-                                   : format(arena, "on %zu instructions, of which the last was %s",
-                                            count, instruction);
-    Cause cause = cause_of(search, where, conclusion);
-    explanation->interrupt_at =
-        conclusion >= FAILS_ANYWHERE
-            ? format(arena, "%s:%" PRIx64, search->event, failing->landings.last.key)
-            : search->event;
-    if (conclusion != SEEN_ONCE)
-        explanation->cause = cause;
-    else
-        cause_suspect(arena, explanation,
-                      cause_doubted(&cause, "that did not happen again, and may have been chance; "
-                                            "run it with --repeat"));
-    search->found->output = failing->attempt.output;
-    search->found->watch =
-        (Watch){WATCH_BREACH, format(arena, INTERRUPT_STAGE ": %s, with the event '%s' %s",
-                                     failing->attempt.reason, search->event, where)};
 }
 
 static void doubt(const Search *search, const char *why, const Attempt *attempt)
@@ -257,7 +156,7 @@ static void look_into(Search search, Trial failing)
     if (repeats && failing.landings.key_count == 1)
         conclusion =
             fails_anywhere(&search, &failing, &control.landings) ? FAILS_ANYWHERE : NARROWED;
-    tell(&search, &failing, conclusion);
+    search_tell(&search, &failing, conclusion);
 }
 
 // The second pass runs the instructions of the first again.

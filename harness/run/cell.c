@@ -6,9 +6,9 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/signals.h"
-#include "interrupt/search.h"
 #include "route/notes.h"
 #include "route/remote.h"
+#include "run/job.h"
 #include "run/observe.h"
 #include "run/parts_file.h"
 #include "suite/expression.h"
@@ -19,29 +19,8 @@
 
 enum { LINK_TRIES = 3 };
 
-#define INTERRUPTED "interrupted" // the folder, in a cell's, in which it runs under an event
-
 static const char disk_is_full[] =
     "the disk of the run's folder is full; make room, then finish the run with --resume";
-
-// One try of a cell.
-typedef struct {
-    Observation seen;
-    Notes notes;
-    Cause breach; // that the audit saw
-    Explanation interruption;
-} Try;
-
-// What stays the same through the tries of a cell.
-typedef struct {
-    Arena *arena;
-    const Cell *cell;
-    const CellOptions *options;
-    Workspace workspace;
-    Script script;
-    Expectations expected;
-    double timeout;
-} Job;
 
 static Excuse why_unsupported(Arena *arena, const Cell *cell)
 {
@@ -165,7 +144,7 @@ static Try charge_guest(Arena *arena, const Hold *hold, Loss loss, const Observa
 }
 
 // Whatever the script made of a lost link, it is no verdict: the cell is tried on a new one.
-static Try attempt(const Job *job)
+Try job_attempt(const Job *job)
 {
     Arena *arena = job->arena;
     const Workspace *workspace = &job->workspace;
@@ -207,81 +186,10 @@ static bool write_log(Arena *arena, const Workspace *workspace, const Script *sc
     return file_write(path, log.bytes, log.size, error);
 }
 
-static size_t count_passed(const Observation *seen)
-{
-    size_t count = 0;
-    for (EACH(const Part, part, seen->parts, seen->part_count))
-        count += part->fate == FATE_PASSED;
-    return count;
-}
-
-typedef struct {
-    const Job *job;
-    const Observation *plain;
-} Rerun;
-
-// Of a file with many tests, as many must pass as did before.
-static Attempt attempt_interrupted(void *context, const Lane *lane, double seconds)
-{
-    const Rerun *rerun = context;
-    Job job = *rerun->job;
-    Cell cell = {.subject = job.cell->subject, .lane = lane};
-    Error error;
-    job.cell = &cell;
-    job.timeout = seconds;
-    job.workspace =
-        workspace_make(job.arena, lane, path_join(job.arena, job.workspace.folder, INTERRUPTED),
-                       cell.subject->path);
-    if (!script_make(job.arena, cell.subject, &job.workspace, &job.script, &error))
-        return (Attempt){FATE_UNTOLD, .reason = copy(job.arena, error.text)};
-    Observation seen = attempt(&job).seen;
-    Attempt made = {seen.fate,    seen.reason,
-                    seen.output,  job.workspace.landings,
-                    seen.seconds, seen.failure.manner == MANNER_HANG};
-    const Watch *protocol = &seen.watches[WATCHER_PROTOCOL];
-    if (seen.fate != FATE_PASSED && seen.fate != FATE_FAILED)
-        return made;
-    if (seen.fate == FATE_FAILED && rerun->plain->fate == FATE_FAILED &&
-        seen.failure.manner == MANNER_WRONG)
-        made.fate = FATE_PASSED;
-    if (made.fate == FATE_PASSED &&
-        (protocol->sight == WATCH_BREACH || count_passed(&seen) < count_passed(rerun->plain))) {
-        made.fate = FATE_FAILED;
-        made.reason =
-            protocol->sight == WATCH_BREACH ? protocol->account : "fewer of its tests passed";
-    }
-    return made;
-}
-
-// A sweep in a cell interrupts its programs itself.
-static void interrupt(const Job *job, Try *try)
-{
-    Observation *seen = &try->seen;
-    bool has_ended_well =
-        seen->fate == FATE_PASSED ||
-        (seen->fate == FATE_FAILED && count_passed(seen) && seen->failure.manner == MANNER_WRONG);
-    if (!job->cell->lane->state.is_interrupted || job->cell->is_only_needed || !has_ended_well ||
-        seen->sums_parts || seen->watches[WATCHER_PROTOCOL].sight == WATCH_BREACH)
-        return;
-    const char *folder = job->workspace.folder;
-    Quarry quarry = {job->cell->lane,
-                     attempt_interrupted,
-                     &(Rerun){job, seen},
-                     job->timeout,
-                     seen->seconds,
-                     job->options->diagnose ? path_join(job->arena, folder, "ledger") : NULL};
-    Interruption found = interrupt_search(job->arena, &quarry);
-    seen->watches[WATCHER_INTERRUPT] = found.watch;
-    seen->output = text_or(found.output, seen->output);
-    try->interruption = found.explanation;
-    remove_tree(path_join(job->arena, folder,
-                          found.output ? INTERRUPTED "/" LANDINGS_FOLDER : INTERRUPTED));
-}
-
 static Judgement attempt_and_judge(const Job *job, Try *try)
 {
-    *try = attempt(job);
-    interrupt(job, try);
+    *try = job_attempt(job);
+    job_interrupt(job, try);
     Judgement judgement = judge(job->arena, &try->seen, &job->expected);
     const char *only = job->cell->subject->only_test;
     return only ? judge_one_part(job->arena, &judgement, only) : judgement;
