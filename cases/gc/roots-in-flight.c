@@ -11,7 +11,7 @@
 #include <bringup/jit.h>
 
 // For a moment the register has the only copy.
-static any_function make_mover(struct object *volatile *slot, int root)
+static void move_root(struct object *volatile *slot, int root)
 {
     int base = (root + 1) % emit_register_count();
     struct code code;
@@ -21,7 +21,7 @@ static any_function make_mover(struct object *volatile *slot, int root)
     emit_store(&code, base, base, 0);
     emit_store(&code, root, base, 0);
     emit_constant(&code, root, 0);
-    return jit_finish(&code, root);
+    jit_call(jit_finish(&code, root));
 }
 
 static void *collect_once(void *unused)
@@ -46,7 +46,7 @@ int main(void)
     int is_interrupted = collect_on_demand(NULL, collect);
     for (int number = 0; number < emit_register_count(); number++) {
         char step[64];
-        jit_call(make_mover(&slot, number));
+        move_root(&slot, number);
         if (!is_interrupted)
             join_thread(start_thread(collect_once, NULL));
         snprintf(step, sizeof step, "a root survives its way through register %d", number);

@@ -96,6 +96,8 @@ static void change(Mutation *mutation)
         change_order(mutation, mutation->blocks.items[draw(mutation, mutation->blocks.count)]);
         return;
     }
+    if (!mutation->values.count)
+        return;
     Node *node = mutation->values.items[draw(mutation, mutation->values.count)];
     if (node->op == OP_GET && draw(mutation, 2))
         rename_place(mutation->entry, node->name,

@@ -295,11 +295,13 @@ static const char *each_parameter(Speller *speller, const Node *function, const 
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
     for (size_t i = 0; i < parameters->count; i++)
-        strings_add(&pieces, fill_key(speller, key, parameters->children[i]->type,
-                                      WORDS("variable", parameters->children[i]->name, "index",
-                                            format(speller->arena, "%zu", i), "column",
-                                            columns ? columns->names.items[i] : "", "offset",
-                                            columns ? columns->offsets.items[i] : "")));
+        strings_add(
+            &pieces,
+            fill_key(speller, key, parameters->children[i]->type,
+                     WORDS("variable", parameters->children[i]->name, "index",
+                           format(speller->arena, "%zu", i), "column",
+                           columns && columns->names.items ? columns->names.items[i] : "", "offset",
+                           columns && columns->offsets.items ? columns->offsets.items[i] : "")));
     const char *between = language_template(speller->language, "spelling", "parameter-separator");
     if (between && ends_with(key, "parameter"))
         return strings_join(speller->arena, &pieces, fill(speller, between, NO_TYPE, NULL));

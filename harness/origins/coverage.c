@@ -206,7 +206,8 @@ bool *coverage_pioneers(Arena *arena, const Lane *lane, const char *firsts, size
                 is_the_runtimes(&scratch, lane, path)
                     ? source_map_read(&scratch, path, lane_get(&scratch, lane, KEY_SYSROOT))
                     : NULL;
-        const SourceMap *module = modules[name_index(path, paths.items, paths.count)];
+        const SourceMap *module =
+            modules ? modules[name_index(path, paths.items, paths.count)] : NULL;
         if (!module || number >= count)
             continue;
         const SourceRow *row = source_map_row(module, source_map_address(module, offset));

@@ -53,8 +53,9 @@ void *ledger_object(Ledger *ledger, const char *key, size_t size)
 
 static bool is_system_library(const SourceMap *module)
 {
-    return starts_with_any(path_name(module->path), WORDS("libc.so", "libc-", "guest.so", "libm.so",
-                                                          "libpthread", "ld-", "ld.so", "ld64.so"));
+    return starts_with_any(path_name(module->path),
+                           WORDS("libc.so", "libc-", "copy.so", "cpu.so", "libm.so", "libpthread",
+                                 "ld-", "ld.so", "ld64.so"));
 }
 
 static Place *find_place(Ledger *ledger, const SourceMap *module, uint64_t address,

@@ -61,6 +61,8 @@ static void leave_out_earlier(Company *company)
 static bool simplify_one(Company *company, size_t index)
 {
     const Generator *generator = company->setting.generator;
+    if (!company->checks.items)
+        return false;
     Check check = company->checks.items[index];
     Answer answer =
         index + 1 == company->checks.count ? company->answer : (Answer){.kind = CHECK_HOLDS};

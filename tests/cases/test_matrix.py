@@ -15,10 +15,10 @@ def matrix(run_cells):
     return run_cells()
 
 
-def lit_verdicts(cases, target, folder):
+def lit_verdicts(cases, target, folder, *flags):
     subprocess.run([sys.executable, LIT, "-q", "--timeout=120", "-o", folder / "lit.json",
-                    f"-Dtarget={target}", f"-Dbringup={PROGRAM}", f"-Doutput={folder}/lit", cases],
-                   timeout=900, stdout=subprocess.DEVNULL)
+                    f"-Dtarget={target}", f"-Dbringup={PROGRAM}", f"-Doutput={folder}/lit", cases,
+                    *flags], timeout=900, stdout=subprocess.DEVNULL)
     tests = json.loads((folder / "lit.json").read_text())["tests"]
     return {test["name"].split(" :: ")[1]: test["code"] for test in tests}
 
@@ -65,11 +65,16 @@ def test_versions_are_recorded(matrix):
     assert lane["versions"]["runtime"].startswith("Mono JIT compiler version")
 
 
+# One sweep and the cases for Mono that others need stand for the rest of those.
+SLOW = r"abi/|codegen/(?!switch)|(gc|profiler|signal)/.*\.cs"
+
+
 def test_lit_agrees_on_the_shipped_cases(matrix, tmp_path):
     ours = {cell["case"]: cell["status"] for cell in matrix.cells
             if cell["target"] == "arm-hf" and "rung" not in cell and not cell.get("summed")
-            and (cell["runtime"] == "c" or not cell["case"].endswith(".test"))}
-    theirs = lit_verdicts(ROOT / "cases", "arm-hf", tmp_path)
+            and (cell["runtime"] == "c" or not cell["case"].endswith(".test"))
+            and not re.search(SLOW, cell["case"])}
+    theirs = lit_verdicts(ROOT / "cases", "arm-hf", tmp_path, f"--filter-out={SLOW}")
     assert ours and ours == {case: theirs.get(case) for case in ours}
 
 

@@ -19,6 +19,7 @@ def test_the_control_finds_nothing(tmp_path, target):
     assert len(parts(run)) > 900
 
 
+@pytest.mark.full
 def test_a_random_program_shrinks_to_the_wrong_operation(tmp_path):
     misspelt(tmp_path, "c", "shr-masked.integer-vector = ($1 >> ($2 & (${type.size} - 1)))",
              "shr-masked.integer-vector = ($1 >> ($2 & (${type.size} - 1)))\n"

@@ -72,7 +72,7 @@ trial("stepped-over", "s390x", "echo 'int main() { __asm__(\"didbr 0,2,1,7; lghi
 shape("x86_64", "heap", "host", "memory-not-executable", r"\[heap\]")
 shape("x86_64", "trap", "host", "illegal-instruction", "ud2")
 shape("x86_64", "garbage", "host", "illegal-instruction", "06 06 06 06")
-shape("x86_64", "odd-stack", "host x86-emulated", "stack-misaligned", "movaps.*spill")
+shape("x86_64", "odd-stack", "host x86-emulated", "stack-misaligned", "(movaps|entered).*spill")
 shape("x86_64", "odd-vector", "host", "unaligned-access", "only 4 bytes")
 shape("x86_64", "far", "host", "branch-out-of-range", "answer has the same low bits")
 # qemu 10 aligns the stack of a handler.
@@ -192,7 +192,8 @@ def test_every_cause_is_tried_and_documented(bringup):
     listed = bringup("list", "causes").stdout.splitlines()
     causes = set(listed)
     assert len(causes) == len(listed)
-    audited = {"callee-saved-clobbered", "cache-not-flushed"}
+    audited = {"callee-saved-clobbered", "cache-not-flushed", "below-stack-pointer"}
+    audited |= {"unsafe-interruption"}  # in tests/interrupt
     audited |= {"writable-code-refused", "target-trait"}  # in tests/diagnose/test_experiments.py
     audited |= {"opcode-not-ported", "library-wrong-copy"}  # in tests/evidence/test_words.py
     audited |= {each.cause for each in test_slices.TRIALS}

@@ -67,8 +67,7 @@ def test_too_few_hits_are_no_pass(frames, mode, says):
     assert cell["status"] == "UNRESOLVED" and says in cell["reason"]
 
 
-def test_no_instruction_is_blamed_for_what_fails_anywhere_or_with_no_event(frames, run_tree,
-                                                                          tmp_path):
+def test_no_instruction_is_blamed_for_what_fails_anywhere(frames, run_tree, tmp_path):
     write_tree(tmp_path, {"runtimes/c/local.ini": "[event own]\nsignal = SIGUSR1\nfunctions = *\n"})
     anywhere = run_tree({"a.test": f"RUN: %cc -O0 {FRAMES} -o %t && %run %t anywhere\n"},
                         "--interrupt-at", "own", target="arm64")["a.test"]

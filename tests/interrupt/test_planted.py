@@ -33,13 +33,13 @@ class Collector:
         "a register is missing from the saved context":
             ("targets/arm64/context/linux-aarch64.h", "mcontext.regs, 31", "mcontext.regs, 22"),
         "a root is hidden between two instructions":
-            ("cases/roots.c", "        jit_call(", "        slot = (void *)~(uintptr_t)slot;\n"
-             "        slot = (void *)~(uintptr_t)slot;\n        jit_call("),
+            ("cases/roots.c", "        move_root(&", "        slot = (void *)~(uintptr_t)slot;\n"
+             "        slot = (void *)~(uintptr_t)slot;\n        move_root(&"),
         "a frame with a root is freed before its last load":
-            ("cases/roots.c", "        jit_call(", r'''__asm__ volatile(
+            ("cases/roots.c", "        move_root(&", r'''__asm__ volatile(
                 "mov x10, %0\n ldr x9, [x10]\n str x9, [sp, #-16]!\n str xzr, [x10]\n mov x9, #0\n"
                 "add sp, sp, #16\n ldur x9, [sp, #-16]\n str x9, [x10]\n mov x9, #0"
-                ::"r"(&slot) : "x9", "x10", "memory"); jit_call('''),
+                ::"r"(&slot) : "x9", "x10", "memory"); move_root(&'''),
     }
 
     def __init__(self, folder):

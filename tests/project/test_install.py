@@ -65,7 +65,8 @@ def run_installed(folder, *arguments):
     return run.stdout
 
 
-@pytest.mark.parametrize("install", [from_package, from_clone, from_tarball_with_posix_alone])
+@pytest.mark.parametrize("install", [
+    from_package, from_clone, pytest.param(from_tarball_with_posix_alone, marks=pytest.mark.full)])
 def test_it_runs_anywhere_as_an_ordinary_user(folder, install):
     install(folder)
     write_tree(folder, OWN_TARGET)

@@ -62,7 +62,7 @@ def complaints(*command):
 def tidy_flags(name, prepared):
     if name.startswith("cases/probes/"):
         return [f"-I{prepared}"]
-    if name.startswith("platform/guest/"):
+    if name.startswith("platform/guest/") and not name.endswith("spoil.c"):
         return []
     if name.startswith("targets/netbsd-x86/"):
         headers = next(CACHE.glob("*/**/libc/include/generic-netbsd"))

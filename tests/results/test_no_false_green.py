@@ -262,6 +262,7 @@ def test_stay_red(tmp_path):
 
 
 def test_an_audit_that_cannot_run(tmp_path):
+    write_tree(tmp_path, {"targets/host/local.ini": "[target]\naudit =\n"})
     first = night(tmp_path, "1", {"a.c": "int main() {}"}, "--audit")
     assert (first.returncode, first["a.c"]["status"]) == (3, "UNRESOLVED")
     second = night(tmp_path, "2", {"a.c": "int main() {}"}, "--audit", "--baseline", 1)

@@ -173,6 +173,7 @@ def run_image(image, run_tree, tmp_path):
     return run
 
 
+@pytest.mark.full
 def test_an_image_is_used_over_ssh_and_never_changed(image, run_image):
     def digest():
         return hashlib.sha256((image / "my disk,é.img").read_bytes()).digest()
@@ -184,6 +185,7 @@ def test_an_image_is_used_over_ssh_and_never_changed(image, run_image):
     assert not qemus_using(image)
 
 
+@pytest.mark.full
 def test_an_image_with_another_host_key_is_refused(image, run_image):
     run = run_image({"a.c": HARMLESS}, known="user.pub")
     assert run["a.c"]["status"] == "UNRESOLVED"

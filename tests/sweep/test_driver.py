@@ -161,6 +161,7 @@ def test_a_kind_that_gives_no_program(toy):
 
 
 def test_an_audit_that_cannot_run(toy):
+    write_tree(toy.folder, {"targets/host/local.ini": "[target]\naudit =\n"})
     run = toy.write().sweep("--audit")
     assert run.returncode == 3 and run["codegen/audit"]["status"] == "UNRESOLVED"
 

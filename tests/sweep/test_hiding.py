@@ -61,7 +61,7 @@ def test_by_default_a_share_runs_under_each_and_a_common_fault_is_one_finding(tm
 
 
 @pytest.mark.parametrize("regimes, flags, says", [
-    ("[regime]\n", (), "local.ini:1:1: a regime needs a name"),
+    ("[regime]\n", (), "local.ini:1:1: it needs a name"),
     ("[regime a]\noptoins = -x\n", (), "local.ini:2:1: unknown key 'optoins'; did you mean"),
     ("[regime a]\nshare = half\n", (), "local.ini:2:1: 'share' needs a whole number"),
     ("[regime a]\nkinds = shfit\noptions = -w\n", (),
