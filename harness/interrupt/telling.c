@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { LEDGER_SLOWDOWN = 2 };
+
 // The instruction, in words. It gives the explanation, if there is one, its origins.
 static const char *trace(const Search *search, const Trial *failing, Explanation *explanation)
 {
@@ -19,7 +21,7 @@ static const char *trace(const Search *search, const Trial *failing, Explanation
     } else if (explanation && search->quarry->ledger &&
                ledger_start(arena, &lane, search->quarry->ledger, &(Error){0})) {
         Search patient = *search;
-        patient.seconds *= SLOWDOWN;
+        patient.seconds *= LEDGER_SLOWDOWN;
         Landing again = search_try_on(&patient, lane, failing->choice).landings.last;
         Ledger ledger = ledger_read(arena, &lane);
         if (again.key == landings->last.key)

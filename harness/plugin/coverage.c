@@ -71,7 +71,7 @@ static void translate(QemuBlock *block)
 {
     const QemuInstruction *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
     uint64_t first = qemu_plugin_insn_vaddr(qemu_plugin_tb_get_insn(block, 0));
-    uint64_t size = qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last) - first;
+    uint64_t size = qemu_plugin_insn_vaddr(last) + instruction_size(last) - first;
     Mapping *mapping = guest_mapping(first);
     if (!mapping || !mapping->is_program)
         return;

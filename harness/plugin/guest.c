@@ -41,11 +41,17 @@ void *map_new_file(const char *folder, size_t size)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+// qemu 7.2 gives no size for LoongArch's.
+size_t instruction_size(const QemuInstruction *instruction)
+{
+    size_t size = qemu_plugin_insn_size(instruction);
+    return size ? size : sizeof(uint32_t);
+}
+
 // qemu's own call for this has changed its form, and the code that it translates can be read.
 size_t instruction_bytes(const QemuInstruction *instruction, unsigned char *bytes, size_t room)
 {
-    size_t size =
-        qemu_plugin_insn_size(instruction) < room ? qemu_plugin_insn_size(instruction) : room;
+    size_t size = instruction_size(instruction) < room ? instruction_size(instruction) : room;
     // A page that only the kernel has, such as that of x86-64's old system calls, has no bytes.
     if (qemu_plugin_insn_haddr(instruction))
         memcpy(bytes, guest_bytes(qemu_plugin_insn_vaddr(instruction)), size);

@@ -118,7 +118,7 @@ static void on_access(unsigned cpu, uint32_t kind, uint64_t address, void *spot)
 static LedgerInstruction describe(const QemuInstruction *instruction, const Mapping *mapping)
 {
     LedgerInstruction entry = {qemu_plugin_insn_vaddr(instruction),
-                               .size = (uint32_t)qemu_plugin_insn_size(instruction)};
+                               .size = (uint32_t)instruction_size(instruction)};
     size_t size = instruction_bytes(instruction, entry.bytes, sizeof entry.bytes);
     if (!writers_find(entry.address, entry.bytes, size, entry.writers) && mapping->alias)
         writers_find(entry.address - mapping->start + mapping->alias, entry.bytes, size,
@@ -159,7 +159,7 @@ static void translate(QemuBlock *translated)
     Stretch *stretch = &block->stretch;
     for (size_t i = 0; i < count; i++) {
         QemuInstruction *instruction = qemu_plugin_tb_get_insn(translated, i);
-        size_t size = qemu_plugin_insn_size(instruction);
+        size_t size = instruction_size(instruction);
         spots[i].address = qemu_plugin_insn_vaddr(instruction);
         stretch->end = spots[i].address + size;
         if (!stretch->calls)

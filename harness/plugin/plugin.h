@@ -51,6 +51,7 @@ static inline const unsigned char *guest_bytes(uint64_t address)
 // qemu gives a 32-bit guest's arguments and results with their signs extended.
 uint64_t guest_address(uint64_t value);
 
+size_t instruction_size(const QemuInstruction *instruction);
 // Copies as much of it as there is room for, and returns how much that was.
 size_t instruction_bytes(const QemuInstruction *instruction, unsigned char *bytes, size_t room);
 

@@ -256,6 +256,7 @@ static const char *plugin_folder(Arena *arena, const Lane *lane, const char *emu
     hash = hash_folder(hash, path_join(arena, installed, "harness/plugin"));
     hash = hash_folder(hash, path_join(arena, installed, "platform/audit"));
     hash = hash_file(hash, lane_get(arena, lane, KEY_AUDIT));
+    hash = hash_text(hash, lane_get(arena, lane, KEY_AUDIT_CC));
     // The library is built against the target's C library.
     hash = hash_folder(hash, path_folder(arena, guest));
     hash = hash_text(hash, lane_get(arena, lane, KEY_TARGET_CC));

@@ -157,7 +157,7 @@ static uint32_t instruction_word(const unsigned char *bytes)
 static bool watch_instruction(QemuInstruction *instruction, Block *block, bool follows_flush)
 {
     uint64_t pc = qemu_plugin_insn_vaddr(instruction);
-    size_t size = qemu_plugin_insn_size(instruction);
+    size_t size = instruction_size(instruction);
     unsigned char *bytes = block->bytes + (pc - block->start);
     instruction_bytes(instruction, bytes, size);
     block->ends_in_system_call = is_system_call(bytes, size);
@@ -187,7 +187,7 @@ static void translate(QemuBlock *translated)
     const QemuInstruction *first = qemu_plugin_tb_get_insn(translated, 0);
     const QemuInstruction *last = qemu_plugin_tb_get_insn(translated, count - 1);
     uint64_t start = qemu_plugin_insn_vaddr(first);
-    uint64_t end = qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last);
+    uint64_t end = qemu_plugin_insn_vaddr(last) + instruction_size(last);
     Block *block = allocate(sizeof *block + (end - start));
     block->start = start;
     block->last = qemu_plugin_insn_vaddr(last);

@@ -24,6 +24,8 @@ enum {
     LONGEST_HANDLER = 200
 };
 
+#define RETRY_SECONDS 0.008
+
 static int event_signal;
 static char *credit_path;
 static atomic_bool is_ready, is_over;
@@ -150,14 +152,15 @@ static bool wait_for_suspension(const sigset_t *mask, double deadline, bool *has
 }
 
 // Once qemu has caught a signal it wants all others blocked, until it has delivered that one. One
-// that comes before this thread has asked may be no collection's, and does not count.
+// that comes before this thread has asked may be no collection's, and does not count, unless
+// it comes at once: a collector that could not stop a thread tries again.
 static bool hold(const sigset_t *mask)
 {
     sigset_t all;
     double start = events_now();
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    bool has_asked = false;
+    bool has_asked = false, is_awaited = !is_ready && suspension.round == rounds;
     bool has_come = wait_for_suspension(mask, start + PATIENCE_SECONDS, &has_asked);
     suspension.mask = *mask;
     suspension.round = rounds;
@@ -165,7 +168,7 @@ static bool hold(const sigset_t *mask)
     if (!has_come)
         pthread_sigmask(SIG_SETMASK, mask, NULL);
     credit_time(start);
-    return has_come && has_asked;
+    return has_come && (has_asked || (is_awaited && events_now() - start < RETRY_SECONDS));
 }
 
 // Which signal a suspension takes is the guest's affair. One that it has no use for is blocked only
