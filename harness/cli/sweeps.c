@@ -388,6 +388,7 @@ static int run_in_cell(SweepCommand *command, const char *folder)
                     .jobs = 1},
                    .is_for_matrix = true,
                    .is_interrupted = lane.state.aim.part == LAND_SAMPLE,
+                   .keeps_others = workspace.state.is_interrupted,
                    .on_part = note_crash};
     FirstCrash first = {.sweep = &sweep};
     sweep.context = &first;

@@ -109,8 +109,8 @@ void lot_take_for_events(const Sweep *sweep, Lot *lot)
     }
     for (size_t i = 0; i < lot->checks.count; i++) {
         Check check = lot->checks.items[i];
-        check.family = 0;
-        if (is_taken[i])
+        check.family = sweep->keeps_others ? check.family : 0;
+        if (is_taken[i] || sweep->keeps_others)
             add_check(arena, &taken, check, lot->names.items[i]);
     }
     *lot = taken;

@@ -14,6 +14,7 @@ struct Sweep {
     // that the language lacks.
     bool is_for_matrix;
     bool is_interrupted; // see events.h; the lane must then be aimed at a sample
+    bool keeps_others;   // with that, the checks outside the sample still run plainly
     Strings regimes;     // as lot_add_regimes() takes them
     // Asked before any further checks are made, for the findings so far. May be NULL.
     Checks (*find_faults)(void *context);

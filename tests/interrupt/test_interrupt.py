@@ -146,6 +146,12 @@ def test_a_sweep_counts_its_hits_and_needs_enough(tmp_path):
     assert run.returncode == 3 and "never ready" in run["codegen/interrupt"]["reason"]
 
 
+def test_a_sweeps_cell_tries_no_less_when_it_is_interrupted(run_cells):
+    plain, interrupted = (set(run_cells("codegen/switch.test", "-t", "arm64", "-r", "c",
+                                        *flags).statuses()) for flags in ([], ["--interrupt"]))
+    assert plain < interrupted and all(name.endswith("@signal") for name in interrupted - plain)
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["host", "arm-hf", "arm64", "ppc", "ppc64", "ppc64le", "riscv64",
                                     "s390x", "mipsel"])
