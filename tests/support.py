@@ -8,6 +8,8 @@ import subprocess
 import tempfile
 import time
 
+import pytest
+
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BRINGUP_BUILD", "build")
 PROGRAM = BUILD / "bringup"
@@ -85,3 +87,11 @@ def is_alive(pid):
         return pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+def by_target(trials):
+    """Parameters for trials that have a name and a target. CI has no time for the rarer CPUs."""
+    rarer = ("s390x", "riscv64", "ppc64le", "mipsel", "sparc64")
+    return [pytest.param(each, id=f"{each.name}-{each.target}",
+                         marks=[pytest.mark.full] if each.target in rarer else [])
+            for each in trials]

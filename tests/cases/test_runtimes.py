@@ -46,6 +46,7 @@ def test_clang_leaves_other_systems_their_compilers(run_tree):
         "aix-ppc": "PASS", "netbsd-x86": "BUILT", "musl": "UNSUPPORTED"}
 
 
+@pytest.mark.full
 def test_perl_and_luajit_pass(run_cells):
     run = run_cells("-t", "host,arm-hf", "-r", "perl,luajit")
     assert not not_passed(run, "perl") and not not_passed(run, "luajit"), run.stdout

@@ -142,6 +142,7 @@ def test_monos_excuse_does_not_cover_that_instruction_elsewhere(run_tree):
     assert_breach(cell, "callee-saved-clobbered", "`vldmia r12, .* at spoil")
 
 
+@pytest.mark.full
 def test_it_is_silent_on_luajit_and_mono(run_cells):
     run = run_cells("cases/invoke/traces.lua", "cases/invoke/ffi-callback.lua",
                     "cases/boot/hello.cs", "-t", "arm-hf", "--audit")

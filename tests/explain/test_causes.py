@@ -9,7 +9,7 @@ import mono_build
 import pytest
 import test_slices
 from faults import FAULTS
-from support import IS_DEBIAN_12, ROOT, arm_sysroot, set_up, write_tree
+from support import IS_DEBIAN_12, ROOT, arm_sysroot, by_target, set_up, write_tree
 from trials import write_trials
 
 FIXTURES = ROOT / "tests/fixtures/causes"
@@ -171,7 +171,7 @@ def cells_on(run_cells, tmp_path_factory):
     return cells
 
 
-@pytest.mark.parametrize("each", TRIALS, ids=lambda each: f"{each.name}-{each.target}")
+@pytest.mark.parametrize("each", by_target(TRIALS))
 def test_cause(cells_on, each):
     cell = cells_on(each.target)[f"{each.name}.test"]
     shown = {key: cell.get(key) for key in ("reason", "output", "cause")}

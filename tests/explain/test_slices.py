@@ -5,7 +5,7 @@ import pathlib
 import re
 
 import pytest
-from support import set_up
+from support import by_target, set_up
 from trials import write_trials
 
 FIXTURES = pathlib.Path(__file__).parent / "fixtures"
@@ -84,7 +84,7 @@ def cells_on(run_cells, tmp_path_factory):
     return cells
 
 
-@pytest.mark.parametrize("each", TRIALS, ids=lambda each: f"{each.name}-{each.target}")
+@pytest.mark.parametrize("each", by_target(TRIALS))
 def test_origin(cells_on, each):
     cell = cells_on(each.target)[f"{each.name}.test"]
     shown = {key: cell.get(key) for key in ("reason", "output", "cause", "suspects")}

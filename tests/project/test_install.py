@@ -66,7 +66,8 @@ def run_installed(folder, *arguments):
 
 
 @pytest.mark.parametrize("install", [
-    from_package, from_clone, pytest.param(from_tarball_with_posix_alone, marks=pytest.mark.full)])
+    from_package, pytest.param(from_clone, marks=pytest.mark.full),
+    pytest.param(from_tarball_with_posix_alone, marks=pytest.mark.full)])
 def test_it_runs_anywhere_as_an_ordinary_user(folder, install):
     install(folder)
     write_tree(folder, OWN_TARGET)

@@ -90,6 +90,7 @@ def test_a_real_kernel_judges_what_qemu_user_cannot(arm_guest, run_cells):
     assert {(run[case]["status"], run[case]["route"]) for case in cases} == {("PASS", "vm")}
 
 
+@pytest.mark.full
 def test_a_panic_and_a_hang_are_charged_to_their_cases(arm_guest, run_tree, tmp_path):
     write_tree(tmp_path, {
         "targets/mine/target.ini": "[target]\nlike = arm-hf\n[vm]\nlink-timeout = 8\n"})
