@@ -387,7 +387,6 @@ static int run_in_cell(SweepCommand *command, const char *folder)
                     {&lane, &generator, .folder = path_join(arena, workspace.folder, "batches")},
                     .jobs = 1},
                    .is_for_matrix = true,
-                   .is_interrupted = lane.state.aim.part == LAND_SAMPLE,
                    .keeps_others = workspace.state.is_interrupted,
                    .on_part = note_crash};
     FirstCrash first = {.sweep = &sweep};
@@ -404,7 +403,7 @@ static int run_in_cell(SweepCommand *command, const char *folder)
             notes_add(workspace.notes, "unsupported", seen.reason);
         good = parts_file_write(&workspace, &seen, error);
     }
-    if (good && sweep.is_interrupted)
+    if (good && sweep_is_interrupted(&sweep))
         good =
             parts_file_write_hits(&workspace, sweep.batches.hits, sweep.batches.hits_count, error);
     if (good && first.name && !signals_interrupted())

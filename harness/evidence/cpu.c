@@ -187,3 +187,9 @@ const char *target_for_file(const Suite *suite, const char *path)
     elf_file_close(&file);
     return found;
 }
+
+const char *cpu_byte_patterns(Arena *arena, const Cpu *cpu, CpuKey key)
+{
+    Strings words = split_words(arena, cpu_get(cpu, key));
+    return strings_join(arena, &words, "+");
+}

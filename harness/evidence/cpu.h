@@ -21,6 +21,8 @@ bool cpu_load(Arena *arena, const Settings *settings, Cpu *cpu);
 
 const char *cpu_get(const Cpu *cpu, CpuKey key); // "" if it is not set
 long cpu_number(const Cpu *cpu, CpuKey key);
+// A key such as call-bytes, as qemu's plugin takes it.
+const char *cpu_byte_patterns(Arena *arena, const Cpu *cpu, CpuKey key);
 // A list of registers, with r0-3 spelt out as r0 r1 r2 r3.
 Strings cpu_registers(Arena *arena, const Cpu *cpu, CpuKey key);
 Strings register_names(Arena *arena, const char *list); // the same, of any such list

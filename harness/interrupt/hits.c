@@ -8,18 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *patterns_of(Arena *arena, const Cpu *cpu, CpuKey key)
-{
-    Strings words = split_words(arena, cpu_get(cpu, key));
-    return strings_join(arena, &words, "+");
-}
-
 void hits_aim(Arena *arena, Lane *lane, LandingPart part)
 {
     Cpu cpu;
     cpu_load(arena, &lane->settings, &cpu);
-    lane->state.call_bytes = patterns_of(arena, &cpu, CPU_CALL_BYTES);
-    lane->state.aim = (Aim){part, .return_bytes = patterns_of(arena, &cpu, CPU_RETURN_BYTES)};
+    lane->state.call_bytes = cpu_byte_patterns(arena, &cpu, CPU_CALL_BYTES);
+    lane->state.aim = (Aim){part, .return_bytes = cpu_byte_patterns(arena, &cpu, CPU_RETURN_BYTES)};
     lane->state.is_interrupted = false;
 }
 

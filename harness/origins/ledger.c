@@ -29,10 +29,10 @@ bool ledger_start(Arena *arena, Lane *lane, const char *folder, Error *error)
     if (!setup_plugin(arena, lane, announce_nothing, error))
         return false;
     cpu_load(arena, &lane->settings, &cpu);
-    Strings calls = split_words(arena, cpu_get(&cpu, CPU_CALL_BYTES));
-    if (!calls.count)
+    const char *calls = cpu_byte_patterns(arena, &cpu, CPU_CALL_BYTES);
+    if (!*calls)
         return fail(error, "the CPU's register file has no 'call-bytes'");
-    lane->state.call_bytes = strings_join(arena, &calls, "+");
+    lane->state.call_bytes = calls;
     lane->state.ledger = folder;
     lane->state.coverage = NULL;
     lane->state.skips_leak_check = true;

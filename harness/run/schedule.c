@@ -95,7 +95,8 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
         return false;
     CellState *cell = &scheduler->cells[index];
     cell->status = result->status;
-    cell->weight = passed_undisturbed(result) ? 0 : judge_need_weight(result->status);
+    if (cell->dependent_count && !passed_undisturbed(result))
+        cell->weight = judge_need_weight(result->status);
     cell->excuse = result->excuse;
     cell->reason = result->reason;
     for (size_t i = 0; i < cell->dependent_count; i++)

@@ -229,6 +229,14 @@ Regimes events_of(Arena *arena, const Settings *settings, const char *name)
     return select_some(arena, settings, true, name);
 }
 
+bool regime_is_event(const Settings *settings, const char *name)
+{
+    Arena scratch = {0};
+    bool is_one = name && events_of(&scratch, settings, name).count;
+    arena_free(&scratch);
+    return is_one;
+}
+
 bool event_choice_read(Arena *arena, const char *text, EventChoice *choice)
 {
     *choice = (EventChoice){0};

@@ -40,6 +40,8 @@ Regimes regimes_of(Arena *arena, const Settings *settings); // the target's firs
 
 Regimes events_of(Arena *arena, const Settings *settings, const char *name); // NULL: all
 
+bool regime_is_event(const Settings *settings, const char *name); // `name` may be NULL
+
 // What --interrupt-at asks for.
 typedef struct {
     const char *name; // NULL for every event

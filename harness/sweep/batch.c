@@ -78,14 +78,11 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
     // Where a runtime keeps its data can follow from the length of its program's name.
     bool is_compiled = *lane_get(arena, setting->lane, KEY_COMPILE);
     bool finds_pioneers = setting->finds_pioneers && setting->lane->state.coverage;
-    const char *event =
-        setting->regime && events_of(arena, &setting->lane->settings, setting->regime).count
-            ? setting->regime
-            : NULL;
+    bool is_event = regime_is_event(&setting->lane->settings, setting->regime);
     const char *step =
         format(arena, "RUN: %s%%{bringup} helper batch %%T/.. %zu %zu %g %s %s%s --",
                finds_pioneers ? "touch " COVERAGE_FIRSTS " && " : "", checks.count,
-               generator->most_crashes, language->patience * (event ? EVENT_SLOWDOWN : 1),
+               generator->most_crashes, language->patience * (is_event ? EVENT_SLOWDOWN : 1),
                source.exec, is_compiled ? "" : "batch", is_compiled ? "" : language->extension);
     case_parse(arena, &subject,
                format(arena, "%s\n%s", source.text, commented(arena, language, step)));
@@ -105,11 +102,11 @@ static Result run_case(Batch *batch, Checks checks, Transcript *transcript, cons
                            .diagnose = setting->diagnose};
     Result result = cell_run_isolated(arena, &cell, &options);
     *transcript = transcript_read(arena, result.work);
-    if (event && result.work) {
+    if (is_event && result.work) {
         Hits hits =
             hits_read(arena, path_join(arena, path_folder(arena, result.work), LANDINGS_FOLDER))
                 .hits;
-        batch->report.hits.event = event;
+        batch->report.hits.event = setting->regime;
         hits_add(&batch->report.hits, &hits);
     }
     const char *firsts = finds_pioneers ? result_file(arena, &result, COVERAGE_FIRSTS) : NULL;

@@ -118,8 +118,12 @@ void lot_take_for_events(const Sweep *sweep, Lot *lot)
 
 bool check_is_interrupted(const Batches *batches, Check check)
 {
-    return check.regime &&
-           events_of(batches->arena, &batches->setting.lane->settings, check.regime).count;
+    return regime_is_event(&batches->setting.lane->settings, check.regime);
+}
+
+bool sweep_is_interrupted(const Sweep *sweep)
+{
+    return sweep->batches.setting.lane->state.aim.part == LAND_SAMPLE;
 }
 
 Watch sweep_interruption(const Sweep *sweep)
@@ -129,7 +133,7 @@ Watch sweep_interruption(const Sweep *sweep)
     Watch watch = {WATCH_NOT_ASKED};
     if (lane->not_interrupted)
         return (Watch){WATCH_COULD_NOT_TELL, lane->not_interrupted};
-    if (!sweep->is_interrupted)
+    if (!sweep_is_interrupted(sweep))
         return watch;
     for (EACH(const Hits, hits, batches->hits, batches->hits_count))
         watch_add(&watch, hits_judge(batches->arena, hits, false));

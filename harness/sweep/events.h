@@ -4,6 +4,8 @@
 
 #include "sweep/sweep.h"
 
+bool sweep_is_interrupted(const Sweep *sweep); // its lane is aimed at a sample
+
 // Leaves only those in the lot. Each event has the same share of every kind, with the largest. A
 // cell of the matrix has only the first event.
 void lot_take_for_events(const Sweep *sweep, Lot *lot);

@@ -414,7 +414,6 @@ bool findings_hunt(const Hunt *hunt, Journal *journal, Results *results, Strings
                                .keeps_all = hunt->keeps_sources},
                               .jobs = lane->route->boots_guest ? 1 : hunt->jobs},
                              hunt->seconds,
-                             .is_interrupted = lane->state.aim.part == LAND_SAMPLE,
                              .regimes = hunt->regimes,
                              .find_faults = find_faults,
                              .on_part = take_part,

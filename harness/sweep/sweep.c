@@ -277,7 +277,7 @@ Observation sweep_run(Sweep *sweep)
     batches->setting.finds_pioneers = sweep->seconds > 0;
     Lot planned = generator->make_lot(generator, batches->arena, NULL);
     sweep->limits = lot_fit_to_limits(batches, &planned);
-    if (sweep->is_interrupted)
+    if (sweep_is_interrupted(sweep))
         lot_take_for_events(sweep, &planned);
     else if (!sweep->is_for_matrix)
         lot_add_regimes(batches, &sweep->regimes, &planned);

@@ -13,9 +13,8 @@ struct Sweep {
     // As a step of a case, it holds failures against known.ini, and may be given a kind of check
     // that the language lacks.
     bool is_for_matrix;
-    bool is_interrupted; // see events.h; the lane must then be aimed at a sample
-    bool keeps_others;   // with that, the checks outside the sample still run plainly
-    Strings regimes;     // as lot_add_regimes() takes them
+    bool keeps_others; // if it is interrupted, the checks outside the sample still run plainly
+    Strings regimes;   // as lot_add_regimes() takes them
     // Asked before any further checks are made, for the findings so far. May be NULL.
     Checks (*find_faults)(void *context);
     // Told of each part as soon as it has a result, and of a wrong one again once its answer is

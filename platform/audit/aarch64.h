@@ -1,7 +1,7 @@
 // What the audit knows of 64-bit ARM under Linux. Each CPU's file has the same names.
 //
-// General registers are numbered as qemu keeps them, and gdb_number() gives the place of one in gdb's
-// order. FILL_AND_EXIT loads FIRST_PROBED, LAST_PROBED and any special registers from `words`, and
+// General registers are numbered as qemu keeps them. harness/plugin/audit/audit.h has the functions
+// that a file may leave out. FILL_AND_EXIT loads FIRST_PROBED, LAST_PROBED and any special registers from `words`, and
 // the other saved banks from `reals`, in order; it then jumps to a system call that exits.
 // MISALIGNING_CALL sets a signal's handler, where qemu enters those with the stack misaligned.
 static const SavedRun saved_runs[] = {
@@ -19,11 +19,6 @@ enum { EXIT_CALL = 94, EXEC_CALL = 221, MISALIGNING_CALL = -1 };
                      "r"(reals)                                                                    \
                      : "memory")
 
-static inline int gdb_number(int number)
-{
-    return number;
-}
-
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 222;
@@ -34,15 +29,10 @@ static inline bool is_system_call(const unsigned char *bytes, size_t size)
     return size == 4 && memcmp(bytes, "\x01\x00\x00\xd4", size) == 0;
 }
 
+#define decode_flush decode_flush
 // ic ivau
 static inline Flush decode_flush(uint32_t instruction)
 {
     return (Flush){(instruction & 0xffffffe0) == 0xd50b7520, .base = (int)(instruction & 31),
                    .index = -1};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -16,11 +16,6 @@ enum { EXIT_CALL = 94, EXEC_CALL = 221, MISALIGNING_CALL = -1 };
                      "r"(reals)                                                                    \
                      : "memory")
 
-static inline int gdb_number(int number)
-{
-    return number;
-}
-
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 222;
@@ -31,15 +26,10 @@ static inline bool is_system_call(const unsigned char *bytes, size_t size)
     return size == 4 && memcmp(bytes, "\x00\x00\x2b\x00", size) == 0;
 }
 
+#define decode_flush decode_flush
 // The caches are coherent, and ibar makes the CPU fetch afresh.
 static inline Flush decode_flush(uint32_t instruction)
 {
     return (Flush){(instruction & 0xffff8000) == 0x38728000, .base = -1, .index = -1,
                    .is_total = true};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -21,11 +21,6 @@ enum { EXIT_CALL = 4246, EXEC_CALL = 4011, MISALIGNING_CALL = -1 };
                      "r"(reals)                                                                    \
                      : "memory")
 
-static inline int gdb_number(int number)
-{
-    return number;
-}
-
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 4090 || number == 4210;
@@ -36,15 +31,10 @@ static inline bool is_system_call(const unsigned char *bytes, size_t size)
     return size == 4 && memcmp(bytes, "\x0c\x00\x00\x00", size) == 0;
 }
 
+#define decode_flush decode_flush
 // synci
 static inline Flush decode_flush(uint32_t instruction)
 {
     return (Flush){(instruction & 0xfc1f0000) == 0x041f0000, .base = (int)(instruction >> 21 & 31),
                    .index = -1, .offset = (int16_t)instruction};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -34,11 +34,6 @@ enum { EXIT_CALL = 234, EXEC_CALL = 11, MISALIGNING_CALL = -1 };
                      "b"(reals)                                                                    \
                      : "memory")
 
-static inline int gdb_number(int number)
-{
-    return number;
-}
-
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 90 || number == 192;
@@ -50,6 +45,7 @@ static inline bool is_system_call(const unsigned char *bytes, size_t size)
            (size == 4 && memcmp(bytes, "\x02\x00\x00\x44", size) == 0);
 }
 
+#define decode_flush decode_flush
 // icbi; or the load with which ppc-builtin.h marks a line.
 static inline Flush decode_flush(uint32_t instruction)
 {
@@ -59,6 +55,7 @@ static inline Flush decode_flush(uint32_t instruction)
                    .index = index};
 }
 
+#define reloads_toc reloads_toc
 // ld or lwz of r2 from the stack.
 static inline bool reloads_toc(uint32_t instruction)
 {

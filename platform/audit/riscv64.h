@@ -6,6 +6,7 @@ static const SavedRun saved_runs[] = {{BANK_GENERAL, 8, 9, "s#", .name_offset = 
 enum { SAVED_COUNT = 24, GENERAL_COUNT = 32, FIRST_PROBED = 9, LAST_PROBED = 27 };
 enum { STACK_REGISTER = 2, LINK_REGISTER = 1, TOC_REGISTER = -1 };
 enum { STACK_ALIGNMENT = 16, RED_ZONE = 0, CACHE_LINE = 64 };
+// fence.i is not enough, since the thread may move to another hart.
 enum { FLUSH_RULE = FLUSH_CALL_TAKES_ALL, FLUSH_CALL = 259, CALL_NUMBER_REGISTER = 17 };
 enum { EXIT_CALL = 94, EXEC_CALL = 221, MISALIGNING_CALL = -1 };
 
@@ -16,11 +17,6 @@ enum { EXIT_CALL = 94, EXEC_CALL = 221, MISALIGNING_CALL = -1 };
                      "r"(reals)                                                                    \
                      : "memory")
 
-static inline int gdb_number(int number)
-{
-    return number;
-}
-
 static inline bool is_mapping_call(int64_t number)
 {
     return number == 222;
@@ -29,17 +25,4 @@ static inline bool is_mapping_call(int64_t number)
 static inline bool is_system_call(const unsigned char *bytes, size_t size)
 {
     return size == 4 && memcmp(bytes, "\x73\x00\x00\x00", size) == 0;
-}
-
-// fence.i is not enough, since the thread may move to another hart.
-static inline Flush decode_flush(uint32_t instruction)
-{
-    (void)instruction;
-    return (Flush){0};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -4,6 +4,7 @@ static const SavedRun saved_runs[] = {
 enum { SAVED_COUNT = 16, GENERAL_COUNT = 16, FIRST_PROBED = 6, LAST_PROBED = 13 };
 enum { STACK_REGISTER = 15, LINK_REGISTER = 14, TOC_REGISTER = -1 };
 enum { STACK_ALIGNMENT = 8, RED_ZONE = 0, CACHE_LINE = 256 };
+// The CPU keeps its caches coherent.
 enum { FLUSH_RULE = FLUSH_IS_NEEDLESS, FLUSH_CALL = -1, CALL_NUMBER_REGISTER = 0 };
 enum { EXIT_CALL = 248, EXEC_CALL = 11, MISALIGNING_CALL = -1 };
 
@@ -14,6 +15,7 @@ enum { EXIT_CALL = 248, EXEC_CALL = 11, MISALIGNING_CALL = -1 };
                      "a"(reals)                                                                    \
                      : "memory")
 
+#define gdb_number gdb_number
 static inline int gdb_number(int number)
 {
     return number + 2; // after the two halves of the PSW
@@ -27,17 +29,4 @@ static inline bool is_mapping_call(int64_t number)
 static inline bool is_system_call(const unsigned char *bytes, size_t size)
 {
     return size == 2 && *bytes == 0x0a;
-}
-
-// The CPU keeps its caches coherent.
-static inline Flush decode_flush(uint32_t instruction)
-{
-    (void)instruction;
-    return (Flush){0};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -6,6 +6,7 @@ static const SavedRun saved_runs[] = {{BANK_GENERAL, 3, 3, .name = "rbx"},
 enum { SAVED_COUNT = 6, GENERAL_COUNT = 16, FIRST_PROBED = 3, LAST_PROBED = 15 };
 enum { STACK_REGISTER = 4, LINK_REGISTER = LINK_IS_ON_STACK, TOC_REGISTER = -1 };
 enum { STACK_ALIGNMENT = 16, RED_ZONE = 128, CACHE_LINE = 64 };
+// The CPU keeps its caches coherent.
 enum { FLUSH_RULE = FLUSH_IS_NEEDLESS, FLUSH_CALL = -1, CALL_NUMBER_REGISTER = 0 };
 enum { EXIT_CALL = 231, EXEC_CALL = 59, MISALIGNING_CALL = 13 };
 
@@ -15,6 +16,7 @@ enum { EXIT_CALL = 231, EXEC_CALL = 59, MISALIGNING_CALL = 13 };
                      "r"(reals)                                                                    \
                      : "memory")
 
+#define gdb_number gdb_number
 static inline int gdb_number(int number)
 {
     static const int first[] = {0, 2, 3, 1, 7, 6, 4, 5};
@@ -29,17 +31,4 @@ static inline bool is_mapping_call(int64_t number)
 static inline bool is_system_call(const unsigned char *bytes, size_t size)
 {
     return size == 2 && memcmp(bytes, "\x0f\x05", size) == 0;
-}
-
-// The CPU keeps its caches coherent.
-static inline Flush decode_flush(uint32_t instruction)
-{
-    (void)instruction;
-    return (Flush){0};
-}
-
-static inline bool reloads_toc(uint32_t instruction)
-{
-    (void)instruction;
-    return false;
 }

@@ -170,7 +170,7 @@ static bool watch_instruction(QemuInstruction *instruction, Block *block, bool f
     if (kept || follows_flush)
         qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_flush_or_next, QEMU_READS_REGISTERS,
                                                kept);
-    if (TOC_REGISTER >= 0 && reloads_toc(code))
+    if (reloads_toc(code))
         block->reloads_toc = true;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu hands it back, and never follows it.
     void *data = (void *)(uintptr_t)pc;

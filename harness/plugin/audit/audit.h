@@ -61,6 +61,17 @@ enum { LINK_IS_SPECIAL = -1, LINK_IS_ON_STACK = -2 }; // for LINK_REGISTER
 // that platform/audit/aarch64.h describes.
 #include AUDIT_CPU
 
+// A file that has one of these functions also defines its name as a macro.
+#ifndef gdb_number
+#define gdb_number(number) (number) // the place of a general register in gdb's order
+#endif
+#ifndef decode_flush
+#define decode_flush(instruction) ((void)(instruction), (Flush){0})
+#endif
+#ifndef reloads_toc
+#define reloads_toc(instruction) false
+#endif
+
 // Instructions that run one after another.
 typedef struct {
     uint64_t start, last, end; // `last` is where its last instruction starts
