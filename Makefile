@@ -19,7 +19,7 @@ LIBS = -ljansson -lelf -ldw -lexpat -lpcre2-8 -lm
 BUILD_PACKAGES = gcc libc6-dev libjansson-dev libxxhash-dev libelf-dev libdw-dev libexpat1-dev libpcre2-dev
 TEST_PACKAGES = shellcheck flake8 mypy python3-pytest \
     python3-pytest-xdist python3-psutil libcmocka-dev llvm llvm-tools git cmake clang libclang-rt-dev \
-    openssh-client openssh-server ksh csh busybox \
+    openssh-client openssh-server libnss-wrapper ksh csh busybox \
     gdb-multiarch gdbserver strace tmux systemtap-sdt-dev libtool-bin lld \
     chromium chromium-driver python3-selenium cmark-gfm libffi-dev qemu-system-ppc qemu-system-x86 \
     curl makefs e2fsprogs binutils-gold binutils-i686-linux-gnu binutils-gold-i686-linux-gnu \
@@ -30,7 +30,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 LIBRARY_OBJECTS = $(filter-out $(BUILD)/harness/cli/%,$(OBJECTS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all matrix setup test test-full test-netbsd bench lint lit clean build-packages
+.PHONY: all matrix setup test test-full test-netbsd bench lint lit clean build-packages program
 .SECONDARY:
 
 all: $(BUILD)/bringup
@@ -58,13 +58,20 @@ $(BUILD)/page.o: $(PAGE)
 build-packages:
 	@scripts/install-packages $(BUILD_PACKAGES)
 
-# A target that cannot be set up says so in its column, and the others still run.
-setup: build-packages
+program: build-packages
 	@$(MAKE) --no-print-directory -s -j2 all
-	@$(BUILD)/bringup setup >/dev/null || true
 
-matrix: setup
-	@$(BUILD)/bringup run
+SET_UP = $(BUILD)/bringup setup >$(BUILD)/setup.log
+SAY_WHAT_LACKS = { echo 'A step of the set-up failed, as its message above says.'; \
+    grep -v ' ready$$' $(BUILD)/setup.log; false; } >&2
+
+setup: program
+	@$(SET_UP) || $(SAY_WHAT_LACKS)
+
+# A target that cannot be set up does not keep the others from running.
+matrix: program
+	@$(SET_UP); set_up=$$?; $(BUILD)/bringup run; ran=$$?; \
+	    [ $$set_up = 0 ] || $(SAY_WHAT_LACKS) && exit $$ran
 
 # A file stays on one worker, so that its fixtures are made once. conftest.py orders the files.
 WORKERS = $(if $(filter-out 1,$(TEST_JOBS)),-n $(TEST_JOBS) --dist loadfile --max-worker-restart 0)

@@ -60,8 +60,8 @@ static bool try_plugin(Arena *arena, Lane lane, Error *error)
                       : setup_plugin(arena, &lane, cli_announce, error);
 }
 
-// A machine without the plugin can still give every verdict.
-static void prepare_plugin(Invocation *invocation, const Lane *lane)
+// False if a download failed. A target that cannot have the plugin still gives every verdict.
+static bool prepare_plugin(Invocation *invocation, const Lane *lane)
 {
     Arena *arena = invocation->arena;
     Error error;
@@ -69,11 +69,12 @@ static void prepare_plugin(Invocation *invocation, const Lane *lane)
                     !strings_have(&lane->features, "target-cc");
     if (lane->unavailable || lacks_cc || !(lane->route->is_emulated || lane->route->is_native) ||
         try_plugin(arena, *lane, &error))
-        return;
-    if (!setup_plugin_emulator(&invocation->suite, lane, cli_announce, &error) ||
-        !try_plugin(arena, *lane, &error))
+        return true;
+    bool has_emulator = setup_plugin_emulator(&invocation->suite, lane, cli_announce, &error);
+    if (!has_emulator || !try_plugin(arena, *lane, &error))
         cli_announce(format(arena, "%s has no audit, origins or coverage: %s", lane->target->name,
                             error.text));
+    return has_emulator;
 }
 
 static bool build_guests(Invocation *invocation, const Plan *plan, GuestOrigin origin)
@@ -127,10 +128,8 @@ static bool prepare(Invocation *invocation, const Plan *plan)
             state = invocation->error.text;
         if (!prepared || lane->needs_setup || !lane->unavailable)
             printf("%-12s %-8s %s\n", lane->target->name, lane->label, state);
-        if (!prepared || lane->needs_setup)
+        if (!prepared || lane->needs_setup || !prepare_plugin(invocation, lane))
             good = false;
-        else
-            prepare_plugin(invocation, lane);
     }
     return good;
 }
@@ -155,8 +154,8 @@ int command_setup(Invocation *invocation)
         return cli_fail(&invocation->error, EXIT_USAGE);
     if (!check_origin_is_used(invocation, &plan, origin))
         return cli_fail(&invocation->error, EXIT_USAGE);
-    // What could not be installed may be there by other means; the last stage finds out.
-    setup_packages(&invocation->suite, &plan, &invocation->error);
+    // No step that fails stops the others.
+    bool good = setup_packages(&invocation->suite, &plan, &invocation->error);
     signals_catch_interrupts();
     if (!discard_damaged(invocation, &plan))
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
@@ -164,7 +163,8 @@ int command_setup(Invocation *invocation)
         return cli_fail(&invocation->error, EXIT_UNEXPECTED);
     jobs = jobs < JOB_LIMIT ? jobs : JOB_LIMIT;
     setenv("BRINGUP_JOBS", format(invocation->arena, "%.0f", jobs), 1);
-    bool good = download(invocation, &plan, (size_t)jobs);
+    if (!download(invocation, &plan, (size_t)jobs))
+        good = false;
     if (!build_guests(invocation, &plan, origin))
         good = false;
     if (!replan(invocation, &plan))

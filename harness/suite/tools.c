@@ -209,6 +209,8 @@ static void set_search_path(Arena *arena, Lane *lane)
         text_format(&path, "%s/commands:", lane_get(arena, lane, KEY_EMULATORS));
     for (size_t i = 0; i < own.count; i++)
         text_format(&path, "%s%s", i ? ":" : "", path_absolute(arena, own.items[i]));
+    // Where scripts/install-packages puts what it cannot install.
+    text_format(&path, ":%s/unpacked/commands", lane_get(arena, lane, KEY_CACHE));
     if (lane_conda_prefix(arena, lane))
         text_format(&path, ":%s/bin", lane_conda_prefix(arena, lane));
     for (int version = 14; version < 40; version++)
