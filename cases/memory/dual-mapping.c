@@ -1,5 +1,5 @@
 // Code that is rewritten through a writable mapping runs, new, through an executable one.
-// NEEDS: invoke/generated-code.c
+// NEEDS: boot/output.c
 // XFAIL: route=qemu-user || route=stand-in
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu misses a write through another mapping, and runs stale code

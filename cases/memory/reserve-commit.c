@@ -9,6 +9,13 @@
 #include <bringup/case.h>
 #include <sys/mman.h>
 
+// Under NetBSD's PaX, a mapping can gain only the rights that mmap was told to expect.
+#ifdef PROT_MPROTECT
+#define NO_RIGHTS_YET PROT_MPROTECT(PROT_READ | PROT_WRITE)
+#else
+#define NO_RIGHTS_YET PROT_NONE
+#endif
+
 enum { RESERVED = 64 * 1024 * 1024, BLOCK = 1024 * 1024, PRIVATE = MAP_PRIVATE | MAP_ANONYMOUS };
 
 static void commit(char *block)
@@ -18,13 +25,13 @@ static void commit(char *block)
 
 static void release(char *block)
 {
-    void *fresh = mmap(block, BLOCK, PROT_NONE, PRIVATE | MAP_FIXED, -1, 0);
+    void *fresh = mmap(block, BLOCK, NO_RIGHTS_YET, PRIVATE | MAP_FIXED, -1, 0);
     check_call(fresh == block, "mmap over a block");
 }
 
 int main(void)
 {
-    char *heap = mmap(NULL, RESERVED, PROT_NONE, PRIVATE, -1, 0);
+    char *heap = mmap(NULL, RESERVED, NO_RIGHTS_YET, PRIVATE, -1, 0);
     check_call(heap != MAP_FAILED, "mmap to reserve the heap");
     char *block = heap + -(uintptr_t)heap % BLOCK, *neighbour = block + BLOCK;
     commit(block);

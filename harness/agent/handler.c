@@ -4,6 +4,7 @@
 // BRINGUP_RECORD and BRINGUP_CALLS name its two files. A thread's line has the PC, the stack pointer,
 // the link register, and then what context_registers() gives.
 #include <bringup/context.h>
+#include <bringup/preloaded.h>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -130,7 +131,7 @@ static void on_fault(int number, siginfo_t *about, void *context)
     raise(number);
 }
 
-__attribute__((constructor)) static void install(void)
+ON_LOAD
 {
     static char spare[1 << 17];
     stack_t stack;

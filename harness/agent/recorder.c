@@ -266,7 +266,8 @@ void recorder_hang(Tracee *tracee)
     RegisterSet set;
     // A crash handler that hangs is not the news; the crash is.
     if (is_in_handler(tracee)) {
-        recorder_exit(tracee);
+        fputs("stuck\n", tracee->record);
+        fflush(tracee->record);
         return;
     }
     Snapshot *snapshot = begin(tracee);

@@ -11,6 +11,7 @@
 //   map LINE                 as /proc/PID/maps has it
 //   memory ADDRESS BYTES
 //   unrecovered              the program exited from inside that fault's handler
+//   stuck                    it was still inside that handler when its time was up
 #ifndef AGENT_RECORDER_H
 #define AGENT_RECORDER_H
 

@@ -1,6 +1,7 @@
 #include "codegen/arithmetic.h"
 
-#include <float.h>
+#include "codegen/x87.h"
+
 #include <math.h>
 
 static bool is_negative(Type type, Bits bits)
@@ -199,28 +200,6 @@ static Gives on_integers(Op op, Type type, Bits a, Bits b, Bits *result)
     }
 }
 
-// The x87 rounds first to 64 bits and then to 53, which C and C# allow, and which now and then gives
-// the neighbouring number. Such a case is left out where this machine can tell.
-static bool survives_wide_registers(Op op, double x, double y, double rounded)
-{
-    if (LDBL_MANT_DIG != 64 || isnan(rounded))
-        return true;
-    long double wide = x;
-    if (op == OP_ADD)
-        wide += y;
-    else if (op == OP_SUB)
-        wide -= y;
-    else if (op == OP_MUL)
-        wide *= y;
-    else if (op == OP_DIV)
-        wide /= y;
-    else if (op == OP_SQRT)
-        wide = sqrtl(wide);
-    else
-        return true;
-    return (double)wide == rounded;
-}
-
 // x - floor(x / y) * y, where no step rounds and a fused one would give the same.
 static bool floored_remainder(double x, double y, double *rest)
 {
@@ -329,7 +308,7 @@ Gives operation_apply(const Node *node, Bits a, Bits b, Bits *result)
         return gives;
     }
     double x = bits_to_real(type, a), y = bits_to_real(type, b), real;
-    if (!on_reals(node->op, x, y, &real) || !survives_wide_registers(node->op, x, y, real))
+    if (!on_reals(node->op, x, y, &real) || !x87_agrees(node->op, x, y, real))
         return GIVES_NOTHING;
     return value_if(true, bits_of_real(type, real), result);
 }

@@ -83,6 +83,8 @@ void compare_calls(Investigation *state)
     Strings imports = evidence_imports(evidence);
     if (!is_compiled_c(state) || state->strength > STRENGTH_CIRCUMSTANCE)
         return;
+    if (strings_have(&state->lane->features, "no-ld-wrap"))
+        return;
     const char *words = witness_words(state, &imports);
     if (!words || !has_runs(state))
         return;

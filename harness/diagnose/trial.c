@@ -33,18 +33,38 @@ static void add_comparable_line(Text *text, const Workspace *workspace, const ch
     text_add_char(text, '\n');
 }
 
+static bool is_found(Pattern *pattern, const char *line)
+{
+    return line && pattern_match(pattern, line, NULL) == MATCH_FOUND;
+}
+
+// What a compiler or a linker remarks differs from one to the next, and is not the program's.
+static bool is_remark(Pattern *remark, Pattern *caret, const Strings *lines, size_t at)
+{
+    const char *line = lines->items[at];
+    // Older clangs quote the source bare above a caret, and suggest a change below it.
+    if (is_found(caret, line) || is_found(caret, lines->items[at + 1]))
+        return true;
+    if (at && *line == ' ' && is_found(caret, lines->items[at - 1]))
+        return true;
+    return is_found(remark, line);
+}
+
 const char *comparable_output(Arena *arena, const Workspace *workspace, const char *output)
 {
     Strings lines = split(arena, output, "\r\n");
-    Pattern *warning =
-        pattern_compile(arena, ": (warning|note): |: In function |^ +[0-9]* \\| |^In file included",
-                        PATTERN_EXACT_CASE, &(Error){0});
+    Pattern *remark = pattern_compile(
+        arena,
+        ": (warning|note|NOTE): |: ([Ii]n function |At top level)|^ +[0-9+]* \\||^In file included|"
+        "^In function |^ +(inlined )?from .*:[0-9]+[,:]$|^[0-9]+ warnings? generated",
+        PATTERN_EXACT_CASE, &(Error){0});
+    Pattern *caret = pattern_compile(arena, "^[ ~]*\\^[ ~]*$", PATTERN_EXACT_CASE, &(Error){0});
     Text text = {.arena = arena};
     for (size_t i = 0; i < lines.count; i++)
         if (!starts_with_any(lines.items[i],
                              WORDS("qemu: uncaught", "Segmentation fault", "Aborted", "Bus error",
                                    "Illegal instruction", "bash: line ")) &&
-            pattern_match(warning, lines.items[i], NULL) != MATCH_FOUND)
+            !is_remark(remark, caret, &lines, i))
             add_comparable_line(&text, workspace, lines.items[i]);
     return text_string(&text);
 }

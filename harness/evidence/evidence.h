@@ -120,6 +120,7 @@ typedef struct {
     int code; // si_code, with Linux's numbers
     uint64_t address;
     double hung_after; // seconds; 0 unless it hung
+    bool handler_hung; // the handler of `signal` had not ended when its time was up
     Thread *threads;   // the one that faulted, or for a hang all
     size_t thread_count;
     Region *map; // by address

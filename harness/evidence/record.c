@@ -98,7 +98,8 @@ long record_read(Evidence *evidence, char *text, bool died)
         } else if (starts_with(line, "memory ")) {
             read_memory(evidence, rest);
         }
-        died = died || equal(line, "unrecovered");
+        evidence->handler_hung |= equal(line, "stuck");
+        died = died || evidence->handler_hung || equal(line, "unrecovered");
         hung = hung || equal(line, "hang");
     }
     if (!hung)

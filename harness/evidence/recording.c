@@ -99,7 +99,7 @@ bool recording_shows_hang(Arena *arena, const Recording *recording)
 {
     char *cursor = read_part(arena, recording->record);
     for (const char *line; (line = next_line(&cursor));)
-        if (equal(line, "hang"))
+        if (equal(line, "hang") || equal(line, "stuck"))
             return true;
     return false;
 }

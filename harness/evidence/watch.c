@@ -101,7 +101,9 @@ static bool build_library(Arena *arena, const Workspace *workspace, const char *
                           const char *library)
 {
     Strings arguments = {.arena = arena};
-    if (!shell_split(workspace_get(arena, workspace, KEY_SHARED), &arguments))
+    const char *flags = format(arena, "%s %s", workspace_get(arena, workspace, KEY_SHARED),
+                               workspace_get(arena, workspace, KEY_PRELOAD_FLAGS));
+    if (!shell_split(flags, &arguments))
         return false;
     strings_add_all(&arguments, WORDS(source, "-o", library));
     return build_quietly(arena, workspace, &arguments);

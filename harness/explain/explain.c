@@ -94,7 +94,9 @@ static const char *signal_headline(Scene *scene)
         text_format(&text, ", address 0x%" PRIx64, address);
     if (top && frames > 1 && (has_address(&top[1]) || top[1].function || top[1].module))
         text_format(&text, ", called from %s", place_of(text.arena, &top[1]));
-    if (evidence->ending && !equal(evidence->ending, evidence->signal))
+    if (evidence->handler_hung)
+        text_add(&text, "; its handler never ended");
+    else if (evidence->ending && !equal(evidence->ending, evidence->signal))
         text_format(&text, "; its handler ended the program (%s)", evidence->ending);
     return text.bytes;
 }

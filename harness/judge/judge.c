@@ -130,6 +130,8 @@ static Verdict excuse_part(Court *court, const Part *part, Verdict verdict)
     if (part->expected) {
         own = expectation_of_bug(part->expected);
         own.manners = ~0U;
+        if (part->excuse)
+            own.excuse = part->excuse;
         return expected_failure(arena, verdict, &own);
     }
     if (known_of_part(court, part, &own))

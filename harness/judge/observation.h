@@ -25,6 +25,7 @@ typedef struct {
     const char *reason;   // NULL for a pass
     const char *output;   // what was printed about it; or NULL
     const char *expected; // why its own source, by a TODO or a known.ini, expects this failure
+    Excuse excuse;        // for that; EXCUSE_NONE stands for EXCUSE_RUNTIME_BUG
 } Part;
 
 typedef enum {

@@ -19,6 +19,14 @@ const char *excuse_name(Excuse excuse)
     return excuse_names[excuse];
 }
 
+Excuse excuse_named(const char *name)
+{
+    for (Excuse each = EXCUSE_TRAIT; each < EXCUSE_COUNT; each++)
+        if (equal(name, excuse_names[each]))
+            return each;
+    return EXCUSE_NONE;
+}
+
 bool answers_agree(const char *a, const char *b)
 {
     return !a || !b || starts_with(a, b) || starts_with(b, a);

@@ -212,6 +212,7 @@ void explanation_encode(json_t *object, const Explanation *explanation);
 bool answers_agree(const char *a, const char *b);
 
 const char *excuse_name(Excuse excuse); // "runtime-bug"; NULL for EXCUSE_NONE
+Excuse excuse_named(const char *name);  // the reverse
 const char *manner_name(Manner manner); // "crash"; NULL for MANNER_NONE
 Manner manner_named(const char *name);  // the reverse
 

@@ -234,7 +234,8 @@ static bool add_agent(Transport *transport, Error *error)
     return true;
 }
 
-// The login's own PATH goes last, unless $PATH gives it a place. The host's shell expands patterns.
+// The login's own PATH goes last, unless $PATH gives it a place. The host's shell expands patterns,
+// and of the folders that one matches the last goes first, since that is the newest version.
 static void add_host_path(Transport *transport)
 {
     Arena *arena = &transport->arena;
@@ -248,7 +249,8 @@ static void add_host_path(Transport *transport)
             text_add(&transport->sending, "n=$n${n:+:}$PATH\n");
         else
             text_format(&transport->sending,
-                        "for f in %s; do if [ -d \"$f\" ]; then n=$n${n:+:}$f; fi; done\n",
+                        "m=; for f in %s; do if [ -d \"$f\" ]; then m=$f${m:+:}$m; fi; done\n"
+                        "if [ -n \"$m\" ]; then n=$n${n:+:}$m; fi\n",
                         folders.items[i]);
     text_add(&transport->sending, "PATH=$n; export PATH\n");
 }

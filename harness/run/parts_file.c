@@ -23,6 +23,7 @@ static const JsonField part_fields[] = {
     {MEMBER("reason", Part, reason)},
     {MEMBER("output", Part, output)},
     {MEMBER("expected", Part, expected)},
+    {MEMBER("excuse", Part, excuse), .limit = EXCUSE_COUNT},
     {0},
 };
 

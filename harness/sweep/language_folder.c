@@ -11,7 +11,7 @@
 
 enum { FRAME_LIMIT = 1 << 20, LEAST_PATIENCE_A_SCALE = 3 };
 
-static const SectionKind known_section = {"known", "when matches answers reason",
+static const SectionKind known_section = {"known", "when matches answers kind reason",
                                           "when matches reason"};
 
 // A template, whose names are checked once all the keys are known.
@@ -67,6 +67,8 @@ static bool check_known_key(Reader *reader, const IniEntry *entry)
                                          "call v f {dd}: a1.m0: expected 5.5, received 0.0"};
     if (equal(entry->key, "when"))
         return expression_check(entry->value, NULL, reader->error);
+    if (equal(entry->key, "kind"))
+        return check_word(reader, "kind", entry->value, "runtime-bug emulator-bug trait");
     Strings answers = split_words(reader->arena, equal(entry->key, "answers") ? entry->value : "");
     for (size_t i = 0; i < answers.count; i++) {
         size_t digits = strspn(answers.items[i], "0123456789abcdef");
@@ -180,11 +182,12 @@ static void take_known(Reader *reader, size_t heading)
     const Ini *ini = &reader->ini;
     LanguageFolder *language = reader->language;
     if (expression_holds(ini_value_under(ini, heading, "when"), reader->features))
-        *APPEND(reader->arena, language->known, language->known_count) =
-            (KnownFault){pattern_compile(reader->arena, ini_value_under(ini, heading, "matches"),
-                                         PATTERN_EXACT_CASE, reader->error),
-                         split_words(reader->arena, ini_value_under(ini, heading, "answers")),
-                         ini_value_under(ini, heading, "reason")};
+        *APPEND(reader->arena, language->known, language->known_count) = (KnownFault){
+            pattern_compile(reader->arena, ini_value_under(ini, heading, "matches"),
+                            PATTERN_EXACT_CASE, reader->error),
+            split_words(reader->arena, ini_value_under(ini, heading, "answers")),
+            ini_value_under(ini, heading, "reason"),
+            excuse_named(text_or(ini_value_under(ini, heading, "kind"), "runtime-bug"))};
 }
 
 static bool read_file(Reader *reader, const char *path)

@@ -6,6 +6,7 @@
 #include "base/ini.h"
 #include "base/json.h"
 #include "base/pattern.h"
+#include "results/result.h"
 #include "suite/lane.h"
 
 enum { DIGEST_HALF = 8 }; // see Answer.digest
@@ -43,6 +44,7 @@ typedef struct {
     Pattern *matches; // a line that describes a failure
     Strings answers;  // the starts of the only digests that it excuses; none: it excuses any
     const char *reason;
+    Excuse excuse;
 } KnownFault;
 
 typedef struct {

@@ -50,6 +50,8 @@ static void look_up_known(const Sweep *sweep, Arena *scratch, Check check, const
         if (!exact)
             return;
         strings_add_once(&reasons, exact->reason);
+        if (part->excuse != EXCUSE_RUNTIME_BUG)
+            part->excuse = exact->excuse;
     }
     part->expected = strings_join(sweep->batches.arena, &reasons, "; ");
 }

@@ -9,6 +9,11 @@
 #include <sys/cache.h>
 #endif
 
+// Under NetBSD's PaX, a mapping can gain only the rights that mmap was told to expect.
+#ifndef PROT_MPROTECT
+#define PROT_MPROTECT(rights) 0
+#endif
+
 enum { SIZE = 1 << 16, CODE_SIZE = 64 };
 
 static int (*volatile callable)(void);
@@ -74,8 +79,9 @@ int main(int count, char **words)
     check(count == 2, "a way is named");
     int rwx = strcmp(words[1], "rwx") == 0, protect = strcmp(words[1], "mprotect") == 0, works;
     if (rwx || protect) {
-        char *code = mmap(NULL, SIZE, PROT_READ | PROT_WRITE | (rwx ? PROT_EXEC : 0),
-                          MAP_PRIVATE | MAP_ANON, -1, 0);
+        char *code =
+            mmap(NULL, SIZE, PROT_READ | PROT_WRITE | (rwx ? PROT_EXEC : PROT_MPROTECT(PROT_EXEC)),
+                 MAP_PRIVATE | MAP_ANON, -1, 0);
         works = runs(first, 41, code, code, protect);
     } else if (strcmp(words[1], "heap") == 0) {
         heap = malloc(CODE_SIZE);

@@ -1,5 +1,6 @@
 // Tells bringup how far LuaJIT gets before it can run traces.lua, which tells the rest. It is the
 // runtime's `watch-library`, and goes by the variables that LuaJIT asks for as it starts.
+#include <bringup/preloaded.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ char *getenv(const char *name)
     return NULL;
 }
 
-__attribute__((constructor)) static void listen_to_luajit(void)
+ON_LOAD
 {
     if (!luaL_newstate)
         return;

@@ -1,6 +1,7 @@
 // Tells bringup the names of Mono's code, and how far Mono has got. It is the runtime's
 // `watch-library`, and listens as a profiler does, to events that leave the generated code as it is.
 // It declares what it uses, since a port may have no headers installed.
+#include <bringup/preloaded.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -134,7 +135,7 @@ static int open_log(const char *variable)
     return path ? open(path, O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
 }
 
-__attribute__((constructor)) static void listen_to_mono(void)
+ON_LOAD
 {
     if (!mono_profiler_create)
         return;

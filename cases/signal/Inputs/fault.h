@@ -12,11 +12,13 @@
 static sigjmp_buf recovery;
 
 // A page that can be neither read nor written. Address 0 will not do: AIX lets it be read.
+// It is mapped with rights and then loses them, since PaX gives a mapping none that it never had.
 static inline char *forbidden_page(void)
 {
     size_t size = (size_t)sysconf(_SC_PAGESIZE);
-    void *page = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     check_call(page != MAP_FAILED, "mmap");
+    check_call(mprotect(page, size, PROT_NONE) == 0, "mprotect");
     return page;
 }
 

@@ -18,7 +18,8 @@ static void mend(int number, siginfo_t *info, void *context)
 __attribute__((constructor)) static void install(void)
 {
     struct sigaction action = {.sa_sigaction = mend, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    page = mmap(NULL, SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    page = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(page, SIZE, PROT_NONE);
     sigaction(SIGSEGV, &action, NULL);
 }
 

@@ -4,10 +4,18 @@
 typedef float float_t;
 typedef double double_t;
 
-#define HUGE_VAL __builtin_huge_val()
-#define HUGE_VALF __builtin_huge_valf()
-#define INFINITY __builtin_inff()
-#define NAN __builtin_nanf("")
+// As on AIX, these are read from variables, and so are not constant expressions.
+__attribute__((unused)) static union {
+    unsigned __words[4];
+    struct {
+        double __huge;
+        float __infinity, __nan;
+    } __as;
+} __special_reals = {{0x7ff00000, 0, 0x7f800000, 0x7fc00000}};
+#define HUGE_VAL (+__special_reals.__as.__huge)
+#define HUGE_VALF INFINITY
+#define INFINITY (+__special_reals.__as.__infinity)
+#define NAN (+__special_reals.__as.__nan)
 #define M_E 2.71828182845904523536
 #define M_LN2 0.69314718055994530942
 #define M_LN10 2.30258509299404568402

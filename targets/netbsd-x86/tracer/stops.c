@@ -1,7 +1,9 @@
 #include "stops.h"
 
 #include <string.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
+#include <sys/sysctl.h>
 
 #ifdef PT_LWPNEXT
 static unsigned long long first_signals(const sigset_t *set)
@@ -105,6 +107,29 @@ Stop stop_examine(Tracee *tracee, int signal)
     return stop;
 }
 #endif
+
+bool stop_reaches_handler(Tracee *tracee, const Stop *stop, int signal)
+{
+    struct kinfo_proc2 about;
+    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, (int)tracee->process, sizeof about, 1};
+    size_t size = sizeof about;
+    long threads[MOST_THREADS];
+    if (sysctl(name, sizeof name / sizeof *name, &about, &size, NULL, 0) != 0)
+        return true;
+    // The process's mask is the union of its threads', and so tells only where there is one.
+    int count = stop_list_threads(tracee, threads);
+    unsigned long long blocked = count == 1 ? about.p_sigmask.__bits[0] : 0;
+    for (int i = 0; i < count; i++)
+        if (tracee->masks[i].thread == stop->thread)
+            blocked = tracee->masks[i].blocked;
+    return (about.p_sigcatch.__bits[0] & ~blocked) >> (signal - 1) & 1;
+}
+
+void stop_at_exec(pid_t process, int is_wanted)
+{
+    int name[] = {CTL_PROC, process, PROC_PID_STOPEXEC};
+    sysctl(name, sizeof name / sizeof *name, NULL, NULL, &is_wanted, sizeof is_wanted);
+}
 
 void stop_resume(const Tracee *tracee, int signal, bool watch_exit)
 {

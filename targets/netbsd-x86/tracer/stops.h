@@ -25,6 +25,12 @@ typedef struct {
 
 Stop stop_examine(Tracee *tracee, int signal);
 
+// False if the signal has no handler, or the thread that got it has it masked.
+bool stop_reaches_handler(Tracee *tracee, const Stop *stop, int signal);
+
+// Whether the process is to stop when it starts another program. Its children inherit that.
+void stop_at_exec(pid_t process, int is_wanted);
+
 // Delivers `signal`, unless that is 0. With `watch_exit`, the program stops again before it exits,
 // if the release can do that.
 void stop_resume(const Tracee *tracee, int signal, bool watch_exit);

@@ -11,7 +11,6 @@
 #include <machine/reg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/sysctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,26 +45,17 @@ static bool read_memory(void *unused, uint64_t address, unsigned char *bytes, si
     return request.piod_len == size;
 }
 
-static bool has_handler(int signal)
-{
-    struct kinfo_proc2 about;
-    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, (int)tracee.process, sizeof about, 1};
-    size_t size = sizeof about;
-    if (sysctl(name, sizeof name / sizeof *name, &about, &size, NULL, 0) != 0)
-        return true;
-    return about.p_sigcatch.__bits[0] >> (signal - 1) & 1;
-}
-
-// Without siginfo from ptrace, a fatal fault is left to happen again untraced, and ktrace then has
-// its address. A breakpoint does not happen again.
+// A fault is left to happen again untraced where no handler will take it. The kernel drops one that
+// is masked or ignored if a tracer passes it on, so the program would spin; and without siginfo from
+// ptrace, only ktrace has the address. A breakpoint does not happen again.
 static bool lets_fault_repeat(const Stop *stop, int signal)
 {
     static bool has_warned;
-    if (PTRACE_HAS_SIGINFO || !stop->is_trap || signal == SIGTRAP)
+    if (!stop->is_trap || signal == SIGTRAP)
         return false;
-    if (!has_handler(signal))
+    if (!stop_reaches_handler(&tracee, stop, signal))
         return ptrace(PT_DETACH, (pid_t)tracee.process, (void *)1, 0) == 0;
-    if (!has_warned)
+    if (!PTRACE_HAS_SIGINFO && !has_warned)
         fputs("remark before NetBSD 8 a traced program's handler is told no fault address, so this "
               "run may differ from the first\n",
               calls);
@@ -155,6 +145,22 @@ static int follow(void)
     return end_hung();
 }
 
+// PaX MPROTECT is lifted from a program that is traced as it starts, and its rerun would then not
+// fail as it did. So it is stopped once it has started, of which the kernel tells no one unasked.
+// False if it has ended instead.
+static bool attach(int *status)
+{
+    pid_t process = (pid_t)tracee.process;
+    while (!overdue && waitpid(process, status, WUNTRACED | WNOHANG) == 0)
+        usleep(1000);
+    if (!overdue && !WIFSTOPPED(*status))
+        return false;
+    stop_at_exec(process, false);
+    if (ptrace(PT_ATTACH, process, NULL, 0) != 0)
+        kill(process, SIGCONT);
+    return true;
+}
+
 // The variables that steer the dynamic linker come with a prefix, so as not to steer this program.
 static void become_program(char **words, int records)
 {
@@ -163,7 +169,7 @@ static void become_program(char **words, int records)
         if (strncmp(*each, prefix, sizeof prefix - 1) == 0)
             *each += sizeof prefix - 1;
     calls_start(records);
-    ptrace(PT_TRACE_ME, 0, NULL, 0);
+    stop_at_exec(getpid(), true);
     execvp(words[0], words);
     fprintf(stderr, "cannot run %s: %s\n", words[0], strerror(errno));
     _exit(127);
@@ -221,5 +227,6 @@ int main(int count, char **words)
     action.sa_handler = on_alarm;
     sigaction(SIGALRM, &action, NULL);
     set_alarm(strtod(words[5], NULL), 1);
-    return follow();
+    int status = 0;
+    return attach(&status) ? follow() : end_as(status);
 }
