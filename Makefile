@@ -46,7 +46,8 @@ $(BUILD)/%.o: %.c
 	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # matrix.html's own files, as an array of bytes for each kind. The scripts run in this order.
-PAGE = $(addprefix harness/report/page/,page.html page.css data.js detail.js overview.js table.js start.js)
+PAGE = $(addprefix harness/report/page/,page.html page.css data.js detail.js overview.js \
+    grid.js findings.js table.js start.js)
 embed = echo 'const unsigned char page_$(1)[] = {'; \
     od -An -v -tu1 $(filter %.$(1),$(PAGE)) | sed 's/[0-9][0-9]*/&,/g'; echo '0};';
 

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 
+import conftest  # noqa: F401, for its PATH
 import own_suites
 import planted_origins
 from sshd import Sshd

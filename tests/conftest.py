@@ -10,6 +10,10 @@ LONGEST_FIRST = ["lint", "vm", "matrix", "experiments", "nights",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]
 
 
+# What `make test` could not install harmlessly is in the cache, and a user's PATH has no sbin.
+os.environ["PATH"] += f":/usr/sbin:{support.CACHE}/unpacked/commands"
+
+
 def pytest_configure(config):
     """A NetBSD guest would change that target's route, so the tests get a cache of links to all
     else."""

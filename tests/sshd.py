@@ -3,6 +3,7 @@
 import getpass
 import os
 import pathlib
+import shutil
 import socket
 import subprocess
 
@@ -39,12 +40,23 @@ class Sshd:
             f"UserKnownHostsFile {folder}/known_hosts\n")
         self.flags = ["--ssh-config", folder / "config", "--host", "host=box"]
 
+    def with_own_account(self):
+        """As root, sshd needs an account and a folder that only an install would have made."""
+        pathlib.Path("/run/sshd").mkdir(exist_ok=True)
+        (self.folder / "passwd").write_text("root:x:0:0::/root:/bin/bash\n"
+                                            "sshd:x:65534:65534::/run/sshd:/usr/sbin/nologin\n")
+        return {**os.environ, "LD_PRELOAD": "libnss_wrapper.so", "NSS_WRAPPER_GROUP": "/etc/group",
+                "NSS_WRAPPER_PASSWD": str(self.folder / "passwd")}
+
     def __enter__(self):
-        if os.geteuid() == 0:
-            pathlib.Path("/run/sshd").mkdir(exist_ok=True)
         log = self.folder / "log"
+        program = pathlib.Path(shutil.which("sshd")).resolve()
+        # From OpenSSH 9.8 on it has parts, which it would look for only where they are installed.
+        parts = [f"-oSshd{part.name[len('sshd-'):]}Path={part}"
+                 for part in program.parents[1].glob("lib/openssh/sshd-*")]
         self.process = subprocess.Popen(
-            ["/usr/sbin/sshd", "-D", "-f", self.folder / "sshd_config", "-E", log])
+            [program, "-D", "-f", self.folder / "sshd_config", "-E", log, *parts],
+            env=self.with_own_account() if os.geteuid() == 0 else None)
         wait_until(lambda: log.exists() and "Server listening" in log.read_text())
         return self
 

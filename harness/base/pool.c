@@ -12,6 +12,13 @@
 #include <string.h>
 #include <unistd.h>
 
+static void (*ticker)(void);
+
+void pool_set_ticker(void (*tick)(void))
+{
+    ticker = tick;
+}
+
 Pool pool_make(Arena *arena, size_t size, PoolWork *work, void *context)
 {
     return (Pool){work, context, arena_alloc(arena, size * sizeof(Worker)), size, 0};
@@ -21,6 +28,7 @@ static void serve(const Pool *pool, int orders, int replies)
 {
     // Out of the terminal's reach, so that only the parent decides when to stop.
     setsid();
+    ticker = NULL;
     signals_catch_interrupts();
     signals_set_lifeline(orders);
     for (size_t i = 0; i < pool->size; i++)
@@ -136,6 +144,8 @@ bool pool_wait(Pool *pool, double seconds, size_t *job, const char **reply)
         int left = clock_milliseconds_until(deadline);
         if (poll(watched, pool->size + 1, left < 1000 ? left : 1000) == 0)
             wake_the_stopped(pool);
+        if (ticker)
+            ticker();
         if (watched[pool->size].revents)
             signals_drain();
         for (at = 0; at < pool->size; at++)

@@ -27,6 +27,10 @@ typedef struct {
     size_t size, busy;
 } Pool;
 
+// Has `tick` called about once a second while this process waits for any pool. Its workers do not
+// inherit that. NULL ends it.
+void pool_set_ticker(void (*tick)(void));
+
 Pool pool_make(Arena *arena, size_t size, PoolWork *work, void *context);
 
 // Call only while pool->busy < pool->size.

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/shell.h"
+#include "cache/search_path.h"
 #include "cache/store.h"
 #include "route/local.h"
 
@@ -62,7 +63,9 @@ static const char *without_work(Arena *arena, const Workspace *workspace, const 
 
 static uint64_t hash_environment(const Workspace *workspace)
 {
-    const char *const *unread = WORDS("OLDPWD=", "SHLVL=", "_=", "BRINGUP_NOTES=", "BRINGUP_CELL=");
+    // Each entry says what it owes to PATH.
+    const char *const *unread =
+        WORDS("PATH=", "OLDPWD=", "SHLVL=", "_=", "BRINGUP_NOTES=", "BRINGUP_CELL=");
     uint64_t sum = 0;
     for (char **variable = environ; *variable; variable++) {
         size_t name = strcspn(*variable, "=");
@@ -128,8 +131,12 @@ static bool build_and_keep(const Store *store, const Workspace *workspace, const
                            Outcome *outcome)
 {
     Arena *arena = store->arena;
-    Footprint footprint = {arena, workspace->work, workspace->folder, .own_cache = "",
-                           .made.arena = arena};
+    Footprint footprint = {arena,
+                           workspace->work,
+                           workspace->folder,
+                           .own_cache = "",
+                           .made.arena = arena,
+                           .reads_search_path = reads_search_path(strings_join(arena, argv, " "))};
     if (settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
         footprint.own_cache = workspace_get(arena, workspace, KEY_PREPARED);
     int output = open_holder(arena, workspace);

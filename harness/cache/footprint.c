@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/system.h"
+#include "cache/search_path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -97,7 +98,7 @@ bool asks_the_time(const char *text)
 
 // The time is an input that no path shows, and so is what comes out of a pipe. However a program
 // came to spell out the time, libc looks for the time zone first.
-static bool is_repeatable_source(const char *path)
+static bool is_repeatable_source(Footprint *footprint, const char *path)
 {
     struct stat status;
     if (strstr(path, "/zoneinfo/") || equal(path, "/etc/localtime"))
@@ -109,6 +110,8 @@ static bool is_repeatable_source(const char *path)
     Arena scratch = {0};
     const char *text = file_read(&scratch, path, HASHED_SIZE_LIMIT, NULL, &(Error){0});
     bool is_repeatable = !text || !asks_the_time(text);
+    if (text && reads_search_path(text))
+        footprint->reads_search_path = true;
     arena_free(&scratch);
     return is_repeatable;
 }
@@ -150,7 +153,7 @@ void footprint_observe(void *context, Touch touch, const char *path)
     // Whether making a file succeeds, or removing one, rests on what was there too.
     add_input(footprint, path, false);
     if (touch == TOUCH_READ && !(note(footprint, path, NOTED_READ) & NOTED_READ) &&
-        !is_repeatable_source(path))
+        !is_repeatable_source(footprint, path))
         footprint->is_unknown = true;
     if (writes)
         note(footprint, path, NOTED_WRITE);

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t state; // from path_state(), just before the build first touched it
 } Input;
 
-// Set the first five, and zero the rest.
+// Set the first five and `reads_search_path`, and zero the rest.
 typedef struct {
     Arena *arena;
     const char *work;
@@ -24,8 +24,9 @@ typedef struct {
 
     Input *inputs;
     size_t input_count;
-    bool is_unknown; // the paths do not tell all that it did
-    json_t *touched; // for each path, what has been noted of it
+    bool is_unknown;        // the paths do not tell all that it did
+    bool reads_search_path; // its command, or a file of the user's, expands PATH
+    json_t *touched;        // for each path, what has been noted of it
 } Footprint;
 
 void footprint_observe(void *footprint, Touch touch, const char *path); // a TraceObserver

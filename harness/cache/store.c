@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "cache/search_path.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -24,7 +25,8 @@ typedef enum {
     ITEM_FILE,
     ITEM_LINK,
     ITEM_FOLDER,
-    ITEM_REMOVED
+    ITEM_REMOVED,
+    ITEM_SEARCH // its path is a name, as search_path_state() takes it
 } ItemKind;
 
 typedef struct {
@@ -89,6 +91,9 @@ bool store_fetch(const Store *store)
         bool listed = item.header.kind == ITEM_LISTED_INPUT;
         if (item.header.kind == ITEM_INPUT || listed) {
             if (path_state(store->work, item.path, listed) != item.header.value)
+                return false;
+        } else if (item.header.kind == ITEM_SEARCH) {
+            if (search_path_state(store->arena, item.path) != item.header.value)
                 return false;
         } else if (!restore(store, &item)) {
             return false;
@@ -160,10 +165,18 @@ void store_keep(const Store *store, const Footprint *footprint, const Strings *p
     for (EACH(const Input, input, footprint->inputs, footprint->input_count))
         add_item(&entry, &(Item){{input->listed ? ITEM_LISTED_INPUT : ITEM_INPUT, 0, input->state},
                                  .path = input->path});
+    Text made = {.arena = store->arena};
     for (size_t i = 0; i < products->count; i++)
         if (has_unknown_contents(store, products, products->items[i]) ||
-            !add_product(store, products->items[i], &entry))
+            !add_product(store, products->items[i], &made))
             return;
+    Strings names = search_path_names(footprint);
+    if (mentions(text_string(&made), made.size, text_or(getenv("PATH"), "PATH")))
+        strings_add_once(&names, WHOLE_SEARCH_PATH);
+    for (EACH(const char *, name, names.items, names.count))
+        add_item(&entry,
+                 &(Item){{ITEM_SEARCH, 0, search_path_state(store->arena, *name)}, .path = *name});
+    text_add_bytes(&entry, text_string(&made), made.size);
     uint64_t checksum = hash_bytes(store->key, entry.bytes, entry.size);
     text_add_bytes(&entry, &checksum, sizeof checksum);
     // The checksum makes it safe to do without a sync.

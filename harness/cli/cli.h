@@ -4,7 +4,7 @@
 
 #include "base/process.h"
 #include "cli/options.h"
-#include "report/terminal.h"
+#include "report/failure.h"
 #include "suite/plan.h"
 
 enum { EXIT_UNEXPECTED = 1, EXIT_USAGE = 2, EXIT_TROUBLE = 3 };

@@ -45,11 +45,13 @@ static int print_diff(Arena *arena, const Results *before, const Results *after,
     if (targets->count)
         scope = (DiffScope){targets->items[0], targets->items[1], .context = NULL};
     Diff diff = results_diff(arena, before, after, scope);
+    Contrast contrast = {&diff, before, after};
+    Look look = cli_look();
     if (json) {
-        cli_print_json(changes_json(arena, &diff, before, after));
+        cli_print_json(changes_json(arena, &contrast));
     } else {
         Text out = {.arena = arena};
-        changes_text(&out, &diff, before, after);
+        changes_text(&out, &contrast, MOST_CHANGES_LISTED, &look);
         fputs(text_string(&out), stdout);
     }
     outputs_tell_gaps(after);

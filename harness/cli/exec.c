@@ -32,7 +32,7 @@ static bool run_and_explain(Arena *arena, const Workspace *workspace, const Laun
     Explanation explanation = explain(&evidence, true);
     const char *headline = explanation.evidence.headline;
     Text text = {.arena = arena};
-    terminal_explanation(&text, &explanation);
+    failure_explanation(&text, &explanation);
     fprintf(stderr, "bringup: %s\n%s", headline ? headline : evidence.ending,
             printable(arena, text_string(&text), text.size));
     return true;
@@ -78,7 +78,7 @@ static bool fails_the_audit(Arena *arena, const Workspace *workspace)
     Watch audit = observe_audit(arena, workspace, &explanation.cause);
     if (audit.sight == WATCH_CLEAN)
         return false;
-    terminal_explanation(&text, &explanation);
+    failure_explanation(&text, &explanation);
     const char *headline = audit.sight == WATCH_BREACH ? AUDIT_STAGE : audit.account;
     fprintf(stderr, "bringup: %s\n%s", text_or(headline, "it ran without the audit"),
             printable(arena, text_string(&text), text.size));

@@ -63,7 +63,7 @@ int exec_interrupted(Invocation *invocation, const Single *single, Launch launch
     if (plain.fate == FATE_PASSED)
         found = interrupt_search(arena, &quarry);
     Text text = {.arena = arena};
-    terminal_explanation(&text, &found.explanation);
+    failure_explanation(&text, &found.explanation);
     if (found.explanation.hits_count)
         text_format(&text, "%s\n", hits_words(arena, &found.explanation));
     if (found.explanation.interrupt_at)

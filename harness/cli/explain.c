@@ -115,7 +115,7 @@ static void print_text(const Evidence *evidence, const Explanation *explanation)
     if (!headline)
         headline = text_or(evidence->ending, "no fatal signal is recorded");
     text_format(&text, "%s\n", headline);
-    terminal_explanation(&text, explanation);
+    failure_explanation(&text, explanation);
     fputs(printable(text.arena, text.bytes, text.size), stdout);
     if (!explanation->cause.id)
         puts("This evidence shows no cause that bringup knows.");

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/shell.h"
-#include "report/changes.h"
 #include "report/files.h"
+#include "report/terminal.h"
 #include "results/prune.h"
 
 #include <stdio.h>
@@ -54,11 +54,10 @@ int outputs_finish(const Results *results, const Baseline *baseline, double star
     if (good)
         good = report_write_files(&(Report){&shown, .changes = baseline ? &changes : NULL},
                                   results->folder, error);
-    terminal_report(&report, &shown, results->folder, &look);
-    if (baseline) {
-        text_format(&report, "\nSince %s:\n", baseline->results->folder);
-        changes_text(&report, &changes, baseline->results, results);
-    }
+    if (baseline)
+        terminal_news(&report, &shown, &(Contrast){&changes, baseline->results, results}, &look);
+    else
+        terminal_report(&report, &shown, &look);
     printf("%s%.1f s; results are in %s\n", report.bytes, clock_now() - started,
            path_shown(arena, results->folder));
     fflush(stdout);
@@ -85,6 +84,7 @@ CellOptions cli_cell_options(const Invocation *invocation, const char *folder, d
     return (CellOptions){.folder = folder,
                          .timeout = timeout ? timeout : DEFAULT_TIMEOUT,
                          .program = shell_quote(arena, invocation->argv[0]),
+                         .suite = &invocation->suite,
                          .repeat_flags = text_string(&flags)};
 }
 

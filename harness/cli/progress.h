@@ -1,17 +1,22 @@
-// What `run` shows while it runs: one changing line on a terminal, a line a cell in a pipe.
+// What a run or a sweep shows while it runs. A terminal gets one changing line, which counts what has
+// failed and names what is running. A pipe gets a line a cell, and that same line after a silence.
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "report/terminal.h"
+#include "results/results.h"
+#include "suite/plan.h"
 
-typedef struct {
-    Look look;
-    size_t planned, ended, unexpected;
-    double started, drawn;
-} ProgressLine;
+// `planned` is 0 where it is not known. A pipe gets no line for each cell unless `lists_cells`.
+void progress_begin(const char *noun, size_t planned, bool lists_cells);
+void progress_end(void);
 
-// The observer of a Schedule, whose context is a ProgressLine.
-void progress_observe(const ResultEntry *result, void *context);
-void progress_end(const ProgressLine *progress);
+void progress_announce(const char *message); // as cli_announce(), above the line
+void progress_stage(const char *words);      // what is going on, while no cell is running
+void progress_count(Status status);          // of one more that has ended
+
+// For a Schedule.
+void progress_on_start(const Cell *cell);
+void progress_on_end(const Cell *cell);
+void progress_on_result(const ResultEntry *result);
 
 #endif

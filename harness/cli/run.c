@@ -187,13 +187,13 @@ static void prune(const Invocation *invocation, const RunFlags *flags, const Jou
 static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, Journal *journal)
 {
     const Selection *selection = &invocation->selection;
-    ProgressLine progress = {
-        .look = cli_look(), .planned = plan->cell_count, .started = clock_now()};
+    double started = clock_now();
     double jobs = flags->jobs ? flags->jobs : system_processors();
     Schedule schedule = {.jobs = jobs < JOB_LIMIT ? (size_t)jobs : JOB_LIMIT,
                          .cell = cli_cell_options(invocation, journal->folder, flags->timeout),
-                         .observe = progress_observe,
-                         .context = &progress};
+                         .on_start = progress_on_start,
+                         .on_end = progress_on_end,
+                         .on_result = progress_on_result};
     schedule.cell.keep = flags->keep;
     Laboratory laboratory = {&invocation->suite, &selection->lane,
                              path_join(invocation->arena, journal->folder, "cells/.alike")};
@@ -205,7 +205,7 @@ static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, J
                plan,
                schedule,
                cli_command_line(invocation),
-               cli_announce,
+               progress_announce,
                .cache_size = flags->no_cache ? 0 : flags->cache_size,
                .confirm = flags->confirm,
                .revision = flags->revision,
@@ -217,16 +217,18 @@ static int run_plan(Invocation *invocation, RunFlags *flags, const Plan *plan, J
                .extends_command = flags->extends_command};
     Results results;
     remove_tree(laboratory.folder);
+    progress_begin("cells", plan->cell_count, !flags->baseline_folder);
+    progress_stage("getting the targets ready");
     bool good = run_all(&run, journal, &results, &invocation->error);
     remove_tree(laboratory.folder);
     if (!good)
         error_append(&invocation->error, "; once that is put right, --resume finishes the run");
-    progress_end(&progress);
+    progress_end();
     Selection before = selection_of(invocation->arena, &flags->baseline);
     Baseline baseline = {&flags->baseline,
                          {.leaves_out = scope_leaves_out, .context = &(Scope){&before, selection}}};
-    int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL,
-                                progress.started, good, &invocation->error);
+    int status = outputs_finish(&results, flags->baseline_folder ? &baseline : NULL, started, good,
+                                &invocation->error);
     if (good && selection->strict && json_object_get(results.about, "unmet"))
         status = EXIT_UNEXPECTED;
     results_free(&results);

@@ -10,6 +10,7 @@
 #include "base/system.h"
 #include "cache/cache.h"
 #include "cli/outputs.h"
+#include "cli/progress.h"
 #include "codegen/codegen.h"
 #include "interrupt/hits.h"
 #include "origins/coverage.h"
@@ -174,14 +175,19 @@ static bool sweep_lane(Asked *asked, Lane *lane, Journal *journal, Results *resu
                  .shrink = !command->no_shrink,
                  .keeps_sources = command->keeps,
                  .cell = cli_cell_options(invocation, journal->folder, 0),
-                 .announce = cli_announce};
+                 .announce = progress_announce,
+                 .stage = progress_stage,
+                 .count = progress_count};
     if (lane->state.is_interrupted)
         hits_aim(invocation->arena, lane, LAND_SAMPLE);
     if (!command->no_cache)
         cache_enable(invocation->arena, lane, journal->folder);
     bool good = command->make_generator(command, lane, &asked->generator, &invocation->error);
-    if (good)
+    if (good) {
+        progress_begin(asked->generator.noun, 0, false);
         good = findings_hunt(&hunt, journal, results, &asked->extra, &invocation->error);
+        progress_end();
+    }
     asked->generator.release(&asked->generator);
     return good;
 }

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 100 };
-
 // The commit that was tested: the one given, or else that of the runtime's root.
 static const char *revision_of(const Results *results, const ResultEntry *cell)
 {
@@ -13,9 +11,10 @@ static const char *revision_of(const Results *results, const ResultEntry *cell)
     return json_get_text(results->about, "revision", json_get_text(lane, "revision", NULL));
 }
 
-static const char *bisect_command(Arena *arena, const Diff *diff, const Results *before,
-                                  const Results *after)
+static const char *bisect_command(Arena *arena, const Contrast *contrast)
 {
+    const Diff *diff = contrast->diff;
+    const Results *before = contrast->before, *after = contrast->after;
     const Change *change = diff->changes;
     if (!diff->of[CHANGE_REGRESSED] || !change || !change->before || !change->after)
         return NULL;
@@ -38,26 +37,33 @@ static const char *bisect_command(Arena *arena, const Diff *diff, const Results 
     return shell_join(arena, words.items);
 }
 
-void changes_text(Text *out, const Diff *diff, const Results *before, const Results *after)
+static void add_change(Text *out, const Change *change, const Look *look)
 {
+    Arena *arena = out->arena;
+    const ResultEntry *cell = change->after ? change->after : change->before;
+    const char *why =
+        change->after && change->kind < CHANGE_FIXED ? first_line(arena, cell->reason) : "";
+    const char *line = format(arena, "  %s  %s  [%s]  %s%s", cell->target, cell->name,
+                              cell->runtime, change->words, *why ? ":" : "");
+    look_add_line(out, look, printable(arena, line, strlen(line)),
+                  printable(arena, why, strlen(why)));
+}
+
+void changes_text(Text *out, const Contrast *contrast, size_t most_good, const Look *look)
+{
+    const Diff *diff = contrast->diff;
     for (size_t i = 0, listed = 0; i < diff->count; i++, listed++) {
-        const Change *change = &diff->changes[i];
-        const ResultEntry *cell = change->after ? change->after : change->before;
-        if (!i || change->kind != change[-1].kind) {
-            text_format(out, "%s (%zu)\n", change_name(change->kind), diff->of[change->kind]);
+        ChangeKind kind = diff->changes[i].kind;
+        size_t most = kind < CHANGE_FIXED ? MOST_CHANGES_LISTED : most_good;
+        if (!i || kind != diff->changes[i - 1].kind) {
+            text_format(out, "%s (%zu)\n", change_name(kind), diff->of[kind]);
             listed = 0;
         }
-        const char *why = change->after && change->kind < CHANGE_FIXED
-                              ? first_line(out->arena, cell->reason)
-                              : "";
-        const char *line = format(out->arena, "  %s  %s%s%s  %s%s%s", cell->target, cell->name,
-                                  strchr(cell->runtime, ':') ? " " : "",
-                                  strchr(cell->runtime, ':') ? cell->runtime : "", change->words,
-                                  *why ? ": " : "", why);
-        if (listed <= MOST_LISTED)
-            text_format(out, "%s\n",
-                        listed < MOST_LISTED ? printable(out->arena, line, strlen(line))
-                                             : "  and more; --json lists them all");
+        if (listed < most)
+            add_change(out, &diff->changes[i], look);
+        else if (listed == most)
+            text_format(out, "  and %zu more; `bringup diff --json` lists them all\n",
+                        diff->of[kind] - most);
     }
     for (size_t i = 0; i < diff->versions.count; i++)
         text_format(out, "%s  %s\n", i ? "" : "versions\n", diff->versions.items[i]);
@@ -71,13 +77,14 @@ void changes_text(Text *out, const Diff *diff, const Results *before, const Resu
         if (diff->of[rarer[i]])
             text_format(out, ", %zu %s", diff->of[rarer[i]], change_name(rarer[i]));
     text_add_char(out, '\n');
-    const char *command = bisect_command(out->arena, diff, before, after);
+    const char *command = bisect_command(out->arena, contrast);
     if (command)
         text_format(out, "To find the commit, with your own --build:\n  %s\n", command);
 }
 
-json_t *changes_json(Arena *arena, const Diff *diff, const Results *before, const Results *after)
+json_t *changes_json(Arena *arena, const Contrast *contrast)
 {
+    const Diff *diff = contrast->diff;
     json_t *json = json_object();
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
         json_object_set_new(json, change_name(kind), json_array());
@@ -89,6 +96,55 @@ json_t *changes_json(Arena *arena, const Diff *diff, const Results *before, cons
     }
     json_object_set_new(json, "versions", json_texts(&diff->versions));
     json_object_set_new(json, "warnings", json_texts(&diff->warnings));
-    json_set_text(json, "bisect", bisect_command(arena, diff, before, after));
+    json_set_text(json, "bisect", bisect_command(arena, contrast));
     return json;
+}
+
+// A cell that is held back, or is one more instance of a finding, points to the one to look at.
+static const char *repeat_of(Arena *arena, const Results *after, const ResultEntry *cell)
+{
+    Result result = result_load(arena, cell);
+    const char *other = cell->status == STATUS_BLOCKED ? result.verdict.rung : NULL;
+    if (!result.repeat)
+        other = result.explanation.like;
+    const ResultEntry *first =
+        other ? results_find(after, other, cell->target, cell->runtime) : NULL;
+    return text_or(first ? result_load(arena, first).repeat : NULL, result.repeat);
+}
+
+const char *changes_next(Arena *arena, const Diff *diff, const Results *after, const char *target)
+{
+    for (EACH(const Change, change, diff->changes, diff->count)) {
+        const ResultEntry *cell = change->after;
+        if (change->kind >= CHANGE_FIXED || !cell || (target && !equal(cell->target, target)))
+            continue;
+        const char *repeat = repeat_of(arena, after, cell);
+        if (repeat)
+            return repeat;
+    }
+    return NULL;
+}
+
+static const char *news_key(Arena *arena, const ResultEntry *neighbour, const char *name)
+{
+    return format(arena, "%s %s %s", neighbour->target, neighbour->runtime, name);
+}
+
+json_t *changes_bad_news(Arena *arena, const Diff *diff)
+{
+    json_t *news = json_object();
+    for (EACH(const Change, change, diff->changes, diff->count)) {
+        const ResultEntry *cell = change->after;
+        if (change->kind >= CHANGE_UNMENDED || !cell)
+            continue;
+        const char *name = cell->is_summed ? result_load(arena, cell).file : cell->name;
+        json_object_set_new(news, news_key(arena, cell, text_or(name, "")), json_true());
+    }
+    return news;
+}
+
+bool changes_is_bad_news(Arena *arena, const json_t *news, const ResultEntry *neighbour,
+                         const char *name)
+{
+    return json_object_get(news, news_key(arena, neighbour, name)) != NULL;
 }

@@ -1,5 +1,6 @@
 #include "report/formats.h"
 
+#include "report/changes.h"
 #include "report/hits.h"
 
 #include <string.h>
@@ -62,6 +63,10 @@ Sheet sheet_make(Arena *arena, const Report *report)
     sheet.summaries = arena_alloc(arena, (sheet.matrix.column_count + 1) * sizeof(Summary));
     for (size_t i = 0; i < sheet.matrix.column_count; i++)
         sheet.summaries[i] = summary_make(arena, shown, &sheet.matrix, i, sheet.rungs[i]);
+    for (size_t i = 0; i < sheet.matrix.column_count && report->changes; i++)
+        sheet.summaries[i].next =
+            text_or(changes_next(arena, report->changes, shown, sheet.matrix.columns[i].target),
+                    sheet.summaries[i].next);
     Strings gaps = results_gaps(arena, shown);
     sheet.gaps = gaps.count ? strings_join(arena, &gaps, "; ") : NULL;
     return sheet;

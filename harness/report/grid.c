@@ -29,42 +29,61 @@ static Box plain_box(const char *text)
     return (Box){text, text_width(text)};
 }
 
-static void add_count(Text *text, Box *box, Sign sign, size_t count, const Look *look)
+typedef struct {
+    Status status;
+    Excuse excuse;
+    size_t count;
+} Mark;
+
+typedef struct {
+    Mark items[STATUS_COUNT + EXCUSE_COUNT];
+    size_t count;
+} Marks;
+
+static void add_mark(Marks *marks, Mark mark)
 {
-    if (!count)
-        return;
-    const char *piece = format(text->arena, "%s%zu", sign.symbol, count);
-    if (box->width) {
-        text_add_char(text, ' ');
-        box->width++;
-    }
-    look_add(text, look, sign.colour, piece);
-    box->width += text_width(piece);
+    if (mark.count)
+        marks->items[marks->count++] = mark;
 }
 
 // Cells that do not apply are left out, and those that the route cannot judge are too, unless the
-// box would be empty. `shown` gains what is drawn.
-static Box symbol_box(Arena *arena, const Tally *tally, const Look *look, Tally *shown)
+// box would be empty.
+static Marks marks_of(const Tally *tally)
 {
-    Text text = {.arena = arena};
-    Box box = {0};
+    Marks marks = {0};
     for (Status status = 0; status < STATUS_COUNT; status++) {
         size_t rest = status == STATUS_UNSUPPORTED ? 0 : tally->of[status];
         for (Excuse excuse = EXCUSE_TRAIT; excuse < EXCUSE_KNOWN && status == STATUS_XFAIL;
              excuse++) {
-            add_count(&text, &box, sign_of(status, excuse), tally->excused[excuse], look);
-            shown->excused[excuse] += tally->excused[excuse];
+            add_mark(&marks, (Mark){status, excuse, tally->excused[excuse]});
             rest -= tally->excused[excuse];
         }
-        add_count(&text, &box, sign_of(status, EXCUSE_NONE), rest, look);
-        shown->of[status] += rest;
+        add_mark(&marks, (Mark){status, EXCUSE_NONE, rest});
     }
-    for (Excuse excuse = EXCUSE_ROUTE_CANNOT_TELL; excuse < EXCUSE_COUNT && !box.width; excuse++) {
-        add_count(&text, &box, sign_of(STATUS_UNSUPPORTED, excuse), tally->excused[excuse], look);
-        shown->excused[excuse] += tally->excused[excuse];
+    for (Excuse excuse = EXCUSE_ROUTE_CANNOT_TELL; excuse < EXCUSE_COUNT && !marks.count; excuse++)
+        add_mark(&marks, (Mark){STATUS_UNSUPPORTED, excuse, tally->excused[excuse]});
+    return marks;
+}
+
+// `shown` gains what is drawn.
+static Box symbol_box(Arena *arena, const Tally *tally, const Look *look, Tally *shown)
+{
+    Marks marks = marks_of(tally);
+    Text text = {.arena = arena};
+    size_t width = 0;
+    for (EACH(const Mark, mark, marks.items, marks.count)) {
+        Sign sign = sign_of(mark->status, mark->excuse);
+        const char *gap = width ? " " : "",
+                   *piece = format(arena, "%s%zu", sign.symbol, mark->count);
+        text_add(&text, gap);
+        look_add(&text, look, sign.colour, piece);
+        width += strlen(gap) + text_width(piece);
+        if (mark->excuse)
+            shown->excused[mark->excuse] += mark->count;
+        else
+            shown->of[mark->status] += mark->count;
     }
-    box.text = text_string(&text);
-    return box;
+    return (Box){text_string(&text), width};
 }
 
 // Boot comes first, as it does on the ladder.
@@ -211,4 +230,19 @@ void grid_draw(Text *out, const Matrix *matrix, const Look *look)
         return;
     add_tables(out, &grid, most_width);
     add_legend(out, &shown, look, most_width);
+}
+
+json_t *grid_json(Arena *arena, const Matrix *matrix)
+{
+    Strings families = families_of(arena, matrix);
+    json_t *list = json_array();
+    for (size_t column = 0; column < matrix->column_count; column++)
+        for (EACH(const Row, row, matrix->rows, matrix->row_count)) {
+            Marks marks = marks_of(&row->tallies[column]);
+            for (EACH(const Mark, mark, marks.items, marks.count))
+                json_array_append_new(list, json_pack("[IssiiI]", (json_int_t)column, row->runtime,
+                                                      row->family, (int)mark->status,
+                                                      (int)mark->excuse, (json_int_t)mark->count));
+        }
+    return json_pack("{so so}", "families", json_texts(&families), "marks", list);
 }

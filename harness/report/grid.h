@@ -8,4 +8,8 @@
 
 void grid_draw(Text *out, const Matrix *matrix, const Look *look);
 
+// The terminal's grid, for the page: its families, and its marks as [column, runtime, family, status,
+// excuse, count]. The caller owns it.
+json_t *grid_json(Arena *arena, const Matrix *matrix);
+
 #endif

@@ -1,6 +1,8 @@
 // matrix.html: the files in page/, around the results as JSON. page/data.js unpacks that.
 #include "base/path.h"
 #include "report/formats.h"
+#include "report/grid.h"
+#include "report/groups.h"
 
 #include <stdlib.h>
 
@@ -197,20 +199,26 @@ static json_t *pack_details(const Results *results, const ResultEntry *cell, jso
     return details;
 }
 
-// The worst cells come first, so that they are the ones to fit.
-static void put_details(FILE *out, const Results *results)
+// The first of each group of failures comes first, and then the worst cells, so that those are the ones to fit.
+static void put_details(FILE *out, Arena *arena, const Results *results)
 {
     static const Status worst_first[STATUS_COUNT] = {
         STATUS_FAIL,  STATUS_TIMEOUT, STATUS_XPASS, STATUS_FLAKYPASS,   STATUS_UNRESOLVED,
         STATUS_XFAIL, STATUS_BLOCKED, STATUS_BUILT, STATUS_UNSUPPORTED, STATUS_PASS};
+    FailureGroups groups = groups_find(arena, results);
+    bool *leads = arena_alloc(arena, results->count + 1);
+    for (EACH(const FailureGroup, group, groups.items, groups.count))
+        leads[group->first - results->cells] = true;
     json_t *sources = json_object();
     long end = ftell(out) + STORY_BUDGET / 2;
     size_t count = 0;
     fputs(",\n\"details\":{", out);
-    for (size_t rank = 0; rank < STATUS_COUNT; rank++)
+    for (size_t rank = 0; rank < 2 * (size_t)STATUS_COUNT; rank++)
         for (size_t i = 0; i < results->count; i++) {
             const ResultEntry *cell = &results->cells[i];
-            if (cell->status != worst_first[rank] || !cell->has_details || ftell(out) > end)
+            bool is_due = cell->status == worst_first[rank % STATUS_COUNT] &&
+                          leads[i] == (rank < STATUS_COUNT);
+            if (!is_due || !cell->has_details || ftell(out) > end)
                 continue;
             fprintf(out, "%s\"%zu\"", count++ ? ",\n" : "", i);
             put_json(out, ":", pack_details(results, cell, sources));
@@ -230,6 +238,7 @@ void html_write(FILE *out, const Sheet *sheet)
     put_json(out, ",\n\"statuses\":", pack_statuses());
     put_json(out, ",\n\"kinds\":", pack_kinds());
     put_json(out, ",\n\"columns\":", pack_columns(sheet));
+    put_json(out, ",\n\"grid\":", grid_json(sheet->arena, &sheet->matrix));
     json_t *history = json_array();
     for (size_t i = 0; i < report->past_count; i++)
         json_array_append_new(history, pack_history(sheet, &report->past[i]));
@@ -239,6 +248,6 @@ void html_write(FILE *out, const Sheet *sheet)
     put_cells(out, sheet);
     if (report->changes)
         put_changes(out, sheet, report->changes);
-    put_details(out, sheet->shown);
+    put_details(out, sheet->arena, sheet->shown);
     fprintf(out, "}\n</script>\n<script>\n%s</script>\n</html>\n", (const char *)page_js);
 }

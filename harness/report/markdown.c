@@ -88,7 +88,7 @@ static void put_summaries(FILE *out, const Sheet *sheet)
 static void put_targets(FILE *out, const Sheet *sheet)
 {
     Arena *arena = sheet->arena;
-    fputs("\n## Targets\n\n| target | route | cells | first broken rung |\n"
+    fputs("\n| target | route | cells | first broken rung |\n"
           "| --- | --- | --- | --- |\n",
           out);
     for (size_t i = 0; i < sheet->matrix.column_count && has_room(out); i++) {
@@ -161,9 +161,10 @@ void markdown_write(FILE *out, const Sheet *sheet)
             plain(arena, json_get_text(shown->about, "started", "at an unknown time")));
     if (sheet->gaps)
         fprintf(out, "\n**The run is incomplete: %s.**\n", plain(sheet->arena, sheet->gaps));
-    put_summaries(out, sheet);
     if (sheet->report->changes)
         put_changes(out, arena, sheet->report->changes);
+    fputs("\n## Targets\n", out);
+    put_summaries(out, sheet);
     put_targets(out, sheet);
     put_matrix(out, arena, &sheet->matrix);
     put_failures(out, arena, shown);

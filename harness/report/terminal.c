@@ -1,163 +1,15 @@
 #include "report/terminal.h"
 
 #include "base/path.h"
+#include "report/changes.h"
 #include "report/coverage.h"
+#include "report/failure.h"
 #include "report/formats.h"
 #include "report/grid.h"
+#include "report/groups.h"
 #include "report/hits.h"
 
-#include <string.h>
-
-enum {
-    OUTPUT_HEAD = 12,
-    OUTPUT_TAIL = 12,
-    LINE_LIMIT = 300,
-    FAILURE_LIMIT = 50,
-    GROUP_SHOWN = 5,
-    BUGS_SHOWN = 6,
-    REGISTERS_WIDTH = 64,
-    EMITTED_BEFORE = 8,
-    EMITTED_SHOWN = 15
-};
-
-void terminal_heading(Text *out, const ResultEntry *result, const Look *look)
-{
-    look_add(out, look, sign_of(result->status, result->excuse).colour,
-             status_name(result->status));
-    text_format(out, "  %s (%s)  %s", result->target, result->route->name, result->name);
-    if (strchr(result->runtime, ':'))
-        text_format(out, "  [%s]", result->runtime);
-}
-
-static void add_field(Text *out, const char *label, const char *text)
-{
-    char *cursor = copy(out->arena, text_or(text, ""));
-    Strings lines = {.arena = out->arena};
-    for (const char *line; (line = next_line(&cursor));)
-        strings_add(&lines, line);
-    size_t skipped =
-        lines.count > OUTPUT_HEAD + OUTPUT_TAIL + 1 ? lines.count - OUTPUT_HEAD - OUTPUT_TAIL : 0;
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        if (skipped && i == OUTPUT_HEAD) {
-            line = format(out->arena, "[%zu more lines]", skipped);
-            i += skipped - 1;
-        }
-        size_t length = equal(label, "output") ? strnlen(line, LINE_LIMIT) : strlen(line);
-        while ((line[length] & 0xc0) == 0x80)
-            length--;
-        text_format(out, "  %-8s  %.*s%s\n", i ? "" : label, (int)length, line,
-                    line[length] ? "..." : "");
-    }
-}
-
-static void add_list(Text *out, const char *label, const Strings *lines, const char *between)
-{
-    add_field(out, label, strings_join(out->arena, lines, between));
-}
-
-static void add_registers(Text *out, const EvidenceSummary *evidence)
-{
-    Text all = {.arena = out->arena};
-    size_t line_start = 0;
-    for (size_t i = 0; i < evidence->register_names.count; i++) {
-        if (all.size - line_start > REGISTERS_WIDTH) {
-            text_add_char(&all, '\n');
-            line_start = all.size;
-        } else if (i) {
-            text_add_char(&all, ' ');
-        }
-        text_format(&all, "%s=%s", evidence->register_names.items[i],
-                    evidence->register_values.items[i]);
-    }
-    add_field(out, "regs", text_string(&all));
-}
-
-// The lines around the one that is marked.
-static void add_emitted(Text *out, const Strings *lines)
-{
-    size_t first = 0;
-    for (size_t i = EMITTED_BEFORE; i < lines->count; i++)
-        if (starts_with(lines->items[i], "=>"))
-            first = i - EMITTED_BEFORE;
-    Strings shown = {.arena = out->arena};
-    for (size_t i = first; i < lines->count && shown.count < EMITTED_SHOWN; i++)
-        strings_add(&shown, lines->items[i]);
-    add_list(out, "emitted", &shown, "\n");
-}
-
-static void add_origins(Text *out, const Explanation *explanation)
-{
-    Arena *arena = out->arena;
-    const Origin *origins = explanation->origins;
-    Strings others = {.arena = arena};
-    add_emitted(out, &explanation->evidence.emitted);
-    if (!explanation->origin_count)
-        return;
-    const char *place = origins->line ? format(arena, ", at %s:%zu",
-                                               path_shown(arena, origins->file), origins->line)
-                                      : "";
-    add_field(out, "origin", format(arena, "%s%s", origins->function, place));
-    add_field(out, "", origins->why);
-    add_list(out, "", &explanation->evidence.source, "\n");
-    for (size_t i = 1; i < explanation->origin_count; i++)
-        strings_add(&others, origin_words(arena, &origins[i]));
-    add_list(out, "or else", &others, "\n");
-}
-
-// Where a cause is named, the code and the registers are in the results for whoever doubts it.
-void terminal_explanation(Text *out, const Explanation *explanation)
-{
-    const Cause *cause = &explanation->cause;
-    const EvidenceSummary *evidence = &explanation->evidence;
-    add_field(out, "progress", progress_words(out->arena, &explanation->progress));
-    if (cause->id) {
-        add_field(out, "cause",
-                  format(out->arena, "%s [%s]", text_or(cause->summary, ""), cause->id));
-        add_field(out, "how sure", certainty_meaning(cause->certainty));
-        add_list(out, "evidence", &cause->evidence, "\n");
-        add_field(out, "fix", cause->fix);
-    } else {
-        if (!evidence->emitted.count)
-            add_list(out, "code", &evidence->code, "\n");
-        add_list(out, "call", &evidence->call, "\n");
-        add_registers(out, evidence);
-        add_list(out, "missing", &evidence->not_found, ", ");
-    }
-    for (EACH(const Suspect, suspect, explanation->suspects, explanation->suspect_count))
-        add_field(out, "suspect", suspect_words(out->arena, suspect));
-    add_origins(out, explanation);
-    add_list(out, "managed", &evidence->managed, "\n");
-    add_field(out, "tried", experiments_words(out->arena, explanation));
-    add_list(out, "stack", &evidence->backtrace, "\n");
-    add_list(out, "note", &evidence->remarks, "\n");
-}
-
-// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
-static void add_failure(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
-{
-    Result result = result_load(out->arena, entry);
-    const char *headline = result.explanation.evidence.headline;
-    terminal_heading(out, entry, look);
-    if (!headline ||
-        (!result.explanation.evidence.assertion && !starts_with(headline, entry->reason)))
-        text_format(out, "\n  %s", entry->reason);
-    if (headline)
-        text_format(out, "\n  %s", headline);
-    text_add_char(out, '\n');
-    add_field(out, "places", result.finding.places);
-    terminal_explanation(out, &result.explanation);
-    add_field(out, "cure", result.finding.cure);
-    add_field(out, "ir", result.finding.ir ? path_shown(out->arena, result.finding.ir) : NULL);
-    add_field(out, "confirm", result.confirmation.summary);
-    add_field(out, "step", result.verdict.step);
-    add_field(out, "output", result.verdict.output);
-    if (result.log)
-        add_field(out, "log", path_shown(out->arena, path_join(out->arena, folder, result.log)));
-    add_field(out, "repeat", result.repeat);
-    if (result.finding.reproducer && result.repeat && !result.explanation.interrupt_at)
-        add_field(out, "upstream", "for a report to send, give `export` in place of `run`");
-}
+enum { FAILURE_LIMIT = 50, OLD_SHOWN = 12, GROUP_SHOWN = 5, BUGS_SHOWN = 6, GOOD_NEWS_SHOWN = 5 };
 
 static void add_summary(Text *out, const Column *column, const Summary *summary, const Look *look)
 {
@@ -171,23 +23,13 @@ static void add_summary(Text *out, const Column *column, const Summary *summary,
         text_format(out, "  next:  %s\n", summary->next);
 }
 
-static void add_item(Text *out, const char *symbol, const char *text, const Look *look)
-{
-    size_t length = strnlen(text, look->width > 8 ? look->width - 7 : 1);
-    if (strlen(text) <= length + 3)
-        length = strlen(text);
-    while ((text[length] & 0xc0) == 0x80)
-        length--;
-    text_format(out, "  %s %.*s%s\n", symbol, (int)length, text, text[length] ? "..." : "");
-}
-
 // There is room for these only where one target ran. matrix.html has them for each.
 static void add_particulars(Text *out, const Summary *summary, const Look *look)
 {
     if (summary->bugs.count)
         text_add(out, "\nKnown bugs:\n");
     for (size_t i = 0; i < summary->bugs.count && i < BUGS_SHOWN; i++)
-        add_item(out, "-", summary->bugs.items[i], look);
+        look_add_line(out, look, "  -", summary->bugs.items[i]);
     if (summary->bugs.count > BUGS_SHOWN)
         text_format(out, "  and %zu more, in matrix.html\n", summary->bugs.count - BUGS_SHOWN);
     if (summary->trait_count)
@@ -218,81 +60,36 @@ static void start_paragraph(Text *out)
         text_add_char(out, '\n');
 }
 
-static bool is_inherited(const ResultEntry *entry)
+static void add_alike(Text *out, const Strings *names)
 {
-    Arena scratch = {0};
-    bool inherited = result_load(&scratch, entry).verdict.rung != NULL;
-    arena_free(&scratch);
-    return inherited;
+    Strings shown = {.items = names->items,
+                     .count = names->count < GROUP_SHOWN ? names->count : GROUP_SHOWN};
+    if (names->count)
+        failure_field(out, "alike",
+                      format(out->arena, "%zu more failed in the same way: %s%s", names->count,
+                             strings_join(out->arena, &shown, ", "),
+                             names->count > GROUP_SHOWN ? ", ..." : ""));
 }
 
-static const char *group_key(Arena *arena, const ResultEntry *entry, const char *first)
+static void add_failures(Text *out, FailureGroups groups, const char *folder, const Look *look)
 {
-    return format(arena, "%s %s %s", entry->target, entry->runtime, first);
-}
-
-// The first cell of a group has the names of the others, and each of those has `true`.
-static json_t *find_groups(const Results *results)
-{
-    json_t *groups = json_object();
-    for (EACH(const ResultEntry, entry, results->cells, results->count)) {
-        Arena scratch = {0};
-        const char *like =
-            status_is_red(entry->status) ? result_load(&scratch, entry).explanation.like : NULL;
-        const ResultEntry *first =
-            like ? results_find(results, like, entry->target, entry->runtime) : NULL;
-        if (first && status_is_red(first->status)) {
-            const char *key = group_key(&scratch, entry, like);
-            if (!json_object_get(groups, key))
-                json_object_set_new(groups, key, json_array());
-            json_array_append_new(json_object_get(groups, key), json_text(entry->name));
-            json_object_set_new(groups, group_key(&scratch, entry, entry->name), json_true());
-        }
-        arena_free(&scratch);
+    for (size_t i = 0; i < groups.count && i < FAILURE_LIMIT; i++) {
+        start_paragraph(out);
+        failure_text(out, groups.items[i].first, folder, look);
+        add_alike(out, &groups.items[i].alike);
     }
-    return groups;
+    if (groups.count > FAILURE_LIMIT)
+        text_format(out, "\n%zu more are in results.json\n", groups.count - FAILURE_LIMIT);
 }
 
-static void add_group(Text *out, const json_t *names)
+static void add_totals(Text *out, const Sheet *sheet)
 {
-    Strings shown = {.arena = out->arena};
-    size_t count = json_array_size(names);
-    for (size_t i = 0; i < count && i < GROUP_SHOWN; i++)
-        strings_add(&shown, json_string_value(json_array_get(names, i)));
-    if (count)
-        add_field(out, "alike",
-                  format(out->arena, "%zu more failed in the same way: %s%s", count,
-                         strings_join(out->arena, &shown, ", "),
-                         count > GROUP_SHOWN ? ", ..." : ""));
+    size_t count = sheet->shown->count;
+    text_format(out, "%zu cell%s%s%s\n", count, count == 1 ? "" : "s", count ? ": " : "",
+                tally_words(out->arena, &sheet->matrix.total));
 }
 
-// A cell that only inherits its status is not news, nor is one bad file once for each target.
-static void add_failures(Text *out, const Results *results, const char *folder, const Look *look)
-{
-    size_t count = 0;
-    const char *last_trouble = NULL;
-    json_t *groups = find_groups(results);
-    for (EACH(const ResultEntry, result, results->cells, results->count)) {
-        if (result->status == STATUS_UNRESOLVED) {
-            if (equal(result->reason, last_trouble) || is_inherited(result))
-                continue;
-            last_trouble = result->reason;
-        } else if (!status_is_unexpected(result->status)) {
-            continue;
-        }
-        const json_t *group = json_object_get(groups, group_key(out->arena, result, result->name));
-        if (!json_is_true(group) && ++count <= FAILURE_LIMIT) {
-            start_paragraph(out);
-            add_failure(out, result, folder, look);
-            add_group(out, group);
-        }
-    }
-    json_decref(groups);
-    if (count > FAILURE_LIMIT)
-        text_format(out, "\n%zu more are in results.json\n", count - FAILURE_LIMIT);
-}
-
-void terminal_report(Text *out, const Results *results, const char *folder, const Look *look)
+void terminal_report(Text *out, const Results *results, const Look *look)
 {
     Sheet sheet = sheet_make(out->arena, &(Report){.shown = results});
     const Matrix *matrix = &sheet.matrix;
@@ -304,8 +101,60 @@ void terminal_report(Text *out, const Results *results, const char *folder, cons
     add_unavailable(out, results);
     coverage_text(out, results);
     hits_text(out, results);
-    add_failures(out, results, folder, look);
+    add_failures(out, groups_find(out->arena, results), results->folder, look);
     start_paragraph(out);
-    text_format(out, "%zu cell%s%s%s\n", results->count, results->count == 1 ? "" : "s",
-                results->count ? ": " : "", tally_words(out->arena, &matrix->total));
+    add_totals(out, &sheet);
+}
+
+static void add_old_failures(Text *out, FailureGroups old, const Look *look)
+{
+    if (!old.count)
+        return;
+    start_paragraph(out);
+    text_format(out, "Failing before too (%zu):\n", old.count);
+    for (size_t i = 0; i < old.count && i < OLD_SHOWN; i++) {
+        const FailureGroup *group = &old.items[i];
+        const ResultEntry *cell = group->first;
+        const char *alike =
+            group->alike.count ? format(out->arena, " and %zu alike", group->alike.count) : "";
+        const char *name = format(out->arena, "  %s  %s  %s  [%s]%s", status_name(cell->status),
+                                  cell->target, cell->name, cell->runtime, alike);
+        look_add_line(out, look, name, first_line(out->arena, cell->reason));
+    }
+    if (old.count > OLD_SHOWN)
+        text_format(out, "  and %zu more, in matrix.html\n", old.count - OLD_SHOWN);
+}
+
+void terminal_news(Text *out, const Results *shown, const Contrast *since, const Look *look)
+{
+    Arena *arena = out->arena;
+    Sheet sheet = sheet_make(arena, &(Report){.shown = shown});
+    FailureGroups all = groups_find(arena, shown), new = {0}, old = {0};
+    json_t *news = changes_bad_news(arena, since->diff);
+    for (EACH(const FailureGroup, group, all.items, all.count)) {
+        bool is_new = changes_is_bad_news(arena, news, group->first, group->first->name);
+        for (size_t i = 0; i < group->alike.count && !is_new; i++)
+            is_new = changes_is_bad_news(arena, news, group->first, group->alike.items[i]);
+        FailureGroups *list = is_new ? &new : &old;
+        *APPEND(arena, list->items, list->count) = *group;
+    }
+    json_decref(news);
+    text_format(out, "Since %s:\n", path_shown(arena, since->before->folder));
+    changes_text(out, since, GOOD_NEWS_SHOWN, look);
+    const char *next = changes_next(arena, since->diff, shown, NULL);
+    if (next)
+        text_format(out, "next:  %s\n", next);
+    add_failures(out, new, shown->folder, look);
+    add_old_failures(out, old, look);
+    start_paragraph(out);
+    for (size_t i = 0; i < sheet.matrix.column_count; i++) {
+        const Column *column = &sheet.matrix.columns[i];
+        Tally tally = sheet_column_tally(&sheet, i);
+        look_add(out, look, "1", column->target);
+        text_format(out, " (%s): %s\n", column->route->name, tally_words(arena, &tally));
+    }
+    add_unavailable(out, shown);
+    coverage_text(out, shown);
+    hits_text(out, shown);
+    add_totals(out, &sheet);
 }

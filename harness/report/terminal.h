@@ -2,16 +2,13 @@
 #ifndef REPORT_TERMINAL_H
 #define REPORT_TERMINAL_H
 
-#include "report/look.h"
-#include "results/results.h"
-
-// "FAIL  arm-hf (qemu-user)  invoke/x.c", with no line end.
-void terminal_heading(Text *out, const ResultEntry *result, const Look *look);
-
-// The cause and the evidence, as indented lines.
-void terminal_explanation(Text *out, const Explanation *explanation);
+#include "report/changes.h"
 
 // A summary of each target, the matrix, each failure, and the totals.
-void terminal_report(Text *out, const Results *results, const char *folder, const Look *look);
+void terminal_report(Text *out, const Results *results, const Look *look);
+
+// For a run with a baseline: the changes, each new failure in full, a line for each old one, and a
+// line for each target.
+void terminal_news(Text *out, const Results *shown, const Contrast *since, const Look *look);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct {
     double timeout;     // before the lane's scale, for a case with no TIMEOUT of its own
     bool keep;          // the files of cells that pass, too
     const char *program, *repeat_flags; // shell words, for the command that repeats a cell; or NULL
+    const Suite *suite;                 // for that too
     size_t repeat;                      // how many times to run each; 0 is once
     Diagnose *diagnose;                 // asked why a cell failed; or NULL
     const struct Laboratory *laboratory; // for `diagnose`

@@ -2,19 +2,23 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "run/cell.h"
+#include "suite/catalogue.h"
 
 #include <string.h>
 
 static const char *repeat_command(Arena *arena, const Cell *cell, const CellOptions *options)
 {
-    const char *path = path_shown(arena, cell->subject->path);
+    const Lane *lane = cell->lane;
+    const char *path = catalogue_short_path(arena, options->suite, cell->subject->path);
     if (cell->subject->only_test)
         path = format(arena, "%s#%s", path, cell->subject->only_test);
-    bool variant = strchr(cell->lane->label, ':');
-    return format(arena, "%s run %s%s -t %s%s%s%s", options->program, *path == '-' ? "./" : "",
-                  shell_quote(arena, path), shell_quote(arena, cell->lane->target->name),
-                  variant ? " -r " : "", variant ? shell_quote(arena, cell->lane->label) : "",
-                  options->repeat_flags);
+    // The bare name of such a runtime would bring its other variants along.
+    const char *runtime = lane->label;
+    if (*lane_get(arena, lane, KEY_WITH_VARIANTS))
+        runtime = format(arena, "%s:%s", lane->runtime->name, lane_get(arena, lane, KEY_VARIANT));
+    return format(arena, "%s run %s%s -t %s -r %s%s", options->program, *path == '-' ? "./" : "",
+                  shell_quote(arena, path), shell_quote(arena, lane->target->name),
+                  shell_quote(arena, runtime), options->repeat_flags);
 }
 
 // The run's own flag for that comes last.

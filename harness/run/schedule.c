@@ -74,7 +74,7 @@ static bool take_part(Scheduler *scheduler, const char *json)
 {
     const ResultEntry *result = results_add(scheduler->results, json, scheduler->error);
     if (result)
-        scheduler->schedule->observe(result, scheduler->schedule->context);
+        scheduler->schedule->on_result(result);
     return result != NULL;
 }
 
@@ -102,7 +102,7 @@ static bool take(Scheduler *scheduler, size_t index, const char *json)
     for (size_t i = 0; i < cell->dependent_count; i++)
         if (!--scheduler->cells[cell->dependents[i]].waiting)
             heap_add(&scheduler->ready, cell->dependents[i]);
-    scheduler->schedule->observe(result, scheduler->schedule->context);
+    scheduler->schedule->on_result(result);
     return true;
 }
 
@@ -162,6 +162,7 @@ static bool enter(Scheduler *scheduler, Pool *pool, size_t index)
     if (gate->running < gate->limit) {
         gate->running++;
         scheduler->cells[index].started = clock_now();
+        scheduler->schedule->on_start(&scheduler->plan->cells[index]);
         return pool_start(pool, index, scheduler->error);
     }
     if (gate->first_parked)
@@ -206,10 +207,10 @@ static bool collect(Scheduler *scheduler, Pool *pool)
 {
     size_t index;
     const char *reply;
-    if (!pool_wait(pool, 1, &index, &reply)) {
-        scheduler->schedule->observe(NULL, scheduler->schedule->context);
+    // Each cell keeps a deadline of its own.
+    if (!pool_wait(pool, 1e9, &index, &reply))
         return true;
-    }
+    scheduler->schedule->on_end(&scheduler->plan->cells[index]);
     timings_note(&scheduler->timings, &scheduler->plan->cells[index],
                  clock_now() - scheduler->cells[index].started);
     CellRun lost = {.judgement.verdict = judge_untold("the process that ran this cell was killed")};

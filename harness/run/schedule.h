@@ -10,10 +10,10 @@
 typedef struct {
     size_t jobs;
     CellOptions cell;
-    // Called with each result once it is in the journal, and with NULL every second or so.
-    void (*observe)(const ResultEntry *result, void *context);
-    void *context;
-    const char *cache;      // where the timings are kept
+    void (*on_start)(const Cell *cell); // as it is handed to a worker
+    void (*on_end)(const Cell *cell);
+    void (*on_result)(const ResultEntry *result); // once it is in the journal
+    const char *cache;                            // where the timings are kept
     const Results *earlier; // sorted cells that stand, and are in the journal already; or NULL
     const uint64_t *inputs; // of each cell of the plan; see run/inputs.h
 } Schedule;

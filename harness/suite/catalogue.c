@@ -191,6 +191,23 @@ static bool add_from_roots(Finder *finder, const char *name)
     return any;
 }
 
+const char *catalogue_short_path(Arena *arena, const Suite *suite, const char *path)
+{
+    const char *shown = path_shown(arena, path),
+               *name = path_below(path, path_join(arena, suite->installed, "cases"));
+    if (!name || *shown != '/')
+        return shown;
+    // Another file of that name must not be found first.
+    Strings folders = case_folders(arena, suite);
+    strings_add(&folders, "cases");
+    for (EACH(const char *, folder, folders.items, folders.count)) {
+        const char *other = path_join(arena, *folder, name);
+        if (path_exists(other) && !equal(other, path))
+            return shown;
+    }
+    return path_join(arena, "cases", name);
+}
+
 static const char *suggest_case(Finder *finder, const char *name)
 {
     Arena *arena = &finder->scratch;

@@ -89,6 +89,8 @@ static void take_part(void *context, size_t index, Check check, bool is_settled)
     bool is_red = status_is_red(result.verdict.status);
     itemise(state, &scratch, check, check, &result.finding);
     record(state, result, is_settled && !is_red);
+    if (is_settled)
+        state->hunt->count(result.verdict.status);
     arena_free(&scratch);
     if (!is_red || !is_settled)
         return;
@@ -165,7 +167,7 @@ static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *ha
     Inquiries in_company = *inquiries;
     size_t count = choose_reproduced(state);
     if (count)
-        state->hunt->announce(
+        state->hunt->stage(
             format(state->arena, "writing %zu reproducer%s", count, count == 1 ? "" : "s"));
     const char **replies =
         pool_map(state->arena, state->sweep.batches.jobs, count, reproduce_finding, state);
@@ -185,7 +187,7 @@ static void reproduce_findings(State *state, Inquiries *inquiries, Inquiries *ha
             add_inquiry(state, state->reproduced[i], &in_company);
     }
     if (in_company.count)
-        state->hunt->announce("looking for the earlier ones that a failure needs");
+        state->hunt->stage("looking for the earlier ones that a failure needs");
     find_company(&in_company);
 }
 
@@ -199,7 +201,7 @@ static void inquire(const Inquiries *inquiries, bool are_hangs)
     }
     label_reproducers(inquiries);
     if (!are_hangs && inquiries->hunt->generator->tests_the_compiler) {
-        inquiries->hunt->announce("looking for what cures them");
+        inquiries->hunt->stage("looking for what cures them");
         find_cures(inquiries);
     }
 }
@@ -236,7 +238,7 @@ static void make_findings(State *state)
     Inquiries inquiries = {state->arena, state->hunt, .sweep = &state->sweep}, hangs = inquiries;
     reproduce_findings(state, &inquiries, &hangs);
     if (inquiries.count || hangs.count)
-        state->hunt->announce("tracing them to their origins");
+        state->hunt->stage("tracing them to their origins");
     inquire_by_regime(state, &hangs, true);
     inquire_by_regime(state, &inquiries, false);
 }
@@ -287,6 +289,7 @@ static bool shrink_failures(State *state)
     const Lane *lane = batches->setting.lane;
     Error error;
     batches->setting.lane = &state->uncovered;
+    state->hunt->stage("shrinking the failures");
     bool good = triage_failures(&state->sweep, &state->failures, state->hunt->announce, &error);
     batches->setting.lane = lane;
     failures_group(batches, &state->failures);
@@ -300,6 +303,7 @@ static Checks find_faults(void *context)
     State *state = context;
     if (!state->hunt->shrink || !shrink_failures(state))
         return (Checks){0};
+    state->hunt->stage("trying further ones");
     return failures_faults(state->arena, &state->failures, NULL);
 }
 
@@ -386,6 +390,7 @@ static Observation sweep_lane(State *state)
     }
     state->uncovered = *lane;
     state->uncovered.state.coverage = NULL;
+    hunt->stage(format(state->arena, "sweeping %s on %s", lane->label, lane->target->name));
     Observation seen = sweep_run(&state->sweep);
     hunt->announce(format(state->arena, "%s, %s: %s, in %.1f s", lane->target->name, lane->label,
                           sweep_totals(&state->sweep), seen.seconds));

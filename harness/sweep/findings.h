@@ -22,6 +22,8 @@ typedef struct {
     bool shrink, keeps_sources;
     CellOptions cell;
     Announce *announce;
+    Announce *stage;              // told of what it is doing now, which is no news
+    void (*count)(Status status); // told of each part
 } Hunt;
 
 // Adds a cell for each part and, unless it is interrupted, at last the holder's. `extra` gets the

@@ -1,11 +1,8 @@
 #include "sweep/shrink.h"
 
-#include "base/clock.h"
-
 #include <stdint.h>
 
 enum {
-    SECONDS_OF_SILENCE = 3,
     MOST_ROUNDS = 40,
     CHECKS_A_ROUND = 400,
     WEIGHT_A_ROUND = 80,
@@ -164,7 +161,6 @@ bool shrink_wave(Batches *batches, FailedChecks *failures, size_t most_hangs, An
 {
     size_t most = batches->setting.generator->batch_size;
     bool good = true;
-    double told = clock_now();
     for (size_t active = failures->count, round = 1; active && good; round++) {
         Arena scratch = {0};
         Checks wanted = {0};
@@ -173,10 +169,6 @@ bool shrink_wave(Batches *batches, FailedChecks *failures, size_t most_hangs, An
             announce(format(&scratch, "shrinking stopped after %zu rounds, with %zu still to go",
                             round - 1, active));
             active = wanted.count = 0;
-        }
-        if (active && clock_now() > told + SECONDS_OF_SILENCE) {
-            announce(format(&scratch, "shrinking, round %zu: %zu still to go", round, active));
-            told = clock_now();
         }
         size_t half = (wanted.count + 1) / 2;
         good = batches_run(batches, &wanted, half < most ? half : most, error);

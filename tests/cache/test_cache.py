@@ -34,10 +34,11 @@ class Project:
         path.write_text(path.read_text().replace(old, new))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
-    def run(self, *flags):
+    def run(self, *flags, first_in_path="/nowhere"):
         """How many builds there have been, and what the program has just returned."""
         self.run_cells("cases", "-t", "mine", *flags, cwd=self.folder,
-                       env={**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache")})
+                       env={**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
+                            "PATH": f"{first_in_path}:{os.environ['PATH']}"})
         return (len((self.folder / "builds").read_text()),
                 int((self.folder / "runs").read_text().split()[-1]))
 
@@ -47,6 +48,24 @@ def project(tmp_path, run_cells):
     made = Project(tmp_path, run_cells)
     assert made.run() == (1, 11)
     return made
+
+
+def test_a_change_of_path_rebuilds_only_if_it_leads_to_other_programs(project):
+    tools = write_tree(project.folder / "tools", {
+        "unrelated": "", "as.new": '#!/bin/sh\nexec /usr/bin/as "$@"\n',
+        "cc.new": '#!/bin/sh\nexec /usr/bin/cc -DINNER=3 "$@"\n'})
+    assert project.run(first_in_path=tools) == (1, 11)
+    (tools / "as.new").rename(tools / "as").chmod(0o755)
+    assert project.run(first_in_path=tools) == (2, 11)
+    (tools / "cc.new").rename(tools / "cc").chmod(0o755)
+    assert project.run(first_in_path=tools) == (3, 13)
+    assert project.run() == (4, 11)
+
+
+def test_a_compiler_that_reads_path_itself_depends_on_all_of_it(project):
+    project.edit("cc", "exec cc", "case $PATH in /two*) set -- -DINNER=2 \"$@\";; esac; exec cc")
+    assert project.run(first_in_path="/one") == (2, 11)
+    assert project.run(first_in_path="/two") == (3, 12)
 
 
 def test_the_second_run_runs_and_does_not_build(project):

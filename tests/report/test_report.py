@@ -126,6 +126,37 @@ def test_changes_stand_first_with_the_versions_that_differ(page, nights):
     assert "| regressed | host (native) luajit gc/new.lua |" in (nights / "matrix.md").read_text()
 
 
+def test_the_page_opens_with_the_grid_whose_counts_lead_to_their_cells(page, nights):
+    page.open(nights)
+    assert page.texts("#grid th[scope=col]") == ["boot", "abi", "gc"]
+    rows = {row.split()[0] + " " + row.split()[1]: row for row in page.texts("#grid tr")[1:]}
+    assert rows["aix-ppc c"].startswith("aix-ppc c stand-in✗1✗1")
+    assert page.find("#grid").location["y"] < page.find("#ports").location["y"]
+    page.find("#grid a[href*='luajit']").click()
+    wait_until(lambda: page.cases() == ["gc/new.lua"], 10)
+
+
+def test_a_sweeps_page_opens_on_its_findings(page, tmp_path):
+    write_tree(tmp_path, {"small.lua": "return a + 1 -- the reproducer"})
+    passes = [cell(f"codegen-integer/add-{i}") for i in range(4000)]
+    alike = [cell(f"codegen-integer/sub-{i}", "FAIL", like="codegen-memory/load", output="x" * 15000)
+             for i in range(400)]
+    finding = cell("codegen-memory/load", "FAIL", source=str(tmp_path / "small.lua"), count=401,
+                   origins=[{"file": "/src/asm.h", "line": 992, "function": "load", "why": "it ran"}],
+                   evidence={"emitted": ["=> ldrb w8, [x11]"], "source": ["=> 992 case I8:"]})
+    lane = {"target": "host", "runtime": "c", "route": "native",
+            "coverage": {"files": [{"file": "/src/asm.h", "ran": 30, "lines": 40}]}}
+    page.open(report(store(tmp_path, [*passes, *alike, finding, cell("codegen/sweep")],
+                           lanes=[lane])))
+    card, = page.texts(".finding")
+    for part in "ldrb w8", "load asm.h:992", "case I8:", "-- the reproducer":
+        assert part in card
+    assert "75%, 30 of 40" in page.texts("#coverage")[0]
+    assert page.find(".finding").location["y"] < 300 and not page.find("#matrix").is_displayed()
+    page.find("#totals a[href='#status=FAIL']").click()
+    wait_until(lambda: page.find("#matrix").is_displayed(), 10)
+
+
 def test_another_baseline(page, nights, tmp_path):
     page.open(report(nights, "--baseline", nights.parent / "2", "-o", tmp_path / "new folder"))
     assert "2 regressed, 2 lost, 1 fixed" in page.texts("#changes h2")[0]

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 
 from support import PROGRAM, write_tree
@@ -9,10 +10,10 @@ from support import PROGRAM, write_tree
 CASES = {"one/good.test": "RUN: true", "two/bad.test": "RUN: printf 'oops\\033[2J\\377'; false"}
 
 
-def on_a_terminal(folder, **variables):
+def on_a_terminal(folder, command=("run", "cases"), **variables):
     ours, theirs = pty.openpty()
     environment = {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"], **variables}
-    subprocess.run([PROGRAM, "run", "cases", "-t", "host"], cwd=folder, stdout=theirs,
+    subprocess.run([PROGRAM, *command, "-t", "host"], cwd=folder, stdout=theirs,
                    env=environment, timeout=60)
     os.close(theirs)
     screen = b""
@@ -32,10 +33,22 @@ def test_terminal(tmp_path):
     assert (tmp_path / "reports/latest/results.json").exists()
 
 
+def test_the_progress_line_names_what_runs_and_counts_what_has_failed(tmp_path):
+    waits = f"RUN: until grep -q FAIL {tmp_path}/out/journal.jsonl; do sleep 0.1; done; sleep 1.2"
+    write_tree(tmp_path / "cases", {"slow.test": waits, "bad.test": "RUN: false"})
+    screen = on_a_terminal(tmp_path, ("run", "cases", "-j2", "--no-explain", "-o", "out"))
+    assert re.search(r"\r1/2 cells, 1 failed, \d+ s: host slow.test \[c\]\033", screen)
+
+
+def test_a_sweep_says_what_it_is_doing(tmp_path):
+    screen = on_a_terminal(tmp_path, ("codegen", "-r", "c", "--kind", "switch"))
+    assert re.search(r"\r\d+ programs, 0 failed, \d+ s: sweeping c on host\033", screen)
+
+
 def test_pipe_and_repeat_command(run_tree, tmp_path):
     run = run_tree(CASES)
     assert run.stdout.isascii() and "\033" not in run.stdout
-    assert "PASS  host (native)  one/good.test\n" in run.stdout
+    assert "PASS  host (native)  one/good.test  [c]\n" in run.stdout
     assert "output    oops\\x1b[2J\\xff" in run.stdout
     again = subprocess.run(run["two/bad.test"]["repeat"], shell=True, cwd=tmp_path, text=True,
                            capture_output=True, timeout=60)

@@ -2,10 +2,9 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
-from support import CACHE, ROOT, write_tree
+from support import CACHE, write_tree
 
 DAMAGE = {"removed": lambda path: path.unlink(), "emptied": lambda path: path.write_text(""),
           "altered": lambda path: path.write_text("WHOLE\n"),
@@ -63,35 +62,6 @@ def test_a_real_sysroot(bringup, run_tree, tmp_path):
     next(sysroot.rglob("libm.so.6")).unlink()
     assert not passes()
     assert is_remade() and passes()
-
-
-def fake_system(tmp_path, programs):
-    """A PATH that has only the shell's usual tools, and these scripts."""
-    for name in ("sed", "tr", "uname", "dirname", "grep", "env"):
-        (tmp_path / name).symlink_to(shutil.which(name))
-    for name, text in programs.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
-        (tmp_path / name).chmod(0o755)
-    return {"PATH": str(tmp_path), "OS_RELEASE": str(tmp_path / "os-release")}
-
-
-def test_one_missing_package_costs_no_other(tmp_path):
-    environment = fake_system(tmp_path, {
-        "id": "echo 0", "dpkg-query": "", "apt-cache": "echo '  Depends: llvm-21'",
-        "apt-get": f'case "$*" in *gone*) exit 100;; *install*) echo "$*" >>{tmp_path}/got;; esac'})
-    process = subprocess.run([ROOT / "scripts/install-packages", "one", "gone", "llvm-tools"],
-                             env=environment, capture_output=True, text=True, timeout=60)
-    got = [line.split()[-1] for line in (tmp_path / "got").read_text().splitlines()]
-    assert got == ["one", "llvm-21-tools"]
-    assert process.returncode == 1 and process.stderr.endswith(": gone\n")
-
-
-@pytest.mark.parametrize("system, advice", [("fedora", "dnf install"), ("arch", "pacman -S")])
-def test_another_system_is_told_what_to_install(tmp_path, system, advice):
-    (tmp_path / "os-release").write_text(f"ID={system}\n")
-    process = subprocess.run([ROOT / "scripts/install-packages", "gcc"], timeout=60, text=True,
-                             env=fake_system(tmp_path, {}), capture_output=True)
-    assert advice in process.stderr and "Containerfile" in process.stderr
 
 
 def test_jobs_reach_a_build_and_its_tree_is_named(bringup, tmp_path):

@@ -28,6 +28,9 @@ function cellBadge({status, kind}) {
     `${kind.symbol} ${status.name}`, make("small", {}, " " + kind.words));
 }
 
+const unreal = column => ["stand-in", "build-only"].includes(column.route) ? "unreal" : "";
+const routeNote = column => make("small", {class: unreal(column)}, column.route);
+
 function unpackCells() {
   const texts = [];
   const shared = value => typeof value === "number" ? texts[value] : (texts.push(value), value);

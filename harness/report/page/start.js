@@ -23,6 +23,10 @@ function followAddress() {
     form.elements.changed.checked = asked.has("changed");
   }
   applyFilters();
+  if (filterQuery() && !asked.has("cell")) {
+    byId("every").open = true;
+    byId("every").scrollIntoView();
+  }
   showCell(asked.get("cell"));
 }
 
@@ -55,6 +59,7 @@ function listen() {
   addEventListener("keydown", event => {
     if (event.key !== "/" || dialog.open || event.target === form.elements.text) return;
     event.preventDefault();
+    byId("every").open = true;
     form.elements.text.focus();
   });
   byId("more").addEventListener("click", drawMore);
@@ -62,7 +67,12 @@ function listen() {
     {rootMargin: "600px"}).observe(byId("more"));
 }
 
+// A sweep's thousands of programs wait until they are asked for.
+byId("every").open = !isSweep;
 showTotals();
+showCoverage();
+showFindings();
+showGrid();
 showPorts();
 showChanges();
 showTrend();

@@ -30,10 +30,9 @@ function rungNote(column) {
 function drawHead() {
   const line = (title, content) => make("tr", {}, make("td", {class: "quiet"}, title),
     view.columns.map(column => make("td", {}, content(column))));
-  const unreal = column => ["stand-in", "build-only"].includes(column.route) ? "unreal" : "";
   table.tHead.replaceChildren(
     make("tr", {class: "names"}, make("th", {scope: "col"}, "Case"), view.columns.map(column =>
-      make("th", {scope: "col"}, column.target, make("small", {class: unreal(column)}, column.route)))),
+      make("th", {scope: "col"}, column.target, routeNote(column)))),
     line("What ran", column =>
       [make("span", {class: unreal(column)}, column.meaning), make("small", {}, versionLines(column))]),
     line("First broken rung", rungNote));

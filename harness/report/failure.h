@@ -1,0 +1,20 @@
+// One failed cell as text.
+#ifndef REPORT_FAILURE_H
+#define REPORT_FAILURE_H
+
+#include "report/look.h"
+#include "results/results.h"
+
+// "FAIL  arm-hf (qemu-user)  invoke/x.c  [c]", with no line end.
+void failure_heading(Text *out, const ResultEntry *result, const Look *look);
+
+// A label and the lines of its text, indented; nothing if the text is NULL or empty.
+void failure_field(Text *out, const char *label, const char *text);
+
+// The cause and the evidence, as fields.
+void failure_explanation(Text *out, const Explanation *explanation);
+
+// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
+void failure_text(Text *out, const ResultEntry *entry, const char *folder, const Look *look);
+
+#endif

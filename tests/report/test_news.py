@@ -1,0 +1,67 @@
+"""The report of a run that has a baseline, as the owner of a nightly job reads it."""
+
+import subprocess
+
+import pytest
+from support import write_tree
+
+OLD = {f"gc/old-{i}.test": f"RUN: echo long ago; exit {i + 1}" for i in range(3)}
+GOOD = {f"data/{i}.test": "RUN: true" for i in range(40)}
+
+
+@pytest.fixture
+def night(run_tree):
+    first = run_tree({**OLD, **GOOD, "signal/z.test": "RUN: true",
+                      "data/above.test": "NEEDS: signal/z.test\nRUN: true"}, "--no-explain")
+    return lambda cases: run_tree(cases, "--no-explain", "--baseline", first.folder)
+
+
+def test_a_quiet_night_fits_a_screen(night):
+    run = night({})
+    lines = run.stdout.splitlines()
+    assert run.returncode == 0 and len(lines) < 24 and "next" not in run.stdout
+    assert lines[0].startswith("Since ") and lines[1].startswith("0 regressed")
+    assert [line.split()[:4] for line in lines if "old-" in line] == [
+        ["FAIL", "host", name, "[c]"] for name in OLD]
+    assert "host (native): 42 PASS, 3 FAIL" in lines
+
+
+def test_the_regression_comes_first_and_is_next(night):
+    run = night({"signal/z.test": "RUN: echo just now; false"})
+    repeat = run["signal/z.test"]["repeat"]
+    assert run.stdout.splitlines()[1].startswith("regressed")
+    assert f"next:  {repeat}\n" in run.stdout and run.stdout.count("next:") == 1
+    assert run.stdout.index("just now") < run.stdout.index("old-0") and "long ago" not in run.stdout
+    markdown = (run.folder / "matrix.md").read_text()
+    assert markdown.index("| regressed |") < markdown.index("signal/z.test -t host")
+
+
+def test_an_old_failure_that_gets_worse_is_told_in_full(night):
+    run = night({"gc/old-1.test": "RUN: echo worse; %run sh -c 'kill -SEGV $$'"})
+    assert run.returncode == 1 and "output    worse" in run.stdout
+    assert "Failing before too (2)" in run.stdout
+
+
+def test_repeat_runs_one_runtime(run_tree, tmp_path):
+    run = run_tree({"each.test": "EACH-RUNTIME: codegen\nRUN: false"}, "-r", "c,luajit")
+    again = subprocess.run(run["each.test", "host", "luajit"]["repeat"], shell=True, cwd=tmp_path,
+                           text=True, capture_output=True, timeout=60)
+    assert "each.test  [luajit]" in again.stdout and "each.test  [c]" not in again.stdout
+
+
+def test_paths_are_short_unless_that_would_name_another_case(run_cells, tmp_path):
+    def repeat(path):
+        run = run_cells(path, "-t", "host", "--cflags=-Dmain=other", "--no-explain", cwd=tmp_path)
+        return run.cells[0]["repeat"].split()[2], run.cells[0]["source"]
+    short, shipped = repeat("boot/exit-status.c")
+    assert short == "cases/boot/exit-status.c"
+    write_tree(tmp_path, {"cases/boot/exit-status.c": "int main(void) { return 0; }"})
+    assert repeat(shipped)[0] == shipped
+
+
+def test_a_long_reason_is_folded_and_keeps_its_end(run_tree, tmp_path):
+    signature = "void f(" + "double, " * 230 + "int): expected 1, received 2"
+    run = run_tree({"a.test": f"RUN: echo 'wrong {signature}' >>$BRINGUP_NOTES; echo %s; false"})
+    told = run.stdout.split("a.test  [c]\n")[1].split("  step")[0].splitlines()
+    assert len(told) == 7 and max(map(len, told)) <= 200 and told[-1].endswith("received 2")
+    assert "output    cases/a.test\n" in run.stdout
