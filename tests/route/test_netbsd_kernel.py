@@ -2,8 +2,10 @@
 these tests."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
 
 import pytest
 from support import ROOT, Run, bringup, write_tree
@@ -31,6 +33,11 @@ PROGRAMS = {
         #include <unistd.h>
         char *volatile kept;
         int main(void) { memset(kept = malloc(200 << 20), 1, 200 << 20); sleep(9); return 0; }""",
+    "in-handler.c": """// TIMEOUT: 1
+        #include <signal.h>
+        int *volatile nowhere = (int *)8;
+        void on_fault(int number) { nowhere[1] = number; }
+        int main(void) { signal(SIGSEGV, on_fault); return *nowhere; }""",
     "core.test": "RUN: %cc %S/null.c -o null && %run sh -c 'ulimit -c unlimited; ./null; true'",
 }
 
@@ -97,7 +104,31 @@ def test_the_memory_limit_counts_in_the_right_unit(faulty):
     assert faulty["greedy.c"]["manner"] == "limit"
 
 
+def test_a_crash_inside_a_handler_is_put_down_to_the_first_fault(faulty):
+    headline = faulty["in-handler.c"]["evidence"]["headline"]
+    assert re.match(r"SIGSEGV at \w+ in main", headline) and "exit status" not in headline
+
+
+def test_under_pax_the_refusal_is_named_and_the_way_out_is_tried(run_cells, tmp_path):
+    """Before NetBSD 8, PaX is off by default and knows no PROT_MPROTECT."""
+    write_tree(tmp_path, {"cases/boot/exit-status.c":
+                          "// RUN: %run /sbin/sysctl -w security.pax.mprotect.global=1\n"})
+    run = run_cells("invoke/generated-code.c", "memory/dual-mapping.c", *GUEST, cwd=tmp_path)
+    refused = run["invoke/generated-code.c"]
+    assert refused["status"] == "PASS" or refused["cause"]["id"] == "writable-code-refused"
+    assert run["memory/dual-mapping.c"]["status"] == "PASS"
+
+
 def test_a_core_is_read(faulty):
     core, = faulty.folder.glob("cells/*/*/core.test/**/null.core")
     said = bringup("explain", core).stdout
     assert re.search(r"SIGSEGV at \w+ in get\+", said) and "[null-dereference]" in said
+
+
+def test_a_program_whose_threads_fault_as_it_exits_is_explained_without_a_hang(tmp_path):
+    """On NetBSD 6.99, each of Go's threads gets a SIGSYS, and the first one exits."""
+    write_tree(tmp_path, {"a.go": "package main\nfunc main() { panic(1) }\n"})
+    subprocess.run(["go", "build", "a.go"], cwd=tmp_path, check=True, timeout=300,
+                   env={**os.environ, "GOOS": "netbsd", "GOARCH": "386"})
+    for _ in range(4):
+        assert bringup("exec", "--explain", *GUEST, "./a", cwd=tmp_path, timeout=120).returncode == 2

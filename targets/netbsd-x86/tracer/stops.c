@@ -108,13 +108,24 @@ Stop stop_examine(Tracee *tracee, int signal)
 }
 #endif
 
+static bool ask_about(const Tracee *tracee, struct kinfo_proc2 *about)
+{
+    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, (int)tracee->process, sizeof *about, 1};
+    size_t size = sizeof *about;
+    return sysctl(name, sizeof name / sizeof *name, about, &size, NULL, 0) == 0 && size;
+}
+
+bool stop_is_exiting(const Tracee *tracee)
+{
+    struct kinfo_proc2 about;
+    return ask_about(tracee, &about) && about.p_flag & P_WEXIT;
+}
+
 bool stop_reaches_handler(Tracee *tracee, const Stop *stop, int signal)
 {
     struct kinfo_proc2 about;
-    int name[] = {CTL_KERN, KERN_PROC2, KERN_PROC_PID, (int)tracee->process, sizeof about, 1};
-    size_t size = sizeof about;
     long threads[MOST_THREADS];
-    if (sysctl(name, sizeof name / sizeof *name, &about, &size, NULL, 0) != 0)
+    if (!ask_about(tracee, &about))
         return true;
     // The process's mask is the union of its threads', and so tells only where there is one.
     int count = stop_list_threads(tracee, threads);

@@ -28,6 +28,8 @@ Stop stop_examine(Tracee *tracee, int signal);
 // False if the signal has no handler, or the thread that got it has it masked.
 bool stop_reaches_handler(Tracee *tracee, const Stop *stop, int signal);
 
+bool stop_is_exiting(const Tracee *tracee);
+
 // Whether the process is to stop when it starts another program. Its children inherit that.
 void stop_at_exec(pid_t process, int is_wanted);
 

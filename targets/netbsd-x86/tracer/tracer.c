@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { EXIT_HUNG = 124 };
@@ -22,7 +23,7 @@ extern char **environ;
 static Tracee tracee;
 static FILE *calls;
 static pid_t translator;
-static volatile sig_atomic_t overdue;
+static double deadline; // or 0
 
 static bool get_registers(void *unused, long thread, RegisterSet *set)
 {
@@ -82,38 +83,49 @@ static void on_stop(int signal)
     stop_resume(&tracee, stop.kind == STOP_SIGNAL && !would_stop ? signal : 0, has_faulted);
 }
 
-static void on_alarm(int number)
+static double now(void)
 {
-    overdue = number;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-// The alarm ticks on, in case the first comes between two waits. So it also ends any later wait.
-static void set_alarm(double first, time_t again)
+static bool is_overdue(void)
 {
-    time_t whole = (time_t)first;
-    struct itimerval timer = {{again, 0}, {whole, (suseconds_t)((first - (double)whole) * 1e6)}};
-    setitimer(ITIMER_REAL, &timer, NULL);
+    return deadline && now() >= deadline;
+}
+
+static void on_alarm(int number)
+{
+    (void)number;
+}
+
+// An alarm ends a wait. It ticks on, in case one comes between two waits.
+static void set_alarm(double seconds)
+{
+    struct timeval each = {(time_t)seconds, (suseconds_t)((seconds - (int)seconds) * 1e6)};
+    setitimer(ITIMER_REAL, &(struct itimerval){each, each}, NULL);
 }
 
 static void finish_calls(void)
 {
-    set_alarm(3, 3);
+    set_alarm(3);
     waitpid(translator, NULL, 0);
-    set_alarm(0, 0);
+    set_alarm(0);
 }
 
 static int end_hung(void)
 {
     pid_t process = (pid_t)tracee.process;
     int status;
-    set_alarm(5, 5);
+    set_alarm(5);
     kill(process, SIGSTOP);
     if (waitpid(process, &status, 0) == process && WIFSTOPPED(status))
         recorder_hang(&tracee);
     // On old kernels, PT_KILL leaves a program's sleeping threads asleep.
     ptrace(PT_DETACH, process, (void *)1, 0);
     kill(process, SIGKILL);
-    set_alarm(1, 1);
+    set_alarm(1);
     waitpid(process, NULL, 0);
     finish_calls();
     return EXIT_HUNG;
@@ -131,11 +143,15 @@ static int end_as(int status)
 
 static int follow(void)
 {
-    while (!overdue) {
+    while (!is_overdue()) {
         int status;
         if (waitpid((pid_t)tracee.process, &status, 0) < 0) {
             if (errno != EINTR)
                 return 1;
+            // On old kernels, a program that exits while another of its threads stops for the tracer
+            // does neither. It keeps its exit status when it is killed.
+            if (stop_is_exiting(&tracee))
+                kill((pid_t)tracee.process, SIGKILL);
         } else if (WIFSTOPPED(status)) {
             on_stop(WSTOPSIG(status));
         } else {
@@ -151,9 +167,9 @@ static int follow(void)
 static bool attach(int *status)
 {
     pid_t process = (pid_t)tracee.process;
-    while (!overdue && waitpid(process, status, WUNTRACED | WNOHANG) == 0)
+    while (!is_overdue() && waitpid(process, status, WUNTRACED | WNOHANG) == 0)
         usleep(1000);
-    if (!overdue && !WIFSTOPPED(*status))
+    if (!is_overdue() && !WIFSTOPPED(*status))
         return false;
     stop_at_exec(process, false);
     if (ptrace(PT_ATTACH, process, NULL, 0) != 0)
@@ -226,7 +242,9 @@ int main(int count, char **words)
     struct sigaction action = {.sa_flags = 0};
     action.sa_handler = on_alarm;
     sigaction(SIGALRM, &action, NULL);
-    set_alarm(strtod(words[5], NULL), 1);
+    double seconds = strtod(words[5], NULL);
+    deadline = seconds ? now() + seconds : 0;
+    set_alarm(0.1);
     int status = 0;
     return attach(&status) ? follow() : end_as(status);
 }
