@@ -13,8 +13,9 @@ import conftest  # noqa: F401, for its PATH
 import own_suites
 import planted_origins
 from sshd import Sshd
-from support import LLVM, PROGRAM, ROOT, arm_sysroot, write_tree
+from support import CACHE, LLVM, PROGRAM, ROOT, arm_sysroot, write_tree
 
+LAST_RELEASE = "901cae2"
 LIT = [sys.executable, str(LLVM / "build/utils/lit/lit.py"), "-q", "-j2"]
 # lit at its fastest: its internal shell, with the compiler and qemu called directly.
 LIT_CONFIG = """import lit.formats
@@ -167,16 +168,24 @@ def bench_alike(folder):
     print(f"100 like crashes on arm-hf: {bare:.1f} s bare, {explained / bare:.1f} times that")
 
 
-def bench_matrix(folder):
-    """The build cache and the timings start empty; all that `setup` made is shared."""
-    cache = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache"))
-    (folder / "bringup").mkdir()
-    for part in (cache / "bringup").iterdir():
-        if part.name not in ("builds", "timings"):
+def time_matrix(tree, folder):
+    """The build cache and the timings start empty, and the downloads are shared. What a target
+    prepares is made afresh, since the last release caches no build that reaches it by a link."""
+    (folder / "bringup").mkdir(parents=True)
+    for part in CACHE.iterdir():
+        if part.name not in ("builds", "timings", "prepared", "guests"):
             (folder / "bringup" / part.name).symlink_to(part)
-    run = ["env", f"XDG_CACHE_HOME={folder}", PROGRAM, "run", "-j2", "-o", folder / "out"]
-    first, (again,) = seconds(run, ROOT), medians(ROOT, run, rounds=1)
-    print(f"the default matrix: {first:.0f} s with no builds cached, then {again:.0f} s")
+    program = ["env", f"XDG_CACHE_HOME={folder}", tree / "build/bringup"]
+    seconds([*program, "setup"], tree)
+    return [seconds([*program, "run", "-j2", "-o", folder / "out"], tree) for _ in range(2)]
+
+
+def bench_matrix(folder):
+    seconds(["git", "clone", "--quiet", ROOT, "old"], folder)
+    seconds(["sh", "-c", f"git checkout --quiet {LAST_RELEASE} && make -j2"], folder / "old")
+    old, new = time_matrix(folder / "old", folder / "a"), time_matrix(ROOT, folder / "b")
+    for name, then, now in zip(("with no builds cached", "again"), old, new):
+        print(f"the default matrix {name}: {now:.0f} s, {now / then:.2f} of {LAST_RELEASE}'s")
 
 
 def bench_debug(folder):

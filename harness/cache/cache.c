@@ -139,6 +139,7 @@ static bool build_and_keep(const Store *store, const Workspace *workspace, const
                            .reads_search_path = reads_search_path(strings_join(arena, argv, " "))};
     if (settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
         footprint.own_cache = workspace_get(arena, workspace, KEY_PREPARED);
+    footprint.real_own_cache = text_or(path_real(arena, footprint.own_cache), footprint.own_cache);
     int output = open_holder(arena, workspace);
     int errors =
         are_streams_joined() ? fcntl(output, F_DUPFD_CLOEXEC, 3) : open_holder(arena, workspace);

@@ -121,7 +121,8 @@ static bool is_beside_the_point(const Footprint *footprint, const char *path)
 {
     if (path_below(footprint->work, path))
         return true;
-    if (*footprint->own_cache && path_below(path, footprint->own_cache))
+    if (*footprint->own_cache &&
+        (path_below(path, footprint->own_cache) || path_below(path, footprint->real_own_cache)))
         return true;
     return starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/");
 }

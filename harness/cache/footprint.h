@@ -14,13 +14,14 @@ typedef struct {
     uint64_t state; // from path_state(), just before the build first touched it
 } Input;
 
-// Set the first five and `reads_search_path`, and zero the rest.
+// Set the first six and `reads_search_path`, and zero the rest.
 typedef struct {
     Arena *arena;
     const char *work;
-    const char *cell;      // the folder above it
-    const char *own_cache; // a folder that is the compiler's own business; or ""
-    Strings made;          // gets the new paths that the build wrote in the work folder
+    const char *cell;           // the folder above it
+    const char *own_cache;      // a folder that is the compiler's own business; or ""
+    const char *real_own_cache; // the same, without links
+    Strings made;               // gets the new paths that the build wrote in the work folder
 
     Input *inputs;
     size_t input_count;
