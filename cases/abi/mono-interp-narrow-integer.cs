@@ -4,7 +4,7 @@
 // REQUIRES: variant=interp && cpu=arm
 // XFAIL: *
 // RUNTIME-BUG: debian=bookworm
-// REASON: Mono's interpreter widens a signed byte with zeros
+// REASON: Mono's interpreter widens a signed byte or short with zeros
 // FAILS-WITH: ^a0 = 253\s.*\s.. CHECK. a0 =
 // RUN: sed -n 's,^//|,,p' %s > native.c
 // RUN: %target_cc native.c %shared -o libnative%so

@@ -2,11 +2,11 @@
 -- NEEDS: boot/hello.lua
 -- XFAIL: cpu=mipsel && !own-build
 -- RUNTIME-BUG: debian=bookworm
--- REASON: Debian's mipsel port leaves the fraction on, and sometimes the sign wrong
+-- REASON: under qemu 7.2, math.floor does not round in Debian's mipsel port
 -- FAILS-WITH: 21\.3 is between -4294967274
 -- XFAIL: cpu=s390x && route=qemu-user && !own-build
 -- EMULATOR-BUG: qemu=7
--- REASON: the emulator's fault: qemu 7.2 lacks the instruction DIDBR
+-- REASON: the emulator's fault: qemu 7.2 lacks DIDBR, with which LuaJIT's math.floor rounds
 -- FAILS-WITH: ^SIGILL
 -- RUN: %exec | FileCheck --match-full-lines %s
 -- CHECK: 21.3 is between 21 and 22

@@ -2,7 +2,7 @@
 // NEEDS: invoke/pinvoke-scalars.cs
 // XFAIL: cpu=arm && variant=interp
 // RUNTIME-BUG: debian=bookworm
-// REASON: on ARM the interpreter widens signed bytes and shorts with zeros
+// REASON: Mono's interpreter widens a signed byte or short with zeros
 // FAILS-WITH: ^the sum is 125691, and the low byte -4$
 // RUN: %cc %shared %S/Inputs/mono-native.c -o libnative%so
 // RUN: %compile -noconfig && %exec

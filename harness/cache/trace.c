@@ -42,7 +42,7 @@ enum { WAKE_UP_AT_ONCE = 1 };
 // From Linux 5.19 on, no signal interrupts a call that has been received.
 enum { WAIT_KILLABLY = 1 << 5 };
 
-enum { NONE = -1, PAGE = 4096, MOST_INTERPRETERS = 4 };
+enum { NONE = -1, PIECE = 512, MOST_INTERPRETERS = 4 };
 
 // One path of a call. The numbers are those of its arguments.
 typedef struct {
@@ -150,11 +150,11 @@ static void run_traced(const char *const *argv, int output, int errors, int pare
         (void)!write(parent, &status, sizeof status);
 }
 
-// A page at a time, since the next one may not be mapped.
+// A little at a time, since most paths are short and the next page may not be mapped.
 static bool read_text(pid_t process, uint64_t address, char text[PATH_MAX])
 {
     for (size_t size = 0; size < PATH_MAX;) {
-        size_t piece = PAGE - (address + size) % PAGE;
+        size_t piece = PIECE - (address + size) % PIECE;
         piece = piece < PATH_MAX - size ? piece : PATH_MAX - size;
         struct iovec here = {text + size, piece},
                      there = {(void *)(uintptr_t)(address + size), piece};

@@ -81,7 +81,7 @@ static int help_cc(Arena *arena, const Workspace *workspace, const Strings *argu
     Outcome outcome;
     capture_before_build(arena, workspace);
     // A small build spends a fifth of its time in growing its heaps a few pages at a time.
-    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x800000", 0);
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000", 0);
     if (!cache_compile(arena, workspace, arguments, &outcome, error))
         return trouble(workspace, error);
     return end_build(workspace, &outcome, error);

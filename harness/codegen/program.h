@@ -1,5 +1,5 @@
 // A generated program, in no language: functions as trees, and rows of operands for the last of
-// them. docs/sweep-languages.md gives each operation's meaning. As text:
+// them. docs/reference.md gives each operation's meaning. As text:
 //
 //   (program (function.i64:0 (parameters i64:a0) (do (return (mul.i64 i64:a0 i64=-3))))) | 7; 0; 1
 //

@@ -9,7 +9,7 @@ typedef struct {
     const char *lane_flags; // shell words that make another command test the same builds and hosts
 } CommandLine;
 
-#define BRINGUP_VERSION "0.2.0"
+#define BRINGUP_VERSION "0.3.0"
 
 // The "run" object of results.json; the caller owns it. `scratch_folder` is made and removed.
 json_t *about_run(const Plan *plan, const CommandLine *command_line, const char *scratch_folder);

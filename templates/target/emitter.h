@@ -27,6 +27,9 @@ static inline void emit_epilogue(struct code *code, int from)
 }
 #endif
 
+// With function descriptors, also write emit_toc(code, to), which reads the TOC register.
+// Proved by invoke/toc.c.
+
 // Load a whole word.
 // Proved by invoke/generated-code.c.
 #if 0

@@ -199,7 +199,7 @@ def test_every_cause_is_tried_and_documented(bringup):
     audited |= {each.cause for each in test_slices.TRIALS}
     tried = {each.cause for each in TRIALS} | {cause for _, _, cause, _ in FAULTS} | audited
     assert causes == tried - {None}
-    assert causes == set(re.findall(r"(?m)^### (.*)", (ROOT / "docs/causes.md").read_text()))
+    assert causes == set(re.findall(r"(?m)^- `([a-z-]+)`: ", (ROOT / "docs/causes.md").read_text()))
 
 
 @pytest.fixture

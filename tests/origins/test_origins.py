@@ -11,7 +11,7 @@ from support import IS_DEBIAN_12, Run, set_up, write_tree
 FIXTURES = pathlib.Path(__file__).parent / "fixtures"
 QUICK = {"targets/%s/local.ini": "[target]\nexperiment-runs = 1\n"}
 OTHER_CPUS = "arm64 ppc ppc64le mipsel riscv64 sparc64 linux-x86".split()
-# Floors that a fresh seed should clear. docs/origins.md has the measured rates.
+# Floors that a fresh seed should clear. docs/figures.md has the measured rates.
 FIRST, NEAR = 0.5, 0.6
 
 

@@ -139,10 +139,10 @@ def test_the_page_opens_with_the_grid_whose_counts_lead_to_their_cells(page, nig
 def test_a_sweeps_page_opens_on_its_findings(page, tmp_path):
     write_tree(tmp_path, {"small.lua": "return a + 1 -- the reproducer"})
     passes = [cell(f"codegen-integer/add-{i}") for i in range(4000)]
-    alike = [cell(f"codegen-integer/sub-{i}", "FAIL", like="codegen-memory/load", output="x" * 15000)
-             for i in range(400)]
+    alike = [cell(f"codegen-integer/sub-{i}", "FAIL", like="codegen-memory/load",
+                  output="x" * 15000) for i in range(400)]
     finding = cell("codegen-memory/load", "FAIL", source=str(tmp_path / "small.lua"), count=401,
-                   origins=[{"file": "/src/asm.h", "line": 992, "function": "load", "why": "it ran"}],
+                   origins=[{"file": "/src/asm.h", "line": 992, "function": "load", "why": "ran"}],
                    evidence={"emitted": ["=> ldrb w8, [x11]"], "source": ["=> 992 case I8:"]})
     lane = {"target": "host", "runtime": "c", "route": "native",
             "coverage": {"files": [{"file": "/src/asm.h", "ran": 30, "lines": 40}]}}

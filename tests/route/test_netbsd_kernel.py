@@ -131,4 +131,5 @@ def test_a_program_whose_threads_fault_as_it_exits_is_explained_without_a_hang(t
     subprocess.run(["go", "build", "a.go"], cwd=tmp_path, check=True, timeout=300,
                    env={**os.environ, "GOOS": "netbsd", "GOARCH": "386"})
     for _ in range(4):
-        assert bringup("exec", "--explain", *GUEST, "./a", cwd=tmp_path, timeout=120).returncode == 2
+        explained = bringup("exec", "--explain", *GUEST, "./a", cwd=tmp_path, timeout=120)
+        assert explained.returncode == 2

@@ -11,8 +11,8 @@ from support import ROOT, write_tree
 APT_GET = """case "$*" in
     *gone*) exit 100 ;;
     *--simulate*--no-remove*gcc-arm*) exit 100 ;;
-    *--simulate*gcc-arm*) printf 'Remv gcc-multilib [4]\\nInst binutils-arm (2)\\nInst gcc-arm (4)\\n' ;;
-    *--simulate*ssh-server*) printf 'Inst libwrap0 (7)\\nInst systemd (1)\\nInst ssh-server (9)\\n' ;;
+    *--simulate*gcc-arm*) printf '%s 1\\n' 'Remv gcc-multilib' 'Inst binutils-arm' 'Inst gcc-arm' ;;
+    *--simulate*ssh-server*) printf 'Inst %s 1\\n' libwrap0 systemd ssh-server ;;
     *--simulate*) ;;
     *install*) echo "$*" >>"$LOG" ;;
     esac"""
@@ -78,14 +78,15 @@ def with_cache(tmp_path):
 
 
 def test_an_unpacked_cross_compiler_works(run_cells, tmp_path):
-    version = subprocess.check_output(["arm-linux-gnueabihf-gcc", "-dumpversion"], text=True).strip()
+    version = int(subprocess.check_output(["arm-linux-gnueabihf-gcc", "-dumpversion"]))
     packages = [f"gcc-{part}arm-linux-gnueabihf" for part in ("", f"{version}-")]
     for package in packages:
         subprocess.run([ROOT / "scripts/unpack-packages", tmp_path / "bringup/unpacked", package],
                        check=True, timeout=600)
     driver = (tmp_path / "bringup/unpacked/commands/arm-linux-gnueabihf-gcc").resolve()
     assert driver.is_relative_to(tmp_path.resolve())
-    run = run_cells("boot", "profiler/reload.c", "-t", "arm-hf", "-r", "c", env=with_cache(tmp_path))
+    run = run_cells("boot", "profiler/reload.c", "-t", "arm-hf", "-r", "c",
+                    env=with_cache(tmp_path))
     assert set(run.statuses().values()) == {"PASS"}, run.stdout
 
 
