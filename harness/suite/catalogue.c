@@ -202,7 +202,7 @@ const char *catalogue_short_path(Arena *arena, const Suite *suite, const char *p
     strings_add(&folders, "cases");
     for (EACH(const char *, folder, folders.items, folders.count)) {
         const char *other = path_join(arena, *folder, name);
-        if (path_exists(other) && !equal(other, path))
+        if (path_exists(other) && !equal(path_real(arena, other), path_real(arena, path)))
             return shown;
     }
     return path_join(arena, "cases", name);

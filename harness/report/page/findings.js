@@ -1,17 +1,23 @@
 // What a sweep's page opens on: its findings, and the lines of the runtime that ran.
-const FINDINGS_SHOWN = 60, FILES_SHOWN = 40;
+const FINDINGS_SHOWN = 60, FILES_SHOWN = 40, LINES_SHOWN = 12;
 const isSweep = cells.some(cell => /^(codegen|abi)\/sweep$/.test(cell.name));
 const fileName = path => String(path).split("/").at(-1);
 
+// The lines around the one that is marked. The cell's panel has them all.
+function aroundMark(lines = []) {
+  const first = Math.max(0, lines.findIndex(line => line.startsWith("=>")) - LINES_SHOWN / 2);
+  return lines.slice(first, first + LINES_SHOWN);
+}
+
 function findingCard(cell) {
   const {details} = cell, {evidence = {}, origins = [], cause} = details, source = sources.get(details.source);
+  const code = aroundMark(evidence.emitted?.length ? evidence.emitted : evidence.code);
   return make("article", {class: "card finding"},
     make("h2", {}, make("a", {href: linkTo(cell)}, cellBadge(cell)), " ", cell.reason),
     make("p", {class: "quiet"}, `${cell.runtime} on ${cell.column.target} · ${cell.name}`,
       isNews(cell) && make("b", {class: "regressed"}, " · new")),
     make("div", {class: "sides"},
-      make("div", {}, block("Generated code", evidence.emitted?.length ? evidence.emitted : evidence.code),
-        block("Program", !evidence.emitted?.length && !evidence.code?.length && details.signature),
+      make("div", {}, block("Generated code", code), block("Program", !code.length && details.signature),
         prose("Places", details.places), prose("Cause", cause?.summary)),
       make("div", {}, prose("Origins", origins.map((each, at) =>
         make("span", {title: each.file}, make("code", {}, `${each.function} ${fileName(each.file)}` +
