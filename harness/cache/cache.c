@@ -135,10 +135,15 @@ static bool build_and_keep(const Store *store, const Workspace *workspace, const
                            workspace->work,
                            workspace->folder,
                            .own_cache = "",
+                           .shipped.arena = arena,
                            .made.arena = arena,
                            .reads_search_path = reads_search_path(strings_join(arena, argv, " "))};
     if (settings_flag(&workspace->settings, KEY_SELF_CONTAINED))
         footprint.own_cache = workspace_get(arena, workspace, KEY_PREPARED);
+    for (const char *const *name = WORDS("conda", "unpacked"); *name; name++) {
+        const char *folder = path_join(arena, workspace_get(arena, workspace, KEY_CACHE), *name);
+        strings_add_all(&footprint.shipped, WORDS(folder, path_real(arena, folder)));
+    }
     footprint.real_own_cache = text_or(path_real(arena, footprint.own_cache), footprint.own_cache);
     int output = open_holder(arena, workspace);
     int errors =

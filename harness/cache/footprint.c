@@ -127,6 +127,14 @@ static bool is_beside_the_point(const Footprint *footprint, const char *path)
     return starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/");
 }
 
+static bool is_well_known(const Footprint *footprint, const char *program)
+{
+    for (EACH(const char *, folder, footprint->shipped.items, footprint->shipped.count))
+        if (path_below(program, *folder))
+            return true;
+    return system_owner(program) == OWNER_SYSTEM && !path_below(program, "/usr/local");
+}
+
 void footprint_observe(void *context, Touch touch, const char *path)
 {
     Footprint *footprint = context;
@@ -156,6 +164,8 @@ void footprint_observe(void *context, Touch touch, const char *path)
     if (touch == TOUCH_READ && !(note(footprint, path, NOTED_READ) & NOTED_READ) &&
         !is_repeatable_source(footprint, path))
         footprint->is_unknown = true;
+    if (touch == TOUCH_RUN && !is_well_known(footprint, path) && may_read_search_path(path))
+        footprint->reads_search_path = true;
     if (writes)
         note(footprint, path, NOTED_WRITE);
 }

@@ -14,19 +14,20 @@ typedef struct {
     uint64_t state; // from path_state(), just before the build first touched it
 } Input;
 
-// Set the first six and `reads_search_path`, and zero the rest.
+// Set the first seven and `reads_search_path`, and zero the rest.
 typedef struct {
     Arena *arena;
     const char *work;
     const char *cell;           // the folder above it
     const char *own_cache;      // a folder that is the compiler's own business; or ""
     const char *real_own_cache; // the same, without links
+    Strings shipped;            // the folders of bringup's own programs, which only search PATH
     Strings made;               // gets the new paths that the build wrote in the work folder
 
     Input *inputs;
     size_t input_count;
     bool is_unknown;        // the paths do not tell all that it did
-    bool reads_search_path; // its command, or a file of the user's, expands PATH
+    bool reads_search_path; // it may do more with PATH than look for programs
     json_t *touched;        // for each path, what has been noted of it
 } Footprint;
 

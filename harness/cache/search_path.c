@@ -1,7 +1,9 @@
 #include "cache/search_path.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,4 +66,19 @@ uint64_t search_path_state(Arena *arena, const char *name)
 bool reads_search_path(const char *text)
 {
     return strstr(text, "$PATH") || strstr(text, "${PATH");
+}
+
+bool may_read_search_path(const char *program)
+{
+    enum { SCRIPT_LIMIT = 1 << 20 };
+    if (!is_file(program))
+        return false;
+    Arena scratch = {0};
+    const char *text = file_read(&scratch, program, SCRIPT_LIMIT, NULL, &(Error){0});
+    bool may =
+        !text || !starts_with(text, "#!") ||
+        pattern_search("PATH|env|ENV|\\b(set|export|declare|typeset)( +-[px]+)? *($|[|;>)`\n])",
+                       WORDS(text + strcspn(text, "\n"))) != MATCH_NONE;
+    arena_free(&scratch);
+    return may;
 }

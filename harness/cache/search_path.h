@@ -16,4 +16,8 @@ uint64_t search_path_state(Arena *arena, const char *name);
 
 bool reads_search_path(const char *text); // it is shell code that expands PATH
 
+// Whether a program of the user's might. Only a script can be seen not to: it neither names PATH nor
+// lists its variables.
+bool may_read_search_path(const char *program);
+
 #endif

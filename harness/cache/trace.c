@@ -212,7 +212,7 @@ static void report_program(Listener *listener, const char *path, int depth)
 {
     struct stat status;
     char line[256], interpreter[sizeof line];
-    listener->observe(listener->context, TOUCH_LOOK, path);
+    listener->observe(listener->context, TOUCH_RUN, path);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     if (status.st_mode & (S_ISUID | S_ISGID) || getxattr(path, "security.capability", NULL, 0) > 0)

@@ -9,7 +9,7 @@
 typedef enum {
     TOUCH_LOOK,   // it asked whether the path exists, or what is there
     TOUCH_READ,   // it opened the file
-    TOUCH_RUN,    // it executed the file, which an observer is told of as a look
+    TOUCH_RUN,    // it executed the file, or tried to
     TOUCH_LIST,   // it read the folder's names
     TOUCH_UPDATE, // it opened the file to write, and kept what was in it
     TOUCH_APPEND, // it opened the file to add to its end

@@ -32,6 +32,19 @@ static const char *quoted_after(Arena *arena, const char *line, const char *open
     return copy_bytes(arena, start, strcspn(start, "'\""));
 }
 
+const char *dying_words(const Strings *lines)
+{
+    const char *last = lines->count ? lines->items[lines->count - 1] : "";
+    for (size_t i = 0; i < lines->count; i++) {
+        if (i && equal(lines->items[i], "stack traceback:"))
+            return lines->items[i - 1];
+        if (equal(lines->items[i], "Traceback (most recent call last):"))
+            return last;
+    }
+    const char *place = strstr(last, " at ");
+    return place && strstr(place, " line ") && ends_with(place, ".") ? last : NULL;
+}
+
 // Each of these is text of the case's own, and so is the same in every run.
 const char *digest_of_complaint(Arena *arena, const char *output)
 {
@@ -51,6 +64,7 @@ const char *digest_of_complaint(Arena *arena, const char *output)
             hash = hash_text(hash, skip_space(wanted));
         is_in_diff = is_in_diff || equal(line, "+++ actual");
     }
+    const char *digest = hash ? spelt(arena, hash) : digest_of_words(arena, dying_words(&lines));
     arena_free(&scratch);
-    return spelt(arena, hash);
+    return digest;
 }

@@ -1,6 +1,7 @@
 #include "report/changes.h"
 
 #include "base/shell.h"
+#include "report/groups.h"
 
 #include <string.h>
 
@@ -49,21 +50,34 @@ static void add_change(Text *out, const Change *change, const Look *look)
                   printable(arena, why, strlen(why)));
 }
 
+ChangeList changes_to_list(Arena *arena, const Diff *diff, ChangeKind kind, size_t most)
+{
+    ChangeList list = {0};
+    json_t *seen = json_object();
+    for (EACH(const Change, change, diff->changes, diff->count)) {
+        if (change->kind != kind || list.count == most)
+            continue;
+        const ResultEntry *cell = change->after ? change->after : change->before;
+        if (diff->of[kind] <= SHORT_LIST || !groups_crowds_out(arena, seen, cell))
+            *APPEND(arena, list.items, list.count) = *change;
+    }
+    json_decref(seen);
+    return list;
+}
+
 void changes_text(Text *out, const Contrast *contrast, size_t most_good, const Look *look)
 {
     const Diff *diff = contrast->diff;
-    for (size_t i = 0, listed = 0; i < diff->count; i++, listed++) {
-        ChangeKind kind = diff->changes[i].kind;
-        size_t most = kind < CHANGE_FIXED ? MOST_CHANGES_LISTED : most_good;
-        if (!i || kind != diff->changes[i - 1].kind) {
+    for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++) {
+        ChangeList list = changes_to_list(out->arena, diff, kind,
+                                          kind < CHANGE_FIXED ? MOST_CHANGES_LISTED : most_good);
+        if (diff->of[kind])
             text_format(out, "%s (%zu)\n", change_name(kind), diff->of[kind]);
-            listed = 0;
-        }
-        if (listed < most)
-            add_change(out, &diff->changes[i], look);
-        else if (listed == most)
+        for (EACH(const Change, change, list.items, list.count))
+            add_change(out, change, look);
+        if (list.count < diff->of[kind])
             text_format(out, "  and %zu more; `bringup diff --json` lists them all\n",
-                        diff->of[kind] - most);
+                        diff->of[kind] - list.count);
     }
     for (size_t i = 0; i < diff->versions.count; i++)
         text_format(out, "%s  %s\n", i ? "" : "versions\n", diff->versions.items[i]);
@@ -130,21 +144,25 @@ static const char *news_key(Arena *arena, const ResultEntry *neighbour, const ch
     return format(arena, "%s %s %s", neighbour->target, neighbour->runtime, name);
 }
 
-json_t *changes_bad_news(Arena *arena, const Diff *diff)
+json_t *changes_index(Arena *arena, const Diff *diff)
 {
     json_t *news = json_object();
     for (EACH(const Change, change, diff->changes, diff->count)) {
         const ResultEntry *cell = change->after;
-        if (change->kind >= CHANGE_UNMENDED || !cell)
+        if (!cell)
             continue;
         const char *name = cell->is_summed ? result_load(arena, cell).file : cell->name;
-        json_object_set_new(news, news_key(arena, cell, text_or(name, "")), json_true());
+        const char *key = news_key(arena, cell, text_or(name, ""));
+        if (change->kind < CHANGE_UNMENDED ||
+            (change->kind < CHANGE_ADDED && !cell->is_summed && !json_object_get(news, key)))
+            json_object_set_new(news, key, json_integer(change->kind));
     }
     return news;
 }
 
-bool changes_is_bad_news(Arena *arena, const json_t *news, const ResultEntry *neighbour,
-                         const char *name)
+ChangeKind changes_kind_of(Arena *arena, const json_t *index, const ResultEntry *neighbour,
+                           const char *name)
 {
-    return json_object_get(news, news_key(arena, neighbour, name)) != NULL;
+    const json_t *kind = json_object_get(index, news_key(arena, neighbour, name));
+    return kind ? (ChangeKind)json_integer_value(kind) : CHANGE_COUNT;
 }

@@ -1,6 +1,7 @@
 #include "report/failure.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "report/formats.h"
 
 #include <ctype.h>
@@ -169,7 +170,16 @@ void failure_explanation(Text *out, const Explanation *explanation)
     add_list(out, "note", &evidence->remarks, "\n");
 }
 
-void failure_text(Text *out, const ResultEntry *entry, const char *folder, const Look *look)
+const char *failure_command(Arena *arena, const Results *results, const char *command)
+{
+    const char *folder = path_real(arena, json_get_text(results->about, "folder", "."));
+    if (!command || !folder || equal(folder, path_real(arena, ".")))
+        return command;
+    return format(arena, "cd %s && %s", shell_printable(arena, shell_quote(arena, folder)),
+                  command);
+}
+
+void failure_text(Text *out, const ResultEntry *entry, const Results *results, const Look *look)
 {
     Result result = result_load(out->arena, entry);
     const char *headline = result.explanation.evidence.headline;
@@ -189,8 +199,8 @@ void failure_text(Text *out, const ResultEntry *entry, const char *folder, const
     failure_field(out, "output", with_short_paths(out->arena, text_or(result.verdict.output, "")));
     if (result.log)
         failure_field(out, "log",
-                      path_shown(out->arena, path_join(out->arena, folder, result.log)));
-    failure_field(out, "repeat", result.repeat);
+                      path_shown(out->arena, path_join(out->arena, results->folder, result.log)));
+    failure_field(out, "repeat", failure_command(out->arena, results, result.repeat));
     if (result.finding.reproducer && result.repeat && !result.explanation.interrupt_at)
         failure_field(out, "upstream", "for a report to send, give `export` in place of `run`");
 }

@@ -14,7 +14,10 @@ void failure_field(Text *out, const char *label, const char *text);
 // The cause and the evidence, as fields.
 void failure_explanation(Text *out, const Explanation *explanation);
 
-// The heading, the reason, the output and the command that repeats it. `folder` is the run's.
-void failure_text(Text *out, const ResultEntry *entry, const char *folder, const Look *look);
+// A command that the run advises, with a `cd` if the run started in another folder of this machine.
+const char *failure_command(Arena *arena, const Results *results, const char *command);
+
+// The heading, the reason, the output and the command that repeats it.
+void failure_text(Text *out, const ResultEntry *entry, const Results *results, const Look *look);
 
 #endif

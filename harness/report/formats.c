@@ -145,6 +145,7 @@ const char *cell_story(Arena *arena, const Result *result)
     Text story = {.arena = arena};
     const Verdict *verdict = &result->verdict;
     const Cause *cause = &result->explanation.cause;
+    add_line(&story, "like", result->explanation.like);
     add_line(&story, "progress", progress_words(arena, &result->explanation.progress));
     add_line(&story, "cause", cause->summary);
     add_line(&story, "how sure", certainty_meaning(cause->certainty));

@@ -1,5 +1,9 @@
 #include "report/groups.h"
 
+#include <string.h>
+
+enum { PARTS_A_FILE = 3 };
+
 static bool is_inherited(const ResultEntry *entry)
 {
     Arena scratch = {0};
@@ -58,4 +62,27 @@ FailureGroups groups_find(Arena *arena, const Results *results)
     }
     json_decref(groups);
     return found;
+}
+
+bool groups_crowds_out(Arena *arena, json_t *seen, const ResultEntry *cell)
+{
+    if (!cell->is_part || !strchr(cell->name, '#'))
+        return false;
+    const char *key =
+        group_key(arena, cell, copy_bytes(arena, cell->name, strcspn(cell->name, "#")));
+    json_int_t count = json_integer_value(json_object_get(seen, key)) + 1;
+    json_object_set_new(seen, key, json_integer(count));
+    return count > PARTS_A_FILE;
+}
+
+FailureGroups groups_to_list(Arena *arena, FailureGroups groups, size_t most)
+{
+    FailureGroups list = {0};
+    json_t *seen = json_object();
+    bool is_short = groups.count <= SHORT_LIST && groups.count <= most;
+    for (size_t i = 0; i < groups.count && list.count < most; i++)
+        if (is_short || !groups_crowds_out(arena, seen, groups.items[i].first))
+            *APPEND(arena, list.items, list.count) = groups.items[i];
+    json_decref(seen);
+    return list;
 }

@@ -4,6 +4,8 @@
 
 #include "results/results.h"
 
+enum { SHORT_LIST = 20 }; // one of at most this many is given whole
+
 typedef struct {
     const ResultEntry *first;
     Strings alike; // the names of the others, which are on the same lane
@@ -16,5 +18,12 @@ typedef struct {
 
 // A cell that only inherits its status is left out, and one bad file is not given for each target.
 FailureGroups groups_find(Arena *arena, const Results *results);
+
+// Those that a report has room for.
+FailureGroups groups_to_list(Arena *arena, FailureGroups groups, size_t most);
+
+// In a long list, a few parts stand for their file, so that one broken file hides no other. `seen` is
+// an object that starts empty. True if this cell is one too many.
+bool groups_crowds_out(Arena *arena, json_t *seen, const ResultEntry *cell);
 
 #endif

@@ -24,7 +24,8 @@ static void put_json(FILE *out, const char *before, json_t *value)
 
 static json_t *pack_run(const Sheet *sheet)
 {
-    static const char *const keys[] = {"bringup", "started", "command", "revision", "lanes"};
+    static const char *const keys[] = {"bringup", "started",  "command",
+                                       "folder",  "revision", "lanes"};
     json_t *run = json_pack("{ss?}", "gaps", sheet->gaps);
     for (size_t i = 0; i < COUNT(keys); i++)
         json_object_set(run, keys[i], json_object_get(sheet->shown->about, keys[i]));

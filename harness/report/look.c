@@ -10,14 +10,26 @@ void look_add(Text *out, const Look *look, const char *colour, const char *text)
         text_add(out, text);
 }
 
+static size_t start_of_character(const char *text, size_t at)
+{
+    while ((text[at] & 0xc0) == 0x80)
+        at--;
+    return at;
+}
+
 void look_add_line(Text *out, const Look *look, const char *start, const char *rest)
 {
+    enum { LEAST_OF_USE = 12 };
+    static const char gap[] = " ... ";
     size_t used = text_width(start) + strlen(" "), length = strlen(rest);
     size_t room = look->width > used ? look->width - used : 0;
-    if (length > room)
-        length = room > strlen("...") ? room - strlen("...") : 0;
-    while ((rest[length] & 0xc0) == 0x80)
-        length--;
-    text_format(out, "%s%s%.*s%s\n", start, length ? " " : "", (int)length, rest,
-                length && rest[length] ? "..." : "");
+    text_add(out, start);
+    if (length && length <= room) {
+        text_format(out, " %s", rest);
+    } else if (length && room >= LEAST_OF_USE) {
+        size_t half = (room - strlen(gap)) / 2;
+        text_format(out, " %.*s%s%s", (int)start_of_character(rest, half), rest, gap,
+                    rest + start_of_character(rest, length - half));
+    }
+    text_add_char(out, '\n');
 }

@@ -13,7 +13,7 @@ typedef struct {
 // `colour` is what stands between ESC [ and m.
 void look_add(Text *out, const Look *look, const char *colour, const char *text);
 
-// A line of both texts, with as much of the second as fits.
+// A line of both texts, in which the second loses its middle if it does not fit.
 void look_add_line(Text *out, const Look *look, const char *start, const char *rest);
 
 #endif

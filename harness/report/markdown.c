@@ -1,10 +1,11 @@
 // matrix.md, in GitHub's Markdown.
+#include "report/changes.h"
 #include "report/formats.h"
 
 #include <string.h>
 
 // GitHub drops a job summary of more than 1 MiB. No one entry is as large as the margin.
-enum { SIZE_LIMIT = 850 << 10, CHANGE_LIMIT = 100, FAILURE_LIMIT = 50 };
+enum { SIZE_LIMIT = 850 << 10, FAILURE_LIMIT = 50 };
 
 static bool has_room(FILE *out)
 {
@@ -34,11 +35,14 @@ static void put_changes(FILE *out, Arena *arena, const Diff *diff)
     fprintf(out, "\n## Changes since the baseline\n\n%s",
             diff->count ? "| change | cell | status |\n| --- | --- | --- |\n" : "None.\n");
     size_t shown = 0;
-    for (; shown < diff->count && shown < CHANGE_LIMIT && has_room(out); shown++) {
-        const Change *change = &diff->changes[shown];
-        fprintf(out, "| %s | %s | %s |\n", change_name(change->kind),
-                cell_title(arena, change->after ? change->after : change->before),
-                plain(arena, change->words));
+    for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++) {
+        ChangeList list = changes_to_list(arena, diff, kind, MOST_CHANGES_LISTED - shown);
+        for (size_t i = 0; i < list.count && has_room(out); i++, shown++) {
+            const Change *change = &list.items[i];
+            fprintf(out, "| %s | %s | %s |\n", change_name(kind),
+                    cell_title(arena, change->after ? change->after : change->before),
+                    plain(arena, change->words));
+        }
     }
     if (shown < diff->count)
         fprintf(out, "\n%zu more changes are in matrix.html.\n", diff->count - shown);
@@ -97,7 +101,7 @@ static void put_targets(FILE *out, const Sheet *sheet)
         Tally tally = sheet_column_tally(sheet, i);
         fprintf(out, "| %s | %s: %s | %s | %s |\n", plain(arena, column->target),
                 column->route->name, column->route->meaning, tally_words(arena, &tally),
-                rung ? plain(arena, rung->name) : "");
+                rung ? plain(arena, format(arena, "%s %s", rung->runtime, rung->name)) : "");
     }
 }
 

@@ -11,7 +11,8 @@
 
 enum { FAILURE_LIMIT = 50, OLD_SHOWN = 12, GROUP_SHOWN = 5, BUGS_SHOWN = 6, GOOD_NEWS_SHOWN = 5 };
 
-static void add_summary(Text *out, const Column *column, const Summary *summary, const Look *look)
+static void add_summary(Text *out, const Results *results, const Column *column,
+                        const Summary *summary, const Look *look)
 {
     look_add(out, look, "1", column->target);
     text_format(out, " (%s): %s\n", column->route->name, summary->ran);
@@ -20,7 +21,7 @@ static void add_summary(Text *out, const Column *column, const Summary *summary,
     if (summary->known)
         text_format(out, "  known: %s\n", summary->known);
     if (summary->next)
-        text_format(out, "  next:  %s\n", summary->next);
+        text_format(out, "  next:  %s\n", failure_command(out->arena, results, summary->next));
 }
 
 // There is room for these only where one target ran. matrix.html has them for each.
@@ -71,15 +72,16 @@ static void add_alike(Text *out, const Strings *names)
                              names->count > GROUP_SHOWN ? ", ..." : ""));
 }
 
-static void add_failures(Text *out, FailureGroups groups, const char *folder, const Look *look)
+static void add_failures(Text *out, FailureGroups groups, const Results *results, const Look *look)
 {
-    for (size_t i = 0; i < groups.count && i < FAILURE_LIMIT; i++) {
+    FailureGroups shown = groups_to_list(out->arena, groups, FAILURE_LIMIT);
+    for (EACH(const FailureGroup, group, shown.items, shown.count)) {
         start_paragraph(out);
-        failure_text(out, groups.items[i].first, folder, look);
-        add_alike(out, &groups.items[i].alike);
+        failure_text(out, group->first, results, look);
+        add_alike(out, &group->alike);
     }
-    if (groups.count > FAILURE_LIMIT)
-        text_format(out, "\n%zu more are in results.json\n", groups.count - FAILURE_LIMIT);
+    if (shown.count < groups.count)
+        text_format(out, "\n%zu more are in results.json\n", groups.count - shown.count);
 }
 
 static void add_totals(Text *out, const Sheet *sheet)
@@ -94,58 +96,72 @@ void terminal_report(Text *out, const Results *results, const Look *look)
     Sheet sheet = sheet_make(out->arena, &(Report){.shown = results});
     const Matrix *matrix = &sheet.matrix;
     for (size_t i = 0; i < matrix->column_count; i++)
-        add_summary(out, &matrix->columns[i], &sheet.summaries[i], look);
+        add_summary(out, results, &matrix->columns[i], &sheet.summaries[i], look);
     grid_draw(out, matrix, look);
     if (matrix->column_count == 1)
         add_particulars(out, sheet.summaries, look);
     add_unavailable(out, results);
     coverage_text(out, results);
     hits_text(out, results);
-    add_failures(out, groups_find(out->arena, results), results->folder, look);
+    add_failures(out, groups_find(out->arena, results), results, look);
     start_paragraph(out);
     add_totals(out, &sheet);
 }
 
-static void add_old_failures(Text *out, FailureGroups old, const Look *look)
+static void add_lines(Text *out, const char *title, FailureGroups groups, const Look *look)
 {
-    if (!old.count)
+    FailureGroups shown = groups_to_list(out->arena, groups, OLD_SHOWN);
+    if (!groups.count)
         return;
     start_paragraph(out);
-    text_format(out, "Failing before too (%zu):\n", old.count);
-    for (size_t i = 0; i < old.count && i < OLD_SHOWN; i++) {
-        const FailureGroup *group = &old.items[i];
+    text_format(out, "%s (%zu):\n", title, groups.count);
+    for (EACH(const FailureGroup, group, shown.items, shown.count)) {
         const ResultEntry *cell = group->first;
         const char *alike =
             group->alike.count ? format(out->arena, " and %zu alike", group->alike.count) : "";
-        const char *name = format(out->arena, "  %s  %s  %s  [%s]%s", status_name(cell->status),
+        const char *name = format(out->arena, "  %s  %s  %s  [%s]%s ", status_name(cell->status),
                                   cell->target, cell->name, cell->runtime, alike);
         look_add_line(out, look, name, first_line(out->arena, cell->reason));
     }
-    if (old.count > OLD_SHOWN)
-        text_format(out, "  and %zu more, in matrix.html\n", old.count - OLD_SHOWN);
+    if (shown.count < groups.count)
+        text_format(out, "  and %zu more, in matrix.html\n", groups.count - shown.count);
+}
+
+// The worst change among its cells; CHANGE_COUNT if none has changed.
+static ChangeKind change_of(Arena *arena, const json_t *index, const FailureGroup *group)
+{
+    ChangeKind worst = changes_kind_of(arena, index, group->first, group->first->name);
+    for (EACH(const char *, name, group->alike.items, group->alike.count)) {
+        ChangeKind kind = changes_kind_of(arena, index, group->first, *name);
+        worst = kind < worst ? kind : worst;
+    }
+    return worst;
 }
 
 void terminal_news(Text *out, const Results *shown, const Contrast *since, const Look *look)
 {
     Arena *arena = out->arena;
     Sheet sheet = sheet_make(arena, &(Report){.shown = shown});
-    FailureGroups all = groups_find(arena, shown), new = {0}, old = {0};
-    json_t *news = changes_bad_news(arena, since->diff);
+    FailureGroups all = groups_find(arena, shown), worse = {0}, old = {0}, passing = {0};
+    json_t *index = changes_index(arena, since->diff);
     for (EACH(const FailureGroup, group, all.items, all.count)) {
-        bool is_new = changes_is_bad_news(arena, news, group->first, group->first->name);
-        for (size_t i = 0; i < group->alike.count && !is_new; i++)
-            is_new = changes_is_bad_news(arena, news, group->first, group->alike.items[i]);
-        FailureGroups *list = is_new ? &new : &old;
-        *APPEND(arena, list->items, list->count) = *group;
+        ChangeKind kind = change_of(arena, index, group);
+        if (kind < CHANGE_UNMENDED)
+            *APPEND(arena, worse.items, worse.count) = *group;
+        else if (group->first->status == STATUS_XPASS)
+            *APPEND(arena, passing.items, passing.count) = *group;
+        else if (kind == CHANGE_COUNT)
+            *APPEND(arena, old.items, old.count) = *group;
     }
-    json_decref(news);
+    json_decref(index);
     text_format(out, "Since %s:\n", path_shown(arena, since->before->folder));
     changes_text(out, since, GOOD_NEWS_SHOWN, look);
     const char *next = changes_next(arena, since->diff, shown, NULL);
     if (next)
-        text_format(out, "next:  %s\n", next);
-    add_failures(out, new, shown->folder, look);
-    add_old_failures(out, old, look);
+        text_format(out, "next:  %s\n", failure_command(arena, shown, next));
+    add_failures(out, worse, shown, look);
+    add_lines(out, "Failing before too", old, look);
+    add_lines(out, "Passing, though expected to fail", passing, look);
     start_paragraph(out);
     for (size_t i = 0; i < sheet.matrix.column_count; i++) {
         const Column *column = &sheet.matrix.columns[i];

@@ -26,6 +26,11 @@ static bool leaves_out_runtime(const Scope *scope, const ResultEntry *old)
     return !strings_have(named, old->runtime) && (is_variant || !strings_have(named, "all"));
 }
 
+static bool is_within(const char *path, const char *folder)
+{
+    return path && (equal(path, folder) || path_below(path, folder));
+}
+
 static bool leaves_out_case(Arena *arena, const Scope *scope, const ResultEntry *old,
                             const char *source)
 {
@@ -36,10 +41,26 @@ static bool leaves_out_case(Arena *arena, const Scope *scope, const ResultEntry 
         // A path that does not exist here is one below cases/.
         const char *real = path_real(arena, paths->items[i]);
         const char *given = real ? real : paths->items[i], *own = real ? source : old->name;
-        if (equal(own, given) || path_below(own, given))
+        if (is_within(own, given))
             return false;
     }
     return true;
+}
+
+// Where the case's file is today, or NULL. The baseline's folder may be another checkout, which says
+// nothing of this one.
+static const char *find_source(Arena *arena, const Scope *scope, const Results *before,
+                               const Results *after, const Result *result)
+{
+    const char *here = result_source_path(arena, after, result);
+    if (!here || path_exists(here))
+        return here ? path_real(arena, here) : NULL;
+    const char *then = json_get_text(before->about, "folder", "."),
+               *now = json_get_text(after->about, "folder", ".");
+    bool is_same_tree = is_within(now, then) || is_within(then, now);
+    for (EACH(const char *, path, scope->after->paths.items, scope->after->paths.count))
+        is_same_tree |= is_within(path_real(arena, *path), then);
+    return is_same_tree ? path_real(arena, result_source_path(arena, before, result)) : NULL;
 }
 
 bool scope_leaves_out(const void *context, const Results *before, const Results *after,
@@ -61,9 +82,7 @@ bool scope_leaves_out(const void *context, const Results *before, const Results 
         old = file;
         result = result_load(&scratch, file);
     }
-    const char *source = result_source_path(&scratch, before, &result);
-    if (source)
-        source = path_real(&scratch, source);
+    const char *source = find_source(&scratch, scope, before, after, &result);
     bool left_out =
         source &&
         (leaves_out_runtime(scope, old) || leaves_out_case(&scratch, scope, old, source) ||

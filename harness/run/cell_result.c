@@ -90,7 +90,8 @@ Result cell_part_result(Arena *arena, const Cell *cell, const CellRun *run, cons
     else if (equal(part->name, run->crashed_part))
         result.explanation = run->explanation;
     // A suite may have a hundred thousand that pass, and their holder's cell has the rest.
-    if (!status_is_unexpected(part->verdict->status))
+    if (part->verdict->status == STATUS_PASS ||
+        (result.is_summed && !status_is_unexpected(part->verdict->status)))
         return result;
     result = with_whereabouts(arena, result, cell, run, options);
     result.repeat = shell_printable(

@@ -93,21 +93,23 @@ static void put_settings(Arena *arena, const Suite *suite, const Lane *lane, jso
                                json_get_text(shared, setting->key, "")));
 }
 
-// Each program or file that a word of the lane's commands names.
+// Each program or file that a word of the lane's commands names, and those that a compiler and
+// a case look for in PATH.
 static uint64_t stamp_tools(Arena *arena, const Lane *lane)
 {
     static const Key keys[] = {KEY_CC,      KEY_CFLAGS, KEY_LIBS,    KEY_EMULATOR,
                                KEY_COMPILE, KEY_EXEC,   KEY_PROGRAMS};
     const char *search = lane_get(arena, lane, KEY_PATH);
+    const char *triple = lane_get(arena, lane, KEY_TRIPLE);
+    Strings words =
+        split_words(arena, format(arena, "as ld %s-as %s-ld FileCheck", triple, triple));
+    for (size_t i = 0; i < COUNT(keys); i++)
+        strings_add_all(&words, split(arena, lane_get(arena, lane, keys[i]), " \t'\"").items);
     uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT(keys); i++) {
-        Strings words = split(arena, lane_get(arena, lane, keys[i]), " \t'\"");
-        for (size_t j = 0; j < words.count; j++) {
-            const char *word = words.items[j];
-            const char *path = *word == '/' ? word : path_find_program(arena, word, search);
-            if (path && is_file(path))
-                hash = inputs_stamp(hash, path);
-        }
+    for (EACH(const char *, word, words.items, words.count)) {
+        const char *path = **word == '/' ? *word : path_find_program(arena, *word, search);
+        if (path && is_file(path))
+            hash = inputs_stamp(hash, path);
     }
     return hash;
 }

@@ -62,8 +62,12 @@ def test_a_change_of_path_rebuilds_only_if_it_leads_to_other_programs(project):
     assert project.run() == (4, 11)
 
 
-def test_a_compiler_that_reads_path_itself_depends_on_all_of_it(project):
-    project.edit("cc", "exec cc", "case $PATH in /two*) set -- -DINNER=2 \"$@\";; esac; exec cc")
+@pytest.mark.parametrize("test", ['echo "$PATH" | grep -q /two', "env | grep -q /two",
+                                  "set | grep -q /two", "${0%/*}/asks"])
+def test_a_compiler_that_reads_path_itself_depends_on_all_of_it(project, test):
+    subprocess.run(["cc", "-w", "-xc", "-", "-o", project.folder / "asks"], check=True, timeout=60,
+                   input=b'#include <stdlib.h>\nint main() { return getenv("PATH")[1] != 116; }')
+    project.edit("cc", "exec cc", f'if {test}; then set -- -DINNER=2 "$@"; fi; exec cc')
     assert project.run(first_in_path="/one") == (2, 11)
     assert project.run(first_in_path="/two") == (3, 12)
 

@@ -1,5 +1,6 @@
 """The report of a run that has a baseline, as the owner of a nightly job reads it."""
 
+import os
 import subprocess
 
 import pytest
@@ -65,3 +66,62 @@ def test_a_long_reason_is_folded_and_keeps_its_end(run_tree, tmp_path):
     told = run.stdout.split("a.test  [c]\n")[1].split("  step")[0].splitlines()
     assert len(told) == 7 and max(map(len, told)) <= 200 and told[-1].endswith("received 2")
     assert "output    cases/a.test\n" in run.stdout
+
+
+def test_one_broken_file_hides_no_other(run_tree):
+    tap = 'print "1..300\\n"; print "%sok $_\\n" for 1..300;'
+    first = run_tree({"a.t": tap % "", "z.test": "RUN: true"})
+    run = run_tree({"a.t": tap % "not ", "z.test": "RUN: false"}, "--baseline", first.folder,
+                   "--no-explain")
+    assert "  host  z.test  [c]  PASS -> FAIL" in run.stdout and "and 297 more" in run.stdout
+    assert "(native)  z.test" in run.stdout and len(run.stdout.splitlines()) < 50
+    assert "| regressed | host (native) c z.test" in (run.folder / "matrix.md").read_text()
+
+
+def test_a_test_that_is_now_skipped_is_next(run_tree):
+    first = run_tree({"a.t": 'print "1..2\\nok 1\\nok 2\\n"'})
+    run = run_tree({"a.t": 'print "1..2\\nok 1\\nok 2 # SKIP\\n"'}, "--baseline", first.folder)
+    assert run.returncode == 1 and "a.t#2" in run.stdout.split("next:")[1].splitlines()[0]
+
+
+def test_a_pass_is_not_called_an_old_failure(night):
+    run = night({"gc/old-0.test": "XFAIL: *\nRUN: true"})
+    assert "Failing before too (2)" in run.stdout and "expected to fail (1)" in run.stdout
+
+
+def test_next_works_from_another_folder(night, bringup, tmp_path_factory):
+    before, after = night({}), night({"signal/z.test": "RUN: false"})
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    merged = bringup("merge", after.folder, "--baseline", before.folder, "-o", "m", cwd=elsewhere)
+    again = subprocess.run(merged.stdout.split("next:")[1].splitlines()[0], shell=True, text=True,
+                           cwd=elsewhere, capture_output=True, timeout=60)
+    assert "1 cell: 1 FAIL" in again.stdout
+
+
+def test_a_case_is_lost_though_the_baselines_checkout_has_it(run_cells, tmp_path):
+    write_tree(tmp_path, {"A/cases/x.test": "RUN: true", "A/cases/y.test": "RUN: true",
+                          "B/cases/x.test": "RUN: true"})
+    first = run_cells("cases", "-t", "host", cwd=tmp_path / "A")
+    run = run_cells("cases", "-t", "host", "--baseline", first.folder, cwd=tmp_path / "B")
+    assert run.returncode == 1 and "lost (1)" in run.stdout
+    part = run_cells("../A/cases/x.test", "-t", "host", "--baseline", first.folder,
+                     cwd=tmp_path / "B")
+    assert part.returncode == 0
+
+
+@pytest.mark.parametrize("name, program", [("a.lua", 'assert(false, "%s check at " .. os.clock())'),
+                                           ("a.pl", 'die "%s check of $$";')])
+def test_other_dying_words_are_a_change(run_tree, name, program):
+    first = run_tree({name: program % "second"}, "--no-explain")
+    for word, status in ("second", 0), ("first", 1):
+        run = run_tree({name: program % word}, "--no-explain", "--baseline", first.folder)
+        assert run.returncode == status, run.stdout
+
+
+def test_resume_runs_again_with_another_assembler(bringup, run_tree, tmp_path):
+    first = run_tree({"a.c": "int main(void) { return 0; }"})
+    write_tree(tmp_path, {"bin/as": "#!/bin/sh\nexit 1\n"})
+    (tmp_path / "bin/as").chmod(0o755)
+    again = bringup("run", "--resume", "--no-explain", "-o", first.folder, cwd=tmp_path,
+                    env={**os.environ, "PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
+    assert again.returncode == 1

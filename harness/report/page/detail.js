@@ -42,6 +42,10 @@ function rungLink(cell, name) {
   return rung ? make("a", {href: linkTo(rung)}, name) : name;
 }
 
+function repeatPart({repeat}) {
+  return block("Repeat", repeat && [data.run.folder && `# in ${data.run.folder}`, repeat]);
+}
+
 function describe(cell) {
   const {column, change, details = {}} = cell, {cause = {}, evidence = {}, confirm} = details;
   const leftOut = !cell.details && cell.status.name !== "PASS";
@@ -76,7 +80,7 @@ function describe(cell) {
     ...block("Reproducer", details.reproducer),
     ...block("The runtime's own listing", details.ir),
     ...prose("Confirmation", confirm?.summary),
-    ...block("Repeat", details.repeat),
+    ...repeatPart(details),
     ...historyPart(cell),
     ...block("Step", details.step),
     ...block("Output", details.output),

@@ -20,10 +20,10 @@ function findingCard(cell) {
       make("div", {}, block("Generated code", code), block("Program", !code.length && details.signature),
         prose("Places", details.places), prose("Cause", cause?.summary)),
       make("div", {}, prose("Origins", origins.map((each, at) =>
-        make("span", {title: each.file}, make("code", {}, `${each.function} ${fileName(each.file)}` +
-          (each.line ? `:${each.line}` : "")), !at && each.why && ` ${each.why}`))),
+        make("span", {title: each.file}, make("code", {}, each.function,
+          each.line > 0 && ` ${fileName(each.file)}:${each.line}`), !at && each.why && ` ${each.why}`))),
       block("Source of the first origin", evidence.source), prose("Cure", details.cure))),
-    block("Repeat", details.repeat),
+    repeatPart(details),
     source && make("details", {}, make("summary", {}, "The reproducer"), make("pre", {}, source)));
 }
 
