@@ -43,7 +43,7 @@ def test_branches_span_more_than_the_target_reaches(tmp_path):
                 "--keep")
     assert run.returncode == 0
     source = max((run.folder / "sources").iterdir(), key=lambda path: path.stat().st_size)
-    assert len(re.findall(r"v[01] = \(\d+", source.read_text())) * 20 > 100000
+    assert len(re.findall(r"v[01] = (?:\(\(double\))?\(\d+", source.read_text())) * 20 > 100000
 
 
 def coverage_of(run, name):

@@ -53,7 +53,8 @@ def test_a_test_keeps_its_verdict_while_its_file_is_skipped(tmp_path):
     assert run(tmp_path, "3", {}, "--baseline", "2").returncode == 0
     same = run(tmp_path, "4", {"a.t": tap("1..2", "not ok 1", "ok 2")}, "--baseline", "3")
     worse = run(tmp_path, "4", {"a.t": tap("1..2", "not ok 1", "not ok 2")}, "--baseline", "3")
-    assert (same.returncode, worse.returncode) == (0, 1) and "a.t#2  PASS -> FAIL" in worse.stdout
+    assert (same.returncode, worse.returncode) == (0, 1)
+    assert "a.t#2  [perl]  PASS -> FAIL" in worse.stdout
 
 
 def flaky(folder, directive=""):

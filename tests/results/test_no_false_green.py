@@ -96,7 +96,7 @@ def test_a_runtime_that_drops_out_is_lost(tmp_path):
     assert night(tmp_path, "old", cases).statuses() == {"a.test": "PASS", "b.mine": "PASS"}
     (runtime / "runtimes/mine/runtime.ini").unlink()
     new = night(tmp_path, "new", cases, "--baseline", "old")
-    assert new.returncode == 1 and "b.mine  PASS -> gone" in new.stdout
+    assert new.returncode == 1 and "b.mine  [mine]  PASS -> gone" in new.stdout
 
 
 @pytest.mark.parametrize("name, text", [
