@@ -30,6 +30,8 @@ void failure_heading(Text *out, const ResultEntry *result, const Look *look)
 static const char *with_short_paths(Arena *arena, const char *text)
 {
     const char *here = path_absolute(arena, "");
+    if (equal(here, "/"))
+        return text;
     Text kept = {.arena = arena};
     for (const char *at = text; *at;) {
         bool starts_path =

@@ -125,3 +125,9 @@ def test_resume_runs_again_with_another_assembler(bringup, run_tree, tmp_path):
     again = bringup("run", "--resume", "--no-explain", "-o", first.folder, cwd=tmp_path,
                     env={**os.environ, "PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
     assert again.returncode == 1
+
+
+def test_output_keeps_its_slashes_in_a_run_from_the_root(run_cells, tmp_path):
+    write_tree(tmp_path, {"a.test": "RUN: echo $((3 * 2)) / 2; false"})
+    run = run_cells(tmp_path / "a.test", "-t", "host", "--no-explain", cwd="/")
+    assert "output    6 / 2\n" in run.stdout

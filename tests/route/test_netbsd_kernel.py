@@ -96,7 +96,7 @@ def test_signals_keep_their_names_and_no_stale_address_is_shown(faulty):
 
 def test_experiments_name_causes(faulty):
     assert faulty["high-byte.c"]["cause"]["id"] == "char-sign"
-    assert faulty["wide-shift.c"]["cause"]["id"] == "word-size"
+    assert faulty["wide-shift.c"]["suspects"][0]["id"] == "word-size"
 
 
 def test_the_memory_limit_counts_in_the_right_unit(faulty):

@@ -45,7 +45,8 @@ def test_a_copied_cache_is_whole(set_up, tmp_path):
 @pytest.mark.full
 def test_a_real_sysroot(bringup, run_tree, tmp_path):
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    mark = next(CACHE.glob("sysroots/luajit-armhf-*.done"))
+    mark = max(CACHE.glob("sysroots/luajit-armhf-*.done"), key=os.path.getmtime)
+    assert not any(path.is_char_device() for path in mark.with_suffix("").rglob("*"))
     sysroot = tmp_path / "cache/bringup/sysroots" / mark.stem
     shutil.copytree(mark.with_suffix(""), sysroot, symlinks=True)
     shutil.copy(mark, sysroot.parent)
