@@ -234,3 +234,9 @@ bool system_provides(const char *path)
 {
     return system_owner(path) == OWNER_SYSTEM || system_owner(path) == OWNER_KERNEL;
 }
+
+bool system_is_c_library(const char *path)
+{
+    return starts_with_any(path_name(path), WORDS("libc.so", "libc-", "libm.so", "libpthread",
+                                                  "libgcc_s", "ld-", "ld.so", "ld64.so"));
+}

@@ -43,6 +43,9 @@ typedef enum {
 
 Owner system_owner(const char *path);
 
+// Whether a module is the dynamic linker, a part of the C library, or the compiler's support library.
+bool system_is_c_library(const char *path);
+
 // Whether every machine of this system has a file of its own there.
 bool system_provides(const char *path);
 

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "codegen/fault.h"
 #include "codegen/judge.h"
-#include "codegen/speller.h"
 #include "sweep/comment.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CODEGEN_CASE_WRITER_H
 #define CODEGEN_CASE_WRITER_H
 
-#include "codegen/speller.h"
+#include "codegen/source.h"
 #include "sweep/generator.h"
 
 BatchSource write_batch_case(Arena *arena, const Language *language, const Program *programs,

@@ -7,20 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGE_PROGRAM = 150, MANY_LIVE = 4 };
-
-typedef struct {
-    Arena *arena;
-    const Language *language;
-    const Node *root; // of the program that is being spelt
-    size_t number;    // and its place in the file
-    bool compact, is_standalone;
-    Strings declarations, columns, functions, signatures, entries, natives;
-    json_t *column_numbers; // by their type and values
-    size_t *column_offsets, column_count, column_bytes;
-    size_t labels;                        // how many the program has had
-    const char *loop_label, *other_label; // of the innermost loop; and switch or catch
-} Speller;
+enum { MANY_LIVE = 4 };
 
 // What a template is filled from: pairs of a name and its text, then a node's children, then the
 // keys of its type.
@@ -34,25 +21,28 @@ typedef struct {
 static const char *spell(Speller *speller, const Node *node);
 static const char *look_up(const void *context, const char *name);
 
-static const char *fill(Speller *speller, const char *template, Type type, const char *const *pairs)
+const char *speller_fill(Speller *speller, const char *template, Type type,
+                         const char *const *pairs)
 {
     Filling filling = {speller, pairs, .type = type};
     return template_fill(speller->arena, text_or(template, ""), look_up, &filling);
 }
 
-static const char *fill_key(Speller *speller, const char *key, Type type, const char *const *pairs)
+const char *speller_fill_key(Speller *speller, const char *key, Type type, const char *const *pairs)
 {
-    return fill(speller, language_template(speller->language, "spelling", key), type, pairs);
+    return speller_fill(speller, language_template(speller->language, "spelling", key), type,
+                        pairs);
 }
 
 static const char *fill_key_or(Speller *speller, const char *key, const char *otherwise,
                                const char *const *pairs)
 {
-    return fill(speller, text_or(language_template(speller->language, "spelling", key), otherwise),
-                NO_TYPE, pairs);
+    return speller_fill(speller,
+                        text_or(language_template(speller->language, "spelling", key), otherwise),
+                        NO_TYPE, pairs);
 }
 
-static const char *as_list(Speller *speller, const Strings *items)
+const char *speller_list(Speller *speller, const Strings *items)
 {
     return strings_join(speller->arena, items, fill_key_or(speller, "separator", ", ", NULL));
 }
@@ -70,7 +60,7 @@ static const char *type_key(const Filling *filling, Type type, const char *key)
                         : language_text(&filling->speller->language->files, type_name(type), key);
     if (!template)
         return NULL;
-    return fill(filling->speller, template, type, filling->pairs);
+    return speller_fill(filling->speller, template, type, filling->pairs);
 }
 
 static const char *look_up(const void *context, const char *name)
@@ -118,16 +108,16 @@ static const char *spell_lanes(Speller *speller, Type type, Vector vector)
     for (int i = 0; i < type_lane_count(type); i++)
         strings_add(&lanes,
                     decimal_of(speller->arena, type_of_lane(type), vector_lane(type, vector, i)));
-    return as_list(speller, &lanes);
+    return speller_list(speller, &lanes);
 }
 
 static const char *spell_vector(Speller *speller, Type type, Vector vector)
 {
-    return fill(speller, language_template(speller->language, type_name(type), "literal"), type,
-                WORDS("lanes", spell_lanes(speller, type, vector)));
+    return speller_fill(speller, language_template(speller->language, type_name(type), "literal"),
+                        type, WORDS("lanes", spell_lanes(speller, type, vector)));
 }
 
-static const char *spell_literal(Speller *speller, Type type, Bits bits)
+const char *spell_literal(Speller *speller, Type type, Bits bits)
 {
     if (type_is_vector(type))
         return spell_vector(speller, type, (Vector){.low = bits});
@@ -139,7 +129,7 @@ static const char *spell_literal(Speller *speller, Type type, Bits bits)
     const char *template = key ? language_template(speller->language, type_name(type), key) : NULL;
     if (!template)
         template = language_template(speller->language, type_name(type), "literal");
-    return fill(speller, template, type, WORDS("decimal", decimal));
+    return speller_fill(speller, template, type, WORDS("decimal", decimal));
 }
 
 // A front end may drop an operation on zero, which the code generator then never sees.
@@ -151,7 +141,8 @@ static const char *spell_operand(Speller *speller, const Node *node)
     const char *zero = language_template(speller->language, type_name(node->type), "zero");
     bool is_zero =
         type_is_real(node->type) ? bits_to_real(node->type, node->bits) == 0 : !node->bits;
-    return zero && is_zero ? fill(speller, zero, node->type, WORDS("literal", literal)) : literal;
+    return zero && is_zero ? speller_fill(speller, zero, node->type, WORDS("literal", literal))
+                           : literal;
 }
 
 static const Strings *spell_children(Speller *speller, const Node *node, size_t first, size_t end)
@@ -165,7 +156,7 @@ static const Strings *spell_children(Speller *speller, const Node *node, size_t 
 
 static const char *spell_arguments(Speller *speller, const Node *call)
 {
-    return as_list(speller, spell_children(speller, call, 0, call->count));
+    return speller_list(speller, spell_children(speller, call, 0, call->count));
 }
 
 static const char *spell_block(Speller *speller, const Node *block, size_t first, size_t end)
@@ -173,7 +164,7 @@ static const char *spell_block(Speller *speller, const Node *block, size_t first
     return as_statements(speller, spell_children(speller, block, first, end));
 }
 
-static const char *function_name(const Speller *speller, const Node *function)
+const char *speller_function_name(const Speller *speller, const Node *function)
 {
     if (function == speller->root->children[speller->root->count - 1])
         return format(speller->arena, "F%zu", speller->number);
@@ -183,7 +174,7 @@ static const char *function_name(const Speller *speller, const Node *function)
 static const char *spell_variable(Speller *speller, const Node *node)
 {
     const char *template = language_template(speller->language, "spelling", "variable");
-    return template ? fill(speller, template, node->type, WORDS("variable", node->name))
+    return template ? speller_fill(speller, template, node->type, WORDS("variable", node->name))
                     : node->name;
 }
 
@@ -192,13 +183,14 @@ static const char *spell_access(Speller *speller, const Node *node)
     const Place *place = language_place(speller->language, node->name);
     const char *const *pairs = WORDS("slots", format(speller->arena, "%zu", place->slots));
     if (*place->declare)
-        strings_add_once(&speller->declarations, fill(speller, place->declare, node->type, pairs));
+        strings_add_once(&speller->declarations,
+                         speller_fill(speller, place->declare, node->type, pairs));
     Filling filling = {speller, pairs, node, node->type};
     return template_fill(speller->arena, node->op == OP_PUT ? place->put : place->get, look_up,
                          &filling);
 }
 
-static const char *shape_name(const Speller *speller, const Node *node)
+const char *speller_shape_name(const Speller *speller, const Node *node)
 {
     return format(speller->arena, "F%zu_%s", speller->number, node->name);
 }
@@ -211,10 +203,10 @@ static Strings pairs_for(Speller *speller, const Node *node)
     const Node *call = node->op == OP_CATCH ? node->children[1] : node;
     if (call->op == OP_CALL) {
         const Node *function = program_function(speller->root, call->name);
-        const char *name = function_name(speller, function);
+        const char *name = speller_function_name(speller, function);
         const char *native = language_template(speller->language, "spelling", "native-name");
         if (function->op == OP_NATIVE && native)
-            name = fill(speller, native, NO_TYPE, WORDS("function", name));
+            name = speller_fill(speller, native, NO_TYPE, WORDS("function", name));
         strings_add_all(&pairs,
                         WORDS("function", name, "arguments", spell_arguments(speller, call)));
     }
@@ -275,37 +267,32 @@ static const char *spell(Speller *speller, const Node *node)
     case OP_PUT:
         return spell_access(speller, node);
     case OP_SHAPE:
-        return fill_key(speller, "call", node->type,
-                        WORDS("function", shape_name(speller, node), "arguments",
-                              spell_arguments(speller, node)));
+        return speller_fill_key(speller, "call", node->type,
+                                WORDS("function", speller_shape_name(speller, node), "arguments",
+                                      spell_arguments(speller, node)));
     default:
         return spell_by_template(speller, node);
     }
 }
 
-// The columns of a program's operands: their names, and where each starts among the bytes of all.
-typedef struct {
-    Strings names, offsets;
-} Columns;
-
-// Fills the template of `key` for each parameter. `columns` may be NULL.
-static const char *each_parameter(Speller *speller, const Node *function, const char *key,
-                                  const Columns *columns)
+const char *spell_parameters(Speller *speller, const Node *function, const char *key,
+                             const Columns *columns)
 {
     const Node *parameters = function_parameters(function);
     Strings pieces = {.arena = speller->arena};
     for (size_t i = 0; i < parameters->count; i++)
         strings_add(
             &pieces,
-            fill_key(speller, key, parameters->children[i]->type,
-                     WORDS("variable", parameters->children[i]->name, "index",
-                           format(speller->arena, "%zu", i), "column",
-                           columns && columns->names.items ? columns->names.items[i] : "", "offset",
-                           columns && columns->offsets.items ? columns->offsets.items[i] : "")));
+            speller_fill_key(
+                speller, key, parameters->children[i]->type,
+                WORDS("variable", parameters->children[i]->name, "index",
+                      format(speller->arena, "%zu", i), "column",
+                      columns && columns->names.items ? columns->names.items[i] : "", "offset",
+                      columns && columns->offsets.items ? columns->offsets.items[i] : "")));
     const char *between = language_template(speller->language, "spelling", "parameter-separator");
     if (between && ends_with(key, "parameter"))
-        return strings_join(speller->arena, &pieces, fill(speller, between, NO_TYPE, NULL));
-    return as_list(speller, &pieces);
+        return strings_join(speller->arena, &pieces, speller_fill(speller, between, NO_TYPE, NULL));
+    return speller_list(speller, &pieces);
 }
 
 // A loop's variable is declared by its loop, unless the language has `counter`.
@@ -314,14 +301,14 @@ static void declare_locals(Speller *speller, const Node *node, json_t *declared,
     if (node->op == OP_LOOP && !json_object_get(declared, node->children[0]->name)) {
         json_object_set_new(declared, node->children[0]->name, json_true());
         if (language_template(speller->language, "spelling", "counter"))
-            strings_add(lines, fill_key(speller, "counter", I32,
-                                        WORDS("variable", node->children[0]->name)));
+            strings_add(lines, speller_fill_key(speller, "counter", I32,
+                                                WORDS("variable", node->children[0]->name)));
     }
     if (node->op == OP_VARIABLE && *node->name == 'v' && !json_object_get(declared, node->name)) {
         json_object_set_new(declared, node->name, json_true());
-        strings_add(lines, fill_key(speller, "local", node->type,
-                                    WORDS("variable", node->name, "zero",
-                                          spell_literal(speller, node->type, 0))));
+        strings_add(lines, speller_fill_key(speller, "local", node->type,
+                                            WORDS("variable", node->name, "zero",
+                                                  spell_literal(speller, node->type, 0))));
     }
     for (size_t i = 0; i < node->count; i++)
         declare_locals(speller, node->children[i], declared, lines);
@@ -337,7 +324,7 @@ static const char *on_one_line(Arena *arena, const char *text)
 
 // For a reproducer that would be too long. A comment would swallow the lines after it, and a
 // directive of C's preprocessor needs a line of its own.
-static const char *compacted(const Speller *speller, const char *text)
+const char *speller_compact(const Speller *speller, const char *text)
 {
     const LanguageFolder *files = &speller->language->files;
     bool has_comment =
@@ -368,7 +355,7 @@ static const char *spell_statements(Speller *speller, const Node *body)
         return spell(speller, body);
     Strings lines = *spell_children(speller, body, 0, body->count - 1);
     const char *value = without_parentheses(speller->arena, spell(speller, last->children[0]));
-    strings_add(&lines, fill_key(speller, "last-return", last->type, WORDS("1", value)));
+    strings_add(&lines, speller_fill_key(speller, "last-return", last->type, WORDS("1", value)));
     return as_statements(speller, &lines);
 }
 
@@ -382,164 +369,19 @@ static const char *spell_body(Speller *speller, const Node *function)
     return as_statements(speller, &lines);
 }
 
-static const char *spell_function(Speller *speller, const Node *function, const char *key)
+const char *spell_function(Speller *speller, const Node *function, const char *key)
 {
     const char *body = equal(key, "import") ? "" : spell_body(speller, function);
-    const char *text = fill_key(
+    const char *text = speller_fill_key(
         speller, key, function->type,
-        WORDS("function", function_name(speller, function), "parameters",
-              each_parameter(speller, function,
-                             equal(key, "import") ? "import-parameter" : "parameter", NULL),
+        WORDS("function", speller_function_name(speller, function), "parameters",
+              spell_parameters(speller, function,
+                               equal(key, "import") ? "import-parameter" : "parameter", NULL),
               "variables", spell_arguments(speller, function_parameters(function)), "body", body));
-    return compacted(speller, text);
+    return speller_compact(speller, text);
 }
 
-static void add_native(Speller *speller, const Node *function)
-{
-    if (!speller->language->native) {
-        strings_add(&speller->functions, spell_function(speller, function, "native"));
-        return;
-    }
-    Speller in_c = *speller;
-    in_c.language = speller->language->native;
-    strings_add(&speller->natives, spell_function(&in_c, function, "native"));
-    strings_add(&speller->functions, spell_function(speller, function, "import"));
-}
-
-// Eight for each row, the least first.
-static const char *spell_bytes(Speller *speller, const Rows *rows, size_t index)
-{
-    Text text = {.arena = speller->arena};
-    const char *spelt[UINT8_MAX + 1] = {0};
-    for (size_t i = 0;
-         i < rows->count * sizeof(Bits) && language_template(speller->language, "spelling", "byte");
-         i++) {
-        unsigned byte = rows_at(rows, i / sizeof(Bits))[index] >> i % sizeof(Bits) * 8 & UINT8_MAX;
-        if (!spelt[byte])
-            spelt[byte] = fill_key(speller, "byte", NO_TYPE,
-                                   WORDS("hex", format(speller->arena, "%02x", byte), "decimal",
-                                         format(speller->arena, "%u", byte)));
-        text_add(&text, spelt[byte]);
-    }
-    return text_string(&text);
-}
-
-// Programs that are given the same operands share a column. Returns its number.
-static size_t add_column(Speller *speller, const Rows *rows, size_t index, Type type)
-{
-    Arena *arena = speller->arena;
-    Text key = {.arena = arena};
-    text_add(&key, type_name(type));
-    for (size_t i = 0; i < rows->count; i++)
-        text_add_bytes(&key, &rows_at(rows, i)[index], sizeof(Bits));
-    const json_t *known = json_object_getn(speller->column_numbers, key.bytes, key.size);
-    if (known)
-        return (size_t)json_integer_value(known);
-    size_t number = speller->column_count;
-    const char *name = format(arena, "T%zu", number);
-    Strings values = {.arena = arena};
-    for (size_t i = 0; i < rows->count; i++)
-        strings_add(&values, spell_literal(speller, type, rows_at(rows, i)[index]));
-    strings_add(
-        &speller->columns,
-        fill_key(speller, "column", type,
-                 WORDS("column", name, "rows", format(arena, "%zu", rows->count), "values",
-                       as_list(speller, &values), "bytes", spell_bytes(speller, rows, index),
-                       "offset", format(arena, "%zu", speller->column_bytes))));
-    json_object_setn_new_nocheck(speller->column_numbers, key.bytes, key.size,
-                                 json_integer((json_int_t)number));
-    *APPEND(arena, speller->column_offsets, speller->column_count) = speller->column_bytes;
-    speller->column_bytes += rows->count * sizeof(Bits);
-    return number;
-}
-
-static Columns add_columns(Speller *speller, const Program *program)
-{
-    Arena *arena = speller->arena;
-    const Node *parameters = function_parameters(program_entry(program));
-    Columns columns = {{.arena = arena}, {.arena = arena}};
-    for (size_t i = 0; i < parameters->count; i++) {
-        size_t number = add_column(speller, &program->rows, i, parameters->children[i]->type);
-        strings_add(&columns.names, format(arena, "T%zu", number));
-        strings_add(&columns.offsets, format(arena, "%zu", speller->column_offsets[number]));
-    }
-    return columns;
-}
-
-static bool has_condition(const Node *node)
-{
-    for (size_t i = 0; i < node->count; i++)
-        if (has_condition(node->children[i]))
-            return true;
-    return op_class(node->op) == CLASS_CONDITION;
-}
-
-// How often one call may leave the code that was compiled for its own operands; -1 if that is not known.
-static int exits_of(const Language *language, const Node *node)
-{
-    int exits = 0;
-    if (node->op == OP_SHAPE)
-        exits = shapes_find(&language->shapes, node->name)->exits;
-    if (node->op == OP_LOOP || node->op == OP_CATCH || node->op == OP_THROW ||
-        (node->op == OP_GET && language_place(language, node->name)->has_loop))
-        return -1;
-    for (size_t i = 0; i < node->count && exits >= 0; i++) {
-        int more = exits_of(language, node->children[i]);
-        exits = more < 0 ? more : exits + more;
-    }
-    return exits;
-}
-
-static void add_entry(Speller *speller, const Program *program)
-{
-    Arena *arena = speller->arena;
-    const Node *entry = program_entry(program), *parameters = function_parameters(entry);
-    Columns columns = add_columns(speller, program);
-    Text signature = {.arena = arena};
-    text_add(&signature, type_name(entry->type));
-    for (size_t i = 0; i < parameters->count; i++)
-        text_format(&signature, "_%s", type_name(parameters->children[i]->type));
-    bool is_long = program->rows.count == 1 && node_contains(entry, OP_LOOP, NULL) &&
-                   node_contains(entry, OP_CHURN, NULL);
-    bool has_shape = node_contains(program->root, OP_SHAPE, NULL);
-    int exits = has_shape || node_contains(entry, OP_GET, NULL)
-                    ? exits_of(speller->language, program->root)
-                    : -1;
-    // A large program costs too much to compile for a second path too.
-    bool branches = has_condition(program->root) && program->rows.count > 1 &&
-                    node_size(program->root) < LARGE_PROGRAM;
-    const char *const *pairs = WORDS(
-        "number", format(arena, "%zu", speller->number), "function", function_name(speller, entry),
-        "signature", signature.bytes, "rows", format(arena, "%zu", program->rows.count), "long",
-        is_long ? "1" : "0", "branches", branches ? "1" : "0", "shapes", has_shape ? "1" : "0",
-        "exits", format(arena, "%d", exits), "columns", as_list(speller, &columns.names), "offsets",
-        as_list(speller, &columns.offsets), "parameters",
-        each_parameter(speller, entry, "parameter", NULL), "arguments",
-        each_parameter(speller, entry, "argument", &columns));
-    const char *shared = fill_key(speller, "signature", entry->type, pairs);
-    if (*shared)
-        strings_add_once(&speller->signatures, compacted(speller, shared));
-    strings_add(&speller->entries, fill_key(speller, "entry", entry->type, pairs));
-}
-
-// A part may use those that stand before it in the language's file.
-static const char *parts_used_by(Arena *arena, const Language *language, const char *text)
-{
-    const char *parts = "";
-    for (size_t i = language->snippet_count; i--;) {
-        const Snippet *part = &language->snippets[i];
-        if (text_uses_word(text, part->name) || text_uses_word(parts, part->name))
-            parts = format(arena, "%s%s%s", part->text, *parts ? "\n" : "", parts);
-    }
-    return parts;
-}
-
-static const char *joined(const Strings *lines)
-{
-    return strings_join(lines->arena, lines, "\n");
-}
-
-static Speller make_speller(Arena *arena, const Language *language)
+Speller speller_make(Arena *arena, const Language *language)
 {
     Strings none = {.arena = arena};
     return (Speller){.arena = arena,
@@ -552,135 +394,11 @@ static Speller make_speller(Arena *arena, const Language *language)
                      .natives = none};
 }
 
-static const char *native_source(const Speller *speller)
-{
-    if (!speller->natives.count)
-        return NULL;
-    const char *natives = joined(&speller->natives);
-    const char *parts = parts_used_by(speller->arena, speller->language->native, natives);
-    return format(speller->arena, "#include <stdint.h>\n%s%s%s", parts, *parts ? "\n" : "",
-                  natives);
-}
-
-// Each program has its own copy of a shape, so that what one does to it cannot reach the next.
-static void add_shapes(Speller *speller, const Node *node, Strings *added)
-{
-    for (size_t i = 0; i < node->count; i++)
-        add_shapes(speller, node->children[i], added);
-    if (node->op != OP_SHAPE || strings_have(added, node->name))
-        return;
-    strings_add(added, node->name);
-    const char *text = fill(speller, shapes_find(&speller->language->shapes, node->name)->text,
-                            NO_TYPE, WORDS("function", shape_name(speller, node)));
-    if (language_template(speller->language, "spelling", "shape"))
-        text = fill_key(speller, "shape", NO_TYPE,
-                        WORDS("body", text, "function", shape_name(speller, node), "number",
-                              format(speller->arena, "%zu", speller->number)));
-    strings_add(&speller->functions, compacted(speller, text));
-}
-
-static void add_functions(Speller *speller, const Program *program)
-{
-    speller->root = program->root;
-    speller->labels = 0;
-    add_shapes(speller, program->root, &(Strings){.arena = speller->arena});
-    for (size_t i = 0; i < speller->root->count; i++) {
-        const Node *function = speller->root->children[i];
-        if (function->op == OP_NATIVE)
-            add_native(speller, function);
-        else
-            strings_add(&speller->functions, spell_function(speller, function, "function"));
-    }
-}
-
-static Source assemble(Speller *speller, size_t count)
-{
-    Arena *arena = speller->arena;
-    const Language *language = speller->language;
-    const char *declarations = joined(&speller->declarations),
-               *functions = joined(&speller->functions);
-    const char *signatures = joined(&speller->signatures), *entries = joined(&speller->entries);
-    const char *columns = strings_join(arena, &speller->columns, "\n");
-    const char *parts = parts_used_by(
-        arena, language,
-        format(arena, "%s %s %s %s %s", declarations, columns, functions, signatures, entries));
-    parts = compacted(speller, parts);
-    declarations = compacted(speller, declarations);
-    columns = compacted(speller, columns);
-    Source source = {.text = fill(speller, language->files.frame, NO_TYPE,
-                                  WORDS("prelude", fill_key(speller, "prelude", NO_TYPE, NULL),
-                                        "parts", parts, "declarations", declarations, "columns",
-                                        columns, "functions", functions, "signatures", signatures,
-                                        "entries", entries, "count", format(arena, "%zu", count)))};
-    source.native = native_source(speller);
-    return source;
-}
-
-Source spell_programs(Arena *arena, const Language *language, const Program *programs, size_t count,
-                      bool compact)
-{
-    Speller speller = make_speller(arena, language);
-    speller.compact = compact;
-    speller.column_numbers = json_object();
-    for (speller.number = 0; speller.number < count; speller.number++) {
-        add_functions(&speller, &programs[speller.number]);
-        add_entry(&speller, &programs[speller.number]);
-    }
-    Source source = assemble(&speller, count);
-    json_decref(speller.column_numbers);
-    return source;
-}
-
-// The names by which a standalone frame gets at the operands: as one row's variables, or as columns.
-static Strings operand_pairs(Speller *speller, const Program *program, size_t row)
-{
-    Arena *arena = speller->arena;
-    const Node *entry = program_entry(program), *parameters = function_parameters(entry);
-    Strings operands = {.arena = arena}, names = operands;
-    speller->column_numbers = json_object();
-    Columns columns = add_columns(speller, program);
-    for (size_t i = 0; i < parameters->count; i++) {
-        const Node *parameter = parameters->children[i];
-        const char *value =
-            spell_literal(speller, parameter->type, rows_at(&program->rows, row)[i]);
-        strings_add(&names, parameter->name);
-        strings_add(&operands, fill_key(speller, "operand", parameter->type,
-                                        WORDS("variable", parameter->name, "value", value)));
-    }
-    const char *arguments = each_parameter(speller, entry, "argument", &columns);
-    json_decref(speller->column_numbers);
-    return strings_of(arena, WORDS("operands", joined(&operands), "variables",
-                                   as_list(speller, &names), "columns", joined(&speller->columns),
-                                   "arguments", arguments, "row", format(arena, "%zu", row), "rows",
-                                   format(arena, "%zu", program->rows.count)));
-}
-
-Source spell_standalone(Arena *arena, const Language *language, const char *frame,
-                        const Program *program, Question question)
-{
-    Speller speller = make_speller(arena, language);
-    const Node *entry = program_entry(program);
-    speller.is_standalone = true;
-    add_functions(&speller, program);
-    Strings pairs = operand_pairs(&speller, program, question.row);
-    strings_add_all(&pairs,
-                    WORDS("function", function_name(&speller, entry), "expected",
-                          spell_literal(&speller, entry->type, question.expected), "declarations",
-                          joined(&speller.declarations), "functions", joined(&speller.functions)));
-    const char *expect = fill_key(&speller, question.key, entry->type, pairs.items);
-    strings_add_all(&pairs, WORDS("prelude", fill_key(&speller, "prelude", NO_TYPE, NULL), "expect",
-                                  expect, "parts", ""));
-    const char *bare = fill(&speller, frame, entry->type, pairs.items);
-    pairs.items[pairs.count - 1] = parts_used_by(arena, language, bare);
-    return (Source){template_tidy(arena, fill(&speller, frame, entry->type, pairs.items)),
-                    native_source(&speller)};
-}
-
 const char *spell_type(Arena *arena, const Language *language, Type type)
 {
-    Speller speller = make_speller(arena, language);
+    Speller speller = speller_make(arena, language);
     const char *name = language_template(language, type_name(type), "name");
-    return name ? fill(&speller, name, type, NULL) : type_name(type);
+    return name ? speller_fill(&speller, name, type, NULL) : type_name(type);
 }
 
 // Those that only fill the registers come first, have the numbers from 10 on, and say nothing.
@@ -695,7 +413,7 @@ static size_t count_live_values(const Node *body)
 
 const char *spell_briefly(Arena *arena, const Language *language, const Program *program)
 {
-    Speller speller = make_speller(arena, language);
+    Speller speller = speller_make(arena, language);
     const Node *body = function_body(program_entry(program));
     speller.root = program->root;
     if (body->count == 1 && body->children[0]->op == OP_RETURN)

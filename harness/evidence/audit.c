@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "evidence/code.h"
 #include "evidence/debug_info.h"
 #include "evidence/record.h"
@@ -218,8 +219,7 @@ static Breach judge_below(const Entry *entry)
     Evidence *evidence = entry->evidence;
     const uint64_t *field = entry->fields;
     const char *module = module_of(evidence, field[PC]);
-    if (module &&
-        starts_with_any(path_name(module), WORDS("libc.so", "ld-", "ld64.so", "ld.so", "libgcc_s")))
+    if (module && system_is_c_library(module))
         return (Breach){.kind = BREACH_NONE};
     Code load = disassemble(evidence, field[PC], field[CODE] + field[SIZE] - field[PC],
                             is_thumb(evidence, field[PC]));

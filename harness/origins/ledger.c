@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "evidence/cpu.h"
 #include "plugin/ledger_format.h"
 #include "setup/setup.h"
@@ -53,9 +54,8 @@ void *ledger_object(Ledger *ledger, const char *key, size_t size)
 
 static bool is_system_library(const SourceMap *module)
 {
-    return starts_with_any(path_name(module->path),
-                           WORDS("libc.so", "libc-", "copy.so", "cpu.so", "libm.so", "libpthread",
-                                 "ld-", "ld.so", "ld64.so"));
+    return system_is_c_library(module->path) ||
+           starts_with_any(path_name(module->path), WORDS("copy.so", "cpu.so"));
 }
 
 static Place *find_place(Ledger *ledger, const SourceMap *module, uint64_t address,
