@@ -60,7 +60,7 @@ static bool try_plugin(Arena *arena, Lane lane, Error *error)
                       : setup_plugin(arena, &lane, cli_announce, error);
 }
 
-// False if a download failed. A target that cannot have the plugin still gives every verdict.
+// False if a step failed. A target whose emulator could never take the plugin is only told so.
 static bool prepare_plugin(Invocation *invocation, const Lane *lane)
 {
     Arena *arena = invocation->arena;
@@ -71,10 +71,12 @@ static bool prepare_plugin(Invocation *invocation, const Lane *lane)
         try_plugin(arena, *lane, &error))
         return true;
     bool has_emulator = setup_plugin_emulator(&invocation->suite, lane, cli_announce, &error);
-    if (!has_emulator || !try_plugin(arena, *lane, &error))
+    Lane plugged = *lane;
+    bool has_plugin = has_emulator && setup_plugin(arena, &plugged, cli_announce, &error);
+    if (!has_plugin || !try_plugin(arena, *lane, &error))
         cli_announce(format(arena, "%s has no audit, origins or coverage: %s", lane->target->name,
                             error.text));
-    return has_emulator;
+    return has_plugin || (has_emulator && !setup_has_plugin_emulator(arena, *lane));
 }
 
 static bool build_guests(Invocation *invocation, const Plan *plan, GuestOrigin origin)

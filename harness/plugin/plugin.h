@@ -45,7 +45,7 @@ extern _Atomic uint64_t guest_base; // what is added to an address of the guest'
 static inline const unsigned char *guest_bytes(uint64_t address)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): qemu keeps the guest's memory at this offset.
-    return (const unsigned char *)(guest_base + address);
+    return (const unsigned char *)(uintptr_t)(guest_base + address);
 }
 
 // qemu gives a 32-bit guest's arguments and results with their signs extended.

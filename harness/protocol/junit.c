@@ -1,5 +1,7 @@
 #include "protocol/protocol.h"
 
+// From 2.9 on, expat deprecates its line numbers in favour of wider ones, which no earlier one has.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <expat.h>
 #include <stdlib.h>
 #include <string.h>

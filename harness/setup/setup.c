@@ -244,6 +244,14 @@ bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *annou
                      announce, error);
 }
 
+bool setup_has_plugin_emulator(Arena *arena, Lane lane)
+{
+    if (lane.route->is_native)
+        releases_emulate(arena, &lane);
+    const char *name = shell_argv(arena, lane_get(arena, &lane, KEY_EMULATOR)).items[0];
+    return name && is_file(format(arena, "%s/commands/%s", plugin_emulators(arena, &lane), name));
+}
+
 // The audit's part holds the places of registers inside one build of the emulator.
 static const char *plugin_folder(Arena *arena, const Lane *lane, const char *emulator,
                                  const char *guest)

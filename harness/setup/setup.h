@@ -35,5 +35,6 @@ bool setup_interrupt(Arena *arena, Lane *lane, const char *at, Announce *announc
 
 // Unpacks a qemu that takes the plugin, for a machine whose own does not.
 bool setup_plugin_emulator(const Suite *suite, const Lane *lane, Announce *announce, Error *error);
+bool setup_has_plugin_emulator(Arena *arena, Lane lane); // whether that has one for this lane
 
 #endif
