@@ -20,7 +20,7 @@ mount --bind "$root" "$root"
 mount -t proc proc "$root/proc" && mount --rbind /dev "$root/dev" && mount --rbind /sys "$root/sys"
 cd "$root" && pivot_root . mnt && cd / && umount -l /mnt
 exec env -i HOME="$home" PATH=$path LANG=C.UTF-8 \\
-    setpriv --reuid "$user" --regid "$user" --init-groups "$@"
+    setpriv --pdeathsig keep --reuid "$user" --regid "$user" --init-groups "$@"
 """
 OWN_CERTIFICATES = "/usr/local/share/ca-certificates"
 AS_ROOT = [] if os.getuid() == 0 else ["sudo"]
