@@ -13,6 +13,7 @@ enum {
     MOST_BLOCKS = 2048,
     STACK_KEPT = 32 * BLOCK,
     HANDLER_DEPTH = 256 * BLOCK,
+    RETURN_SLOT_DEPTH = 16,
     STACK_WORDS_FOLLOWED = 64,
     CODE_REGIONS_KEPT = 8,
 };
@@ -202,6 +203,9 @@ static bool is_in_handler(const Tracee *tracee)
             uint64_t at = block + (uint64_t)i, word = word_at(tracee, bytes + i);
             if (at < sp || at >= end)
                 continue;
+            // A handler may keep the context elsewhere, and go on as if the fault were a call.
+            if (word == tracee->blamed_pc && tracee->blamed_sp - at <= RETURN_SLOT_DEPTH)
+                return true;
             pc_at = word == tracee->blamed_pc ? at : pc_at;
             sp_at = word == tracee->blamed_sp ? at : sp_at;
             if (pc_at && sp_at && (pc_at > sp_at ? pc_at - sp_at : sp_at - pc_at) < BLOCK / 2)

@@ -252,8 +252,9 @@ bool return_address_signed(Scene *scene)
             !evidence_role(scene->evidence, NULL, ROLE_LINK, &address) ||
             !is_executable(scene, address & ~bits))
             return false;
-        observe(scene, "`%s` at %s refused " HEX, fault_instruction(scene), fault_place(scene),
-                address);
+        observe(scene, "`%s` at %s refused " HEX ", which is %s but for its signature",
+                fault_instruction(scene), fault_place(scene), address,
+                address_name(scene->evidence, address & ~bits));
         if (!(address & bits))
             doubt(scene, "check whether this CPU has that instruction at all");
         return blame_signature(scene);

@@ -129,7 +129,7 @@ def test_a_rebuilt_library_gives_no_names(bringup, tmp_path, compiler, dump, rem
     assert "in before+" in text and "other builds" not in text
     assert remark in text if remark else "build id" not in text
     # qemu's core has no build ids, and shows only a change of layout.
-    more = "'const char more[9999] = {1};'" if remark else ""
+    more = "'const char more[99999] = {1};'" if remark else ""
     shell(tmp_path, f"{library} -DNAME=afters -DMORE={more}")
     text = bringup("explain", tmp_path / "taken").stdout
     assert "afters" not in text and "other builds" in text

@@ -16,7 +16,7 @@ PROGRAMS = {
     "after-a-child": (f"system 'true'; {LEAK}", "used this machine's /usr/include/stdio.h"),
     "in-a-child": ("%ENV = (); system 'cat /usr/include/stdio.h >/dev/null';", "used this"),
     "before-an-exec": (f"{LEAK} exec 'true';", "used this"),
-    "other-program": ("system '/usr/sbin/nologin';", "started this machine's /usr/sbin/nologin"),
+    "other-program": ("system '/usr/bin/make', '-v';", "started this machine's /usr/bin/make"),
     "closed-log": (f"use POSIX; POSIX::close($_) for 3..63; {LEAK}", "used this"),
     "late-daemon": (f"{TWO_STEPS}{DAEMON} {AFTER_GO} {LEAK} {DONE}", "used this"),
     "forked-daemon": (f"{TWO_STEPS}exit if fork; close STDOUT; {AFTER_GO} {LEAK} {DONE}",

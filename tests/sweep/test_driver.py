@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from sshd import Sshd
-from support import PROGRAM, ROOT, Run, bringup, is_alive, wait_until, write_tree
+from support import IS_DEBIAN_12, PROGRAM, ROOT, Run, bringup, is_alive, wait_until, write_tree
 
 # Each hook is Perl. $n is the program's number, and @r its results.
 FRAME = """$| = 1;
@@ -118,7 +118,9 @@ def test_a_hang_has_origins_and_a_stall_spoils_no_others(toy):
                     .replace("($1 & $2)", "($1 % ($2 + 3))"))
     findings = {cell["case"].split("/")[1].split("-")[0]: cell
                 for cell in toy.sweep().cells if "reproducer" in cell}
-    assert "Perl_pp_modulo" in [each["function"] for each in findings["and"]["origins"]]
+    functions = [each["function"] for each in findings["and"]["origins"]]
+    # Later Perls do not export the functions of their operations.
+    assert "Perl_pp_modulo" in functions if IS_DEBIAN_12 else functions[0].startswith("perl+")
     assert findings["xor"]["status"] == "TIMEOUT" and findings["xor"]["origins"]
     assert "before it begins" in " ".join(findings["or"]["evidence"]["remarks"])
 
