@@ -174,6 +174,15 @@ def test_setup_unpacks_a_qemu_where_the_machines_takes_no_plugins(bringup, tmp_p
     environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}",
                                 "XDG_CACHE_HOME": str(tmp_path / "cache")}
     run = ["run", "cases", "-t", "arm64", "--audit"]
-    assert "without the audit" in bringup(*run, cwd=tmp_path, env=environment).stdout
+    assert "could not be audited" in bringup(*run, cwd=tmp_path, env=environment).stdout
     bringup("setup", "arm64", "-r", "c", cwd=tmp_path, env=environment)
     assert "[callee-saved-clobbered]" in bringup(*run, cwd=tmp_path, env=environment).stdout
+
+
+@pytest.mark.full
+def test_setup_fails_if_the_plugin_cannot_be_made(bringup, tmp_path):
+    write_tree(tmp_path, {"bin/cc": "#!/bin/sh\nexit 1\n"})
+    (tmp_path / "bin/cc").chmod(0o755)
+    process = bringup("setup", "arm64", "-r", "c", env=os.environ | {
+        "PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "XDG_CACHE_HOME": str(tmp_path / "cache")})
+    assert process.returncode == 1 and "arm64 has no audit" in process.stderr

@@ -117,3 +117,25 @@ def test_a_value_near_the_top_of_memory_does_not_stall_the_recording(run_tree):
     cell = run_tree({"top.c": source})["top.c"]
     assert "0xfffffffffffffed4" in cell["reason"] + str(cell["evidence"]), cell
     assert any("main" in frame for frame in cell["evidence"]["backtrace"])
+
+
+def test_a_fault_that_its_handler_turns_into_a_call(run_tree):
+    """Mono 6.12 does this on x86-64, and keeps the context on its heap."""
+    cell = run_tree({"a.c": """#define _GNU_SOURCE
+        #include <signal.h>
+        #include <stdlib.h>
+        static char spare[1 << 16];
+        static void on_fault(int number, siginfo_t *about, void *context) {
+            greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+            registers[REG_RSP] = (registers[REG_RSP] & ~15) - 8;
+            *(greg_t *)registers[REG_RSP] = registers[REG_RIP];
+            registers[REG_RIP] = (greg_t)abort;
+        }
+        int main(int count, char **words) {
+            sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, 0);
+            sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault,
+                                                   .sa_flags = SA_SIGINFO | SA_ONSTACK}, 0);
+            return *(volatile int *)(long)count;
+        }"""})["a.c"]
+    headline = cell["evidence"]["headline"]
+    assert headline.startswith("SIGSEGV at") and " in main+" in headline
