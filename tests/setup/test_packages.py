@@ -80,9 +80,12 @@ def with_cache(tmp_path):
 def test_an_unpacked_cross_compiler_works(run_cells, tmp_path):
     version = int(subprocess.check_output(["arm-linux-gnueabihf-gcc", "-dumpversion"]))
     packages = [f"gcc-{part}arm-linux-gnueabihf" for part in ("", f"{version}-")]
+    made = set()
     for package in packages:
         subprocess.run([ROOT / "scripts/unpack-packages", tmp_path / "bringup/unpacked", package],
                        check=True, timeout=600)
+        made.add((tmp_path / "bringup/unpacked/root/usr/include").lstat().st_ctime_ns)
+    assert len(made) == 1, "a link that a running compiler may need was made afresh"
     driver = (tmp_path / "bringup/unpacked/commands/arm-linux-gnueabihf-gcc").resolve()
     assert driver.is_relative_to(tmp_path.resolve())
     run = run_cells("boot", "profiler/reload.c", "-t", "arm-hf", "-r", "c",
