@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 
 import pytest
-from support import BUILD, ROOT, bringup, write_tree
+from support import BUILD, CACHE, ROOT, bringup, write_tree
 
 USER = {"user": "nobody", "group": "nogroup"} if os.geteuid() == 0 else {}
 OWN_TARGET = {"targets/mine/target.ini": "like = host\nstack = linux.h\n",
@@ -59,7 +59,7 @@ def from_tarball_with_posix_alone(folder):
 def run_installed(folder, *arguments):
     run = subprocess.run(
         [folder / "usr/bin/bringup", *arguments], cwd=folder, capture_output=True, text=True,
-        env={"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(folder),
+        env={"PATH": f"/usr/local/bin:/usr/bin:/bin:{CACHE}/unpacked/commands", "HOME": str(folder),
              "XDG_CACHE_HOME": str(folder / "cache")}, timeout=1800, **USER)
     assert run.returncode == 0, run.stdout + run.stderr
     return run.stdout

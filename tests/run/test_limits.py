@@ -107,7 +107,7 @@ def test_a_full_disk_never_leaves_half_a_file(bringup, tmp_path, room):
 def test_a_read_only_folder(tmp_path):
     write_tree(tmp_path, {"cases/a.test": "RUN: true"})
     process = on_a_small_disk(tmp_path, """"$B" run cases -t host -o disk/out >/dev/null &&
-        mount -o remount,ro disk && for out in disk/out disk/new; do
+        mount -o remount,bind,ro disk && for out in disk/out disk/new; do
             "$B" run cases -t host -o $out; echo $?; done; cp disk/out/results.json .""")
     assert process.stdout == "2\n2\n" and process.stderr
     assert all("Read-only file system" in line and line.endswith("with -o")
@@ -117,7 +117,7 @@ def test_a_read_only_folder(tmp_path):
 
 def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path):
     write_tree(tmp_path, {"cases/a.c": "int main(void) { return 0; }\n"})
-    process = on_a_small_disk(tmp_path, """mount -o remount,ro disk &&
+    process = on_a_small_disk(tmp_path, """mount -o remount,bind,ro disk &&
         XDG_CACHE_HOME=$PWD/disk "$B" run cases -t host -o out""")
     assert process.returncode == 0, process.stdout + process.stderr
 
