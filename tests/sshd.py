@@ -32,7 +32,7 @@ class Sshd:
         (folder / "sshd_config").write_text(
             f"ListenAddress 127.0.0.1:{self.port}\nHostKey {folder}/host\nPidFile none\n"
             f"AuthorizedKeysFile {folder}/user.pub\nStrictModes no\nUsePAM no\n"
-            f"PasswordAuthentication no\nForceCommand /bin/sh {folder}/login\n")
+            f"PasswordAuthentication no\nForceCommand exec /bin/sh {folder}/login\n")
         (folder / "known_hosts").write_text("box " + (folder / "host.pub").read_text())
         (folder / "config").write_text(
             f"Host box\nHostName 127.0.0.1\nPort {self.port}\nUser {getpass.getuser()}\n"
