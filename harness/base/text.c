@@ -284,3 +284,10 @@ size_t text_width(const char *text)
             width++;
     return width;
 }
+
+size_t text_character_start(const char *text, size_t at)
+{
+    while (at && (text[at] & 0xc0) == 0x80)
+        at--;
+    return at;
+}

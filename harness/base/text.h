@@ -63,4 +63,7 @@ bool parse_number(const char *text, double *number); // the whole text, and fini
 const char *printable(Arena *arena, const char *bytes, size_t size);
 size_t text_width(const char *text); // in characters
 
+// Where the UTF-8 character that holds the byte at `at` starts.
+size_t text_character_start(const char *text, size_t at);
+
 #endif

@@ -42,9 +42,7 @@ static void show(void)
 {
     Arena scratch = {0};
     const char *line = describe(&scratch);
-    size_t length = strnlen(line, state.look.width - 1);
-    while ((line[length] & 0xc0) == 0x80)
-        length--;
+    size_t length = text_character_start(line, strnlen(line, state.look.width - 1));
     if (state.look.symbols)
         printf("\r%.*s\033[K", (int)length, line);
     else

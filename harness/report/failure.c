@@ -83,8 +83,7 @@ void failure_field(Text *out, const char *label, const char *text)
             i += skipped - 1;
         }
         size_t length = equal(label, "output") ? strnlen(line, LINE_LIMIT) : strlen(line);
-        while ((line[length] & 0xc0) == 0x80)
-            length--;
+        length = text_character_start(line, length);
         text_format(out, "  %-8s  %.*s%s\n", i ? "" : label, (int)length, line,
                     line[length] ? "..." : "");
     }

@@ -171,8 +171,7 @@ const char *clipped(Arena *arena, const char *text, size_t limit)
     if (size <= limit)
         return printable(arena, text, size);
     size_t head = limit / 2, tail = size - limit / 2;
-    while (head && (text[head] & 0xc0) == 0x80)
-        head--;
+    head = text_character_start(text, head);
     while ((text[tail] & 0xc0) == 0x80)
         tail++;
     return format(arena, "%s[… %zu bytes left out …]%s", printable(arena, text, head), tail - head,

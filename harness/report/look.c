@@ -10,13 +10,6 @@ void look_add(Text *out, const Look *look, const char *colour, const char *text)
         text_add(out, text);
 }
 
-static size_t start_of_character(const char *text, size_t at)
-{
-    while ((text[at] & 0xc0) == 0x80)
-        at--;
-    return at;
-}
-
 void look_add_line(Text *out, const Look *look, const char *start, const char *rest)
 {
     enum { LEAST_OF_USE = 12 };
@@ -28,8 +21,8 @@ void look_add_line(Text *out, const Look *look, const char *start, const char *r
         text_format(out, " %s", rest);
     } else if (length && room >= LEAST_OF_USE) {
         size_t half = (room - strlen(gap)) / 2;
-        text_format(out, " %.*s%s%s", (int)start_of_character(rest, half), rest, gap,
-                    rest + start_of_character(rest, length - half));
+        text_format(out, " %.*s%s%s", (int)text_character_start(rest, half), rest, gap,
+                    rest + text_character_start(rest, length - half));
     }
     text_add_char(out, '\n');
 }
