@@ -22,6 +22,7 @@ static const char *own_path_by_name(Arena *arena, const char *argv0)
 #if defined(__linux__) && !defined(BRINGUP_POSIX_ONLY)
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
@@ -74,8 +75,12 @@ static Kin *find_family(Arena *arena, size_t *count)
     Kin *all = arena_alloc(arena, (names.count + 1) * sizeof *all);
     size_t total = 1;
     all[0].process = getpid();
+    bool has_session = getsid(0) != 0;
     for (size_t i = 0; i < names.count; i++) {
         pid_t process = (pid_t)strtol(names.items[i], NULL, 10);
+        // Most are the kernel's threads, which have no session. No descendant can give up its own.
+        if (has_session && getsid(process) == 0)
+            continue;
         // The line is "PID (NAME) STATE PARENT ...", and NAME may hold anything.
         const char *name_end = strrchr(process_file(arena, process, "stat"), ')');
         if (name_end && process != all[0].process)
@@ -127,6 +132,12 @@ char *system_memory_map(Arena *arena, pid_t process)
     return process_file(arena, process, "maps");
 }
 
+const char *system_folder_alias(Arena *arena, const char *folder)
+{
+    int held = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    return held < 0 ? NULL : format(arena, "/proc/%ld/fd/%d", (long)getpid(), held);
+}
+
 int system_processors(void)
 {
     cpu_set_t usable;
@@ -163,6 +174,12 @@ char *system_memory_map(Arena *arena, pid_t process)
 {
     (void)process;
     return copy(arena, "");
+}
+
+const char *system_folder_alias(Arena *arena, const char *folder)
+{
+    (void)arena, (void)folder;
+    return NULL;
 }
 
 int system_processors(void)

@@ -28,6 +28,10 @@ char *system_memory_map(Arena *arena, pid_t process);
 // so that libc and qemu use the older ones.
 void system_hide_newer_path_calls(void);
 
+// Another path for a folder, of letters, digits and slashes, which holds for as long as this process
+// lasts. NULL where there can be none.
+const char *system_folder_alias(Arena *arena, const char *folder);
+
 int system_processors(void);
 
 // Whether `path` stands for a stream that this process was given, as a shell's <(...) does.

@@ -8,6 +8,7 @@
 #include "evidence/code_map.h"
 #include "evidence/stub.h"
 #include "route/notes.h"
+#include "route/preload.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -100,13 +101,8 @@ static bool build_tracer(Arena *arena, const Workspace *workspace, const char *t
 static bool build_library(Arena *arena, const Workspace *workspace, const char *source,
                           const char *library)
 {
-    Strings arguments = {.arena = arena};
-    const char *flags = format(arena, "%s %s", workspace_get(arena, workspace, KEY_SHARED),
-                               workspace_get(arena, workspace, KEY_PRELOAD_FLAGS));
-    if (!shell_split(flags, &arguments))
-        return false;
-    strings_add_all(&arguments, WORDS(source, "-o", library));
-    return build_quietly(arena, workspace, &arguments);
+    Strings arguments = preload_build_arguments(arena, workspace, source, library);
+    return arguments.count && build_quietly(arena, workspace, &arguments);
 }
 
 static Launch traced(Arena *arena, const Launch *launch, const Cpu *cpu, const char *order,
@@ -164,7 +160,8 @@ static bool run_with_handler(Arena *arena, const Workspace *workspace, const Lau
     // Of two settings of a variable the later holds, and this keeps only that.
     Strings settled = environment_with(arena, WORDS(NULL), preloaded.environment.items);
     const char *others = environment_get(settled.items, variable);
-    const char *all = others ? format(arena, "%s:%s", stem, others) : stem;
+    const char *handler = text_or(preload_name(arena, workspace, stem), stem);
+    const char *all = others ? format(arena, "%s:%s", handler, others) : handler;
     preloaded.environment = environment_with(arena, preloaded.environment.items,
                                              WORDS(format(arena, "%s=%s", variable, all)));
     bool ran = route_run(arena, workspace, &preloaded, &recording->outcome, error);
@@ -253,8 +250,8 @@ static void preload_watch_library(Arena *arena, const Workspace *workspace, cons
     const char *source = workspace_get(arena, workspace, KEY_WATCH_LIBRARY), *obstacle = NULL;
     if (!*source)
         return;
-    // The dynamic linker cuts its list at these, and qemu its variables.
-    if (strpbrk(library, " :,"))
+    const char *name = preload_name(arena, workspace, library);
+    if (!name)
         obstacle = "cannot be preloaded from a folder with a space, a colon or a comma in its path";
     else if (!build_library(arena, workspace, source, library))
         obstacle = "does not build with the target's compiler";
@@ -263,7 +260,7 @@ static void preload_watch_library(Arena *arena, const Workspace *workspace, cons
                     format(arena, "the runtime's 'watch-library', %s, %s", source, obstacle));
     else
         strings_add(environment,
-                    format(arena, "%s=%s", workspace_get(arena, workspace, KEY_PRELOAD), library));
+                    format(arena, "%s=%s", workspace_get(arena, workspace, KEY_PRELOAD), name));
 }
 
 // The program's own variables come last, and win.

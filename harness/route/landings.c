@@ -8,7 +8,8 @@
 #include "base/shell.h"
 #include "base/signals.h"
 #include "plugin/interrupt_format.h"
-#include "route/local.h"
+#include "route/preload.h"
+#include "route/route.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -98,10 +99,8 @@ static const char *build_library(Arena *arena, const Workspace *workspace, const
     const char *made = format(arena, "%s.%ld", library, (long)getpid());
     Workspace building = *workspace;
     building.uses_target_cc = true;
-    Strings arguments = {.arena = arena};
+    Strings arguments = preload_build_arguments(arena, workspace, source, made);
     Outcome outcome;
-    shell_split(workspace_get(arena, workspace, KEY_SHARED), &arguments);
-    strings_add_all(&arguments, WORDS(source, "-o", made));
     if (!route_compile(arena, &building, &arguments, &outcome, error))
         return NULL;
     if (outcome_succeeded(&outcome) && rename(made, library) == 0)
@@ -116,7 +115,7 @@ bool landings_prepare(Arena *arena, const Workspace *workspace, Launch *launch, 
     const char *library = *source ? build_library(arena, workspace, source, error) : "";
     if (!library || !write_ranges(arena, workspace, launch->argv.items[0], error))
         return false;
-    launch->environment = with_preloaded(arena, &launch->environment, library);
+    launch->environment = with_preloaded(arena, workspace, &launch->environment, library);
     // qemu 8.1 gave it the second name.
     strings_add_all(&launch->environment, WORDS("QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1"));
     return true;

@@ -7,6 +7,7 @@
 #include "route/landings.h"
 #include "route/leaks.h"
 #include "route/notes.h"
+#include "route/preload.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -96,19 +97,6 @@ const char *local_plugin_options(Arena *arena, const Workspace *workspace)
     return options.bytes;
 }
 
-// The dynamic linker cuts its list at spaces and colons.
-Strings with_preloaded(Arena *arena, const Strings *settings, const char *library)
-{
-    const char *others = text_or(paired_with(settings, "LD_PRELOAD"), getenv("LD_PRELOAD"));
-    Strings all = {.arena = arena};
-    for (size_t i = 0; i < settings->count; i++)
-        strings_add(&all, settings->items[i]);
-    if (is_file(library) && !strpbrk(library, " :"))
-        strings_add(&all, format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "",
-                                 text_or(others, "")));
-    return all;
-}
-
 // See platform/guest.
 static Strings with_guest_libraries(Arena *arena, const Workspace *workspace,
                                     const Strings *settings)
@@ -116,9 +104,10 @@ static Strings with_guest_libraries(Arena *arena, const Workspace *workspace,
     const RunState *state = &workspace->state;
     if (!state->plugin)
         return *settings;
-    Strings all = with_preloaded(arena, settings, path_join(arena, state->plugin, "cpu.so"));
+    Strings all =
+        with_preloaded(arena, workspace, settings, path_join(arena, state->plugin, "cpu.so"));
     if (state->coverage || state->ledger)
-        all = with_preloaded(arena, &all, path_join(arena, state->plugin, "copy.so"));
+        all = with_preloaded(arena, workspace, &all, path_join(arena, state->plugin, "copy.so"));
     return all;
 }
 

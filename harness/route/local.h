@@ -23,7 +23,4 @@ bool local_shell(Arena *arena, const Workspace *workspace, const char *code, Out
 // The settings to give qemu. The dynamic linker's are meant for the guest, and would act on qemu itself.
 Strings guest_environment(Arena *arena, const Strings *settings);
 
-// With that library first in LD_PRELOAD; unchanged if the file is not there.
-Strings with_preloaded(Arena *arena, const Strings *settings, const char *library);
-
 #endif

@@ -6,7 +6,7 @@ import subprocess
 
 import mono_build
 import pytest
-from support import ROOT, bringup, write_tree
+from support import ROOT, Run, bringup, write_tree
 
 # Takes the steps in $LIFE. A number is a signal to die of, and `=N` an exit status.
 TOY = r"""#include <signal.h>
@@ -137,8 +137,11 @@ class Program {
 
 
 @pytest.mark.parametrize("target", ["host", "arm-hf"])
-def test_monos_frames_have_names(run_tree, target):
-    cell = run_tree({"wild.cs": WILD}, "-r", "mono", target=target)["wild.cs"]
+def test_monos_frames_have_names(tmp_path, target):
+    """The library that names them is preloaded from a folder that no list of paths can hold."""
+    out = write_tree(tmp_path, {"cases/wild.cs": WILD}) / "a b,c:d"
+    cell = Run(bringup("run", "cases", "-r", "mono", "-t", target, "-o", out, cwd=tmp_path),
+               out)["wild.cs"]
     assert " in Program:Main+0x" in cell["evidence"]["headline"]
     assert "Program:Main+0x" in cell["evidence"]["backtrace"][0]
     assert "progress" not in cell

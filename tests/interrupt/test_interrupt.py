@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 import pytest
-from support import ROOT, Run, bringup, set_up, write_tree
+from support import CACHE, ROOT, Run, bringup, set_up, write_tree
 
 FRAMES = ROOT / "tests/fixtures/interrupt/frames.c"
 MODES = ["sound", "generated", "generated-in-thread", "compiled", "masked", "ignoring", "fussy"]
@@ -144,6 +144,17 @@ def test_a_sweep_counts_its_hits_and_needs_enough(tmp_path):
                           "[event signal]\nsignal = SIGWINCH\nfunctions = *\n"})
     run = sweep(tmp_path, "arm64", "c", "--kind", "switch", "--interrupt")
     assert run.returncode == 3 and "never ready" in run["codegen/interrupt"]["reason"]
+
+
+def test_an_events_library_is_preloaded_from_any_cache(tmp_path):
+    cache = tmp_path / "a b,c" / "bringup"
+    cache.mkdir(parents=True)
+    set_up("arm64", "-r", "c")
+    for part in "unpacked", "emulators":
+        (cache / part).symlink_to(CACHE / part)
+    process = bringup("codegen", "-t", "arm64", "-r", "c", "--kind", "switch", "--interrupt",
+                      cwd=tmp_path, env={**os.environ, "XDG_CACHE_HOME": str(cache.parent)})
+    assert process.returncode == 0 and "signal: " in process.stdout, process.stdout
 
 
 def test_a_sweeps_cell_tries_no_less_when_it_is_interrupted(run_cells):
