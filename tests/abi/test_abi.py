@@ -76,7 +76,11 @@ def test_control_finds_nothing(control):
 @pytest.mark.full
 @pytest.mark.parametrize("target", RUNNING_TARGETS)
 def test_control_finds_nothing_on_any_target(sweep, target):
-    assert_clean(sweep(target, "c"))
+    run = sweep(target, "c")
+    assert run.returncode == 0, run.stdout + run.stderr
+    # Two targets have no shim, and say so.
+    assert [(cell["case"], cell["status"]) for cell in run.cells if cell["status"] != "PASS"] == (
+        [("abi/convention", "UNSUPPORTED")] if target in ("aix-ppc", "sparc64") else [])
 
 
 @pytest.mark.parametrize("runtime", ["c:clang", "c:libffi", "luajit:interp", "mono",
