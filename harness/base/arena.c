@@ -77,13 +77,15 @@ char *copy(Arena *arena, const char *text)
 
 char *format_list(Arena *arena, const char *pattern, va_list values)
 {
+    char draft[256];
     va_list again;
     va_copy(again, values);
-    int length = vsnprintf(NULL, 0, pattern, again);
+    int length = vsnprintf(draft, sizeof draft, pattern, again);
     va_end(again);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
-    char *text = arena_alloc(arena, size);
-    vsnprintf(text, size, pattern, values);
+    if (length < (int)sizeof draft)
+        return copy_bytes(arena, draft, length < 0 ? 0 : (size_t)length);
+    char *text = arena_alloc(arena, (size_t)length + 1);
+    vsnprintf(text, (size_t)length + 1, pattern, values);
     return text;
 }
 

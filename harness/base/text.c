@@ -37,12 +37,15 @@ void text_add_char(Text *text, char more)
 
 void text_format(Text *text, const char *pattern, ...)
 {
+    char draft[256];
     va_list values;
     va_start(values, pattern);
-    int length = vsnprintf(NULL, 0, pattern, values);
+    int length = vsnprintf(draft, sizeof draft, pattern, values);
     va_end(values);
-    if (length <= 0)
+    if (length < (int)sizeof draft) {
+        text_add_bytes(text, draft, length < 0 ? 0 : (size_t)length);
         return;
+    }
     va_start(values, pattern);
     vsnprintf(make_room(text, (size_t)length), (size_t)length + 1, pattern, values);
     va_end(values);
@@ -156,12 +159,14 @@ size_t name_index(const char *name, const char *const *names, size_t count)
 
 bool equal(const char *a, const char *b)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
 }
 
 bool starts_with(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    while (*prefix && *text == *prefix)
+        text++, prefix++;
+    return !*prefix;
 }
 
 bool starts_with_any(const char *text, const char *const *prefixes)

@@ -38,7 +38,8 @@ static Op take_op(const char **at)
 {
     size_t length = strcspn(*at, ".: )");
     for (Op op = 0; op < OP_COUNT; op++)
-        if (strlen(op_name(op)) == length && memcmp(op_name(op), *at, length) == 0) {
+        if (*op_name(op) == **at && strlen(op_name(op)) == length &&
+            memcmp(op_name(op), *at, length) == 0) {
             *at += length;
             return op;
         }

@@ -41,20 +41,37 @@ static const struct {
     {"last-return prelude separator parameter-separator statement-separator", ""},
 };
 
-bool vocabulary_check_key(Arena *arena, const char *key, Error *error)
+// OP_COUNT if there is none.
+static Op find_op(const char *name)
 {
-    Strings pieces = split(arena, key, "."), known = {.arena = arena};
+    Op op = 0;
+    while (op < OP_COUNT && !equal(op_name(op), name))
+        op++;
+    return op;
+}
+
+static bool check_operation(Arena *arena, const char *name, Error *error)
+{
+    if (find_op(name) != OP_COUNT)
+        return true;
+    Strings known = {.arena = arena};
     for (size_t i = 0; i < COUNT(templates); i++)
         strings_add_all(&known, split_words(arena, templates[i].keys).items);
     for (Op op = 0; op < OP_COUNT; op++)
         strings_add_once(&known, op_name(op));
+    return check_choice(arena, "operation", name, known, error);
+}
+
+bool vocabulary_check_key(Arena *arena, const char *key, Error *error)
+{
+    Strings pieces = split(arena, key, ".");
     Strings types =
         split_words(arena, TYPE_NAMES " signed unsigned integer real any signed-vector "
                                       "unsigned-vector integer-vector real-vector vector");
     for (size_t i = 1; i < pieces.count; i++)
         if (!check_choice(arena, "type", pieces.items[i], types, error))
             return false;
-    return check_choice(arena, "operation", pieces.count ? pieces.items[0] : key, known, error);
+    return check_operation(arena, pieces.count ? pieces.items[0] : key, error);
 }
 
 // A type's keys are filled in with the names of whichever template uses them.
@@ -93,10 +110,8 @@ const char *vocabulary_needs(const char *key)
 
 static size_t count_operands(const char *key)
 {
-    for (Op op = 0; op < OP_COUNT; op++)
-        if (equal(op_name(op), key))
-            return op_operands(op);
-    return equal(key, "last-return");
+    Op op = find_op(key);
+    return op == OP_COUNT ? equal(key, "last-return") : op_operands(op);
 }
 
 bool vocabulary_check_name(Arena *arena, NameUse use, Error *error)
