@@ -161,18 +161,19 @@ static void note_lacking(Builder *builder, const Node *root)
 static bool add_parsed(Builder *builder, Arena *arena, const char *label, const char *functions,
                        Rows rows)
 {
-    Program program = {node_parse(arena, format(arena, "(program %s)", functions)), rows};
     const char *name = format(arena, "codegen-%s/%s-%08" PRIx32, builder->kind, label,
                               (uint32_t)hash_text(0, functions));
+    bool is_in_sample = !builder->sample_step || hash_text(0, name) % builder->sample_step == 0;
+    if (!is_in_sample && !builder->lacking.arena)
+        return false;
+    Program program = {node_parse(arena, format(arena, "(program %s)", functions)), rows};
     if (function_parameters(program_entry(&program))->count != rows.width)
         abort();
     if (builder->lacking.arena)
         note_lacking(builder, program.root);
     if (!builder->taken)
         builder->taken = json_object();
-    if (builder->sample_step && hash_text(0, name) % builder->sample_step)
-        return false;
-    if (json_object_get(builder->taken, name) ||
+    if (!is_in_sample || json_object_get(builder->taken, name) ||
         !language_can_spell(builder->language, program.root))
         return false;
     if (!builder->sample_step && is_thinned_out(builder, arena, program.root))

@@ -157,17 +157,13 @@ void guest_forget_mappings(uint64_t start, uint64_t size)
 }
 
 // An area takes memory only where it is used.
-void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size)
+char *shadow_add_area(char *_Atomic *slot, size_t size)
 {
-    char *_Atomic *slot = &shadow[(address >> AREA_BITS) % AREA_COUNT];
-    size_t count = ((size_t)1 << AREA_BITS) / span;
-    if (!*slot) {
-        char *none = NULL, *area = mmap(NULL, count * record_size, PROT_READ | PROT_WRITE,
-                                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (area == MAP_FAILED)
-            abort();
-        if (!atomic_compare_exchange_strong(slot, &none, area))
-            munmap(area, count * record_size);
-    }
-    return *slot + address / span % count * record_size;
+    char *none = NULL, *area = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (area == MAP_FAILED)
+        abort();
+    if (!atomic_compare_exchange_strong(slot, &none, area))
+        munmap(area, size);
+    return *slot;
 }

@@ -76,7 +76,16 @@ void guest_forget_mappings(uint64_t start, uint64_t size);
 // A record for each `span` bytes of the guest's memory, zeroed at first.
 enum { AREA_BITS = 30, AREA_COUNT = 1 << (48 - AREA_BITS) };
 typedef char *_Atomic Shadow[AREA_COUNT];
-void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size);
+char *shadow_add_area(char *_Atomic *slot, size_t size);
+
+// It is inline so that its divisions are by constants, since it is called for every block that runs.
+static inline void *shadow_at(Shadow shadow, uint64_t address, size_t span, size_t record_size)
+{
+    char *_Atomic *slot = &shadow[(address >> AREA_BITS) % AREA_COUNT];
+    size_t count = ((size_t)1 << AREA_BITS) / span;
+    char *area = *slot ? *slot : shadow_add_area(slot, count * record_size);
+    return area + address / span % count * record_size;
+}
 
 void *allocate(size_t size); // zeroed; it aborts if there is no memory
 void *map_new_file(const char *folder,

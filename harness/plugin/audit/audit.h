@@ -115,7 +115,7 @@ typedef struct {
     bool (*start)(const char *places);
     uint64_t (*general)(const char *state, int number);
     uint64_t (*link)(const char *state); // where that is a special register
-    uint64_t (*saved)(const char *state, int place);
+    void (*saved)(const char *state, uint64_t values[SAVED_COUNT]);
 } RegisterSource;
 
 extern const RegisterSource registers_in_state, registers_by_request;

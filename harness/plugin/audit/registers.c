@@ -46,12 +46,7 @@ bool registers_hold(const char *state, uint64_t code_address)
 
 void read_saved_registers(const char *state, uint64_t values[SAVED_COUNT])
 {
-    if (source == &registers_in_state)
-        for (int i = 0; i < SAVED_COUNT; i++)
-            values[i] = registers_in_state.saved(state, i);
-    else
-        for (int i = 0; i < SAVED_COUNT; i++)
-            values[i] = source->saved(state, i);
+    source->saved(state, values);
 }
 
 uint64_t probed_value(int place)

@@ -78,13 +78,16 @@ static uint64_t read_link(const char *state)
     return request(link_source, 0);
 }
 
-static uint64_t read_saved(const char *state, int place)
+static void read_saved(const char *state, uint64_t values[SAVED_COUNT])
 {
     (void)state;
-    const SavedRegister *saved = &saved_registers[place];
     prepare();
-    uint64_t value = request(saved_sources[place], 8 * (size_t)saved->half);
-    return saved->run->bank == BANK_CONDITION ? CONDITION_FIELD(value, saved->number) : value;
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        const SavedRegister *saved = &saved_registers[i];
+        uint64_t value = request(saved_sources[i], 8 * (size_t)saved->half);
+        values[i] =
+            saved->run->bank == BANK_CONDITION ? CONDITION_FIELD(value, saved->number) : value;
+    }
 }
 
 // The file is empty, and says only that the probe's patterns came back.
@@ -92,8 +95,10 @@ static void check_probe(const char *path, const char *state)
 {
     bool is_right = general_register(state, FIRST_PROBED) == as_address(PATTERN(PATTERN_FIRST)) &&
                     general_register(state, LAST_PROBED) == as_address(PATTERN(PATTERN_LAST));
+    uint64_t values[SAVED_COUNT];
+    read_saved(state, values);
     for (int i = 0; i < SAVED_COUNT; i++)
-        if (saved_registers[i].run->bank != BANK_GENERAL && read_saved(state, i) != probed_value(i))
+        if (saved_registers[i].run->bank != BANK_GENERAL && values[i] != probed_value(i))
             is_right = false;
     if (is_right)
         close(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666));

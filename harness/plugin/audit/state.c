@@ -120,12 +120,12 @@ static uint64_t read_link(const char *state)
     return word_at(state + places.link, AUDIT_WORD);
 }
 
-static uint64_t read_saved(const char *state, int place)
+static void read_saved(const char *state, uint64_t values[SAVED_COUNT])
 {
-    Halves at = places.saved[place];
-    if (at.high == at.low + 4)
-        return word_at(state + at.low, 8);
-    return word_at(state + at.low, 4) | (at.high ? word_at(state + at.high, 4) << 32 : 0);
+    for (int i = 0; i < SAVED_COUNT; i++) {
+        Halves at = places.saved[i];
+        values[i] = word_at(state + at.low, 4) | (at.high ? word_at(state + at.high, 4) << 32 : 0);
+    }
 }
 
 const RegisterSource registers_in_state = {find_places, load_places, read_general, read_link,
