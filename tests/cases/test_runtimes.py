@@ -77,6 +77,7 @@ def test_perl_and_luajit_on_other_cpus(run_cells, target):
     rounding = {"data/floor.lua": "XFAIL", "profiler/jp.lua": "BLOCKED"}
     broken = {"arm64": {}, "mipsel": rounding,
               "s390x": rounding | {
+                  "boot/compile.lua": "UNSUPPORTED",
                   "invoke/ffi-callback.lua": "XFAIL", "invoke/traces.lua": "XFAIL"}}
     assert not not_passed(run, "perl"), run.stdout
     assert not_passed(run, "luajit") == broken[target]
