@@ -96,7 +96,9 @@ static const char *script_code(Arena *arena, const Script *script, const Workspa
     // With these trapped, bash reports a child's death in two words, and not with its whole
     // command line. The steps' programs still start with the default actions.
     Text code = {.arena = arena};
-    text_add(&code, "trap 'exit 1' SEGV BUS ILL FPE ABRT TRAP\n");
+    for (const char *const *name = WORDS("SEGV", "BUS", "ILL", "FPE", "ABRT", "TRAP"); *name;
+         name++)
+        text_format(&code, "trap 'trap - %s; kill -%s $$' %s\n", *name, *name, *name);
     const char *on_failure = "exit";
     // A step that asks for the debugger fails when it is replayed, as does any that checks its output.
     if (workspace->mode.kind == MODE_CAPTURED)

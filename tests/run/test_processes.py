@@ -121,3 +121,8 @@ def test_the_slowest_cells_start_first(run_tree, tmp_path):
         (tmp_path / "order").write_text("")
         run_tree(cases, "-j1", env=alone)
     assert (tmp_path / "order").read_text().split() == ["rung", "slow", "middling", "quick"]
+
+
+def test_a_signal_to_a_steps_own_shell_is_named(run_tree):
+    cell = run_tree({"a.test": "RUN: kill -SEGV $$\nRUN: true\n"})["a.test"]
+    assert (cell["status"], cell["reason"]) == ("FAIL", "RUN at line 1 failed (SIGSEGV)")
