@@ -186,6 +186,8 @@ def test_shrinking_changes_no_status_or_answer(toy):
     assert any("like" in cell for cell in shrunk.cells)
     assert ([(cell["case"], cell["status"], cell.get("answer")) for cell in shrunk.cells] ==
             [(cell["case"], cell["status"], cell.get("answer")) for cell in plain.cells])
+    advice, = [line for line in plain.stdout.splitlines() if line.startswith("  next:")]
+    assert " codegen " in advice and "--no-shrink" not in advice
 
 
 @pytest.mark.parametrize("way", [lambda toy, *flags: toy.sweep("--no-shrink", *flags), Toy.cell],
