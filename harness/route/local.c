@@ -66,6 +66,8 @@ static void add_audit_options(Text *options, const Workspace *workspace)
     close_descriptor(&file);
     add_option(options, "places", path_join(arena, workspace->state.plugin, "places"));
     add_option(options, "own-loader", workspace->route->has_own_loader ? "1" : "0");
+    add_option(options, "own-convention",
+               settings_flag(&workspace->settings, KEY_OWN_CONVENTION) ? "1" : "0");
     add_option(options, "red-zone",
                format(arena, "%.0f", settings_number(&workspace->settings, KEY_AUDIT_RED_ZONE)));
     add_option(options, "log", log);

@@ -149,6 +149,12 @@ def test_it_is_silent_on_luajit_and_mono(run_cells):
     assert {cell["status"] for cell in run.cells} == {"PASS"}, run.stdout
 
 
+def test_it_is_silent_on_a_runtime_with_its_own_convention(run_cells):
+    set_up("arm-hf", "arm64", "-r", "go")
+    run = run_cells("gc/stack-growth.go", "-t", "arm-hf,arm64", "-r", "go", "--audit")
+    assert {cell["status"] for cell in run.cells} == {"PASS"}, run.stdout
+
+
 def test_it_says_where_it_cannot_look(run_tree):
     run = run_tree({"a.c": "int main(void) { return 0; }\n"}, "--audit", target="netbsd-x86")
     assert run.statuses() == {"a.c": "UNRESOLVED"}

@@ -1,5 +1,5 @@
 // Where qemu calls the audit. The arguments are places=FILE, and either
-// log=FILE with own-loader=0|1, children=0|1 and red-zone=BYTES, or
+// log=FILE with own-loader=0|1, own-convention=0|1, children=0|1 and red-zone=BYTES, or
 // find=1 to write that file of places.
 #include "audit.h"
 
@@ -233,7 +233,9 @@ static bool start(const Arguments *arguments)
     places = strdup(argument(arguments, "places="));
     is_finding = *argument(arguments, "find=") == '1';
     are_children_audited = *argument(arguments, "children=") == '1';
-    below_start(strtoull(argument(arguments, "red-zone="), NULL, 10));
+    bool has_own_convention = *argument(arguments, "own-convention=") == '1';
+    below_start(strtoull(argument(arguments, "red-zone="), NULL, 10), has_own_convention);
+    calls_start(has_own_convention);
     registers = registers_choose();
     // What the parent has put off is the parent's to settle.
     pthread_atfork(NULL, NULL, writes_forget_deferred);

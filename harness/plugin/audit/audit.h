@@ -134,6 +134,7 @@ void handlers_note_call(const SystemCall *call);
 bool handlers_have_misaligned(uint64_t pc, uint64_t sp, bool is_called);
 
 // calls.c
+void calls_start(bool has_own_convention); // if so, calls are only followed
 void calls_enter_block(const Block *block, const Arrival *arrival);
 
 // below.c
@@ -144,7 +145,7 @@ typedef struct {
     bool is_further; // its instruction has loaded something already
 } Load;
 
-void below_start(uint64_t red_zone); // counts if it is larger than the CPU's
+void below_start(uint64_t red_zone, bool switches_stacks); // counts if it is larger than the CPU's
 void below_note_store(const char *state, uint64_t address, uint64_t block_sp);
 void below_note_return(uint64_t sp);
 void below_check_load(const Load *load);

@@ -6,7 +6,7 @@
 // that its own block has freed. Anything further off may be another object's.
 enum { JUST_BELOW = 512, LARGEST_FRAME = 64 << 10, SLOT_SIZE = 8, SLOT_COUNT = 1024 };
 
-static uint64_t red_zone;
+static uint64_t red_zone, largest_freed;
 
 static _Thread_local struct {
     uint64_t returns,
@@ -17,8 +17,10 @@ static _Thread_local struct {
     } stored[SLOT_COUNT];
 } own;
 
-void below_start(uint64_t size)
+// A switch to a stack that lies just above looks like the freeing of a large frame.
+void below_start(uint64_t size, bool switches_stacks)
 {
+    largest_freed = switches_stacks ? JUST_BELOW : LARGEST_FRAME;
     red_zone = size > RED_ZONE ? size : RED_ZONE;
 }
 
@@ -62,7 +64,7 @@ void below_check_load(const Load *load)
     if (!load->is_further)
         own.load_sp = general_register(load->state, STACK_REGISTER);
     uint64_t sp = own.load_sp, lowest = sp - load->block_sp <= LARGEST_FRAME ? load->block_sp : sp;
-    if (address < sp - red_zone && is_own(address, lowest) &&
-        guest_word(address - address % AUDIT_WORD) != sp)
+    if (address < sp - red_zone && sp - address <= red_zone + largest_freed &&
+        is_own(address, lowest) && guest_word(address - address % AUDIT_WORD) != sp)
         log_below(load->block, load->pc, address, sp);
 }

@@ -32,6 +32,12 @@ typedef struct {
 
 static Shadow calls; // the newest call for each stack pointer
 static _Thread_local Walk own;
+static bool is_judging;
+
+void calls_start(bool has_own_convention)
+{
+    is_judging = !has_own_convention;
+}
 
 static void note_writers(Walk *walk, const char *state)
 {
@@ -94,7 +100,7 @@ static bool follow_calls(Walk *walk, Call **list, const Block *block, const Arri
 {
     Call *ended = take_call(list, block->start);
     bool is_back = ended && has_returned(walk, ended, arrival);
-    if (is_back)
+    if (is_back && is_judging)
         check_return(walk, ended, block);
     bool is_over = ended || !*list;
     free(ended);
@@ -102,7 +108,7 @@ static bool follow_calls(Walk *walk, Call **list, const Block *block, const Arri
         return is_back;
     if (arrival->link == (*list)->return_address) {
         // A stub has passed the call on.
-        if (arrival->sp % STACK_ALIGNMENT &&
+        if (is_judging && arrival->sp % STACK_ALIGNMENT &&
             block->start - walk->previous->end + NEARBY > (uint64_t)2 * NEARBY)
             log_stack(arrival->link, block->start, arrival->sp);
     } else if (walk->previous_sp != arrival->sp || arrival->link == block->start) {
@@ -130,7 +136,7 @@ void calls_enter_block(const Block *block, const Arrival *arrival)
             below_note_return(sp);
         atomic_store_explicit(slot, list, memory_order_release);
     }
-    if (is_called && sp % STACK_ALIGNMENT && !arrival->is_askew)
+    if (is_judging && is_called && sp % STACK_ALIGNMENT && !arrival->is_askew)
         log_stack(link, block->start, sp);
     walk->previous = block;
     walk->previous_sp = sp;
