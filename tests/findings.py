@@ -7,7 +7,8 @@ import re
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/findings.md"
 START, END = "## Mono\n", "## Without an expectation\n"
-OWNERS = {"mono": "Mono", "luajit": "LuaJIT", "c": "libffi", "cpython": "CPython", "qemu": "qemu"}
+OWNERS = {"mono": "Mono", "luajit": "LuaJIT", "c": "libffi", "cpython": "CPython", "go": "Go",
+          "qemu": "qemu"}
 RUNTIMES = {".cs": "mono", ".lua": "luajit", ".c": "c"}
 XFAIL = r"XFAIL: (.*)\n\S+ (RUNTIME|EMULATOR)-BUG: .*\n\S+ REASON: (.*)"
 

@@ -1,5 +1,9 @@
 // A nil pointer, a division by zero and a fault each become a panic, at the line that caused it.
 // NEEDS: boot/hello.go
+// XFAIL: route=qemu-user && cpu={{arm|ppc64|ppc64le}}
+// EMULATOR-BUG: qemu=7
+// REASON: the emulator's fault: qemu leaves a fault's address out of the saved registers, where Go reads it
+// FAILS-WITH: not found in input\s.. CHECK. main.leaf: a fault at the page
 // RUN: %compile && %exec | FileCheck %s
 // CHECK: main.leaf: runtime error: invalid memory address or nil pointer dereference
 // CHECK: main.quotient: runtime error: integer divide by zero

@@ -156,8 +156,9 @@ def test_debians_mono(run_cells, target, runtime):
 def test_first_rung_names_the_emulator(run_cells, target, status):
     set_up("-r", "mono", target)
     run = run_cells("-t", target, "-r", "mono")
-    assert run.returncode == 0 and run["boot/compile.cs"]["status"] == status, run.stdout
-    assert "qemu" in str(run["boot/compile.cs"])
+    # A runtime that is asked for by name, and cannot run at all, is no green.
+    assert run.returncode == (0 if status == "XFAIL" else 3), run.stdout
+    assert run["boot/hello.cs"]["status"] == status and "qemu" in str(run["boot/hello.cs"])
 
 
 @pytest.mark.full
@@ -185,9 +186,10 @@ def test_own_cross_build_uses_its_own_files(run_tree, tmp_path, layout, librarie
     assert run.statuses() == {"files.cs": "PASS"}, run.stdout
 
 
-def run_on_ppc64(run_cells, tree, *cases):
-    return run_cells(*cases, "-t", "ppc64", "-r", "mono", "--runtime-root", f"mono={tree}",
-                     timeout=1800)
+def run_on_ppc64(run_cells, tree):
+    """The ladder alone: Debian has no Mono there, so nothing lists what the sweeps find."""
+    return run_cells(*sorted(CASES), "-t", "ppc64", "-r", "mono:pthread-keys", "--runtime-root",
+                     f"mono={tree}", timeout=1800)
 
 
 @pytest.mark.full
