@@ -41,9 +41,8 @@ def test_the_traps_that_no_default_target_has(run_cells):
 
 @pytest.mark.full
 def test_every_target_runs_the_whole_ladder(run_cells):
-    # Debian 12 has no compiler for loongarch64, which has a test of its own.
-    assert all(line.endswith("ready") or line.startswith("loongarch64")
-               for line in bringup("setup", "-r", "c", "all", timeout=1800).stdout.splitlines())
+    # `setup all` would also get a release of NetBSD from its own site.
+    set_up("-r", "c", "linux-x64", *ON_DEMAND)
     run = run_cells("-t", "all", "-r", "c", timeout=1800)
     assert run.returncode == 0, run.stdout
     check_answers(run, ON_DEMAND)
