@@ -157,6 +157,11 @@ def test_an_events_library_is_preloaded_from_any_cache(tmp_path):
     assert process.returncode == 0 and "signal: " in process.stdout, process.stdout
 
 
+def test_a_call_that_a_signal_hides_is_not_taken_for_one_that_never_returned(tmp_path):
+    run = sweep(tmp_path, "arm64", "c", "--kind", "overflow", "--interrupt", "--audit")
+    assert run["codegen/audit"]["status"] == "PASS", run.stdout
+
+
 def test_a_sweeps_cell_tries_no_less_when_it_is_interrupted(run_cells):
     plain, interrupted = (set(run_cells("codegen/switch.test", "-t", "arm64", "-r", "c",
                                         *flags).statuses()) for flags in ([], ["--interrupt"]))
@@ -167,7 +172,9 @@ def test_a_sweeps_cell_tries_no_less_when_it_is_interrupted(run_cells):
 @pytest.mark.parametrize("target", ["host", "arm-hf", "arm64", "ppc", "ppc64", "ppc64le", "riscv64",
                                     "s390x", "mipsel"])
 def test_the_control_gives_no_alarm(tmp_path, run_cells, target):
-    run = sweep(tmp_path, target, "c", "--interrupt", "--audit")
+    """Every kind would take five minutes a target, and these have the most calls and frames."""
+    run = sweep(tmp_path, target, "c", "--kind", "calls,exceptions,frames,overflow,switch",
+                "--interrupt", "--audit")
     assert run.returncode == 0, run.stdout
     run = run_cells("gc/roots-in-flight.c", "-t", target, "--interrupt", "--audit")
     assert run.returncode == 0, run.stdout

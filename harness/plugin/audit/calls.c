@@ -134,6 +134,9 @@ void calls_enter_block(const Block *block, const Arrival *arrival)
             begin_call(walk, &list, block, link);
         else if (follow_calls(walk, &list, block, arrival))
             below_note_return(sp);
+        // One that never returned must go before it is made again, since a signal may hide that.
+        if (!is_called)
+            free(take_call(&list, block->end));
         atomic_store_explicit(slot, list, memory_order_release);
     }
     if (is_judging && is_called && sp % STACK_ALIGNMENT && !arrival->is_askew)
