@@ -44,6 +44,10 @@ __attribute__((constructor)) static void await_signals(void)
 {
     struct sigaction action = {.sa_flags = SA_RESTART | SA_SIGINFO | SA_ONSTACK};
     action.sa_sigaction = spoil;
+    // A collector that stopped a thread in here would find it off its own stack.
+    sigfillset(&action.sa_mask);
+    sigdelset(&action.sa_mask, SIGSEGV);
+    sigdelset(&action.sa_mask, SIGBUS);
     sigaction(SIGWINCH, &action, NULL);
 }
 
