@@ -88,6 +88,14 @@ def draw_ending(rng, holder, before):
     return before._replace(ending=ending, reached=reached)
 
 
+def draw_behind_a_crash(rng, holder, before):
+    """A file that crashes at its end is listed while its tests pass, and then they fail in turn."""
+    tests = ["pass"] * 4
+    if before:
+        tests[rng.randrange(4)] = "wrong"
+    return File(tuple(tests), "crash", 4)
+
+
 def draw(rng, holder, before):
     if holder == "sweep":
         faults = dict(before or {"rol": "wrong", "ror": "pass", "arshift": "pass"})
@@ -147,6 +155,9 @@ class History:
         if seed % 6 == 1:
             self.focus = holders = [list(SUITES)[seed // 6 % 4]]
             self.draw = draw_ending
+        if seed % 12 == 11:
+            self.focus = holders = [list(SUITES)[seed // 12 % 4]]
+            self.draw = draw_behind_a_crash
         self.world = {holder: self.draw(self.rng, holder, None) for holder in holders}
         if "mono-regression" in holders:
             write_tree(folder, {"t.cs": ASSEMBLY})
@@ -242,6 +253,8 @@ class History:
     def is_time_to_list(self, night):
         if self.draw is draw:
             return self.rng.random() < 0.35
+        if self.draw is draw_behind_a_crash:
+            return night == 0
         is_clean = self.world[self.focus[0]].ending == "clean"
         return night >= 5 and is_clean and not self.listed_world
 

@@ -5,7 +5,7 @@ import os
 import pytest
 from nights import History
 
-SEEDS = int(os.environ.get("BRINGUP_HISTORIES", 10))
+SEEDS = int(os.environ.get("BRINGUP_HISTORIES", 14))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
