@@ -15,10 +15,12 @@ const char *call_plain_name(Arena *arena, const char *name)
 }
 
 // Every program meets these in its normal course: as it searches for a file, waits, or asks about a stream.
+// The last two are qemu's own, for a call that a signal has come before and for a handler's return.
 static bool is_routine(const char *error)
 {
     return starts_with_any(error, WORDS("Interrupted", "Resource temporarily", "Connection timed",
-                                        "Inappropriate ioctl", "Not a tty"));
+                                        "Inappropriate ioctl", "Not a tty", "To be restarted",
+                                        "Successful exit"));
 }
 
 void calls_add(Arena *arena, Calls *calls, const char *line)
