@@ -5,6 +5,10 @@
 // REQUIRES: hook=emit_constant, hook=emit_epilogue, hook=emit_load, hook=emit_prologue
 // REQUIRES: hook=emit_register_count, hook=emit_store, hook=memory_flush
 // REQUIRES: hook=memory_make_executable, hook=memory_map, hook=stack_bounds
+// XFAIL: cpu=i386 && route=qemu-user && qemu=7
+// EMULATOR-BUG: qemu=7
+// REASON: the emulator's fault: qemu-i386 7.2 mixes up the threads' TLS after a signal
+// FAILS-WITH: failed: the suspend handler finds its thread through the key
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/collector.h"
 #include <bringup/interrupt.h>
