@@ -145,7 +145,8 @@ typedef struct {
     bool is_further; // its instruction has loaded something already
 } Load;
 
-void below_start(uint64_t red_zone, bool switches_stacks); // counts if it is larger than the CPU's
+// `red_zone` counts if it is larger than the CPU's.
+void below_start(uint64_t red_zone, bool switches_stacks);
 void below_note_store(const char *state, uint64_t address, uint64_t block_sp);
 void below_note_return(uint64_t sp);
 void below_check_load(const Load *load);
