@@ -148,9 +148,9 @@ def test_a_sweep_counts_its_hits_and_needs_enough(tmp_path):
 
 def test_an_events_library_is_preloaded_from_any_cache(tmp_path):
     cache = tmp_path / "a b,c" / "bringup"
-    cache.mkdir(parents=True)
+    (cache / "plugin").mkdir(parents=True)
     set_up("arm64", "-r", "c")
-    for part in "unpacked", "emulators":
+    for part in "unpacked", "plugin/qemu", "plugin/qemu.done":
         (cache / part).symlink_to(CACHE / part)
     process = bringup("codegen", "-t", "arm64", "-r", "c", "--kind", "switch", "--interrupt",
                       cwd=tmp_path, env={**os.environ, "XDG_CACHE_HOME": str(cache.parent)})
