@@ -85,7 +85,7 @@ test: setup
 
 test-full: setup
 	@scripts/install-packages $(TEST_PACKAGES)
-	$(PYTHON) -m pytest -m full $(PYTEST_FLAGS)
+	$(PYTHON) -m pytest -m full $(WORKERS) $(PYTEST_FLAGS)
 
 test-netbsd: setup
 	@test -n '$(MIRROR)' || { echo 'usage: make test-netbsd MIRROR=URL [RELEASE=10.1]' >&2; exit 2; }

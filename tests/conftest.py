@@ -5,7 +5,8 @@ import pytest
 import support
 
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
-LONGEST_FIRST = ["lint", "vm", "matrix", "experiments", "nights",
+LONGEST_FIRST = ["debian13", "mutation", "own_suites", "planted",
+                 "lint", "vm", "matrix", "experiments", "nights",
                  "bisect", "causes", "install", "twins", "abi", "ssh",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]
 

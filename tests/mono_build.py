@@ -71,8 +71,9 @@ def pthread_tree():
     return made_once("mono-ppc64", lambda tree: copy_variant(tree, "ppc64"))
 
 
-def host_tree():
-    return made_once("mono-host", lambda tree: copy_variant(tree, "host"))
+def host_tree(name="mono-host"):
+    """Files of tests run side by side, so one that changes the tree names a copy of its own."""
+    return made_once(name, lambda tree: copy_variant(tree, "host"))
 
 
 def descriptor_bug_tree():

@@ -116,8 +116,8 @@ def luajit_x64():
     return luajit("luajit-x64", "host", "src/lj_asm_x86.h", X86_SWAPS, 25)
 
 
-def mono_x64():
-    tree = mono_build.made_once("mono-mutated", lambda tree: mono_build.copy_variant(tree, "host"))
+def mono_x64(copy="mono-mutated"):
+    tree = mono_build.host_tree(copy)
     return Subject("mono-x64", "host", "mono", tree, ["make", "-C", "mono/mini", "mono-sgen"],
                    mono_build.BINARY, "mono/mini/mini-amd64.c",
                    ("\nmono_arch_output_basic_block", "#ifdef MONO_ARCH_SIMD_INTRINSICS\n\t\t/*"),
@@ -226,7 +226,7 @@ class Judge:
         return None
 
 
-def measure(subject, folder, tell=print):
+def measure(subject, folder, tell=print, one_in=1):
     """{mutant's name: the command that caught it, or None}, less those that change nothing."""
     sound = subject.build()
     assert sound, f"{subject.name} does not build"
@@ -234,8 +234,8 @@ def measure(subject, folder, tell=print):
     assert judge.catcher() is None, "the sound back end fails against its own baseline"
     harmless = LISTS["harmless"].get(subject.name, {})
     verdicts = {}
-    for mutants, most in (realistic_mutants(subject), None), (mechanical_mutants(subject),
-                                                              subject.count):
+    for mutants, most in ((list(realistic_mutants(subject))[::one_in], None),
+                          (mechanical_mutants(subject), subject.count // one_in)):
         before = len(verdicts)
         for mutant in mutants:
             if len(verdicts) - before == most:

@@ -33,7 +33,11 @@ def luajit_x64():
                                       mutation.X86_SWAPS, 0))
 
 
-SUBJECTS = {"luajit-arm64": luajit_arm64, "luajit-x64": luajit_x64, "mono-x64": mutation.mono_x64}
+def mono_x64():
+    return mutation.mono_x64("mono-traced")
+
+
+SUBJECTS = {"luajit-arm64": luajit_arm64, "luajit-x64": luajit_x64, "mono-x64": mono_x64}
 
 
 def definitions(text):

@@ -117,7 +117,7 @@ class Mono:
     }
 
     def __init__(self, folder):
-        self.tree = mono_build.host_tree()
+        self.tree = mono_build.host_tree("mono-interrupted")
         self.command = ["run", "list.cs", "-t", "host", "--runtime-root", f"mono={self.tree}"]
         write_tree(folder, {"list.cs": """class Node { public Node next; public int value;
             static int Main() {
