@@ -1,6 +1,7 @@
 #include "report/changes.h"
 
 #include "base/shell.h"
+#include "report/failure.h"
 #include "report/groups.h"
 
 #include <string.h>
@@ -114,25 +115,13 @@ json_t *changes_json(Arena *arena, const Contrast *contrast)
     return json;
 }
 
-// A cell that is held back, or is one more instance of a finding, points to the one to look at.
-static const char *repeat_of(Arena *arena, const Results *after, const ResultEntry *cell)
-{
-    Result result = result_load(arena, cell);
-    const char *other = cell->status == STATUS_BLOCKED ? result.verdict.rung : NULL;
-    if (!result.repeat)
-        other = result.explanation.like;
-    const ResultEntry *first =
-        other ? results_find(after, other, cell->target, cell->runtime) : NULL;
-    return text_or(first ? result_load(arena, first).repeat : NULL, result.repeat);
-}
-
 const char *changes_next(Arena *arena, const Diff *diff, const Results *after, const char *target)
 {
     for (EACH(const Change, change, diff->changes, diff->count)) {
         const ResultEntry *cell = change->after;
         if (change->kind >= CHANGE_FIXED || !cell || (target && !equal(cell->target, target)))
             continue;
-        const char *repeat = repeat_of(arena, after, cell);
+        const char *repeat = failure_next(arena, after, cell);
         if (repeat)
             return repeat;
     }

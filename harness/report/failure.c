@@ -180,6 +180,31 @@ const char *failure_command(Arena *arena, const Results *results, const char *co
                   command);
 }
 
+// NULL unless the run was a sweep that did not shrink.
+static const char *with_shrinking(Arena *arena, const Results *results)
+{
+    const json_t *command = json_object_get(results->about, "command");
+    Strings kept = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        const char *word = text_or(json_string_value(json_array_get(command, i)), "");
+        if (!equal(word, "--no-shrink"))
+            strings_add(&kept, word);
+    }
+    return kept.count < json_array_size(command) ? shell_join(arena, kept.items) : NULL;
+}
+
+const char *failure_next(Arena *arena, const Results *results, const ResultEntry *cell)
+{
+    Result result = result_load(arena, cell);
+    const char *other = cell->status == STATUS_BLOCKED ? result.verdict.rung : NULL;
+    if (!result.repeat)
+        other = result.explanation.like;
+    const ResultEntry *first =
+        other ? results_find(results, other, cell->target, cell->runtime) : NULL;
+    const char *repeat = text_or(first ? result_load(arena, first).repeat : NULL, result.repeat);
+    return repeat || !status_is_red(cell->status) ? repeat : with_shrinking(arena, results);
+}
+
 void failure_text(Text *out, const ResultEntry *entry, const Results *results, const Look *look)
 {
     Result result = result_load(out->arena, entry);

@@ -17,6 +17,10 @@ void failure_explanation(Text *out, const Explanation *explanation);
 // A command that the run advises, with a `cd` if the run started in another folder of this machine.
 const char *failure_command(Arena *arena, const Results *results, const char *command);
 
+// What to run to look into the cell; or NULL. One that is held back, or is one more instance of a
+// finding, points to the cell to look at. A program that was not shrunk has only its sweep.
+const char *failure_next(Arena *arena, const Results *results, const ResultEntry *cell);
+
 // The heading, the reason, the output and the command that repeats it.
 void failure_text(Text *out, const ResultEntry *entry, const Results *results, const Look *look);
 

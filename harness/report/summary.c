@@ -1,6 +1,7 @@
 #include "report/summary.h"
 
 #include "base/shell.h"
+#include "report/failure.h"
 
 #include <string.h>
 
@@ -255,26 +256,13 @@ static const char *next_arguments(const Survey *survey)
                            format(arena, "codegen -t %s -r %s --minutes 5", target, deepest->name));
 }
 
-// A sweep that did not shrink has no reproducer to repeat. NULL for any other run.
-static const char *same_with_shrinking(const Survey *survey)
-{
-    const json_t *command = json_object_get(survey->results->about, "command");
-    Strings kept = {.arena = survey->arena};
-    for (size_t i = 0; i < json_array_size(command); i++) {
-        const char *word = text_or(json_string_value(json_array_get(command, i)), "");
-        if (!equal(word, "--no-shrink"))
-            strings_add(&kept, word);
-    }
-    return kept.count < json_array_size(command) ? shell_join(survey->arena, kept.items) : NULL;
-}
-
 static const char *next_step(const Survey *survey, Rung rung)
 {
     Arena *arena = survey->arena;
     const ResultEntry *cell =
         rung.cell && status_is_red(rung.cell->status) ? rung.cell : survey->xpass;
     if (cell)
-        return text_or(result_load(arena, cell).repeat, same_with_shrinking(survey));
+        return failure_next(arena, survey->results, cell);
     const char *arguments = next_arguments(survey);
     const char *program =
         json_string_value(json_array_get(json_object_get(survey->results->about, "command"), 0));

@@ -153,7 +153,7 @@ def test_debians_mono(run_cells, target, runtime):
 @pytest.mark.full
 @pytest.mark.parametrize("target, status",
                          [("s390x", "XFAIL"), ("mipsel", "XFAIL"), ("linux-x86", "UNSUPPORTED")])
-def test_first_rung_names_the_emulator(run_cells, target, status):
+def test_hello_names_the_emulator(run_cells, target, status):
     set_up("-r", "mono", target)
     run = run_cells("-t", target, "-r", "mono")
     # A runtime that is asked for by name, and cannot run at all, is no green.

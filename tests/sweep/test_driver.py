@@ -181,13 +181,15 @@ def test_a_program_that_fails_only_once(toy):
 
 
 def test_shrinking_changes_no_status_or_answer(toy):
+    sound = toy.write().sweep()
     toy.write(during="$r[0] ^= 1")
     shrunk, plain = toy.sweep(), toy.sweep("--no-shrink")
     assert any("like" in cell for cell in shrunk.cells)
     assert ([(cell["case"], cell["status"], cell.get("answer")) for cell in shrunk.cells] ==
             [(cell["case"], cell["status"], cell.get("answer")) for cell in plain.cells])
-    advice, = [line for line in plain.stdout.splitlines() if line.startswith("  next:")]
-    assert " codegen " in advice and "--no-shrink" not in advice
+    for run in plain, toy.sweep("--no-shrink", "--baseline", sound.folder):
+        advice, = [line for line in run.stdout.splitlines() if line.lstrip().startswith("next:")]
+        assert " codegen " in advice and "--no-shrink" not in advice
 
 
 @pytest.mark.parametrize("way", [lambda toy, *flags: toy.sweep("--no-shrink", *flags), Toy.cell],
