@@ -6,12 +6,14 @@
 
 #include <string.h>
 
-static const char *repeat_command(Arena *arena, const Cell *cell, const CellOptions *options)
+// Of one test in the cell's file, if `test` is not NULL.
+static const char *repeat_command(Arena *arena, const Cell *cell, const char *test,
+                                  const CellOptions *options)
 {
     const Lane *lane = cell->lane;
-    const char *path = catalogue_short_path(arena, options->suite, cell->subject->path);
-    if (cell->subject->only_test)
-        path = format(arena, "%s#%s", path, cell->subject->only_test);
+    const char *path = catalogue_short_path(arena, options->suite, cell->subject);
+    if (test)
+        path = format(arena, "%s#%s", path, test);
     // The bare name of such a runtime would bring its other variants along.
     const char *runtime = lane->label;
     if (*lane_get(arena, lane, KEY_WITH_VARIANTS))
@@ -48,7 +50,8 @@ static Result with_whereabouts(Arena *arena, Result result, const Cell *cell, co
 {
     result.source = path_shown(arena, cell->subject->path);
     if (result.verdict.status != STATUS_PASS && options->program)
-        result.repeat = shell_printable(arena, repeat_command(arena, cell, options));
+        result.repeat =
+            shell_printable(arena, repeat_command(arena, cell, cell->subject->only_test, options));
     if (result.repeat && run->explanation.interrupt_at && !run->crashed_part)
         result.repeat = with_instruction(arena, result.repeat, run->explanation.interrupt_at);
     if (run->judgement.verdict.output)
@@ -75,15 +78,13 @@ Result cell_part_result(Arena *arena, const Cell *cell, const CellRun *run, cons
                         const CellOptions *options)
 {
     const Judgement *judgement = &run->judgement;
-    Case subject = *cell->subject;
-    subject.only_test = part->name;
-    Result result = {format(arena, "%s#%s", subject.name, part->name),
+    Result result = {format(arena, "%s#%s", cell->subject->name, part->name),
                      cell->lane->target->name,
                      cell->lane->label,
                      cell->lane->route,
                      .verdict =
                          judge_rate(arena, *part->verdict, part->failures, judgement->verdict.runs),
-                     .file = subject.name,
+                     .file = cell->subject->name,
                      .is_summed = judgement->sums_parts};
     if (part->verdict == judgement->charged)
         add_explanation(arena, &run->explanation, &result);
@@ -94,8 +95,7 @@ Result cell_part_result(Arena *arena, const Cell *cell, const CellRun *run, cons
         (result.is_summed && !status_is_unexpected(part->verdict->status)))
         return result;
     result = with_whereabouts(arena, result, cell, run, options);
-    result.repeat = shell_printable(
-        arena, repeat_command(arena, &(Cell){.subject = &subject, .lane = cell->lane}, options));
+    result.repeat = shell_printable(arena, repeat_command(arena, cell, part->name, options));
     return result;
 }
 

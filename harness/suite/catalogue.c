@@ -160,6 +160,14 @@ static const char *resolve_file(Arena *arena, const char *path)
     return folder ? path_join(arena, folder, path_name(path)) : NULL;
 }
 
+// The folder below which a file is named: that before a `/./` in its path, or else its own.
+static const char *naming_folder(Arena *arena, const char *path, const char *file)
+{
+    const char *mark = strstr(path, "/./");
+    return mark ? path_real(arena, copy_bytes(arena, path, (size_t)(mark - path) + 1))
+                : path_folder(arena, file);
+}
+
 static bool add_path(Finder *finder, const char *path, const Strings *outranking)
 {
     const char *file = resolve_file(&finder->scratch, path);
@@ -169,7 +177,7 @@ static bool add_path(Finder *finder, const char *path, const Strings *outranking
     if (described)
         add_suite_file(finder, described, equal(described, place) ? NULL : place);
     else if (file)
-        add_entry(finder, file, path_folder(&finder->scratch, file), true)->is_named = true;
+        add_entry(finder, file, naming_folder(&finder->scratch, path, file), true)->is_named = true;
     else if (folder)
         add_folder(finder, folder, folder, outranking);
     return file || folder;
@@ -191,10 +199,17 @@ static bool add_from_roots(Finder *finder, const char *name)
     return any;
 }
 
-const char *catalogue_short_path(Arena *arena, const Suite *suite, const char *path)
+const char *catalogue_short_path(Arena *arena, const Suite *suite, const Case *subject)
 {
-    const char *shown = path_shown(arena, path),
+    const char *path = subject->path, *shown = path_shown(arena, path),
+               *own = case_file_name(arena, subject),
                *name = path_below(path, path_join(arena, suite->installed, "cases"));
+    if (!subject->tests && ends_with(path, own) &&
+        !equal(own, name_of(path, path_folder(arena, path)))) {
+        const char *tree = copy_bytes(arena, path, strlen(path) - strlen(own));
+        const char *near = path_below(tree, path_absolute(arena, ""));
+        return format(arena, "%s./%s", !near ? tree : *near ? near : "./", own);
+    }
     if (!name || *shown != '/')
         return shown;
     // Another file of that name must not be found first.

@@ -29,7 +29,7 @@ bool catalogue_make(const Suite *suite, const Strings *paths, Catalogue *catalog
 // the case has a problem.
 const Case *catalogue_one(const Suite *suite, const char *path, Error *error);
 
-// The shortest argument that names the case at this absolute path.
-const char *catalogue_short_path(Arena *arena, const Suite *suite, const char *path);
+// The shortest argument that selects the case's file, under the name that it has now.
+const char *catalogue_short_path(Arena *arena, const Suite *suite, const Case *subject);
 
 #endif

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from support import write_tree
+from support import Run, write_tree
 
 OLD = {f"gc/old-{i}.test": f"RUN: echo long ago; exit {i + 1}" for i in range(3)}
 GOOD = {f"data/{i}.test": "RUN: true" for i in range(40)}
@@ -48,6 +48,17 @@ def test_repeat_runs_one_runtime(run_tree, tmp_path):
     again = subprocess.run(run["each.test", "host", "luajit"]["repeat"], shell=True, cwd=tmp_path,
                            text=True, capture_output=True, timeout=60)
     assert "each.test  [luajit]" in again.stdout and "each.test  [c]" not in again.stdout
+
+
+@pytest.mark.parametrize("within, given", [(".", "mine"), ("mine", "."), ("mine/gc", ".."),
+                                           ("mine/base", "..")])
+def test_repeat_keeps_the_name_of_a_case_outside_cases(run_cells, tmp_path, within, given):
+    write_tree(tmp_path / "mine", {"gc/a.test": "NEEDS: base/b.test\nRUN: false",
+                                   "base/b.test": "RUN: true"})
+    run = run_cells(given, "-t", "host", cwd=tmp_path / within)
+    again = subprocess.run(run["gc/a.test"]["repeat"] + " -o again", shell=True, text=True,
+                           cwd=tmp_path / within, capture_output=True, timeout=60)
+    assert Run(again, tmp_path / within / "again").statuses() == run.statuses()
 
 
 def test_paths_are_short_unless_that_would_name_another_case(run_cells, tmp_path):
