@@ -46,6 +46,8 @@ static void add_description(Text *text, const char *cause, const Verdict *verdic
     if (!equal(cause, failure->signal))
         add_setting(text, "signal", failure->signal);
     add_setting(text, "step", known_step(text->arena, verdict));
+    if (failure->occurrence)
+        text_format(text, "occurrence = %zu\n", failure->occurrence);
     add_setting(text, "answer", failure->answer);
     if (failure->tests)
         text_format(text, "tests = %zu\n", failure->tests);
@@ -93,7 +95,7 @@ static void remove_setting(Update *update, int line)
 static void describe_again(Update *update, const KnownFailure *failure, const char *cause,
                            const Verdict *verdict)
 {
-    Strings keys = split_words(update->arena, "cause manner signal step answer tests");
+    Strings keys = split_words(update->arena, "cause manner signal step occurrence answer tests");
     const Ini *file = &update->known.file;
     int place = 0;
     for (size_t i = failure->heading + 1; i < file->count && file->entries[i].key; i++) {
@@ -129,7 +131,8 @@ static bool is_ours(const KnownFailure *failure)
 static bool says_too_little(const KnownFailure *entry, const Failure *failure)
 {
     return !entry->manner || (failure->stage && !entry->step) ||
-           (failure->answer && !entry->answer) || (failure->tests && !entry->tests) ||
+           (failure->occurrence && !entry->occurrence) || (failure->answer && !entry->answer) ||
+           (failure->tests && !entry->tests) ||
            (failure->signal && !entry->signal && !equal(entry->cause, failure->signal));
 }
 

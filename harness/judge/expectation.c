@@ -73,6 +73,7 @@ Expectation expectation_of_entry(const KnownFailure *entry)
                                .manners = manner ? MANNER_BIT(manner) : ~0U,
                                .signals = entry->signal,
                                .step = entry->step,
+                               .occurrence = entry->occurrence,
                                .answer = entry->answer,
                                .tests = entry->tests};
     // An entry that `known` wrote for a file is about that file's own ending.
@@ -126,6 +127,10 @@ const char *expectation_mismatch(Arena *arena, const Expectation *expectation,
         return format(arena, "it failed at another step, '%s'", expectation->step);
     if (expectation->step_number && expectation->step_number != failure->step_number)
         return "it failed at another step";
+    if (expectation->occurrence && failure->occurrence &&
+        expectation->occurrence != failure->occurrence)
+        return format(arena, "it failed at occurrence %zu of that step, and now at occurrence %zu",
+                      expectation->occurrence, failure->occurrence);
     if (failure->ends_its_file && !expectation->step &&
         expectation->manners == MANNER_BIT(MANNER_WRONG))
         return "its file now stops there";

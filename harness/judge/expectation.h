@@ -20,6 +20,7 @@ typedef struct {
     const char *signals; // any of these words
     const char *step;    // as known_spelling() writes it
     size_t step_number;  // as in Failure
+    size_t occurrence;   // likewise
     const char *answer;
     size_t tests;        // as in Failure: the least that will do
     const char *pattern; // for its reason or its output

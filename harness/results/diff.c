@@ -52,6 +52,8 @@ static bool fails_sooner(const Verdict *was, const Verdict *now)
         return true;
     if (was->failure.manner == MANNER_WRONG && !was->failure.ending)
         return now->failure.ending != NULL;
+    if (was->failure.occurrence && now->failure.occurrence && equal(was->step, now->step))
+        return now->failure.occurrence < was->failure.occurrence;
     bool is_other_step =
         was->step ? differ(was->step, now->step) : differ(was->failure.stage, now->failure.stage);
     return is_other_step && now->failure.step_number &&

@@ -255,7 +255,7 @@ static uint64_t hash_entry(uint64_t hash, const KnownFailure *known)
                             known->manner, known->signal,  known->step,  known->answer};
     for (size_t i = 0; i < COUNT(fields); i++)
         hash = hash_text(hash, fields[i] ? fields[i] : "any");
-    return hash + known->tests;
+    return hash_bytes(hash, &known->occurrence, sizeof known->occurrence) + known->tests;
 }
 
 // The cell's own entry, and those of its parts.

@@ -30,6 +30,17 @@ static void describe_failure(Arena *arena, const ScriptRun *run, Observation *se
     }
 }
 
+static size_t occurrence_of(const Script *script, const Step *step)
+{
+    size_t alike = 0, place = 0;
+    for (EACH(const Step, each, script->steps, script->count)) {
+        alike += step->written && equal(each->written, step->written);
+        if (each == step)
+            place = alike;
+    }
+    return alike > 1 ? place : 0;
+}
+
 // The notes and a timeout override the script's exit status.
 static Observation observe_ending(Arena *arena, const Script *script, const ScriptRun *run,
                                   double timeout)
@@ -55,6 +66,7 @@ static Observation observe_ending(Arena *arena, const Script *script, const Scri
     seen.fate = FATE_FAILED;
     seen.failure.stage = run->last->failure;
     seen.failure.step_number = (size_t)(run->last - script->steps) + 1;
+    seen.failure.occurrence = occurrence_of(script, run->last);
     if (outcome->ending == TIMED_OUT) {
         seen.failure.manner = MANNER_HANG;
         seen.reason = format(arena, "still running after %g s", timeout);

@@ -36,19 +36,21 @@ static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known
     }
     KnownFailure *failure = &known->items[known->count - 1];
     const char *keys[] = {"runtime", "route",  "cause",  "manner", "signal",
-                          "step",    "answer", "reason", "tests"};
+                          "step",    "answer", "reason", "tests",  "occurrence"};
     const char **fields[] = {&failure->runtime, &failure->route,  &failure->cause,
                              &failure->manner,  &failure->signal, &failure->step,
                              &failure->answer,  &failure->reason};
     if (!check_choice(arena, "key", entry->key, (Strings){arena, keys, COUNT(keys), 0}, error))
         return false;
-    double tests;
-    if (!equal(entry->key, "tests"))
-        *fields[name_index(entry->key, keys, COUNT(keys))] = entry->value;
-    else if (!parse_number(entry->value, &tests) || tests < 0 || tests > 1e9)
-        return fail(error, "'tests' needs a number, not '%s'", entry->value);
+    size_t *counts[] = {&failure->tests, &failure->occurrence};
+    size_t at = (size_t)name_index(entry->key, keys, COUNT(keys));
+    double count;
+    if (at < COUNT(fields))
+        *fields[at] = entry->value;
+    else if (!parse_number(entry->value, &count) || count < 0 || count > 1e9)
+        return fail(error, "'%s' needs a number, not '%s'", entry->key, entry->value);
     else
-        failure->tests = (size_t)tests;
+        *counts[at - COUNT(fields)] = (size_t)count;
     return true;
 }
 

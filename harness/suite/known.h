@@ -18,6 +18,7 @@ typedef struct {
     const char *name, *runtime, *route;          // a NULL runtime or route stands for any
     const char *cause;                           // an id, a signal, "timeout" or "none"; or NULL
     const char *manner, *signal, *step, *answer; // NULL stands for any
+    size_t occurrence;                           // of the step; 0 stands for any
     size_t tests;                                // how many its file reported; 0 stands for any
     const char *reason;
     int line;

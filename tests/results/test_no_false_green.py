@@ -241,6 +241,20 @@ def test_a_failure_at_an_earlier_step(tmp_path):
     assert listed(tmp_path, "early", "late")[0] == 0
 
 
+def test_steps_that_are_written_alike_are_told_apart(tmp_path):
+    def case(first, above=""):
+        return {"a.test": f"{above}RUN: echo {first} >%t\nRUN: test -z $(cat %t)\n"
+                          "RUN: echo b >%t\nRUN: test -z $(cat %t)\n"}
+    night(tmp_path, "late", case("", above="RUN: true\n"))
+    night(tmp_path, "moved", case(""))
+    night(tmp_path, "early", case("a"))
+    assert listed(tmp_path, "late", "early") == (1, {"regressed": ["a.test"]})
+    assert listed(tmp_path, "late", "moved") == listed(tmp_path, "early", "late") == (0, {})
+    assert bringup("known", "late", cwd=tmp_path).returncode == 0
+    assert night(tmp_path, "listed", case("")).statuses() == {"a.test": "XFAIL"}
+    assert night(tmp_path, "worse", case("a")).statuses() == {"a.test": "FAIL"}
+
+
 def test_stay_red(tmp_path):
     def after(number, cases):
         night(tmp_path, "shard", {"red.c": WRONG, "base.test": PASS, **cases}, "--no-explain")
