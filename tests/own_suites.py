@@ -66,7 +66,8 @@ def run_ours(folder, suite, paths, *flags):
             "--no-explain", "--no-cache", *flags, cwd=folder, timeout=3600)
     seconds = time.perf_counter() - start
     cells = json.loads((folder / "out/results.json").read_text())["cells"]
-    assert not [cell for cell in cells if cell["status"] == "UNRESOLVED"]
+    unresolved = {cell["case"]: cell["reason"] for cell in cells if cell["status"] == "UNRESOLVED"}
+    assert not unresolved, unresolved
     inner = [cell for cell in cells if "#" in cell["case"]]
     return Side(len(inner or cells), {cell["case"] for cell in cells
                                       if cell["status"] in ("FAIL", "TIMEOUT")}, seconds)
