@@ -23,12 +23,18 @@ typedef struct {
     bool has_failed; // on a malformed suite
 } Finder;
 
-// The path below the nearest cases/ ancestor; with none, below `given`.
-static const char *name_of(const char *path, const char *given)
+// The path below the nearest cases/ ancestor; or NULL.
+static const char *name_below_cases(const char *path)
 {
     const char *name = NULL;
     for (const char *at = path; (at = strstr(at, "/cases/")); at++)
         name = at + strlen("/cases/");
+    return name;
+}
+
+static const char *name_of(const char *path, const char *given)
+{
+    const char *name = name_below_cases(path);
     if (!name)
         name = path_below(path, given);
     return name ? name : path_name(path);
@@ -160,27 +166,56 @@ static const char *resolve_file(Arena *arena, const char *path)
     return folder ? path_join(arena, folder, path_name(path)) : NULL;
 }
 
-// The folder below which a file is named: that before a `/./` in its path, or else its own.
-static const char *naming_folder(Arena *arena, const char *path, const char *file)
+// The end of `path` that is a case's name: what follows cases/, or else /./. NULL if it has neither.
+static const char *named_part(const char *path)
 {
-    const char *mark = strstr(path, "/./");
-    return mark ? path_real(arena, copy_bytes(arena, path, (size_t)(mark - path) + 1))
-                : path_folder(arena, file);
+    const char *name = name_below_cases(path), *mark = strstr(path, "/./");
+    if (!name && starts_with(path, "cases/"))
+        name = path + strlen("cases/");
+    return name || !mark ? name : mark + strlen("/./");
+}
+
+// Where a file or a folder is, and the `tree` below which its cases are named.
+typedef struct {
+    const char *path, *tree;
+} Place;
+
+// A linked folder within the name is not followed, so that a case has one name however it is reached.
+static Place place_of(Arena *arena, const char *path, const char *resolved)
+{
+    const char *name = named_part(path);
+    Place plain = {resolved, is_folder(path) ? resolved : path_folder(arena, resolved)};
+    const char *tree =
+        name ? path_real(arena, copy_bytes(arena, path, (size_t)(name - path))) : NULL;
+    if (!tree)
+        return plain;
+    Place place = {tree, tree};
+    for (size_t size; *name; name += size + (name[size] == '/')) {
+        size = strcspn(name, "/");
+        const char *part = copy_bytes(arena, name, size);
+        if (equal(part, ".."))
+            return plain;
+        if (size && !equal(part, "."))
+            place.path = path_join(arena, place.path, part);
+    }
+    return place;
 }
 
 static bool add_path(Finder *finder, const char *path, const Strings *outranking)
 {
-    const char *file = resolve_file(&finder->scratch, path);
-    const char *folder = is_folder(path) ? path_real(&finder->scratch, path) : NULL;
-    const char *place = file ? file : folder;
-    const char *described = place ? suite_file_for(finder, place) : NULL;
+    Arena *arena = &finder->scratch;
+    const char *real = is_folder(path) ? path_real(arena, path) : resolve_file(arena, path);
+    if (!real)
+        return false;
+    const char *described = suite_file_for(finder, real);
+    Place place = place_of(arena, path, real);
     if (described)
-        add_suite_file(finder, described, equal(described, place) ? NULL : place);
-    else if (file)
-        add_entry(finder, file, naming_folder(&finder->scratch, path, file), true)->is_named = true;
-    else if (folder)
-        add_folder(finder, folder, folder, outranking);
-    return file || folder;
+        add_suite_file(finder, described, equal(described, real) ? NULL : real);
+    else if (is_folder(path))
+        add_folder(finder, place.path, place.tree, outranking);
+    else
+        add_entry(finder, place.path, place.tree, true)->is_named = true;
+    return true;
 }
 
 static bool add_from_roots(Finder *finder, const char *name)
@@ -285,7 +320,8 @@ static bool sort_and_merge(Finder *finder, Error *error)
         const Case *last = kept ? &finder->found[kept - 1]->subject : NULL;
         if (!last || !equal(last->name, each->name))
             finder->found[kept++] = finder->found[i];
-        else if (!equal(last->path, each->path))
+        else if (!equal(resolve_file(&finder->scratch, last->path),
+                        resolve_file(&finder->scratch, each->path)))
             return fail(error,
                         "%s and %s would both be the case '%s'; give a folder that holds "
                         "both, or run them one at a time",
@@ -316,9 +352,11 @@ static Entry *find_needed(Finder *finder, const Case *subject, const char *need)
     strings_add_all(&places, case_folders(&scratch, finder->suite).items);
     Entry *entry = find_entry(finder, need);
     for (size_t i = 0; i < places.count && !entry; i++) {
-        const char *path = resolve_file(&scratch, path_join(&scratch, places.items[i], need));
+        const char *written = format(&scratch, "%s/./%s", places.items[i], need),
+                   *path = resolve_file(&scratch, written);
         if (!path)
             continue;
+        path = place_of(&scratch, written, path).path;
         entry = find_entry(finder, name_of(path, tree));
         if (!entry)
             entry = add_entry(finder, path, tree, false);

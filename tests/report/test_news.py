@@ -61,6 +61,23 @@ def test_repeat_keeps_the_name_of_a_case_outside_cases(run_cells, tmp_path, with
     assert Run(again, tmp_path / within / "again").statuses() == run.statuses()
 
 
+@pytest.mark.parametrize("tree, given", [("cases", "cases"), ("cases", "cases/gc/"),
+                                         ("cases", "gc/a.test"), ("mine", "mine"),
+                                         ("mine", "mine/./gc")])
+def test_a_case_in_a_linked_folder_has_one_name(run_cells, tmp_path, tree, given):
+    write_tree(tmp_path, {"elsewhere/a.test": "NEEDS: base/b.test\nRUN: false",
+                          "further/b.test": "RUN: true", "project/targets/.keep": ""})
+    project = tmp_path / "project"
+    (project / tree).mkdir()
+    (project / tree / "gc").symlink_to("../../elsewhere")
+    (project / tree / "base").symlink_to("../../further")
+    run = run_cells(given, "-t", "host", cwd=project)
+    again = subprocess.run(run["gc/a.test"]["repeat"] + " -o again", shell=True, text=True,
+                           cwd=project, capture_output=True, timeout=60)
+    assert run.statuses() == {"gc/a.test": "FAIL", "base/b.test": "PASS"}
+    assert Run(again, project / "again").statuses() == run.statuses()
+
+
 def test_paths_are_short_unless_that_would_name_another_case(run_cells, tmp_path):
     def repeat(path):
         run = run_cells(path, "-t", "host", "--cflags=-Dmain=other", "--no-explain", cwd=tmp_path)
