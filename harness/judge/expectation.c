@@ -127,10 +127,10 @@ const char *expectation_mismatch(Arena *arena, const Expectation *expectation,
         return format(arena, "it failed at another step, '%s'", expectation->step);
     if (expectation->step_number && expectation->step_number != failure->step_number)
         return "it failed at another step";
-    if (expectation->occurrence && failure->occurrence &&
-        expectation->occurrence != failure->occurrence)
+    size_t occurrence = failure->occurrence ? failure->occurrence : 1;
+    if (expectation->occurrence && expectation->occurrence != occurrence)
         return format(arena, "it failed at occurrence %zu of that step, and now at occurrence %zu",
-                      expectation->occurrence, failure->occurrence);
+                      expectation->occurrence, occurrence);
     if (failure->ends_its_file && !expectation->step &&
         expectation->manners == MANNER_BIT(MANNER_WRONG))
         return "its file now stops there";

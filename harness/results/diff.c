@@ -2,6 +2,7 @@
 
 #include "results/carried.h"
 #include "results/migrate.h"
+#include "results/steps.h"
 
 typedef struct {
     Arena *arena;
@@ -52,12 +53,7 @@ static bool fails_sooner(const Verdict *was, const Verdict *now)
         return true;
     if (was->failure.manner == MANNER_WRONG && !was->failure.ending)
         return now->failure.ending != NULL;
-    if (was->failure.occurrence && now->failure.occurrence && equal(was->step, now->step))
-        return now->failure.occurrence < was->failure.occurrence;
-    bool is_other_step =
-        was->step ? differ(was->step, now->step) : differ(was->failure.stage, now->failure.stage);
-    return is_other_step && now->failure.step_number &&
-           now->failure.step_number < was->failure.step_number;
+    return steps_compare(was, now) == STEP_EARLIER;
 }
 
 // Each step of a script starts the runtime afresh, so progress is compared only within one.
@@ -65,17 +61,14 @@ static Advance advance_between(const Result *before, const Result *after)
 {
     const Verdict *was = &before->verdict, *now = &after->verdict;
     const Progress *earlier = &before->explanation.progress, *later = &after->explanation.progress;
-    bool is_same_step =
-        equal(was->step, now->step) && was->failure.step_number == now->failure.step_number;
-    if (is_same_step)
+    StepOrder order = steps_compare(was, now);
+    if (order == STEP_SAME)
         return progress_compare(earlier, later);
     if (!earlier->steps || !later->steps)
         return ADVANCE_UNKNOWN;
     if (fails_sooner(was, now))
         return ADVANCE_LESS_FAR;
-    if (was->failure.step_number < now->failure.step_number && fails_sooner(now, was))
-        return ADVANCE_FURTHER;
-    return ADVANCE_UNKNOWN;
+    return order == STEP_LATER && fails_sooner(now, was) ? ADVANCE_FURTHER : ADVANCE_UNKNOWN;
 }
 
 // Of two failures, expected or not. CHANGE_COUNT if their progress does not tell them apart.

@@ -95,6 +95,7 @@ static const JsonField verdict_fields[] = {
     {MEMBER("ending", Verdict, failure.ending)},
     {MEMBER("step_number", Verdict, failure.step_number)},
     {MEMBER("occurrence", Verdict, failure.occurrence)},
+    {MEMBER("script", Verdict, failure.script)},
     {MEMBER("answer", Verdict, failure.answer)},
     {MEMBER("tests", Verdict, failure.tests)},
     {MEMBER("ends_its_file", Verdict, failure.ends_its_file)},

@@ -140,6 +140,7 @@ typedef struct {
     const char *ending; // of that stage: "exit status 1"
     size_t step_number; // that stage's place in the script, from 1; or 0
     size_t occurrence;  // its place among steps that are written alike, from 1; 0 if there are none
+    const char *script; // a digest of each step that the case has written, in order; or NULL
     const char *answer; // a digest of the wrong values; or NULL
     size_t tests; // how many its file reported, where nothing shows that those were all; else 0
     bool ends_its_file; // it is the failure of a file, charged to the test that was running

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "explain/breach.h"
 #include "judge/wording.h"
+#include "results/steps.h"
 #include "run/parts_file.h"
 #include "run/tests_inside.h"
 
@@ -41,6 +42,17 @@ static size_t occurrence_of(const Script *script, const Step *step)
     return alike > 1 ? place : 0;
 }
 
+static const char *digest_of_steps(Arena *arena, const Script *script)
+{
+    Text digests = {.arena = arena};
+    for (EACH(const Step, step, script->steps, script->count)) {
+        if (!step->written)
+            return NULL;
+        steps_add(&digests, step->written);
+    }
+    return text_string(&digests);
+}
+
 // The notes and a timeout override the script's exit status.
 static Observation observe_ending(Arena *arena, const Script *script, const ScriptRun *run,
                                   double timeout)
@@ -67,6 +79,7 @@ static Observation observe_ending(Arena *arena, const Script *script, const Scri
     seen.failure.stage = run->last->failure;
     seen.failure.step_number = (size_t)(run->last - script->steps) + 1;
     seen.failure.occurrence = occurrence_of(script, run->last);
+    seen.failure.script = digest_of_steps(arena, script);
     if (outcome->ending == TIMED_OUT) {
         seen.failure.manner = MANNER_HANG;
         seen.reason = format(arena, "still running after %g s", timeout);

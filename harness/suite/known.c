@@ -44,11 +44,14 @@ static bool take_entry(Arena *arena, const IniEntry *entry, KnownFailures *known
         return false;
     size_t *counts[] = {&failure->tests, &failure->occurrence};
     size_t at = (size_t)name_index(entry->key, keys, COUNT(keys));
+    int least = equal(entry->key, "occurrence") ? 1 : 0;
     double count;
     if (at < COUNT(fields))
         *fields[at] = entry->value;
-    else if (!parse_number(entry->value, &count) || count < 0 || count > 1e9)
-        return fail(error, "'%s' needs a number, not '%s'", entry->key, entry->value);
+    else if (!parse_number(entry->value, &count) || count < least || count > 1e9 ||
+             count != (int)count)
+        return fail(error, "'%s' needs a whole number from %d up, not '%s'", entry->key, least,
+                    entry->value);
     else
         *counts[at - COUNT(fields)] = (size_t)count;
     return true;

@@ -255,6 +255,37 @@ def test_steps_that_are_written_alike_are_told_apart(tmp_path):
     assert night(tmp_path, "worse", case("a")).statuses() == {"a.test": "FAIL"}
 
 
+@pytest.mark.parametrize("before, after, is_sooner", [
+    ("a b!", "new a! b", True), ("a b!", "new new a! b", True), ("a!", "new! a", True),
+    ("a b!", "a new! b", True), ("a b!", "a!", True), ("a b c!", "new edited! c", True),
+    ("x t y t!", "x t!", True), ("x t y t!", "t x t! y t", True), ("a b!", "other!", True),
+    ("a b c! d", "c d!", False), ("a b c!", "c!", False), ("a b!", "new a b!", False),
+    ("a b!", "a edited!", False), ("t t!", "new t t!", False), ("a new! b", "a b!", False)])
+def test_an_earlier_step_is_told_across_an_edit(tmp_path, before, after, is_sooner):
+    for name, steps in ("1", before), ("2", after):
+        words = steps.split()
+        failing = next(i for i, word in enumerate(words) if word.endswith("!"))
+        script = "".join(f"RUN: echo {word.rstrip('!')} >>%t; test $(wc -l <%t) != $(cat %s.stop)\n"
+                         for word in words)
+        run = night(tmp_path, name, {"a.test": script, "a.test.stop": str(failing + 1)})
+        assert run["a.test"]["step_number"] == failing + 1
+    assert listed(tmp_path, "1", "2") == ((1, {"regressed": ["a.test"]}) if is_sooner else (0, {}))
+
+
+def test_a_known_failure_of_a_second_step_does_not_excuse_the_first(tmp_path):
+    step = "RUN: test ! -e %t\n"
+    night(tmp_path, "1", {"a.test": f"{step}RUN: touch %t\n{step}"})
+    assert bringup("known", "1", cwd=tmp_path).returncode == 0
+    worse = night(tmp_path, "2", {"a.test": f"RUN: touch %t\n{step}"})
+    assert worse.statuses() == {"a.test": "FAIL"}
+    known = tmp_path / "targets/host/known-failures.ini"
+    listing = known.read_text()
+    for wrong in "0", "1.5", "second":
+        known.write_text(listing.replace("occurrence = 2", f"occurrence = {wrong}"))
+        refused = bringup("run", "cases", "-t", "host", cwd=tmp_path)
+        assert refused.returncode == 2 and "needs a whole number from 1 up" in refused.stderr
+
+
 def test_stay_red(tmp_path):
     def after(number, cases):
         night(tmp_path, "shard", {"red.c": WRONG, "base.test": PASS, **cases}, "--no-explain")
