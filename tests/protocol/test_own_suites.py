@@ -16,7 +16,9 @@ def test_perl(tmp_path):
     empty_folder = {f"op/chdir.t#{number}" for number in (27, 28, 33, 34)}
     # These skip themselves, since the sysroot has no ps. The driver runs this machine's, and fails.
     need_ps = {"op/magic.t#102", "op/magic.t#203"}
-    assert differences(own_suites.perl(tmp_path), 45_000) <= empty_folder | need_ps
+    # The driver runs in a user namespace, whose root may not add a group.
+    add_group = {"op/groups.t#4"}
+    assert differences(own_suites.perl(tmp_path), 45_000) <= empty_folder | need_ps | add_group
 
 
 def test_mono(tmp_path):
