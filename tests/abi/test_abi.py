@@ -76,6 +76,7 @@ def test_control_finds_nothing(control):
 @pytest.mark.full
 @pytest.mark.parametrize("target", RUNNING_TARGETS)
 def test_control_finds_nothing_on_any_target(sweep, target):
+    set_up(target, "-r", "c")
     run = sweep(target, "c")
     assert run.returncode == 0, run.stdout + run.stderr
     # Two targets have no shim, and say so.
