@@ -218,6 +218,15 @@ def test_a_runtimes_own_compiler(tmp_path, twice):
     assert run()["status"] == "FAIL"
 
 
+def test_what_a_killed_mono_left_does_not_cost_a_build(tmp_path, twice):
+    # No process has so high a number.
+    left = f"/dev/shm/mono.{(1 << 22) + os.getpid()}"
+    write_tree(tmp_path / "cases", {"a.cs": f"// RUN: touch {left}; %compile; rm -f {left}\n"
+                                            "class P { static void Main() {} }"})
+    assert twice("-t", "host", runtime="mono")["status"] == "PASS"
+    assert was_fetched(tmp_path, lambda: twice("-t", "host", runtime="mono"))
+
+
 @pytest.mark.parametrize("name, runtime, text", [
     ("a.cs", "mono", "// RUN: %compile -debug -o a.exe && test -s a.exe.mdb\n"
                      "class P { static void Main() {} }"),
