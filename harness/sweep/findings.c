@@ -121,9 +121,10 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
     char letter = is_shrunk ? 's' : 'f';
     if (outcome == REPRODUCTION_PASSED) {
         letter = 'c';
-        *reason = format(arena,
-                         "%s; alone it passes, so it rests on what ran before it, or on its values",
-                         *reason);
+        *reason = format(
+            arena, "%s; alone it passes, so it rests on what ran before it, or on its values%s",
+            *reason,
+            check_is_interrupted(batches, failure->found) ? ", or on where an event lands" : "");
     }
     return format(arena, "%c%s", letter, result_encode(arena, &result));
 }

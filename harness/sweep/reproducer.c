@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+enum { CHANCES = 3 };
+
 // A batch has other values than the reproducer, so none of its own may be quoted for that.
 static const char *detail_alone(const Batches *batches, Check check, const Answer *in_batch,
                                 const Result *run)
@@ -76,7 +78,8 @@ static Reproduction run_reproducer(Arena *arena, Reproducer reproducer, const La
     return REPRODUCTION_FAILED;
 }
 
-// The case itself is plain, and passes until it is interrupted.
+// The case itself is plain, and passes until it is interrupted. An event may miss by chance, so one
+// pass says little.
 static Reproduction reproduce_interrupted(const Batches *batches, Check check,
                                           const CellOptions *options, const char **reason,
                                           Result *result)
@@ -90,7 +93,9 @@ static Reproduction reproduce_interrupted(const Batches *batches, Check check,
     CellOptions traced = *options;
     traced.diagnose = diagnose_breaches;
     Result run;
-    Reproduction outcome = run_reproducer(batches->arena, reproducer, &lane, &traced, &run, result);
+    Reproduction outcome = REPRODUCTION_PASSED;
+    for (int i = 0; i < CHANCES && outcome == REPRODUCTION_PASSED; i++)
+        outcome = run_reproducer(batches->arena, reproducer, &lane, &traced, &run, result);
     if (outcome == REPRODUCTION_FAILED)
         *reason = run.verdict.reason;
     result->explanation.hits_count = 0;

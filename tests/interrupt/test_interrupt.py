@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -144,6 +145,30 @@ def test_a_sweep_counts_its_hits_and_needs_enough(tmp_path):
                           "[event signal]\nsignal = SIGWINCH\nfunctions = *\n"})
     run = sweep(tmp_path, "arm64", "c", "--kind", "switch", "--interrupt")
     assert run.returncode == 3 and "never ready" in run["codegen/interrupt"]["reason"]
+
+
+# It leaves the fault out of the first reproducer that is written, as an event's miss would.
+SPARES_ONCE = r"""
+code="mov x9, 7; str x9, [sp, -16]; ldr x9, [sp, -16]; cmp x9, 7; b.eq 1f; udf 0; 1:"
+for word; do
+    case $word in */reproducers/*.c)
+        [ -e "$0.first" ] || stat -c %y "$word" >"$0.first"
+        [ "$(stat -c %y "$word")" != "$(cat "$0.first")" ] || code=
+    esac
+done
+exec aarch64-linux-gnu-gcc -DFAULT="__asm__ volatile(\"$code\" ::: \"x9\", \"cc\");" "$@"
+"""
+
+
+def test_a_reproducer_that_passes_by_chance_is_tried_again(tmp_path):
+    folder = shutil.copytree(ROOT / "runtimes/c", tmp_path / "runtimes/c")
+    language = folder / "codegen/language.ini"
+    language.write_text(language.read_text().replace("${body}", "FAULT ${body}", 1))
+    write_tree(tmp_path, {"cc": SPARES_ONCE,
+                          "targets/arm64/local.ini": f"[target]\ncc = sh {tmp_path}/cc\n"})
+    run = sweep(tmp_path, "arm64", "c", "--kind", "switch", "--interrupt", "--no-cache", "-j1")
+    assert (tmp_path / "cc.first").exists() and run.returncode == 1
+    assert any("reproducer" in cell for cell in run.cells) and "alone it passes" not in run.stdout
 
 
 def test_an_events_library_is_preloaded_from_any_cache(tmp_path):
