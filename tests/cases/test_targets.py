@@ -41,9 +41,10 @@ def test_the_traps_that_no_default_target_has(run_cells):
 
 @pytest.mark.full
 def test_every_target_runs_the_whole_ladder(run_cells):
-    # `setup all` would also get a release of NetBSD from its own site.
-    set_up("-r", "c", "linux-x64", *ON_DEMAND)
-    run = run_cells("-t", "all", "-r", "c", timeout=1800)
+    # The others run by default, or need a host, a guest or Debian 13's compiler.
+    targets = ["linux-x64", *ON_DEMAND]
+    set_up("-r", "c", *targets)
+    run = run_cells("-t", ",".join(targets), "-r", "c", timeout=1800)
     assert run.returncode == 0, run.stdout
     check_answers(run, ON_DEMAND)
     for target in ON_DEMAND:
