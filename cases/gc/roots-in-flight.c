@@ -8,7 +8,7 @@
 // XFAIL: cpu=i386 && route=qemu-user && qemu=7
 // EMULATOR-BUG: qemu=7
 // REASON: the emulator's fault: qemu-i386 7.2 mixes up the threads' TLS after a signal
-// FAILS-WITH: failed: (the suspend handler finds its thread|pthread_join: Resource deadlock)
+// FAILS-WITH: failed: (the suspend handler finds its thread through the key|pthread_join: Resource deadlock)
 // RUN: %cc %s -o %t && %run %t
 #include "Inputs/collector.h"
 #include <bringup/interrupt.h>
