@@ -12,6 +12,7 @@ func init() {
 	started := make(chan bool)
 	go func() {
 		runtime.LockOSThread()
+		runtime.GC() // The first collection starts its workers, and so is slow to stop the world.
 		ready, request := []byte("ready\n"), []byte{0}
 		syscall.Write(descriptor, ready)
 		close(started)

@@ -21,15 +21,18 @@ enum {
     OWN_END = INTERRUPT_DESCRIPTOR + 1,
     SLICE_NANOSECONDS = 200000,
     PATIENCE_SECONDS = 3,
-    LONGEST_HANDLER = 200
+    LONGEST_HANDLER = 200,
+    FIRST_ROUNDS = 3
 };
 
 #define RETRY_SECONDS 0.008
+#define LEAD_SECONDS 0.1
 
 static int event_signal;
 static char *credit_path;
 static atomic_bool is_ready, is_over;
-static _Atomic uint64_t rounds; // how often the guest has said that it is ready
+static _Atomic uint64_t rounds;             // how often the guest has said that it is ready
+static _Atomic uint64_t signalled_in_round; // the last in which the provoker signalled a thread
 static _Thread_local bool is_provoker;
 static _Thread_local uint64_t stuck_in_round;
 static _Thread_local struct {
@@ -72,6 +75,9 @@ void events_hear(const SystemCall *call)
 {
     char text[128], *at;
     ssize_t size = 0;
+    // That is the first argument of tgkill() on every CPU.
+    if (is_provoker && call->first == (uint64_t)getpid())
+        signalled_in_round = rounds;
     if (!event_signal && call->first == INTERRUPT_DESCRIPTOR)
         size = recv(OWN_END, text, sizeof text - 1, MSG_DONTWAIT);
     text[size > 0 ? size : 0] = '\0';
@@ -132,16 +138,28 @@ static void credit_time(double start)
     close(file);
 }
 
+// A scheduler or a timer may signal the thread too, and would let it run on before the collection
+// has begun. So signals wait for the collector's own, unless that never comes from the provoker.
+static bool awaits_collector(uint64_t asked_in_round, double asked_at)
+{
+    return asked_in_round && signalled_in_round != asked_in_round &&
+           (signalled_in_round || asked_in_round <= FIRST_ROUNDS) &&
+           events_now() < asked_at + LEAD_SECONDS;
+}
+
 // A thread may hold a lock that the collector waits for. It is then not held again in that round.
 static bool wait_for_suspension(const sigset_t *mask, double deadline, bool *has_asked)
 {
     uint64_t asked_in_round = 0;
+    double asked_at = 0;
     while (!is_over && (!asked_in_round || asked_in_round == rounds)) {
         if (!asked_in_round && atomic_exchange(&is_ready, false)) {
             asked_in_round = rounds;
+            asked_at = events_now();
             *has_asked = send(OWN_END, "!", 1, MSG_NOSIGNAL) == 1;
         }
-        if (ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, mask) < 0 && errno == EINTR)
+        const sigset_t *heard = awaits_collector(asked_in_round, asked_at) ? NULL : mask;
+        if (ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, heard) < 0 && errno == EINTR)
             return true;
         if (events_now() > deadline) {
             stuck_in_round = rounds;
