@@ -22,7 +22,7 @@ struct Batches {
     size_t hits_count;
     bool counts_hits;
     Checks audited; // of that batch
-    bool is_stuck;  // so little works that the rest were not run
+    bool is_stuck;  // so many in a row failed to start or to end that the rest were not run
     size_t hangs;
     size_t work;    // in the units of check_weight()
     json_t *places; // of each check's answer

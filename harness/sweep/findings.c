@@ -5,6 +5,7 @@
 #include "base/signals.h"
 #include "sweep/events.h"
 #include "sweep/inquiry.h"
+#include "sweep/neighbours.h"
 #include "sweep/reproducer.h"
 #include "sweep/triage.h"
 
@@ -133,8 +134,8 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
 static size_t choose_reproduced(State *state)
 {
     const FailedChecks *failures = &state->failures;
-    size_t most = state->sweep.batches.is_stuck ? 1 : MOST_REPRODUCERS, count = 0, hangs = 0,
-           unshrunk = 0;
+    size_t most = gave_up_at_once(state->arena, &state->sweep) ? 1 : MOST_REPRODUCERS;
+    size_t count = 0, hangs = 0, unshrunk = 0;
     bool *has_news = arena_alloc(state->arena, failures->count * sizeof *has_news);
     for (EACH(const FailedCheck, failure, failures->items, failures->count))
         has_news[failure->leader] |= failure->is_news;

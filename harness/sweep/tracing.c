@@ -256,7 +256,7 @@ bool find_origins(const Inquiries *inquiries)
         excuse_all(inquiries, error.text);
         return false;
     }
-    if (inquiries->sweep->batches.is_stuck) {
+    if (gave_up_at_once(arena, inquiries->sweep)) {
         excuse_all(inquiries, "too few programs pass to set it against");
         return true;
     }

@@ -110,6 +110,17 @@ def test_where_everything_hangs_it_gives_up_with_a_finding(toy, hook):
     assert "it has no origins: too few programs pass" in run.stdout
 
 
+def test_a_sweep_that_gives_up_late_still_looks_into_its_findings(toy):
+    toy.write()
+    path = toy.folder / "runtimes/toy/words/language.ini"
+    path.write_text(path.read_text().replace("($1 >> $2)", f"({HANG})")
+                    .replace("($1 & $2)", "($1 % ($2 + 3))"))
+    run = toy.sweep(kind="arithmetic,shift")
+    assert having(run, "BLOCKED") and "too few programs pass" not in run.stdout
+    assert {cell["status"] for cell in run.cells if "reproducer" in cell} == {"FAIL", "TIMEOUT"}
+    assert having(run, "FAIL")[0]["origins"]
+
+
 def test_a_hang_has_origins_and_a_stall_spoils_no_others(toy):
     toy.write()
     path = toy.folder / "runtimes/toy/words/language.ini"
