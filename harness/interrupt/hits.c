@@ -58,6 +58,7 @@ static void read_log(Arena *arena, FILE *file, double *latest, Landings *landing
     }
     if (head.count && !head.has_listened)
         landings->hits.was_unheeded = true;
+    landings->hits.was_misled |= head.was_misled;
     if (!is_whole)
         landings->hits.is_incomplete = true;
 }
@@ -99,6 +100,9 @@ Watch hits_judge(Arena *arena, const Hits *hits, bool is_optional)
     else if (hits->was_unheeded && !is_optional)
         doubt = "the program was never ready for it; see that event's keys, and note that a static "
                 "program takes no 'library'";
+    else if (hits->was_misled)
+        doubt = "the collecting thread sent another signal before the one that stops a thread, "
+                "which let that run on; send the stopping one first";
     else if (!hits->due)
         return (Watch){.sight = WATCH_NOT_ASKED};
     else if (hits->hit * 4 < hits->due * 3)

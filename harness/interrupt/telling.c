@@ -45,6 +45,10 @@ static Cause cause_of(const Search *search, const char *where, Conclusion conclu
     strings_add(
         &cause.evidence,
         format(arena, "with all else the same, it passed %d runs in which none landed", TRIES));
+    if (conclusion == NEEDS_SEVERAL)
+        strings_add(&cause.evidence,
+                    "it passed with either half of them, so it needs several or it comes and "
+                    "goes, and the last need not be the one at fault");
     if (conclusion != FAILS_ANYWHERE)
         return cause;
     strings_add(&cause.evidence, "it also fails at both of two other instructions that were tried");

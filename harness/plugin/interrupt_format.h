@@ -33,7 +33,8 @@ typedef struct {
     _Atomic uint32_t count, tries;
     _Atomic bool has_listened; // the program has at some time been ready for the event
     bool is_incomplete;        // it had too many instructions, or qemu did not run them one by one
-    double last_time;          // of the last try
+    bool was_misled;  // the provoker sent a thread another signal before the one that stopped it
+    double last_time; // of the last try
     char last_text[LANDING_TEXT_LIMIT]; // its instruction
     char modules[MOST_MODULES][MODULE_PATH_LIMIT];
     Landing landings[];

@@ -58,6 +58,7 @@ void hits_add(Hits *sum, const Hits *more)
     sum->edges += more->edges;
     sum->edges_hit += more->edges_hit;
     sum->was_unheeded |= more->was_unheeded;
+    sum->was_misled |= more->was_misled;
     sum->is_incomplete |= more->is_incomplete;
 }
 
@@ -79,6 +80,7 @@ const JsonField hits_fields[] = {
     {MEMBER("edges", Hits, edges)},
     {MEMBER("edges_hit", Hits, edges_hit)},
     {MEMBER("unheeded", Hits, was_unheeded)},
+    {MEMBER("misled", Hits, was_misled)},
     {MEMBER("incomplete", Hits, is_incomplete)},
     {0},
 };

@@ -79,6 +79,7 @@ typedef struct {
     size_t due;              // how many it was meant to hit
     size_t edges, edges_hit; // of those in prologues and epilogues
     bool was_unheeded;       // a program ran some, and was never ready for the event
+    bool was_misled;         // a collector's other signal let a thread go before it was stopped
     bool is_incomplete;      // some were not counted
 } Hits;
 

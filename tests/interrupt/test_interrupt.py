@@ -92,17 +92,6 @@ def test_exec_also_compares_what_is_printed(tmp_path):
     assert bringup("exec", "--interrupt", "./frames", "sound", cwd=tmp_path).returncode == 0
 
 
-# Another signal reaches the thread before the collector's does, as a scheduler's would.
-TICKING = """
-static pthread_t first;
-static void tick(int number) { (void)number; }
-__attribute__((constructor)) static void prepare(void)
-{ first = pthread_self(); sigaction(SIGURG, &(struct sigaction){.sa_handler = tick}, NULL); }
-static void *poke(void *unused) { pthread_kill(first, SIGURG); usleep(5000); return unused; }
-static void collect_late(void) { join_thread(start_thread(poke, NULL)); collect(); }
-"""
-
-
 def test_a_collection_finds_a_root_that_is_hidden_for_one_instruction(run_tree):
     case = (ROOT / "cases/gc/roots-in-flight.c").read_text()
     case = re.sub(r".*NEEDS.*\n", "", case).replace("Inputs/", f"{ROOT}/cases/gc/Inputs/")
@@ -112,15 +101,22 @@ def test_a_collection_finds_a_root_that_is_hidden_for_one_instruction(run_tree):
               "    emit_store(&code, root, base, 0);\n    emit_constant(&code, root, 0);\n"
               "    emit_load(&code, root, base, 0);\n"
               "    emit_constant(&code, base, (uintptr_t)slot);\n")
-    hidden = case.replace(store, hiding + store)
-    ticking = hidden.replace("int main(", TICKING + "int main(").replace(
-        "(NULL, collect)", "(NULL, collect_late)")
-    run = run_tree({"sound.c": case, "hiding.c": hidden, "ticking.c": ticking},
+    run = run_tree({"sound.c": case, "hiding.c": case.replace(store, hiding + store)},
                    "--interrupt-at", "collection", target="arm64")
     assert run["sound.c"]["status"] == "PASS"
     assert run["sound.c"]["interruptions"][0]["hit"] > 300
-    for name in "hiding.c", "ticking.c":
-        assert_narrowed(run[name], r"mov[zk]? x\d+, #0.*")
+    assert_narrowed(run["hiding.c"], r"mov[zk]? x\d+, #0.*")
+
+
+def test_no_other_signal_is_taken_for_the_collectors(run_tree):
+    source = FRAMES.with_name("stopping.c")
+    run = run_tree({f"{mode}.test": f"RUN: %cc -O1 {source} -o %t && %run %t {mode}\n"
+                    for mode in ("scheduler", "timer", "slow", "decoy")},
+                   "--interrupt-at", "collection", target="arm64")
+    for mode in "scheduler", "timer", "slow":
+        assert_narrowed(run[f"{mode}.test"], r"add x10, x10, x\d+")
+    assert run["decoy.test"]["status"] == "UNRESOLVED"
+    assert "sent another signal before" in run["decoy.test"]["reason"]
 
 
 def test_a_lane_that_cannot_be_interrupted_is_no_pass(run_cells):

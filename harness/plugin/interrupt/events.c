@@ -21,8 +21,7 @@ enum {
     OWN_END = INTERRUPT_DESCRIPTOR + 1,
     SLICE_NANOSECONDS = 200000,
     PATIENCE_SECONDS = 3,
-    LONGEST_HANDLER = 200,
-    FIRST_ROUNDS = 3
+    LONGEST_HANDLER = 200
 };
 
 #define RETRY_SECONDS 0.008
@@ -31,8 +30,7 @@ enum {
 static int event_signal;
 static char *credit_path;
 static atomic_bool is_ready, is_over;
-static _Atomic uint64_t rounds;             // how often the guest has said that it is ready
-static _Atomic uint64_t signalled_in_round; // the last in which the provoker signalled a thread
+static _Atomic uint64_t rounds; // how often the guest has said that it is ready
 static _Thread_local bool is_provoker;
 static _Thread_local uint64_t stuck_in_round;
 static _Thread_local struct {
@@ -40,6 +38,16 @@ static _Thread_local struct {
     uint64_t round;
     unsigned grace; // how many more instructions its handler may run; 0 once that has ended
 } suspension;
+
+// The collection that was asked for last, and the signals that the provoker has sent for it to the
+// thread that asked.
+static struct {
+    _Atomic pid_t thread;
+    _Atomic uint64_t signal, released_by; // the latest, and the latest when the thread was let go
+    _Atomic unsigned begun, sent;
+    _Atomic(Landing *) hit; // until the next signal, or the collection's end, has borne it out
+    atomic_bool has_run_on; // from there
+} request;
 
 static void end_events(void)
 {
@@ -71,13 +79,38 @@ bool events_start(const Arguments *arguments)
     return is_open;
 }
 
+// 0 if the call is not the provoker's signal to the thread that asked. The calls have other numbers
+// on each CPU, but take the process first, and then the signal, or a thread and the signal.
+static uint64_t signal_for_request(const SystemCall *call)
+{
+    if (!is_provoker || call->first != (uint64_t)getpid())
+        return 0;
+    if (call->second == (uint64_t)request.thread)
+        return call->third;
+    return call->second <= (uint64_t)SIGRTMAX ? call->second : 0;
+}
+
+// A collector that could not stop a thread sends the same signal again. If it sends another to a
+// thread that has run on, then what let that thread go was no suspension.
+void events_overhear(const SystemCall *call)
+{
+    uint64_t number = signal_for_request(call);
+    if (!number)
+        return;
+    Landing *hit = request.has_run_on ? atomic_exchange(&request.hit, NULL) : NULL;
+    if (hit && number != request.released_by) {
+        hit->hits--;
+        landing_log->was_misled |= request.released_by != 0;
+    }
+    request.signal = number;
+    request.begun++;
+}
+
 void events_hear(const SystemCall *call)
 {
     char text[128], *at;
     ssize_t size = 0;
-    // That is the first argument of tgkill() on every CPU.
-    if (is_provoker && call->first == (uint64_t)getpid())
-        signalled_in_round = rounds;
+    request.sent += signal_for_request(call) != 0;
     if (!event_signal && call->first == INTERRUPT_DESCRIPTOR)
         size = recv(OWN_END, text, sizeof text - 1, MSG_DONTWAIT);
     text[size > 0 ? size : 0] = '\0';
@@ -87,6 +120,7 @@ void events_hear(const SystemCall *call)
             scope_skip(start, strtoull(at, NULL, 16));
         } else if (strncmp(line, "ready", strlen("ready")) == 0) {
             is_provoker = true;
+            request.hit = NULL;
             rounds++;
             is_ready = true;
         } else if (strncmp(line, "done", strlen("done")) == 0) {
@@ -120,7 +154,11 @@ static bool is_being_suspended(void)
 
 bool events_spare_this_thread(void)
 {
-    return is_provoker || is_over || is_being_suspended();
+    if (is_provoker || is_over || is_being_suspended())
+        return true;
+    if (request.hit && !request.has_run_on && request.thread == gettid())
+        request.has_run_on = true;
+    return false;
 }
 
 double events_now(void)
@@ -138,13 +176,25 @@ static void credit_time(double start)
     close(file);
 }
 
-// A scheduler or a timer may signal the thread too, and would let it run on before the collection
-// has begun. So signals wait for the collector's own, unless that never comes from the provoker.
-static bool awaits_collector(uint64_t asked_in_round, double asked_at)
+static bool ask(void)
 {
-    return asked_in_round && signalled_in_round != asked_in_round &&
-           (signalled_in_round || asked_in_round <= FIRST_ROUNDS) &&
-           events_now() < asked_at + LEAD_SECONDS;
+    request.thread = gettid();
+    request.signal = 0;
+    request.sent = 0;
+    request.has_run_on = false;
+    return send(OWN_END, "!", 1, MSG_NOSIGNAL) == 1;
+}
+
+// Any other signal would let the thread run on before the collection has begun. So a timer's is never
+// heard, and the rest, such as a scheduler's, wait a while for the provoker's own.
+static bool takes_a_signal(sigset_t heard, double asked_at)
+{
+    sigaddset(&heard, SIGALRM);
+    sigaddset(&heard, SIGVTALRM);
+    sigaddset(&heard, SIGPROF);
+    if (!request.sent && events_now() < asked_at + LEAD_SECONDS)
+        sigfillset(&heard);
+    return ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, &heard) < 0 && errno == EINTR;
 }
 
 // A thread may hold a lock that the collector waits for. It is then not held again in that round.
@@ -156,10 +206,9 @@ static bool wait_for_suspension(const sigset_t *mask, double deadline, bool *has
         if (!asked_in_round && atomic_exchange(&is_ready, false)) {
             asked_in_round = rounds;
             asked_at = events_now();
-            *has_asked = send(OWN_END, "!", 1, MSG_NOSIGNAL) == 1;
+            *has_asked = ask();
         }
-        const sigset_t *heard = awaits_collector(asked_in_round, asked_at) ? NULL : mask;
-        if (ppoll(NULL, 0, &(struct timespec){0, SLICE_NANOSECONDS}, heard) < 0 && errno == EINTR)
+        if (takes_a_signal(*mask, asked_at))
             return true;
         if (events_now() > deadline) {
             stuck_in_round = rounds;
@@ -170,15 +219,16 @@ static bool wait_for_suspension(const sigset_t *mask, double deadline, bool *has
 }
 
 // Once qemu has caught a signal it wants all others blocked, until it has delivered that one. One
-// that comes before this thread has asked may be no collection's, and does not count, unless
-// it comes at once: a collector that could not stop a thread tries again.
-static bool hold(const sigset_t *mask)
+// that comes before this thread has asked may be no collection's, and does not count, unless the
+// provoker sends it at once: a collector that could not stop a thread tries again.
+static void hold(const sigset_t *mask, Landing *landing)
 {
     sigset_t all;
     double start = events_now();
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    bool has_asked = false, is_awaited = !is_ready && suspension.round == rounds;
+    bool has_asked = false, is_awaited = !is_ready && request.thread == gettid();
+    unsigned begun = request.begun;
     bool has_come = wait_for_suspension(mask, start + PATIENCE_SECONDS, &has_asked);
     suspension.mask = *mask;
     suspension.round = rounds;
@@ -186,18 +236,25 @@ static bool hold(const sigset_t *mask)
     if (!has_come)
         pthread_sigmask(SIG_SETMASK, mask, NULL);
     credit_time(start);
-    return has_come && (has_asked || (is_awaited && events_now() - start < RETRY_SECONDS));
+    bool is_retry = is_awaited && request.begun != begun && events_now() - start < RETRY_SECONDS;
+    if (!has_come || !(has_asked || is_retry))
+        return;
+    landing->hits++;
+    request.has_run_on = false;
+    request.released_by = request.signal;
+    request.hit = landing;
 }
 
 // Which signal a suspension takes is the guest's affair. One that it has no use for is blocked only
 // where all are, as in a handler.
-bool events_land(void)
+void events_land(Landing *landing)
 {
     sigset_t mask = {0};
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
     if (sigismember(&mask, event_signal ? event_signal : SIGWINCH) || !events_are_heeded())
-        return false;
+        return;
     if (event_signal)
-        return tgkill(getpid(), gettid(), event_signal) == 0;
-    return stuck_in_round != rounds && hold(&mask);
+        landing->hits += tgkill(getpid(), gettid(), event_signal) == 0;
+    else if (stuck_in_round != rounds)
+        hold(&mask, landing);
 }

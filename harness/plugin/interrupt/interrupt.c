@@ -60,7 +60,7 @@ static void land(const Stop *stop, Landing *landing)
     landing->order = ++landing_log->tries;
     landing_log->last_time = events_now();
     snprintf(landing_log->last_text, LANDING_TEXT_LIMIT, "%s", stop->text);
-    landing->hits += events_land();
+    events_land(landing);
 }
 
 static void on_instruction(unsigned cpu, void *data)
@@ -124,5 +124,5 @@ static bool start(const Arguments *arguments)
     return scope_start(arguments) && events_start(arguments);
 }
 
-const Tool interrupt_tool = {"landings=", start, translate, .returned = on_system_return,
+const Tool interrupt_tool = {"landings=",      start, translate, events_overhear, on_system_return,
                              .begun = on_begun};

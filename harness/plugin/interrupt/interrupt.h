@@ -35,11 +35,12 @@ Landing *scope_landing(Stop *stop, bool follows_entry); // NULL if there is no r
 
 // events.c
 bool events_start(const Arguments *arguments);
-void events_take_over(void);              // once qemu has set its own handlers
-void events_hear(const SystemCall *call); // which has returned
-bool events_are_heeded(void);             // the program is ready for one
-bool events_spare_this_thread(void);      // it provokes them or handles one, or it is all over
+void events_take_over(void);                  // once qemu has set its own handlers
+void events_overhear(const SystemCall *call); // which is about to be made
+void events_hear(const SystemCall *call);     // which has returned
+bool events_are_heeded(void);                 // the program is ready for one
+bool events_spare_this_thread(void);          // it provokes them or handles one, or it is all over
 double events_now(void);
-bool events_land(void); // false if none came
+void events_land(Landing *landing); // and counts the hit, if one came
 
 #endif
