@@ -255,7 +255,8 @@ static void judge_parts(Court *court, const Verdict *own, Judgement *judgement)
     Verdict unreached = {STATUS_BLOCKED, .rung = court->expected->holder};
     if (charged)
         unreached.rung = cell_name(court, charged->name);
-    unreached.reason = format(arena, "it was not reached, since %s failed", unreached.rung);
+    unreached.reason = format(arena, "it was not reached, since %s %s", unreached.rung,
+                              charged ? "failed" : "ended early");
     const Verdict *shared = kept(arena, unreached);
     judgement->parts = arena_alloc(arena, (seen->part_count + 1) * sizeof(PartVerdict));
     for (EACH(const Part, part, seen->parts, seen->part_count)) {

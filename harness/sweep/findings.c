@@ -5,7 +5,6 @@
 #include "base/signals.h"
 #include "sweep/events.h"
 #include "sweep/inquiry.h"
-#include "sweep/neighbours.h"
 #include "sweep/reproducer.h"
 #include "sweep/triage.h"
 
@@ -134,14 +133,13 @@ static const char *reproduce_finding(Arena *arena, size_t number, void *context)
 static size_t choose_reproduced(State *state)
 {
     const FailedChecks *failures = &state->failures;
-    size_t most = gave_up_at_once(state->arena, &state->sweep) ? 1 : MOST_REPRODUCERS;
     size_t count = 0, hangs = 0, unshrunk = 0;
     bool *has_news = arena_alloc(state->arena, failures->count * sizeof *has_news);
     for (EACH(const FailedCheck, failure, failures->items, failures->count))
         has_news[failure->leader] |= failure->is_news;
     // The new ones come first, and among those, and among the others, the ones that were shrunk.
     for (int rank = 0; rank < 4; rank++)
-        for (size_t i = 0; i < failures->count && count < most; i++) {
+        for (size_t i = 0; i < failures->count && count < MOST_REPRODUCERS; i++) {
             const FailedCheck *failure = &failures->items[i];
             if (failure->leader != i || 2 * !has_news[i] + !failure->has_been_shrunk != rank)
                 continue;

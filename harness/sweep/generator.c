@@ -68,7 +68,7 @@ Answer answer_from_ending(Arena *arena, const Strings *lines, int status, const 
     const char *thrown = text_after(lines, "error "), *refusal = text_after(lines, "unsupported ");
     if (status == ENDED_HANGING)
         return (Answer){CHECK_HUNG, .detail = format(arena, "it hung%s", when)};
-    if (status > ENDED_BY_SIGNAL) {
+    if (status > ENDED_BY_SIGNAL && status <= ENDED_BY_SIGNAL + SIGRTMAX) {
         const char *name = signal_name(arena, status - ENDED_BY_SIGNAL);
         return (Answer){CHECK_CRASHED, format(arena, "%s%s", name, when), .signal = name};
     }

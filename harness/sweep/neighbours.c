@@ -131,8 +131,3 @@ Checks find_strangers(Arena *arena, const Sweep *sweep)
         *APPEND(arena, taken.items, taken.count) = holding.items[i * holding.count / count];
     return taken;
 }
-
-bool gave_up_at_once(Arena *arena, const Sweep *sweep)
-{
-    return sweep->batches.is_stuck && !find_strangers(arena, sweep).count;
-}

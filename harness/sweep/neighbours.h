@@ -10,7 +10,4 @@ Checks find_neighbours(Arena *arena, const Sweep *sweep, Check check);
 // A few short checks that hold, from all over the sweep, which show what any check may use.
 Checks find_strangers(Arena *arena, const Sweep *sweep);
 
-// Whether it gave up with none of those. A sweep that gave up for its hangs may have plenty.
-bool gave_up_at_once(Arena *arena, const Sweep *sweep);
-
 #endif

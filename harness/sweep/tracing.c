@@ -176,12 +176,12 @@ static const char *trace_batch(Arena *arena, size_t number, void *context)
     bool is_hang = answer_to(inquiries, first)->kind == CHECK_HUNG;
     language.patience /= is_hang ? SLOWDOWN : 1;
     // A variation has not run before, and may spoil the batch. The second try has none, and more time.
-    for (bool varies = !is_hang;; varies = false, language.patience *= SLOWDOWN) {
-        lineup = line_up_all(arena, inquiries, first, end, varies);
+    for (bool is_first = true;; is_first = false, language.patience *= SLOWDOWN) {
+        lineup = line_up_all(arena, inquiries, first, end, is_first && !is_hang);
         if (!ledger_start(arena, &lane, path_join(arena, setting.folder, "ledger"), &(Error){0}))
             return "";
         report = batch_run(arena, &setting, lineup.checks, false);
-        if (!varies || all_findings_ended(&lineup, &report))
+        if (!is_first || (is_hang ? !report.was_cut_up : all_findings_ended(&lineup, &report)))
             break;
     }
     const Answer *answers = report.answers;
@@ -256,7 +256,7 @@ bool find_origins(const Inquiries *inquiries)
         excuse_all(inquiries, error.text);
         return false;
     }
-    if (gave_up_at_once(arena, inquiries->sweep)) {
+    if (inquiries->sweep->batches.is_stuck && !find_strangers(arena, inquiries->sweep).count) {
         excuse_all(inquiries, "too few programs pass to set it against");
         return true;
     }

@@ -116,9 +116,15 @@ def test_a_sweep_that_gives_up_late_still_looks_into_its_findings(toy):
     path.write_text(path.read_text().replace("($1 >> $2)", f"({HANG})")
                     .replace("($1 & $2)", "($1 % ($2 + 3))"))
     run = toy.sweep(kind="arithmetic,shift")
-    assert having(run, "BLOCKED") and "too few programs pass" not in run.stdout
+    assert "ended early" in having(run, "BLOCKED")[0]["reason"]
+    assert "too few programs pass" not in run.stdout
     assert {cell["status"] for cell in run.cells if "reproducer" in cell} == {"FAIL", "TIMEOUT"}
     assert having(run, "FAIL")[0]["origins"]
+
+
+def test_a_high_exit_status_is_no_signal(toy):
+    finding, = having(toy.write(during="exit 255 if $n == 1").sweep("--no-shrink"), "FAIL")
+    assert "exit status 255" in finding["reason"] and "signal" not in finding
 
 
 def test_a_hang_has_origins_and_a_stall_spoils_no_others(toy):
