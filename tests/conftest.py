@@ -5,7 +5,7 @@ import pytest
 import support
 
 # Workers take files in this order, and then the others, so that none ends on a long one alone.
-LONGEST_FIRST = ["debian13", "mutation", "own_suites", "planted",
+LONGEST_FIRST = ["debian13", "mutation", "origins", "own_suites", "planted",
                  "lint", "vm", "matrix", "experiments", "nights",
                  "bisect", "causes", "install", "twins", "abi", "ssh",
                  "codegen", "evidence", "stand_in", "runtimes", "debug"]

@@ -31,6 +31,11 @@ int main(void)
 }
 """
 PANIC = HARM.replace("STATEMENT", 'write(open("/proc/sysrq-trigger", O_WRONLY), "c", 1)')
+# It ends without a panic if it finds the file of an earlier case.
+WRITE_AND_PANIC = PANIC.replace("    write(", """\
+    int file = open("/written", O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (file >= 0 && write(file, "x", 1) == 1 && fsync(file) == 0)
+        write(""")
 HANG = HARM.replace("STATEMENT", "reboot(RB_HALT_SYSTEM)")
 HARMLESS = HARM.replace("STATEMENT", "")
 
@@ -54,17 +59,6 @@ ip address add 10.0.2.15/24 dev eth0
 ip link set eth0 up
 dropbearconvert openssh dropbear /host-key /host-key.dropbear
 exec dropbear -F -E -s -r /host-key.dropbear
-"""
-
-# Writes to the disk, and fails if an earlier boot's write is there.
-WRITE = RUN + """
-#include <fcntl.h>
-#include <unistd.h>
-int main(void)
-{
-    int file = open("/written", O_WRONLY | O_CREAT | O_EXCL, 0666);
-    return file < 0 || write(file, "x", 1) != 1 || fsync(file) != 0;
-}
 """
 
 
@@ -179,9 +173,10 @@ def test_an_image_is_used_over_ssh_and_never_changed(image, run_image):
     def digest():
         return hashlib.sha256((image / "my disk,é.img").read_bytes()).digest()
     before = digest()
-    run = run_image({"a.c": WRITE, "b-panic.c": PANIC, "c.c": WRITE}, known="host.pub")
-    assert run.statuses() == {"a.c": "PASS", "b-panic.c": "FAIL", "c.c": "PASS"}, run.stdout
-    assert "Kernel panic" in log_of(run, "b-panic.c")
+    run = run_image({"a.c": WRITE_AND_PANIC, "b.c": WRITE_AND_PANIC, "c.c": HARMLESS},
+                    known="host.pub")
+    assert run.statuses() == {"a.c": "FAIL", "b.c": "FAIL", "c.c": "PASS"}, run.stdout
+    assert all("Kernel panic" in log_of(run, name) for name in ("a.c", "b.c"))
     assert digest() == before
     assert not qemus_using(image)
 
