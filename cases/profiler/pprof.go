@@ -1,8 +1,10 @@
-// pprof's samples land on the function that is running, below the right callers.
+// pprof's samples land on the function that is running, below the right callers. On a busy
+// machine many come just as it is preempted, and have one more frame on top.
 // NEEDS: boot/hello.go
 // RUN: %compile && %exec
 // RUN: %{go} tool pprof -traces -symbolize=none cpu.pprof > traces
 // RUN: awk '/^ +[0-9.]+m?s / { time = $1 * ($1 ~ /ms/ ? 1 : 1000); all += time; leaf = $2; depth = 0; next } \
+// RUN:   leaf == "runtime.asyncPreempt" { leaf = $1; next } \
 // RUN:   ++depth == 1 && leaf == "main.spin" && $1 == "main.outer" { right += time } \
 // RUN:   END { print right + 0, "of", all + 0, "ms"; exit !(all >= 200 && right >= all * 0.7) }' traces \
 // RUN:   || { cat traces; false; }
